@@ -1,0 +1,1 @@
+"""Private. Live tables, wallets and deadlines. Knows nothing of Discord."""

@@ -1,0 +1,63 @@
+"""Private. The `cutcard` command: one module per subcommand, with `configure` and `run`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from bot.engine.refusal import Refusal
+
+_SUBCOMMANDS = {
+    "run": "run the bot",
+    "demo": "try the bot in a simulated Discord, in your browser",
+    "play": "play in this terminal",
+    "hand": "play one round from given cards",
+    "odds": "compute the value of each move for a hand",
+    "edge": "compute the house edge of a set of rules",
+    "simulate": "play many rounds of basic strategy through the engine",
+    "verify": "check a round's transcript or an exported log",
+    "export": "print a channel's log as JSON Lines",
+    "audit": "replay every log against the ledger",
+    "backup": "copy the SQLite database, even while the bot runs",
+    "release": "refund the stakes of a table whose log is damaged",
+    "migrate": "move a SQLite casino to PostgreSQL",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand. Wrong calls and bad input exit 2 with a plain message."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show a suit
+    try:
+        args = _parser(words).parse_args(words)
+        status: int = import_module(f"bot.cli.{args.command or '_bare'}").run(args)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(f"cutcard: {refusal}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python's own last flush must not fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cutcard",
+        description="A Discord blackjack bot. With no command: the bot, or without a token the demo.",
+    )
+    parser.add_argument("--version", action="version", version=f"cutcard {version('cutcard')}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in _SUBCOMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Importing only the chosen module keeps numpy out of the bot and Discord out of `odds`.
+        if words[:1] == [name]:
+            import_module(f"bot.cli.{name}").configure(command)
+    return parser

@@ -1,0 +1,1 @@
+"""Private. Exact expected values, the house edge, grading and simulation."""

@@ -1,0 +1,1 @@
+"""Private. Blackjack as pure functions over frozen values."""

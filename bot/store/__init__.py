@@ -1,0 +1,1 @@
+"""Private. The event log, the ledger and their migrations: the only place with SQL."""

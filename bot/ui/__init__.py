@@ -1,0 +1,1 @@
+"""Private. Embeds, buttons, pictures, and keeping a table's message current."""
