@@ -1,0 +1,159 @@
+"""Events as JSON values. The names here are the stored format: add to them, never change them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, fields
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from bot.cards import Card
+from bot.engine import events
+from bot.engine.bets import Bet
+from bot.engine.events import Event
+from bot.engine.fairness import SECRET_BYTES, shoe_text
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal
+from bot.engine.rules import KEYS, Rules
+from bot.engine.shoe import CARDS, Shoe
+
+T = TypeVar("T")
+
+_TYPES: Mapping[str, type[Event]] = {
+    "table_opened": events.TableOpened,
+    "rules_changed": events.RulesChanged,
+    "committed": events.Committed,
+    "gathered": events.Gathered,
+    "bet_placed": events.BetPlaced,
+    "bet_refunded": events.BetRefunded,
+    "left": events.Left,
+    "paused": events.Paused,
+    "resumed": events.Resumed,
+    "dealt": events.Dealt,
+    "hinted": events.Hinted,
+    "moved": events.Moved,
+    "drew": events.Drew,
+    "dealer_played": events.DealerPlayed,
+    "settled": events.Settled,
+    "round_ended": events.RoundEnded,
+}
+_NAMES = {kind: name for name, kind in _TYPES.items()}
+_CARD_NAMES = {
+    card: card.rank.replace("10", "T") + card.suit.name[0] for card in CARDS
+}  # `AS`, `TH`: ASCII survives any editor
+_CARDS = {name: card for card, name in _CARD_NAMES.items()}
+
+
+def encode(event: Event) -> dict[str, Any]:
+    """Write an event. Fields that hold their default are left out."""
+    return _write(event, {"type": _NAMES[type(event)]})
+
+
+def decode(data: object) -> Event:
+    """Read an event, ignoring keys that it does not have. Raise ValueError for anything wrong."""
+    name = _exactly(dict, data).get("type")
+    if not isinstance(name, str) or name not in _TYPES:
+        raise ValueError("its type is missing or unknown")
+    return _read(_TYPES[name], data)
+
+
+def read_rules(data: object) -> Rules:
+    """Read a full set of rules. Equal sets become one object, which thousands of tables share."""
+    values = _exactly(dict, data)
+    if missing := [key for key in KEYS if key not in values]:
+        raise ValueError(f"the rule {missing[0]} is missing")
+    try:
+        return _rules(*[values[key] for key in KEYS])
+    except (Refusal, TypeError) as error:
+        raise ValueError(str(error)) from None
+
+
+_rules = lru_cache(maxsize=256, typed=True)(Rules)
+
+
+def _write(value: Event | Bet, data: dict[str, Any]) -> dict[str, Any]:
+    for name, default in _fields(type(value)):
+        held = getattr(value, name)
+        if default is MISSING or held != default:
+            data[name] = _WRITERS[name](held) if name in _WRITERS else held
+    return data
+
+
+def _read(kind: type[T], data: object) -> T:
+    given, values = _exactly(dict, data), {}
+    for name, default in _fields(kind):  # type: ignore[arg-type]
+        if name in given:
+            try:
+                values[name] = _READERS.get(name, _count)(given[name])
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+        elif default is MISSING:
+            raise ValueError(f"{name} is missing")
+    return kind(**values)
+
+
+@cache
+def _fields(kind: type[Any]) -> list[tuple[str, object]]:
+    return [(field.name, field.default) for field in fields(kind)]
+
+
+def _exactly(kind: type[T], value: object) -> T:
+    if type(value) is not kind:
+        wanted = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
+        raise ValueError(f"expected {wanted.get(kind, 'a whole number')}")  # type: ignore[arg-type]
+    return value
+
+
+def _count(value: object) -> int:
+    if not 0 <= (number := _exactly(int, value)) < 2**63:
+        raise ValueError("the number is out of range")
+    return number
+
+
+def _text(value: object) -> str:
+    if len(text := _exactly(str, value)) > 64 or not text.isascii():
+        raise ValueError("expected at most 64 ASCII characters")
+    return text
+
+
+def _secret(value: object) -> bytes:
+    if len(secret := bytes.fromhex(_text(value))) != SECRET_BYTES:
+        raise ValueError(f"expected {2 * SECRET_BYTES} hex digits")
+    return secret
+
+
+def _card(value: object) -> Card:
+    return _CARDS.get(text := _text(value)) or Card.parse(text)
+
+
+def _shoe(value: object) -> Shoe:
+    if len(text := _text(value)) != len(CARDS) or not text.isdecimal() or not int(text):
+        raise ValueError(f"expected {len(CARDS)} digits")
+    return Shoe(tuple(map(int, text)))
+
+
+_WRITERS: Mapping[str, Callable[[Any], object]] = {
+    "rules": Rules.as_dict,
+    "secret": bytes.hex,
+    "shoe": shoe_text,
+    "bet": lambda bet: _write(bet, {}),
+    "bets": lambda bets: [_write(bet, {}) for bet in bets],
+    "card": _CARD_NAMES.__getitem__,
+    "hole": _CARD_NAMES.__getitem__,
+    "cards": lambda cards: " ".join([_CARD_NAMES[card] for card in cards]),
+}
+# Any other field is a count: a player's or a round's number, an amount or a time.
+_READERS: Mapping[str, Callable[[Any], object]] = {
+    "rules": read_rules,
+    "secret": _secret,
+    "shoe": _shoe,
+    "bet": lambda bet: _read(Bet, bet),
+    "bets": lambda bets: tuple([_read(Bet, bet) for bet in _exactly(list, bets)]),
+    "card": _card,
+    "hole": _card,
+    "cards": lambda cards: tuple(map(_card, _exactly(str, cards).split())),
+    "move": lambda move: Move(_text(move)),
+    "forced": lambda forced: events.Forced(_text(forced)),
+    "commitment": _text,
+    "interaction": _text,
+    "seed": _text,
+    "unannounced": lambda flag: _exactly(bool, flag),
+}

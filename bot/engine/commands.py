@@ -1,0 +1,82 @@
+"""What can be asked of a table. Where one carries `rules`, they are the channel's as of now."""
+
+from dataclasses import dataclass
+
+from bot.engine.bets import Bet
+from bot.engine.hands import Move
+from bot.engine.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Gather:
+    """Sit down without a bet, and have the next round wait for friends."""
+
+    player: int
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceBet:
+    """Bet on the next round. With `alone`, an empty table does not wait for anyone's friends."""
+
+    bet: Bet
+    rules: Rules
+    alone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BetAgain:
+    """Repeat the player's stakes of round `after`, on the round that follows it."""
+
+    player: int
+    after: int
+    interaction: str
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """Make a move, chosen from a picture of this round at this version."""
+
+    player: int
+    move: Move
+    round: int
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class TakeHint:
+    player: int
+    round: int
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    """Give up the seat and any undealt bet. A dealt hand stands, unless it is to be kept."""
+
+    player: int
+    keep_hand: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Expire:
+    """Act on every deadline that has passed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """Stop the clocks, because nobody can see the table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    """Start every clock again, in full."""
+
+
+@dataclass(frozen=True, slots=True)
+class Close:
+    """Refund undealt bets, stand every hand and clear the seats."""
+
+
+Command = Gather | PlaceBet | BetAgain | Play | TakeHint | Leave | Expire | Pause | Resume | Close

@@ -1,0 +1,99 @@
+"""The dealer's part in a round: dealing, judging moves, drawing and paying."""
+
+from bot.cards import Card
+from bot.engine.bets import Bet
+from bot.engine.events import DealerPlayed, Dealt, Drew, PlayEvent, RoundEnded, Settled
+from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine.payout import returned
+from bot.engine.refusal import Refusal
+from bot.engine.round import Box, Phase, Round, legal_moves
+from bot.engine.rules import Rules
+from bot.engine.score import is_natural, most_value, score
+from bot.engine.shoe import Draw, Shoe
+
+_NOT_NOW = {
+    Move.HIT: "Split aces get one card each.",
+    Move.DOUBLE: "You can't double this hand.",
+    Move.SPLIT: "You can't split this hand.",
+    Move.SURRENDER: "You can't surrender this hand.",
+    Move.INSURE: "Insurance is not on offer.",
+    Move.DECLINE: "Insurance is not on offer.",
+}
+
+
+def deal(
+    number: int, at: int, rules: Rules, shoe: Shoe, bets: tuple[Bet, ...], draw: Draw
+) -> Dealt:
+    """Deal a card to each seat, the upcard, a second to each seat, and any hole card."""
+    round_ = Round(number, rules, Phase.DEALING, shoe, shoe)
+    face_up = 2 * len(bets) + 1
+    for drawn in range(face_up + rules.peek):
+        round_ = round_.take(draw(round_.shoe, drawn))
+    hole = round_.drawn[face_up] if rules.peek else None
+    return Dealt(number, at, bets, shoe, round_.drawn[:face_up], hole)
+
+
+def judge(round_: Round, box: Box, move: Move, draw: Draw) -> Card | None:
+    """Refuse an illegal move. Return the card that a legal one takes, if it takes one."""
+    moves = require_turn(round_, box)
+    if move not in moves:
+        if moves == INSURANCE_MOVES:
+            raise Refusal("The dealer shows an ace. Take or decline insurance first.")
+        raise Refusal(f"{_NOT_NOW[move]} You can {', '.join(moves[:-1])} or {moves[-1]}.")
+    if move is Move.HIT or move is Move.DOUBLE:
+        return draw(round_.shoe, len(round_.drawn))
+    return None
+
+
+def require_turn(round_: Round, box: Box) -> tuple[Move, ...]:
+    """Return a seat's legal moves, or refuse with the reason that it has none."""
+    if moves := legal_moves(round_, box):
+        return moves
+    if round_.phase is Phase.INSURANCE and box.insurance is not None:
+        raise Refusal("You have answered. Play starts when the others have answered too.")
+    if round_.phase is not Phase.INSURANCE and box.active is None:
+        raise Refusal("Your hand is finished. The dealer plays when the others are done.")
+    raise Refusal("It's not your turn yet. The table shows when it is.")
+
+
+def next_duty(round_: Round, draw: Draw, at: int, secret: bytes) -> PlayEvent | None:
+    """Return what the dealer does next unasked. None: it is a player's move, or all is over."""
+    if round_.phase is Phase.PLAYING:
+        if round_.hole and is_natural((round_.dealer[0], round_.hole)):
+            return DealerPlayed()
+        awaited = round_.awaited
+        for box in awaited:
+            if box.active is not None and len(box.hands[box.active].cards) == 1:
+                return Drew(box.player, draw(round_.shoe, len(round_.drawn)))
+        return None if awaited else DealerPlayed(_dealer_draws(round_, draw))
+    if round_.phase is Phase.PAYING:
+        for box in round_.boxes:
+            if box.returned is None:
+                return Settled(box.player, box.staked, returned(box, round_))
+        return RoundEnded(at, secret)
+    return None
+
+
+def _dealer_draws(round_: Round, draw: Draw) -> tuple[Card, ...]:
+    cards = round_.dealer.add(round_.hole) if round_.hole else round_.dealer
+    held = len(cards)
+    any_live = any(hand.is_live for box in round_.boxes for hand in box.hands)
+    while _must_hit(cards, round_.rules) if any_live else _must_show(cards, round_):
+        card = draw(round_.shoe, len(round_.drawn))
+        cards, round_ = cards.add(card), round_.take(card)
+    return cards[held:]
+
+
+def _must_hit(cards: tuple[Card, ...], rules: Rules) -> bool:
+    total, soft = score(cards)
+    return total < 17 or (total == 17 and soft and rules.hit_soft_17)
+
+
+def _must_show(cards: tuple[Card, ...], round_: Round) -> bool:
+    """Say whether a second card is needed only because a natural would change a payout."""
+    if len(cards) > 1 or most_value(cards[0]) < 10:
+        return False
+    return any(
+        box.insurance or box.hands[0].is_natural or box.hands[0].last is Move.SURRENDER
+        for box in round_.boxes
+    )

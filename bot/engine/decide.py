@@ -1,0 +1,239 @@
+"""Judging commands: each becomes events, or a refusal that a player can read."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.cards import Card
+from bot.engine import commands, dealer, events
+from bot.engine.bets import Bet, check_limits
+from bot.engine.chips import chips
+from bot.engine.commands import Command
+from bot.engine.events import Event, Forced
+from bot.engine.fairness import Chance, commit_to
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal, Stale
+from bot.engine.round import Box, Phase, Round, next_shoe
+from bot.engine.rules import Rules
+from bot.engine.shoe import Draw, Shoe
+from bot.engine.table import Table, evolve
+
+_HOW_TO_JOIN = "Press **Bet** to join this table, or use `/blackjack play` for one of your own."
+
+
+class Decision(NamedTuple):
+    """The events that a command leads to, and the table as they leave it."""
+
+    events: tuple[Event, ...]
+    table: Table
+
+
+def decide(table: Table, command: Command, now: int, chance: Chance) -> Decision:
+    """Judge a command at time `now`, and play on until a player or a clock is awaited."""
+    step = _Step(table, now, chance)
+    match command:
+        case commands.Play():
+            step.play(command)
+        case commands.BetAgain():
+            step.bet_again(command)
+        case commands.PlaceBet():
+            step.place_bet(command.bet, command.rules, command.alone)
+        case commands.Gather():
+            step.gather(command)
+        case commands.TakeHint():
+            step.take_hint(command)
+        case commands.Leave():
+            step.leave(command.player, command.keep_hand)
+        case commands.Expire():
+            step.expire()
+        case commands.Close():
+            step.close()
+        case commands.Pause() if table.deadline and not table.paused_until:
+            step.emit(events.Paused(now))
+        case commands.Resume() if table.deadline:
+            step.emit(events.Resumed(now))
+    step.play_on()
+    return Decision(tuple(step.events), step.table)
+
+
+def reopen(table: Table, round_number: int, chance: Chance) -> Decision:
+    """Start a table afresh at a later round, where its log cannot be read."""
+    step = _Step(table, 0, chance)
+    step.emit(events.TableOpened(table.rules))
+    step.commit_to(round_number)
+    return Decision(tuple(step.events), step.table)
+
+
+def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
+    """Refuse a player who could not bet on the next round, whatever the amount."""
+    seat, bets = table.seat(player, now), table.bets
+    if seat and seat.bet:
+        raise Refusal(
+            f"You already have {chips(seat.bet.total)} on the next round at table {table.number}. "
+            "`/blackjack leave` takes it back."
+        )
+    seats = (table.rules if bets else rules).seats
+    if len(bets) >= seats or (not seat and len(table.seated(now)) >= seats):
+        raise Refusal(
+            f"Table {table.number} is full. `/blackjack play` finds you another table if this "
+            "channel has one free; if not, try another channel or a thread."
+        )
+
+
+class _Step:
+    """One command's events so far, and the table after them."""
+
+    def __init__(self, table: Table, now: int, chance: Chance) -> None:
+        self.table = table
+        self.now = now
+        self.chance = chance
+        self.events: list[Event] = []
+        self._draws: Draw | None = None
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+        self.table = evolve(self.table, event)
+
+    def commit_to(self, number: int) -> None:
+        secret = self.chance.new_secret()
+        commitment = commit_to(self.table.channel, self.table.number, number, secret)
+        self.emit(events.Committed(number, commitment, secret))
+
+    def gather(self, command: commands.Gather) -> None:
+        if self.table.seated(self.now):
+            raise Refusal(f"Table {self.table.number} is in use. {_HOW_TO_JOIN}")
+        self._adopt(command.rules)
+        self.emit(events.Gathered(command.player, self.now))
+
+    def place_bet(self, bet: Bet, rules: Rules, alone: bool) -> None:
+        check_seat(self.table, bet.player, rules, self.now)
+        self._adopt(rules)
+        check_limits(bet, self.table.rules)
+        empty = not self.table.seated(self.now)
+        self.emit(events.BetPlaced(bet, self.now))
+        if alone and empty:
+            self._deal()
+
+    def bet_again(self, command: commands.BetAgain) -> None:
+        last, seat = self.table.round, self.table.seat(command.player, self.now)
+        if not last or self.table.live or last.number != command.after or (seat and seat.bet):
+            raise Stale
+        box = last.box(command.player)
+        if not box:
+            raise Refusal(
+                f"You weren't in that round, so there is no bet to repeat. {_HOW_TO_JOIN}"
+            )
+        bet = replace(box.bet, interaction=command.interaction, seed="", unannounced=False)
+        self.place_bet(bet, command.rules, alone=False)
+
+    def play(self, command: commands.Play) -> None:
+        round_, box = self._decision(command)
+        card = dealer.judge(round_, box, command.move, self._draw)
+        missed = sum([version > command.version for version in self.table.card_versions])
+        self.emit(events.Moved(command.player, command.move, self.now, card, None, missed))
+
+    def take_hint(self, command: commands.TakeHint) -> None:
+        round_, box = self._decision(command)
+        if not round_.rules.hints:
+            raise Refusal("Hints are off at this table. **Review** works after the round.")
+        dealer.require_turn(round_, box)
+        self.emit(events.Hinted(command.player))
+
+    def leave(self, player: int, keep_hand: bool) -> None:
+        seat = self.table.seat(player, self.now)
+        if not seat:
+            raise Refusal(f"You have no seat at table {self.table.number}. {_HOW_TO_JOIN}")
+        if seat.bet:
+            self.emit(events.BetRefunded(player, seat.bet.total))
+        if not (keep_hand and self.table.live and self.table.live.box(player)):
+            self.emit(events.Left(player))
+
+    def close(self) -> None:
+        for seat in self.table.seated(self.now):
+            self.leave(seat.player, keep_hand=False)
+
+    def expire(self) -> None:
+        deadline, round_ = self.table.deadline, self.table.live
+        if deadline is None or deadline > self.now:
+            return
+        if self.table.paused_until:
+            self.close()
+        elif not round_:
+            self._deal()
+        else:
+            idle = [t.player for t in self.table.turns if t.deadline and t.deadline <= self.now]
+            # An idle player stands on every split hand at once, but after insurance gets a turn.
+            while (live := self.table.live) and live.phase is round_.phase:
+                if not self._force(live, idle, Forced.IDLE):
+                    break
+                self._do_duties()
+
+    def play_on(self) -> None:
+        """Do all that needs no one: the dealer's duties, absent players' stands, the next deal."""
+        while self.events:
+            self._do_duties()
+            if round_ := self.table.live:
+                present = [seat.player for seat in self.table.seats]
+                away = [box.player for box in round_.boxes if box.player not in present]
+                if not (away and self._force(round_, away, Forced.AWAY)):
+                    return
+            elif self._bets_are_in():
+                self._deal()
+            else:
+                return
+
+    def _adopt(self, rules: Rules) -> None:
+        """Open the table if it is new. The next round's rules follow until its first bet."""
+        if not self.table.version:
+            self.emit(events.TableOpened(rules))
+            self.commit_to(1)
+        elif rules is not self.table.rules and rules != self.table.rules and not self.table.bets:
+            self.emit(events.RulesChanged(rules))
+
+    def _decision(self, press: commands.Play | commands.TakeHint) -> tuple[Round, Box]:
+        round_ = self.table.live
+        if not round_ or round_.number != press.round:
+            raise Stale
+        box, turn = round_.box(press.player), self.table.turn(press.player)
+        if not box or not turn:
+            seat = self.table.seat(press.player, self.now)
+            if seat and seat.bet:
+                raise Refusal("You are not in this round. You will be dealt in when it ends.")
+            raise Refusal(f"These are someone else's cards. {_HOW_TO_JOIN}")
+        if not turn.version <= press.version <= self.table.version:
+            raise Stale
+        return round_, box
+
+    def _bets_are_in(self) -> bool:
+        bets = len(self.table.bets)
+        if bets >= self.table.rules.seats:
+            return True
+        return bets > 0 and not self.table.gathering and bets == len(self.table.seated(self.now))
+
+    def _deal(self) -> None:
+        rules, bets, seal = self.table.rules, self.table.bets, self.table.next_seal
+        shoe = next_shoe(self.table.round, rules)
+        self._draws = self.chance.draws(seal, rules, shoe, bets)
+        self.emit(dealer.deal(seal.round, self.now, rules, shoe, bets, self._draws))
+        self.commit_to(seal.round + 1)
+
+    def _draw(self, shoe: Shoe, drawn: int) -> Card:
+        if self._draws is None:
+            round_, seal = self.table.round, self.table.seal
+            assert round_
+            self._draws = self.chance.draws(seal, round_.rules, round_.opening_shoe, round_.bets)
+        return self._draws(shoe, drawn)
+
+    def _do_duties(self) -> None:
+        while (round_ := self.table.live) and (
+            duty := dealer.next_duty(round_, self._draw, self.now, self.table.seal.secret)
+        ):
+            self.emit(duty)
+
+    def _force(self, round_: Round, players: list[int], why: Forced) -> bool:
+        """Stand or decline for the first of these players who is awaited, if any is."""
+        move = Move.DECLINE if round_.phase is Phase.INSURANCE else Move.STAND
+        for box in round_.awaited:
+            if box.player in players:
+                self.emit(events.Moved(box.player, move, self.now, forced=why))
+                return True
+        return False

@@ -1,0 +1,74 @@
+"""Who won what."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.hands import Move, PlayerHand
+from bot.engine.round import Box, Round
+from bot.engine.rules import NATURAL_PAYS
+from bot.engine.score import is_natural, score
+from bot.engine.side_bets import Line, pairs_line, trio_line
+
+
+class Outcome(StrEnum):
+    NATURAL = "blackjack"
+    WIN = "win"
+    PUSH = "push"
+    LOSS = "loss"
+    BUST = "bust"
+    SURRENDER = "surrender"
+
+
+class SideBet(NamedTuple):
+    name: str
+    stake: int
+    line: Line | None
+
+    @property
+    def net(self) -> int:
+        return self.stake * self.line.pays if self.line else -self.stake
+
+
+def hand_result(hand: PlayerHand, round_: Round) -> tuple[Outcome, int]:
+    """Return a hand's outcome and net, once the dealer has played."""
+    if hand.score.is_bust:
+        return Outcome.BUST, -hand.stake
+    if is_natural(round_.dealer):
+        return (Outcome.PUSH, 0) if hand.is_natural else (Outcome.LOSS, -hand.stake)
+    if hand.last is Move.SURRENDER:
+        return Outcome.SURRENDER, -hand.stake // 2
+    if hand.is_natural:
+        won, per = NATURAL_PAYS[round_.rules.blackjack_pays]
+        return Outcome.NATURAL, hand.stake * won // per
+    dealer = score(round_.dealer)
+    if dealer.is_bust or hand.score.total > dealer.total:
+        return Outcome.WIN, hand.stake
+    return (Outcome.PUSH, 0) if hand.score.total == dealer.total else (Outcome.LOSS, -hand.stake)
+
+
+def insurance_net(box: Box, round_: Round) -> int:
+    """Return what insurance won or lost, once the dealer's second card is known."""
+    stake = box.insurance or 0
+    return 2 * stake if stake and is_natural(round_.dealer) else -stake
+
+
+def side_bets(box: Box, round_: Round) -> list[SideBet]:
+    """Return the side bets that a seat made. The first cards decide them."""
+    made = []
+    if box.bet.pairs:
+        made.append(SideBet("Perfect Pairs", box.bet.pairs, pairs_line(*box.first_cards)))
+    if box.bet.trio:
+        made.append(SideBet("21+3", box.bet.trio, trio_line(*box.first_cards, round_.dealer[0])))
+    return made
+
+
+def is_even_money(box: Box, round_: Round) -> bool:
+    """Say whether insuring would net exactly the bet, whatever the dealer has."""
+    return box.hands[0].is_natural and round_.rules.blackjack_pays == "3:2"
+
+
+def returned(box: Box, round_: Round) -> int:
+    """Return what goes back to the wallet: the stakes that were not lost, and the winnings."""
+    hands = sum([hand_result(hand, round_)[1] for hand in box.hands])
+    sides = sum([side.net for side in side_bets(box, round_)])
+    return box.staked + hands + sides + insurance_net(box, round_)

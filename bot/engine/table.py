@@ -1,0 +1,233 @@
+"""A table: seats, bets, clocks and commitments around its rounds, and how events change it."""
+
+from typing import NamedTuple
+
+from bot.engine.bets import Bet
+from bot.engine.events import (
+    BetPlaced,
+    BetRefunded,
+    Committed,
+    Dealt,
+    Drew,
+    Event,
+    Gathered,
+    Left,
+    Moved,
+    Paused,
+    PlayEvent,
+    Resumed,
+    RoundEnded,
+    RulesChanged,
+    SeatEvent,
+    TableOpened,
+)
+from bot.engine.fairness import Seal
+from bot.engine.round import Phase, Round, evolve_round, start_round
+from bot.engine.rules import Rules
+
+SEAT_LAPSE_MS = 60_000
+PAUSE_MS = 15 * 60_000
+_UNSEALED = Seal(0, "", b"")
+
+
+class Seat(NamedTuple):
+    player: int
+    bet: Bet | None = None  # for the next round
+    lapses: int | None = None  # None while the player is in a round
+
+
+class Turn(NamedTuple):
+    """When a player's decision last changed and, while it is awaited, when it is due."""
+
+    player: int
+    version: int
+    deadline: int | None
+
+
+class Table(NamedTuple):
+    """`version` counts the events so far. `rules` are the next round's; a round keeps its own."""
+
+    channel: int
+    number: int
+    version: int = 0
+    rules: Rules = Rules()
+    rules_version: int = 0
+    seats: tuple[Seat, ...] = ()
+    next_seal: Seal = _UNSEALED
+    gathering: bool = False
+    betting_since: int = 0
+    paused_until: int | None = None
+    round: Round | None = None  # in play, or else the last one
+    seal: Seal = _UNSEALED
+    turns: tuple[Turn, ...] = ()
+    card_versions: tuple[int, ...] = ()  # when each card after the deal came
+    ended_version: int = 0
+    overtaken: Round | None = None  # the round before, if this one was dealt as it ended
+
+    @property
+    def live(self) -> Round | None:
+        """Return the round in play."""
+        return self.round if self.round and self.round.phase is not Phase.ENDED else None
+
+    @property
+    def phase(self) -> Phase:
+        if self.live:
+            return self.live.phase
+        return Phase.ENDED if self.round and not (self.bets or self.gathering) else Phase.BETTING
+
+    @property
+    def bets(self) -> tuple[Bet, ...]:
+        return tuple([seat.bet for seat in self.seats if seat.bet])
+
+    def seated(self, now: int) -> tuple[Seat, ...]:
+        """Return the seats that have not lapsed."""
+        return tuple([s for s in self.seats if s.bet or s.lapses is None or s.lapses > now])
+
+    def seat(self, player: int, now: int) -> Seat | None:
+        for seat in self.seated(now):
+            if seat.player == player:
+                return seat
+        return None
+
+    def turn(self, player: int) -> Turn | None:
+        for turn in self.turns:
+            if turn.player == player:
+                return turn
+        return None
+
+    @property
+    def stakes(self) -> dict[int, int]:
+        """Return each player's chips on the table: undealt bets and unsettled stakes."""
+        stakes = {bet.player: bet.total for bet in self.bets}
+        for box in self.live.boxes if self.live else ():
+            stakes[box.player] = stakes.get(box.player, 0) + box.staked
+        return stakes
+
+    @property
+    def deadline(self) -> int | None:
+        """Return when the table next acts by itself. None: nothing is at stake."""
+        if self.live:
+            due = min([turn.deadline for turn in self.turns if turn.deadline is not None])
+        elif self.bets:
+            due = self.betting_since + self.rules.bet_seconds * 1000
+            if not self.gathering:
+                due = min(due, max([seat.lapses or 0 for seat in self.seats if not seat.bet]))
+        else:
+            return None
+        return self.paused_until or due
+
+
+def evolve(table: Table, event: Event) -> Table:
+    """Apply an event without judging it."""
+    version = table.version + 1
+    match event:
+        case TableOpened():
+            return Table(table.channel, table.number, version, event.rules, version)
+        case RulesChanged():
+            return table._replace(version=version, rules=event.rules, rules_version=version)
+        case Committed():
+            seal = Seal(event.round, event.commitment, event.secret, version)
+            return table._replace(version=version, next_seal=seal)
+        case Paused():
+            return table._replace(version=version, paused_until=event.at + PAUSE_MS)
+        case Resumed():
+            return _resumed(table, event.at)
+        case Dealt():
+            return _dealt(table, event)
+        case Gathered() | BetPlaced() | BetRefunded() | Left():
+            return _reseated(table, event)
+    return _played(table, event)
+
+
+def _reseated(table: Table, event: SeatEvent) -> Table:
+    since, gathering = table.betting_since, table.gathering
+    if isinstance(event, Left):
+        seats = tuple([seat for seat in table.seats if seat.player != event.player])
+        gathering = gathering and bool(seats)
+    elif isinstance(event, BetRefunded):
+        seats = tuple(
+            [s._replace(bet=None) if s.player == event.player else s for s in table.seats]
+        )
+    else:
+        if isinstance(event, Gathered):
+            new, gathering = Seat(event.player, None, event.at + SEAT_LAPSE_MS), True
+        else:
+            new, since = Seat(event.bet.player, event.bet), since if table.bets else event.at
+        by_player = {seat.player: seat for seat in table.seated(event.at)}
+        seats = tuple((by_player | {new.player: new}).values())
+    return table._replace(
+        version=table.version + 1, seats=seats, betting_since=since, gathering=gathering
+    )
+
+
+def _dealt(table: Table, event: Dealt) -> Table:
+    round_ = start_round(event, table.rules)
+    version = table.version + 1
+    turns = tuple([Turn(bet.player, version, None) for bet in event.bets])
+    return table._replace(
+        version=version,
+        seats=tuple([Seat(bet.player) for bet in event.bets]),
+        gathering=False,
+        paused_until=None,
+        round=round_,
+        seal=table.next_seal,
+        turns=_turns(turns, round_, version, event.at, None),
+        card_versions=(),
+        overtaken=table.round if table.ended_version == table.version else None,
+    )
+
+
+def _played(table: Table, event: PlayEvent) -> Table:
+    if table.round is None:
+        raise ValueError("no round has been dealt")
+    version, round_ = table.version + 1, evolve_round(table.round, event)
+    if isinstance(event, RoundEnded):
+        lapses = event.at + SEAT_LAPSE_MS
+        return table._replace(
+            version=version,
+            round=round_,
+            seats=tuple([Seat(seat.player, seat.bet, lapses) for seat in table.seats]),
+            turns=(),
+            betting_since=event.at,
+            paused_until=None,
+            ended_version=version,
+        )
+    if not isinstance(event, Moved | Drew):
+        return table._replace(version=version, round=round_)
+    turns, card_versions = table.turns, table.card_versions
+    if isinstance(event, Moved):
+        turns = _turns(turns, round_, version, event.at, event.player)
+    else:
+        # A split hand's second card comes in the same step as a move, whose time it shares.
+        due = next(turn.deadline or 0 for turn in turns if turn.player == event.player)
+        turns = _turns(turns, round_, version, due - round_.rules.turn_seconds * 1000, event.player)
+    if event.card:
+        card_versions = (*card_versions, version)
+    return table._replace(version=version, round=round_, turns=turns, card_versions=card_versions)
+
+
+def _turns(
+    turns: tuple[Turn, ...], round_: Round, version: int, at: int, mover: int | None
+) -> tuple[Turn, ...]:
+    """Renew the mover's turn and those of seats that have become awaited. The rest run on."""
+    awaited = [box.bet.player for box in round_.awaited]
+    due = at + round_.rules.turn_seconds * 1000
+    return tuple(
+        [
+            Turn(turn.player, version, due if turn.player in awaited else None)
+            if turn.player == mover or (turn.player in awaited and turn.deadline is None)
+            else turn
+            for turn in turns
+        ]
+    )
+
+
+def _resumed(table: Table, at: int) -> Table:
+    due = at + (table.round.rules if table.round else table.rules).turn_seconds * 1000
+    return table._replace(
+        version=table.version + 1,
+        paused_until=None,
+        betting_since=at,
+        seats=tuple(s._replace(lapses=at + SEAT_LAPSE_MS) if s.lapses else s for s in table.seats),
+        turns=tuple(t._replace(deadline=due) if t.deadline else t for t in table.turns),
+    )
