@@ -1,0 +1,51 @@
+"""What a player knows at a decision. Free of numpy, so that the bot's main process can use it."""
+
+from dataclasses import dataclass
+
+from bot.engine.rules import Rules
+
+# How many cards there are of each value, ace to ten.
+Counts = tuple[int, ...]
+
+VALUES = range(1, 11)
+DECK: Counts = (4,) * 9 + (16,)
+NO_CARDS: Counts = (0,) * 10
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A hand that awaits a move. Cards are values, from 1 (an ace) to 10.
+
+    `unseen` counts the shoe plus the hole card, and `discards` the cards that come back in if the
+    shoe runs out. `moves` are the legal ones. `hands` is how many hands this bet has become.
+    """
+
+    rules: Rules
+    hand: tuple[int, ...]
+    upcard: int
+    unseen: Counts
+    moves: frozenset[str]
+    hands: int = 1
+    discards: Counts = NO_CARDS
+
+
+def insurance_value(unseen: Counts, discards: Counts = NO_CARDS) -> float:
+    """Return the expected gain per chip of insurance, which pays 2:1 on a ten.
+
+    Nothing is unseen only when there is no hole card and the shoe has just run out.
+    """
+    cards = next(pile for pile in (unseen, discards, DECK) if any(pile))
+    return (3 * cards[9] - sum(cards)) / sum(cards)
+
+
+def full_shoe(decks: int) -> Counts:
+    return tuple(count * decks for count in DECK)
+
+
+def without(counts: Counts, *cards: int) -> Counts:
+    return tuple(count - cards.count(value) for value, count in zip(VALUES, counts, strict=True))
+
+
+def best_total(hard: int, has_ace: bool) -> int:
+    """Return the total of cards that add up to `hard` with every ace as 1."""
+    return hard + 10 if has_ace and hard <= 11 else hard

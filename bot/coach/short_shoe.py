@@ -1,0 +1,109 @@
+"""Play from a shoe so short that it could run out during the hand.
+
+As in the game, the discards then come back in, and after them a fresh deck. The hole card was
+dealt before that, so it is one of the old shoe's cards. The last cards are followed one by one,
+and the fast method takes over as soon as what is left is deep enough.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.coach.dealer import Dealer, no_natural, stand_returns
+from bot.coach.hands import all_hands, growing_from, net_of_stake, solve
+from bot.coach.position import DECK, VALUES, Counts, Position, best_total, without
+from bot.coach.splits import moves_after_split
+
+
+def could_run_out(shoe: Counts, hard: int, dealer: Dealer) -> bool:
+    """Say whether a hand of this hard total and the dealer could need more than the shoe."""
+    # The dealer may draw on 16; or the player on 20, with only a ten in the hole left.
+    return _pips(shoe) <= 21 - hard + max(16 - dealer.hard, 9)
+
+
+class _Table(NamedTuple):
+    """The dealer, and the piles in the order of their use. `hole`: the first includes that card."""
+
+    dealer: Dealer
+    piles: tuple[Counts, ...]
+    hole: bool
+
+    def refilled(self) -> "_Table":
+        piles = tuple(pile for pile in self.piles if any(pile))
+        if self.hole and sum(piles[0]) == 1:  # the last unseen card can only be the hole card
+            return _Table(self.dealer.take(piles[0].index(1) + 1), piles[1:], False)
+        return self._replace(piles=piles)
+
+    def draws(self) -> Iterator[tuple[float, int, "_Table"]]:
+        """Yield each card that may come next, with its chance and the table without it."""
+        shoe, *later = self.piles
+        for card, count in zip(VALUES, shoe, strict=True):
+            if count:
+                rest = self._replace(piles=(without(shoe, card), *later))
+                yield count / sum(shoe), card, rest.refilled()
+
+
+def short_gains(position: Position) -> dict[str, float]:
+    """Return the exact gain of every move but a split, and the chance of no natural as `safe`."""
+    return _gains(position.hand, _table(position), position.rules.peek)
+
+
+def short_split_gain(position: Position) -> float:
+    """Estimate a split as twice its first hand, played alone and never split again."""
+    card, rules = position.hand[0], position.rules
+    gain = 0.0
+    for chance, second, table in _table(position).draws():
+        values = _gains((card, second), table, rules.peek)
+        gain += chance * max(values[move] for move in moves_after_split(rules, card, second))
+    return 2 * gain
+
+
+def _table(position: Position) -> _Table:
+    dealer = Dealer(position.rules.hit_soft_17).take(position.upcard)
+    piles = (position.unseen, position.discards, DECK)
+    return _Table(dealer, piles, position.rules.peek).refilled()
+
+
+def _gains(hand: tuple[int, ...], table: _Table, peek: bool) -> dict[str, float]:
+    safe = float(no_natural(table.dealer, np.array(table.piles[:1]))[0])
+    return net_of_stake(*_returns(tuple(sorted(hand)), table), safe, peek=peek) | {"safe": safe}
+
+
+@lru_cache(maxsize=4096)
+def _returns(hand: tuple[int, ...], table: _Table) -> tuple[float, float, float]:
+    """Return what standing, hitting and taking one card only return."""
+    if not could_run_out(table.piles[0], sum(hand), table.dealer):
+        hands = all_hands()
+        row = hands.row(hand)
+        deep = solve(table.dealer, hands.counts[row] + table.piles[0], growing_from(hand))
+        return float(deep.stand[row]), float(deep.hit[row]), float(deep.one_card[row])
+    hit = one_card = 0.0
+    for chance, card, rest in table.draws():
+        if sum(hand) + card <= 21:
+            longer = tuple(sorted((*hand, card)))
+            stand, hit_again, _ = _returns(longer, rest)
+            hit += chance * (stand if _total(longer) == 21 else max(stand, hit_again))
+            one_card += chance * stand
+    # The hole card is as good as the dealer's first draw.
+    return _stand(_total(hand), table._replace(hole=False)), hit, one_card
+
+
+@lru_cache(maxsize=4096)
+def _stand(total: int, table: _Table) -> float:
+    dealer, shoe = table.dealer, table.piles[0]
+    if not dealer.draws or _pips(shoe) > 16 - dealer.hard:
+        return float(stand_returns(dealer, np.array([shoe]), np.array([total]))[0])
+    return sum(
+        chance * _stand(total, rest._replace(dealer=dealer.take(card)))
+        for chance, card, rest in table.draws()
+    )
+
+
+def _total(hand: tuple[int, ...]) -> int:
+    return best_total(sum(hand), 1 in hand)
+
+
+def _pips(shoe: Counts) -> int:
+    return sum(value * count for value, count in zip(VALUES, shoe, strict=True))
