@@ -1,0 +1,152 @@
+import os
+import traceback
+from pathlib import Path
+
+import pytest
+
+from bot.cli._settings import Settings, load_settings
+from bot.engine.refusal import Refusal
+
+TOKEN = "not.a-real_token"
+URL = "postgresql://cutcard:pa$word${HOME}@localhost/cutcard"
+SAMPLE = f"""# Café table
+DISCORD_TOKEN={TOKEN}
+DATABASE_URL={URL}
+
+SHARD_COUNT=4
+SHARD_IDS=0,1
+HTTP_PORT=8080
+"""
+EXPECTED = Settings(TOKEN, URL, 4, (0, 1), 8080)
+DEFAULTS = Settings(None, "sqlite:///data/cutcard.db", 1, (0,), None)
+NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT"]
+
+
+@pytest.fixture(autouse=True)
+def _empty_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in NAMES:
+        monkeypatch.delenv(name, raising=False)
+
+
+def load(content):
+    Path(".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_settings()
+
+
+def test_defaults():
+    assert load_settings() == DEFAULTS
+    assert load("".join(f"{name}= \n" for name in NAMES)) == DEFAULTS
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [("", "cp1252")]
+    + [(mark, name) for mark in ("", "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be")],
+)
+def test_however_the_file_was_saved(mark, encoding, newline):
+    assert load((mark + SAMPLE.replace("\n", newline)).encode(encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'DISCORD_TOKEN="{}"',
+        "DISCORD_TOKEN='{}'",
+        "DISCORD_TOKEN=“{}”",
+        "DISCORD_TOKEN=‘{}’ # mine",
+        "  DISCORD_TOKEN = {}\t",
+        "DISCORD_TOKEN=\u00a0{}\u200b",
+        "export DISCORD_TOKEN={}",
+        "discord_token={}",
+        "DISCORD_TOKEN=Bot {}",
+        'DISCORD_TOKEN="Bot {}"',
+        '"DISCORD_TOKEN={}" ',
+        "DISCORD_TOKEN=old\nDISCORD_TOKEN={}",
+        "DISCORD_TOKEN={}\nDISCORD_TOKEN=",
+        "OTHER=thing\nPASSED_THROUGH\nDISCORD_TOKEN={}",
+    ],
+)
+def test_however_the_token_was_written(line):
+    assert load(line.format(TOKEN)).token == TOKEN
+
+
+def test_the_environment_wins_unless_blank(monkeypatch):
+    monkeypatch.setenv("HTTP_PORT", '"9000"')
+    monkeypatch.setenv("DISCORD_TOKEN", " ")
+    assert load(SAMPLE) == Settings(TOKEN, URL, 4, (0, 1), 9000)
+
+
+def test_the_environment_is_left_alone():
+    before = dict(os.environ)
+    load(SAMPLE)
+    assert dict(os.environ) == before
+
+
+def test_a_parent_directory_is_not_searched(monkeypatch):
+    load(SAMPLE)
+    Path("below").mkdir()
+    monkeypatch.chdir("below")
+    assert load_settings() == DEFAULTS
+
+
+def test_secrets_stay_out_of_the_repr():
+    assert repr(load(SAMPLE)) == "Settings(shard_count=4, shard_ids=(0, 1), http_port=8080)"
+
+
+@pytest.mark.parametrize(
+    ("ids", "expected"), [("", (0, 1, 2)), ("2, 0,", (0, 2)), ("1 1", (1,)), ("[0, 1]", (0, 1))]
+)
+def test_shards(ids, expected):
+    assert load(f"SHARD_COUNT=3\nSHARD_IDS={ids}").shard_ids == expected
+
+
+@pytest.mark.parametrize("url", ["sqlite:////srv/my casino.db", "postgres://localhost/cutcard"])
+def test_database_urls(url):
+    assert load(f"DATABASE_URL={url}").database_url == url
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("DISCORD_TOKEN=hunter2 more", "DISCORD_TOKEN"),
+        ("DISCORD_TOKEN=hunter2…", "DISCORD_TOKEN"),
+        ("DATABASE_URL=mysql://me:hunter2@localhost/db", "DATABASE_URL"),
+        ("DATABASE_URL=sqlite:///", "DATABASE_URL"),
+        ("DATABASE_URL=sqlite://cutcard.db", "DATABASE_URL"),
+        ('DATABASE_URL="sqlite:///C:\\new.db"', "DATABASE_URL"),
+        ("HTTP_PORT=hunter2", "HTTP_PORT"),
+        ("HTTP_PORT=65536", "HTTP_PORT"),
+        ("HTTP_PORT=8²", "HTTP_PORT"),
+        ("SHARD_COUNT=0", "SHARD_COUNT"),
+        pytest.param("SHARD_COUNT=" + "9" * 5_000, "SHARD_COUNT", id="endless number"),
+        ("SHARD_IDS=0,1", "below SHARD_COUNT, which is 1"),
+        ("SHARD_COUNT=2\nSHARD_IDS=-1", "SHARD_IDS"),
+        ("SHARD_IDS=,", "SHARD_IDS"),
+        ('# one\n\n\nDATABASE_URL="postgres://me:hunter2@localhost\n', "Line 4 of .env"),
+        ("DISCORD_TOKEN: hunter2", "Line 1 of .env"),
+        ("hunter2.on.its-own", "Line 1 of .env"),
+        (b"\xff\xfehunter2", "Save it as UTF-8"),
+        (SAMPLE.encode() + "HTTP_PORT=1".encode("utf-16-le"), "Save it as UTF-8"),
+        pytest.param("#" * 100_001, "over 100,000 bytes", id="endless file"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_no_secret(content, cause):
+    with pytest.raises(Refusal, match=cause) as refusal:
+        load(content)
+    assert "hunter2" not in "".join(traceback.format_exception(refusal.value))
+
+
+def test_a_directory_is_refused_unless_it_is_a_virtual_environment():
+    Path(".env").mkdir()
+    with pytest.raises(Refusal, match=r"\.env cannot be read"):
+        load_settings()
+    Path(".env/pyvenv.cfg").touch()
+    assert load_settings() == DEFAULTS
+
+
+def test_notepads_extra_ending_is_pointed_out():
+    Path(".env.txt").write_bytes(SAMPLE.encode())
+    with pytest.raises(Refusal, match="Rename the file"):
+        load_settings()
