@@ -23,8 +23,8 @@ Ints = NDArray[np.intp]
 # Aces, twos and threes make a few hundred patterns, and so do the other values. Multiplying one
 # of each costs far less than ten factors for every finish.
 _LOW = 3
-# This many shoes at a time keep the products in the processor's cache.
-_BATCH = 48
+# This many products at a time stay in the processor's cache.
+_BATCH = 50_000
 
 
 class Dealer(NamedTuple):
@@ -116,9 +116,10 @@ def _group_chances(finishes: _Finishes, shoes: Ints) -> Floats:
     """Return the chance of each group of finishes (rows) from each shoe (columns)."""
     longest = int(finishes.group_sizes.max())
     ways = np.empty((len(finishes.group_starts), len(shoes)))
-    for start in range(0, len(shoes), _BATCH):
-        batch = slice(start, start + _BATCH)
-        picks = _ordered_picks(shoes[batch].T, longest)
+    all_picks, step = _ordered_picks(shoes.T, longest), _BATCH // len(finishes.orders)
+    for start in range(0, len(shoes), step):
+        batch = slice(start, start + step)
+        picks = all_picks[..., batch]
         each = _pattern_ways(picks[:, :_LOW], finishes.low_patterns).take(finishes.low, axis=0)
         each *= _pattern_ways(picks[:, _LOW:], finishes.high_patterns).take(finishes.high, axis=0)
         each *= finishes.orders
@@ -132,8 +133,9 @@ def _group_chances(finishes: _Finishes, shoes: Ints) -> Floats:
 def _ordered_picks(counts: Ints, longest: int) -> Floats:
     """Return, at index n, the ways to draw n cards in order from so many: c(c-1)...(c-n+1)."""
     picks = np.ones((longest + 1, *counts.shape))
+    left = counts.astype(np.float64, order="C")
     for drawn in range(longest):
-        np.multiply(picks[drawn], counts - drawn, out=picks[drawn + 1])
+        np.multiply(picks[drawn], left - drawn, out=picks[drawn + 1])
     return picks
 
 

@@ -4,13 +4,11 @@ import numpy as np
 
 from bot.coach.dealer import Dealer
 from bot.coach.hands import all_hands, growing_from, solve
-from bot.coach.position import Position, without
-from bot.coach.short_shoe import could_run_out, short_gains, short_split_gain
+from bot.coach.position import MOVES, Position, without
+from bot.coach.short_shoe import could_run_out, short_split_gain, unsplit_gains
 from bot.coach.splits import most_hands, most_resplit_cards, split_gain, unsplit_plan
 from bot.engine.refusal import Refusal
 from bot.engine.rules import NATURAL_PAYS
-
-_MOVES = ("stand", "hit", "double", "split", "surrender")
 
 
 def move_values(position: Position) -> dict[str, float]:
@@ -22,7 +20,7 @@ def move_values(position: Position) -> dict[str, float]:
     rules, hand = position.rules, position.hand
     if sum(hand) > 21:
         raise Refusal(f"A hand of {sum(hand)} is bust, and has no moves.")
-    values = short_gains(position)
+    values = unsplit_gains(position)
     safe = values["safe"]
     natural = sorted(hand) == [1, 10] and position.hands == 1
     if natural:
@@ -30,7 +28,7 @@ def move_values(position: Position) -> dict[str, float]:
         values["stand"] = safe * win / stake
     if "split" in position.moves:
         values["split"] = _split_gain(position)
-    legal = [move for move in _MOVES if move in position.moves]
+    legal = [move for move in MOVES if move in position.moves]
     if rules.peek and not safe:  # the peek can only find a natural, which ends the round
         return dict.fromkeys(legal, 0.0 if natural else -1.0)
     return {move: values[move] / (safe if rules.peek else 1) for move in legal}

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from bot.engine.hands import PlayerHand, hand_moves
 from bot.engine.rules import Rules
+from bot.engine.shoe import CARDS
 
 # How many cards there are of each value, ace to ten.
 Counts = tuple[int, ...]
 
+MOVES = ("stand", "hit", "double", "split", "surrender")
 VALUES = range(1, 11)
 DECK: Counts = (4,) * 9 + (16,)
 NO_CARDS: Counts = (0,) * 10
@@ -36,6 +39,12 @@ def insurance_value(unseen: Counts, discards: Counts = NO_CARDS) -> float:
     """
     cards = next(pile for pile in (unseen, discards, DECK) if any(pile))
     return (3 * cards[9] - sum(cards)) / sum(cards)
+
+
+def open_moves(rules: Rules, hand: tuple[int, ...], hands: int = 1) -> frozenset[str]:
+    """Return the moves that the engine allows a hand. One that stands by itself has only that."""
+    held = PlayerHand.of(*(CARDS[value - 1] for value in hand), stake=0, split=hands > 1)
+    return frozenset(move.value for move in hand_moves(held, hands, rules)) or frozenset({"stand"})
 
 
 def full_shoe(decks: int) -> Counts:

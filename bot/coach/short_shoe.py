@@ -2,7 +2,7 @@
 
 As in the game, the discards then come back in, and after them a fresh deck. The hole card was
 dealt before that, so it is one of the old shoe's cards. The last cards are followed one by one,
-and the fast method takes over as soon as what is left is deep enough.
+and the fast method takes over as soon as what is left is deep enough: for most shoes, at once.
 """
 
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ class _Table(NamedTuple):
                 yield count / sum(shoe), card, rest.refilled()
 
 
-def short_gains(position: Position) -> dict[str, float]:
+def unsplit_gains(position: Position) -> dict[str, float]:
     """Return the exact gain of every move but a split, and the chance of no natural as `safe`."""
     return _gains(position.hand, _table(position), position.rules.peek)
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from bot.coach.dealer import Dealer, Ints
 from bot.coach.hands import TIE, Flags, Returns, all_hands, gains, solve
-from bot.coach.position import VALUES, best_total
+from bot.coach.position import MOVES, VALUES, open_moves
 from bot.engine.rules import Rules
 
 
@@ -28,19 +28,17 @@ class Plan(NamedTuple):
     hits: Flags
 
 
-def moves_after_split(rules: Rules, card: int, second: int) -> tuple[str, ...]:
+def moves_after_split(rules: Rules, card: int, second: int) -> frozenset[str]:
     """Return what a split hand of two cards may do, apart from splitting again."""
-    total = best_total(card + second, 1 in (card, second))
-    if total == 21 or (card == 1 and not rules.hit_split_aces):
-        return ("stand",)
-    if card != 1 and rules.double_after_split and rules.doubles(total, second == 1):
-        return ("stand", "hit", "double")
-    return ("stand", "hit")
+    return open_moves(rules, (card, second), hands=2) - {"split"}
 
 
 def most_hands(rules: Rules, card: int, hands: int = 1) -> int:
     """Return how many hands a pair can become, when its bet is already `hands` hands."""
-    return 2 if card == 1 and not rules.resplit_aces else max(2, rules.max_hands - hands + 1)
+    limit = 2
+    while "split" in open_moves(rules, (card, card), hands + limit - 1):
+        limit += 1
+    return limit
 
 
 def most_resplit_cards(limit: int) -> int:
@@ -53,7 +51,7 @@ def unsplit_plan(rules: Rules, card: int, returns: Returns) -> Plan:
     first_moves = []
     for second in VALUES:
         values = gains(returns, all_hands().row((card, second)), rules.peek)
-        allowed = moves_after_split(rules, card, second)
+        allowed = sorted(moves_after_split(rules, card, second), key=MOVES.index)
         best = max(values[move] for move in allowed)
         first_moves.append(next(move for move in allowed if values[move] >= best - TIE))
     return Plan(tuple(first_moves), returns.hits)

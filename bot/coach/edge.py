@@ -1,0 +1,79 @@
+"""The house edge off the top of a fresh shoe, as a fraction of the initial bet."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import combinations_with_replacement
+from math import comb, prod
+
+import numpy as np
+
+from bot.coach.hands import Returns, all_hands
+from bot.coach.openings import Opening, best_openings, openings
+from bot.coach.position import VALUES, best_total
+from bot.coach.splits import Plan, moves_after_split
+from bot.coach.strategy import Chart, basic_strategy
+from bot.engine.rules import NATURAL_PAYS, Rules
+from bot.engine.shoe import CARDS
+from bot.engine.side_bets import Line, pairs_line, trio_line
+
+
+def house_edge(rules: Rules) -> float:
+    """Return the edge against a player who makes the best move for the very cards held."""
+    return _edge(rules, best_openings(rules), lambda opening: max(opening.values.values()))
+
+
+def chart_edge(rules: Rules) -> float:
+    """Return the edge against a player who follows the basic-strategy chart for these rules."""
+    chart = basic_strategy(rules)
+    dealt = [opening for upcard in VALUES for opening in _charted(rules, chart, upcard)]
+    return _edge(rules, dealt, lambda o: o.values[_charted_move(chart, o.hand, o.upcard, o.values)])
+
+
+@cache
+def side_bet_edges(decks: int) -> tuple[float, float]:
+    """Return the edges of Perfect Pairs and of 21+3."""
+    return _side_bet_edge(decks, 2, pairs_line), _side_bet_edge(decks, 3, trio_line)
+
+
+def _edge(rules: Rules, dealt: Iterable[Opening], value: Callable[[Opening], float]) -> float:
+    won, per = NATURAL_PAYS[rules.blackjack_pays]
+    return -sum(
+        opening.chance * (value(opening) if opening.values else opening.no_natural * won / per)
+        for opening in dealt
+    )
+
+
+def _charted(rules: Rules, chart: Chart, upcard: int) -> Iterable[Opening]:
+    hands = all_hands()
+    hits = np.array(
+        [
+            chart.move(max(total, 4), soft, None, upcard, ("hit", "stand")) == "hit"
+            for total, soft in zip(
+                hands.totals.tolist(), (hands.soft & (hands.sizes > 1)).tolist(), strict=True
+            )
+        ]
+    )
+
+    def plan(card: int, _: Returns) -> Plan:
+        first_moves = (
+            _charted_move(chart, (card, second), upcard, moves_after_split(rules, card, second))
+            for second in VALUES
+        )
+        return Plan(tuple(first_moves), hits)
+
+    return openings(rules, upcard, hits, plan)
+
+
+def _charted_move(chart: Chart, hand: tuple[int, int], upcard: int, legal: Iterable[str]) -> str:
+    return chart.move(best_total(sum(hand), 1 in hand), 1 in hand, hand[0], upcard, tuple(legal))
+
+
+def _side_bet_edge(decks: int, size: int, judge: Callable[..., Line | None]) -> float:
+    returned = 0
+    for cards in combinations_with_replacement(CARDS, size):
+        if line := judge(*cards):
+            ways = prod(comb(decks, copies) for copies in Counter(cards).values())
+            returned += ways * (line.pays + 1)
+    deals = comb(decks * len(CARDS), size)
+    return (deals - returned) / deals

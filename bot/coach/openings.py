@@ -1,0 +1,84 @@
+"""Every deal off the top of a fresh shoe, with the value of each move."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.coach.dealer import Dealer
+from bot.coach.hands import Flags, Returns, all_hands, gains, growing_from, solve
+from bot.coach.position import VALUES, full_shoe, open_moves, without
+from bot.coach.splits import Plan, most_hands, split_gain, unsplit_plan
+from bot.engine.rules import Rules
+
+
+class Opening(NamedTuple):
+    """Two cards and an upcard. `values` are before any peek, so they include a dealer's natural.
+
+    A player's natural has none, as its payout is no matter of play.
+    """
+
+    hand: tuple[int, int]
+    upcard: int
+    chance: float
+    no_natural: float
+    values: Mapping[str, float]
+
+
+def rules_of_play(rules: Rules) -> Rules:
+    """Return these rules with all that cannot change a move's value back at its default."""
+    return Rules(
+        decks=rules.decks,
+        hit_soft_17=rules.hit_soft_17,
+        double_on=rules.double_on,
+        double_after_split=rules.double_after_split,
+        max_hands=rules.max_hands,
+        resplit_aces=rules.resplit_aces,
+        hit_split_aces=rules.hit_split_aces,
+        surrender=rules.surrender,
+        peek=rules.peek,
+    )
+
+
+def best_openings(rules: Rules) -> tuple[Opening, ...]:
+    """Return the openings when what follows the first move is perfect."""
+    return _best_openings(rules_of_play(rules))
+
+
+@lru_cache(maxsize=32)
+def _best_openings(rules: Rules) -> tuple[Opening, ...]:
+    return tuple(
+        opening
+        for upcard in VALUES
+        for opening in openings(
+            rules, upcard, None, lambda card, returns: unsplit_plan(rules, card, returns)
+        )
+    )
+
+
+def openings(
+    rules: Rules, upcard: int, hits: Flags | None, plan: Callable[[int, Returns], Plan]
+) -> Iterator[Opening]:
+    """Yield the openings against one upcard, with `hits` and each pair's `plan` for later play."""
+    dealer = Dealer(rules.hit_soft_17).take(upcard)
+    fresh = full_shoe(rules.decks)
+    shoe, size = without(fresh, upcard), sum(fresh)
+    returns = solve(dealer, np.array(shoe), growing_from(()), hits)
+    for low, high in combinations_with_replacement(VALUES, 2):
+        hand, row = (low, high), all_hands().row((low, high))
+        ways = shoe[low - 1] * (shoe[low - 1] - 1 if low == high else 2 * shoe[high - 1])
+        chance = fresh[upcard - 1] * ways / (size * (size - 1) * (size - 2))
+        moves = frozenset() if hand == (1, 10) else open_moves(rules, hand)
+        values = gains(returns, row, rules.peek)
+        if "split" in moves:
+            unseen, limit = np.array(without(shoe, *hand)), most_hands(rules, low)
+            values["split"] = split_gain(
+                dealer, unseen, low, plan(low, returns), limit=limit, peek=rules.peek
+            )
+        safe = float(returns.safe[row])
+        lost_to_peek = 1 - safe if rules.peek else 0
+        yield Opening(
+            hand, upcard, chance, safe, {move: values[move] - lost_to_peek for move in moves}
+        )

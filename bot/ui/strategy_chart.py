@@ -1,0 +1,164 @@
+"""A table's basic strategy as a picture, tall and narrow to be read on a phone."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import groupby
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.coach.openings import rules_of_play
+from bot.coach.strategy import Cell, Rows, basic_strategy, code
+from bot.engine.rules import Rules
+
+_Row = tuple[str, Sequence[Cell]]
+
+_SCALE = 2  # Pillow does not smooth corners, so the chart is drawn large and then reduced
+_MARGIN, _LABEL, _COLUMN, _LINE, _GAP = 28, 124, 72, 44, 2
+_WIDTH = 2 * _MARGIN + _LABEL + 10 * _COLUMN
+_TALLEST = 3_000
+_FELT, _TEXT, _MUTED, _INK = "#10281f", "#f4f1e8", "#a9c2b5", "#14181c"
+# Fills differ in lightness as well as hue, and each carries its letter.
+_COLOURS = {
+    "hit": ("#f4f1e8", _INK),
+    "stand": ("#f2bd4b", _INK),
+    "double": ("#2367c4", "#ffffff"),
+    "split": ("#7fd6b0", _INK),
+    "surrender": ("#b3303f", "#ffffff"),
+}
+_UPCARDS = (*range(2, 11), 1)
+
+
+def strategy_png(rules: Rules) -> bytes:
+    """Return a PNG of the chart for these rules. New rules take a second, so use a worker."""
+    return _drawn(replace(rules_of_play(rules), blackjack_pays=rules.blackjack_pays))
+
+
+@lru_cache(maxsize=16)
+def _drawn(rules: Rules) -> bytes:
+    chart = basic_strategy(rules)
+    # Soft 12 is a pair of aces, and needs its own row only where one can be left to play unsplit.
+    lowest = 13 if chart.pairs and not rules.hit_split_aces else 12
+    soft = {total: cells for total, cells in chart.soft.items() if total >= lowest}
+    blocks = {"Hard": _by_total(chart.hard), "Soft": _by_total(soft)}
+    if chart.pairs:
+        blocks["Pairs"] = [(f"{_name(c)},{_name(c)}", chart.pairs[c]) for c in _UPCARDS]
+
+    picture = Image.new("RGB", (_WIDTH * _SCALE, _TALLEST * _SCALE), _FELT)
+    pen = ImageDraw.Draw(picture)
+    top = _heading(pen, rules)
+    for title, rows in blocks.items():
+        top = _block(pen, top, title, rows)
+    used = {cell for rows in blocks.values() for _, cells in rows for cell in cells}
+    bottom = _legend(pen, top, used)
+    file = io.BytesIO()
+    picture.reduce(_SCALE, (0, 0, picture.width, bottom * _SCALE)).save(file, "PNG")
+    return file.getvalue()
+
+
+def _by_total(rows: Rows) -> list[_Row]:
+    """Label each row with its total, and join neighbours that play alike."""
+    joined: list[_Row] = []
+    for cells, alike in groupby(rows, key=lambda total: rows[total]):
+        first, *others = alike
+        joined.append((f"{first}–{others[-1]}" if others else str(first), cells))
+    return joined
+
+
+def _name(card: int) -> str:
+    return "A" if card == 1 else str(card)
+
+
+def _terms(rules: Rules) -> Iterator[str]:
+    yield f"{rules.decks} deck{'s' * (rules.decks > 1)}"
+    yield f"Dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17"
+    yield f"Blackjack pays {rules.blackjack_pays}"
+    yield "Dealer peeks" if rules.peek else "No hole card"
+    yield "Late surrender" if rules.surrender else "No surrender"
+    yield "Double any two cards" if rules.double_on == "any" else f"Double on {rules.double_on}"
+    if rules.max_hands == 1:
+        yield "No splitting"
+        return
+    yield f"Split to {rules.max_hands} hands"
+    yield "Double after split" if rules.double_after_split else "No double after split"
+    if rules.max_hands > 2:
+        yield "Resplit aces" if rules.resplit_aces else "Aces split once"
+    yield "Hit split aces" if rules.hit_split_aces else "One card to split aces"
+
+
+def _heading(pen: ImageDraw.ImageDraw, rules: Rules) -> int:
+    _write(pen, _MARGIN, 54, "Basic strategy", 44, _TEXT, bold=True)
+    lines: list[str] = []
+    for term in _terms(rules):
+        longer = f"{lines[-1]} · {term}" if lines else ""
+        if longer and _font(23, False).getlength(longer) <= (_WIDTH - 2 * _MARGIN) * _SCALE:
+            lines[-1] = longer
+        else:
+            lines.append(term)
+    for place, line in enumerate(lines):
+        _write(pen, _MARGIN, 106 + 32 * place, line, 23, _MUTED)
+    top = 126 + 32 * len(lines)
+    _write(pen, _MARGIN + _LABEL + 5 * _COLUMN, top, "Dealer's upcard", 24, _TEXT, anchor="mm")
+    return top + 16
+
+
+def _block(pen: ImageDraw.ImageDraw, top: int, title: str, rows: list[_Row]) -> int:
+    lefts = range(_MARGIN + _LABEL, _WIDTH - _MARGIN, _COLUMN)
+    _write(pen, _MARGIN, top + _LINE // 2, title, 30, _COLOURS["stand"][0], bold=True)
+    for left, upcard in zip(lefts, _UPCARDS, strict=True):
+        middle = (left + _COLUMN // 2, top + _LINE // 2)
+        _write(pen, *middle, _name(upcard), 28, _TEXT, anchor="mm", bold=True)
+    for label, cells in rows:
+        top += _LINE
+        _write(pen, _MARGIN, top + _LINE // 2, label, 28, _TEXT, bold=True)
+        for left, upcard in zip(lefts, _UPCARDS, strict=True):
+            _tile(pen, left, top, cells[upcard - 1])
+    return top + _LINE + 20
+
+
+def _legend(pen: ImageDraw.ImageDraw, top: int, used: set[Cell]) -> int:
+    order = list(_COLOURS)
+    cells = sorted({cell[:2] for cell in used}, key=lambda c: (len(c), [*map(order.index, c)]))
+    down = (len(cells) + 1) // 2
+    for place, cell in enumerate(cells):
+        left, y = _MARGIN + place // down * (_WIDTH // 2 - _MARGIN), top + 8 + place % down * _LINE
+        _tile(pen, left, y, cell)
+        meaning = ", else ".join(cell).capitalize()
+        _write(pen, left + _COLUMN + 12, y + _LINE // 2, meaning, 26, _TEXT)
+    top += down * _LINE + 40
+    _write(pen, _MARGIN, top, "A soft hand counts an ace as 11. Decline insurance.", 23, _MUTED)
+    return top + 38
+
+
+def _tile(pen: ImageDraw.ImageDraw, left: int, top: int, cell: Cell) -> None:
+    fill, ink = _COLOURS[cell[0]]
+    box = (left + _GAP, top + _GAP, left + _COLUMN - _GAP, top + _LINE - _GAP)
+    pen.rounded_rectangle([edge * _SCALE for edge in box], 7 * _SCALE, fill)
+    _write(pen, left + _COLUMN // 2, top + _LINE // 2, code(cell), 27, ink, anchor="mm", bold=True)
+
+
+def _write(
+    pen: ImageDraw.ImageDraw,
+    x: int,
+    y: int,
+    text: str,
+    size: int,
+    ink: str,
+    *,
+    anchor: str = "lm",
+    bold: bool = False,
+) -> None:
+    pen.text((x * _SCALE, y * _SCALE), text, ink, _font(size, bold), anchor)
+
+
+@cache
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    """Load a font that comes with matplotlib: a host may have none. Importing it would be slow."""
+    spec = find_spec("matplotlib")
+    assert spec
+    assert spec.origin
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return ImageFont.truetype(Path(spec.origin).parent / "mpl-data/fonts/ttf" / name, size * _SCALE)
