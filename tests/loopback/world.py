@@ -1,0 +1,152 @@
+"""Servers, channels and threads, and what can happen to them behind the bot's back."""
+
+import itertools
+import time
+from collections import OrderedDict
+
+from tests.loopback import payloads
+from tests.loopback.screen import Message, Picture
+
+DISCORD_EPOCH_MS = 1_420_070_400_000
+# Divisible by every shard count up to 16, so the nth server is on shard n % count.
+FIRST_GUILD_MS = 720_720 * 360_000
+FIRST_CHANNEL_ID = 1_150_000_000_000_000_000
+KEPT_MESSAGES = 30
+
+
+class World:
+    """The state that the gateway, the routes and the users share."""
+
+    def __init__(self, record, acknowledge_seconds, token_seconds):
+        self.record = record
+        self.acknowledge_seconds = acknowledge_seconds
+        self.token_seconds = token_seconds
+        self.backdate_seconds = 0
+        self.old_edit_retry_seconds = 60.0
+        self.url = None
+        self.gateway = None
+        self.guilds = []
+        self.users = []
+        self.channels = {}
+        self.interactions = OrderedDict()
+        self.unacknowledged = set()
+        self.emojis = {}
+        self.commands = []
+        self.violations = []
+        self._serial = itertools.count()
+
+    def snowflake(self, seconds_ago=0):
+        milliseconds = int((time.time() - seconds_ago) * 1000) - DISCORD_EPOCH_MS
+        return milliseconds << 22 | next(self._serial) % (1 << 22)
+
+
+class Guild:
+    """A server. Like those of channels and users, its id is the same in every run."""
+
+    def __init__(self, world, name):
+        self.world = world
+        self.id = (FIRST_GUILD_MS + len(world.guilds)) << 22
+        self.name = name
+        self.channels = []
+        world.guilds.append(self)
+        self.add_bot()
+
+    def shard(self, count: int) -> int:
+        return (self.id >> 22) % count
+
+    def add_channel(self, name: str = "casino") -> "Channel":
+        return Channel(self, name)
+
+    def remove_bot(self):
+        self.publish("GUILD_DELETE", {"id": str(self.id)})
+        self.has_bot = False
+
+    def add_bot(self):
+        self.has_bot = True
+        self.publish("GUILD_CREATE", payloads.guild(self))
+
+    def publish(self, event, payload):
+        return self.world.gateway.publish(self, event, payload) if self.has_bot else []
+
+
+class Channel:
+    """A text channel or, with a `parent`, a public thread."""
+
+    def __init__(self, guild, name, parent=None):
+        self.world = guild.world
+        self.id = FIRST_CHANNEL_ID + len(self.world.channels)
+        self.guild = guild
+        self.name = name
+        self.parent = parent
+        self.by_id = {}
+        self.last_message_id = None
+        self.denied = 0
+        self.deleted = self.archived = self.locked = False
+        self.world.channels[self.id] = self
+        guild.channels.append(self)
+        self._publish("CREATE")
+
+    @property
+    def messages(self) -> list[Message]:
+        """What everyone sees, from top to bottom."""
+        return list(self.by_id.values())
+
+    @property
+    def bot_permissions(self) -> int:
+        denied = (self.parent or self).denied
+        return 0 if denied & payloads.VIEW_CHANNEL else payloads.EVERYONE & ~denied
+
+    def add_thread(self, name: str = "side table") -> "Channel":
+        return Channel(self.guild, name, parent=self)
+
+    def delete(self):
+        for thread in self.guild.channels:
+            if thread.parent is self:
+                thread.deleted = True
+        self.deleted = True
+        for message in self.messages:
+            message.delete()
+        self._publish("DELETE")
+
+    def archive(self, *, locked: bool = False):
+        if self.parent is None:
+            raise ValueError("only a thread can be archived or locked")
+        self.archived, self.locked = True, locked
+        self._publish("UPDATE")
+
+    def lock(self):
+        self.archive(locked=True)
+
+    def reopen(self):
+        self.archived = self.locked = False
+        self._publish("UPDATE")
+
+    def revoke_access(self, permissions: int = payloads.VIEW_CHANNEL):
+        """Deny the bot these permissions. A thread's are its parent's, so both change."""
+        place = self.parent or self
+        place.denied = permissions
+        place._publish("UPDATE")
+
+    def restore_access(self):
+        self.revoke_access(0)
+
+    def post(self, picture: Picture, **details) -> Message:
+        message = Message(self, picture, **details)
+        if message.ephemeral:
+            message.viewer.ephemeral.append(message)
+            if not self.world.record:
+                del message.viewer.ephemeral[:-KEPT_MESSAGES]
+            return message
+        if self.archived:
+            self.reopen()
+        if not self.world.record and len(self.by_id) >= KEPT_MESSAGES:
+            spent = next((old for old in self.by_id.values() if not old.picture.components), None)
+            if spent:
+                del self.by_id[spent.id]
+        self.by_id[message.id] = message
+        self.last_message_id = message.id
+        return message
+
+    def _publish(self, change):
+        kind = "CHANNEL" if self.parent is None else "THREAD"
+        self.guild.publish(f"{kind}_{change}", payloads.channel(self))
