@@ -5,16 +5,25 @@ dealt before that, so it is one of the old shoe's cards. The last cards are foll
 and the fast method takes over as soon as what is left is deep enough: for most shoes, at once.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.coach.dealer import Dealer, no_natural, stand_returns
 from bot.coach.hands import all_hands, growing_from, net_of_stake, solve
-from bot.coach.position import DECK, VALUES, Counts, Position, best_total, without
-from bot.coach.splits import moves_after_split
+from bot.coach.position import (
+    DECK,
+    MOVES,
+    VALUES,
+    Counts,
+    Position,
+    best_total,
+    open_moves,
+    without,
+)
 
 
 def could_run_out(shoe: Counts, hard: int, dealer: Dealer) -> bool:
@@ -45,19 +54,52 @@ class _Table(NamedTuple):
                 yield count / sum(shoe), card, rest.refilled()
 
 
+# A split hand, its next move (or "doubled", once it has that card) and the table at that moment.
+_Stop = tuple[tuple[int, ...], str, _Table]
+
+
 def unsplit_gains(position: Position) -> dict[str, float]:
     """Return the exact gain of every move but a split, and the chance of no natural as `safe`."""
     return _gains(position.hand, _table(position), position.rules.peek)
 
 
 def short_split_gain(position: Position) -> float:
-    """Estimate a split as twice its first hand, played alone and never split again."""
-    card, rules = position.hand[0], position.rules
-    gain = 0.0
-    for chance, second, table in _table(position).draws():
-        values = _gains((card, second), table, rules.peek)
-        gain += chance * max(values[move] for move in moves_after_split(rules, card, second))
-    return 2 * gain
+    """Return the gain of two hands dealt in turn, each played as if alone and not split again."""
+    rules, card = position.rules, position.hand[0]
+
+    @cache
+    def best(hand: tuple[int, ...], table: _Table) -> str:
+        values = _gains(hand, table, rules.peek)
+        allowed = open_moves(rules, hand, hands=2) - {"split"}
+        return max(sorted(allowed, key=MOVES.index), key=lambda move: values[move])
+
+    @cache
+    def gain(hand: tuple[int, ...], move: str, table: _Table) -> float:
+        if len(hand) == 1:
+            dealt = [(chance, (card, second), rest) for chance, second, rest in table.draws()]
+            return sum(chance * gain(two, best(two, rest), rest) for chance, two, rest in dealt)
+        values = _gains(hand, table, rules.peek)
+        return 2 * values["stand"] if move == "doubled" else values[move]
+
+    @cache
+    def stops(hand: tuple[int, ...], table: _Table) -> dict[_Stop, float]:
+        """Follow a hand until it ends, or until its further cards cannot affect the other's."""
+        move = best(hand, table) if len(hand) > 1 else "hit"
+        if move == "stand" or not could_run_out(table.piles[0], card, table.dealer):
+            return {(hand, move, table): 1.0}
+        found: defaultdict[_Stop, float] = defaultdict(float)
+        for chance, drawn, rest in table.draws():
+            longer = (card, *sorted((*hand[1:], drawn)))
+            ends = {(longer, "doubled", rest): 1.0} if move == "double" else stops(longer, rest)
+            for stop, then in ends.items():
+                found[stop] += chance * then
+        return found
+
+    return sum(
+        chance * then * (gain(first, move, last) + gain(second, its_move, last))
+        for (first, move, table), chance in stops((card,), _table(position)).items()
+        for (second, its_move, last), then in stops((card,), table).items()
+    )
 
 
 def _table(position: Position) -> _Table:
@@ -74,6 +116,8 @@ def _gains(hand: tuple[int, ...], table: _Table, peek: bool) -> dict[str, float]
 @lru_cache(maxsize=4096)
 def _returns(hand: tuple[int, ...], table: _Table) -> tuple[float, float, float]:
     """Return what standing, hitting and taking one card only return."""
+    if sum(hand) > 21:
+        return 0.0, 0.0, 0.0
     if not could_run_out(table.piles[0], sum(hand), table.dealer):
         hands = all_hands()
         row = hands.row(hand)
@@ -81,11 +125,10 @@ def _returns(hand: tuple[int, ...], table: _Table) -> tuple[float, float, float]
         return float(deep.stand[row]), float(deep.hit[row]), float(deep.one_card[row])
     hit = one_card = 0.0
     for chance, card, rest in table.draws():
-        if sum(hand) + card <= 21:
-            longer = tuple(sorted((*hand, card)))
-            stand, hit_again, _ = _returns(longer, rest)
-            hit += chance * (stand if _total(longer) == 21 else max(stand, hit_again))
-            one_card += chance * stand
+        longer = tuple(sorted((*hand, card)))
+        stand, hit_again, _ = _returns(longer, rest)
+        hit += chance * (stand if _total(longer) == 21 else max(stand, hit_again))
+        one_card += chance * stand
     # The hole card is as good as the dealer's first draw.
     return _stand(_total(hand), table._replace(hole=False)), hit, one_card
 

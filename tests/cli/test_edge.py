@@ -1,0 +1,31 @@
+import json
+
+import pytest
+
+from bot.cli import main
+
+
+def test_json(capsys):
+    assert main(["edge", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == pytest.approx(
+        {
+            "house_edge_pct": 0.330268,
+            "chart_edge_pct": 0.3332156,
+            "perfect_pairs_pct": 100 * 19 / 311,
+            "21plus3_pct": 100 * 28958 / 626665,
+        },
+        abs=1e-6,
+    )
+
+
+def test_the_text_says_when_the_player_is_ahead(capsys):
+    rules = ["--rule", "decks=1", "--rule", "surrender=false", "--rule", "side_bets=false"]
+    assert main(["edge", *rules]) == 0
+    out = capsys.readouterr().out
+    assert "-0.1819%  in the player's favour" in out
+    assert "Perfect Pairs" not in out
+
+
+def test_a_bad_rule_is_refused(capsys):
+    assert main(["edge", "--rule", "decks=9"]) == 2
+    assert "decks must be" in capsys.readouterr().err
