@@ -137,7 +137,11 @@ async def _read(http, request):
     text = b""
     if http.content_type == "multipart/form-data":
         async for part in await http.multipart():
-            data = bytes(await part.read())
+            # By chunks, because `read` stops at aiohttp's own limit, far below Discord's.
+            chunks = []
+            while not part.at_eof():
+                chunks.append(await part.read_chunk(1 << 18))
+            data = b"".join(chunks)
             if part.name == "payload_json":
                 text = data
             elif index := re.fullmatch(r"files\[(\d+)]", part.name):
