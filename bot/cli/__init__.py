@@ -51,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cutcard",
-        description="A Discord blackjack bot. With no command: the bot, or without a token the demo.",
+        description="Discord blackjack. With no command: the bot, or with no token the demo.",
     )
     parser.add_argument("--version", action="version", version=f"cutcard {version('cutcard')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from bot.cards import Card
@@ -36,9 +36,11 @@ _TYPES: Mapping[str, type[Event]] = {
     "round_ended": events.RoundEnded,
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
-_CARD_NAMES = {
-    card: card.rank.replace("10", "T") + card.suit.name[0] for card in CARDS
-}  # `AS`, `TH`: ASCII survives any editor
+_FIELDS: Mapping[type, list[tuple[str, object]]] = {
+    kind: [(field.name, field.default) for field in fields(kind)] for kind in (*_NAMES, Bet)
+}
+# Cards are written as `AS` and `TH`, because ASCII survives any editor.
+_CARD_NAMES = {card: card.rank.replace("10", "T") + card.suit.name[0] for card in CARDS}
 _CARDS = {name: card for card, name in _CARD_NAMES.items()}
 
 
@@ -70,7 +72,7 @@ _rules = lru_cache(maxsize=256, typed=True)(Rules)
 
 
 def _write(value: Event | Bet, data: dict[str, Any]) -> dict[str, Any]:
-    for name, default in _fields(type(value)):
+    for name, default in _FIELDS[type(value)]:
         held = getattr(value, name)
         if default is MISSING or held != default:
             data[name] = _WRITERS[name](held) if name in _WRITERS else held
@@ -79,7 +81,7 @@ def _write(value: Event | Bet, data: dict[str, Any]) -> dict[str, Any]:
 
 def _read(kind: type[T], data: object) -> T:
     given, values = _exactly(dict, data), {}
-    for name, default in _fields(kind):  # type: ignore[arg-type]
+    for name, default in _FIELDS[kind]:
         if name in given:
             try:
                 values[name] = _READERS.get(name, _count)(given[name])
@@ -90,15 +92,10 @@ def _read(kind: type[T], data: object) -> T:
     return kind(**values)
 
 
-@cache
-def _fields(kind: type[Any]) -> list[tuple[str, object]]:
-    return [(field.name, field.default) for field in fields(kind)]
-
-
 def _exactly(kind: type[T], value: object) -> T:
     if type(value) is not kind:
         wanted = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
-        raise ValueError(f"expected {wanted.get(kind, 'a whole number')}")  # type: ignore[arg-type]
+        raise ValueError(f"expected {wanted.get(kind, 'a whole number')}")
     return value
 
 

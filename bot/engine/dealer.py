@@ -2,7 +2,7 @@
 
 from bot.cards import Card
 from bot.engine.bets import Bet
-from bot.engine.events import DealerPlayed, Dealt, Drew, PlayEvent, RoundEnded, Settled
+from bot.engine.events import DealerPlayed, Dealt, Drew, Moved, PlayEvent, RoundEnded, Settled
 from bot.engine.hands import INSURANCE_MOVES, Move
 from bot.engine.payout import returned
 from bot.engine.refusal import Refusal
@@ -33,16 +33,16 @@ def deal(
     return Dealt(number, at, bets, shoe, round_.drawn[:face_up], hole)
 
 
-def judge(round_: Round, box: Box, move: Move, draw: Draw) -> Card | None:
-    """Refuse an illegal move. Return the card that a legal one takes, if it takes one."""
+def judge(round_: Round, box: Box, move: Move, draw: Draw, at: int, missed: int = 0) -> Moved:
+    """Make a move, or refuse an illegal one."""
     moves = require_turn(round_, box)
     if move not in moves:
         if moves == INSURANCE_MOVES:
             raise Refusal("The dealer shows an ace. Take or decline insurance first.")
         raise Refusal(f"{_NOT_NOW[move]} You can {', '.join(moves[:-1])} or {moves[-1]}.")
-    if move is Move.HIT or move is Move.DOUBLE:
-        return draw(round_.shoe, len(round_.drawn))
-    return None
+    takes_card = move is Move.HIT or move is Move.DOUBLE
+    card = draw(round_.shoe, len(round_.drawn)) if takes_card else None
+    return Moved(box.player, move, at, card, _cost(box, move), None, missed)
 
 
 def require_turn(round_: Round, box: Box) -> tuple[Move, ...]:
@@ -72,6 +72,12 @@ def next_duty(round_: Round, draw: Draw, at: int, secret: bytes) -> PlayEvent | 
                 return Settled(box.player, box.staked, returned(box, round_))
         return RoundEnded(at, secret)
     return None
+
+
+def _cost(box: Box, move: Move) -> int:
+    if move is Move.INSURE:
+        return box.bet.main // 2
+    return box.bet.main if move is Move.DOUBLE or move is Move.SPLIT else 0
 
 
 def _dealer_draws(round_: Round, draw: Draw) -> tuple[Card, ...]:

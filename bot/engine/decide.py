@@ -127,9 +127,8 @@ class _Step:
 
     def play(self, command: commands.Play) -> None:
         round_, box = self._decision(command)
-        card = dealer.judge(round_, box, command.move, self._draw)
         missed = sum([version > command.version for version in self.table.card_versions])
-        self.emit(events.Moved(command.player, command.move, self.now, card, None, missed))
+        self.emit(dealer.judge(round_, box, command.move, self._draw, self.now, missed))
 
     def take_hint(self, command: commands.TakeHint) -> None:
         round_, box = self._decision(command)

@@ -92,12 +92,14 @@ class Hinted:
 
 @dataclass(frozen=True, slots=True)
 class Moved:
-    """`missed` counts the latest cards, of other seats, that the player's picture lacked."""
+    """`stake` is what the move cost. `missed` counts the latest cards, drawn by other seats,
+    that the player's picture did not show yet."""
 
     player: int
     move: Move
     at: int
     card: Card | None = None
+    stake: int = 0
     forced: Forced | None = None
     missed: int = 0
 

@@ -113,13 +113,6 @@ def legal_moves(round_: Round, box: Box) -> tuple[Move, ...]:
     return hand_moves(box.hands[box.active], len(box.hands), round_.rules)
 
 
-def move_cost(box: Box, move: Move) -> int:
-    """Return the further stake that a move needs."""
-    if move is Move.INSURE:
-        return box.bet.main // 2
-    return box.bet.main if move is Move.DOUBLE or move is Move.SPLIT else 0
-
-
 def next_shoe(last: Round | None, rules: Rules) -> Shoe:
     """Return the shoe that the round after `last` starts with."""
     if last and last.rules.decks == rules.decks and not last.refilled:
@@ -166,7 +159,7 @@ def evolve_round(round_: Round, event: PlayEvent) -> Round:
     if isinstance(event, Settled):
         box = box._replace(returned=event.returned)
     elif isinstance(event, Moved) and event.move in INSURANCE_MOVES:
-        box = box._replace(insurance=move_cost(box, event.move))
+        box = box._replace(insurance=event.stake)
     else:
         box = _played(box, event, round_.rules)
         round_ = round_.take(event.card) if event.card else round_

@@ -96,6 +96,13 @@ class Table(NamedTuple):
         return None
 
     @property
+    def players(self) -> set[int]:
+        """Return everyone whom a picture of the table may name."""
+        rounds = [round_ for round_ in (self.round, self.overtaken) if round_]
+        boxes = {box.player for round_ in rounds for box in round_.boxes}
+        return boxes | {seat.player for seat in self.seats}
+
+    @property
     def stakes(self) -> dict[int, int]:
         """Return each player's chips on the table: undealt bets and unsettled stakes."""
         stakes = {bet.player: bet.total for bet in self.bets}
@@ -155,8 +162,13 @@ def _reseated(table: Table, event: SeatEvent) -> Table:
             new, since = Seat(event.bet.player, event.bet), since if table.bets else event.at
         by_player = {seat.player: seat for seat in table.seated(event.at)}
         seats = tuple((by_player | {new.player: new}).values())
+    at_stake = table.live or any(seat.bet for seat in seats)
     return table._replace(
-        version=table.version + 1, seats=seats, betting_since=since, gathering=gathering
+        version=table.version + 1,
+        seats=seats,
+        betting_since=since,
+        gathering=gathering,
+        paused_until=table.paused_until if at_stake else None,
     )
 
 
@@ -168,6 +180,8 @@ def _dealt(table: Table, event: Dealt) -> Table:
         version=version,
         seats=tuple([Seat(bet.player) for bet in event.bets]),
         gathering=False,
+        betting_since=0,
+        ended_version=0,
         paused_until=None,
         round=round_,
         seal=table.next_seal,
