@@ -1,0 +1,80 @@
+"""A player's row: who they are, their wallet, their record and what bars them."""
+
+from dataclasses import dataclass
+
+from bot.engine.refusal import Refusal
+
+DAY_MS = 24 * 60 * 60 * 1000
+
+
+def week_of(at: int) -> int:
+    """Number the weeks, which start on Monday at 00:00 UTC."""
+    return (at // DAY_MS + 3) // 7
+
+
+class Barred(Refusal):
+    """The player is banned or on a break."""
+
+
+@dataclass(slots=True)
+class Account:
+    """`played` and `graded` count rounds for ever; `rounds` and the rest count this season's."""
+
+    id: int
+    guild: int
+    user_id: int | None
+    name: str | None
+    season: int
+    balance: int
+    staked: int
+    week: int
+    week_chips: int
+    week_profit: int | None  # profits are None before the first round, and so on no leaderboard
+    played: int
+    graded: int
+    rounds: int
+    profit: int | None
+    wins: int
+    pushes: int
+    naturals: int
+    best_win: int
+    streak: int  # wins in a row, or losses if negative; a push ends neither
+    best_streak: int
+    worst_streak: int
+    daily_day: int
+    daily_streak: int
+    rescue_after: int
+    break_until: int
+    banned: int
+
+    def check_welcome(self, now: int) -> None:
+        if self.user_id is None:
+            raise Barred("Your data was erased just now. Use `/blackjack play` to start afresh.")
+        if self.banned:
+            raise Barred("A manager has banned you from blackjack in this server.")
+        if self.break_until > now:
+            until = self.break_until // 1000
+            raise Barred(f"You are on a break until <t:{until}:f>. Nobody can shorten it.")
+
+    def count_round(self, net: int, natural: bool) -> None:
+        self.played += 1
+        self.rounds += 1
+        self.profit = (self.profit or 0) + net
+        self.week_profit = (self.week_profit or 0) + net
+        self.naturals += natural
+        if net > 0:
+            self.wins += 1
+            self.best_win = max(self.best_win, net)
+            self.streak = max(self.streak, 0) + 1
+            self.best_streak = max(self.best_streak, self.streak)
+        elif net < 0:
+            self.streak = min(self.streak, 0) - 1
+            self.worst_streak = max(self.worst_streak, -self.streak)
+        else:
+            self.pushes += 1
+
+    def clear_record(self) -> None:
+        self.graded = self.played
+        self.profit = self.week_profit = None
+        self.rounds = self.wins = self.pushes = self.naturals = self.best_win = self.week_chips = 0
+        self.streak = self.best_streak = self.worst_streak = self.daily_streak = 0

@@ -1,0 +1,162 @@
+"""Saving a table's step together with the chips that it moves. Waiting steps share a commit."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from bot.engine.chips import MAX_BALANCE, chips
+from bot.engine.refusal import Refusal
+from bot.engine.table import Table
+from bot.store import interactions, log
+from bot.store.books import Books, Movement, Reason
+from bot.store.database import Database, Row, Transaction, Unavailable
+from bot.store.tables import Player
+
+_MOST_AT_ONCE = 200
+
+
+class Broke(Refusal):
+    """A wallet lacks the chips for a stake."""
+
+    def __init__(self, needed: int, balance: int) -> None:
+        super().__init__(
+            f"That takes {chips(needed)} and you have {chips(balance)}. "
+            "`/blackjack daily` gives you more each day, and a rescue when you are broke."
+        )
+
+
+class Step(NamedTuple):
+    """One decision at one table, ready to be saved."""
+
+    guild: int
+    before: Table
+    after: Table
+    row: Row
+    movements: Sequence[Movement]
+    interaction: int | None
+    shown_round: int
+
+
+Saved = dict[int, Player] | Refusal
+
+
+class Committer:
+    """Gathers the steps that arrive while one commit is on its way into the next."""
+
+    def __init__(self, database: Database, now: Callable[[], int]) -> None:
+        self._database = database
+        self._now = now
+        self._waiting: list[tuple[Step, asyncio.Future[dict[int, Player]]]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def save(self, step: Step) -> asyncio.Future[dict[int, Player]]:
+        """Resolve, once the step is durable, to the players whose chips it moved."""
+        future: asyncio.Future[dict[int, Player]] = asyncio.get_running_loop().create_future()
+        self._waiting.append((step, future))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain())
+        return future
+
+    async def _drain(self) -> None:
+        while batch := self._waiting[:_MOST_AT_ONCE]:
+            del self._waiting[:_MOST_AT_ONCE]
+            outcomes = await self._commit([step for step, _ in batch])
+            for (_, future), outcome in zip(batch, outcomes, strict=True):
+                if future.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    future.set_exception(outcome)
+                else:
+                    future.set_result(outcome)
+
+    async def _commit(self, steps: list[Step]) -> Sequence[Saved | Exception]:
+        now = self._now()
+        try:
+            return await self._database.write(lambda tx: save_steps(tx, steps, now))
+        except Exception as error:
+            if isinstance(error, Unavailable) or len(steps) == 1:
+                return [error] * len(steps)
+        # Something is wrong with one of them. It must not take the others down.
+        return [(await self._commit([step]))[0] for step in steps]
+
+
+async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[Saved]:
+    """Save each step that its players can pay for. One that is refused drops out alone."""
+    seen = await interactions.seen(tx, [step.interaction for step in steps if step.interaction])
+    books = Books(tx, now)
+    await books.load({movement.player for step in steps for movement in step.movements})
+    outcomes: list[Saved] = []
+    accepted, results = [], []
+    for step in steps:
+        try:
+            if step.interaction in seen:
+                raise interactions.Redelivered
+            _check_stake(step, books, now)
+        except Refusal as refusal:
+            outcomes.append(refusal)
+            continue
+        if step.interaction:
+            seen.add(step.interaction)
+        accepted.append(step)
+        players = {}
+        for movement in step.movements:
+            books.move(step.after.channel, step.after.number, movement)
+            account = books.accounts[movement.player]
+            players[account.id] = Player(account.user_id, account.name, account.balance)
+            if movement.reason is Reason.SETTLE:
+                results.append(_count_result(step.after, movement, books, now))
+        outcomes.append(players)
+    if accepted:
+        await books.save()
+        await tx.insert(
+            "results (player, n, at, channel, table_no, round, bet, net, profit)", results
+        )
+        await interactions.remember(tx, [s.interaction for s in accepted if s.interaction], now)
+        await _save_tables(tx, accepted)
+    return outcomes
+
+
+def _check_stake(step: Step, books: Books, now: int) -> None:
+    """Check a step's stake. It has at most one, which comes before any payout."""
+    if not step.movements or (stake := step.movements[0]).wallet >= 0:
+        return
+    account = books.accounts[stake.player]
+    if stake.reason is Reason.BET:
+        account.check_welcome(now)
+        if account.balance + account.staked > MAX_BALANCE:
+            raise Refusal(f"You hold over {chips(MAX_BALANCE)}, the most that the casino counts.")
+    if account.balance < -stake.wallet:
+        raise Broke(-stake.wallet, account.balance)
+
+
+def _count_result(table: Table, paid: Movement, books: Books, now: int) -> Row:
+    round_ = table.round if table.seal.round == paid.round else table.overtaken
+    box = round_.box(paid.player) if round_ else None
+    assert box
+    account, net = books.accounts[paid.player], paid.wallet + paid.escrow
+    account.count_round(net, box.hands[0].is_natural)
+    where = table.channel, table.number, paid.round
+    return account.id, account.played, now, *where, box.bet.main, net, account.profit
+
+
+async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
+    tables, rounds = [], []
+    for step in steps:
+        after, snapshot = step.after, None
+        key = after.channel, after.number
+        if after.seal is not step.before.seal and after.round:
+            rounds.append((*key, after.seal.round, after.seal.version, after.rules_version))
+            # A round that the deal overtook is still on show, so it must be replayed too.
+            snapshot = log.snapshot(step.before if after.overtaken and step.before.round else after)
+        state = after.version, after.deadline, step.shown_round
+        tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
+    await tx.insert("log", [step.row for step in steps])
+    await tx.insert("rounds", rounds)
+    await tx.insert(
+        "tables (channel, table_no, guild, version, deadline, shown_round, snapshot, snapshot_crc)",
+        tables,
+        "ON CONFLICT (channel, table_no) DO UPDATE SET version = excluded.version,"
+        " deadline = excluded.deadline, shown_round = excluded.shown_round,"
+        " snapshot = COALESCE(excluded.snapshot, tables.snapshot),"
+        " snapshot_crc = COALESCE(excluded.snapshot_crc, tables.snapshot_crc)",
+    )

@@ -1,0 +1,96 @@
+"""What SQLite and PostgreSQL have in common. Everything else in the store is written once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Coroutine, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from bot.engine.refusal import Refusal
+
+T = TypeVar("T")
+Row = Sequence[Any]
+
+_MOST_PARAMETERS = 30_000  # both databases stop near 32,767
+
+
+class Unavailable(Refusal):
+    """The database cannot be used just now. `cause` is for the host's log."""
+
+    def __init__(self, message: str, cause: object) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+def unchanged(why: str, cause: object) -> Unavailable:
+    message = f"The casino's database {why}, so nothing was changed. Try again shortly."
+    return Unavailable(message, cause)
+
+
+class Transaction(ABC):
+    """SQL with `?` for parameters."""
+
+    WORDS: ClassVar[Mapping[str, str]]
+    FOR_UPDATE: ClassVar[str]
+
+    @abstractmethod
+    async def run(self, sql: str, *parameters: object) -> Sequence[Row]:
+        """Run one statement and return its rows."""
+
+    @abstractmethod
+    async def run_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+    @abstractmethod
+    async def lock_schema(self) -> list[str]:
+        """Keep other processes from migrating, and return the names of the tables."""
+
+    async def one(self, sql: str, *parameters: object) -> Row | None:
+        rows = await self.run(sql, *parameters)
+        return rows[0] if rows else None
+
+    async def value(self, sql: str, *parameters: object) -> Any:
+        row = await self.one(sql, *parameters)
+        return row[0] if row else None
+
+    async def insert(self, into: str, rows: Sequence[Row], then: str = "") -> None:
+        """Insert many rows with few statements, as each costs a round trip or a GIL handover."""
+        if not rows:
+            return
+        values, most = f"({marks(rows[0])})", _MOST_PARAMETERS // len(rows[0])
+        for start in range(0, len(rows), most):
+            some = rows[start : start + most]
+            sql = f"INSERT INTO {into} VALUES {','.join([values] * len(some))} {then}"
+            await self.run(sql, *[value for row in some for value in row])
+
+
+# A transaction's work. It may await nothing but its transaction and must touch nothing that the
+# event loop owns, because SQLite runs all of it on another thread in one hop.
+Work = Callable[[Transaction], Coroutine[Any, Any, T]]
+
+
+class Database(ABC):
+    """One connection that writes, and one for reports so that they never hold up a press."""
+
+    # Called when another process may have changed this one's tables, and when one now owns them.
+    on_reconnect: Callable[[], None] | None = None
+    on_displaced: Callable[[Refusal], None] | None = None
+
+    @abstractmethod
+    async def write(self, work: Work[T]) -> T:
+        """Do the work in one durable transaction, which any exception undoes."""
+
+    @abstractmethod
+    async def read(self, work: Work[T]) -> T:
+        """Do the work on one consistent view of the data."""
+
+    @abstractmethod
+    async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
+        """Become the only process that runs these shards' tables, or refuse."""
+
+    async def scrub(self) -> None:  # noqa: B027 - PostgreSQL's vacuum does this in its own time
+        """Overwrite what was just erased wherever the database still has an old copy."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+def marks(values: Collection[object]) -> str:
+    return ",".join("?" * len(values))

@@ -1,0 +1,142 @@
+"""The event log: packing steps into rows, reading them back, and snapshots."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+from zlib import crc32
+
+import orjson
+
+from bot.engine import codec
+from bot.engine.events import Event
+from bot.engine.fairness import Seal
+from bot.engine.refusal import Refusal
+from bot.engine.table import Table, evolve
+from bot.engine.transcript import Line, round_lines
+from bot.store.database import Row, Transaction
+
+_PAGE = 500
+
+
+class Damaged(Refusal):
+    """A table's log cannot be trusted. `cause` is for the host."""
+
+    def __init__(self, channel: int, number: int, cause: str) -> None:
+        super().__init__(
+            f"The record of table {number} is damaged, so that table is stopped. Its stakes are "
+            "kept until the bot's host releases them. `/blackjack play` finds you another table."
+        )
+        self.cause = f"channel {channel}, table {number}: {cause}"
+
+
+def pack(data: object) -> tuple[str, int]:
+    """Return JSON and its checksum, which catches damage that still reads as JSON."""
+    packed = orjson.dumps(data)
+    return packed.decode(), crc32(packed)
+
+
+def step_row(after: Table, events: Iterable[Event]) -> Row:
+    return after.channel, after.number, after.version, *pack([codec.encode(e) for e in events])
+
+
+def snapshot(table: Table) -> tuple[str, int]:
+    """Pack the table as it was just before its latest deal.
+
+    The deal itself names the seats, their bets and the shoe, so little else is needed.
+    """
+    assert table.round
+    seal = table.seal
+    return pack(
+        {
+            "version": table.next_seal.version - 2,
+            "rules": table.round.rules,
+            "rules_version": table.rules_version,
+            "seal": (seal.round, seal.commitment, seal.secret.hex(), seal.version),
+        }
+    )
+
+
+def restore(channel: int, number: int, text: str, crc: int) -> Table:
+    try:
+        data = _unpack(text, crc)
+    except ValueError as error:
+        raise Damaged(channel, number, f"its snapshot {error}") from None
+    round_, commitment, secret, version = data["seal"]
+    seal = Seal(round_, commitment, bytes.fromhex(secret), version)
+    rules = codec.read_rules(data["rules"])
+    return Table(channel, number, data["version"], rules, data["rules_version"], next_seal=seal)
+
+
+async def read_page(
+    tx: Transaction, channel: int, number: int, first: int, last: int
+) -> list[Line]:
+    """Return some events from `first` on, none past `last`. Raise Damaged if `first` is missing."""
+    rows = await tx.run(
+        "SELECT seq, events, crc FROM log"
+        " WHERE channel = ? AND table_no = ? AND seq >= ? ORDER BY seq LIMIT ?",
+        channel,
+        number,
+        first,
+        min(last - first + 1, _PAGE),
+    )
+    if lines := list(_lines(channel, number, rows, first, last)):
+        return lines
+    raise Damaged(channel, number, f"event {first} is missing")
+
+
+def _lines(channel: int, number: int, rows: Iterable[Row], first: int, last: int) -> Iterator[Line]:
+    for seq, text, crc in rows:
+        try:
+            step = _unpack(text, crc)
+            for at, data in enumerate(step, start=seq - len(step) + 1):
+                if at > first:
+                    return
+                if at == first:
+                    yield Line(at, codec.decode(data))
+                    first += 1
+                if first > last:
+                    return
+        except ValueError as error:
+            raise Damaged(channel, number, f"the step that ends at event {seq} {error}") from None
+
+
+def apply(table: Table, line: Line) -> Table:
+    try:
+        return evolve(table, line.event)
+    except (ValueError, LookupError, StopIteration) as error:
+        cause = f"event {line.seq} does not fit the table ({error})"
+        raise Damaged(table.channel, table.number, cause) from None
+
+
+async def read_all(tx: Transaction, channel: int, number: int, first: int, last: int) -> list[Line]:
+    lines: list[Line] = []
+    while first + len(lines) <= last:
+        lines += await read_page(tx, channel, number, first + len(lines), last)
+    return lines
+
+
+async def read_round(
+    tx: Transaction, guild: int, channel: int, number: int, round_: int
+) -> list[Line] | None:
+    """Return a finished round's own events. None: this server has no such finished round."""
+    row = await tx.one(
+        "SELECT commitment_seq, rules_seq, COALESCE((SELECT commitment_seq FROM rounds n"
+        "  WHERE (n.channel, n.table_no, n.round) = (r.channel, r.table_no, r.round + 2)), version)"
+        " FROM rounds r JOIN tables t ON (t.channel, t.table_no) = (r.channel, r.table_no)"
+        " WHERE t.guild = ? AND r.channel = ? AND r.table_no = ? AND r.round = ?",
+        guild,
+        channel,
+        number,
+        round_,
+    )
+    if not row:
+        return None
+    first, rules_seq, last = row
+    lines = await read_all(tx, channel, number, rules_seq, rules_seq) if rules_seq < first else []
+    return round_lines(lines + await read_all(tx, channel, number, first, last), round_)
+
+
+def _unpack(text: object, crc: int) -> Any:
+    packed = text.encode() if isinstance(text, str) else b""
+    if crc32(packed) != crc:
+        raise ValueError("does not match its checksum")
+    return orjson.loads(packed)

@@ -1,0 +1,25 @@
+"""Single values that belong to the whole casino."""
+
+from bot.store.database import Transaction
+
+
+async def get(tx: Transaction, key: str) -> str | None:
+    value: str | None = await tx.value("SELECT value FROM meta WHERE key = ?", key)
+    return value
+
+
+async def put(tx: Transaction, key: str, value: str) -> None:
+    await tx.insert(
+        "meta", [(key, value)], "ON CONFLICT (key) DO UPDATE SET value = excluded.value"
+    )
+
+
+async def take_turn(tx: Transaction, key: str, now: int, gap_ms: int) -> int:
+    """Claim a turn if the last one, by any process, was `gap_ms` ago. Else return the wait."""
+    await tx.insert("meta", [(key, "0")], "ON CONFLICT (key) DO NOTHING")
+    last = int(await tx.value(f"SELECT value FROM meta WHERE key = ? {tx.FOR_UPDATE}", key))
+    # A turn far in the future was taken under a wrong clock.
+    if abs(now - last) < gap_ms:
+        return last + gap_ms - now
+    await put(tx, key, str(now))
+    return 0

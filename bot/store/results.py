@@ -1,0 +1,124 @@
+"""Each player's rounds, and what grading has made of them."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
+
+from bot.engine.transcript import Line
+from bot.store import log
+from bot.store.account import Account
+from bot.store.database import Transaction, marks
+
+MIN_DECISIONS = 50  # for a place on the accuracy leaderboard
+
+
+class Result(NamedTuple):
+    n: int
+    at: int
+    channel: int
+    table: int
+    round: int
+    bet: int
+    net: int
+    profit: int
+    expected: int | None
+
+
+@dataclass
+class Skill:
+    """The costs are expected values, in hundredths of a chip. No wallet ever sees them."""
+
+    decisions: int = 0
+    correct: int = 0
+    week: int = 0
+    week_decisions: int = 0
+    week_correct: int = 0
+    edge_cost: float = 0.0
+    mistake_cost: float = 0.0
+
+
+async def results(tx: Transaction, player: int, numbers: Collection[int]) -> list[Result]:
+    """Return those of a player's rounds that have these numbers, oldest first."""
+    if not numbers:
+        return []
+    rows = await tx.run(
+        "SELECT n, at, channel, table_no, round, bet, net, profit, expected FROM results"
+        f" WHERE player = ? AND n IN ({marks(numbers)}) ORDER BY n",
+        player,
+        *numbers,
+    )
+    return [Result(*row) for row in rows]
+
+
+async def with_events(
+    tx: Transaction, account: Account, numbers: Collection[int]
+) -> list[tuple[Result, list[Line]]]:
+    """Return rounds with their events, of which there are none where the log is damaged."""
+    found = []
+    for result in await results(tx, account.id, numbers):
+        lines = None
+        with suppress(log.Damaged):
+            where = result.channel, result.table, result.round
+            lines = await log.read_round(tx, account.guild, *where)
+        found.append((result, lines or []))
+    return found
+
+
+async def skill(tx: Transaction, account: Account) -> Skill:
+    row = await tx.one(
+        "SELECT decisions, correct, week, week_decisions, week_correct, edge_cost, mistake_cost"
+        " FROM skills WHERE id = ? AND season = ?",
+        account.id,
+        account.season,
+    )
+    return Skill(*row) if row else Skill()
+
+
+async def mistakes(tx: Transaction, account: Account, most: int) -> list[tuple[str, int]]:
+    rows = await tx.run(
+        "SELECT mistake, times FROM mistakes WHERE player = ? AND season = ?"
+        " ORDER BY times DESC, mistake LIMIT ?",
+        account.id,
+        account.season,
+        most,
+    )
+    return [(mistake, times) for mistake, times in rows]
+
+
+async def ungraded(tx: Transaction, first_guild: int) -> tuple[int, int] | None:
+    """Return the server and number of a player with rounds to grade, from this server on."""
+    row = await tx.one(
+        "SELECT guild, id FROM players WHERE graded < played AND guild >= ?"
+        " ORDER BY guild, id LIMIT 1",
+        first_guild,
+    )
+    return (row[0], row[1]) if row else None
+
+
+async def save_grades(
+    tx: Transaction,
+    account: Account,
+    now: Skill,
+    expected: Sequence[tuple[int, int]],
+    made: Counter[str],
+) -> None:
+    """Store a player's skill, the running expectation after each round n, and new mistakes."""
+
+    def accuracy(correct: int, decisions: int) -> int | None:
+        return correct * 10**6 // decisions if decisions >= MIN_DECISIONS else None
+
+    ranks = accuracy(now.correct, now.decisions), accuracy(now.week_correct, now.week_decisions)
+    await tx.run("DELETE FROM skills WHERE id = ?", account.id)
+    await tx.insert("skills", [(account.id, account.guild, account.season, *astuple(now), *ranks)])
+    await tx.run_many(
+        "UPDATE results SET expected = ? WHERE player = ? AND n = ?",
+        [(amount, account.id, n) for n, amount in expected],
+    )
+    await tx.insert(
+        "mistakes",
+        [(account.id, account.season, mistake, times) for mistake, times in made.items()],
+        "ON CONFLICT (player, season, mistake)"
+        " DO UPDATE SET times = mistakes.times + excluded.times",
+    )

@@ -1,0 +1,104 @@
+"""What a server's managers have set, and the record of what they did."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
+
+from bot.engine.chips import CHIP
+from bot.engine.codec import read_rules
+from bot.engine.rules import Rules
+from bot.store.database import Transaction
+
+SERVER_DEFAULT = 0  # stands for a channel's id
+_HOUSE_RULES = Rules()
+
+
+@dataclass(frozen=True)
+class Settings:
+    channels: tuple[int, ...] = ()  # empty: every channel
+    starting_chips: int = 1000 * CHIP
+    daily_chips: int = 500 * CHIP
+    gifts: bool = True
+    unit: str = "chips"
+
+
+@dataclass(frozen=True)
+class Server:
+    settings: Settings = Settings()
+    season: int = 0
+    channel_rules: Mapping[int, Rules] = field(default_factory=dict)
+
+    def rules(self, channel: int = SERVER_DEFAULT, parent: int | None = None) -> Rules:
+        """Return a channel's own rules, or else its parent's, or else the server's."""
+        known = self.channel_rules
+        inherited = known.get(parent or SERVER_DEFAULT) or known.get(SERVER_DEFAULT)
+        return known.get(channel) or inherited or _HOUSE_RULES
+
+
+class Action(NamedTuple):
+    at: int
+    manager: int
+    manager_name: str | None
+    action: str
+    target: int | None
+    target_name: str | None
+    detail: str
+
+
+async def load(tx: Transaction, guild: int) -> Server:
+    row = await tx.one("SELECT settings, season FROM servers WHERE guild = ?", guild)
+    stored, season = (json.loads(row[0]), row[1]) if row else ({}, 0)
+    settings = Settings(**stored | {"channels": tuple(stored.get("channels", ()))})
+    rows = await tx.run("SELECT channel, rules FROM channel_rules WHERE guild = ?", guild)
+    return Server(settings, season, {at: read_rules(json.loads(text)) for at, text in rows})
+
+
+async def save_settings(tx: Transaction, guild: int, settings: Settings) -> None:
+    await tx.insert(
+        "servers (guild, settings)",
+        [(guild, json.dumps(asdict(settings)))],
+        "ON CONFLICT (guild) DO UPDATE SET settings = excluded.settings",
+    )
+
+
+async def save_rules(tx: Transaction, guild: int, channel: int, rules: Rules | None) -> None:
+    """Give a channel rules of its own, or with None let it follow the server again."""
+    await tx.run("DELETE FROM channel_rules WHERE guild = ? AND channel = ?", guild, channel)
+    if rules:
+        await tx.insert("channel_rules", [(guild, channel, json.dumps(rules.as_dict()))])
+
+
+async def start_season(tx: Transaction, guild: int, settings: Settings) -> None:
+    await save_settings(tx, guild, settings)
+    await tx.run(
+        "UPDATE servers SET season = season + 1, season_chips = ? WHERE guild = ?",
+        settings.starting_chips,
+        guild,
+    )
+
+
+async def record_action(
+    tx: Transaction, guild: int, at: int, manager: int, action: str, target: int | None, detail: str
+) -> None:
+    await tx.insert(
+        "actions (guild, at, manager, action, target, detail)",
+        [(guild, at, manager, action, target, detail)],
+    )
+
+
+async def actions(
+    tx: Transaction, guild: int, skip: int, most: int, about: int | None = None
+) -> list[Action]:
+    """Return managers' actions, newest first: all, or those by or on one player."""
+    only = "AND ? IN (a.manager, a.target)" if about else ""
+    rows = await tx.run(
+        "SELECT a.at, a.manager, m.name, a.action, a.target, t.name, a.detail FROM actions a"
+        " JOIN players m ON m.id = a.manager LEFT JOIN players t ON t.id = a.target"
+        f" WHERE a.guild = ? {only} ORDER BY a.id DESC LIMIT ? OFFSET ?",
+        guild,
+        *([about] if about else []),
+        most,
+        skip,
+    )
+    return [Action(*row) for row in rows]

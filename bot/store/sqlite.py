@@ -1,0 +1,164 @@
+"""SQLite, through aiosqlite."""
+
+import sqlite3
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+import aiosqlite
+
+from bot.engine.refusal import Refusal
+from bot.store.database import Database, Row, Transaction, Work, unchanged
+
+T = TypeVar("T")
+
+_BUSY_SECONDS = 1.0
+_TROUBLES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program",
+    sqlite3.SQLITE_LOCKED: "is locked by another program",
+    sqlite3.SQLITE_FULL: "has run out of disk space",
+    sqlite3.SQLITE_IOERR: "cannot write to its disk, which may be full",
+    sqlite3.SQLITE_READONLY: "is read-only",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened for writing",
+    sqlite3.SQLITE_CORRUPT: "is damaged",
+    sqlite3.SQLITE_NOTADB: "is not a SQLite file",
+}
+
+
+def trouble(error: sqlite3.Error) -> str | None:
+    """Put in words an error that comes from the machine, not from a fault of ours."""
+    return _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+
+
+class _Job(Transaction, Generic[T]):
+    """A whole transaction. Its methods never suspend, so its work runs to the end in one go."""
+
+    WORDS: ClassVar[Mapping[str, str]] = {"id": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"}
+    FOR_UPDATE = ""
+    result: T
+
+    def __init__(self, begin: str, work: Work[T]) -> None:
+        self._begin = begin
+        self._work = work
+        self.abandoned = False
+
+    def perform(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        connection.execute(self._begin)
+        try:
+            with closing(self._work(self)) as steps:
+                steps.send(None)
+            raise RuntimeError("a transaction awaited something other than its database")
+        except StopIteration as finished:
+            self.result = finished.value
+            connection.commit()
+        finally:
+            if connection.in_transaction:
+                connection.rollback()
+
+    async def run(self, sql: str, *parameters: object) -> Sequence[Row]:
+        if self.abandoned:
+            raise InterruptedError
+        return self._connection.execute(sql, parameters).fetchall()
+
+    async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
+        self._connection.executemany(sql, rows)
+
+    async def lock_schema(self) -> list[str]:
+        rows = await self.run("SELECT name FROM sqlite_master WHERE type = 'table'")
+        return [name for (name,) in rows]
+
+
+class _Connection(sqlite3.Connection):
+    """Each aiosqlite call is a thread hop. This lets `executescript` carry a whole job over."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A damaged byte must reach the log's checksum, not fail the whole query.
+        self.text_factory = partial(str, encoding="utf-8", errors="replace")
+
+    def executescript(self, script: str | _Job[Any], /) -> sqlite3.Cursor:
+        if isinstance(script, str):
+            return super().executescript(script)
+        script.perform(self)
+        return self.cursor()
+
+
+class Sqlite(Database):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connections: list[aiosqlite.Connection] = []
+        self._owner: sqlite3.Connection | None = None
+
+    async def connect(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            for _ in ("writer", "reader"):
+                connection = await aiosqlite.connect(
+                    self.path,
+                    timeout=_BUSY_SECONDS,
+                    isolation_level=None,
+                    factory=_Connection,
+                    cached_statements=256,
+                )
+                self._connections.append(connection)
+                # secure_delete: an erased name must not linger in a page's free space.
+                await connection.executescript(
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+                    "PRAGMA journal_size_limit=16777216"
+                )
+        except (OSError, sqlite3.Error) as error:
+            raise self._cannot_open(error) from None
+
+    async def write(self, work: Work[T]) -> T:
+        return await self._perform(self._connections[0], _Job("BEGIN IMMEDIATE", work))
+
+    async def read(self, work: Work[T]) -> T:
+        return await self._perform(self._connections[1], _Job("BEGIN", work))
+
+    async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
+        # An open transaction on a file beside the database: a lock that works on every system
+        # and that dies with the process.
+        try:
+            self._owner = sqlite3.connect(f"{self.path.resolve()}.lock", timeout=0)
+            self._owner.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+            await self._connections[0].executescript("PRAGMA user_version=1")  # can we write?
+        except sqlite3.Error as error:
+            locked_out = self._owner and not self._owner.in_transaction
+            if locked_out and error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise Refusal(
+                    f"Another Cutcard is already running on {self.path}. Two would deal at the "
+                    "same tables: stop the other one first."
+                ) from None
+            raise self._cannot_open(error) from None
+
+    async def scrub(self) -> None:
+        # Best effort: if a report is reading, the next checkpoints overwrite the journal anyway.
+        with suppress(sqlite3.Error):
+            await self._connections[1].executescript("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def close(self) -> None:
+        while self._connections:
+            await self._connections.pop().close()
+        if self._owner:
+            self._owner.close()
+
+    async def _perform(self, connection: aiosqlite.Connection, job: _Job[T]) -> T:
+        try:
+            await connection.executescript(job)
+        except sqlite3.Error as error:
+            if why := trouble(error):
+                raise unchanged(why, error) from None
+            raise
+        finally:
+            job.abandoned = True  # if we were cancelled, a long job stops at its next statement
+        return job.result
+
+    def _cannot_open(self, error: OSError | sqlite3.Error) -> Refusal:
+        why = trouble(error) if isinstance(error, sqlite3.Error) else None
+        return Refusal(
+            f"The database {self.path} {why or f'cannot be opened ({error})'}. "
+            "Check the file and its folder, or set DATABASE_URL to another place."
+        )

@@ -1,0 +1,78 @@
+"""Leaderboards, each read from an index of its own."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.store.database import Transaction
+
+
+class Board(StrEnum):
+    PROFIT = "profit"
+    CHIPS = "chips"
+    ACCURACY = "accuracy"
+
+
+class Standing(NamedTuple):
+    rank: int
+    player: int
+    name: str
+    value: int
+
+
+class Standings(NamedTuple):
+    rows: list[Standing]
+    players: int
+    mine: Standing | None
+
+
+# The table, its all-time and weekly columns, and the condition of their partial indexes.
+_SOURCES = {
+    Board.PROFIT: ("players", "profit", "week_profit", "{}"),
+    Board.CHIPS: ("players", "balance", "week_chips", "user_id"),
+    Board.ACCURACY: ("skills", "accuracy", "week_accuracy", "{}"),
+}
+
+
+async def standings(
+    tx: Transaction,
+    board: Board,
+    guild: int,
+    season: int,
+    week: int | None,
+    me: int | None,
+    skip: int,
+    most: int,
+) -> Standings:
+    """Return a page of a board, for all time or for one week. Equal values share a rank."""
+    table, ever, weekly, present = _SOURCES[board]
+    column = ever if week is None else weekly
+    scope = [guild, season] if week is None else [guild, season, week]
+    listed = (
+        f"FROM {table} WHERE guild = ? AND season = ? {'' if week is None else 'AND week = ?'}"
+        f" AND {present.format(column)} IS NOT NULL"
+    )
+
+    async def count(condition: str = "", *values: int) -> int:
+        return int(await tx.value(f"SELECT COUNT(*) {listed} {condition}", *scope, *values))
+
+    async def named(rest: str, *values: int) -> list[tuple[int, str, int]]:
+        rows = await tx.run(
+            f"SELECT p.id, p.name, b.value FROM (SELECT id, {column} AS value {listed} {rest}) b"
+            " JOIN players p ON p.id = b.id ORDER BY b.value DESC, p.id DESC",
+            *scope,
+            *values,
+        )
+        return [(player, name, value) for player, name, value in rows]
+
+    rows: list[Standing] = []
+    page = await named(f"ORDER BY {column} DESC, id DESC LIMIT ? OFFSET ?", most, skip)
+    for place, (player, name, value) in enumerate(page, start=skip + 1):
+        if not rows:
+            place = 1 + await count(f"AND {column} > ?", value)
+        elif value == rows[-1].value:
+            place = rows[-1].rank
+        rows.append(Standing(place, player, name, value))
+    mine = None
+    for player, name, value in await named("AND id = ?", me or 0):
+        mine = Standing(1 + await count(f"AND {column} > ?", value), player, name, value)
+    return Standings(rows, await count(), mine)
