@@ -1,0 +1,204 @@
+"""Wallets away from the tables: the daily gift, rescues, gifts, breaks and erasure."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from bot.casino.amounts import parse_amount
+from bot.casino.clock import Clock
+from bot.casino.servers import Servers
+from bot.casino.tables import Tables
+from bot.casino.visit import Person, Visit
+from bot.engine import commands
+from bot.engine.chips import CHIP, MAX_BALANCE, chips
+from bot.engine.refusal import Refusal
+from bot.store import interactions, ledger
+from bot.store.account import DAY_MS, Account
+from bot.store.books import Books, Reason
+from bot.store.database import Database, Transaction
+from bot.store.servers import Server
+from bot.store.tables import Player
+
+T = TypeVar("T")
+
+RESCUE_EVERY_MS = 60 * 60 * 1000
+_STREAK_BONUS_DAYS = 10  # each adds a tenth of the daily gift
+
+
+class Claim(NamedTuple):
+    """A daily gift, or with no streak a rescue."""
+
+    amount: int
+    balance: int
+    streak: int
+    next_daily: int
+
+
+class Bank:
+    def __init__(self, database: Database, tables: Tables, servers: Servers, clock: Clock) -> None:
+        self._database = database
+        self._tables = tables
+        self._servers = servers
+        self._clock = clock
+        self.resetting: Counter[int] = Counter()
+
+    async def transact(
+        self, visit: Visit, work: Callable[[Transaction, Books, Account], Awaitable[T]]
+    ) -> T:
+        """Do an interaction's work on the asker's account, atomically and only once."""
+        now = self._clock.now()
+
+        async def whole(tx: Transaction) -> T:
+            await interactions.claim(tx, visit.interaction, now)
+            books = Books(tx, now)
+            result = await work(tx, books, await visit.account(books))
+            await books.save()
+            return result
+
+        return await self._database.write(whole)
+
+    async def enter(self, visit: Visit) -> Account:
+        """Return the asker's account, opening it on their first visit."""
+        now = self._clock.now()
+
+        async def work(tx: Transaction) -> Account:
+            books = Books(tx, now)
+            account = await visit.account(books)
+            await books.save()
+            return account
+
+        return await self._database.write(work)
+
+    def check_open(self, guild: int) -> None:
+        if guild in self.resetting:
+            raise Refusal("A manager is resetting this server's chips. Bet again in a moment.")
+
+    async def daily(self, visit: Visit) -> Claim:
+        """Pay the day's gift or, once that is taken, rescue a player who cannot make a bet."""
+        server, now = await self._servers.get(visit.guild), self._clock.now()
+        gift, today = server.settings.daily_chips, now // DAY_MS
+        if not gift:
+            raise Refusal("This server has no daily gift. Ask a manager for chips.")
+
+        async def work(tx: Transaction, books: Books, account: Account) -> Claim:
+            account.check_welcome(now)
+            tomorrow = (today + 1) * DAY_MS
+            if account.daily_day >= today:
+                amount = await _rescue(tx, account, server, visit, now, tomorrow)
+                books.mint(account, Reason.RESCUE, amount)
+                return Claim(amount, account.balance, 0, tomorrow)
+            days = account.daily_streak if account.daily_day == today - 1 else 0
+            amount = gift + gift * min(days, _STREAK_BONUS_DAYS) // (10 * CHIP) * CHIP
+            check_room(account, amount)
+            account.daily_day, account.daily_streak = today, days + 1
+            books.mint(account, Reason.DAILY, amount)
+            return Claim(amount, account.balance, days + 1, tomorrow)
+
+        return await self.transact(visit, work)
+
+    async def give(self, visit: Visit, to: Person, typed: str) -> tuple[int, int]:
+        """Move chips to another player. Return the amount and the giver's new balance."""
+        settings, now = (await self._servers.get(visit.guild)).settings, self._clock.now()
+        if not settings.gifts:
+            raise Refusal("Gifts are off in this server.")
+        if to.user == visit.person.user:
+            raise Refusal("You can't give chips to yourself. Choose another member.")
+
+        async def work(_: Transaction, books: Books, giver: Account) -> tuple[int, int]:
+            giver.check_welcome(now)
+            amount = read_amount(typed, giver.balance, settings.unit)
+            if amount > giver.balance:
+                staked = f", besides {chips(giver.staked)} at stake" if giver.staked else ""
+                raise Refusal(f"You have only {chips(giver.balance)} to give{staked}.")
+            receiver = await books.enter(visit.guild, *to)
+            if receiver.banned:
+                raise Refusal("That member can't receive chips.")
+            check_room(receiver, amount)
+            books.give(giver, receiver, amount)
+            return amount, giver.balance
+
+        return await self.transact(visit, work)
+
+    async def take_break(self, visit: Visit, seconds: int) -> int:
+        """Lock the asker out, and return until when. A break can only get longer."""
+        until = self._clock.now() + seconds * 1000
+
+        async def work(_: Transaction, __: Books, account: Account) -> Account:
+            account.break_until = max(account.break_until, until)
+            return account
+
+        account = await self.transact(visit, work)
+        await self.unseat(account)
+        return account.break_until
+
+    async def unseat(self, account: Account) -> None:
+        """Refund a barred player's undealt bets and free their seats. Dealt hands play on."""
+        guild = account.guild
+        for live in (
+            await self._tables.in_use(guild) if account.staked else self._tables.in_memory(guild)
+        ):
+            if account.id in live.players or live.lock.locked():
+                with suppress(Refusal):  # no seat there
+                    if await self._tables.apply(live, commands.Leave(account.id, keep_hand=True)):
+                        self._tables.audience.redraw(live)
+
+    async def erase(self, visit: Visit, player: int) -> None:
+        """Erase the asker, if they are still the player who was asked to confirm it."""
+        now = self._clock.now()
+
+        async def work(tx: Transaction, books: Books, account: Account) -> Account:
+            if account.id != player:
+                raise Refusal("That data has been erased already.")
+            if account.staked:
+                raise Refusal(
+                    f"You have {chips(account.staked)} at stake, and erasure waits for that. "
+                    "Finish the hand or use `/blackjack leave`, then press the button again."
+                )
+            given, last_gift = await ledger.gifts_since(tx, account.id, now - DAY_MS)
+            if given:  # the gifts will be out of sight, and must still hold off a rescue
+                account.rescue_after = max(account.rescue_after, last_gift + DAY_MS)
+            await books.erase(account)
+            return account
+
+        await self.unseat(await self.transact(visit, work))
+        for live in self._tables.in_memory(visit.guild):
+            async with live.lock:
+                if player in live.players:
+                    live.players[player] = Player(None, None, 0)
+                    self._tables.audience.redraw(live)
+        await self._database.scrub()
+
+
+def read_amount(typed: str, balance: int, unit: str) -> int:
+    """Read an amount that is to change hands."""
+    amount = parse_amount(typed, balance=balance, unit=unit)
+    if not amount:
+        raise Refusal("That comes to 0. The least is 1 chip.")
+    return amount
+
+
+def check_room(account: Account, amount: int) -> None:
+    if account.balance + account.staked + amount > MAX_BALANCE:
+        raise Refusal(f"That would take a wallet over {chips(MAX_BALANCE)}, the most it can hold.")
+
+
+async def _rescue(
+    tx: Transaction, account: Account, server: Server, visit: Visit, now: int, tomorrow: int
+) -> int:
+    amount = max(server.settings.daily_chips // (5 * CHIP), server.rules().min_bet) * CHIP
+    # A high-stakes channel must not make a well-off player count as broke.
+    broke_below = min(amount, server.rules(visit.channel, visit.parent).min_bet * CHIP)
+    claimed = f"You have had today's gift. The next comes <t:{tomorrow // 1000}:R>."
+    if account.balance >= broke_below:
+        raise Refusal(claimed)
+    given, _ = await ledger.gifts_since(tx, account.id, now - DAY_MS)
+    if account.balance + account.staked + given >= broke_below:
+        raise Refusal(
+            f"{claimed} A rescue is for when you are broke, and chips at stake or given away in "
+            "the last day count as yours."
+        )
+    if account.rescue_after > now:
+        raise Refusal(f"{claimed} Your next rescue comes <t:{account.rescue_after // 1000}:R>.")
+    account.rescue_after = now + RESCUE_EVERY_MS
+    return amount

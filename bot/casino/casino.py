@@ -1,0 +1,47 @@
+"""The casino's parts, wired together."""
+
+from collections.abc import Callable
+
+from bot.casino.bank import Bank
+from bot.casino.clock import Clock
+from bot.casino.coaching import Coaching
+from bot.casino.games import Games
+from bot.casino.office import Office
+from bot.casino.records import Records
+from bot.casino.servers import Servers
+from bot.casino.tables import Tables
+from bot.engine.fairness import Chance
+from bot.store.database import Database
+
+
+class Casino:
+    """`is_ours` says whether this process runs a server's tables."""
+
+    def __init__(
+        self, database: Database, clock: Clock, chance: Chance, is_ours: Callable[[int], bool]
+    ) -> None:
+        self.clock = clock
+        self.servers = Servers(database)
+        self.tables = Tables(database, self.servers, clock, chance)
+        self.bank = Bank(database, self.tables, self.servers, clock)
+        self.games = Games(self.tables, self.servers, self.bank, clock)
+        self.office = Office(self.bank, self.tables, self.servers, clock)
+        self.coaching = Coaching(database, self.tables, clock, is_ours)
+        self.records = Records(database, self.servers, self.coaching, clock)
+        self._is_ours = is_ours
+        database.on_reconnect = self._start_over
+
+    def open(self) -> None:
+        """Pick up where the last run stopped. Call it once presses can arrive."""
+        self.clock.start(self.tables.recover(self._is_ours))
+        self.coaching.watch_for_quiet()
+
+    async def close(self) -> None:
+        await self.clock.stop()
+        self.coaching.quick.stop()
+        self.coaching.slow.stop()
+
+    def _start_over(self) -> None:
+        self.servers.forget()
+        self.tables.doubt_all()
+        self.open()

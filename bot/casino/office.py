@@ -1,0 +1,205 @@
+"""What managers can do. Each action is recorded in the transaction that takes it."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from typing import NamedTuple, TypeVar
+
+from bot.casino.bank import Bank, check_room, read_amount
+from bot.casino.clock import Clock
+from bot.casino.live import LiveTable
+from bot.casino.servers import Servers
+from bot.casino.tables import Tables
+from bot.casino.visit import Person, Visit
+from bot.engine import commands
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+from bot.store import servers
+from bot.store.account import Account
+from bot.store.books import Books, Reason
+from bot.store.database import Transaction
+from bot.store.log import Damaged
+from bot.store.servers import SERVER_DEFAULT, Settings
+
+T = TypeVar("T")
+
+_USUAL = {"hit_soft_17": False, "blackjack_pays": "3:2", "double_on": "any", "penetration": 75}
+_USUAL |= {"double_after_split": True, "max_hands": 4, "surrender": False, "peek": True}
+_USUAL |= {"resplit_aces": False, "hit_split_aces": False}
+# A preset sets every rule of play, and leaves limits, seats and clocks as they are.
+PRESETS: Mapping[str, Mapping[str, object]] = {
+    "Vegas Strip": _USUAL | {"decks": 4},
+    "Atlantic City": _USUAL | {"decks": 8, "surrender": True},
+    "European": _USUAL | {"decks": 6, "peek": False, "double_on": "9-11", "max_hands": 2},
+    "Single deck": _USUAL
+    | {"decks": 1, "hit_soft_17": True, "double_after_split": False, "penetration": 50},
+}
+
+
+class _Deed(NamedTuple):
+    """What goes on record."""
+
+    detail: str = ""
+    target: int | None = None
+
+
+class Office:
+    def __init__(self, bank: Bank, tables: Tables, known: Servers, clock: Clock) -> None:
+        self._bank = bank
+        self._tables = tables
+        self._servers = known
+        self._clock = clock
+
+    async def set_rules(
+        self, visit: Visit, whole_server: bool, changes: Mapping[str, object], inherit: bool
+    ) -> Rules:
+        """Change this channel's rules or the server's. `inherit` first drops earlier changes."""
+        channel = SERVER_DEFAULT if whole_server else visit.channel
+        parent = None if whole_server else visit.parent
+
+        async def work(tx: Transaction, _: Books, __: Account) -> tuple[Rules, _Deed]:
+            old = (await servers.load(tx, visit.guild)).rules(channel, parent)
+            if inherit:
+                await servers.save_rules(tx, visit.guild, channel, None)
+            new = (await servers.load(tx, visit.guild)).rules(channel, parent).changed(changes)
+            if changes:
+                await servers.save_rules(tx, visit.guild, channel, new)
+            where = "server default" if whole_server else f"channel {channel}"
+            return new, _Deed(f"{where}: {_changes(old.as_dict(), new.as_dict())}")
+
+        return await self._configure(visit, "rules", work)
+
+    async def set_settings(self, visit: Visit, change: Callable[[Settings], Settings]) -> Settings:
+        async def work(tx: Transaction, _: Books, __: Account) -> tuple[Settings, _Deed]:
+            old = (await servers.load(tx, visit.guild)).settings
+            new = change(old)
+            await servers.save_settings(tx, visit.guild, new)
+            return new, _Deed(_changes(_readable(old), _readable(new)))
+
+        settings = await self._configure(visit, "settings", work)
+        for live in self._tables.in_memory(visit.guild):
+            live.unit = settings.unit
+        return settings
+
+    async def adjust(
+        self, visit: Visit, who: Person, typed: str, reason: Reason
+    ) -> tuple[int, int]:
+        """Grant or take chips. Return the amount and the member's new balance."""
+        unit = (await self._servers.get(visit.guild)).settings.unit
+
+        async def work(
+            _: Transaction, books: Books, manager: Account
+        ) -> tuple[tuple[int, int], _Deed]:
+            account = await books.enter(visit.guild, *who)
+            amount = read_amount(typed, account.balance, unit)
+            if reason is Reason.GRANT:
+                check_room(account, amount)
+            elif amount > account.balance:
+                raise Refusal(f"They have only {chips(account.balance)}. `all` takes it.")
+            books.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
+            return (amount, account.balance), _Deed(chips(amount), account.id)
+
+        return await self._act(visit, reason.value, work)
+
+    async def set_banned(self, visit: Visit, who: Person, banned: bool) -> None:
+        async def work(_: Transaction, books: Books, __: Account) -> tuple[Account, _Deed]:
+            account = await books.enter(visit.guild, *who)
+            if not (banned or account.banned):
+                raise Refusal(
+                    "That member is not banned. A break is their own, and can't be lifted."
+                )
+            account.banned = int(banned)
+            return account, _Deed(target=account.id)
+
+        account = await self._act(visit, "ban" if banned else "unban", work)
+        if banned:
+            await self._bank.unseat(account)
+
+    async def close(self, visit: Visit, number: int | None) -> list[int]:
+        """Close one table here, or all that are in use. Return their numbers."""
+        room, now = self._tables.room(visit.guild, visit.channel), self._clock.now()
+        tables = await self._tables.working(room)
+        if number in room.tables:
+            tables = [await self._tables.get(visit.guild, visit.channel, number)]
+        tables = [t for t in tables if t.state.seated(now) and number in (None, t.address.number)]
+        if not tables:
+            where = f"table {number}" if number else "any table"
+            raise Refusal(f"Nobody is sitting at {where} in this channel.")
+        numbers = [live.address.number for live in tables]
+
+        async def work(_: Transaction, __: Books, ___: Account) -> tuple[None, _Deed]:
+            return None, _Deed(f"channel {visit.channel}: table {', '.join(map(str, numbers))}")
+
+        await self._act(visit, "close", work)
+        await self._close(tables)
+        return numbers
+
+    async def reset(self, visit: Visit, season: int) -> None:
+        """Close every table, then start a new season, if this is still the one confirmed."""
+
+        def check(current: int) -> None:
+            if current != season:
+                raise Refusal("The economy has been reset since this question was asked.")
+
+        async def work(tx: Transaction, _: Books, __: Account) -> tuple[None, _Deed]:
+            server = await servers.load(tx, visit.guild)
+            check(server.season)
+            await servers.start_season(tx, visit.guild, server.settings)
+            return None, _Deed(
+                f"everyone starts again with {chips(server.settings.starting_chips)}"
+            )
+
+        check((await self._servers.get(visit.guild)).season)
+        self._bank.resetting += Counter([visit.guild])
+        try:
+            await self._close(await self._tables.in_use(visit.guild))
+            await self._configure(visit, "reset", work)
+        finally:
+            self._bank.resetting -= Counter([visit.guild])
+
+    async def _close(self, tables: list[LiveTable]) -> None:
+        for live in tables:
+            with suppress(Damaged):
+                if await self._tables.apply(live, commands.Close()):
+                    self._tables.audience.redraw(live)
+
+    async def _configure(
+        self,
+        visit: Visit,
+        action: str,
+        work: Callable[[Transaction, Books, Account], Awaitable[tuple[T, _Deed]]],
+    ) -> T:
+        try:
+            return await self._act(visit, action, work)
+        finally:
+            self._servers.forget(visit.guild)
+
+    async def _act(
+        self,
+        visit: Visit,
+        action: str,
+        work: Callable[[Transaction, Books, Account], Awaitable[tuple[T, _Deed]]],
+    ) -> T:
+        now = self._clock.now()
+
+        async def recorded(tx: Transaction, books: Books, manager: Account) -> T:
+            result, (detail, target) = await work(tx, books, manager)
+            await servers.record_action(tx, visit.guild, now, manager.id, action, target, detail)
+            return result
+
+        return await self._bank.transact(visit, recorded)
+
+
+def _readable(settings: Settings) -> dict[str, object]:
+    return asdict(settings) | {
+        "channels": " ".join(map(str, settings.channels)) or "all",
+        "starting_chips": chips(settings.starting_chips),
+        "daily_chips": chips(settings.daily_chips),
+    }
+
+
+def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> str:
+    changed = [f"{key}={value}" for key, value in new.items() if value != old[key]]
+    return ", ".join(changed) or "no change"

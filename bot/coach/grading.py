@@ -1,0 +1,156 @@
+"""Judging decisions: what a player knew, what each move was worth, and what theirs cost.
+
+The functions that need numpy import it themselves. They run in a worker process, and the bot's
+own process stays small.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.cards import Card
+from bot.coach.position import NO_CARDS, Counts, Position, insurance_value
+from bot.engine import events
+from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine.round import Box, Round, legal_moves
+from bot.engine.rules import Rules
+from bot.engine.score import least_value, score
+from bot.engine.shoe import CARDS, Shoe, discards
+from bot.engine.transcript import Line, replay_round
+
+_TIE = 1e-9  # of a bet: closer than this, two moves are equally good
+
+
+class Situation(NamedTuple):
+    """A decision as its player saw it. Nothing here tells the hole card from the shoe."""
+
+    cards: tuple[Card, ...]
+    upcard: Card
+    bet: int
+    position: Position
+
+    def __str__(self) -> str:
+        if self.position.moves == set(INSURANCE_MOVES):
+            return "against an ace"
+        total, soft = score(self.cards)
+        hand = f"{'soft' if soft else 'hard'} {total}"
+        if Move.SPLIT in self.position.moves:
+            hand = f"a pair of {'aces' if soft else f'{least_value(self.cards[0])}s'}"
+        upcard = self.position.upcard
+        return f"on {hand} against {'an ace' if upcard == 1 else upcard}"
+
+
+class Advice(NamedTuple):
+    """Each legal move's expected gain in hundredths of a chip, best first."""
+
+    situation: Situation
+    values: dict[Move, float]
+
+    @property
+    def best(self) -> Move:
+        return next(iter(self.values))
+
+    def cost(self, move: Move) -> float:
+        lost = self.values[self.best] - self.values[move]
+        return lost if lost > _TIE * self.situation.bet else 0.0
+
+
+class Graded(NamedTuple):
+    advice: Advice
+    move: Move
+    hinted: bool
+    forced: bool
+
+    @property
+    def counts(self) -> bool:
+        """Say whether this tells of the player's own skill."""
+        return not (self.hinted or self.forced)
+
+    @property
+    def cost(self) -> float:
+        return self.advice.cost(self.move)
+
+
+class RoundGrade(NamedTuple):
+    """`edge_cost` is what best play would have lost on these bets, on average."""
+
+    decisions: list[Graded]
+    edge_cost: float
+
+
+def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
+    """Describe an awaited seat's decision, as of a picture that lacked the last `missed` cards."""
+    hidden = [round_.hole] if round_.hole else []
+    hidden += round_.drawn[len(round_.drawn) - missed :]
+    unseen = tuple(map(sum, zip(_values(round_.shoe), _values(Shoe.of(hidden)), strict=True)))
+    gone = NO_CARDS
+    if not round_.refilled:
+        gone = _values(discards(round_.rules.decks, round_.shoe, round_.drawn))
+    cards, upcard = box.hands[box.active or 0].cards, round_.dealer[0]
+    position = Position(
+        round_.rules,
+        tuple(map(least_value, cards)),
+        least_value(upcard),
+        unseen,
+        frozenset(legal_moves(round_, box)),
+        len(box.hands),
+        gone,
+    )
+    return Situation(tuple(cards), upcard, box.bet.main, position)
+
+
+def advise(seen: Situation) -> Advice:
+    from bot.coach.odds import move_values
+
+    position = seen.position
+    if Move.INSURE in position.moves:
+        gain = insurance_value(position.unseen, position.discards) / 2
+        per_bet = {Move.DECLINE.value: 0.0, Move.INSURE.value: gain}
+    else:
+        per_bet = move_values(position)
+    ranked = sorted(per_bet.items(), key=lambda item: -item[1])
+    return Advice(seen, {Move(move): value * seen.bet for move, value in ranked})
+
+
+def review(lines: Iterable[Line], player: int) -> list[Graded]:
+    """Grade each of a player's decisions in a finished round."""
+    graded, hinted = [], False
+    for event, before, _ in replay_round(lines):
+        if isinstance(event, events.Hinted) and event.player == player:
+            hinted = True
+        elif isinstance(event, events.Moved) and event.player == player and before:
+            box = before.box(player)
+            assert box
+            advice = advise(situation(before, box, event.missed))
+            graded.append(Graded(advice, event.move, hinted, event.forced is not None))
+            hinted = False
+    return graded
+
+
+def grade(rounds: Sequence[Sequence[Line]], player: int) -> list[RoundGrade]:
+    """Grade a player's rounds. One that has no events, because its log is lost, costs nothing."""
+    from bot.coach.edge import side_bet_edges
+
+    grades = []
+    for lines in rounds:
+        cost = 0.0
+        for _, before, round_ in replay_round(lines):
+            if before is None and (box := round_.box(player)):
+                cost = box.bet.main * edge(round_.rules)
+                if box.bet.pairs or box.bet.trio:
+                    pairs, trio = side_bet_edges(round_.rules.decks)
+                    cost += box.bet.pairs * pairs + box.bet.trio * trio
+        grades.append(RoundGrade(review(lines, player), cost))
+    return grades
+
+
+def edge(rules: Rules) -> float:
+    from bot.coach.edge import house_edge
+
+    return house_edge(rules)
+
+
+def _values(shoe: Shoe) -> Counts:
+    counts = [0] * 10
+    for card, count in zip(CARDS, shoe.counts, strict=True):
+        counts[least_value(card) - 1] += count
+    return tuple(counts)
