@@ -36,12 +36,20 @@ class _Totals:
         self.trails: Counter[tuple[int, int]] = Counter()
 
 
+async def count_events(tx: Transaction) -> int:
+    """Return how many events an audit replays."""
+    return int(await tx.value("SELECT SUM(version - first_seq + 1) FROM tables") or 0)
+
+
 async def audit(tx: Transaction, progress: Callable[[int], object] = int) -> Report:
     """Name every chip that is out of place. `progress` is told of each batch of events."""
     problems: list[str] = []
     totals = await _add_up(tx, problems)
     await _check_wallets(tx, totals, problems)
-    rows = await tx.run("SELECT guild, channel, table_no, first_seq, version, deadline FROM tables")
+    rows = await tx.run(
+        "SELECT guild, channel, table_no, first_seq, version, deadline FROM tables"
+        " ORDER BY channel, table_no"
+    )
     for guild, channel, number, first_seq, version, deadline in rows:
         address = tables.Address(guild, channel, number)
         try:
@@ -52,7 +60,7 @@ async def audit(tx: Transaction, progress: Callable[[int], object] = int) -> Rep
             problems += [f"channel {channel}, table {number}: {problem}" for problem in found]
     for channel, number in sorted(totals.escrow.keys() - {(row[1], row[2]) for row in rows}):
         problems.append(f"channel {channel}, table {number}: it is in the ledger but has no log")
-    return Report(problems, len(rows), sum(row[4] for row in rows), totals.entries)
+    return Report(problems, len(rows), await count_events(tx), totals.entries)
 
 
 async def _add_up(tx: Transaction, problems: list[str]) -> _Totals:
@@ -139,11 +147,12 @@ async def _check_table(
                 f"but the log has {chips(stakes.get(player, 0))} at stake"
             )
     loaded = (await tables.load(tx, address, 0)).state
-    if (
-        loaded._replace(overtaken=None) != table._replace(overtaken=None)
-        or deadline != table.deadline
-    ):
+    if loaded != table or deadline != table.deadline:
         problems.append("its snapshot or deadline disagrees with its log")
+    if await tx.one(
+        "SELECT seq FROM log WHERE channel = ? AND table_no = ? AND seq > ? LIMIT 1", *key, version
+    ):
+        problems.append(f"its log goes on past its version, {version}")
     return problems
 
 

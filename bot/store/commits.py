@@ -9,7 +9,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.store import interactions, log
 from bot.store.books import Books, Movement, Reason
-from bot.store.database import Database, Row, Transaction, Unavailable
+from bot.store.database import Database, Row, Transaction, Unavailable, marks
 from bot.store.tables import Player
 
 _MOST_AT_ONCE = 200
@@ -83,20 +83,29 @@ class Committer:
 async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[Saved]:
     """Save each step that its players can pay for. One that is refused drops out alone."""
     seen = await interactions.seen(tx, [step.interaction for step in steps if step.interaction])
+    versions = await _versions(tx, {step.after.channel for step in steps})
     books = Books(tx, now)
     await books.load({movement.player for step in steps for movement in step.movements})
     outcomes: list[Saved] = []
     accepted, results = [], []
     for step in steps:
+        key = step.after.channel, step.after.number
         try:
             if step.interaction in seen:
                 raise interactions.Redelivered
+            if versions.get(key, 0) != step.before.version:
+                # The host released it, or another process ran it while this one was cut off.
+                raise Unavailable(
+                    "The table had moved on, so that did nothing. Try again.",
+                    f"channel {key[0]}, table {key[1]} was changed by another process",
+                )
             _check_stake(step, books, now)
         except Refusal as refusal:
             outcomes.append(refusal)
             continue
         if step.interaction:
             seen.add(step.interaction)
+        versions[key] = step.after.version
         accepted.append(step)
         players = {}
         for movement in step.movements:
@@ -114,6 +123,15 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
         await interactions.remember(tx, [s.interaction for s in accepted if s.interaction], now)
         await _save_tables(tx, accepted)
     return outcomes
+
+
+async def _versions(tx: Transaction, channels: set[int]) -> dict[tuple[int, int], int]:
+    rows = await tx.run(
+        "SELECT channel, table_no, version FROM tables"
+        f" WHERE channel IN ({marks(channels)}) {tx.FOR_UPDATE}",
+        *channels,
+    )
+    return {(channel, number): version for channel, number, version in rows}
 
 
 def _check_stake(step: Step, books: Books, now: int) -> None:

@@ -29,7 +29,7 @@ class Transaction(ABC):
     """SQL with `?` for parameters."""
 
     WORDS: ClassVar[Mapping[str, str]]
-    FOR_UPDATE: ClassVar[str]
+    FOR_UPDATE: str  # ends a SELECT whose rows the transaction may go on to change
 
     @abstractmethod
     async def run(self, sql: str, *parameters: object) -> Sequence[Row]:
@@ -72,6 +72,9 @@ class Database(ABC):
     # Called when another process may have changed this one's tables, and when one now owns them.
     on_reconnect: Callable[[], None] | None = None
     on_displaced: Callable[[Refusal], None] | None = None
+
+    @abstractmethod
+    async def connect(self) -> None: ...
 
     @abstractmethod
     async def write(self, work: Work[T]) -> T:

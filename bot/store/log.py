@@ -69,18 +69,27 @@ def restore(channel: int, number: int, text: str, crc: int) -> Table:
 async def read_page(
     tx: Transaction, channel: int, number: int, first: int, last: int
 ) -> list[Line]:
-    """Return some events from `first` on, none past `last`. Raise Damaged if `first` is missing."""
+    """Return some events from `first` on, none past `last` or past any damage.
+
+    Raise Damaged if `first` itself cannot be read.
+    """
     rows = await tx.run(
-        "SELECT seq, events, crc FROM log"
-        " WHERE channel = ? AND table_no = ? AND seq >= ? ORDER BY seq LIMIT ?",
-        channel,
-        number,
-        first,
-        min(last - first + 1, _PAGE),
+        "SELECT seq, events, crc FROM log WHERE channel = ? AND table_no = ? AND seq BETWEEN ? AND"
+        " COALESCE((SELECT MIN(seq) FROM log WHERE channel = ? AND table_no = ? AND seq >= ?), ?)"
+        f" ORDER BY seq LIMIT {_PAGE}",
+        *(channel, number, first),
+        *(channel, number, last, last),
     )
-    if lines := list(_lines(channel, number, rows, first, last)):
-        return lines
-    raise Damaged(channel, number, f"event {first} is missing")
+    lines: list[Line] = []
+    try:
+        for line in _lines(channel, number, rows, first, last):
+            lines.append(line)
+    except Damaged:
+        if not lines:
+            raise
+    if not lines:
+        raise Damaged(channel, number, f"event {first} is missing")
+    return lines
 
 
 def _lines(channel: int, number: int, rows: Iterable[Row], first: int, last: int) -> Iterator[Line]:
@@ -118,11 +127,12 @@ async def read_round(
     tx: Transaction, guild: int, channel: int, number: int, round_: int
 ) -> list[Line] | None:
     """Return a finished round's own events. None: this server has no such finished round."""
+    # A round is over by the next deal, which commits to the round after that.
     row = await tx.one(
         "SELECT commitment_seq, rules_seq, COALESCE((SELECT commitment_seq FROM rounds n"
         "  WHERE (n.channel, n.table_no, n.round) = (r.channel, r.table_no, r.round + 2)), version)"
         " FROM rounds r JOIN tables t ON (t.channel, t.table_no) = (r.channel, r.table_no)"
-        " WHERE t.guild = ? AND r.channel = ? AND r.table_no = ? AND r.round = ?",
+        " WHERE t.guild = ? AND r.channel = ? AND r.table_no = ? AND r.round = ? AND rules_seq > 0",
         guild,
         channel,
         number,
@@ -132,7 +142,13 @@ async def read_round(
         return None
     first, rules_seq, last = row
     lines = await read_all(tx, channel, number, rules_seq, rules_seq) if rules_seq < first else []
-    return round_lines(lines + await read_all(tx, channel, number, first, last), round_)
+    # Page by page, so that damage after a round's end does not take the round with it.
+    while first <= last:
+        lines += await read_page(tx, channel, number, first, last)
+        if found := round_lines(lines, round_):
+            return found
+        first = lines[-1].seq + 1
+    return None
 
 
 def _unpack(text: object, crc: int) -> Any:

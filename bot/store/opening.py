@@ -1,5 +1,6 @@
 """Opening a database by its URL, and bringing its schema up to date."""
 
+import os
 import re
 import secrets
 from collections.abc import AsyncIterator
@@ -20,32 +21,25 @@ def sqlite_path(url: str) -> Path | None:
 
 
 async def connect(url: str) -> Database:
-    """Connect, making a SQLite file if there is none, and leave the schema alone."""
-    if path := sqlite_path(url):
-        sqlite = Sqlite(path)
+    """Connect to a casino or an empty database, making a SQLite file if there is none."""
+    database, _ = await _open(url)
+    if isinstance(database, Sqlite):
         try:
-            await sqlite.connect()
+            await database.use_wal()
         except BaseException:
-            await sqlite.close()
+            await database.close()
             raise
-        return sqlite
-    try:
-        from bot.store.postgres import Postgres
-    except ModuleNotFoundError:
-        raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"') from None
-    postgres = Postgres(url)
-    await postgres.connect()
-    return postgres
+    return database
 
 
 @asynccontextmanager
 async def existing(url: str) -> AsyncIterator[Database]:
     """Open a casino that a bot may be running, without owning or upgrading it."""
-    if (path := sqlite_path(url)) and not path.is_file():
+    if (path := sqlite_path(url)) and not os.path.isfile(path):  # noqa: ASYNC240, PTH113 - never raises
         raise Refusal(f"There is no database at {path}. Check the folder and DATABASE_URL.")
-    database = await connect(url)
+    database, version = await _open(url)
     try:
-        if await database.read(_schema_version) < len(_migrations()):
+        if version < len(_migrations()):
             raise Refusal("The database is empty or from an older Cutcard. Start the bot once.")
         yield database
     finally:
@@ -54,23 +48,42 @@ async def existing(url: str) -> AsyncIterator[Database]:
 
 async def migrate(database: Database) -> None:
     """Apply every migration that the database lacks, all or none."""
+    await database.write(upgrade)
 
-    async def work(tx: Transaction) -> None:
-        version = await _schema_version(tx)
-        for number, script in enumerate(_migrations()[version:], start=version + 1):
-            for statement in re.sub("--.*", "", script).format(**tx.WORDS).split(";"):
-                if statement.strip():
-                    await tx.run(statement)
-            await meta.put(tx, "schema", str(number))
-        if not version:
-            await meta.put(tx, "erasure_key", secrets.token_hex(32))
 
-    await database.write(work)
+async def upgrade(tx: Transaction) -> None:
+    version = await _schema_version(tx)
+    for number, script in enumerate(_migrations()[version:], start=version + 1):
+        for statement in re.sub("--.*", "", script).format(**tx.WORDS).split(";"):
+            if statement.strip():
+                await tx.run(statement)
+        await meta.put(tx, "schema", str(number))
+    if not version:
+        await meta.put(tx, "erasure_key", secrets.token_hex(32))
+
+
+async def _open(url: str) -> tuple[Database, int]:
+    """Connect, and refuse a database that is not ours before anything is written to it."""
+    database = Sqlite(path) if (path := sqlite_path(url)) else _postgres(url)
+    try:
+        await database.connect()
+        return database, await database.read(_schema_version)
+    except BaseException:
+        await database.close()
+        raise
+
+
+def _postgres(url: str) -> Database:
+    try:
+        from bot.store.postgres import Postgres
+    except ModuleNotFoundError:
+        raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"') from None
+    return Postgres(url)
 
 
 async def _schema_version(tx: Transaction) -> int:
     tables = await tx.lock_schema()
-    if tables and "ledger" not in tables:
+    if tables and not {"meta", "ledger", "log", "players"} <= set(tables):
         raise Refusal("That database holds another program's tables. Give Cutcard its own.")
     version = int(await meta.get(tx, "schema") or 0) if tables else 0
     if version > len(_migrations()):

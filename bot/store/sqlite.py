@@ -67,7 +67,9 @@ class _Job(Transaction, Generic[T]):
         self._connection.executemany(sql, rows)
 
     async def lock_schema(self) -> list[str]:
-        rows = await self.run("SELECT name FROM sqlite_master WHERE type = 'table'")
+        rows = await self.run(
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        )
         return [name for (name,) in rows]
 
 
@@ -93,6 +95,7 @@ class Sqlite(Database):
         self._owner: sqlite3.Connection | None = None
 
     async def connect(self) -> None:
+        """Open the file, changing nothing in it: it may turn out to be another program's."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             for _ in ("writer", "reader"):
@@ -106,17 +109,23 @@ class Sqlite(Database):
                 self._connections.append(connection)
                 # secure_delete: an erased name must not linger in a page's free space.
                 await connection.executescript(
-                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-                    "PRAGMA journal_size_limit=16777216"
+                    "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+                    "PRAGMA journal_size_limit=16777216; SELECT 1 FROM sqlite_master LIMIT 1"
                 )
         except (OSError, sqlite3.Error) as error:
             raise self._cannot_open(error) from None
 
+    async def use_wal(self) -> None:
+        try:
+            await self._connections[0].executescript("PRAGMA journal_mode=WAL")
+        except sqlite3.Error as error:
+            raise self._cannot_open(error) from None
+
     async def write(self, work: Work[T]) -> T:
-        return await self._perform(self._connections[0], _Job("BEGIN IMMEDIATE", work))
+        return await self._perform(0, _Job("BEGIN IMMEDIATE", work))
 
     async def read(self, work: Work[T]) -> T:
-        return await self._perform(self._connections[1], _Job("BEGIN", work))
+        return await self._perform(1, _Job("BEGIN", work))
 
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
         # An open transaction on a file beside the database: a lock that works on every system
@@ -134,6 +143,13 @@ class Sqlite(Database):
                 ) from None
             raise self._cannot_open(error) from None
 
+    async def copy_to(self, path: Path) -> None:
+        """Write one moment's data to an empty file, as a database that needs no journal."""
+        try:
+            await self._connections[1].execute("VACUUM INTO ?", [str(path)])
+        except sqlite3.Error as error:
+            raise Refusal(f"{self.path} could not be copied: {error}.") from None
+
     async def scrub(self) -> None:
         # Best effort: if a report is reading, the next checkpoints overwrite the journal anyway.
         with suppress(sqlite3.Error):
@@ -145,9 +161,11 @@ class Sqlite(Database):
         if self._owner:
             self._owner.close()
 
-    async def _perform(self, connection: aiosqlite.Connection, job: _Job[T]) -> T:
+    async def _perform(self, connection: int, job: _Job[T]) -> T:
+        if connection >= len(self._connections):
+            raise unchanged("is closed", "the bot is stopping")
         try:
-            await connection.executescript(job)
+            await self._connections[connection].executescript(job)
         except sqlite3.Error as error:
             if why := trouble(error):
                 raise unchanged(why, error) from None

@@ -1,6 +1,7 @@
 """Loading tables, and remembering where each is shown."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from bot.engine.chips import chips
@@ -12,6 +13,8 @@ from bot.store import log
 from bot.store.books import Books, Movement, Reason
 from bot.store.database import Transaction
 from bot.store.log import Damaged
+
+_KEY = "channel = ? AND table_no = ?"
 
 
 class Player(NamedTuple):
@@ -58,12 +61,24 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     state = Table(channel, number, first_seq - 1)
     if snapshot is not None:
         state = log.restore(channel, number, snapshot, crc)
+    if state.version >= version:
+        raise Damaged(channel, number, f"its version has gone back to {version}")
     for line in await log.read_all(tx, channel, number, state.version + 1, version):
         state = log.apply(state, line)
     books = Books(tx, now)
     await books.load(state.players)
     players = {a.id: Player(a.user_id, a.name, a.balance) for a in books.accounts.values()}
     return Stored(state, players, *shown)
+
+
+async def extents(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:
+    """Return a channel's tables in order, each with the first and last event of its log."""
+    rows = await tx.run(
+        "SELECT guild, table_no, first_seq, version FROM tables WHERE channel = ?"
+        " ORDER BY table_no",
+        channel,
+    )
+    return [(Address(guild, channel, number), first, last) for guild, number, first, last in rows]
 
 
 async def unfinished(tx: Transaction, guild: int | None = None) -> list[Address]:
@@ -81,8 +96,7 @@ async def save_messages(
     tx: Transaction, address: Address, shown_round: int, message: int | None, ping: int | None
 ) -> None:
     await tx.run(
-        "UPDATE tables SET shown_round = ?, message = ?, ping = ?"
-        " WHERE channel = ? AND table_no = ?",
+        f"UPDATE tables SET shown_round = ?, message = ?, ping = ? WHERE {_KEY}",
         shown_round,
         message,
         ping,
@@ -91,44 +105,63 @@ async def save_messages(
     )
 
 
-async def release(tx: Transaction, channel: int, number: int, now: int) -> Collection[str]:
-    """Refund a damaged table's stakes, by the ledger, and start it afresh. Say who got what."""
-    key = "channel = ? AND table_no = ?"
+async def is_readable(tx: Transaction, channel: int, number: int) -> bool:
+    """Say whether a table's whole log can be read, and not just the part that loading needs."""
+    for address, first, last in await extents(tx, channel):
+        try:
+            while address.number == number and first <= last:
+                first += len(await log.read_page(tx, channel, number, first, last))
+        except Damaged:
+            return False
+    return True
+
+
+async def release(
+    tx: Transaction, channel: int, number: int, now: int, unreadable: bool = False
+) -> Collection[str]:
+    """Refund a damaged table's stakes, by the ledger, and start it afresh. Say who got what.
+
+    `unreadable` comes from `is_readable`, which takes too long to ask while holding up presses.
+    """
     row = await tx.one(
-        f"SELECT guild, version FROM tables WHERE {key} {tx.FOR_UPDATE}", channel, number
+        f"SELECT guild, version FROM tables WHERE {_KEY} {tx.FOR_UPDATE}", channel, number
     )
     if not row:
         raise Refusal(f"Channel {channel} has no table {number}.")
-    try:
-        await load(tx, Address(row[0], channel, number), now)
-    except Damaged:
-        pass
-    else:
-        raise Refusal("That table is not damaged. A manager can use /blackjack-admin close.")
-    last_round = await tx.value(f"SELECT MAX(round) FROM rounds WHERE {key}", channel, number) or 0
-    held = await tx.run(
-        "SELECT player, SUM(escrow) FROM ledger"
-        f" WHERE player IN (SELECT id FROM players WHERE guild = ? AND staked > 0) AND {key}"
-        " GROUP BY player HAVING SUM(escrow) > 0",
-        row[0],
+    address = Address(row[0], channel, number)
+    with suppress(Damaged):
+        await load(tx, address, now)
+        if not unreadable:
+            raise Refusal("That table is not damaged. A manager can use /blackjack-admin close.")
+    last_seq = await tx.value(f"SELECT MAX(seq) FROM log WHERE {_KEY}", channel, number) or 0
+    last_round = await tx.value(f"SELECT MAX(round) FROM rounds WHERE {_KEY}", channel, number) or 0
+    # The round after the last has a published commitment, which is never replaced: skip it.
+    end = max(row[1], last_seq)
+    events, table = reopen(Table(channel, number, end), last_round + 2, Chance())
+    await tx.insert("log", [log.step_row(table, events)])
+    await tx.insert("rounds", [(channel, number, last_round + 1, end, 0)])
+    await tx.run(
+        "UPDATE tables SET version = ?, first_seq = ?, deadline = NULL, snapshot = NULL"
+        f" WHERE {_KEY}",
+        table.version,
+        end + 1,
         channel,
         number,
+    )
+    return await _refund(tx, address, last_round, now)
+
+
+async def _refund(tx: Transaction, address: Address, round_: int, now: int) -> list[str]:
+    held = await tx.run(
+        "SELECT player, SUM(escrow) FROM ledger"
+        f" WHERE player IN (SELECT id FROM players WHERE guild = ? AND staked > 0) AND {_KEY}"
+        " GROUP BY player HAVING SUM(escrow) > 0 ORDER BY player",
+        *address,
     )
     books = Books(tx, now)
     await books.load([player for player, _ in held])
     for player, amount in held:
-        refund = Movement(player, last_round, Reason.RELEASE, int(amount), -int(amount))
-        books.move(channel, number, refund)
+        refund = Movement(player, round_, Reason.RELEASE, int(amount), -int(amount))
+        books.move(address.channel, address.number, refund)
     await books.save()
-    # The round after the last has a published commitment, which is never replaced: skip it.
-    events, table = reopen(Table(channel, number, row[1]), last_round + 2, Chance())
-    await tx.insert("log", [log.step_row(table, events)])
-    await tx.run(
-        "UPDATE tables SET version = ?, first_seq = ?, deadline = NULL, snapshot = NULL"
-        f" WHERE {key}",
-        table.version,
-        row[1] + 1,
-        channel,
-        number,
-    )
     return [f"{chips(int(amount))} to player {player}" for player, amount in held]

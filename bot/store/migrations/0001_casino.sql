@@ -117,7 +117,8 @@ CREATE TABLE log (
     PRIMARY KEY (channel, table_no, seq)
 );
 
--- Where in the log a round's commitment and rules stand.
+-- Where in the log a round's commitment and rules stand. A round that the release of a damaged
+-- table skipped has no rules: its rules_seq is 0.
 CREATE TABLE rounds (
     channel BIGINT NOT NULL,
     table_no BIGINT NOT NULL,

@@ -1,0 +1,46 @@
+"""`cutcard audit`: replay every log against the ledger."""
+
+import argparse
+import asyncio
+
+from tqdm import tqdm
+
+from bot.cli._settings import load_settings
+from bot.store.audit import Report, audit, count_events
+from bot.store.database import Transaction
+from bot.store.opening import existing
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It changes nothing and works while the bot runs. Any problem exits 1."
+
+
+def run(args: argparse.Namespace) -> int:
+    report = asyncio.run(_audit(load_settings().database_url))
+    for problem in report.problems:
+        print(problem)
+    found = len(report.problems)
+    verdict = f"Problems found: {found:,}." if found else "Every chip is in place."
+    print(f"{verdict} {checked(report)}")
+    return 1 if found else 0
+
+
+async def watched_audit(tx: Transaction) -> Report:
+    """Audit, with a progress bar if there is a terminal to show it."""
+    total = await count_events(tx)
+    with tqdm(
+        desc="Auditing", total=total, unit=" events", unit_scale=True, leave=False, disable=None
+    ) as bar:
+        return await audit(tx, bar.update)
+
+
+def checked(report: Report) -> str:
+    return (
+        f"Checked: tables {report.tables:,}, events {report.events:,}, "
+        f"ledger entries {report.entries:,}."
+    )
+
+
+async def _audit(url: str) -> Report:
+    async with existing(url) as database:
+        return await database.read(watched_audit)

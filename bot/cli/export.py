@@ -1,0 +1,55 @@
+"""`cutcard export`: a channel's log as JSON Lines."""
+
+import argparse
+import asyncio
+import json
+import re
+import sys
+
+from bot.cli._settings import load_settings
+from bot.engine.refusal import Refusal
+from bot.store import tables
+from bot.store.export import public_log
+from bot.store.log import Damaged
+from bot.store.opening import existing
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_channel(parser)
+    parser.epilog = "It works while the bot runs, and hides what a round in play still hides."
+
+
+def run(args: argparse.Namespace) -> int:
+    return asyncio.run(_export(load_settings().database_url, read_channel(args.channel)))
+
+
+def add_channel(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--channel", required=True, metavar="ID", help="a channel or thread")
+
+
+def read_channel(typed: str) -> int:
+    """Read a channel's id, its mention `<#id>` or its link."""
+    found = re.fullmatch(r"(?:<?#|https://\S+/channels/\d+/)?(\d{1,19})[>/]?", typed.strip())
+    if not found or int(found[1]) >= 2**63:
+        raise Refusal(
+            f"--channel takes a channel's id, not {typed[:40]!r}. In Discord, turn on Developer "
+            "Mode, right-click the channel and choose Copy Channel ID."
+        )
+    return int(found[1])
+
+
+async def _export(url: str, channel: int) -> int:
+    status = 0
+    async with existing(url) as database:
+        extents = await database.read(lambda tx: tables.extents(tx, channel))
+        if not extents:
+            raise Refusal(f"Channel {channel} has no log: nobody has played there.")
+        for address, first, last in extents:
+            head = {"channel": str(channel), "table": address.number}
+            try:
+                async for event in public_log(database, address, first, last):
+                    print(json.dumps(head | event))
+            except Damaged as damage:
+                print(f"cutcard: A log is damaged: {damage.cause}.", file=sys.stderr)
+                status = 1
+    return status

@@ -1,0 +1,78 @@
+"""`cutcard migrate`: move a SQLite casino to PostgreSQL."""
+
+import argparse
+import asyncio
+import re
+import sys
+from functools import partial
+
+from tqdm import tqdm
+
+from bot.cli._settings import load_settings
+from bot.cli.audit import checked, watched_audit
+from bot.engine.refusal import Refusal
+from bot.store.audit import Report
+from bot.store.copying import count_rows, move_into
+from bot.store.database import Database, Transaction
+from bot.store.opening import connect, existing, sqlite_path
+
+
+class _Unsound(Exception):
+    """Undoes a move whose result fails its audit. Its arguments are the problems."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--to", required=True, metavar="URL", help="postgresql://user@host/database, an empty one"
+    )
+    parser.epilog = (
+        "Stop the bot first. Everything moves or nothing does, and the SQLite file keeps its data. "
+        "A password in PGPASSWORD stays out of your shell's history."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    source = load_settings().database_url
+    if not sqlite_path(source):
+        raise Refusal("DATABASE_URL must name the SQLite casino to move, but names PostgreSQL.")
+    if not (found := re.fullmatch(r"(?i)postgres(?:ql)?://(.*)", args.to.strip())):
+        raise Refusal("--to takes a URL of the form postgresql://user:password@host/database.")
+    try:
+        report = asyncio.run(_migrate(source, f"postgresql://{found[1]}"))
+    except _Unsound as unsound:
+        verdict = "cutcard: The casino fails its audit, so nothing was moved."
+        print(*unsound.args, verdict, sep="\n", file=sys.stderr)
+        return 1
+    print(f"Moved, and every chip is in place. {checked(report)}")
+    print("Set DATABASE_URL to the PostgreSQL URL and start the bot.")
+    return 0
+
+
+async def _migrate(source_url: str, target_url: str) -> Report:
+    async with existing(source_url) as source:
+        # The only shard of one: that shuts out every bot, however it is sharded.
+        await source.own(1, [0])
+        try:
+            target = await connect(target_url)
+        except Refusal as refusal:
+            raise Refusal(str(refusal).replace("DATABASE_URL", "--to")) from None
+        try:
+            try:
+                await target.own(1, [0])
+            except Refusal as refusal:
+                raise Refusal(f"The PostgreSQL database is not free. {refusal}") from None
+            return await target.write(partial(_move, source=source))
+        finally:
+            await target.close()
+
+
+async def _move(tx: Transaction, source: Database) -> Report:
+    total = await source.read(count_rows)
+    with tqdm(
+        desc="Copying", total=total, unit=" rows", unit_scale=True, leave=False, disable=None
+    ) as bar:
+        await move_into(tx, source, bar.update)
+    report = await watched_audit(tx)
+    if report.problems:
+        raise _Unsound(*report.problems)
+    return report

@@ -1,0 +1,45 @@
+"""`cutcard release`: refund the stakes of a table whose log is damaged."""
+
+import argparse
+import asyncio
+import time
+from collections.abc import Collection
+
+from bot.cli._settings import load_settings
+from bot.cli.export import add_channel, read_channel
+from bot.engine.refusal import Refusal
+from bot.store import tables
+from bot.store.opening import existing
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_channel(parser)
+    parser.add_argument("--table", required=True, type=int, metavar="N", help="the table's number")
+    parser.epilog = (
+        "`cutcard audit` and the bot's log name the channel and table. Every stake goes back to "
+        "its player, and the table starts afresh with a new shoe. Export the channel first if you "
+        "want the table's earlier log: export and audit skip it from then on. "
+        "It works while the bot runs, and refuses a table that is not damaged."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    channel = read_channel(args.channel)
+    if not 0 < args.table < 2**63:
+        raise Refusal("--table takes a table's number, from 1 up.")
+    refunds = asyncio.run(_release(load_settings().database_url, channel, args.table))
+    for refund in refunds:
+        print(f"Refunded {refund}.")
+    if not refunds:
+        print("Nothing was at stake.")
+    print(f"Table {args.table} of channel {channel} can be played again.")
+    return 0
+
+
+async def _release(url: str, channel: int, number: int) -> Collection[str]:
+    async with existing(url) as database:
+        readable = await database.read(lambda tx: tables.is_readable(tx, channel, number))
+        now = time.time_ns() // 10**6
+        return await database.write(
+            lambda tx: tables.release(tx, channel, number, now, unreadable=not readable)
+        )

@@ -1,0 +1,40 @@
+"""Reading a table's whole log in its public form, while a bot may be adding to it."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Any
+
+from bot.engine.events import Dealt, RoundEnded
+from bot.engine.transcript import Line, public
+from bot.store import log, tables
+from bot.store.database import Database
+from bot.store.log import Damaged
+from bot.store.tables import Address
+
+
+async def public_log(
+    database: Database, address: Address, first: int, last: int
+) -> AsyncIterator[dict[str, Any]]:
+    """Yield every event up to any damage, and then raise Damaged if the table has some."""
+    # A round waits here until its end is seen. So its hole card depends on the log alone.
+    held: list[Line] = []
+    in_play, damage = None, None
+    read = partial(log.read_page, channel=address.channel, number=address.number, last=last)
+    try:
+        while first <= last:
+            for line in await database.read(partial(read, first=first)):
+                first += 1
+                held.append(line)
+                if isinstance(line.event, Dealt):
+                    in_play = line.event.round
+                elif in_play is None or isinstance(line.event, RoundEnded):
+                    for ended in held:
+                        yield public(ended)
+                    held, in_play = [], None
+        await database.read(lambda tx: tables.load(tx, address, 0))
+    except Damaged as error:
+        damage = error
+    for line in held:
+        yield public(line, in_play)
+    if damage:
+        raise damage
