@@ -119,6 +119,8 @@ def _next_line() -> str:
         raise Refusal(f"That line is too long: at most {_MOST_BYTES} bytes.")
     if garbled:
         raise Refusal(f"That is not plain {sys.stdin.encoding} text. Type it again.")
+    if b"\r" in line.strip():  # read as a space, it would make one bet of 10 and 500
+        raise Refusal("That is several answers in one line. End each with a line feed.")
     # Only full-width letters are folded: folded, 10² would read as 102.
     return re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text).casefold()
 

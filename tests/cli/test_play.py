@@ -164,6 +164,7 @@ def test_a_shuffle_is_announced(play):
         (b"1" * 100_000, "too long"),
         (b"\xff\xfe1", "not plain utf-8 text"),
         (b"\x1b[A", "not plain utf-8 text"),
+        (b"1\r000", "several answers"),
         (b"?", "skip sits out"),
     ],
     ids=lambda value: repr(value[:12]),
