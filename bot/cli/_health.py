@@ -1,0 +1,84 @@
+"""`/healthz` and `/metrics`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, Gauge, ProcessCollector, generate_latest
+
+from bot.engine.refusal import Refusal
+from bot.engine.table import Table
+from bot.store import meta
+from bot.store.database import Database, Unavailable
+from cogs.client import Cutcard, now
+
+_PATIENCE_SECONDS = 3
+
+
+@asynccontextmanager
+async def serve_health(bot: Cutcard, database: Database, port: int) -> AsyncIterator[None]:
+    _add_gauges(bot)
+    checked_at, writable = 0, False
+
+    async def healthz(_: web.Request) -> web.Response:
+        nonlocal checked_at, writable
+        if abs(now() - checked_at) >= 1000:  # a flood of checks must not become one of commits
+            checked_at = now()
+            writable = await _can_write(database, f"health_{min(bot.shard_ids or [0])}")
+        checks = {"gateway": bot.online_shards == set(bot.shard_ids or ()), "database": writable}
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    async def metrics(_: web.Request) -> web.Response:
+        body = generate_latest(bot.registry)
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, port=port).start()
+        except OSError as error:
+            raise Refusal(
+                f"HTTP_PORT {port} cannot be used ({error.strerror}). Choose another."
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()
+
+
+async def _can_write(database: Database, key: str) -> bool:
+    """Really write, because a full disk still answers reads."""
+    stamp = str(now())
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            await database.write(lambda tx: meta.put(tx, key, stamp))
+    except (Unavailable, TimeoutError):
+        return False
+    return True
+
+
+def _add_gauges(bot: Cutcard) -> None:
+    def count(wanted: Callable[[Table], object]) -> int:
+        rooms = bot.casino.tables.rooms.values()
+        return sum(bool(wanted(live.state)) for room in rooms for live in room.tables.values())
+
+    ProcessCollector(registry=bot.registry)
+    for name, meaning, value in (
+        ("tables_loaded", "Tables in memory", lambda: count(lambda table: table.version)),
+        (
+            "tables_in_play",
+            "Tables with chips at stake",
+            lambda: count(lambda table: table.deadline),
+        ),
+        (
+            "tables_paused",
+            "Tables that cannot be shown",
+            lambda: count(lambda table: table.paused_until),
+        ),
+        ("shards_online", "Shards connected to the gateway", lambda: len(bot.online_shards)),
+        ("servers", "Servers of this process's shards", lambda: len(bot.guilds)),
+    ):
+        Gauge(f"cutcard_{name}", meaning, registry=bot.registry).set_function(value)

@@ -1,0 +1,37 @@
+"""The bot's log, which never holds a secret."""
+
+import logging
+import re
+from urllib.parse import unquote
+
+from bot.cli._settings import Settings
+
+
+class _Redacting(logging.Formatter):
+    """Works on the finished line, so that tracebacks and libraries' messages are covered too."""
+
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        # An interaction's token, in a failed request's address, can post for fifteen minutes.
+        in_address = r"(?<=/)[\w.=-]{60,}"
+        self._secret = re.compile("|".join([*map(re.escape, secrets), in_address]))
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._secret.sub("[hidden]", super().format(record))
+
+
+def start_logging(settings: Settings) -> None:
+    password = re.search(r"://[^:/@]*:(.+)@", settings.database_url)
+    secrets = [settings.token, *((password[1], unquote(password[1])) if password else ())]
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting([secret for secret in secrets if secret]))
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    logging.captureWarnings(True)
+    quieten_discord()
+
+
+def quieten_discord() -> None:
+    """Drop discord.py's chatter, and its warnings about voice and text commands."""
+    logging.getLogger("discord").setLevel(logging.WARNING)
+    for name in ("discord.client", "discord.ext.commands.bot"):
+        logging.getLogger(name).setLevel(logging.ERROR)

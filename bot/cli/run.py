@@ -1,0 +1,134 @@
+"""`cutcard run`: the bot."""
+
+import argparse
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.cli._health import serve_health
+from bot.cli._logging import start_logging
+from bot.cli._logins import wait_for_budget, wait_for_turn
+from bot.cli._settings import Settings, load_settings
+from bot.engine.fairness import Chance
+from bot.engine.refusal import Refusal
+from bot.store import opening
+from bot.store.database import Database
+from cogs.client import PERMISSIONS, Cutcard
+
+log = logging.getLogger(__name__)
+
+HOW_TO_GET_A_TOKEN = (
+    "DISCORD_TOKEN is not set. Create an application at https://discord.com/developers/applications,"
+    " press Reset Token on its Bot page, and save DISCORD_TOKEN=<the token> in a file named .env."
+)
+_REJECTED = (
+    "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
+    " new one in .env. The client secret and the public key are not the token."
+)
+_STOP_SECONDS = 3.5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Settings come from the environment and from .env: see .env.example."
+
+
+def run(_: argparse.Namespace) -> int:
+    settings = load_settings()
+    if not settings.token:
+        raise Refusal(HOW_TO_GET_A_TOKEN)
+    start_logging(settings)
+    if sys.platform == "win32":
+        asyncio.run(_run(settings, settings.token))
+    else:
+        import uvloop
+
+        uvloop.run(_run(settings, settings.token))
+    return 0
+
+
+class _Bot(Cutcard):
+    """The bot as a host runs it: careful with its logins."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        super().__init__(database, Chance(), settings.shard_count, settings.shard_ids)
+        self._database = database
+        self.logins_at_once = 1
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self.shard_count == 1:
+            await super().before_identify_hook(shard_id, initial=initial)
+        else:
+            await wait_for_turn(self._database, (shard_id or 0) % self.logins_at_once)
+
+
+async def _run(settings: Settings, token: str) -> None:
+    """Serve until a signal comes, the bot fails, or another process takes its shards."""
+    loop = asyncio.get_running_loop()
+    stop: asyncio.Future[Refusal | None] = loop.create_future()
+
+    def request_stop(reason: Refusal | None = None) -> None:
+        if not stop.done():
+            stop.set_result(reason)
+
+    with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, request_stop)
+    async with AsyncExitStack() as opened:
+        serving = asyncio.create_task(_serve(settings, token, opened, request_stop))
+        either: list[asyncio.Future[Any]] = [serving, stop]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if serving.done():
+            serving.result()
+            return
+        log.info("Stopping. Every hand is saved.")
+        serving.cancel()
+    if reason := stop.result():
+        raise reason
+
+
+async def _serve(
+    settings: Settings, token: str, opened: AsyncExitStack, displaced: Callable[[Refusal], None]
+) -> None:
+    database = await opening.connect(settings.database_url)
+    opened.push_async_callback(database.close)
+    database.on_displaced = displaced
+    await database.own(settings.shard_count, settings.shard_ids)
+    await opening.migrate(database)
+    bot = _Bot(database, settings)
+    opened.push_async_callback(_close, bot)
+    if settings.http_port:
+        await opened.enter_async_context(serve_health(bot, database, settings.http_port))
+    try:
+        await bot.login(token)
+        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
+        log.info("Invite the bot to a server: %s", invite)
+        bot.logins_at_once = await wait_for_budget(bot)
+        await bot.connect()
+    except discord.LoginFailure:
+        raise Refusal(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        advice = {4004: _REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
+        raise Refusal(advice.get(error.code, f"Discord closed the connection: {error}")) from None
+    except (aiohttp.ClientError, OSError, discord.HTTPException, discord.RateLimited) as error:
+        why = (
+            f"{error.status} {error.text[:100]}"
+            if isinstance(error, discord.HTTPException)
+            else error
+        )
+        raise Refusal(
+            f"Discord cannot be reached ({why}). Check the network and try again.".replace(
+                token, "…"
+            )
+        ) from None
+
+
+async def _close(bot: Cutcard) -> None:
+    with suppress(TimeoutError):  # a silent gateway must not hold up the exit
+        await asyncio.wait_for(bot.close(), _STOP_SECONDS)

@@ -1,0 +1,112 @@
+"""Buttons and their ids.
+
+An id is `bj:action:number:number...`. Posted buttons outlive releases, so an action's name and
+the meaning of its numbers never change.
+"""
+
+from collections.abc import Iterable
+
+import discord
+from discord import ButtonStyle
+
+from bot.engine.hands import Move
+from bot.engine.payout import is_even_money
+from bot.engine.round import Phase, Round, legal_moves
+from bot.engine.table import Table
+
+Button = discord.ui.Button[discord.ui.View]
+
+_PREFIX = "bj"
+_STYLES = {
+    Move.HIT: ButtonStyle.primary,
+    Move.STAND: ButtonStyle.success,
+    Move.DOUBLE: ButtonStyle.secondary,
+    Move.SPLIT: ButtonStyle.secondary,
+    Move.SURRENDER: ButtonStyle.danger,
+}
+
+
+def custom_id(action: str, *numbers: int) -> str:
+    return ":".join((_PREFIX, action, *map(str, numbers)))
+
+
+def read_id(text: str) -> tuple[str, list[int]]:
+    """Return an id's action and numbers, or no action for an id that is not ours."""
+    prefix, _, rest = text.partition(":")
+    action, *words = rest.split(":")
+    if prefix == _PREFIX and all(word.isdecimal() for word in words):
+        numbers = list(map(int, words))
+        if max(numbers, default=0) < 2**63:
+            return action, numbers
+    return "", []
+
+
+def button(
+    label: str,
+    action: str,
+    *numbers: int,
+    style: ButtonStyle = ButtonStyle.secondary,
+    row: int = 0,
+    enabled: bool = True,
+) -> Button:
+    identity = custom_id(action, *numbers)
+    return Button(label=label, custom_id=identity, style=style, row=row, disabled=not enabled)
+
+
+def view(buttons: Iterable[Button]) -> discord.ui.View:
+    """Lay buttons out. The view is stopped, or discord.py would keep it for ever."""
+    layout = discord.ui.View(timeout=None)
+    for each in buttons:
+        layout.add_item(each)
+    layout.stop()
+    return layout
+
+
+def pager(action: str, *numbers: int, page: int, more: bool, row: int = 0) -> list[Button]:
+    """Return Previous and Next, whose ids end in the page that they lead to."""
+    if not (page or more):
+        return []
+    return [
+        button("Previous", action, *numbers, max(page - 1, 0), row=row, enabled=page > 0),
+        button("Next", action, *numbers, page + 1, row=row, enabled=more),
+    ]
+
+
+def table_view(table: Table) -> discord.ui.View:
+    """Return a table's buttons. Moves have the first row, where Again never is.
+
+    Each names the table, the round and the version that it was drawn at.
+    """
+    at = table.number, table.seal.round, table.version
+    if round_ := table.live:
+        hint = [button("Hint", "hint", *at, row=1)] if round_.rules.hints else []
+        return view([*_moves(round_, at), *hint, button("Bet", "bet", *at, row=1)])
+    if not table.round or table.gathering:
+        bet = button("Bet", "bet", *at, style=ButtonStyle.success)
+        return view([bet, button("Leave", "leave", *at)])
+    return view(
+        [
+            button("Review", "review", *at),
+            button("Verify", "verify", *at),
+            button("Again", "again", *at, style=ButtonStyle.success, row=1),
+            button("Bet", "bet", *at, style=ButtonStyle.primary, row=1),
+            button("Leave", "leave", *at, row=1),
+        ]
+    )
+
+
+def _moves(round_: Round, at: tuple[int, int, int]) -> list[Button]:
+    awaited = round_.awaited
+    if round_.phase is Phase.INSURANCE:
+        even = all(is_even_money(box, round_) for box in awaited)
+        label = "Insurance (Even money)" if even else "Insurance"
+        return [
+            button(label, Move.INSURE, *at),
+            button("No insurance", Move.DECLINE, *at, style=ButtonStyle.primary),
+        ]
+    legal = {move for box in awaited for move in legal_moves(round_, box)}
+    return [
+        button(move.title(), move, *at, style=style, enabled=move in legal)
+        for move, style in _STYLES.items()
+        if move is not Move.SURRENDER or round_.rules.surrender
+    ]

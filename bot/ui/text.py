@@ -1,0 +1,43 @@
+"""Words for Discord. What users wrote must never ping, link or format."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+_MARKDOWN = re.compile(r"[\\*_~|`\[\]]")
+_OPENS_TOKEN = re.compile(r"[<@:]|\.(?=gg/)")  # mentions, timestamps, emojis, links and invites
+_REORDERS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """Make text show as itself, anywhere but at the very start of a line."""
+    text = " ".join(_REORDERS.sub("", text).split())
+    text = _OPENS_TOKEN.sub("\\g<0>\u200b", _MARKDOWN.sub(r"\\\g<0>", text))
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+        return f"\u2068{text}\u2069"  # or the numbers after it would jump to its other side
+    return text
+
+
+def named(name: str | None) -> str:
+    """Return a player's name in bold. An erased player has none."""
+    return f"**{plain(name or '') or 'A former player'}**"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def countdown(at: int) -> str:
+    """Return a time that each reader's Discord counts down to by itself."""
+    return f"<t:{at // 1000}:R>"
+
+
+def length(text: str) -> int:
+    """Count as the strictest reading of Discord's limits does: an emoji may be two."""
+    return len(text.encode("utf-16-le", "replace")) // 2

@@ -1,0 +1,133 @@
+"""The Discord client: the cogs, the casino and the screens, brought together."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from functools import partial
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from prometheus_client import CollectorRegistry
+
+from bot.casino.casino import Casino
+from bot.casino.clock import Clock
+from bot.engine.fairness import Chance
+from bot.store.database import Database
+from bot.ui.faces import Faces
+from bot.ui.screens import Screens
+from cogs.desk import Desk, Section
+from cogs.house import House
+from cogs.members import Members
+from cogs.records import Records
+from cogs.sync import sync_if_changed
+from cogs.tables import Tables
+from cogs.wallet import Wallet
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+_RETRY_SECONDS = (60, 300, 1800)
+_DRAIN_SECONDS = 2
+
+
+def now() -> int:
+    """Return Unix milliseconds by discord.py's clock, which a simulator can wind on."""
+    return int(discord.utils.utcnow().timestamp() * 1000)
+
+
+class Cutcard(commands.AutoShardedBot):
+    def __init__(
+        self,
+        database: Database,
+        chance: Chance,
+        shard_count: int = 1,
+        shard_ids: Collection[int] = (0,),
+    ) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            shard_count=shard_count,
+            shard_ids=list(shard_ids),
+        )
+        self._is_first = 0 in shard_ids  # one process looks after what all of them share
+        self._awaited_shards = set(shard_ids)
+        self.online_shards: set[int] = set()
+        self.faces = Faces()
+        self.registry = CollectorRegistry()
+        self.casino = Casino(
+            database, Clock(now), chance, lambda guild: (guild >> 22) % shard_count in shard_ids
+        )
+        self.screens = Screens(self, self.casino.tables, self.casino.clock, self.faces)
+        self.casino.tables.audience = self.screens
+        self.desk = Desk(self.casino, self.screens, self.registry)
+
+    async def setup_hook(self) -> None:
+        players = app_commands.Group(name="blackjack", description="Play blackjack")
+        managers = app_commands.Group(
+            name="blackjack-admin",
+            description="Run this server's casino",
+            default_permissions=discord.Permissions(manage_guild=True),
+        )
+        await self._add_group(players, Tables, Wallet, Records)
+        await self._add_group(managers, House, Members)
+        self.casino.clock.start(self._publish(0, synced=not self._is_first))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self.desk.press(interaction)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self.online_shards.add(shard)
+        self.screens.set_online(shard, True)
+        if self._awaited_shards == {shard}:
+            log.info("Connected to Discord as %s", self.user)
+            self.casino.open()
+        self._awaited_shards.discard(shard)
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.online_shards.discard(shard)
+        self.screens.set_online(shard, False)
+
+    async def close(self) -> None:
+        """Let answers that are under way arrive, then stop. Every hand is saved already."""
+        self.desk.closing = True
+        for _ in range(_DRAIN_SECONDS * 20):
+            if not self.desk.serving:
+                break
+            await asyncio.sleep(0.05)
+        await self.casino.close()
+        await super().close()
+
+    async def _add_group(self, group: app_commands.Group, *sections: type[Section]) -> None:
+        """Gather several cogs' commands under one name."""
+        for section in sections:
+            cog = section(self.desk)
+            await self.add_cog(cog)
+            for command in cog.get_app_commands():
+                self.tree.remove_command(command.name)
+                group.add_command(command)
+        self.tree.add_command(group)
+
+    async def _publish(self, attempt: int, synced: bool) -> None:
+        """Put up the commands and the card art, in the background, with a few retries."""
+        synced = synced or await sync_if_changed(self.tree)
+        if not self.faces.ready:
+            await self.faces.fetch(self, upload=self._is_first)
+        if not (synced and self.faces.ready) and attempt < len(_RETRY_SECONDS):
+            self.casino.clock.later(
+                _RETRY_SECONDS[attempt], partial(self._publish, attempt + 1, synced)
+            )

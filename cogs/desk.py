@@ -1,0 +1,245 @@
+"""The front desk, which every interaction passes: duplicates, floods, refusals and errors."""
+
+import logging
+import secrets
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial, wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+
+import discord
+from discord.ext import commands
+from prometheus_client import CollectorRegistry, Counter, Histogram
+
+from bot.casino.casino import Casino
+from bot.casino.visit import Person, Visit
+from bot.engine.refusal import Refusal
+from bot.store.database import Unavailable
+from bot.store.interactions import Redelivered
+from bot.ui.buttons import read_id
+from bot.ui.reply import TROUBLE, Reply
+from bot.ui.screens import Screens
+from bot.ui.text import counted
+from cogs.throttle import Throttle
+
+log = logging.getLogger(__name__)
+
+COSTLY = 3  # throttle points for a picture, a file or a new message
+_PATIENCE_SECONDS = 1.5
+_RECENT_IDS = 20_000  # the store remembers, for a day, every one that changed anything
+_PRESSES = discord.InteractionType.component, discord.InteractionType.modal_submit
+
+
+class Call(NamedTuple):
+    """One interaction, as the casino and as Discord see it."""
+
+    visit: Visit
+    reply: Reply
+
+    @property
+    def interaction(self) -> discord.Interaction:
+        return self.reply.interaction
+
+    def check_owner(self, user: int) -> None:
+        if user != self.visit.person.user:
+            raise Refusal("These buttons are someone else's. Use the command yourself.")
+
+
+class Route(NamedTuple):
+    """What a button does, how many numbers its id holds, and what it costs its user.
+
+    A free press is never slowed: only its refusal is.
+    """
+
+    handler: Callable[..., Awaitable[None]]
+    numbers: int
+    points: int = 0
+
+
+class Desk:
+    def __init__(self, casino: Casino, screens: Screens, registry: CollectorRegistry) -> None:
+        self.casino = casino
+        self.screens = screens
+        self.routes: dict[str, Route] = {}
+        self.refusals = Throttle(casino.clock.now)
+        self._costs = Throttle(casino.clock.now)
+        self._recent: set[int] = set()
+        self._recent_order: deque[int] = deque()
+        self._least_delay = float("inf")
+        self.serving = 0
+        self.closing = False
+        outcomes = Counter(
+            "cutcard_interactions", "Interactions, by outcome", ["outcome"], registry=registry
+        )
+        self._outcomes = {
+            name: outcomes.labels(name)
+            for name in (
+                "done",
+                "refused",
+                "slowed",
+                "redelivered",
+                "unavailable",
+                "undelivered",
+                "error",
+            )
+        }
+        self._seconds = Histogram(
+            "cutcard_answer_seconds", "From an interaction to its answer", registry=registry
+        )
+
+    async def press(self, interaction: discord.Interaction) -> None:
+        """Route a press or a form by its id alone, whatever message it arrives with."""
+        if interaction.type in _PRESSES and interaction.data:
+            action, numbers = read_id(str(interaction.data.get("custom_id")))
+            route = self.routes.get(action)
+            if not route or len(numbers) != route.numbers:
+                route, numbers = Route(_unknown_button, 0), []
+            await self.serve(interaction, route.points, route.handler, *numbers)
+
+    async def serve(
+        self,
+        interaction: discord.Interaction,
+        points: int,
+        handler: Callable[..., Awaitable[None]],
+        *args: object,
+        **options: object,
+    ) -> None:
+        if not self._is_new(interaction.id):
+            self._outcomes["redelivered"].inc()
+            return
+        began = self.casino.clock.now()
+        reply = Reply(interaction, self._patience(interaction.id, began))
+        self.serving += 1
+        try:
+            self._admit(interaction, points)
+            await handler(Call(_visit(interaction), reply), *args, **options)
+            outcome = "done"
+        except Exception as error:
+            outcome = await self._explain(reply, error)
+        finally:
+            reply.abandon()
+            self.serving -= 1
+        self._outcomes[outcome].inc()
+        self._seconds.observe((self.casino.clock.now() - began) / 1000)
+
+    def _is_new(self, interaction: int) -> bool:
+        if interaction in self._recent:
+            return False
+        self._recent.add(interaction)
+        self._recent_order.append(interaction)
+        if len(self._recent_order) > _RECENT_IDS:
+            self._recent.remove(self._recent_order.popleft())
+        return True
+
+    def _patience(self, interaction: int, now: int) -> float:
+        """Allow for time lost on the way here, measured so that a wrong clock does not matter."""
+        delay = (now - (interaction >> 22) - discord.utils.DISCORD_EPOCH) / 1000
+        self._least_delay = min(self._least_delay + 0.01, delay)  # it drifts, as clocks do
+        return max(_PATIENCE_SECONDS - (delay - self._least_delay), 0)
+
+    def _admit(self, interaction: discord.Interaction, points: int) -> None:
+        user = interaction.user.id
+        if self.closing:
+            raise Refusal("The bot is restarting. Your hand is saved: try again in a moment.")
+        judged_anyway = not points and interaction.type is discord.InteractionType.component
+        if not judged_anyway and (wait := self.refusals.wait_ms(user)):
+            raise _Flood(wait)
+        if points and not self._costs.spend(user, points):
+            raise _Flood(self._costs.wait_ms(user, points))
+
+    async def _explain(self, reply: Reply, error: Exception) -> str:
+        """Tell the user privately what went wrong. Return the outcome for the metrics."""
+        interaction = reply.interaction
+        if isinstance(error, Redelivered):
+            return "redelivered"
+        if isinstance(error, Unavailable):
+            log.error("The database refused: %r", error.cause)
+            await reply.private(str(error))
+            return "unavailable"
+        if isinstance(error, Refusal):
+            flooding = isinstance(error, _Flood) or not self.refusals.spend(interaction.user.id)
+            if (
+                flooding
+                and not isinstance(error, _Flood)
+                and interaction.type is discord.InteractionType.component
+            ):
+                await reply.acknowledge()
+            else:
+                await reply.private(str(error))
+            return "slowed" if flooding else "refused"
+        if isinstance(error, TROUBLE):
+            log.warning("An answer did not arrive: %r", error)
+            return "undelivered"
+        reference = secrets.token_hex(4)
+        log.error("Unexpected error, reference %s", reference, exc_info=error)
+        await reply.private(
+            f"Something went wrong on our side. Your chips are safe, and `/blackjack table` shows "
+            f"your hand. The bot's host can look it up with the reference `{reference}`."
+        )
+        return "error"
+
+
+class _Flood(Refusal):
+    def __init__(self, wait_ms: int) -> None:
+        seconds = counted(-(-wait_ms // 1000), "second")
+        super().__init__(f"That's a lot of requests at once. Try again in {seconds}.")
+
+
+class Section(commands.Cog):
+    """A cog whose commands and buttons go through the desk."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.casino = desk.casino
+        desk.routes |= self.routes()
+
+    def routes(self) -> dict[str, Route]:
+        return {}
+
+    async def unit(self, call: Call) -> str:
+        """Return the server's name for chips."""
+        return (await self.casino.servers.get(call.visit.guild)).settings.unit
+
+
+S = TypeVar("S", bound=Section)
+P = ParamSpec("P")
+
+
+def served(
+    points: int = 0,
+) -> Callable[
+    [Callable[Concatenate[S, Call, P], Awaitable[None]]],
+    Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]],
+]:
+    """Have a slash command go through the desk, and take a Call in place of its interaction."""
+
+    def decorate(
+        command: Callable[Concatenate[S, Call, P], Awaitable[None]],
+    ) -> Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]]:
+        @wraps(command)
+        async def wrapper(
+            self: S, interaction: discord.Interaction, /, *args: P.args, **options: P.kwargs
+        ) -> None:
+            await self.desk.serve(interaction, points, partial(command, self), *args, **options)
+
+        return wrapper
+
+    return decorate
+
+
+def person(user: discord.User | discord.Member) -> Person:
+    if user.bot:
+        raise Refusal("Bots don't hold chips. Choose a person.")
+    return Person(user.id, user.display_name)
+
+
+def _visit(interaction: discord.Interaction) -> Visit:
+    guild, channel = interaction.guild_id, interaction.channel
+    if guild is None or channel is None:
+        raise Refusal("Blackjack is played in servers. Use this command in one.")
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+    return Visit(guild, channel.id, parent, person(interaction.user), interaction.id)
+
+
+async def _unknown_button(_: Call) -> None:
+    raise Refusal("This bot doesn't know that button. `/blackjack table` shows your table.")

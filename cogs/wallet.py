@@ -1,0 +1,132 @@
+"""A player's own affairs: `balance`, `daily`, `give`, `break` and `mydata`."""
+
+import discord
+from discord import app_commands
+
+from bot.casino import durations
+from bot.engine.chips import CHIP, chips
+from bot.engine.refusal import Refusal
+from bot.store.account import Account
+from bot.ui.buttons import button, view
+from bot.ui.downloads import my_data
+from bot.ui.text import countdown, counted, named, plain
+from cogs.desk import Call, Route, Section, person, served
+from cogs.tables import Amount
+
+_WHAT_STAYS = (
+    "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
+    "this server's id and yours stays too, with any break or ban and the time of your last daily "
+    "gift. So erasing lifts no break or ban, and earns no fresh starting chips or daily gift."
+)
+
+
+class Wallet(Section):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "mydata": Route(self._download, 1, points=10),
+            "erase-ask": Route(self._ask_to_erase, 1, points=1),
+            "erase": Route(self._erase, 2, points=1),
+            "cancel": Route(self._cancel, 1),
+        }
+
+    @app_commands.command(description="See your chips")
+    @served(1)
+    async def balance(self, call: Call) -> None:
+        account = await self.casino.bank.enter(call.visit)
+        server = await self.casino.servers.get(call.visit.guild)
+        text = f"You have **{chips(account.balance)}** {plain(server.settings.unit)}"
+        text += f", and {chips(account.staked)} more at stake." if account.staked else "."
+        if account.balance < server.rules(call.visit.channel, call.visit.parent).min_bet * CHIP:
+            text += " `/blackjack daily` gets you more."
+        await call.reply.private(text)
+
+    @app_commands.command(
+        description="Take your free chips for today, or a rescue if you are broke"
+    )
+    @served()
+    async def daily(self, call: Call) -> None:
+        claim, unit = await self.casino.bank.daily(call.visit), plain(await self.unit(call))
+        what = "Your daily gift" if claim.streak else "A rescue"
+        streak = f" That's {counted(claim.streak, 'day')} in a row." if claim.streak > 1 else ""
+        await call.reply.private(
+            f"{what}: **{chips(claim.amount)}** {unit}. You now have **{chips(claim.balance)}**."
+            f"{streak}\nThe next gift comes {countdown(claim.next_daily)}. "
+            "Take it every day, and it grows to double."
+        )
+
+    @app_commands.command(description="Give some of your chips to another member")
+    @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
+    @served(1)
+    async def give(self, call: Call, member: discord.Member, amount: Amount) -> None:
+        given, left = await self.casino.bank.give(call.visit, person(member), amount)
+        await call.reply.public(
+            content=f"{named(call.visit.person.name)} gave {named(member.display_name)} "
+            f"**{chips(given)}** {plain(await self.unit(call))}, and has {chips(left)} left."
+        )
+
+    @app_commands.command(
+        name="break",
+        description="Lock yourself out for a time. Nobody can shorten it, not even you",
+    )
+    @app_commands.describe(duration="How long: 12h, 3 days, 2 weeks, 1 year. It starts at once")
+    @served()
+    async def take_break(
+        self, call: Call, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
+    ) -> None:
+        until = await self.casino.bank.take_break(call.visit, durations.parse_duration(duration))
+        await call.reply.private(
+            f"You are on a break in this server until <t:{until // 1000}:f>. Nobody can shorten "
+            "it, managers included. Bets that were not dealt are refunded, and you can finish a "
+            "hand that was. Your chips will be here when you come back."
+        )
+
+    @app_commands.command(description="Download everything held about you here, or erase it")
+    @served(1)
+    async def mydata(self, call: Call) -> None:
+        user = call.visit.person.user
+        await self._account(call)
+        await call.reply.private(
+            "In this server the bot holds your Discord id and display name, your chips and every "
+            "movement of them, your rounds and their grades, and any break or ban.",
+            view=view(
+                [
+                    button("Download", "mydata", user, style=discord.ButtonStyle.primary),
+                    button("Erase", "erase-ask", user, style=discord.ButtonStyle.danger),
+                ]
+            ),
+        )
+
+    async def _download(self, call: Call, user: int) -> None:
+        call.check_owner(user)
+        account = await self._account(call)
+        file = await my_data(self.casino.records, account, call.interaction.filesize_limit)
+        await call.reply.private("Here is everything held about you in this server.", file=file)
+
+    async def _ask_to_erase(self, call: Call, user: int) -> None:
+        call.check_owner(user)
+        account = await self._account(call)
+        confirm = button(
+            "Erase for good", "erase", user, account.id, style=discord.ButtonStyle.danger
+        )
+        await call.reply.update(
+            content=f"**Erase your data in this server?** You lose your {chips(account.balance)} "
+            f"{plain(await self.unit(call))}, your statistics and your history, for good.\n"
+            f"{_WHAT_STAYS}",
+            # Cancel is where Erase was, in case of a double click.
+            view=view([confirm, button("Cancel", "cancel", user)]),
+        )
+
+    async def _erase(self, call: Call, user: int, player: int) -> None:
+        call.check_owner(user)
+        await self.casino.bank.erase(call.visit, player)
+        await call.reply.update(content=f"Your data is erased. {_WHAT_STAYS}", view=None)
+
+    async def _cancel(self, call: Call, user: int) -> None:
+        call.check_owner(user)
+        await call.reply.update(content="Cancelled. Nothing has changed.", view=None)
+
+    async def _account(self, call: Call) -> Account:
+        account = await self.casino.records.account(call.visit.guild, call.visit.person.user)
+        if not account:
+            raise Refusal("The bot holds no data under your name or id in this server.")
+        return account

@@ -1,0 +1,123 @@
+"""The real bot in SimCord, with three members and short ways to say what they do and see."""
+
+from contextlib import asynccontextmanager
+
+import discord
+import simcord
+
+from bot.store import opening
+from bot.store.audit import audit
+from cogs.client import Cutcard
+from tests.stacked import Stacked
+
+
+def text(message):
+    """Return all that a message says, without its formatting."""
+    parts = [message.content or ""]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description, embed.footer.text]
+        parts += [f"{field.name}\n{field.value}" for field in embed.fields]
+    return "\n".join(filter(None, parts)).replace("**", "").replace("`", "")
+
+
+def buttons(message, enabled_only=True):
+    rows = [row.children for row in message.components]
+    return {b.label: b.custom_id for row in rows for b in row if not (enabled_only and b.disabled)}
+
+
+def private(result):
+    """Return the text of an answer that only the asker sees."""
+    message = result.followups[-1] if result.followups else result.response
+    assert message.ephemeral
+    return text(message)
+
+
+class Club:
+    """A server with one channel. Ann is a manager. Cards show as text unless `art` is set."""
+
+    def __init__(self, url, art=False):
+        self.url = url
+        self.cards = Stacked()
+        self._art = art
+
+    async def new_bot(self):
+        self.database = await opening.connect(self.url)
+        await opening.migrate(self.database)
+        self.bot = Cutcard(self.database, self.cards.chance)
+        if not self._art:
+            self.bot.faces.fetch = _no_art
+        return self.bot
+
+    def furnish(self, env):
+        self.env = env
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("casino")
+        managers = self.guild.create_role(
+            "Staff", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.ann = self.member("Ann", roles=[managers])
+        self.bob, self.cy = self.member("Bob"), self.member("Cy")
+
+    def member(self, name, **options):
+        return self.guild.add_member(self.env.create_user(name), **options)
+
+    async def restart(self):
+        """Start a new bot on the same database. The old one gets no chance to save anything."""
+        old, database = self.bot, self.database
+        await self.env.restart_bot(await self.new_bot())
+        await _stop(old, database)
+
+    async def ask(self, who, command, /, **options):
+        return await who.slash(self.channel, f"blackjack {command}", **options)
+
+    async def manage(self, command, /, **options):
+        return await self.ann.slash(self.channel, f"blackjack-admin {command}", **options)
+
+    async def play(self, who, bet="100", cards=None, **options):
+        """Use /blackjack play, and return the table's message."""
+        if cards:
+            self.cards.next(cards)
+        result = await self.ask(who, "play", bet=bet, **options)
+        assert not result.response.ephemeral, result.response.content
+        return self.now(result.response)
+
+    async def press(self, who, message, label):
+        return await who.click(self.now(message, who), label=label)
+
+    async def bet(self, who, message, main="100", **others):
+        form = await self.press(who, message, "Bet")
+        return await who.submit_modal(form, {"main": main, **others})
+
+    async def balance(self, who):
+        """Return a wallet in chips, from the database."""
+        return (await self.bot.casino.records.account(self.guild.id, who.id)).balance / 100
+
+    def now(self, message, viewer=None):
+        """Return a message as it is now."""
+        return next(m for m in self.channel.history(viewer=viewer) if m.id == message.id)
+
+    def shows(self, message):
+        return text(self.now(message))
+
+
+@asynccontextmanager
+async def open_club(url, art=False):
+    """Run a club, and audit its books at the end."""
+    club = Club(url, art)
+    try:
+        async with simcord.run(await club.new_bot(), settle_timeout=9) as env:
+            club.furnish(env)
+            await env.settle()
+            yield club
+        assert (await club.database.read(audit)).problems == []
+    finally:
+        await _stop(club.bot, club.database)
+
+
+async def _stop(bot, database):
+    await bot.casino.close()
+    await database.close()
+
+
+async def _no_art(*_, **__):
+    pass
