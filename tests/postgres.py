@@ -20,7 +20,14 @@ def binaries():
 
 
 class Postgres:
-    def __init__(self, programs):
+    """Any user but `guarded` gets in without a password.
+
+    It never waits for the disk, unless it is to be `durable`. Stopping it loses nothing even so,
+    as the machine stays up.
+    """
+
+    def __init__(self, programs, durable=False):
+        self._fsync = "on" if durable else "off"
         self._programs = programs
         self._databases = 0
         # The server refuses to run as root.
@@ -33,6 +40,8 @@ class Postgres:
         if self._user:
             shutil.chown(self._folder, self._user)
         self._run("initdb", "-D", "data", "-U", "cutcard", "-A", "trust", "-E", "UTF8", "--no-sync")
+        access = "host all guarded 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n"
+        Path(self._folder, "data", "pg_hba.conf").write_text(access)
         self.start()
         return self
 
@@ -41,7 +50,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k ''"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
     def stop(self):

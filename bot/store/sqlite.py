@@ -98,6 +98,8 @@ class Sqlite(Database):
         """Open the file, changing nothing in it: it may turn out to be another program's."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            # If aiosqlite failed at this, its thread could outlive the loop and print a traceback.
+            sqlite3.connect(self.path).close()
             for _ in ("writer", "reader"):
                 connection = await aiosqlite.connect(
                     self.path,
@@ -117,7 +119,8 @@ class Sqlite(Database):
 
     async def use_wal(self) -> None:
         try:
-            await self._connections[0].executescript("PRAGMA journal_mode=WAL")
+            for connection in self._connections:
+                await connection.executescript("PRAGMA journal_mode=WAL")
         except sqlite3.Error as error:
             raise self._cannot_open(error) from None
 

@@ -1,0 +1,166 @@
+"""Database time of players' and managers' commands in a large SQLite casino, and disk per round.
+
+    python -m benchmarks.reports [--players N] [--rounds N]
+
+Commands run through the real casino, and the time inside its transactions is added up, durable
+commits included. The file was just written, so it is in the system's cache. Downloads are read in
+chunks that let other commands in, so their longest chunk stands beside their total.
+"""
+
+import argparse
+import asyncio
+import itertools
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.history import HEAVY, build, play_rounds
+from bot.casino.casino import Casino
+from bot.casino.clock import Clock
+from bot.casino.records import PAGE
+from bot.casino.visit import Person, Visit
+from bot.engine.fairness import Chance
+from bot.store import ledger, tables
+from bot.store.books import Reason
+from bot.store.database import Database
+from bot.store.standings import Board
+from tests.store.pit import CHANNEL, GUILD, USERS, opened
+
+TARGET_MS = 50
+TARGET_BYTES = 1500
+REPEATS = 5
+Command = Callable[[], Awaitable[object]]
+
+
+async def commands(database: Database, casino: Casino, players: int) -> dict[str, Command]:
+    """Return each command at its worst: the heaviest player, the last page, the lowest rank."""
+    records, bank, office = casino.records, casino.bank, casino.office
+    interactions, others = itertools.count(2 * 10**18), itertools.count(players // 2)
+    heavy = await records.account(GUILD, USERS + HEAVY)
+    count = "SELECT COUNT(*) FROM ledger WHERE player = ?"
+    entries = await database.read(lambda tx: tx.value(count, HEAVY))
+
+    def person(n: int) -> Person:
+        return Person(USERS + n, f"Player {n}")
+
+    def visit(n: int = HEAVY) -> Visit:
+        return Visit(GUILD, CHANNEL, None, person(n), next(interactions))
+
+    async def erase() -> None:
+        n = next(others)
+        await bank.erase(visit(n), n)
+
+    async def reset() -> None:
+        await office.reset(visit(), (await casino.servers.get(GUILD)).season)
+
+    found: dict[str, Command] = {}
+    for board, weekly in itertools.product(Board, (False, True)):
+        name = f"leaderboard {board}, {'this week' if weekly else 'all time'}"
+        last = (players - 1) // PAGE
+        lowest = (await records.leaderboard(visit(), board, weekly, last)).rows[-1].player
+        found[f"{name}, last page"] = partial(
+            records.leaderboard, visit(lowest), board, weekly, last
+        )
+    return found | {
+        "leaderboard, first page": lambda: records.leaderboard(visit(), Board.PROFIT, False, 0),
+        "balance": lambda: bank.enter(visit()),
+        "daily": lambda: bank.daily(visit(next(others))),
+        "daily, a rescue's look at gifts": lambda: database.read(
+            lambda tx: ledger.gifts_since(tx, HEAVY, 0)
+        ),
+        "give": lambda: bank.give(visit(), person(2), "1"),
+        "stats": lambda: records.stats(GUILD, USERS + HEAVY),
+        "history, last page": lambda: records.history(visit(), (heavy.played - 1) // PAGE),
+        "history, open a round": lambda: records.round(visit(), CHANNEL, 1, 1),
+        "verify": lambda: records.find_round(visit(), None, None),
+        "break": lambda: bank.take_break(visit(next(others)), 3600),
+        "mydata, download of a usual player": lambda: _download(casino, USERS + 3),
+        "mydata, erase": erase,
+        "admin rules": lambda: office.set_rules(visit(), True, {"decks": 2}, False),
+        "admin settings": lambda: office.set_settings(visit(), partial(replace, unit="ducats")),
+        "admin grant": lambda: office.adjust(visit(), person(2), "5", Reason.GRANT),
+        "admin take": lambda: office.adjust(visit(), person(2), "5", Reason.TAKE),
+        "admin ban": lambda: office.set_banned(visit(), person(next(others)), True),
+        "admin ledger, last page": lambda: records.ledger(HEAVY, (entries - 1) // PAGE),
+        "admin actions, last page": lambda: records.actions(GUILD, (players // 10 - 1) // PAGE),
+        "admin close, load a table": lambda: database.write(
+            lambda tx: tables.load(tx, tables.Address(GUILD, CHANNEL, 1), 0)
+        ),
+        "admin ledger, CSV (a download)": lambda: _drain(records.whole_ledger(HEAVY)),
+        "admin reset": reset,  # last, as it empties the boards
+    }
+
+
+async def _download(casino: Casino, user: int) -> None:
+    account = await casino.records.account(GUILD, user)
+    await casino.records.grades_and_actions(account)
+    await _drain(casino.records.whole_ledger(account.id))
+    await _drain(casino.records.all_rounds(account))
+
+
+async def _drain(chunks: AsyncIterator[object]) -> None:
+    async for _ in chunks:
+        pass
+
+
+async def time_commands(path: Path, players: int, now: int) -> None:
+    spent: list[float] = []
+
+    async def timed(transact: Callable[..., Awaitable[object]], *work: object) -> object:
+        began = time.perf_counter()
+        try:
+            return await transact(*work)
+        finally:
+            spent.append(1000 * (time.perf_counter() - began))
+
+    async with opened(f"sqlite:///{path}") as pit:
+        database = pit.database
+        for name in ("read", "write", "scrub"):
+            setattr(database, name, partial(timed, getattr(database, name)))
+        casino = Casino(database, Clock(lambda: now), Chance(), lambda guild: True)
+        print(f"{f'Milliseconds, target {TARGET_MS}':48}  median   worst")
+        for name, command in (await commands(database, casino, players)).items():
+            totals, chunk = [], 0.0
+            for _ in range(REPEATS):
+                spent.clear()
+                await command()
+                totals.append(sum(spent))
+                chunk = max(chunk, *spent)
+            note = f"  longest chunk {chunk:.1f}" if "download" in name else ""
+            miss = "  over" if median(totals) > TARGET_MS else ""
+            print(f"{name:48}{median(totals):8.1f}{max(totals):8.1f}{miss}{note}")
+        await casino.close()
+
+
+async def bytes_per_round(path: Path, now: int, players: int = 50, each: int = 60) -> float:
+    """Return how much the file grows with each real solo round, indexes and all."""
+    async with opened(f"sqlite:///{path}") as pit:
+        # Players' numbers get six digits, as in a large casino.
+        await pit.sql("INSERT INTO players (id, guild, season) VALUES (100000, 0, 0)")
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        ((before,),) = await pit.sql(size)
+        await play_rounds(pit, players, each, now)
+        ((after,),) = await pit.sql(size)
+    return (after - before) / (players * each)
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--players", type=int, default=100_000, help="a multiple of 200")
+    parser.add_argument("--rounds", type=int, default=1_000_000)
+    args, now = parser.parse_args(), time.time_ns() // 10**6
+    with tempfile.TemporaryDirectory() as folder:
+        grown = await bytes_per_round(Path(folder, "small.db"), now)
+        print(f"Disk per solo round: {grown:,.0f} bytes, target {TARGET_BYTES:,}")
+        path = Path(folder, "large.db")
+        await build(path, args.players, args.rounds, now)
+        print(f"{args.players:,} players and {args.rounds:,} rounds")
+        await time_commands(path, args.players, now)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

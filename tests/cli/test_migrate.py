@@ -1,0 +1,116 @@
+from collections import Counter
+
+import pytest
+
+from bot.engine.chips import CHIP
+from bot.store import copying, results, servers, tables
+from bot.store.opening import connect
+from tests.store.commands import cutcard
+from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
+
+
+@pytest.fixture
+async def source(tmp_path):
+    """The URL of a stopped SQLite casino that has rows in every table, and a hand in play."""
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
+        ann, _ = await pit.join(1, 2)
+        await pit.play(ann, WIN, LOSS, WIN)
+        await pit.deal(ann)
+        await pit.change(2, lambda books, account: books.erase(account))
+        account = await pit.account(ann)
+
+        async def work(tx):
+            await servers.save_settings(tx, GUILD, servers.Settings(unit="ducats"))
+            await servers.save_rules(tx, GUILD, CHANNEL, pit.rules)
+            await servers.record_action(tx, GUILD, pit.now, ann, "settings", None, "unit")
+            skill = results.Skill(edge_cost=0.1)
+            await results.save_grades(tx, account, skill, [(1, -4)], Counter(["hit|20|stand"]))
+
+        await pit.database.write(work)
+    return pit.url
+
+
+async def is_empty(url):
+    database = await connect(url)
+    try:
+        return not await database.read(lambda tx: tx.lock_schema())
+    finally:
+        await database.close()
+
+
+@pytest.mark.parametrize("started_once", [False, True])
+async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, monkeypatch):
+    monkeypatch.setattr(copying, "_PAGE", 2)
+    target = postgres.new_database()
+    if started_once:
+        async with opened(target):
+            pass
+    status, out, err = await cutcard(source, "migrate", "--to", target)
+    assert (status, "every chip is in place" in out, err) == (0, True, "")
+    async with opened(source) as old, opened(target) as pit:
+        contents = await old.contents()
+        assert all(contents.values())
+        assert await pit.contents() == contents
+
+        pit.states[1] = (await pit.load()).state
+        pit.interactions = iter(range(1, 100))
+        await pit.finish()
+        assert (await pit.account(1)).balance == 1020 * CHIP
+        back = await pit.change(2)
+        assert (back.id, back.balance) == (3, 0)  # a new number, and the erasure still counts
+        await pit.database.write(lambda tx: servers.record_action(tx, GUILD, 0, 1, "ban", 3, ""))
+        assert await pit.problems() == []
+
+
+async def test_a_target_that_has_data_is_refused(source, postgres):
+    async with opened(postgres.new_database()) as pit:
+        await pit.join(9)
+        before = await pit.contents()
+    status, _, err = await cutcard(source, "migrate", "--to", pit.url)
+    assert (status, "already holds a casino" in err) == (2, True)
+    async with opened(pit.url) as pit:
+        assert await pit.contents() == before
+
+
+@pytest.mark.parametrize("running", ["source", "target"])
+async def test_it_refuses_while_a_bot_runs_on_either(source, postgres, running):
+    target = postgres.new_database()
+    bot = await connect(source if running == "source" else target)
+    await bot.own(4, [3])
+    status, _, err = await cutcard(source, "migrate", "--to", target)
+    await bot.close()
+    assert (status, "running" in err) == (2, True)
+    assert await is_empty(target)
+
+
+async def test_a_damaged_casino_moves_only_once_it_is_released(source, postgres):
+    target = postgres.new_database()
+    async with opened(source) as pit:
+        await pit.sql("UPDATE log SET events = x'00ff00' WHERE seq = (SELECT MAX(seq) FROM log)")
+    status, _, err = await cutcard(source, "migrate", "--to", target)
+    assert (status, "checksum" in err, "nothing was moved" in err) == (1, True, True)
+    assert await is_empty(target)
+    async with opened(source) as pit:
+        await pit.database.write(lambda tx: tables.release(tx, CHANNEL, 1, pit.now))
+    assert (await cutcard(source, "migrate", "--to", target)).status == 0
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://guarded:hunter2@127.0.0.1:{port}/postgres",
+        "postgresql://cutcard:hunter2@127.0.0.1:{port}/missing",
+        "postgresql://cutcard:hunter2@127.0.0.1:port/casino",
+        "mysql://cutcard:hunter2@127.0.0.1:{port}/casino",
+    ],
+)
+async def test_no_refusal_shows_the_password(source, postgres, url):
+    status, out, err = await cutcard(source, "migrate", "--to", url.format(port=postgres.port))
+    assert (status, "--to" in err, err.count("\n")) == (2, True, 1)
+    assert "hunter2" not in out + err
+
+
+async def test_the_source_must_be_sqlite():
+    url = "postgresql://127.0.0.1/never-reached"
+    status, _, err = await cutcard(url, "migrate", "--to", url)
+    assert (status, "must name the SQLite casino" in err) == (2, True)

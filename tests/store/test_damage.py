@@ -1,0 +1,131 @@
+"""Every kind of damage is found by loading, if it touches the table in use, and by an audit."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.engine.decide import decide
+from bot.engine.events import Settled
+from bot.engine.hands import Move
+from bot.store import ledger, log
+from tests.store.pit import CHANNEL, LOSS, WIN
+
+LAST = "table_no = 1 AND seq = (SELECT MAX(seq) FROM log)"
+ENTRY = "id = (SELECT MIN(id) FROM ledger WHERE reason = '{}')".format
+UNKNOWN, OUT_OF_TURN = (
+    log.pack([{"type": "x"}]),
+    log.pack([{"type": "drew", "player": 9, "card": "AS"}]),
+)
+
+STOPS_THE_TABLE = {
+    "changed card": (
+        f"UPDATE log SET events = replace(events, '4S', '5S') WHERE {LAST}",
+        "checksum",
+    ),
+    "cut step": (f"UPDATE log SET events = substr(events, 1, 20) WHERE {LAST}", "checksum"),
+    "unknown event": (
+        "UPDATE log SET events = '{}', crc = {} WHERE {}".format(*UNKNOWN, LAST),
+        "unknown",
+    ),
+    "impossible event": (
+        "UPDATE log SET events = '{}', crc = {} WHERE {}".format(*OUT_OF_TURN, LAST),
+        "does not fit",
+    ),
+    "missing tail": (f"DELETE FROM log WHERE {LAST}", "is missing"),
+    "missing step": ("DELETE FROM log WHERE seq = (SELECT MAX(seq) - 1 FROM log)", "is missing"),
+    "missing log": ("DELETE FROM log WHERE table_no = 1", "is missing"),
+    "snapshot": ("UPDATE tables SET snapshot = snapshot || ' ' WHERE table_no = 1", "snapshot"),
+    "version": ("UPDATE tables SET version = 3 WHERE table_no = 1", "gone back"),
+}
+FOUND_BY_AUDIT = {
+    "old step": ("UPDATE log SET crc = 0 WHERE table_no = 1 AND seq = 5", "checksum"),
+    "deadline": ("UPDATE tables SET deadline = NULL", "deadline disagrees"),
+    "step past the version": (
+        "UPDATE tables SET version = version - 1 WHERE table_no = 1",
+        "goes on past",
+    ),
+    "lost table": ("DELETE FROM tables WHERE table_no = 1", "has no log"),
+    "wallet": ("UPDATE players SET balance = balance - 1 WHERE id = 1", "0.01 out of place"),
+    "stake": ("UPDATE players SET staked = 0", "has staked 0, but the ledger says 10"),
+    "lost player": ("DELETE FROM players WHERE id = 1", "player 1 holds 0"),
+    "lost entry": (f"DELETE FROM ledger WHERE {ENTRY('bet')}", "in the log but not the ledger"),
+    "running balance": (
+        f"UPDATE ledger SET balance = 5 WHERE {ENTRY('bet')}",
+        "goes from 1,000 to 0.05",
+    ),
+    "entry's round": (
+        f"UPDATE ledger SET round = 2 WHERE {ENTRY('settle')}",
+        "in the ledger but not the log",
+    ),
+    "payout from the mint": (
+        f"UPDATE ledger SET mint = house, house = 0 WHERE {ENTRY('settle')}",
+        "not balanced",
+    ),
+    "house off table": (
+        f"UPDATE ledger SET house = mint, mint = 0 WHERE {ENTRY('start')}",
+        "off table",
+    ),
+    "half a gift": (f"UPDATE ledger SET other = 7 WHERE {ENTRY('gift')}", "are out by 3"),
+}
+
+
+@pytest.fixture
+async def played(pit):
+    """Table 1 is mid-hand in its third round, and table 2 has had one round."""
+    ann, bob = await pit.join(1, 2)
+    await pit.play(ann, WIN, LOSS)
+    await pit.play(bob, WIN, number=2)
+    await pit.deal(ann, "2S 9H 3D 7D 4S")
+    await pit.do(pit.moving(ann, Move.HIT))
+
+    async def give(books, account):
+        await books.load([bob])
+        books.give(account, books.accounts[bob], 300)
+
+    await pit.change(1, give)
+    assert await pit.problems() == []
+    return pit
+
+
+@pytest.mark.parametrize("kind", STOPS_THE_TABLE)
+async def test_damage_stops_its_own_table_alone(played, kind):
+    statement, why = STOPS_THE_TABLE[kind]
+    await played.sql(statement)
+    with pytest.raises(log.Damaged) as damage:
+        await played.load(1)
+    assert damage.value.cause.startswith(f"channel {CHANNEL}, table 1: ")
+    assert why in damage.value.cause
+    assert (await played.load(2)).state == played.state(2)
+    problems = await played.problems()
+    assert problems
+    assert all(", table 1: " in problem for problem in problems)
+
+
+@pytest.mark.parametrize("kind", FOUND_BY_AUDIT)
+async def test_an_audit_finds_what_loading_does_not(played, kind):
+    statement, why = FOUND_BY_AUDIT[kind]
+    await played.sql(statement)
+    await played.load(1)
+    assert why in "\n".join(await played.problems())
+
+
+async def test_an_audit_finds_a_wrong_payout_on_which_log_and_ledger_agree(pit):
+    (ann,) = await pit.join(1)
+    await pit.deal(ann, LOSS)
+    step = pit.step(pit.moving(ann, Move.STAND))
+    events = [
+        replace(event, returned=2000) if isinstance(event, Settled) else event
+        for event in decide(step.before, pit.moving(ann, Move.STAND), pit.now, pit.chance).events
+    ]
+    row, movements = log.step_row(step.after, events), ledger.movements(step.before, events)
+    await pit.save(step._replace(row=row, movements=movements))
+    (problem,) = await pit.problems()
+    assert "paid player 1 20 on 10, but the cards give 0 on 10" in problem
+
+
+async def test_bytes_that_are_not_text_are_damage_too(sqlite_pit):
+    await sqlite_pit.deal(*await sqlite_pit.join(1))
+    for value in ("CAST(x'ff00fe' AS TEXT)", "x'ff'"):
+        await sqlite_pit.sql(f"UPDATE log SET events = {value}")
+        with pytest.raises(log.Damaged):
+            await sqlite_pit.load()

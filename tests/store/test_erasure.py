@@ -1,0 +1,79 @@
+from random import Random
+
+from bot.engine.chips import CHIP
+from bot.engine.fairness import Chance
+from bot.engine.verify import verify_round
+from bot.store import log
+from bot.store.books import Books, Reason
+from bot.store.standings import Board, standings
+from tests.store.pit import CHANNEL, GUILD, USERS
+
+
+def erase(books, account):
+    return books.erase(account)
+
+
+async def test_the_books_balance_and_old_rounds_verify(pit):
+    pit.chance = Chance()
+    (ann,) = await pit.join(1)
+    await pit.play(ann, "")
+    await pit.change(1, erase)
+    everything = repr(await pit.contents())
+    assert "Player 1" not in everything
+    assert str(USERS + 1) not in everything
+    assert await pit.problems() == []
+    lines = await pit.database.read(lambda tx: log.read_round(tx, GUILD, CHANNEL, 1, 1))
+    assert verify_round(CHANNEL, 1, lines).round.number == 1
+    assert (await pit.load()).players == {ann: (None, None, 0)}
+    for board in Board:
+        found = await pit.database.read(
+            lambda tx, b=board: standings(tx, b, GUILD, 0, None, 1, 0, 9)
+        )
+        assert found == ([], 0, None)
+
+
+async def test_coming_back_lifts_no_bar_and_earns_no_chips(pit):
+    def bar(_, account):
+        account.banned, account.break_until, account.daily_day, account.rescue_after = 1, 2, 3, 4
+
+    old = await pit.change(1, bar)
+    for _ in range(2):
+        await pit.change(1, erase)
+        back = await pit.change(1)
+        assert back.id != old.id
+        assert (back.banned, back.break_until, back.daily_day, back.rescue_after) == (1, 2, 3, 4)
+        assert back.balance == 0
+    await pit.change(1, erase)
+    elsewhere = await pit.change(1, guild=GUILD + 1)
+    assert (elsewhere.balance, elsewhere.banned) == (1000 * CHIP, 0)
+
+
+async def test_no_name_or_id_stays_in_the_bytes_of_the_files(sqlite_pit, tmp_path):
+    """With enough players and changes for pages to split and rows to move between them."""
+    pit, random = sqlite_pit, Random(1)
+    users = [USERS + random.randrange(10**15) for _ in range(1500)]
+    gone = users[::3]
+
+    async def visit(tx, some, work):
+        for user in some:
+            books = Books(tx, pit.now)
+            await work(books, await books.enter(GUILD, user, f"Name {user % 10**9}!"))
+            await books.save()
+
+    async def grant(books, account):
+        books.mint(account, Reason.GRANT, random.randrange(10**12))
+        account.break_until = account.rescue_after = pit.now
+
+    async def just_enter(books, account):
+        pass
+
+    def traces():
+        data = b"".join(file.read_bytes() for file in tmp_path.glob("cutcard.db*"))
+        return [u for u in gone if u.to_bytes(8) in data or f"Name {u % 10**9}!".encode() in data]
+
+    await pit.database.write(lambda tx: visit(tx, users, just_enter))
+    await pit.database.write(lambda tx: visit(tx, random.sample(users, len(users)), grant))
+    assert traces() == gone
+    await pit.database.write(lambda tx: visit(tx, gone, erase))
+    await pit.database.scrub()
+    assert traces() == []
