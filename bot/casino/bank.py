@@ -16,7 +16,7 @@ from bot.engine.refusal import Refusal
 from bot.store import interactions, ledger
 from bot.store.account import DAY_MS, Account
 from bot.store.books import Books, Reason
-from bot.store.database import Database, Transaction
+from bot.store.database import Database, Transaction, Unavailable
 from bot.store.servers import Server
 from bot.store.tables import Player
 
@@ -134,10 +134,10 @@ class Bank:
 
     async def unseat(self, account: Account) -> None:
         """Refund a barred player's undealt bets and free their seats. Dealt hands play on."""
-        guild = account.guild
-        for live in (
-            await self._tables.in_use(guild) if account.staked else self._tables.in_memory(guild)
-        ):
+        if account.staked:
+            with suppress(Unavailable):  # a table refunds them when it does load
+                await self._tables.in_use(account.guild)
+        for live in self._tables.in_memory(account.guild):
             if account.id in live.players or live.lock.locked():
                 with suppress(Refusal):  # no seat there
                     if await self._tables.apply(live, commands.Leave(account.id, keep_hand=True)):

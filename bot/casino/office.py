@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from dataclasses import asdict
 from typing import NamedTuple, TypeVar
 
@@ -19,7 +18,7 @@ from bot.engine.rules import Rules
 from bot.store import servers
 from bot.store.account import Account
 from bot.store.books import Books, Reason
-from bot.store.database import Transaction
+from bot.store.database import Transaction, Unavailable
 from bot.store.log import Damaged
 from bot.store.servers import SERVER_DEFAULT, Settings
 
@@ -161,9 +160,17 @@ class Office:
 
     async def _close(self, tables: list[LiveTable]) -> None:
         for live in tables:
-            with suppress(Damaged):
+            try:
                 if await self._tables.apply(live, commands.Close()):
                     self._tables.audience.redraw(live)
+            except Damaged:
+                pass
+            except Unavailable as error:
+                raise Unavailable(
+                    "The casino's database failed part way, so some tables may still be open. "
+                    "No chips are lost. Try again shortly.",
+                    error.cause,
+                ) from None
 
     async def _configure(
         self,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from bot.casino.barred import load, turn_away
 from bot.casino.clock import Clock, Timer
 from bot.casino.live import Audience, LiveTable, Room
 from bot.casino.servers import Servers
@@ -12,7 +13,7 @@ from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide
 from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal
+from bot.engine.refusal import Refusal, Stale
 from bot.store import interactions, ledger, tables
 from bot.store.commits import Committer, Step
 from bot.store.database import Database, Unavailable
@@ -93,31 +94,10 @@ class Tables:
         async with live.lock:
             if not live.loaded:
                 await self._load(live)
-            before = live.state
-            events, after = self._decide(live, command)
-            if not events:
-                return False
-            row, moved = step_row(after, events), ledger.movements(before, events)
-            step = Step(
-                live.address.guild, before, after, row, moved, interaction, live.shown_round
-            )
-            try:
-                players = await self._committer.save(step)
-            except BaseException as error:
-                if isinstance(error, Unavailable) or not isinstance(error, Refusal):
-                    self._doubt(live)
-                raise
-            live.state, live.owed_time = after, False
-            if newcomer:
-                live.players[newcomer[0]] = newcomer[1]
-            live.players |= players
-            if len(live.players) > len(after.seats):
-                named = after.players
-                live.players = {n: player for n, player in live.players.items() if n in named}
-            self._set_timer(live)
-        self.steps += 1
-        self.on_step()
-        return True
+            decision = self._decide(live, command)
+            if decision.events:
+                await self._commit(live, decision, interaction, newcomer)
+        return bool(decision.events)
 
     async def save_messages(self, live: LiveTable) -> None:
         """Remember where a table is shown. If that fails, its next press says where."""
@@ -159,6 +139,33 @@ class Tables:
         events, after = decide(resumed.table, command, now, self._chance)
         return Decision(resumed.events + events, after)
 
+    async def _commit(
+        self,
+        live: LiveTable,
+        decision: Decision,
+        interaction: int | None = None,
+        newcomer: tuple[int, Player] | None = None,
+    ) -> None:
+        before, (events, after) = live.state, decision
+        row, moved = step_row(after, events), ledger.movements(before, events)
+        step = Step(live.address.guild, before, after, row, moved, interaction, live.shown_round)
+        try:
+            players = await self._committer.save(step)
+        except BaseException as error:
+            if isinstance(error, Unavailable) or not isinstance(error, Refusal):
+                self._doubt(live)
+            raise
+        live.state, live.owed_time = after, False
+        if newcomer:
+            live.players[newcomer[0]] = newcomer[1]
+        live.players |= players
+        if len(live.players) > len(after.seats):
+            named = after.players
+            live.players = {n: player for n, player in live.players.items() if n in named}
+        self._set_timer(live)
+        self.steps += 1
+        self.on_step()
+
     async def _sweep(self, waiting: list[Address]) -> None:
         for _ in range(min(len(waiting), _SWEEP_PER_SECOND)):
             self._clock.start(self._pick_up(waiting.pop()))
@@ -181,23 +188,35 @@ class Tables:
     async def _load(self, live: LiveTable) -> None:
         if live.loaded:
             return
+        guild, channel, number = live.address
+        # Someone may have held on to this table while it left memory. There must never be two.
+        if self.room(guild, channel).tables.setdefault(number, live) is not live:
+            raise Stale
         now = self._clock.now()
         try:
-            stored = await self._database.write(lambda tx: tables.load(tx, live.address, now))
+            stored, barred = await self._database.write(lambda tx: load(tx, live.address, now))
         except Damaged as damage:
             if live.address not in self._reported:
                 self._reported.add(live.address)
                 log.error("A log is damaged: %s. See `cutcard release --help`.", damage.cause)
             raise
-        live.unit = (await self._servers.get(live.address.guild)).settings.unit
+        live.unit = (await self._servers.get(guild)).settings.unit
         live.state, live.players = stored.state, stored.players
         live.shown_round = max(live.shown_round, stored.shown_round)
         live.message, live.ping = live.message or stored.message, live.ping or stored.ping
         live.loaded, live.owed_time = True, stored.state.deadline is not None
+        if live.owed_time:
+            self._pick_up_later(live)
+        if barred:
+            await self._commit(live, turn_away(live.state, barred, self._clock.now(), self._chance))
+            self.audience.redraw(live)
 
     def _doubt(self, live: LiveTable) -> None:
         """Have a table reloaded and shown, soon or at its next press."""
         live.loaded = False
+        self._pick_up_later(live)
+
+    def _pick_up_later(self, live: LiveTable) -> None:
         if live.timer:
             live.timer.cancel()
         live.timer = self._clock.later(_RETRY_SECONDS, partial(self._pick_up, live.address))
@@ -222,19 +241,27 @@ class Tables:
                 command, live.rescued_round = commands.Resume(), state.live.number
         if live.state is not state:
             command = commands.Expire()  # someone has acted meanwhile
-        with suppress(Unavailable, Damaged):
+        try:
             if not await self.apply(live, command):
                 self._set_timer(live)
             elif not isinstance(command, commands.Pause):
                 self.audience.redraw(live)
+        except Unavailable:
+            self._doubt(live)  # it may have failed to load, which leaves it no timer
+        except (Damaged, Stale):
+            pass
 
     async def _tidy(self) -> None:
         """Let idle channels leave memory, and old interactions the database."""
         now = self._clock.now()
         for channel, room in list(self.rooms.items()):
-            at_stake = any(live.loaded and live.state.deadline for live in room.tables.values())
-            if not at_stake and now - room.used >= _IDLE_SECONDS * 1000:
+            if now - room.used < _IDLE_SECONDS * 1000 or room.lock.locked():
+                continue
+            held = room.tables.values()
+            if not any(t.lock.locked() or (t.loaded and t.state.deadline) for t in held):
                 del self.rooms[channel]
+                for live in held:
+                    live.loaded = False
         self._tidying = self._clock.later(_IDLE_SECONDS, self._tidy) if self.rooms else None
         with suppress(Unavailable):
             while await self._database.write(lambda tx: interactions.forget_old(tx, now)):
