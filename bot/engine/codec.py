@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
 from functools import lru_cache
+from string import hexdigits
 from typing import Any, TypeVar
 
 from bot.cards import Card
@@ -57,6 +58,16 @@ def decode(data: object) -> Event:
     return _read(_TYPES[name], data)
 
 
+def stray_keys(data: dict[str, Any]) -> set[str]:
+    """Return the keys that `decode` ignored in an event that it has read."""
+    known = {name for name, _ in _FIELDS[_TYPES[data["type"]]]}
+    if stray := data.keys() - known - {"type"}:
+        return stray
+    bets = [data["bet"]] if "bet" in data else data.get("bets", ())
+    in_bets = {key for bet in bets for key in bet} - {name for name, _ in _FIELDS[Bet]}
+    return in_bets | set(data.get("rules", ())).difference(KEYS)
+
+
 def read_rules(data: object) -> Rules:
     """Read a full set of rules. Equal sets become one object, which thousands of tables share."""
     values = _exactly(dict, data)
@@ -64,8 +75,10 @@ def read_rules(data: object) -> Rules:
         raise ValueError(f"the rule {missing[0]} is missing")
     try:
         return _rules(*[values[key] for key in KEYS])
-    except (Refusal, TypeError) as error:
-        raise ValueError(str(error)) from None
+    except Refusal as refusal:
+        raise ValueError(str(refusal)) from None
+    except TypeError:
+        raise ValueError("a rule cannot be a list or an object") from None
 
 
 _rules = lru_cache(maxsize=256, typed=True)(Rules)
@@ -112,9 +125,9 @@ def _text(value: object) -> str:
 
 
 def _secret(value: object) -> bytes:
-    if len(secret := bytes.fromhex(_text(value))) != SECRET_BYTES:
+    if len(text := _exactly(str, value)) != 2 * SECRET_BYTES or text.strip(hexdigits):
         raise ValueError(f"expected {2 * SECRET_BYTES} hex digits")
-    return secret
+    return bytes.fromhex(text)
 
 
 def _card(value: object) -> Card:

@@ -1,5 +1,6 @@
 """A table's rules, and reading them from text."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -92,6 +93,8 @@ def _read(key: str, text: str) -> object:
         return _TRUTH.get(text, text)
     if isinstance(allowed, range):
         digits = text.removesuffix("%") if key == "penetration" else text
+        if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", digits):
+            digits = re.sub("[, ]", "", digits)
         return int(digits) if digits.isdecimal() and len(digits) < 20 else text
     return text
 

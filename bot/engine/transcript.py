@@ -30,7 +30,25 @@ def transcript(channel: int, table: int, lines: Sequence[Line]) -> dict[str, Any
     """Write a finished round's events as a document that can be checked by itself."""
     number = next(line.event.round for line in lines if isinstance(line.event, events.Dealt))
     head = {"format": FORMAT, "channel": str(channel), "table": table, "round": number}
-    return head | {"events": [public(line) for line in lines]}
+    return head | {"events": [public(line) for line in provable(lines, number)]}
+
+
+def provable(lines: Iterable[Line], number: int) -> list[Line]:
+    """Keep the events that decided a round. Nothing in it could vouch for the others:
+    hints, refunded bets and the next round's commitment."""
+    kept: list[Line] = []
+    bets: dict[int, Line] = {}
+    for line in round_lines(lines, number) or ():
+        match line.event:
+            case events.BetPlaced(bet=bet):
+                bets[bet.player] = line
+            case events.BetRefunded(player=player):
+                bets.pop(player, None)
+            case events.Committed(round=other) if other != number:
+                pass
+            case event if not isinstance(event, events.Hinted):
+                kept.append(line)
+    return sorted([*kept, *bets.values()], key=lambda line: line.seq)
 
 
 def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
@@ -44,7 +62,7 @@ def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
     for line in lines:
         event = line.event
         if isinstance(event, events.Committed):
-            own += [line] if event.round in (number, number + 1) else []
+            own += [line] if event.round == (number + 1 if dealt else number) else []
         elif isinstance(event, events.TableOpened) and dealt:
             return None
         elif dealt:
@@ -54,6 +72,8 @@ def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
         elif isinstance(event, events.TableOpened | events.RulesChanged):
             # Any earlier bets were refunded, or the rules could not have changed.
             rules, own = [line], [kept for kept in own if isinstance(kept.event, events.Committed)]
+        elif isinstance(event, events.Dealt) and event.round != number:
+            own = []
         elif isinstance(event, events.BetPlaced | events.BetRefunded | events.Dealt):
             own.append(line)
             dealt = isinstance(event, events.Dealt)

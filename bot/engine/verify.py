@@ -1,9 +1,11 @@
 """Checking a table's events, a whole log or one round, by dealing each round again."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from bot.cards import Card
 from bot.engine import codec, dealer, events
 from bot.engine.bets import Bet, check_limits
 from bot.engine.chips import chips
@@ -11,10 +13,10 @@ from bot.engine.events import Event, PlayEvent
 from bot.engine.fairness import Seal, commit_to, committed_draws
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
-from bot.engine.round import Round, evolve_round, next_shoe, start_round
+from bot.engine.round import Round, evolve_round, legal_moves, next_shoe, start_round
 from bot.engine.rules import Rules
 from bot.engine.shoe import Draw, Shoe
-from bot.engine.transcript import Line
+from bot.engine.transcript import Line, provable
 
 _AMOUNTS = {"main", "pairs", "trio", "stake", "staked", "returned"}
 
@@ -24,7 +26,10 @@ class Mismatch(Exception):
 
 
 class Checked(NamedTuple):
-    """A round that holds up. `continuous`: its shoe was checked against the round before."""
+    """A round that holds up. `continuous`: its shoe was checked against the round before.
+
+    `next_commitment` is empty where the events leave it out, as a transcript does.
+    """
 
     round: Round
     commitment: str
@@ -35,6 +40,16 @@ class Checked(NamedTuple):
     @property
     def announced(self) -> bool:
         return not any(bet.unannounced for bet in self.round.bets)
+
+
+class _Pending(NamedTuple):
+    """A round that has been dealt, kept until its secret is revealed."""
+
+    seq: int
+    event: events.Dealt
+    rules: Rules
+    commitment: str
+    played: list[Line]
 
 
 class Verifier:
@@ -53,32 +68,45 @@ class Verifier:
 
     @property
     def unfinished(self) -> int | None:
-        """Return the round in play, which cannot be checked until its secret is out."""
+        """Return the round in play, whose cards cannot be checked until its secret is out."""
         return self._dealt.event.round if self._dealt else None
 
     def feed(self, line: Line) -> Checked | None:
         """Take the next event. Return the round that it finishes, if any."""
         seq, event = line
-        opens = isinstance(event, events.TableOpened) and not self._seq
-        if seq <= self._seq or (self._whole and seq != self._seq + 1 and not opens):
-            raise self._wrong(seq, f"event {self._seq + 1} should come next")
-        if isinstance(event, events.TableOpened) and self._seq:
-            raise self._wrong(seq, "the table was open already")
-        self._seq = seq
-        if isinstance(event, PlayEvent):
-            if not self._dealt:
-                raise self._wrong(seq, "no round is in play")
-            self._dealt.played.append(line)
-            return (
-                self._check_round(self._dealt, event)
-                if isinstance(event, events.RoundEnded)
-                else None
-            )
         try:
-            self._between(seq, event)
+            self._follow(seq, event)
+            if not isinstance(event, PlayEvent):
+                self._between(seq, event)
+                return None
         except Refusal as refusal:
             raise self._wrong(seq, str(refusal)) from None
+        if not self._dealt:
+            raise self._wrong(seq, "no round is in play")
+        self._dealt.played.append(line)
+        if isinstance(event, events.RoundEnded):
+            return self._check_round(self._dealt, event)
         return None
+
+    def finish(self) -> events.Committed:
+        """Check where a whole log stops. Return its last commitment, which nothing proves yet."""
+        if not self._next:
+            raise self._wrong(self._seq, "a commitment should follow, but the log stops")
+        if self._dealt:
+            self._check_in_play(self._dealt)
+        return self._next
+
+    def _follow(self, seq: int, event: Event) -> None:
+        opens = isinstance(event, events.TableOpened)
+        if seq <= self._seq or (self._whole and self._seq and seq != self._seq + 1):
+            raise Refusal(f"event {self._seq + 1} should come next")
+        if opens and self._seq:
+            raise Refusal("the table was open already")
+        if self._whole and not self._seq and not opens:
+            raise Refusal("a table's log should start with its opening")
+        if self._whole and not (opens or self._next or isinstance(event, events.Committed)):
+            raise Refusal("the commitment to the next round should come here")
+        self._seq = seq
 
     def _between(self, seq: int, event: Event) -> None:
         match event:
@@ -87,24 +115,41 @@ class Verifier:
                     raise Refusal("the rules changed after a bet")
                 self._rules = event.rules
             case events.Committed():
-                if self._next or (self._dealt and event.round != self._dealt.event.round + 1):
-                    raise Refusal(f"the commitment to round {event.round} is out of turn")
-                self._next = event
+                self._commit(seq, event)
             case events.BetPlaced(bet=bet):
-                if not self._next or not self._rules or bet.player in self._bets:
-                    raise Refusal("this bet is a second one, or comes before the commitment")
+                if not self._next or not self._rules:
+                    raise Refusal("this bet comes before the rules or the commitment")
+                if bet.player in self._bets:
+                    raise Refusal(f"player {bet.player} has a bet already")
+                try:
+                    check_limits(bet, self._rules)
+                except Refusal:
+                    raise Refusal(f"player {bet.player}'s bet is outside the limits") from None
                 self._bets[bet.player] = bet
             case events.BetRefunded():
                 refunded = self._bets.pop(event.player, None)
                 if not refunded or refunded.total != event.amount:
                     raise Refusal(f"player {event.player} had not bet {chips(event.amount)}")
+            case events.Left() if event.player in self._bets:
+                raise Refusal(f"player {event.player} leaves without their bet")
             case events.Dealt():
                 self._close_bets(seq, event)
 
+    def _commit(self, seq: int, event: events.Committed) -> None:
+        due = self._dealt.event.round + 1 if self._dealt else 1 if seq == 2 else event.round
+        if self._next or event.round != due or not due:
+            raise Refusal(f"the commitment to round {event.round} is out of turn")
+        if not re.fullmatch("[0-9a-f]{64}", event.commitment):
+            raise Refusal("the commitment is not a SHA-256 in lower-case hex")
+        if event.secret and self._commitment(event.round, event.secret) != event.commitment:
+            raise Refusal("the secret does not match the commitment")
+        self._next = event
+
     def _close_bets(self, seq: int, event: events.Dealt) -> None:
-        if self._dealt or not self._rules or not self._next or self._next.round != event.round:
+        rules, shoe = self._rules, event.shoe
+        if self._dealt or not rules or not self._next or self._next.round != event.round:
             raise Refusal(f"round {event.round} is dealt out of turn, or with no commitment")
-        if not 0 < len(event.bets) <= self._rules.seats:
+        if not 0 < len(event.bets) <= rules.seats:
             raise Refusal(f"the table does not seat {len(event.bets)}")
         for bet in event.bets:
             placed = self._bets.pop(bet.player, None)
@@ -113,25 +158,21 @@ class Verifier:
             if placed != bet:
                 now, then = (codec.encode(events.BetPlaced(b, 0))["bet"] for b in (bet, placed))
                 raise Refusal(f"player {bet.player}'s {_difference(now, then, 'was placed as')}")
-            check_limits(bet, self._rules)
         if self._bets:
             raise Refusal(f"player {min(self._bets)} bet but was not dealt in")
-        self._dealt = _Pending(seq, event, self._rules, self._next.commitment, [])
+        if (self._whole or event.round == 1) and shoe != next_shoe(self._last, rules):
+            raise Refusal("the shoe is not what the rules and the round before make it")
+        is_spent = shoe.is_past_cut(rules) and shoe != Shoe.fresh(rules.decks)
+        if max(shoe.counts) > rules.decks or is_spent:
+            raise Refusal("the rules allow no such shoe")
+        self._dealt = _Pending(seq, event, rules, self._next.commitment, [])
         self._next = None
 
-    def _check_round(self, dealt: "_Pending", ended: events.RoundEnded) -> Checked:
+    def _check_round(self, dealt: _Pending, ended: events.RoundEnded) -> Checked:
         number, rules, shoe = dealt.event.round, dealt.rules, dealt.event.shoe
-        if commit_to(self._channel, self._table, number, ended.secret) != dealt.commitment:
-            raise self._wrong(self._seq, "the secret does not match the round's commitment")
-        if not self._next:
-            raise self._wrong(self._seq, "the commitment to the next round is missing")
-        continuous = self._whole or number == 1
-        if continuous and shoe != next_shoe(self._last, rules):
-            raise self._wrong(dealt.seq, "the shoe is not what the round before left")
-        if max(shoe.counts) > rules.decks or (
-            shoe.is_past_cut(rules) and shoe != Shoe.fresh(rules.decks)
-        ):
-            raise self._wrong(dealt.seq, "the rules allow no such shoe")
+        if self._commitment(number, ended.secret) != dealt.commitment:
+            where = f"this round and table of channel {self._channel}"
+            raise self._wrong(self._seq, f"the secret does not match the commitment for {where}")
         seal = Seal(number, dealt.commitment, ended.secret)
         draw = committed_draws(seal, rules, shoe, dealt.event.bets)
         due = dealer.deal(number, dealt.event.at, rules, shoe, dealt.event.bets, draw)
@@ -139,30 +180,62 @@ class Verifier:
         round_ = start_round(due, rules)
         for line in dealt.played:
             duty = dealer.next_duty(round_, draw, ended.at, ended.secret)
-            event = duty or self._judge(round_, line, draw)
-            self._compare(line, event)
-            round_ = evolve_round(round_, event)
+            round_ = self._step(round_, line, duty, draw)
         self._last, self._dealt = round_, None
-        return Checked(round_, dealt.commitment, ended.secret, self._next.commitment, continuous)
+        following = self._next.commitment if self._next else ""
+        continuous = self._whole or number == 1
+        return Checked(round_, dealt.commitment, ended.secret, following, continuous)
+
+    def _check_in_play(self, dealt: _Pending) -> None:
+        """Check all that needs no secret: that the cards were in the shoe, and the moves legal."""
+        event, cut_short = dealt.event, "the round was over, but its end is missing"
+        if event.hole:
+            raise self._wrong(dealt.seq, f"the hole card shows, so {cut_short}")
+        if len(event.cards) != 2 * len(event.bets) + 1:
+            raise self._wrong(dealt.seq, "the number of cards does not fit the seats")
+        moves = [e for _, e in dealt.played if isinstance(e, events.Moved | events.Drew)]
+        shown = [*event.cards, *[move.card for move in moves if move.card]]
+        try:
+            event.shoe.without(*shown[: event.shoe.size - dealt.rules.peek])  # up to any refill
+        except ValueError as error:
+            raise self._wrong(dealt.seq, str(error)) from None
+
+        def draw(_: Shoe, drawn: int) -> Card:
+            return shown[drawn % len(shown)]  # past the end only for a hit that shows no card
+
+        round_ = start_round(replace(event, shoe=Shoe.of(shown)), dealt.rules)
+        for line in dealt.played:
+            if round_.awaited:
+                round_ = self._step(round_, line, dealer.next_duty(round_, draw, 0, b""), draw)
+        if not round_.awaited:
+            raise self._wrong(self._seq, cut_short)
+
+    def _step(self, round_: Round, line: Line, duty: PlayEvent | None, draw: Draw) -> Round:
+        event = duty or self._judge(round_, line, draw)
+        self._compare(line, event)
+        return evolve_round(round_, event)
 
     def _judge(self, round_: Round, line: Line, draw: Draw) -> PlayEvent:
         event = line.event
         if not isinstance(event, events.Moved | events.Hinted):
             raise self._wrong(line.seq, "a player's move should come here")
         box = round_.box(event.player)
-        if not box:
-            raise self._wrong(line.seq, f"player {event.player} is not in the round")
+        moves = legal_moves(round_, box) if box else ()
+        if not box or not moves:
+            raise self._wrong(line.seq, f"it is not player {event.player}'s turn")
         if isinstance(event, events.Hinted):
+            if not round_.rules.hints:
+                raise self._wrong(line.seq, "hints were off")
             return event
+        if event.move not in moves:
+            raise self._wrong(line.seq, f"player {box.player} could not {event.move} here")
         if event.forced and event.move not in (Move.STAND, Move.DECLINE):
             raise self._wrong(line.seq, f"the table cannot {event.move} for a player")
-        try:
-            moved = dealer.judge(round_, box, event.move, draw, event.at, event.missed)
-        except Refusal:
-            raise self._wrong(
-                line.seq, f"player {box.player} could not {event.move} here"
-            ) from None
-        return replace(moved, forced=event.forced)
+        moved = dealer.judge(round_, box, event.move, draw, event.at, event.missed)
+        return replace(moved, forced=event.forced) if event.forced else moved
+
+    def _commitment(self, number: int, secret: bytes) -> str:
+        return commit_to(self._channel, self._table, number, secret)
 
     def _compare(self, line: Line, due: Event) -> None:
         if line.event != due:
@@ -175,23 +248,27 @@ class Verifier:
         return Mismatch(f"table {self._table}{round_}, event {seq}: {what}")
 
 
-class _Pending(NamedTuple):
-    """A round that has been dealt, kept until its secret is revealed."""
-
-    seq: int
-    event: events.Dealt
-    rules: Rules
-    commitment: str
-    played: list[Line]
-
-
 def verify_round(channel: int, table: int, lines: Iterable[Line]) -> Checked:
     """Check the events of one finished round."""
-    verifier = Verifier(channel, table, whole=False)
-    checked = [done for line in lines if (done := verifier.feed(line))]
-    if len(checked) != 1 or verifier.unfinished:
-        raise Mismatch(f"table {table}: a transcript holds exactly one round, to its end")
-    return checked[0]
+    verifier, checked, seq = Verifier(channel, table, whole=False), None, 0
+    for line in lines:
+        if checked:
+            raise Mismatch(f"table {table}, event {line.seq}: this comes after the round's end")
+        checked, seq = verifier.feed(line), line.seq
+    if not checked:
+        raise Mismatch(f"table {table}, event {seq}: the events stop before the round's end")
+    return checked
+
+
+def verify_transcript(channel: int, table: int, number: int, lines: Sequence[Line]) -> Checked:
+    """Check a transcript: the round that its head names, and no event that proves nothing."""
+    checked = verify_round(channel, table, lines)
+    spot = f"table {table}, round {checked.round.number}"
+    if checked.round.number != number:
+        raise Mismatch(f"{spot}: the transcript's head calls it round {number}")
+    if extra := {line.seq for line in lines} - {line.seq for line in provable(lines, number)}:
+        raise Mismatch(f"{spot}, event {min(extra)}: this is no part of the round")
+    return checked
 
 
 def _difference(found: dict[str, Any], due: dict[str, Any], verb: str) -> str:
@@ -199,4 +276,5 @@ def _difference(found: dict[str, Any], due: dict[str, Any], verb: str) -> str:
     was, should = found.get(key), due.get(key)
     if key in _AMOUNTS:
         was, should = chips(was or 0), chips(should or 0)
-    return f"`{key}` is {was or 'nothing'}, but {verb} {should or 'nothing'}"
+    was, should = (ascii(value or "nothing").strip("'")[:80] for value in (was, should))
+    return f"`{key}` is {was}, but {verb} {should}"
