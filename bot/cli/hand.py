@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from bot.cards import Card
+from bot.cards import Card, EmptyDeckError
 from bot.casino.amounts import needs_balance, parse_amount
 from bot.cli._options import add_json, add_rules, read_rules, words
 from bot.engine import dealer
 from bot.engine.bets import Bet, check_limits, limits
-from bot.engine.chips import as_number
-from bot.engine.events import Dealt, Moved, PlayEvent
+from bot.engine.chips import as_number, signed
+from bot.engine.events import Moved, PlayEvent, RoundEnded, Settled
 from bot.engine.hands import Move
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, side_bets
@@ -34,6 +34,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--21plus3", default="0", dest="trio", metavar="BET", help="for every seat")
     add_rules(parser)
     add_json(parser)
+    parser.epilog = (
+        "Seats act in order, funds are unlimited and spare cards are ignored. Example: "
+        'cutcard hand --cards "8S 6H 8D TC 3C 9D TH 5S" --bet 10 --moves "split hit stand stand"'
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -44,9 +48,12 @@ def run(args: argparse.Namespace) -> int:
     except ValueError as error:
         raise Refusal(str(error)) from None
 
+    if len(cards) < (dealing := 2 * len(bets) + 1 + rules.peek):
+        raise Refusal(f"Too few cards: the deal alone takes {dealing}, and {len(cards)} are given.")
+
     def draw(_: Shoe, drawn: int) -> Card:
         if drawn >= len(cards):
-            raise Refusal(f"Too few cards: the round needs more than the {len(cards)} given.")
+            raise EmptyDeckError(f"all {len(cards)} are used")
         return cards[drawn]
 
     dealt = dealer.deal(1, 0, rules, Shoe.of(cards), bets, draw)
@@ -56,26 +63,29 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_as_json(rounds[-1])))
         return 0
-    story: list[Dealt | PlayEvent] = [dealt, *played[:-1]]
-    for event, (before, after) in zip(story, pairwise([None, *rounds]), strict=False):
-        print(narrate(event, before, after, "Seat {}".format))
+    for event, (before, after) in zip([dealt, *played], pairwise([None, *rounds]), strict=True):
+        if not isinstance(event, Settled | RoundEnded):
+            print(narrate(event, before, after, "Seat {}".format))
+    for box in rounds[-1].boxes:
+        print(f"Seat {box.player} nets {signed(box.net)} ({', '.join(_parts(box, rounds[-1]))}).")
     print(f"{len(rounds[-1].drawn)} cards used.")
     return 0
 
 
 def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
-    def amount(text: str) -> int:
+    def amount(option: str, text: str) -> int:
         try:
             if needs_balance(text):
                 raise Refusal("There is no balance here, so give the bet as a number.")
             return parse_amount(text, balance=0)
         except Refusal as refusal:
-            raise Refusal(f"{refusal} {limits(rules)}") from None
+            raise Refusal(f"{option} {text[:40]!r}: {refusal} {limits(rules)}") from None
 
     if len(args.bet) > rules.seats:
-        raise Refusal(f"There are {len(args.bet)} bets, but only {rules.seats} seats.")
-    sides = amount(args.perfect_pairs), amount(args.trio)
-    bets = tuple(Bet(seat, amount(text), *sides) for seat, text in enumerate(args.bet, start=1))
+        raise Refusal(f"There are {len(args.bet)} bets, but the table seats {rules.seats}.")
+    sides = amount("--perfect-pairs", args.perfect_pairs), amount("--21plus3", args.trio)
+    mains = [amount("--bet", text) for text in args.bet]
+    bets = tuple(Bet(seat, main, *sides) for seat, main in enumerate(mains, start=1))
     for bet in bets:
         check_limits(bet, rules)
     return bets
@@ -84,14 +94,19 @@ def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
 def _play(round_: Round, moves: list[str], draw: Draw) -> Iterator[PlayEvent]:
     used = 0
     while round_.phase is not Phase.ENDED:
-        event = dealer.next_duty(round_, draw, 0, b"")
-        if event is None:
-            event = _move(round_, moves, used, draw)
-            used += 1
+        try:
+            event = dealer.next_duty(round_, draw, 0, b"") or _move(round_, moves, used, draw)
+        except EmptyDeckError as error:
+            who = f"seat {round_.awaited[0].player}" if round_.awaited else "the dealer"
+            raise Refusal(f"Too few cards: {error}, and {who} needs another.") from None
+        used += isinstance(event, Moved)
         round_ = evolve_round(round_, event)
         yield event
     if used < len(moves):
-        raise Refusal(f"Spare move: the round was over before move {used + 1}, {moves[used]!r}.")
+        raise Refusal(
+            f"Spare move {used + 1}, {moves[used][:40]!r}: the round was over before it. "
+            "A 21, a bust, a double or a split ace needs no stand."
+        )
 
 
 def _move(round_: Round, moves: list[str], used: int, draw: Draw) -> Moved:
@@ -104,6 +119,17 @@ def _move(round_: Round, moves: list[str], used: int, draw: Draw) -> Moved:
     if moves[used] not in legal:
         raise Refusal(f"Illegal move {used + 1}, {moves[used][:40]!r}: {choice}")
     return dealer.judge(round_, box, Move(moves[used]), draw, 0)
+
+
+def _parts(box: Box, round_: Round) -> Iterator[str]:
+    """Say what a seat's net is made of."""
+    for hand in box.hands:
+        outcome, net = hand_result(hand, round_)
+        yield f"{hand.cards}: {outcome} {signed(net)}"
+    if box.insurance:
+        yield f"insurance: {signed(insurance_net(box, round_))}"
+    for side in side_bets(box, round_):
+        yield f"{side.name}: {side.line.name if side.line else 'loss'} {signed(side.net)}"
 
 
 def _as_json(round_: Round) -> dict[str, object]:
