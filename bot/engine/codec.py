@@ -41,8 +41,8 @@ _FIELDS: Mapping[type, list[tuple[str, object]]] = {
     kind: [(field.name, field.default) for field in fields(kind)] for kind in (*_NAMES, Bet)
 }
 # Cards are written as `AS` and `TH`, because ASCII survives any editor.
-_CARD_NAMES = {card: card.rank.replace("10", "T") + card.suit.name[0] for card in CARDS}
-_CARDS = {name: card for card, name in _CARD_NAMES.items()}
+_CARD_NAMES = {(c.rank, c.suit): c.rank.replace("10", "T") + c.suit.name[0] for c in CARDS}
+_CARDS = dict(zip(_CARD_NAMES.values(), CARDS, strict=True))
 
 
 def encode(event: Event) -> dict[str, Any]:
@@ -146,9 +146,9 @@ _WRITERS: Mapping[str, Callable[[Any], object]] = {
     "shoe": shoe_text,
     "bet": lambda bet: _write(bet, {}),
     "bets": lambda bets: [_write(bet, {}) for bet in bets],
-    "card": _CARD_NAMES.__getitem__,
-    "hole": _CARD_NAMES.__getitem__,
-    "cards": lambda cards: " ".join([_CARD_NAMES[card] for card in cards]),
+    "card": lambda card: _CARD_NAMES[card.rank, card.suit],
+    "hole": lambda card: _CARD_NAMES[card.rank, card.suit],
+    "cards": lambda cards: " ".join([_CARD_NAMES[card.rank, card.suit] for card in cards]),
 }
 # Any other field is a count: a player's or a round's number, an amount or a time.
 _READERS: Mapping[str, Callable[[Any], object]] = {

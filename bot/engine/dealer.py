@@ -9,7 +9,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Phase, Round, legal_moves
 from bot.engine.rules import Rules
 from bot.engine.score import is_natural, most_value, score
-from bot.engine.shoe import Draw, Shoe
+from bot.engine.shoe import Draw, Shoe, after_draw
 
 _NOT_NOW = {
     Move.HIT: "Split aces get one card each.",
@@ -25,12 +25,13 @@ def deal(
     number: int, at: int, rules: Rules, shoe: Shoe, bets: tuple[Bet, ...], draw: Draw
 ) -> Dealt:
     """Deal a card to each seat, the upcard, a second to each seat, and any hole card."""
-    round_ = Round(number, rules, Phase.DEALING, shoe, shoe)
     face_up = 2 * len(bets) + 1
-    for drawn in range(face_up + rules.peek):
-        round_ = round_.take(draw(round_.shoe, drawn))
-    hole = round_.drawn[face_up] if rules.peek else None
-    return Dealt(number, at, bets, shoe, round_.drawn[:face_up], hole)
+    drawn, left = [draw(shoe, 0)], shoe
+    while len(drawn) < face_up + rules.peek:
+        left = after_draw(left, drawn, rules.decks)
+        drawn.append(draw(left, len(drawn)))
+    hole = drawn.pop() if rules.peek else None
+    return Dealt(number, at, bets, shoe, tuple(drawn), hole)
 
 
 def judge(round_: Round, box: Box, move: Move, draw: Draw, at: int, missed: int = 0) -> Moved:
@@ -81,13 +82,13 @@ def _cost(box: Box, move: Move) -> int:
 
 
 def _dealer_draws(round_: Round, draw: Draw) -> tuple[Card, ...]:
-    cards = round_.dealer.add(round_.hole) if round_.hole else round_.dealer
-    held = len(cards)
+    cards = (*round_.dealer, round_.hole) if round_.hole else tuple(round_.dealer)
+    shoe, drawn, rules = round_.shoe, list(round_.drawn), round_.rules
     any_live = any(hand.is_live for box in round_.boxes for hand in box.hands)
-    while _must_hit(cards, round_.rules) if any_live else _must_show(cards, round_):
-        card = draw(round_.shoe, len(round_.drawn))
-        cards, round_ = cards.add(card), round_.take(card)
-    return cards[held:]
+    while _must_hit(cards, rules) if any_live else _must_show(cards, round_):
+        drawn.append(card := draw(shoe, len(drawn)))
+        cards, shoe = (*cards, card), after_draw(shoe, drawn, rules.decks)
+    return tuple(drawn[len(round_.drawn) :])
 
 
 def _must_hit(cards: tuple[Card, ...], rules: Rules) -> bool:

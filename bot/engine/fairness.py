@@ -1,7 +1,7 @@
 """The committed shoe. docs/fairness.md specifies every byte of it; neither may ever change."""
 
 import hmac
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from hashlib import sha256
 from itertools import count
@@ -46,8 +46,7 @@ def committed_draws(seal: Seal, rules: Rules, shoe: Shoe, bets: Iterable[Bet]) -
     context = _digest(fields)
 
     def draw(left: Shoe, drawn: int) -> Card:
-        numbers = (_number(seal.secret, context, drawn, attempt) for attempt in count())
-        return left.card_at(pick(numbers, left.size))
+        return left.card_at(pick(_numbers(seal.secret, context, drawn), left.size))
 
     return draw
 
@@ -73,9 +72,10 @@ class Chance(NamedTuple):
     draws: Callable[[Seal, Rules, Shoe, Iterable[Bet]], Draw] = committed_draws
 
 
-def _number(secret: bytes, context: bytes, drawn: int, attempt: int) -> int:
-    message = context + drawn.to_bytes(4) + attempt.to_bytes(4)
-    return int.from_bytes(hmac.digest(secret, message, "sha256")[:8])
+def _numbers(secret: bytes, context: bytes, drawn: int) -> Iterator[int]:
+    for attempt in count():
+        message = context + drawn.to_bytes(4) + attempt.to_bytes(4)
+        yield int.from_bytes(hmac.digest(secret, message, "sha256")[:8])
 
 
 def _digest(fields: Iterable[str]) -> bytes:

@@ -19,7 +19,7 @@ from bot.engine.events import (
 from bot.engine.hands import INSURANCE_MOVES, Move, PlayerHand, hand_moves
 from bot.engine.rules import Rules
 from bot.engine.score import is_ace
-from bot.engine.shoe import Shoe, refill
+from bot.engine.shoe import Shoe, after_draw
 
 
 class Phase(StrEnum):
@@ -95,18 +95,16 @@ class Round(NamedTuple):
         return pending[:1] if self.rules.pace == "turns" else pending
 
     def take(self, *cards: Card) -> "Round":
-        """Move cards out of the shoe, which is refilled the moment that it is empty."""
-        shoe, drawn, refilled = self.shoe, self.drawn, self.refilled
-        for card in cards:
-            shoe, drawn = shoe.without(card), (*drawn, card)
-            if not shoe.size:
-                shoe, refilled = refill(self.rules.decks, drawn), True
-        return self._replace(shoe=shoe, drawn=drawn, refilled=refilled)
+        """Move cards out of the shoe."""
+        shoe, refilled = _without(self.shoe, self.drawn, cards, self.rules)
+        return self._replace(
+            shoe=shoe, drawn=self.drawn + cards, refilled=self.refilled or refilled
+        )
 
 
 def legal_moves(round_: Round, box: Box) -> tuple[Move, ...]:
     """Return what a seat may do now. This decides both the buttons and the refusals."""
-    if not any(box is awaited for awaited in round_.awaited):
+    if box not in round_.awaited:
         return ()
     if round_.phase is Phase.INSURANCE or box.active is None:
         return INSURANCE_MOVES
@@ -130,17 +128,20 @@ def start_round(dealt: Dealt, rules: Rules) -> Round:
         hands = (PlayerHand.of(*cards, stake=bet.main),)
         boxes.append(Box(bet, cards, hands, _active(hands, rules), None if insuring else 0))
     phase = Phase.INSURANCE if insuring else Phase.PLAYING
-    round_ = Round(
+    drawn = (*dealt.cards, dealt.hole) if dealt.hole else dealt.cards
+    shoe, refilled = _without(dealt.shoe, (), drawn, rules)
+    return Round(
         dealt.round,
         rules,
         phase,
-        dealt.shoe,
-        dealt.shoe,
+        opening_shoe=dealt.shoe,
+        shoe=shoe,
+        drawn=drawn,
+        refilled=refilled,
         boxes=tuple(boxes),
         dealer=Hand((upcard,)),
         hole=dealt.hole,
     )
-    return round_.take(*dealt.cards, dealt.hole) if dealt.hole else round_.take(*dealt.cards)
 
 
 def evolve_round(round_: Round, event: PlayEvent) -> Round:
@@ -151,7 +152,8 @@ def evolve_round(round_: Round, event: PlayEvent) -> Round:
         case DealerPlayed():
             turned = (round_.hole,) if round_.hole else ()
             dealer = round_.dealer.add(*turned, *event.cards)
-            return round_.take(*event.cards)._replace(dealer=dealer, hole=None, phase=Phase.PAYING)
+            round_ = round_.take(*event.cards) if event.cards else round_
+            return round_._replace(dealer=dealer, hole=None, phase=Phase.PAYING)
         case RoundEnded():
             return round_._replace(phase=Phase.ENDED)
     place = [box.bet.player for box in round_.boxes].index(event.player)
@@ -167,6 +169,18 @@ def evolve_round(round_: Round, event: PlayEvent) -> Round:
     if round_.phase is Phase.INSURANCE and all(box.insurance is not None for box in boxes):
         return round_._replace(boxes=boxes, phase=Phase.PLAYING)
     return round_._replace(boxes=boxes)
+
+
+def _without(
+    shoe: Shoe, drawn: tuple[Card, ...], cards: tuple[Card, ...], rules: Rules
+) -> tuple[Shoe, bool]:
+    """Return the shoe after more cards, and whether they emptied it."""
+    if len(cards) < shoe.size:
+        return shoe.without(*cards), False
+    for card in cards:
+        drawn += (card,)
+        shoe = after_draw(shoe, drawn, rules.decks)
+    return shoe, True
 
 
 def _played(box: Box, event: Moved | Drew, rules: Rules) -> Box:

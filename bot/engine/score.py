@@ -55,4 +55,4 @@ def score(cards: Iterable[Card]) -> Score:
 
 def is_natural(cards: Sequence[Card]) -> bool:
     """Say whether these are 21 on two cards. After a split that is no natural: see PlayerHand."""
-    return len(cards) == 2 and score(cards).is_21
+    return len(cards) == 2 and {_LEAST[cards[0].rank], _LEAST[cards[1].rank]} == {1, 10}

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -66,6 +66,12 @@ def refill(decks: int, on_table: Iterable[Card]) -> Shoe:
     """Replace a shoe that ran out mid-round: with the discards, or else with a fresh deck."""
     shoe = discards(decks, Shoe.of(()), on_table)
     return shoe if shoe.size else Shoe.fresh(1)
+
+
+def after_draw(shoe: Shoe, drawn: Sequence[Card], decks: int) -> Shoe:
+    """Take out the latest of a round's cards. A shoe is refilled the moment that it is empty."""
+    shoe = shoe.without(drawn[-1])
+    return shoe if any(shoe.counts) else refill(decks, drawn)
 
 
 # Picks a card from a shoe, given how many cards the round has drawn before it.

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from bot.engine.bets import Bet
 from bot.engine.events import (
-    BetPlaced,
     BetRefunded,
     Committed,
     Dealt,
@@ -126,6 +125,8 @@ class Table(NamedTuple):
 
 def evolve(table: Table, event: Event) -> Table:
     """Apply an event without judging it."""
+    if isinstance(event, PlayEvent):
+        return _played(table, event)
     version = table.version + 1
     match event:
         case TableOpened():
@@ -141,9 +142,7 @@ def evolve(table: Table, event: Event) -> Table:
             return _resumed(table, event.at)
         case Dealt():
             return _dealt(table, event)
-        case Gathered() | BetPlaced() | BetRefunded() | Left():
-            return _reseated(table, event)
-    return _played(table, event)
+    return _reseated(table, event)
 
 
 def _reseated(table: Table, event: SeatEvent) -> Table:
