@@ -174,6 +174,7 @@ def _reseated(table: Table, event: SeatEvent) -> Table:
 def _dealt(table: Table, event: Dealt) -> Table:
     round_ = start_round(event, table.rules)
     version = table.version + 1
+    at_once = table.ended_version == table.version and table.betting_since == event.at
     turns = tuple([Turn(bet.player, version, None) for bet in event.bets])
     return table._replace(
         version=version,
@@ -186,7 +187,7 @@ def _dealt(table: Table, event: Dealt) -> Table:
         seal=table.next_seal,
         turns=_turns(turns, round_, version, event.at, None),
         card_versions=(),
-        overtaken=table.round if table.ended_version == table.version else None,
+        overtaken=table.round if at_once else None,
     )
 
 

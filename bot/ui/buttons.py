@@ -22,7 +22,7 @@ _STYLES = {
     Move.STAND: ButtonStyle.success,
     Move.DOUBLE: ButtonStyle.secondary,
     Move.SPLIT: ButtonStyle.secondary,
-    Move.SURRENDER: ButtonStyle.danger,
+    Move.SURRENDER: ButtonStyle.secondary,
 }
 
 
