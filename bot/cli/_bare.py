@@ -1,7 +1,6 @@
 """`cutcard` alone: the bot if there is a token, or else the demo."""
 
 import argparse
-from importlib.util import find_spec
 
 from bot.cli import demo
 from bot.cli import run as bot
@@ -9,7 +8,7 @@ from bot.cli._settings import load_settings
 
 
 def run(args: argparse.Namespace) -> int:
-    if load_settings().token or not find_spec("simcord"):
+    if load_settings().token or not demo.is_installed():
         return bot.run(args)
     print(f"{bot.HOW_TO_GET_A_TOKEN}\nUntil then, here is the demo.\n", flush=True)
     return demo.run(argparse.Namespace(no_browser=False))

@@ -1,0 +1,52 @@
+"""The bot as the demo runs it, with its long waits declared to SimCord.
+
+After a press, SimCord holds the page until the bot is idle. It would sit out any timer that is due
+within its time limit, and any job in a worker process. `external_wait` tells it not to.
+"""
+
+import asyncio
+import contextvars
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+import simcord
+
+from bot.casino.clock import Timer
+from bot.engine.fairness import Chance
+from bot.store.database import Database
+from cogs.client import Cutcard
+
+_Work = Callable[..., Coroutine[Any, Any, object]]
+
+
+class DemoBot(Cutcard):
+    env: simcord.Env
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, Chance())
+        self.casino.clock.later = self._later  # type: ignore[method-assign]
+        for worker in (self.casino.coaching.quick, self.casino.coaching.slow):
+            worker.run = partial(self._outside, worker.run)  # type: ignore[method-assign,assignment]
+
+    async def setup_hook(self) -> None:
+        self._as_bot = contextvars.copy_context()  # SimCord knows the bot's tasks by their context
+        await super().setup_hook()
+
+    async def _publish(self, attempt: int, synced: bool) -> None:
+        # SimCord allows a login five seconds, in which a slow machine may not draw 53 cards.
+        self._later(0.001, partial(super()._publish, attempt, synced))
+
+    def _later(self, seconds: float, work: _Work) -> Timer:
+        """Set a timer that only `advance_time` fires."""
+
+        async def wait() -> None:
+            await self.env.external_wait(asyncio.sleep(seconds), reason="a casino timer")
+            self.casino.clock.start(work())
+
+        return self._as_bot.run(asyncio.create_task, wait())
+
+    async def _outside(self, run: _Work, /, *args: object, **options: object) -> object:
+        """Run a job unwatched. A slow one is acknowledged and answered later, as on Discord."""
+        job = contextvars.Context().run(asyncio.create_task, run(*args, **options))
+        return await self.env.external_wait(job, reason="a worker process")
