@@ -4,7 +4,8 @@
 
 Commands run through the real casino, and the time inside its transactions is added up, durable
 commits included. The file was just written, so it is in the system's cache. Downloads are read in
-chunks that let other commands in, so their longest chunk stands beside their total.
+chunks that let other commands in, so a chunk's time stands beside their total. On a busy machine,
+trust the CPU column.
 """
 
 import argparse
@@ -108,31 +109,33 @@ async def _drain(chunks: AsyncIterator[object]) -> None:
 
 
 async def time_commands(path: Path, players: int, now: int) -> None:
-    spent: list[float] = []
+    spent: list[tuple[float, float]] = []
 
     async def timed(transact: Callable[..., Awaitable[object]], *work: object) -> object:
-        began = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         try:
             return await transact(*work)
         finally:
-            spent.append(1000 * (time.perf_counter() - began))
+            spent.append((1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)))
 
     async with opened(f"sqlite:///{path}") as pit:
         database = pit.database
         for name in ("read", "write", "scrub"):
             setattr(database, name, partial(timed, getattr(database, name)))
         casino = Casino(database, Clock(lambda: now), Chance(), lambda guild: True)
-        print(f"{f'Milliseconds, target {TARGET_MS}':48}  median   worst")
+        print(f"{f'Milliseconds, target {TARGET_MS}':48}  median   worst     CPU")
         for name, command in (await commands(database, casino, players)).items():
-            totals, chunk = [], 0.0
+            walls, cpus, chunks = [], [], []
             for _ in range(REPEATS):
                 spent.clear()
                 await command()
-                totals.append(sum(spent))
-                chunk = max(chunk, *spent)
-            note = f"  longest chunk {chunk:.1f}" if "download" in name else ""
-            miss = "  over" if median(totals) > TARGET_MS else ""
-            print(f"{name:48}{median(totals):8.1f}{max(totals):8.1f}{miss}{note}")
+                walls.append(sum(wall for wall, _ in spent))
+                cpus.append(sum(cpu for _, cpu in spent))
+                chunks += [wall for wall, _ in spent]
+            note = "  over" if median(walls) > TARGET_MS else ""
+            if "download" in name:
+                note += f"  chunks: median {median(chunks):.1f}, longest {max(chunks):.1f}"
+            print(f"{name:48}{median(walls):8.1f}{max(walls):8.1f}{median(cpus):8.1f}{note}")
         await casino.close()
 
 

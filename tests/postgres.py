@@ -19,6 +19,12 @@ def binaries():
     return found[-1].resolve().parent
 
 
+def _memory():
+    """Return a roomy folder in memory, if any. Each database is 8 MB in 300 files."""
+    folder = Path("/dev/shm")
+    return folder if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 2**32 else None
+
+
 class Postgres:
     """Any user but `guarded` gets in without a password.
 
@@ -27,7 +33,7 @@ class Postgres:
     """
 
     def __init__(self, programs, durable=False):
-        self._fsync = "on" if durable else "off"
+        self._durable = durable
         self._programs = programs
         self._databases = 0
         # The server refuses to run as root.
@@ -36,7 +42,9 @@ class Postgres:
             self.port = probe.getsockname()[1]
 
     def __enter__(self):
-        self._folder = tempfile.mkdtemp(prefix="cutcard-pg-")
+        self._folder = tempfile.mkdtemp(
+            prefix="cutcard-pg-", dir=None if self._durable else _memory()
+        )
         if self._user:
             shutil.chown(self._folder, self._user)
         self._run("initdb", "-D", "data", "-U", "cutcard", "-A", "trust", "-E", "UTF8", "--no-sync")
@@ -50,7 +58,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._fsync}"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._durable}"
         self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
     def stop(self):
@@ -60,7 +68,11 @@ class Postgres:
     def new_database(self):
         self._databases += 1
         name = f"casino{self._databases}"
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "cutcard", name)
+        # Since version 15 the default sends the copy through the WAL, which a restart replays.
+        version = int(Path(self._folder, "data", "PG_VERSION").read_text())
+        quickly = ["--strategy=file_copy"] if version >= 15 else []
+        address = "-h", "127.0.0.1", "-p", str(self.port), "-U", "cutcard"
+        self._run("createdb", *address, *quickly, name)
         return f"postgresql://cutcard@127.0.0.1:{self.port}/{name}"
 
     def _run(self, program, *arguments):

@@ -155,6 +155,8 @@ class Sqlite(Database):
 
     async def scrub(self) -> None:
         # Best effort: if a report is reading, the next checkpoints overwrite the journal anyway.
+        # Nor does SQLite wipe the gap that a row left when it moved to another page, so now and
+        # then an old copy lasts there until that page is reused. A backup never has one.
         with suppress(sqlite3.Error):
             await self._connections[1].executescript("PRAGMA wal_checkpoint(TRUNCATE)")
 

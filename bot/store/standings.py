@@ -68,11 +68,13 @@ async def standings(
     page = await named(f"ORDER BY {column} DESC, id DESC LIMIT ? OFFSET ?", most, skip)
     for place, (player, name, value) in enumerate(page, start=skip + 1):
         if not rows:
-            place = 1 + await count(f"AND {column} > ?", value)
+            place -= await count(f"AND {column} = ? AND id > ?", value, player)
         elif value == rows[-1].value:
             place = rows[-1].rank
         rows.append(Standing(place, player, name, value))
-    mine = None
     for player, name, value in await named("AND id = ?", me or 0):
-        mine = Standing(1 + await count(f"AND {column} > ?", value), player, name, value)
-    return Standings(rows, await count(), mine)
+        # Counting each side of the asker gives their rank and the total in one pass of the index.
+        above = await count(f"AND {column} > ?", value)
+        players = above + await count(f"AND {column} <= ?", value)
+        return Standings(rows, players, Standing(above + 1, player, name, value))
+    return Standings(rows, await count(), None)

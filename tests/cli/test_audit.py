@@ -1,3 +1,7 @@
+import asyncio
+import os
+import sys
+
 import pytest
 
 from tests.store.commands import cutcard
@@ -41,6 +45,26 @@ async def test_no_command_makes_a_database(tmp_path, words):
     assert (status, out) == (2, "")
     assert "There is no database at" in err
     assert not list(tmp_path.iterdir())
+
+
+async def test_a_terminal_gets_a_progress_bar(tmp_path):
+    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
+        await pit.play(*await pit.join(1), WIN)
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    audit = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "bot.cli", "audit"),
+        env=os.environ | {"DATABASE_URL": pit.url},
+        stdout=terminal,
+        stderr=terminal,
+        cwd=tmp_path,
+    )
+    assert await audit.wait() == 0
+    shown = os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+    assert b"Auditing:   0%" in shown
 
 
 async def test_an_empty_database_is_left_empty(tmp_path, postgres):

@@ -105,7 +105,7 @@ CREATE TABLE tables (
     ping BIGINT,
     PRIMARY KEY (channel, table_no)
 ) {clustered};
-CREATE INDEX tables_by_guild ON tables (guild);
+CREATE INDEX tables_unfinished ON tables (guild) WHERE deadline IS NOT NULL OR ping IS NOT NULL;
 
 -- One row for each step: a JSON array of its events, of which the last is number `seq`.
 CREATE TABLE log (
