@@ -1,8 +1,8 @@
 """The floor: an ordinary discord.py bot with no game and no storage.
 
 It answers `/blackjack play` and every press with an embed and `DynamicItem` buttons. To give them
-the size of a real table's, put that message's JSON, `{"embeds": [...], "components": [...]}`,
-in FLOOR_PICTURE.
+the sizes of a real table's, put a JSON list of its messages, each `{"embeds": [...],
+"components": [...]}`, in FLOOR_PICTURES. It goes through them in turn.
 
     python -m tests.loopback.launch URL benchmarks.floor
 """
@@ -71,11 +71,12 @@ class Move(
     async def from_custom_id(
         cls, interaction: discord.Interaction[Any], item: Any, match: re.Match[str]
     ) -> Self:
-        place = int(match["place"])
-        return cls(interaction.client.picture.faces[place], place, int(match["version"]))
+        place, version = int(match["place"]), int(match["version"])
+        return cls(interaction.client.picture(version).faces[place], place, version)
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await interaction.response.edit_message(**interaction.client.picture.draw(self.version + 1))
+        version = self.version + 1
+        await interaction.response.edit_message(**interaction.client.picture(version).draw(version))
 
 
 class Blackjack(app_commands.Group):
@@ -83,11 +84,11 @@ class Blackjack(app_commands.Group):
 
     @app_commands.command(description="Show a table.")
     async def play(self, interaction: discord.Interaction[Any], bet: str) -> None:
-        await interaction.response.send_message(**interaction.client.picture.draw(0))
+        await interaction.response.send_message(**interaction.client.picture(0).draw(0))
 
 
 class Floor(commands.AutoShardedBot):
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, pictures: list[Picture]) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -95,7 +96,10 @@ class Floor(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             shard_count=1,
         )
-        self.picture = picture
+        self._pictures = pictures
+
+    def picture(self, version: int) -> Picture:
+        return self._pictures[version % len(self._pictures)]
 
     async def setup_hook(self) -> None:
         self.add_dynamic_items(Move)
@@ -103,11 +107,14 @@ class Floor(commands.AutoShardedBot):
         await self.tree.sync()
 
 
-def read_picture(text: str | None) -> Picture:
+def read_pictures(text: str | None) -> list[Picture]:
     if not text:
         faces = [Face(label, row) for row, labels in enumerate(DEFAULT_ROWS) for label in labels]
-        return Picture(None, [DEFAULT_EMBED], faces)
-    message = json.loads(text)
+        return [Picture(None, [DEFAULT_EMBED], faces)]
+    return [read_picture(message) for message in json.loads(text)]
+
+
+def read_picture(message: dict[str, Any]) -> Picture:
     faces = [
         Face(
             button.get("label"),
@@ -124,7 +131,7 @@ def read_picture(text: str | None) -> Picture:
 
 
 async def serve() -> None:
-    async with Floor(read_picture(os.environ.get("FLOOR_PICTURE"))) as floor:
+    async with Floor(read_pictures(os.environ.get("FLOOR_PICTURES"))) as floor:
         await floor.start(os.environ["DISCORD_TOKEN"])
 
 

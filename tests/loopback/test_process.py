@@ -33,7 +33,7 @@ async def test_the_floor_survives_a_kill_before_its_answer(fake, channel, ann, t
         button = {"type": 2, "style": 3, "label": "Again", "custom_id": "x" * 30}
         row = {"type": 1, "components": [button]}
         picture = {"embeds": [{"title": "Copied"}], "components": [row]}
-        bot.env["FLOOR_PICTURE"] = json.dumps(picture)
+        bot.env["FLOOR_PICTURES"] = json.dumps([picture])
         await bot.start()
         await ann.press(table, "Hit")
         assert (table.text, len(table.button("Again").custom_id)) == ("Copied", 30)

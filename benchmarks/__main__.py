@@ -1,0 +1,169 @@
+"""The real bot against the loopback Discord, with durable commits, beside an empty bot.
+
+    python -m benchmarks [presses] [crowd] [history] [memory]
+
+With no name, all four run, in about ten minutes. They want two idle cores.
+"""
+
+import argparse
+import asyncio
+import gc
+import platform
+import tempfile
+import time
+from contextlib import AsyncExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import psutil
+import pytest
+import uvloop
+
+from benchmarks import history as large
+from benchmarks.reports import bytes_per_round
+from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
+from bot.coach.grading import grade
+from bot.store import log, tables
+from bot.store.opening import existing
+from tests.postgres import Postgres, binaries
+from tests.store.pit import CHANNEL, GUILD, opened
+
+BUSY, CROWD, TURNS, SECONDS = 100, 10_000, 7, 2.0
+
+
+def compare(what: str, names: list[str], runs: list[list[Slice]], field: str) -> None:
+    """Print each rig's median, and its median ratio to the first rig in the same turn."""
+    values = [[getattr(one, field) for one in run] for run in runs]
+    cells = [f"{names[0]} {median(values[0]):,.2f}"]
+    for name, own in zip(names[1:], values[1:], strict=True):
+        ratios = [mine / base for mine, base in zip(own, values[0], strict=True)]
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        cells.append(f"{name} {median(own):,.2f} = {median(ratios):.2f} × ({spread})")
+    print(f"{what}: {'; '.join(cells)}", flush=True)
+
+
+async def presses(folder: Path) -> None:
+    async with AsyncExitStack() as stack:
+        urls = {"SQLite": f"sqlite:///{folder / 'presses.db'}"}
+        try:
+            server = stack.enter_context(Postgres(binaries(), durable=True))
+            urls["PostgreSQL"] = server.new_database()
+        except pytest.skip.Exception as missing:
+            print(missing)
+        rigs = [await stack.enter_async_context(cutcard(folder, url)) for url in urls.values()]
+        for rig in rigs:
+            await rig.open_tables(BUSY)
+        empty = await stack.enter_async_context(floor(folder, await rigs[0].pictures(40)))
+        await empty.open_tables(BUSY)
+        names, rigs = ["floor", *urls], [empty, *rigs]
+        busy = await interleaved(rigs, BUSY, TURNS, SECONDS)
+        compare(f"CPU per press at {BUSY} tables, µs", names, busy, "cpu_us")
+        compare(f"Presses a second at {BUSY} tables", names, busy, "rate")
+        alone = await interleaved(rigs, 1, TURNS, SECONDS / 2)
+        compare("Press to picture at one table, ms", names, alone, "latency_ms")
+        compare("Requests per press at one table", names, alone, "requests")
+    print(f"Disk per solo round: {await bytes_per_round(folder / 'disk.db', _now()):,.0f} bytes")
+    print(f"Grading, in a worker: {await _grading_ms(folder / 'grading.db'):.2f} ms of CPU a round")
+
+
+async def _grading_ms(path: Path, rounds: int = 500) -> float:
+    async with opened(f"sqlite:///{path}") as pit:
+        await large.play_rounds(pit, 1, rounds, _now())
+        read = partial(log.read_round, guild=GUILD, channel=CHANNEL, number=1)
+        played = [await pit.database.read(partial(read, round_=n + 1)) for n in range(rounds)]
+    grade(played[:1], 1)  # the house edge is worked out once for each set of rules
+    began = time.process_time()
+    grade(played, 1)
+    return (time.process_time() - began) / rounds * 1000
+
+
+async def crowd(folder: Path) -> None:
+    async with cutcard(folder, f"sqlite:///{folder / 'crowd.db'}") as rig:
+        channel, user = rig.discord.add_channel(), rig.discord.add_user()
+        empty = median(
+            [
+                await rig.restart(lambda: user.command(channel, "blackjack balance").answer())
+                for _ in range(3)
+            ]
+        )
+        await rig.open_tables(BUSY)
+        peak = median(one.rate for one in (await interleaved([rig], BUSY, 3, SECONDS))[0])
+        await rig.open_tables(CROWD - BUSY)
+        gc.collect()
+        gc.freeze()  # the fake's own pauses would count against the bot
+        delays = await rig.paced(peak / 2, 40)
+        print(
+            f"{CROWD:,} tables at {peak / 2:,.0f} presses a second: median "
+            f"{median(delays) * 1000:.1f} ms, p99 {delays[len(delays) * 99 // 100] * 1000:.0f} ms, "
+            f"worst {delays[-1] * 1000:.0f} ms, {rig.megabytes:.0f} MB",
+            flush=True,
+        )
+        for first in range(0, CROWD, BUSY):
+            await asyncio.gather(*[_deal(rig, seat) for seat in rig.seats[first : first + BUSY]])
+        full = median([await rig.restart(partial(rig.press, seat)) for seat in rig.seats[:3]])
+        print(f"Start to first answer: empty {empty:.2f} s; {CROWD:,} unfinished {full:.2f} s")
+
+
+async def _deal(rig: Rig, seat: Seat) -> None:
+    while "Again" in seat.message.labels:
+        await rig.press(seat)
+
+
+async def history(folder: Path) -> None:
+    sizes = {"100,000 rounds": 100_000, "1,000,000": 1_000_000}
+    async with AsyncExitStack() as stack:
+        rigs, databases = [], []
+        for rounds in sizes.values():
+            path = folder / f"{rounds}.db"
+            await large.build(path, 10_000, rounds, _now())
+            databases.append(await stack.enter_async_context(existing(f"sqlite:///{path}")))
+            rigs.append(await stack.enter_async_context(cutcard(folder, f"sqlite:///{path}")))
+            await rigs[-1].open_tables(BUSY)
+        busy = await interleaved(rigs, BUSY, TURNS, SECONDS)
+        compare("CPU per press by history, µs", list(sizes), busy, "cpu_us")
+        alone = await interleaved(rigs, 1, TURNS, SECONDS / 2)
+        compare("Press to picture by history, ms", list(sizes), alone, "latency_ms")
+        loads: list[list[float]] = [[], []]
+        for place in range(2000):
+            address = tables.Address(GUILD, CHANNEL + place % 50, 1 + place // 50)
+            for database, times in zip(databases, loads, strict=True):
+                began = time.perf_counter()
+                stored = await database.read(partial(tables.load, address=address, now=_now()))
+                times.append((time.perf_counter() - began) * 1000)
+                assert stored.state.round
+        small, big = map(median, loads)
+        print(f"Loading a table by history, ms: {small:.3f}; {big:.3f} = {big / small:.2f} ×")
+
+
+async def memory(folder: Path) -> None:
+    async with cutcard(folder, f"sqlite:///{folder / 'memory.db'}") as rig:
+        await rig.open_tables(BUSY)
+        readings = []
+        for rounds in range(20_000, 120_001, 25_000):
+            while rig.rounds < rounds:
+                await rig.busy(BUSY, 0.5)
+            readings.append(f"{rig.megabytes:.1f} at {rounds:,}")
+        print(f"Memory by rounds played, MB: {', '.join(readings)}")
+
+
+def _now() -> int:
+    return time.time_ns() // 10**6
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (presses, crowd, history, memory)}
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="|".join(parts))
+    chosen = parser.parse_args().parts or list(parts)
+    if unknown := set(chosen) - parts.keys():
+        parser.error(f"there is no part {min(unknown)}")
+    print(f"Python {platform.python_version()}, {psutil.cpu_count()} cores, {platform.machine()}")
+    for name in chosen:
+        # Not in the system's temporary folder, which may be memory that makes a commit free.
+        with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=Path.cwd()) as folder:
+            uvloop.run(parts[name](Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
