@@ -7,6 +7,7 @@ inside their events, so they neither verify nor pass an audit.
 """
 
 import asyncio
+import os
 import sqlite3
 import sys
 import time
@@ -70,6 +71,13 @@ async def build(path: Path, players: int, rounds: int, now: int) -> None:
         _add_grades_and_actions(database, now)
         database.commit()
         database.execute("PRAGMA journal_mode=WAL")
+    _flush(path)
+
+
+def _flush(path: Path) -> None:
+    """Wait for the disk now, or the first checkpoint of a benchmark would."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def _multiply(database: sqlite3.Connection, sample: int, times: int) -> None:
