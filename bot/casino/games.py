@@ -174,11 +174,9 @@ class Games:
             return
         for live in self._seated_at(list(room.tables.values()), visit):
             player = live.player_of(visit.person.user)
-            # A table that is busy or in doubt may be about to show another bet of theirs.
-            known = live.loaded and not live.lock.locked()
-            if live is not chosen and known and player and player not in live.state.stakes:
+            if live is not chosen and player and player not in live.state.stakes:
                 with suppress(Refusal):  # the bet stands, whatever becomes of this
-                    await self._tables.apply(live, commands.Leave(player, keep_hand=True))
+                    await self._tables.free_seat(live, player)
                     if live.state.seats:
                         self._tables.audience.redraw(live)
 

@@ -99,6 +99,13 @@ class Tables:
                 await self._commit(live, decision, interaction, newcomer)
         return bool(decision.events)
 
+    async def free_seat(self, live: LiveTable, player: int) -> None:
+        """Give up a seat unless chips are on it, which a bet ahead in the queue may see to."""
+        async with live.lock:
+            await self._load(live)
+            if player not in live.state.stakes:
+                await self._commit(live, self._decide(live, commands.Leave(player)))
+
     async def save_messages(self, live: LiveTable) -> None:
         """Remember where a table is shown. If that fails, its next press says where."""
         shown = live.address, live.shown_round, live.message, live.ping
@@ -239,12 +246,19 @@ class Tables:
                 command = commands.Pause()
             elif live.message != message and live.rescued_round != state.live.number:
                 command, live.rescued_round = commands.Resume(), state.live.number
-        if live.state is not state:
-            command = commands.Expire()  # someone has acted meanwhile
+        if live.state is not state and isinstance(command, commands.Pause):
+            return  # someone has acted meanwhile, and so set a timer that will ask again
         try:
-            if not await self.apply(live, command):
-                self._set_timer(live)
-            elif not isinstance(command, commands.Pause):
+            async with live.lock:
+                await self._load(live)
+                if live.state.deadline != state.deadline:
+                    return  # likewise, while we waited for the lock
+                decision = self._decide(live, command)
+                if not decision.events:
+                    self._set_timer(live)
+                    return
+                await self._commit(live, decision)
+            if not isinstance(command, commands.Pause):
                 self.audience.redraw(live)
         except Unavailable:
             self._doubt(live)  # it may have failed to load, which leaves it no timer
