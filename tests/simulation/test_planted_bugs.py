@@ -1,0 +1,120 @@
+"""The simulation can fail: each of these bugs is caught, and for the right reason."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from bot.casino import tables
+from bot.casino.bank import Bank
+from bot.casino.tables import Tables
+from bot.engine import commands, dealer
+from bot.engine.decide import Decision
+from bot.engine.events import BetRefunded
+from bot.store import interactions, ledger
+from bot.store.books import Books
+from tests.simulation.audience import Audience
+from tests.simulation.failure import Failure
+from tests.simulation.world import simulate
+
+
+async def _nothing(*_):
+    pass
+
+
+def naturals_pay_too_little(patch):
+    returned = dealer.returned
+
+    def stingy(box, round_):
+        return returned(box, round_._replace(rules=replace(round_.rules, blackjack_pays="1:1")))
+
+    patch(dealer, "returned", stingy)
+
+
+def refunds_never_reach_the_wallet(patch):
+    movements = ledger.movements
+
+    def forgetful(table, events):
+        return movements(table, [event for event in events if type(event) is not BetRefunded])
+
+    patch(ledger, "movements", forgetful)
+
+
+def double_clicks_count_twice(patch):
+    decide = tables.decide
+
+    def lenient(table, command, *rest):
+        if isinstance(command, commands.Play):
+            command = replace(command, version=table.version)
+        return decide(table, command, *rest)
+
+    patch(tables, "decide", lenient)
+
+
+def redelivered_commands_count_twice(patch):
+    remember = interactions.remember
+
+    async def claim(tx, interaction, now):
+        if not await interactions.seen(tx, [interaction]):
+            await remember(tx, [interaction], now)
+
+    patch(interactions, "claim", claim)
+
+
+def gifts_are_not_taken_from_the_giver(patch):
+    give = Books.give
+
+    def generous(books, giver, receiver, amount):
+        give(books, giver, receiver, amount)
+        giver.balance += amount
+
+    patch(Books, "give", generous)
+
+
+def restarts_give_no_new_timer(patch):
+    decide = tables.decide
+
+    def hasty(table, command, *rest):
+        events, after = decide(table, command, *rest)
+        resumes = isinstance(command, commands.Resume)
+        return Decision(events, after._replace(turns=table.turns) if resumes else after)
+
+    patch(tables, "decide", hasty)
+
+
+def restarts_forget_unfinished_tables(patch):
+    patch(Tables, "recover", _nothing)
+
+
+def unseen_tables_play_on(patch):
+    can_see = Audience.can_see
+
+    async def assume(audience, live):
+        return await can_see(audience, live) or await asyncio.sleep(0.01, True)
+
+    patch(Audience, "can_see", assume)
+
+
+def bans_leave_bets_in_place(patch):
+    patch(Bank, "unseat", _nothing)
+
+
+@pytest.mark.parametrize(
+    ("plant", "broken"),
+    [
+        (naturals_pay_too_little, "payouts follow the cards"),
+        (refunds_never_reach_the_wallet, "the ledger follows the log"),
+        (double_clicks_count_twice, "a stale press makes no move"),
+        (redelivered_commands_count_twice, "each press counts once"),
+        (gifts_are_not_taken_from_the_giver, "wallets match the ledger"),
+        (restarts_give_no_new_timer, "nobody times out without a full timer"),
+        (restarts_forget_unfinished_tables, "a table with stakes has a timer"),
+        (unseen_tables_play_on, "nobody times out at a table that is not on show"),
+        (bans_leave_bets_in_place, "no barred player is dealt in"),
+    ],
+)
+def test_a_planted_bug_is_caught(plant, broken, monkeypatch, tmp_path):
+    plant(monkeypatch.setattr)
+    with pytest.raises(Failure, match=broken) as caught:
+        simulate(1, 5000, f"sqlite:///{tmp_path / 'cutcard.db'}")
+    assert "python -m tests.simulation --seed 1 --steps " in str(caught.value)

@@ -1,0 +1,49 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from bot.engine.hands import Move
+from bot.store.books import Reason
+from tests.simulation.command import main
+from tests.simulation.world import simulate
+
+EXERCISED = {
+    *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
+    *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),
+    *(f"move {move}" for move in Move),
+    *(f"ledger {reason}" for reason in Reason if reason is not Reason.RELEASE),
+    *(f"refund by {cause}" for cause in ("leave", "bar", "close", "reset", "pause")),
+    *(f"refused {why}" for why in ("Stale", "Redelivered", "Broke", "Barred", "Unavailable")),
+    *("side bet", "shared round", "wallet at several tables", "shared commit", "double click"),
+    *("idle", "away", "press at a deadline", "rules_changed", "paused", "resumed", "repost"),
+    *("failed commit", "failed read", "lost answer", "reconnection", "outage", "stall"),
+    *("restart", "restart with work in flight", "room left memory", "round verified"),
+    "timer found table not on show",
+}
+
+
+def test_no_chip_is_lost_whatever_happens(database_url):
+    def enough(world):  # so that a change which shifts the seed's luck costs only a few more steps
+        return all(world.counts[kind] for kind in EXERCISED)
+
+    counts = simulate(1, 5000, database_url, enough).counts
+    assert EXERCISED - counts.keys() == set()
+    assert counts["round verified"] == counts["dealt"] > 20
+
+
+def test_a_seed_gives_the_same_run_in_another_process(tmp_path, capsys):
+    digest = simulate(2, 250, f"sqlite:///{tmp_path / 'a.db'}").digest
+    assert main(["--seed", "2", "--steps", "250"]) == 0
+    assert f"Seed 2: 250 steps, digest {digest[:16]}" in capsys.readouterr().out
+    assert simulate(3, 250, f"sqlite:///{tmp_path / 'b.db'}").digest != digest
+
+
+def test_a_seed_gives_the_same_run_on_postgresql(postgres, capsys):
+    digest = simulate(2, 150, postgres.new_database()).digest
+    assert main(["--seed", "2", "--steps", "150", "--postgres", postgres.new_database()]) == 0
+    assert digest[:16] in capsys.readouterr().out
+
+
+def test_the_model_takes_no_rule_from_the_bot():
+    code = "import sys, tests.simulation.blackjack; sys.exit('bot' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
