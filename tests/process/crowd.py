@@ -32,7 +32,8 @@ def cutcard_run(discord, folder, url, *, ready=True, **settings):
 async def manage(discord, channel, command, **options):
     await discord.until(lambda: discord.commands, PATIENCE)
     manager = discord.add_user("Manager", permissions=MANAGE_GUILD)
-    answer = await manager.command(channel, f"blackjack-admin {command}", **options).answer()
+    sent = manager.command(channel, f"blackjack-admin {command}", **options)
+    answer = await sent.answer(PATIENCE)
     await answer.until(lambda message: "saved" in message.text.lower(), PATIENCE)
 
 

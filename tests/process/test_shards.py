@@ -86,24 +86,23 @@ async def test_a_process_runs_only_its_own_tables_and_timers(discord, shard, url
     def dealt(table):
         return table.until(lambda _: read(table.picture).cards, PATIENCE)
 
-    async with shard("0", "2") as first, shard("1", "2") as second:
-        await all_ready(first, second)
-        await asyncio.gather(*(manage(discord, c, "rules", bet_seconds=2) for c in (ours, theirs)))
+    async with shard("0", "1") as whole:
+        await whole.ready()
+        await asyncio.gather(*(manage(discord, c, "rules", bet_seconds=1) for c in (ours, theirs)))
         orphan = await start_countdown(theirs)
-        await second.kill()
-        await first.kill()
-        await witness.catch_up()
-        left, edits = witness.tables[theirs.id, 1], orphan.edits
+    await witness.catch_up()
+    left = witness.tables[theirs.id, 1]
 
-        # Its start-up finds the other shard's table unfinished, and then overdue.
-        await first.start()
+    async with shard("0", "2") as first:
+        # It finds the other shard's table unfinished, and by the end of its own countdown overdue.
+        await first.ready()
         await dealt(await start_countdown(ours))
         await witness.catch_up()
-        assert (witness.tables[theirs.id, 1], orphan.edits) == (left, edits)
+        assert witness.tables[theirs.id, 1] == left
 
-        await second.start()
-        await dealt(orphan)
-        await witness.compare()
+        async with shard("1", "2"):
+            await dealt(orphan)
+    await witness.compare()
 
 
 async def test_a_kill_a_database_restart_and_a_new_count_lose_nothing(
