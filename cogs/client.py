@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -34,7 +35,7 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
 )
 _RETRY_SECONDS = (60, 300, 1800)
-_DRAIN_SECONDS = 2
+_CANCEL_SECONDS = 0.3
 
 
 def now() -> int:
@@ -73,6 +74,7 @@ class Cutcard(commands.AutoShardedBot):
         self.screens = Screens(self, self.casino.tables, self.casino.clock, self.faces)
         self.casino.tables.audience = self.screens
         self.desk = Desk(self.casino, self.screens, self.registry)
+        self.tree.error(self.desk.unreadable)
 
     async def setup_hook(self) -> None:
         players = app_commands.Group(name="blackjack", description="Play blackjack")
@@ -104,12 +106,11 @@ class Cutcard(commands.AutoShardedBot):
 
     async def close(self) -> None:
         """Let answers that are under way arrive, then stop. Every hand is saved already."""
-        self.desk.closing = True
-        for _ in range(_DRAIN_SECONDS * 20):
-            if not self.desk.serving:
-                break
-            await asyncio.sleep(0.05)
-        await self.casino.close()
+        self.casino.coaching.quick.stop()  # first, so that those who wait for them are told
+        self.casino.coaching.slow.stop()
+        await self.desk.close()
+        with suppress(TimeoutError):  # discord.py sits out a rate limit even when cancelled
+            await asyncio.wait_for(self.casino.close(), _CANCEL_SECONDS)
         await super().close()
 
     async def _add_group(self, group: app_commands.Group, *sections: type[Section]) -> None:

@@ -1,59 +1,39 @@
 """The front desk, which every interaction passes: duplicates, floods, refusals and errors."""
 
+import asyncio
 import logging
 import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from bot.casino.casino import Casino
-from bot.casino.visit import Person, Visit
 from bot.engine.refusal import Refusal
 from bot.store.database import Unavailable
 from bot.store.interactions import Redelivered
 from bot.ui.buttons import read_id
-from bot.ui.reply import TROUBLE, Reply
+from bot.ui.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.screens import Screens
 from bot.ui.text import counted
+from cogs.call import Call, Route, person, visit_of
 from cogs.throttle import Throttle
+
+__all__ = ["COSTLY", "Call", "Desk", "Route", "Section", "person", "served"]
 
 log = logging.getLogger(__name__)
 
 COSTLY = 3  # throttle points for a picture, a file or a new message
 _PATIENCE_SECONDS = 1.5
+_DRAIN_SECONDS = 2
 _RECENT_IDS = 20_000  # the store remembers, for a day, every one that changed anything
+_OUTCOMES = "done", "refused", "slowed", "redelivered", "unavailable", "undelivered", "error"
 _PRESSES = discord.InteractionType.component, discord.InteractionType.modal_submit
-
-
-class Call(NamedTuple):
-    """One interaction, as the casino and as Discord see it."""
-
-    visit: Visit
-    reply: Reply
-
-    @property
-    def interaction(self) -> discord.Interaction:
-        return self.reply.interaction
-
-    def check_owner(self, user: int) -> None:
-        if user != self.visit.person.user:
-            raise Refusal("These buttons are someone else's. Use the command yourself.")
-
-
-class Route(NamedTuple):
-    """What a button does, how many numbers its id holds, and what it costs its user.
-
-    A free press is never slowed: only its refusal is.
-    """
-
-    handler: Callable[..., Awaitable[None]]
-    numbers: int
-    points: int = 0
 
 
 class Desk:
@@ -66,23 +46,12 @@ class Desk:
         self._recent: set[int] = set()
         self._recent_order: deque[int] = deque()
         self._least_delay = float("inf")
-        self.serving = 0
-        self.closing = False
+        self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
+        self._closing = False
         outcomes = Counter(
             "cutcard_interactions", "Interactions, by outcome", ["outcome"], registry=registry
         )
-        self._outcomes = {
-            name: outcomes.labels(name)
-            for name in (
-                "done",
-                "refused",
-                "slowed",
-                "redelivered",
-                "unavailable",
-                "undelivered",
-                "error",
-            )
-        }
+        self._outcomes = {name: outcomes.labels(name) for name in _OUTCOMES}
         self._seconds = Histogram(
             "cutcard_answer_seconds", "From an interaction to its answer", registry=registry
         )
@@ -95,6 +64,20 @@ class Desk:
             if not route or len(numbers) != route.numbers:
                 route, numbers = Route(_unknown_button, 0), []
             await self.serve(interaction, route.points, route.handler, *numbers)
+
+    async def unreadable(self, interaction: discord.Interaction, error: Exception) -> None:
+        """Answer a command that discord.py could not match to one of ours."""
+
+        async def refuse(_: Call) -> None:
+            if isinstance(error, app_commands.TransformerError):
+                raise Refusal("Choose a member or a channel of this server from Discord's list.")
+            if isinstance(
+                error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
+            ):
+                raise Refusal("That command has changed. Reload Discord and try again.")
+            raise error
+
+        await self.serve(interaction, 0, refuse)
 
     async def serve(
         self,
@@ -109,18 +92,28 @@ class Desk:
             return
         began = self.casino.clock.now()
         reply = Reply(interaction, self._patience(interaction.id, began))
-        self.serving += 1
+        self._serving[reply] = asyncio.current_task()
         try:
             self._admit(interaction, points)
-            await handler(Call(_visit(interaction), reply), *args, **options)
+            await handler(Call(visit_of(interaction), reply), *args, **options)
             outcome = "done"
         except Exception as error:
             outcome = await self._explain(reply, error)
         finally:
             reply.abandon()
-            self.serving -= 1
+            del self._serving[reply]
         self._outcomes[outcome].inc()
         self._seconds.observe((self.casino.clock.now() - began) / 1000)
+
+    async def close(self) -> None:
+        """Turn newcomers away, give answers under way a moment, and drop the rest."""
+        self._closing = True
+        if tasks := [task for task in self._serving.values() if task]:
+            await asyncio.wait(tasks, timeout=_DRAIN_SECONDS)
+        for reply, task in self._serving.items():
+            reply.cancel()
+            if task:
+                task.cancel()
 
     def _is_new(self, interaction: int) -> bool:
         if interaction in self._recent:
@@ -139,7 +132,7 @@ class Desk:
 
     def _admit(self, interaction: discord.Interaction, points: int) -> None:
         user = interaction.user.id
-        if self.closing:
+        if self._closing:
             raise Refusal("The bot is restarting. Your hand is saved: try again in a moment.")
         judged_anyway = not points and interaction.type is discord.InteractionType.component
         if not judged_anyway and (wait := self.refusals.wait_ms(user)):
@@ -158,17 +151,16 @@ class Desk:
             return "unavailable"
         if isinstance(error, Refusal):
             flooding = isinstance(error, _Flood) or not self.refusals.spend(interaction.user.id)
-            if (
-                flooding
-                and not isinstance(error, _Flood)
-                and interaction.type is discord.InteractionType.component
-            ):
+            is_press = interaction.type is discord.InteractionType.component
+            if flooding and is_press and not isinstance(error, _Flood):
                 await reply.acknowledge()
             else:
                 await reply.private(str(error))
             return "slowed" if flooding else "refused"
-        if isinstance(error, TROUBLE):
+        if isinstance(error, TROUBLE) and not is_our_fault(error):
             log.warning("An answer did not arrive: %r", error)
+            if reply.deferred:
+                await reply.private("Discord did not take my answer. Try again in a moment.")
             return "undelivered"
         reference = secrets.token_hex(4)
         log.error("Unexpected error, reference %s", reference, exc_info=error)
@@ -225,20 +217,6 @@ def served(
         return wrapper
 
     return decorate
-
-
-def person(user: discord.User | discord.Member) -> Person:
-    if user.bot:
-        raise Refusal("Bots don't hold chips. Choose a person.")
-    return Person(user.id, user.display_name)
-
-
-def _visit(interaction: discord.Interaction) -> Visit:
-    guild, channel = interaction.guild_id, interaction.channel
-    if guild is None or channel is None:
-        raise Refusal("Blackjack is played in servers. Use this command in one.")
-    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
-    return Visit(guild, channel.id, parent, person(interaction.user), interaction.id)
 
 
 async def _unknown_button(_: Call) -> None:

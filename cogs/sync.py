@@ -1,7 +1,7 @@
 """Registering the slash commands with Discord, only when they differ from what it has."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from discord import app_commands
@@ -25,10 +25,11 @@ _MEANINGFUL = (
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> bool:
     """Say whether Discord now has our commands."""
-    ours = {command.name: command.to_dict(tree) for command in tree.get_commands()}
+    ours = [command.to_dict(tree) for command in tree.get_commands()]
     try:
-        theirs = {command.name: command for command in await tree.fetch_commands()}
-        if theirs.keys() != ours.keys() or any(_differs(theirs[name], ours[name]) for name in ours):
+        # Not fetch_commands, whose objects lose context 0 and so never equal ours.
+        theirs = await tree.client.http.get_global_commands(tree.client.application_id)
+        if _outline(theirs) != _outline(ours):
             await tree.sync()
             log.info("Slash commands updated")
     except TROUBLE as error:
@@ -37,13 +38,16 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> bool:
     return True
 
 
-def _differs(theirs: app_commands.AppCommand, ours: Mapping[str, Any]) -> bool:
-    permissions, contexts = theirs.default_member_permissions, theirs.allowed_contexts
-    return (
-        _shape(theirs.to_dict()) != _shape(ours)
-        or (permissions.value if permissions else None) != ours["default_member_permissions"]
-        or (contexts.to_array() if contexts else None) != ours["contexts"]
-    )
+def _outline(commands: Iterable[Mapping[str, Any]]) -> object:
+    return {
+        command["name"]: (
+            _shape(command),
+            str(command.get("default_member_permissions")),
+            command.get("contexts"),
+            command.get("integration_types"),
+        )
+        for command in commands
+    }
 
 
 def _shape(part: Mapping[str, Any]) -> object:

@@ -1,7 +1,5 @@
 """The one real ping that a player gets before their turn runs out. Edits notify nobody."""
 
-import asyncio
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,7 +10,8 @@ from bot.casino.clock import Clock, Timer
 from bot.casino.live import LiveTable
 from bot.casino.tables import Tables
 from bot.engine.table import Table, Turn
-from bot.ui.reply import REQUEST_SECONDS, TROUBLE
+from bot.ui import posts
+from bot.ui.reply import TROUBLE
 from bot.ui.text import countdown
 
 _NOTICE_SECONDS = 20
@@ -56,21 +55,23 @@ class Reminders:
         )
         only_them = discord.AllowedMentions.none()
         only_them.users = [discord.Object(player.user)]
-        channel = self._client.get_partial_messageable(live.address.channel)
-        with suppress(*TROUBLE):
-            async with asyncio.timeout(REQUEST_SECONDS):
-                ping = await channel.send(text, allowed_mentions=only_them)
-            if _running_turn(live.state) == turn:
-                live.ping = ping.id
-                await self._tables.save_messages(live)
+        where = self._client, live.address.channel, f"{live.address}{turn}"
+        for _ in range(2):  # if the first reply was lost, the second try only learns the ping's id
+            try:
+                ping = await posts.post(*where, content=text, allowed_mentions=only_them)
+            except TROUBLE as error:
+                if posts.is_final(error):
+                    return
             else:
-                await self._tidy(live, ping.id)
+                if _running_turn(live.state) == turn:
+                    live.ping = ping.id
+                    await self._tables.save_messages(live)
+                else:
+                    await self._tidy(live, ping.id)
+                return
 
     async def _tidy(self, live: LiveTable, ping: int) -> None:
-        channel = self._client.get_partial_messageable(live.address.channel)
-        with suppress(*TROUBLE):
-            async with asyncio.timeout(REQUEST_SECONDS):
-                await channel.get_partial_message(ping).delete()
+        await posts.delete(self._client, live.address.channel, ping)
         await self._tables.save_messages(live)
 
 
