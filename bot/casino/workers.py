@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from multiprocessing.process import BaseProcess
 from typing import ParamSpec, TypeVar
 
 from bot.casino.clock import Clock, Timer
@@ -29,10 +30,13 @@ class Worker:
         self._niceness = niceness
         self._waiting = 0
         self._pool: ProcessPoolExecutor | None = None
-        self._pid: asyncio.Future[int] | None = None
+        self._processes: set[BaseProcess] = set()
+        self._stopped = False
         self._idle: Timer | None = None
 
     def check_free(self) -> None:
+        if self._stopped:
+            raise Refusal("The bot is restarting. Ask again in a moment.")
         if self._waiting >= self._most_waiting:
             raise Refusal("The coach is busy with other players. Ask again in a few seconds.")
 
@@ -42,14 +46,16 @@ class Worker:
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(1, context, _settle_in, (self._niceness,))
-            self._pid = loop.run_in_executor(self._pool, os.getpid)
+            others = multiprocessing.active_children()
+            self._pool.submit(int)  # the first job starts the process
+            self._processes = set(multiprocessing.active_children()).difference(others)
         pool = self._pool
         self._waiting += 1
         try:
             return await loop.run_in_executor(pool, partial(job, *args, **kwargs))
         except BrokenProcessPool:
             if self._pool is pool:
-                self.stop()
+                self._end()
             raise Refusal("The coach was interrupted. Ask again.") from None
         finally:
             self._waiting -= 1
@@ -58,18 +64,20 @@ class Worker:
             self._idle = self._clock.later(_IDLE_SECONDS, self._rest)
 
     def stop(self) -> None:
-        """End the process at once, even in the middle of a job."""
-        if self._pool and self._pid:
-            if self._pid.done() and not self._pid.cancelled() and not self._pid.exception():
-                for child in multiprocessing.active_children():
-                    if child.pid == self._pid.result():
-                        child.kill()
-            self._pool.shutdown(wait=False, cancel_futures=True)
+        """End the process for good, even in the middle of a job."""
+        self._stopped = True
+        self._end()
+
+    def _end(self) -> None:
+        while self._processes:
+            self._processes.pop().kill()
+        if self._pool:
+            self._pool.shutdown(wait=False)
         self._pool = None
 
     async def _rest(self) -> None:
         if not self._waiting:
-            self.stop()
+            self._end()
 
 
 def _settle_in(niceness: int) -> None:

@@ -19,13 +19,14 @@ _PATIENCE_SECONDS = 3
 @asynccontextmanager
 async def serve_health(bot: Cutcard, database: Database, port: int) -> AsyncIterator[None]:
     _add_gauges(bot)
-    checked_at, writable = 0, False
+    checking, checked_at, writable = asyncio.Lock(), 0, False
 
     async def healthz(_: web.Request) -> web.Response:
         nonlocal checked_at, writable
-        if abs(now() - checked_at) >= 1000:  # a flood of checks must not become one of commits
-            checked_at = now()
-            writable = await _can_write(database, f"health_{min(bot.shard_ids or [0])}")
+        async with checking:
+            if abs(now() - checked_at) >= 1000:  # a flood of checks must not become one of commits
+                writable = await _can_write(database, f"health_{min(bot.shard_ids or [0])}")
+                checked_at = now()
         checks = {"gateway": bot.online_shards == set(bot.shard_ids or ()), "database": writable}
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 

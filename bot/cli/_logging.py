@@ -27,7 +27,16 @@ def start_logging(settings: Settings) -> None:
     handler.setFormatter(_Redacting([secret for secret in secrets if secret]))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.captureWarnings(True)
+    logging.getLogger("discord.shard").addFilter(_in_one_line)
     quieten_discord()
+
+
+def _in_one_line(record: logging.LogRecord) -> bool:
+    """A gateway outage is no fault of the code: give its cause without a traceback."""
+    if record.exc_info:
+        record.msg, record.args = f"{record.getMessage()} ({record.exc_info[1]!r})", None
+        record.exc_info = None
+    return True
 
 
 def quieten_discord() -> None:

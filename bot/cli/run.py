@@ -3,8 +3,10 @@
 import argparse
 import asyncio
 import logging
+import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
@@ -32,7 +34,9 @@ _REJECTED = (
     "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
     " new one in .env. The client secret and the public key are not the token."
 )
+_LOGIN_SECONDS = 30
 _STOP_SECONDS = 3.5
+_LAST_SECONDS = 4.5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,12 +48,18 @@ def run(_: argparse.Namespace) -> int:
     if not settings.token:
         raise Refusal(HOW_TO_GET_A_TOKEN)
     start_logging(settings)
-    if sys.platform == "win32":
-        asyncio.run(_run(settings, settings.token))
-    else:
-        import uvloop
+    try:
+        if sys.platform == "win32":
+            asyncio.run(_run(settings, settings.token))
+        else:
+            import uvloop
 
-        uvloop.run(_run(settings, settings.token))
+            uvloop.run(_run(settings, settings.token))
+    except Refusal:
+        raise
+    except Exception:
+        log.exception("Stopped by an unexpected error")  # through the log, which hides secrets
+        return 1
     return 0
 
 
@@ -88,9 +98,22 @@ async def _run(settings: Settings, token: str) -> None:
             serving.result()
             return
         log.info("Stopping. Every hand is saved.")
+        _exit_soon(stop.result())
         serving.cancel()
     if reason := stop.result():
         raise reason
+
+
+def _exit_soon(reason: Refusal | None) -> None:
+    """End the process in a few seconds, whatever holds it up. To the books, that is only a kill."""
+
+    def give_up() -> None:
+        log.warning("Stopped without waiting any longer. %s", reason or "")
+        os._exit(2 if reason else 0)
+
+    timer = threading.Timer(_LAST_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()
 
 
 async def _serve(
@@ -102,11 +125,13 @@ async def _serve(
     await database.own(settings.shard_count, settings.shard_ids)
     await opening.migrate(database)
     bot = _Bot(database, settings)
+    await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
     opened.push_async_callback(_close, bot)
     if settings.http_port:
         await opened.enter_async_context(serve_health(bot, database, settings.http_port))
     try:
-        await bot.login(token)
+        async with asyncio.timeout(_LOGIN_SECONDS):
+            await bot.login(token)
         invite = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
         log.info("Invite the bot to a server: %s", invite)
         bot.logins_at_once = await wait_for_budget(bot)
@@ -117,16 +142,11 @@ async def _serve(
         advice = {4004: _REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
         raise Refusal(advice.get(error.code, f"Discord closed the connection: {error}")) from None
     except (aiohttp.ClientError, OSError, discord.HTTPException, discord.RateLimited) as error:
-        why = (
-            f"{error.status} {error.text[:100]}"
-            if isinstance(error, discord.HTTPException)
-            else error
-        )
-        raise Refusal(
-            f"Discord cannot be reached ({why}). Check the network and try again.".replace(
-                token, "…"
-            )
-        ) from None
+        why = str(error) or "no answer"
+        if isinstance(error, discord.HTTPException):
+            why = f"HTTP status {error.status}"
+        message = f"Discord cannot be reached ({why}). Check the network and try again."
+        raise Refusal(message.replace(token, "…")) from None
 
 
 async def _close(bot: Cutcard) -> None:
