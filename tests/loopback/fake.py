@@ -21,7 +21,7 @@ Where to look:
     screen.py       a message's text, buttons and history; changed, until, delete, age
     world.py        channels, threads, servers: delete, archive, lock, revoke_access, remove_bot
     network.py      `discord.network`: latency, fail, rate_limit, reset, hang, on_request
-    gateway.py      `discord.gateway`: drop, set_logins, identifies, shards
+    gateway.py      `discord.gateway`: drop, outage, set_logins, identifies, shards
     rate_limits.py  `discord.rate_limits`: enabled, buckets
     process.py      BotProcess: start, kill, terminate, wait, output, pid
 

@@ -86,6 +86,8 @@ class Gateway:
         self.recommended_shards = 1
         self._sessions = {}
         self._connections = set()
+        self._up = asyncio.Event()
+        self._up.set()
         self.set_logins(DAILY_LOGINS)
 
     @property
@@ -112,6 +114,16 @@ class Gateway:
                 if session and not resumable:
                     self._sessions.pop(session.id, None)
 
+    @contextlib.contextmanager
+    def outage(self):
+        """Cut every connection, and keep new ones waiting until this block ends."""
+        self._up.clear()
+        self.drop()
+        try:
+            yield
+        finally:
+            self._up.set()
+
     def describe(self, _request=None):
         if time.monotonic() >= self._reset_at:
             self.set_logins(DAILY_LOGINS, max_concurrency=self._max_concurrency)
@@ -134,6 +146,7 @@ class Gateway:
         return reached
 
     async def serve(self, request):
+        await self._up.wait()
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
         connection = Connection(socket, request.transport)

@@ -29,7 +29,12 @@ FREE_TEXT = {"content", "custom_id", "description", "label", "name", "text", "ti
 
 @cache
 def components():
-    return orjson.loads(SPECIFICATION.read_bytes())["components"] if SPECIFICATION.exists() else {}
+    if not SPECIFICATION.exists():
+        return {}
+    found = orjson.loads(SPECIFICATION.read_bytes())["components"]
+    # The file lacks media channels, which discord.py lists wherever an option takes a forum.
+    found["schemas"]["ChannelTypes"]["oneOf"].append({"const": 16})
+    return found
 
 
 @cache

@@ -8,9 +8,9 @@ CARDS = "2S 6H 3D TC 4C 5C 9D"
 
 
 @pytest.fixture
-async def club(tmp_path):
-    async with open_club(f"sqlite:///{tmp_path}/cutcard.db") as club:
-        yield club
+def opened(tmp_path):
+    """SimCord must be entered and left in one task, so each test does that itself."""
+    return open_club(f"sqlite:///{tmp_path}/cutcard.db")
 
 
 def state(club, number=1):
@@ -35,122 +35,131 @@ async def set_turns(club):
     await club.manage("rules", pace="turns")
 
 
-async def test_commands_are_not_synced_again(club):
-    await club.restart()
-    assert len(requests(club, "GET", "/commands")) == 2
-    assert len(requests(club, "PUT", "/commands")) == 1
+async def test_commands_are_not_synced_again(opened):
+    async with opened as club:
+        await club.restart()
+        assert len(requests(club, "GET", "/commands")) == 2
+        assert len(requests(club, "PUT", "/commands")) == 1
 
 
 @pytest.mark.parametrize(
     ("status", "code", "most"), [(503, 0, 7), (403, 50001, 4), (404, 10003, 4)]
 )
-async def test_a_table_that_cannot_be_shown_stands_after_15_minutes(club, status, code, most):
-    table = await club.play(club.ann, cards=CARDS)
-    other = await club.play(club.bob, cards=CARDS)
-    break_edits(club, table, status, code)
-    await club.env.advance_time(46)
-    assert "out of time" in club.shows(other)
-    await club.env.advance_time(890)
-    assert state(club).live
-    await club.env.advance_time(15)
-    assert not state(club).live
-    await club.env.advance_time(3 * 3600)
-    assert len(requests(club, "PATCH", str(table.id))) == most
-    await club.press(club.ann, table, "Hit")
-    assert "balance" in club.shows(table)
+async def test_a_table_that_cannot_be_shown_stands_after_15_minutes(opened, status, code, most):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        other = await club.play(club.bob, cards=CARDS)
+        break_edits(club, table, status, code)
+        await club.env.advance_time(46)
+        assert "out of time" in club.shows(other)
+        await club.env.advance_time(890)
+        assert state(club).live
+        await club.env.advance_time(15)
+        assert not state(club).live
+        await club.env.advance_time(3 * 3600)
+        assert len(requests(club, "PATCH", str(table.id))) == most
+        await club.press(club.ann, table, "Hit")
+        assert "balance" in club.shows(table)
 
 
-async def test_a_paused_table_resumes_with_a_full_timer(club):
-    table = await club.play(club.ann, cards=CARDS)
-    break_edits(club, table, 503, times=3)
-    await club.env.advance_time(45 + 2 + 10 + 59)
-    assert state(club).paused_until
-    await club.env.advance_time(45)
-    assert "to move" in club.shows(table)
-    await club.env.advance_time(2)
-    assert "out of time" in club.shows(table)
+async def test_a_paused_table_resumes_with_a_full_timer(opened):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        break_edits(club, table, 503, times=3)
+        await club.env.advance_time(45 + 2 + 10 + 59)
+        assert state(club).paused_until
+        await club.env.advance_time(45)
+        assert "to move" in club.shows(table)
+        await club.env.advance_time(2)
+        assert "out of time" in club.shows(table)
 
 
-async def test_a_deleted_table_comes_back_with_a_full_timer(club):
-    table = await club.play(club.ann, cards=CARDS)
-    await club.bot.http.delete_message(club.channel.id, table.id)
-    await club.env.advance_time(45 + 44)
-    (again,) = club.channel.history()
-    assert "Hit" in buttons(again)
-    await club.env.advance_time(2)
-    assert "out of time" in club.shows(again)
+async def test_a_deleted_table_comes_back_with_a_full_timer(opened):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        await club.bot.http.delete_message(club.channel.id, table.id)
+        await club.env.advance_time(45 + 44)
+        (again,) = club.channel.history()
+        assert "Hit" in buttons(again)
+        await club.env.advance_time(2)
+        assert "out of time" in club.shows(again)
 
 
-async def test_time_lost_to_a_gateway_outage_is_given_back(club):
-    table = await club.play(club.ann, cards=CARDS)
-    await club.bot.on_shard_disconnect(0)
-    await club.env.advance_time(44)
-    await club.bot.on_shard_resumed(0)
-    await club.env.advance_time(44)
-    assert "to move" in club.shows(table)
-    await club.env.advance_time(5)
-    assert "out of time" in club.shows(table)
+async def test_time_lost_to_a_gateway_outage_is_given_back(opened):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        await club.bot.on_shard_disconnect(0)
+        await club.env.advance_time(44)
+        await club.bot.on_shard_resumed(0)
+        await club.env.advance_time(44)
+        assert "to move" in club.shows(table)
+        await club.env.advance_time(5)
+        assert "out of time" in club.shows(table)
 
 
-async def test_a_late_retry_never_draws_a_table_that_left_memory(club):
-    table = await club.play(club.ann, cards=CARDS)
-    break_edits(club, table, 403, 50001, times=2)
-    await club.ask(club.ann, "leave")
-    await club.env.advance_time(700)
-    assert club.channel.id not in club.bot.casino.tables.rooms
-    await club.press(club.ann, table, "Hit")
-    club.cards.next(CARDS)
-    await club.press(club.ann, table, "Again")
-    await club.env.advance_time(30)
-    assert "Round 2" in club.shows(table).splitlines()[0]
+async def test_a_late_retry_never_draws_a_table_that_left_memory(opened):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        break_edits(club, table, 403, 50001, times=2)
+        await club.ask(club.ann, "leave")
+        await club.env.advance_time(700)
+        assert club.channel.id not in club.bot.casino.tables.rooms
+        await club.press(club.ann, table, "Hit")
+        club.cards.next(CARDS)
+        await club.bet(club.ann, table)
+        await club.env.advance_time(30)
+        assert "Round 2" in club.shows(table).splitlines()[0]
 
 
-async def test_an_hour_old_table_is_posted_anew_and_not_edited_by_timers(club):
-    table = await club.play(club.ann, cards=CARDS)
-    await club.press(club.ann, table, "Stand")
-    await club.env.advance_time(3700)
-    break_edits(club, table, 429, 30046)
-    club.cards.next(CARDS)
-    await club.press(club.ann, table, "Again")
-    await club.env.advance_time(100)
-    (shown,) = club.channel.history()
-    assert shown.id != table.id
-    assert "out of time" in text(shown)
+async def test_an_hour_old_table_is_posted_anew_and_not_edited_by_timers(opened):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        await club.press(club.ann, table, "Stand")
+        await club.env.advance_time(3700)
+        break_edits(club, table, 429, 30046)
+        club.cards.next(CARDS)
+        await club.press(club.ann, table, "Again")
+        await club.env.advance_time(100)
+        (shown,) = club.channel.history()
+        assert shown.id != table.id
+        assert "out of time" in text(shown)
 
 
 @pytest.mark.parametrize("ending", ["move", "timeout", "restart"])
-async def test_one_real_ping_that_is_tidied_away(club, ending):
-    await set_turns(club)
-    table = await club.play(club.ann, cards=CARDS)
-    await club.env.advance_time(24)
-    assert pings(club) == []
-    club.env.inject_error("POST", "/channels/*/messages", status=503)
-    await club.env.advance_time(19)
-    (ping,) = pings(club)
-    assert ping.content.startswith(f"<@{club.ann.id}>")
-    allowed = requests(club, "POST", "/messages")[-1].json["allowed_mentions"]
-    assert list(map(int, allowed["users"])) == [club.ann.id]
-    if ending == "restart":
-        await club.restart()
+async def test_one_real_ping_that_is_tidied_away(opened, ending):
+    async with opened as club:
+        await set_turns(club)
+        table = await club.play(club.ann, cards=CARDS)
+        await club.env.advance_time(24)
         assert pings(club) == []
-        await club.env.advance_time(30)
-        assert len(pings(club)) == 1
-    if ending == "move":
+        club.env.inject_error("POST", "/channels/*/messages", status=503)
+        await club.env.advance_time(19)
+        (ping,) = pings(club)
+        assert ping.content.startswith(f"<@{club.ann.id}>")
+        allowed = requests(club, "POST", "/messages")[-1].json["allowed_mentions"]
+        assert list(map(int, allowed["users"])) == [club.ann.id]
+        if ending == "restart":
+            await club.restart()
+            assert pings(club) == []
+            await club.env.advance_time(30)
+            assert len(pings(club)) == 1
+        if ending == "move":
+            await club.press(club.ann, table, "Stand")
+        else:
+            await club.env.advance_time(20)
+        assert pings(club) == []
+        assert "balance" in club.shows(table)
+
+
+async def test_discord_py_keeps_no_view_or_form(opened):
+    async with opened as club:
+        table = await club.play(club.ann, cards=CARDS)
+        await club.press(club.cy, table, "Bet")  # and never filled in
+        await club.bet(club.bob, table)
         await club.press(club.ann, table, "Stand")
-    else:
-        await club.env.advance_time(20)
-    assert pings(club) == []
-    assert "balance" in club.shows(table)
-
-
-async def test_discord_py_keeps_no_view_or_form(club):
-    table = await club.play(club.ann, cards=CARDS)
-    await club.press(club.cy, table, "Bet")  # and never filled in
-    await club.bet(club.bob, table)
-    await club.press(club.ann, table, "Stand")
-    await club.ask(club.ann, "table")
-    await club.ask(club.ann, "leaderboard")
-    assert private(await club.ask(club.ann, "history"))
-    await club.env.advance_time(200)
-    store = club.bot._connection._view_store
-    assert not (store._views or store._synced_message_views or store._modals)
+        await club.ask(club.ann, "table")
+        await club.ask(club.ann, "leaderboard")
+        assert private(await club.ask(club.ann, "history"))
+        await club.env.advance_time(200)
+        store = club.bot._connection._view_store
+        assert store._views == store._synced_message_views == store._modals == {}

@@ -143,7 +143,8 @@ async def test_one_users_flood_slows_only_what_is_refused_or_costly(venue):
     assert "someone else's cards" in await said(refused[0])
     assert sum(press.callback_type == 6 for press in refused) >= 5
     edits = own.edits
-    await asyncio.gather(*(flooder.press(own, old) for _ in range(20)))
+    for _ in range(20):
+        await flooder.press(own, old)
     assert own.edits - edits < 10
     await asyncio.sleep(1)  # one refusal's worth, so that the costly commands are judged
     costly = [flooder.command(own.channel, "blackjack verify") for _ in range(15)]
