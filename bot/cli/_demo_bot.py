@@ -8,7 +8,7 @@ import asyncio
 import contextvars
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import simcord
 
@@ -44,7 +44,7 @@ class DemoBot(Cutcard):
             await self.env.external_wait(asyncio.sleep(seconds), reason="a casino timer")
             self.casino.clock.start(work())
 
-        return self._as_bot.run(asyncio.create_task, wait())
+        return cast(Timer, self._as_bot.run(asyncio.create_task, wait()))
 
     async def _outside(self, run: _Work, /, *args: object, **options: object) -> object:
         """Run a job unwatched. A slow one is acknowledged and answered later, as on Discord."""

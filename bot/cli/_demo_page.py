@@ -17,33 +17,14 @@ from aiohttp import web
 from simcord.preview import Preview
 from simcord.preview._media import MediaInfo, MediaWorker
 
+from bot.cli._demo_extras import SCRIPT, STYLE
+from bot.cli._demo_typing import as_command
 from bot.ui.card_art import SIZE
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.2
 _PICTURES_REMEMBERED = 100
-
-# As on Discord, an emoji grows with a heading.
-_STYLE = "\n.custom-emoji { width: 1.375em; height: 1.375em; }\n"
-_COUNTDOWNS = """
-{
-  const words = new Intl.RelativeTimeFormat("en-GB", { numeric: "auto" });
-  const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
-  const tick = () => {
-    for (const time of document.querySelectorAll("time.discord-timestamp[datetime]")) {
-      if (/:|\\d{4}/.test(time.textContent)) continue;  // a date or a time of day
-      const left = (Date.parse(time.dateTime) - Date.now()) / 1000 - AHEAD_SECONDS;
-      const [unit, size] = units.find(([, size]) => Math.abs(left) >= size) ?? units.at(-1);
-      const text = words.format(Math.round(left / size), unit);
-      time.ariaLive = "off";
-      if (time.firstChild.data !== text) time.firstChild.data = text;
-    }
-  };
-  setInterval(tick, 200);
-  new MutationObserver(tick).observe(document.body, { childList: true, subtree: true });
-}
-"""
 
 
 class RealTime:
@@ -104,7 +85,7 @@ class LivePage:
         A click names only a place, so it is still refused if another button has taken that place.
         """
         async with self._turn:
-            if isinstance(action, Mapping):
+            if isinstance(action, dict):
                 await self._show_news()
                 page = self._preview._get_page(page_id)
                 place = str(action.get("control_key"))
@@ -112,6 +93,9 @@ class LivePage:
                 there_now = dict(_buttons(page.snapshot["messages"])).get(place)
                 if action.get("kind") != "click" or seen.get(place) == there_now:
                     action = {**action, "published_revision": page.revision}
+                if action.get("kind") == "send_message":
+                    commands = page.command_catalog["entries"]
+                    action |= as_command(str(action.get("content")), commands)
             return await self._plain_act(page_id, action)
 
     def _picture(self, page: Any) -> Any:
@@ -125,13 +109,13 @@ class LivePage:
         return picture
 
     async def _file(self, request: web.Request) -> web.Response:
-        """Have countdowns tick in the browser, as Discord's do.
+        """Add our style and script, which has countdowns tick in the browser, as Discord's do.
 
         A refresh does not move them, and an edit each second would rebuild a button mid-click.
         """
         response: web.Response = await self._plain_file(request)
-        script = _COUNTDOWNS.replace("AHEAD_SECONDS", str(self._time.ahead_seconds))
-        if extra := {"/app.js": script, "/preview.css": _STYLE}.get(request.path):
+        script = SCRIPT.replace("AHEAD_SECONDS", str(self._time.ahead_seconds))
+        if extra := {"/app.js": script, "/preview.css": STYLE}.get(request.path):
             response.text = f"{response.text}{extra}"
         return response
 

@@ -17,7 +17,7 @@ from bot.ui.faces import EMOJI_NAMES
 _STUCK_SECONDS = 60
 _WELCOME = """\
 ## Welcome to Cutcard
-**To play:** type `/blackjack play` below, press Enter, type a bet such as `100`, press Enter.
+**To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
 **With friends:** change player under **Viewing as** at the top, then press **Bet** on the table.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
@@ -53,11 +53,12 @@ async def _furnish(
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     if bot.user:
         await bot.user.edit(username="Cutcard")
-    guild = env.create_guild("Cutcard demo")
+    ann = env.create_user("Ann")
+    guild = env.create_guild("Cutcard demo", owner=ann)
     channel = guild.create_text_channel("casino", topic="Type /blackjack play to get your cards")
     managers = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))
     players = [
-        guild.add_member(env.create_user("Ann"), roles=[managers], nick="Ann (manager)"),
+        guild.add_member(ann, roles=[managers], nick="Ann (manager)"),
         guild.add_member(env.create_user("Bob")),
         guild.add_member(env.create_user("Cleo")),
     ]

@@ -32,8 +32,6 @@ def is_installed() -> bool:
 def run(args: argparse.Namespace) -> int:
     if not is_installed():
         raise Refusal('The demo needs the demo extra. In Cutcard\'s folder: pip install ".[demo]"')
-    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
-    quieten_discord()
     asyncio.run(_run(args.no_browser))  # SimCord hooks into the loop, which uvloop does not allow
     return 0
 
@@ -42,6 +40,9 @@ async def _run(no_browser: bool) -> None:
     """Serve until a signal comes or the page ends the session."""
     from bot.cli._demo_server import open_demo
 
+    # Only now, because importing SimCord makes discord.py warn about a client that is not ours.
+    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    quieten_discord()
     stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):

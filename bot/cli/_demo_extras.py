@@ -1,0 +1,44 @@
+"""What the demo adds to the style sheet and the script of SimCord's page."""
+
+# SimCord draws every heading and emoji at one small size. The cards rely on both growing.
+STYLE = """
+#channel-timeline h1.markdown-heading { font-size: 24px; line-height: 1.375; }
+#channel-timeline h2.markdown-heading { font-size: 20px; line-height: 1.375; }
+.custom-emoji { width: 1.375em; height: 1.375em; }
+"""
+SCRIPT = """
+{
+  const sidebar = document.getElementById("messages-toggle");  // a list of messages, for testers
+  if (sidebar.ariaExpanded === "true") sidebar.click();
+
+  // SimCord stops following the channel if a picture loads just as it scrolls.
+  const channel = document.getElementById("channel-timeline");
+  let following = true, was = 0;
+  const look = () => {
+    if (channel.scrollTop < was) following = false;
+    if (channel.scrollHeight - channel.scrollTop - channel.clientHeight <= 1) following = true;
+    was = channel.scrollTop;
+  };
+  channel.addEventListener("scroll", look);
+  new ResizeObserver(() => {
+    look();
+    if (following) channel.scrollTop = channel.scrollHeight;
+    look();
+  }).observe(document.getElementById("channel-message-list"));
+
+  const words = new Intl.RelativeTimeFormat("en-GB", { numeric: "auto" });
+  const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+  const tick = () => {
+    for (const time of document.querySelectorAll("time.discord-timestamp[datetime]")) {
+      if (/:|\\d{4}/.test(time.textContent)) continue;  // a date or a time of day
+      const left = (Date.parse(time.dateTime) - Date.now()) / 1000 - AHEAD_SECONDS;
+      const [unit, size] = units.find(([, size]) => Math.abs(left) >= size) ?? units.at(-1);
+      const text = words.format(Math.round(left / size), unit);
+      time.ariaLive = "off";
+      if (time.firstChild.data !== text) time.firstChild.data = text;
+    }
+  };
+  setInterval(tick, 200);
+  new MutationObserver(tick).observe(document.body, { childList: true, subtree: true });
+}
+"""

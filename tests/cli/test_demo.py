@@ -1,0 +1,329 @@
+"""The real `cutcard demo` process, played in a real Chromium."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from datetime import datetime
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from bot.cli import main
+from bot.cli._demo_typing import as_command
+
+PATIENCE_SECONDS = 90  # only a failure waits this long
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+AT_THE_BOTTOM = """() => {
+    const list = document.getElementById("channel-timeline");
+    return list.scrollHeight - list.scrollTop - list.clientHeight <= 1;
+}"""
+BALANCE = re.compile("balance", re.IGNORECASE)
+
+
+class Demo:
+    """The process, with a folder of its own for everything that it might write."""
+
+    def __init__(self, folder, *words, browser="false"):
+        self.folder = folder / "home"
+        self.folder.mkdir()
+        settings = {
+            "TMPDIR": str(self.folder),
+            "DATABASE_URL": f"sqlite:///{self.folder / 'real.db'}",
+            "DISCORD_TOKEN": "",
+            "BROWSER": browser,
+            "PYTHONUNBUFFERED": "",
+        }
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "bot.cli", *words],
+            cwd=self.folder,
+            env=os.environ | settings,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def __enter__(self):
+        self.said = ""
+        for line in self.process.stdout:
+            self.said += line
+            if found := re.search(r"http://127\.0\.0\.1:\S+", line):
+                self.url = found[0]
+                return self
+        raise AssertionError(self.process.stderr.read())
+
+    def __exit__(self, *_):
+        if self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.communicate()
+
+    def check_ends_cleanly(self):
+        # Its child processes share its pipes, so these close only when all of them have gone.
+        _, errors = self.process.communicate(timeout=PATIENCE_SECONDS)
+        assert (self.process.returncode, errors) == (0, "")
+        assert list(self.folder.iterdir()) == []
+
+
+class Tab:
+    def __init__(self, browser, url):
+        self.page = browser.new_page(viewport={"width": 1000, "height": 600})
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.page.route("**/fonts/*", lambda route: route.abort())  # tens of megabytes
+        self.page.goto(url)
+        self.messages = self.page.locator(".channel-message")
+        self.table = self.messages.filter(has=self.buttons("Bet"))
+        self.wait()
+
+    def wait(self):
+        self.page.wait_for_function("() => window.simcordPreview?.ready")
+
+    def buttons(self, label):
+        return self.page.locator(".component-button:enabled", has_text=re.compile(f"^({label})"))
+
+    @contextmanager
+    def accepted(self):
+        with self.page.expect_response("**/api/action") as answer:
+            yield
+        assert (answer.value.json()["settlement"], answer.value.json()["diagnostics"]) == (
+            "settled",
+            [],
+        )
+        self.wait()
+
+    def press(self, label):
+        with self.accepted():
+            self.buttons(label).click()
+
+    def enter(self):
+        with self.accepted():
+            self.page.keyboard.press("Enter")
+
+    def begin(self, command):
+        self.page.locator("#channel-composer-input").click()
+        self.page.keyboard.type(command)
+        expect(self.page.locator(".command-popup")).to_contain_text(command)
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator(".command-chip")).to_have_text(command)
+
+    def ask(self, line):
+        """Paste a whole command, and leave the picker alone."""
+        self.page.locator("#channel-composer-input").fill(line)
+        with self.accepted():
+            self.page.locator("#send-message").click()
+
+    def open_form(self):
+        self.press("Bet")
+        field = self.page.locator("#modal-root input").first
+        field.click()
+        return field
+
+    def stand(self):
+        while not self.buttons("Again").count():
+            self.press("Stand|No insurance")
+
+    def wait_for_timers(self):
+        expect(self.table.locator(".discord-timestamp")).to_have_count(0)
+        expect(self.table).to_contain_text(BALANCE)
+
+    def check_pictures(self, pictures, at_least):
+        expect(pictures.nth(at_least - 1)).to_be_visible()
+        self.wait()
+        assert all(pictures.evaluate_all("all => all.map(each => each.naturalWidth)"))
+        assert not self.page.locator(".emoji-unavailable").count()
+
+    @contextmanager
+    def lagging(self):
+        """Keep the page on the picture that it has, as it is between two of its polls."""
+        held = []
+        with self.page.expect_request("**/api/state"):
+            self.page.route("**/api/state", lambda route: held.append(route))
+        while not held:
+            self.page.wait_for_timeout(50)
+        yield
+        self.page.unroute("**/api/state")
+
+    def is_refused(self, label):
+        with self.page.expect_response("**/api/action") as answer:
+            self.buttons(label).click()
+        return answer.value.json()["rejected"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser, tmp_path):
+    with Demo(tmp_path, "demo", "--no-browser") as demo:
+        ann = Tab(browser, demo.url)
+        expect(ann.messages).to_contain_text("/blackjack play")
+        players = ann.page.locator("#viewer-picker option").all_inner_texts()
+        assert players == ["Ann (manager)", "Bob", "Cleo"]
+
+        ann.page.locator("#channel-composer-input").press_sequentially("/blackjack play 10")
+        ann.enter()
+        ann.check_pictures(ann.table.locator("img.custom-emoji"), at_least=4)
+        while not ann.buttons("Stand").count():  # a natural, or an ace showing
+            ann.press("Again|No insurance")
+
+        countdown, stand = ann.table.locator(".discord-timestamp").first, ann.buttons("Stand")
+        deadline = datetime.fromisoformat(countdown.get_attribute("datetime")).timestamp()
+        assert abs(deadline - time.time()) < 2 * PATIENCE_SECONDS
+        button = stand.element_handle()
+        expect(countdown).not_to_have_text(countdown.inner_text())
+        ann.press("Hint")
+        assert button.evaluate("button => button.isConnected"), "rebuilding it loses a click"
+
+        ann.stand()
+        expect(ann.table).to_contain_text(BALANCE)
+        ann.check_pictures(ann.table.locator("img.custom-emoji"), at_least=4)
+        hint = ann.messages.filter(has=ann.page.locator(".embed-card")).nth(1)
+        expect(hint).to_contain_text(re.compile("stand", re.IGNORECASE))
+
+        ann.ask("/blackjack rules")
+        ann.check_pictures(ann.messages.locator(".embed-card img:not(.custom-emoji)"), at_least=1)
+        ann.page.wait_for_function(AT_THE_BOTTOM)
+        ann.ask("/blackjack stats")
+        expect(ann.messages.last.locator(".embed-card")).to_contain_text("Ann")
+        os.killpg(demo.process.pid, signal.SIGINT)  # as a terminal does, to the workers too
+        demo.check_ends_cleanly()
+        ann.page.close()
+
+
+def test_timers_play_on_and_disturb_nobody_until_the_page_ends_the_session(browser, tmp_path):
+    with Demo(tmp_path, "demo", "--no-browser") as demo:
+        ann, bob = Tab(browser, demo.url), Tab(browser, demo.url)
+        with bob.accepted():
+            bob.page.locator("#viewer-picker").select_option(label="Bob")
+        ann.ask("/blackjack-admin rules bet_seconds:1 turn_seconds: 1 hints:False")
+        ann.ask("/blackjack table")
+
+        # Ann is halfway through the form while Bob's round is dealt and stood by the clock.
+        field = ann.open_form()
+        field.fill("12")
+        bob.open_form().fill("50")
+        bob.enter()
+        expect(ann.table).to_contain_text(BALANCE)
+        expect(ann.table).to_contain_text("Bob")
+        expect(field).to_be_focused()
+        ann.page.keyboard.type("3")
+        expect(field).to_have_value("123")
+
+        # Bob has scrolled up and is halfway through a command during hers.
+        bob.wait_for_timers()
+        bob.page.set_viewport_size({"width": 1000, "height": 400})
+        bob.page.wait_for_function("() => simcordPreview.presentation.host.height < 400")
+        bob.wait()
+        bob.begin("/blackjack play")
+        bob.page.keyboard.type("7")
+        timeline = bob.page.locator("#channel-timeline")
+        timeline.evaluate("list => { list.scrollTop = 20 }")
+        ann.enter()
+        ann.wait_for_timers()
+        expect(bob.table.locator(".embed-card")).to_have_text(
+            ann.table.locator(".embed-card").text_content()
+        )
+        bob.page.keyboard.type("5")
+        expect(bob.page.locator("input[data-option=bet]")).to_have_value("75")
+        assert timeline.evaluate("list => list.scrollTop") == 20
+
+        # A click on an older picture counts, unless it would land on another button.
+        with bob.lagging():
+            ann.ask("/blackjack balance")
+            assert not bob.is_refused("Verify")
+        bob.wait()
+        with bob.lagging():
+            ann.press("Again")
+            ann.wait_for_timers()
+            assert bob.is_refused("Again")
+
+        ann.page.get_by_text("More", exact=True).click()
+        ann.page.get_by_text("End preview session").click()
+        demo.check_ends_cleanly()
+        ann.page.close()
+        bob.page.close()
+
+
+def post(url, path, body, page=""):
+    address = urlsplit(url)
+    headers = {"X-Simcord-Capability": address.fragment, "X-Simcord-Context": page}
+    connection = HTTPConnection(address.netloc, timeout=PATIENCE_SECONDS)
+    connection.request("POST", path, json.dumps(body), headers)
+    with connection.getresponse() as response:
+        answer = json.load(response)
+    connection.close()
+    return answer
+
+
+def test_bare_cutcard_opens_the_demo_which_refuses_no_action_and_obeys_sigterm(tmp_path):
+    opened = tmp_path / "opened"
+    os.mkfifo(opened)
+    with Demo(tmp_path, browser=f"sh -c 'echo $0 > {opened}' %s") as demo:
+        assert "DISCORD_TOKEN" in demo.said
+        assert opened.read_text().strip() == demo.url
+
+        page = post(demo.url, "/api/pages", {})
+        for number in range(1, 151):  # back to back, so that some meet the clock being wound
+            action = {
+                "protocol_version": 3,
+                "kind": "browse_messages",
+                "query": "",
+                "filter": "all",
+                "sequence": number,
+                "request_id": str(number),
+                "generation": page["context"]["generation"],
+                "bot_generation": page["botGeneration"],
+                "published_revision": page["publishedRevision"],
+            }
+            answer = post(demo.url, "/api/action", action, page["context"]["id"])
+            assert answer.get("settlement") == "settled", answer
+
+        demo.process.terminate()
+        demo.check_ends_cleanly()
+
+
+@pytest.mark.parametrize(("words", "advice"), [(["demo"], '".[demo]"'), ([], "DISCORD_TOKEN")])
+def test_without_the_extra_one_line_says_what_to_do(words, advice, monkeypatch, tmp_path, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    monkeypatch.setitem(sys.modules, "simcord", None)
+    assert main(words) == 2
+    out, errors = capsys.readouterr()
+    assert (out, errors.count("\n")) == ("", 1)
+    assert advice in errors
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("/blackjack play 1 000", {"bet": "1 000"}),
+        (" /Blackjack  play BET: half seed=a: b ", {"bet": "half", "seed": "a: b"}),
+        ("/blackjack play", {}),
+        ("/blackjack player", None),
+        ("try /blackjack play 5", None),
+    ],
+)
+def test_a_command_on_one_line_is_a_command_and_chat_is_chat(line, options):
+    play = dict.fromkeys(("commandId", "path", "schemaFingerprint")) | {
+        "invocation": "blackjack play",
+        "options": [{"name": name, "type": "string"} for name in ("bet", "seed")],
+    }
+    assert as_command(line, [play]).get("options") == options
