@@ -1,5 +1,6 @@
 """Managers set the casino up: `rules` and `settings`."""
 
+import unicodedata
 from dataclasses import replace
 from typing import Literal
 
@@ -8,11 +9,12 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.casino.office import PRESETS
+from bot.casino.visit import Visit
 from bot.coach import grading
 from bot.engine.chips import CHIP, MAX_BET, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS
-from bot.store.servers import Settings
+from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.ui.picture import FELT
 from bot.ui.rules_text import edge_sentence, in_full
 from bot.ui.text import plain
@@ -21,6 +23,7 @@ from cogs.desk import Call, Section, served
 _MOST = MAX_BET // CHIP
 _MOST_CHANNELS = 25
 _MOST_UNIT = 20
+_SAVED = "Saved. At each table, they apply from the next round that has no bet on it yet."
 Place = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 
 
@@ -86,11 +89,9 @@ class House(Section):
         if changes or restore:
             await self.casino.office.set_rules(visit, whole_server, changes, restore)
         server = await self.casino.servers.get(visit.guild)
-        here = server.rules(visit.channel, visit.parent)
-        rules = server.rules() if whole_server else here
-        notes = ["Saved. They apply from each table's next round."] if changes or restore else []
-        if rules is not here:
-            notes.append("This channel has rules of its own. `restore:True` drops them.")
+        rules = server.rules() if whole_server else server.rules(visit.channel, visit.parent)
+        notes = [_SAVED] if changes or restore else []
+        notes += _reach(server, visit, whole_server)
         try:
             edge = await self.casino.coaching.slow.run(grading.edge, rules)
         except Refusal:
@@ -158,6 +159,20 @@ class House(Section):
         )
 
 
+def _reach(server: Server, visit: Visit, whole_server: bool) -> list[str]:
+    """Say where these rules hold, since a channel's own hide the server's."""
+    own = [channel for channel in server.channel_rules if channel != SERVER_DEFAULT]
+    if whole_server:
+        places = ", ".join(f"<#{channel}>" for channel in own[:_MOST_CHANNELS])
+        places += " and more" * (len(own) > _MOST_CHANNELS)
+        note = f"These keep rules of their own until `restore:True` is used there: {places}."
+        return [note] if own else []
+    if visit.channel in own:
+        return ["These rules are this channel's own. `restore:True` drops them."]
+    followed = f"<#{visit.parent}>" if visit.parent in own else "the server's default"
+    return [f"This channel follows {followed}."]
+
+
 def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tuple[int, ...]:
     channels = [*old, allow] if allow and allow not in old else [*old]
     if remove:
@@ -175,7 +190,8 @@ def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tu
 
 def _unit(typed: str) -> str:
     unit = " ".join(typed.split())
+    shows = any(unicodedata.category(letter)[0] in "LPS" for letter in unit)
     # A digit in the name would make a bet such as "5 7s" ambiguous.
-    if not 0 < len(unit) <= _MOST_UNIT or any(c.isnumeric() or c < " " for c in unit):
-        raise Refusal(f"The chips' name takes 1 to {_MOST_UNIT} characters, and no digits.")
+    if not shows or len(unit) > _MOST_UNIT or any(c.isnumeric() or c < " " for c in unit):
+        raise Refusal(f"The chips' name takes 1 to {_MOST_UNIT} visible characters, and no digits.")
     return unit

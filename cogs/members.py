@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.casino.records import PAGE
+from bot.casino.visit import Person
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
@@ -16,6 +17,7 @@ from bot.ui.ledger import actions_embed, ledger_embed
 from bot.ui.text import listed, named, plain
 from cogs.desk import Call, Route, Section, person, served
 from cogs.tables import Amount
+from cogs.wallet import present
 
 # Discord checks who may use a command, but not who may press its buttons later. So they lapse.
 _BUTTON_SECONDS = 3600
@@ -33,14 +35,14 @@ class Members(Section):
     @app_commands.command(description="Give a member new chips")
     @app_commands.describe(member="Who gets them", amount="How much: 100 or 2.5k")
     @served()
-    async def grant(self, call: Call, member: discord.Member, amount: Amount) -> None:
-        await self._adjust(call, member, amount, Reason.GRANT, "Granted {} to {}")
+    async def grant(self, call: Call, member: discord.User, amount: Amount) -> None:
+        await self._adjust(call, present(member), amount, Reason.GRANT, "Granted {} to {}")
 
     @app_commands.command(description="Take chips from a member's wallet")
     @app_commands.describe(member="Who loses them", amount="How much: 100, 2.5k, 25%, half or all")
     @served()
     async def take(self, call: Call, member: discord.User, amount: Amount) -> None:
-        await self._adjust(call, member, amount, Reason.TAKE, "Took {} from {}")
+        await self._adjust(call, person(member), amount, Reason.TAKE, "Took {} from {}")
 
     @app_commands.command(description="Stop a member from playing")
     @app_commands.describe(member="Who")
@@ -74,7 +76,7 @@ class Members(Section):
         closed = await self.casino.office.close(call.visit, table)
         await call.reply.private(
             f"Closed table{'s' * (len(closed) > 1)} {listed(list(map(str, closed)))}. "
-            "Any hands stood and were paid, and undealt bets were refunded."
+            "Any hands stood and were settled, and undealt bets were refunded."
         )
 
     @app_commands.command(description="Start this server's economy again, after you confirm")
@@ -86,24 +88,17 @@ class Members(Section):
         )
         await call.reply.private(
             "**Reset this server's economy?** Every table closes, every wallet goes back to "
-            f"{chips(server.settings.starting_chips)} {plain(server.settings.unit)}, and statistics "
-            "and leaderboards start again. Breaks, bans, history and the ledger stay. "
+            f"{chips(server.settings.starting_chips)} {plain(server.settings.unit)}, and "
+            "statistics and leaderboards start again. Breaks, bans, history and the ledger stay. "
             "It can't be undone.",
             view=view([confirm, button("Cancel", "cancel", owner[0])]),
         )
 
-    async def _adjust(
-        self,
-        call: Call,
-        member: discord.User | discord.Member,
-        typed: str,
-        reason: Reason,
-        done: str,
-    ) -> None:
-        amount, balance = await self.casino.office.adjust(call.visit, person(member), typed, reason)
+    async def _adjust(self, call: Call, who: Person, typed: str, reason: Reason, done: str) -> None:
+        amount, balance = await self.casino.office.adjust(call.visit, who, typed, reason)
         what = f"**{chips(amount)}** {plain(await self.unit(call))}"
         await call.reply.private(
-            f"{done.format(what, named(member.display_name))}, who now has {chips(balance)}."
+            f"{done.format(what, named(who.name))}, who now has {chips(balance)}."
         )
 
     def _owner(self, call: Call) -> tuple[int, int]:

@@ -73,7 +73,7 @@ class Records(Section):
     @app_commands.command(description="See a record, with how much was luck and how much skill")
     @app_commands.describe(member="Whose; yours unless you choose")
     @served(COSTLY)
-    async def stats(self, call: Call, member: discord.Member | None = None) -> None:
+    async def stats(self, call: Call, member: discord.User | None = None) -> None:
         whose = member or call.interaction.user
         stats = await self.casino.records.stats(call.visit.guild, whose.id)
         if not stats:
@@ -158,7 +158,8 @@ class Records(Section):
     async def _review(self, call: Call, past: PastRound) -> None:
         if past.me is None:
             raise Refusal("You weren't in that round. `/blackjack history` has your own.")
-        decisions = await self.casino.coaching.review(past.lines, past.me)
+        where = past.channel, past.table, past.number
+        decisions = await self.casino.coaching.review(past.lines, past.me, where)
         embed = review_embed(past.table, past.number, decisions, await self.unit(call))
         await call.reply.private(embed=embed)
 

@@ -8,9 +8,12 @@ from discord import app_commands
 from bot.casino.amounts import MAX_LENGTH
 from bot.casino.games import MAX_SEED_LENGTH, TypedBet
 from bot.casino.live import LiveTable
+from bot.casino.visit import Visit
 from bot.engine.chips import chips
+from bot.engine.events import Forced
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
+from bot.engine.table import Table
 from bot.ui.advice import hint_embed
 from bot.ui.bet_form import bet_form, read_form
 from cogs.desk import COSTLY, Call, Route, Section, served
@@ -64,12 +67,11 @@ class Tables(Section):
     )
     @served()
     async def leave(self, call: Call) -> None:
-        notes = []
+        notes: list[str] = []
         for live in await self.casino.games.seats(call.visit):
-            notes.append(_leaving(live, call))
             # An interaction has its effect once, so only the first table can be told of it.
-            visit = call.visit if len(notes) == 1 else call.visit._replace(interaction=0)
-            await self.casino.games.leave(visit, live.address.number)
+            visit = call.visit._replace(interaction=0) if notes else call.visit
+            notes.append(await self._get_up(visit, live))
             self.desk.screens.redraw(live)
         if not notes:
             raise Refusal("You have no seat in this channel. `/blackjack play` gets you one.")
@@ -115,11 +117,21 @@ class Tables(Section):
         live = await self.casino.tables.get(call.visit.guild, call.visit.channel, table)
         if live.state.seal.round != round_:  # cards have come since, and leaving would stand them
             await self._redraw_stale(call, table)
+            if live.has_seated(call.visit.person.user, self.casino.clock.now()):
+                raise Refusal(
+                    "Cards came before that press, so you still have your seat. "
+                    "`/blackjack leave` gives it up at any time."
+                )
             return
-        note = _leaving(live, call)
-        await self.casino.games.leave(call.visit, table)
+        note = await self._get_up(call.visit, live)
         await self.desk.screens.answer(call.reply, live)
         await call.reply.private(note)
+
+    async def _get_up(self, visit: Visit, live: LiveTable) -> str:
+        """Leave a table, and say what became of the player's chips."""
+        before, player = live.state, live.player_of(visit.person.user) or 0
+        await self.casino.games.leave(visit, live.address.number)
+        return _leaving(before, live.state, player)
 
     async def _hint(self, call: Call, table: int, round_: int, version: int) -> None:
         try:
@@ -168,12 +180,14 @@ def _dealt_in_later(live: LiveTable, call: Call) -> str | None:
     )
 
 
-def _leaving(live: LiveTable, call: Call) -> str:
-    state, player = live.state, live.player_of(call.visit.person.user) or 0
-    note = f"You have left table {state.number}."
-    for bet in state.bets:
-        if bet.player == player:
-            note += f" Your {chips(bet.total)} is back in your wallet."
-    if state.live and state.live.box(player):
-        note += " The hand that you were dealt stands, and is paid as usual."
+def _leaving(before: Table, after: Table, player: int) -> str:
+    note = f"You have left table {before.number}."
+    # The deal may have got to the table's lock first, and then the bet was not refunded.
+    just_dealt = after.round and after.seal.round > before.seal.round and after.round.box(player)
+    bet = next((bet for bet in before.bets if bet.player == player), None)
+    if bet and not just_dealt:
+        note += f" Your {chips(bet.total)} is back in your wallet."
+    if box := just_dealt or (before.live.box(player) if before.live else None):
+        stands = "is finished" if box.active is None and box.forced is not Forced.AWAY else "stands"
+        note += f" The hand that you were dealt {stands}, and is settled as usual."
     return note

@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.casino import durations
+from bot.casino.visit import Person
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
@@ -16,7 +17,8 @@ from cogs.tables import Amount
 _WHAT_STAYS = (
     "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
     "this server's id and yours stays too, with any break or ban and the time of your last daily "
-    "gift. So erasing lifts no break or ban, and earns no fresh starting chips or daily gift."
+    "gift. So erasing lifts no break or ban, and earns no fresh starting chips or daily gift. "
+    "Older messages in Discord that show your name are not deleted."
 )
 
 
@@ -37,7 +39,8 @@ class Wallet(Section):
         text = f"You have **{chips(account.balance)}** {plain(server.settings.unit)}"
         text += f", and {chips(account.staked)} more at stake." if account.staked else "."
         if account.balance < server.rules(call.visit.channel, call.visit.parent).min_bet * CHIP:
-            text += " `/blackjack daily` gets you more."
+            free = server.settings.daily_chips
+            text += " `/blackjack daily` gets you more." if free else " Ask a manager for more."
         await call.reply.private(text)
 
     @app_commands.command(
@@ -48,17 +51,19 @@ class Wallet(Section):
         claim, unit = await self.casino.bank.daily(call.visit), plain(await self.unit(call))
         what = "Your daily gift" if claim.streak else "A rescue"
         streak = f" That's {counted(claim.streak, 'day')} in a row." if claim.streak > 1 else ""
+        more = "Taken every day, it grows until it has doubled."
+        if not claim.streak:
+            more = "Until then, you can have a rescue once an hour if you are broke."
         await call.reply.private(
             f"{what}: **{chips(claim.amount)}** {unit}. You now have **{chips(claim.balance)}**."
-            f"{streak}\nThe next gift comes {countdown(claim.next_daily)}. "
-            "Take it every day, and it grows to double."
+            f"{streak}\nThe next daily gift comes {countdown(claim.next_daily)}. {more}"
         )
 
     @app_commands.command(description="Give some of your chips to another member")
     @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
     @served(1)
-    async def give(self, call: Call, member: discord.Member, amount: Amount) -> None:
-        given, left = await self.casino.bank.give(call.visit, person(member), amount)
+    async def give(self, call: Call, member: discord.User, amount: Amount) -> None:
+        given, left = await self.casino.bank.give(call.visit, present(member), amount)
         await call.reply.public(
             content=f"{named(call.visit.person.name)} gave {named(member.display_name)} "
             f"**{chips(given)}** {plain(await self.unit(call))}, and has {chips(left)} left."
@@ -77,7 +82,7 @@ class Wallet(Section):
         await call.reply.private(
             f"You are on a break in this server until <t:{until // 1000}:f>. Nobody can shorten "
             "it, managers included. Bets that were not dealt are refunded, and you can finish a "
-            "hand that was. Your chips will be here when you come back."
+            "hand that was. You keep your chips."
         )
 
     @app_commands.command(description="Download everything held about you here, or erase it")
@@ -130,3 +135,10 @@ class Wallet(Section):
         if not account:
             raise Refusal("The bot holds no data under your name or id in this server.")
         return account
+
+
+def present(user: discord.User | discord.Member) -> Person:
+    """Refuse someone outside the server, whom Discord lets a command name by their id."""
+    if not isinstance(user, discord.Member):
+        raise Refusal("That person is not in this server. Choose a member.")
+    return person(user)

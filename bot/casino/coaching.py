@@ -12,17 +12,21 @@ from bot.casino.workers import Worker
 from bot.coach import grading
 from bot.coach.grading import Advice, Graded, RoundGrade
 from bot.engine import commands
+from bot.engine.chips import MAX_BALANCE
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
-from bot.store import results
+from bot.store import ledger, results
 from bot.store.account import week_of
-from bot.store.books import Books
+from bot.store.books import Books, Reason
 from bot.store.database import Database, Transaction
 from bot.store.results import Result
 
 _QUIET_SECONDS = 120
 _ROUNDS_AT_ONCE = 25
 _BATCHES_WHEN_ASKED = 8
+_LEDGER_PAGES = (100, 400, *[1000] * 5)  # how far back a round's payout is looked for
+
+Where = tuple[int, int, int]  # a round's channel, table and number
 
 
 class Coaching:
@@ -52,10 +56,13 @@ class Coaching:
         if not round_ or not box or box not in round_.awaited:
             raise Stale
         missed = sum(came > version for came in live.state.card_versions)
-        return await self.quick.run(grading.advise, grading.situation(round_, box, missed))
+        seen, now = grading.situation(round_, box, missed), self._clock.now()
+        account = await self._database.read(lambda tx: Books(tx, now).peek(player))
+        return await self.quick.run(grading.advise, seen, account.balance)
 
-    async def review(self, lines: Sequence[Line], player: int) -> list[Graded]:
-        return await self.quick.run(grading.review, lines, player)
+    async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
+        (spare,) = await self._database.read(lambda tx: _spare_chips(tx, player, [where]))
+        return await self.quick.run(grading.review, lines, player, spare)
 
     async def catch_up(self, player: int) -> None:
         """Grade a bounded number of a player's rounds now, if the coach has time."""
@@ -106,11 +113,31 @@ class Coaching:
 
 async def _oldest_ungraded(
     tx: Transaction, player: int, now: int
-) -> tuple[list[Result], list[list[Line]]]:
+) -> tuple[list[Result], list[tuple[list[Line], int]]]:
     account = await Books(tx, now).peek(player)
     numbers = range(account.graded + 1, account.played + 1)[:_ROUNDS_AT_ONCE]
     found = await results.with_events(tx, account, numbers)
-    return [result for result, _ in found], [lines for _, lines in found]
+    played = [result for result, _ in found]
+    spare = await _spare_chips(tx, player, [(r.channel, r.table, r.round) for r in played])
+    return played, list(zip([lines for _, lines in found], spare, strict=True))
+
+
+async def _spare_chips(tx: Transaction, player: int, rounds: Sequence[Where]) -> list[int]:
+    """Return what a wallet held just before each round's payout, which no log knows.
+
+    Not doubling is no mistake for a player who could not pay for it. A round too far back in the
+    ledger is judged as if they could.
+    """
+    spare: dict[tuple[int | None, ...], int] = {}
+    before = None
+    for most in _LEDGER_PAGES:
+        if spare.keys() >= set(rounds):
+            break
+        for entry in await ledger.entries(tx, player, before, most):
+            before = entry.id
+            if entry.reason == Reason.SETTLE:
+                spare[entry.channel, entry.table, entry.round] = entry.balance - entry.amount
+    return [spare.get(where, MAX_BALANCE) for where in rounds]
 
 
 async def _save(

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from bot.cards import Card
 from bot.coach.position import NO_CARDS, Counts, Position, insurance_value
 from bot.engine import events
+from bot.engine.chips import MAX_BALANCE
+from bot.engine.events import Forced
 from bot.engine.hands import INSURANCE_MOVES, Move
 from bot.engine.round import Box, Round, legal_moves
 from bot.engine.rules import Rules
@@ -18,6 +20,7 @@ from bot.engine.shoe import CARDS, Shoe, discards
 from bot.engine.transcript import Line, replay_round
 
 _TIE = 1e-9  # of a bet: closer than this, two moves are equally good
+_TOO_FEW_CARDS = 10  # with no more unseen, a split's value can be out by half a bet
 
 
 class Situation(NamedTuple):
@@ -27,6 +30,11 @@ class Situation(NamedTuple):
     upcard: Card
     bet: int
     position: Position
+
+    @property
+    def is_rough(self) -> bool:
+        """Say whether the values are too loose to hold a player to."""
+        return Move.SPLIT in self.position.moves and sum(self.position.unseen) <= _TOO_FEW_CARDS
 
     def __str__(self) -> str:
         if self.position.moves == set(INSURANCE_MOVES):
@@ -40,10 +48,14 @@ class Situation(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """Each legal move's expected gain in hundredths of a chip, best first."""
+    """The expected gain of each move that the player can pay for, best first.
+
+    Gains are in hundredths of a chip. `too_dear` is a better move that they lack the chips for.
+    """
 
     situation: Situation
     values: dict[Move, float]
+    too_dear: Move | None = None
 
     @property
     def best(self) -> Move:
@@ -58,16 +70,18 @@ class Graded(NamedTuple):
     advice: Advice
     move: Move
     hinted: bool
-    forced: bool
+    forced: Forced | None
 
     @property
     def counts(self) -> bool:
         """Say whether this tells of the player's own skill."""
-        return not (self.hinted or self.forced)
+        if self.hinted or self.forced or self.advice.situation.is_rough:
+            return False
+        return len(self.advice.values) > 1
 
     @property
     def cost(self) -> float:
-        return self.advice.cost(self.move)
+        return 0.0 if self.advice.situation.is_rough else self.advice.cost(self.move)
 
 
 class RoundGrade(NamedTuple):
@@ -98,7 +112,7 @@ def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
     return Situation(tuple(cards), upcard, box.bet.main, position)
 
 
-def advise(seen: Situation) -> Advice:
+def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
     from bot.coach.odds import move_values
 
     position = seen.position
@@ -107,12 +121,19 @@ def advise(seen: Situation) -> Advice:
         per_bet = {Move.DECLINE.value: 0.0, Move.INSURE.value: gain}
     else:
         per_bet = move_values(position)
-    ranked = sorted(per_bet.items(), key=lambda item: -item[1])
-    return Advice(seen, {Move(move): value * seen.bet for move, value in ranked})
+    ranked = sorted(map(Move, per_bet), key=lambda move: -per_bet[move])
+    prices = {Move.DOUBLE: seen.bet, Move.SPLIT: seen.bet, Move.INSURE: seen.bet // 2}
+    values = {move: per_bet[move] * seen.bet for move in ranked if prices.get(move, 0) <= funds}
+    return Advice(seen, values, None if ranked[0] in values else ranked[0])
 
 
-def review(lines: Iterable[Line], player: int) -> list[Graded]:
-    """Grade each of a player's decisions in a finished round."""
+def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list[Graded]:
+    """Grade each of a player's decisions in a finished round.
+
+    `spare` is what their wallet held after the last of them, before the payout.
+    """
+    moves = [line.event for line in lines if isinstance(line.event, events.Moved)]
+    funds = spare + sum(move.stake for move in moves if move.player == player)
     graded, hinted = [], False
     for event, before, _ in replay_round(lines):
         if isinstance(event, events.Hinted) and event.player == player:
@@ -120,18 +141,21 @@ def review(lines: Iterable[Line], player: int) -> list[Graded]:
         elif isinstance(event, events.Moved) and event.player == player and before:
             box = before.box(player)
             assert box
-            advice = advise(situation(before, box, event.missed))
-            graded.append(Graded(advice, event.move, hinted, event.forced is not None))
-            hinted = False
+            advice = advise(situation(before, box, event.missed), funds)
+            graded.append(Graded(advice, event.move, hinted, event.forced))
+            funds, hinted = funds - event.stake, False
     return graded
 
 
-def grade(rounds: Sequence[Sequence[Line]], player: int) -> list[RoundGrade]:
-    """Grade a player's rounds. One that has no events, because its log is lost, costs nothing."""
+def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[RoundGrade]:
+    """Grade a player's rounds, each given with its spare chips.
+
+    One that has no events, because its log is lost, costs nothing.
+    """
     from bot.coach.edge import side_bet_edges
 
     grades = []
-    for lines in rounds:
+    for lines, spare in rounds:
         cost = 0.0
         for _, before, round_ in replay_round(lines):
             if before is None and (box := round_.box(player)):
@@ -139,7 +163,7 @@ def grade(rounds: Sequence[Sequence[Line]], player: int) -> list[RoundGrade]:
                 if box.bet.pairs or box.bet.trio:
                     pairs, trio = side_bet_edges(round_.rules.decks)
                     cost += box.bet.pairs * pairs + box.bet.trio * trio
-        grades.append(RoundGrade(review(lines, player), cost))
+        grades.append(RoundGrade(review(lines, player, spare), cost))
     return grades
 
 

@@ -6,6 +6,7 @@ import discord
 
 from bot.coach.grading import Advice, Graded
 from bot.engine.chips import CHIP
+from bot.engine.events import Forced
 from bot.engine.hands import Move
 from bot.engine.score import score
 from bot.ui.faces import text_cards
@@ -25,6 +26,8 @@ _DOING = {
     Move.INSURE: "taking insurance",
     Move.DECLINE: "declining insurance",
 }
+_FORCED = {None: "", Forced.IDLE: " (out of time)", Forced.AWAY: " (away)"}
+_ROOM = 3800  # of a description's 4,096, leaving some for the verdict
 
 
 def hint_embed(advice: Advice, unit: str) -> discord.Embed:
@@ -38,23 +41,19 @@ def hint_embed(advice: Advice, unit: str) -> discord.Embed:
         f"Average result in {plain(unit)}, for the cards really left:",
         *values,
     ]
+    if seen.is_rough:
+        lines.append("With so few cards left, the value of splitting is only a rough one.")
     return discord.Embed(
         title=f"Best move: {LABELS[advice.best]}", description="\n".join(lines), colour=FELT
     )
 
 
 def review_embed(table: int, number: int, decisions: Sequence[Graded], unit: str) -> discord.Embed:
-    lines = [_decision(decision, with_cards=True) for decision in decisions]
-    if length("\n".join(lines)) > 3800:
-        lines = [_decision(decision, with_cards=False) for decision in decisions]
-    wrong = [decision.cost for decision in decisions if decision.cost]
-    if not decisions:
-        lines.append("You had no decision to make.")
-    elif wrong:
-        cost = f"{sum(wrong) / CHIP:,.2f} {plain(unit)}"
-        lines.append(f"\n{counted(len(wrong), 'mistake')} cost you **{cost}** on average.")
-    else:
-        lines.append("\nPerfect play. The rest was the cards.")
+    for line in (_in_full, _without_cards, _in_brief):
+        lines = [line(decision) for decision in decisions]
+        if length("\n".join(lines)) <= _ROOM:
+            break
+    lines.append(_verdict(decisions, unit))
     title = f"Review of table {table}, round {number}"
     return discord.Embed(title=title, description="\n".join(lines), colour=FELT)
 
@@ -66,6 +65,10 @@ def mistake_sentence(stored: str) -> str:
 
 
 def _reason(advice: Advice) -> str:
+    if advice.too_dear:
+        return f"{_DOING[advice.too_dear].capitalize()} would be better, but you lack the chips."
+    if len(advice.values) == 1:
+        return "You lack the chips for any other move."
     (best, value), (second, less) = list(advice.values.items())[:2]
     gap = f"{(value - less) / CHIP:,.2f}"
     if best in (Move.INSURE, Move.DECLINE):
@@ -75,19 +78,51 @@ def _reason(advice: Advice) -> str:
     if not advice.cost(second):
         return f"{_DOING[best].capitalize()} and {_DOING[second]} are equally good here."
     if value < 0:
-        return f"This hand loses on average, but {_DOING[best]} loses {gap} less than {_DOING[second]}."
+        better = f"{_DOING[best]} loses {gap} less than {_DOING[second]}"
+        return f"This hand loses on average, but {better}."
     return (
         f"{_DOING[best].capitalize()} wins on average, and brings {gap} more than {_DOING[second]}."
     )
 
 
-def _decision(decision: Graded, with_cards: bool) -> str:
+def _verdict(decisions: Sequence[Graded], unit: str) -> str:
+    if not decisions:
+        return "You had no decision to make."
+    own = [decision.cost for decision in decisions if decision.cost and not decision.forced]
+    forced = [decision.cost for decision in decisions if decision.cost and decision.forced]
+    costs = [
+        f"{what} cost you **{sum(lost) / CHIP:,.2f} {plain(unit)}** on average."
+        for what, lost in ((counted(len(own), "mistake"), own), ("Not moving", forced))
+        if lost
+    ]
+    if any(decision.forced or decision.advice.situation.is_rough for decision in decisions):
+        return "\n" + (" ".join(costs) or "No mistake found.")
+    return "\n" + (" ".join(costs) or "Perfect play. The rest was the cards.")
+
+
+def _in_full(decision: Graded) -> str:
     seen = decision.advice.situation
-    hand = f"{score(seen.cards)}"
-    if with_cards:
-        hand = f"{text_cards(seen.cards)} ({hand}) against {text_cards([seen.upcard])}"
-    note = " (hinted)" if decision.hinted else " (for you)" if decision.forced else ""
-    made = f"{hand}: **{LABELS[decision.move]}**{note}"
+    hand = f"{text_cards(seen.cards)} ({score(seen.cards)}) against {text_cards([seen.upcard])}"
+    return _judged(decision, hand)
+
+
+def _without_cards(decision: Graded) -> str:
+    return _judged(decision, str(score(decision.advice.situation.cards)))
+
+
+def _in_brief(decision: Graded) -> str:
+    made = f"{score(decision.advice.situation.cards)}: {LABELS[decision.move]}"
     if not decision.cost:
-        return f"✅ {made}, the best move"
-    return f"❌ {made}. Best: {LABELS[decision.advice.best]}, cost {decision.cost / CHIP:,.2f}"
+        return made
+    return f"❌ {made} → {LABELS[decision.advice.best]} {decision.cost / CHIP:,.2f}"
+
+
+def _judged(decision: Graded, hand: str) -> str:
+    advice = decision.advice
+    note = _FORCED[decision.forced] or " (hinted)" * decision.hinted
+    made = f"{hand}: **{LABELS[decision.move]}**{note}"
+    if advice.situation.is_rough:
+        return f"➖ {made}. Too few cards were left to grade it"
+    if decision.cost:
+        return f"❌ {made}. Best: {LABELS[advice.best]}, cost {decision.cost / CHIP:,.2f}"
+    return f"✅ {made}, the best move{' that you could pay for' * bool(advice.too_dear)}"

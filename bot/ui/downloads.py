@@ -77,7 +77,9 @@ def _csv_row(entry: Entry) -> tuple[object, ...]:
     time = datetime.fromtimestamp(entry.at // 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
     amounts = (chips(amount).replace(",", "") for amount in (entry.amount, entry.balance))
     # A cell that starts with our own word can be no formula, and no long id gets rounded.
-    other = f"member {entry.other_name or '(erased)'}" if entry.other else ""
+    # Some spreadsheets start a new cell at a semicolon or a tab, whatever the quotes say.
+    name = " ".join((entry.other_name or "(erased)").replace(";", " ").split())
+    other = f"member {name}" if entry.other else ""
     channel = f"#{entry.channel}" if entry.channel else ""
     return entry.id, time, REASONS[entry.reason], *amounts, other, channel, entry.table, entry.round
 

@@ -4,18 +4,22 @@ import discord
 
 from bot.engine.rules import Rules
 from bot.ui.picture import FELT
+from bot.ui.text import counted
 
 
 def help_embed(rules: Rules) -> discord.Embed:
     bet = min(max(100, rules.min_bet), rules.max_bet)
+    surrender = "- **Surrender**: give up at once, for half your bet back.\n" * rules.surrender
+    hint = "**Hint** gives the exact best move, and " * rules.hints
     sections = {
         "Counting": "- 2 to 10 count as they say. J, Q and K count 10.\n"
         "- An ace counts 11, or 1 if 11 would take you over. With an 11 in it a hand is "
         "**soft**: `A♠` `6♦` is soft 17, and one more card can't bust it.\n"
-        f"- An ace and a ten as your first cards are **blackjack**, which pays "
+        f"- An ace and a card worth 10 as your first two are **blackjack**, which pays "
         f"{rules.blackjack_pays}.",
         "A round": "1. You bet, get two cards, and see one of the dealer's.\n"
-        "2. You make your moves. Go over 21 and you **bust**, and lose.\n"
+        "2. You make your moves with the buttons. Go over 21 and you **bust**, and lose. "
+        f"After {counted(rules.turn_seconds, 'second')} without a move, your hand stands.\n"
         "3. The dealer must draw until 17 or more.\n"
         "4. Beat the dealer, or see them bust, and you win as much as you bet. "
         "A tie, or **push**, returns your bet.",
@@ -23,14 +27,15 @@ def help_embed(rules: Rules) -> discord.Embed:
         "- **Stand**: keep what you have.\n"
         "- **Double**: double your bet for exactly one more card.\n"
         "- **Split**: make two hands of a pair, with a second bet.\n"
-        "- **Surrender**: give up at once, for half your bet back.\n"
-        "- **Insurance**, under an ace: a side bet that the dealer has blackjack. Rarely worth it.",
+        f"{surrender}"
+        "- **Insurance**, when the dealer shows an ace: half your bet again, which pays 2:1 if "
+        "they have blackjack. Rarely worth it.",
         "A first strategy": "Hit on 11 or less. Stand on hard 17 or more. In between, stand if the "
-        "dealer shows 2 to 6, and hit if not. **Hint** gives the exact best move, and **Review** "
-        "goes over a round afterwards.",
+        f"dealer shows 2 to 6, and hit if not. {hint}**Review** goes over a round afterwards.",
         "With friends": "`/blackjack table` opens a table that waits for them. Anyone can press "
         "**Bet** on any table to join its next round.",
-        "More commands": "`daily` free chips · `balance` · `give` · `rules` and a strategy chart · "
+        "More commands": "After `/blackjack`: `daily` free chips · `balance` · `give` · "
+        "`rules` and a strategy chart · "
         "`leaderboard` · `stats` · `history` · `verify` that a round was fair · `leave` · "
         "`break` to lock yourself out · `mydata`",
     }

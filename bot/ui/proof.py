@@ -2,35 +2,32 @@
 
 import io
 import json
+from collections.abc import Container, Iterator, Mapping
 
 import discord
 
 from bot.casino.records import PastRound
-from bot.engine.events import Hinted, RoundEnded
+from bot.engine.chips import signed
+from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded
 from bot.engine.narration import narrate
+from bot.engine.payout import side_bets
 from bot.engine.transcript import replay_round, transcript
 from bot.engine.verify import Checked, Mismatch, verify_round
 from bot.ui.picture import FELT
 from bot.ui.text import counted, length, named
 
+_ROOM = 4096
+
 
 def story_embed(past: PastRound) -> discord.Embed:
     """Tell a round. If it is too long, other players' moves are left out."""
-    told = [
-        (
-            getattr(event, "player", past.me),
-            narrate(event, before, after, lambda p: named(past.names[p]), "`{}`".format),
-        )
-        for event, before, after in replay_round(past.lines)
-        if not isinstance(event, RoundEnded | Hinted)
-    ]
-    lines = [line for _, line in told]
-    if length("\n".join(lines)) > 4000:
-        mine = "\n".join(line for player, line in told if player == past.me)
-        lines = [
-            mine.replace(named(past.names[past.me or 0]), "**You:**"),
-            "The proof has every seat's moves.",
-        ]
+    names = {player: named(name) for player, name in past.names.items()}
+    lines = list(_story(past, names, past.names))
+    if length("\n".join(lines)) > _ROOM:
+        seats = {player: f"Seat {seat}" for seat, player in enumerate(names, start=1)}
+        lines = list(_story(past, seats, [past.me]))
+        mine = f"You were in {seats[past.me].lower()}. " if past.me else ""
+        lines.append(f"\n{mine}The file from **Verify** has every seat's moves.")
     title = f"Table {past.table}, round {past.number}"
     return discord.Embed(title=title, description="\n".join(lines), colour=FELT)
 
@@ -59,6 +56,24 @@ def proof(past: PastRound) -> tuple[discord.Embed, discord.File]:
     return embed, discord.File(io.BytesIO(document.encode()), filename)
 
 
+def _story(
+    past: PastRound, names: Mapping[int, str], players: Container[int | None]
+) -> Iterator[str]:
+    """Yield what the dealer and these players did, and what they bet."""
+    for event, before, after in replay_round(past.lines):
+        if isinstance(event, RoundEnded | Hinted):
+            continue
+        boxes = [box for box in after.boxes if box.player in players] if before is None else []
+        for box in boxes:
+            yield narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__)
+        if isinstance(event, Dealt | DealerPlayed) or getattr(event, "player", 0) in players:
+            yield narrate(event, before, after, names.__getitem__, "`{}`".format)
+        for box in boxes:
+            for side in side_bets(box, after):
+                result = f"{side.line.name if side.line else 'lost'}, {signed(side.net)}"
+                yield f"{names[box.player]}'s {side.name}: {result}."
+
+
 def _why(checked: Checked) -> str:
     sealed = (
         "Before the bets, the table showed a commitment: a fingerprint of a secret number. "
@@ -66,7 +81,7 @@ def _why(checked: Checked) -> str:
         if checked.announced
         else "The revealed secret matches the round's commitment. **That commitment was not shown "
         "before the bets**, as on a new table's first round, so it can't prove that the secret "
-        "was chosen first. From the next round on, it can."
+        "was chosen first. A bet made while the table shows the commitment has that proof."
     )
     return (
         f"- {sealed}\n"

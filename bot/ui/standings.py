@@ -18,7 +18,7 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 def leaderboard_embed(found: Standings, board: Board, weekly: bool, page: int) -> discord.Embed:
     def line(standing: Standing) -> str:
         if board is Board.ACCURACY:
-            value = f"{standing.value // 1000 / 10:.1f}%"
+            value = _share(standing.value, 10**6)
         else:
             value = (chips if board is Board.CHIPS and not weekly else signed)(standing.value)
         rank = _MEDALS.get(standing.rank, f"`#{standing.rank:,}`")
@@ -29,7 +29,9 @@ def leaderboard_embed(found: Standings, board: Board, weekly: bool, page: int) -
         Board.CHIPS: "Chips gained" if weekly else "Chips",
         Board.ACCURACY: "Accuracy",
     }[board]
-    lines = [line(standing) for standing in found.rows] or ["Nobody is on this board yet."]
+    lines = [line(standing) for standing in found.rows] or [
+        "The board ends before this page." if found.players else "Nobody is on this board yet."
+    ]
     if found.mine:
         lines.append(f"\nYour rank, of {found.players:,}:\n{line(found.mine)}")
     elif board is Board.ACCURACY:
@@ -72,22 +74,24 @@ def stats_embed(stats: Stats, unit: str) -> discord.Embed:
         f"Worst: {account.worst_streak:,} lost",
     )
     graded = [point for point in stats.points if point.expected is not None]
+    waiting = account.played - account.graded
     if graded:
         edge, mistakes = round(-skill.edge_cost), round(-skill.mistake_cost)
         embed.add_field(
-            name="Where the result came from",
+            name=f"Where {'the result' if not waiting else signed(graded[-1].profit)} came from",
             value=f"Luck: {signed(graded[-1].profit - edge - mistakes)}\n"
-            f"Mistakes: {signed(mistakes)}\nHouse edge: {signed(edge)}",
+            f"Mistakes and time-outs: {signed(mistakes)}\nHouse edge: {signed(edge)}",
         )
-    accuracy = "No decision without a hint yet."
+    accuracy = "No decision has been graded yet."
     if skill.decisions:
-        accuracy = f"**{skill.correct / skill.decisions:.1%}** of "
-        accuracy += f"{counted(skill.decisions, 'decision')} without a hint"
+        accuracy = f"**{_share(skill.correct, skill.decisions)}** of "
+        accuracy += f"{counted(skill.decisions, 'decision')}."
+    accuracy += " Hinted and timed-out moves don't count."
     if stats.mistake:
         mistake, times = stats.mistake
         accuracy += f"\nCommonest mistake: {mistake_sentence(mistake)} ({counted(times, 'time')})"
     embed.add_field(name="Accuracy", value=accuracy, inline=False)
-    if waiting := account.played - account.graded:
+    if waiting:
         embed.set_footer(
             text=f"Still to be graded: {counted(waiting, 'round')}. Ask again for more."
         )
@@ -115,6 +119,11 @@ def history_embed(rounds: Sequence[Result], total: int, page: int) -> discord.Em
     embed = discord.Embed(title="Your rounds", description=text, colour=FELT)
     hint = " · Press a number to open that round" if rounds else ""
     return embed.set_footer(text=f"{_page_of(page, total)}{hint}")
+
+
+def _share(part: int, whole: int) -> str:
+    """Round down, so that only a perfect record shows as 100%."""
+    return f"{part * 1000 // whole / 10:.1f}%"
 
 
 def _page_of(page: int, rows: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]]")
-_OPENS_TOKEN = re.compile(r"[<@:]|\.(?=gg/)")  # mentions, timestamps, emojis, links and invites
+_OPENS_TOKEN = re.compile(r"[<@:/]")  # mentions, timestamps, emojis, links and invites
 _REORDERS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
