@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import discord
 import simcord
+from simcord.actors import _component_interaction
 
 from bot.store import opening
 from bot.store.audit import audit
@@ -33,12 +34,16 @@ def private(result):
 
 
 class Club:
-    """A server with one channel. Ann is a manager. Cards show as text unless `art` is set."""
+    """A server with one channel. Ann is a manager. Cards show as text unless `art` is set.
 
-    def __init__(self, url, art=False):
+    Without `workers`, the coach's jobs run in this process, which spares seconds of start-up.
+    """
+
+    def __init__(self, url, art=False, workers=True):
         self.url = url
         self.cards = Stacked()
         self._art = art
+        self._workers = workers
 
     async def new_bot(self):
         self.database = await opening.connect(self.url)
@@ -46,6 +51,9 @@ class Club:
         self.bot = Cutcard(self.database, self.cards.chance)
         if not self._art:
             self.bot.faces.fetch = _no_art
+        if not self._workers:
+            coaching = self.bot.casino.coaching
+            coaching.quick.run = coaching.slow.run = _run_here
         return self.bot
 
     def furnish(self, env):
@@ -84,6 +92,21 @@ class Club:
     async def press(self, who, message, label):
         return await who.click(self.now(message, who), label=label)
 
+    async def press_id(self, who, message, custom_id):
+        """Press a button as it was, from a screen that has not caught up with the message."""
+        stored = self.env.backend.get_message(self.channel.id, message.id)
+        data = {"custom_id": custom_id, "component_type": 2}
+        return await _component_interaction(who, stored, data)
+
+    def download(self, result):
+        """Return the name and bytes of the file that came with an answer."""
+        (file,) = (result.followups[-1] if result.followups else result.response).attachments
+        return file.filename, self.env.backend.cdn.get(file.url)
+
+    def new_thread(self):
+        self.env.backend.create_thread(self.channel.id, "side room", self.ann.id)
+        return self.channel.threads[-1]
+
     async def bet(self, who, message, main="100", **others):
         form = await self.press(who, message, "Bet")
         return await who.submit_modal(form, {"main": main, **others})
@@ -101,9 +124,9 @@ class Club:
 
 
 @asynccontextmanager
-async def open_club(url, art=False):
+async def open_club(url, art=False, workers=True):
     """Run a club, and audit its books at the end."""
-    club = Club(url, art)
+    club = Club(url, art, workers)
     try:
         async with simcord.run(await club.new_bot(), settle_timeout=9) as env:
             club.furnish(env)
@@ -117,6 +140,10 @@ async def open_club(url, art=False):
 async def _stop(bot, database):
     await bot.casino.close()
     await database.close()
+
+
+async def _run_here(job, *args):
+    return job(*args)
 
 
 async def _no_art(*_, **__):

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.coach import grading
+from bot.coach.edge import house_edge
+from bot.engine.chips import CHIP
+from bot.engine.hands import Move
+from bot.engine.transcript import round_lines
+from tests.engine.game import Game
+
+
+def played(cards, moves="", **rules):
+    return Game(cards, **rules).deal().play(moves)
+
+
+def seen(game):
+    return grading.situation(game.round, game.round.box(1))
+
+
+def review(game, **options):
+    return grading.review(round_lines(game.log, 1), 1, **options)
+
+
+def test_the_hole_card_is_one_of_the_unseen_cards():
+    low, ten = (seen(played(f"TS 9H 6S {hole}", decks=1)) for hole in ("2C", "KC"))
+    assert low == ten
+    assert low.position.unseen == (4, 4, 4, 4, 4, 3, 4, 4, 3, 15)
+
+
+def test_insurance_is_worth_its_share_of_tens():
+    advice = grading.advise(seen(played("2S AH 3S KC", decks=1)))
+    assert advice.best is Move.DECLINE
+    assert advice.values[Move.INSURE] == pytest.approx(5 * CHIP * (2 * 16 - 33) / 49)
+
+
+@pytest.mark.parametrize(
+    ("cards", "words"),
+    [
+        ("TS 9H 6S", "on hard 16 against 9"),
+        ("AS KH 6S 2C", "on soft 17 against 10"),
+        ("KS 5H TS", "on a pair of 10s against 5"),
+        ("AS 5H AD", "on a pair of aces against 5"),
+        ("TS AH 6S", "against an ace"),
+    ],
+)
+def test_a_situation_has_a_name(cards, words):
+    assert str(seen(played(cards))) == words
+
+
+def test_a_mistake_costs_the_gap_to_the_best_move():
+    wrong, right = review(played("TS 6H 6S TC 4D TD", "hit stand"))
+    values = wrong.advice.values
+    assert wrong.cost == values[Move.STAND] - values[Move.HIT] > 2 * CHIP
+    assert (right.cost, wrong.counts, right.counts) == (0, True, True)
+
+
+def test_a_move_counts_only_if_the_player_could_pay_for_it_then():
+    game = played("8S 6H 8D TC 3C TD 9S 9H", "split hit stand")
+    split, hit, _ = review(game, spare=10 * CHIP - 1)
+    assert (split.advice.best, split.cost) == (Move.SPLIT, 0)
+    assert (hit.advice.too_dear, hit.cost) == (Move.DOUBLE, 0)
+    assert review(game, spare=10 * CHIP)[1].cost > 0
+
+
+def test_declining_insurance_that_one_cannot_pay_for_is_no_decision():
+    game = played("TS AH KS 8C", "decline stand")
+    assert [decision.counts for decision in review(game, spare=0)] == [False, True]
+    assert [decision.counts for decision in review(game, spare=5 * CHIP)] == [True, True]
+
+
+@pytest.mark.parametrize(("tens", "judged"), [(10, False), (11, True)])
+def test_a_pair_is_not_graded_with_ten_or_fewer_cards_unseen(tens, judged):
+    pair = seen(played("8S 6H 8D TC", decks=1))
+    short = pair._replace(position=replace(pair.position, unseen=(0,) * 9 + (tens,)))
+    decision = grading.Graded(grading.advise(short), Move.HIT, False, None)
+    assert decision.counts is (decision.cost > 0) is judged
+
+
+def test_the_edge_is_charged_on_every_bet_and_a_lost_log_costs_nothing():
+    game = Game("AS 9H KS 8C")
+    game.bet(main=100, pairs=10, trio=20, alone=True)
+    natural, lost = grading.grade([(round_lines(game.log, 1), 0), ([], 0)], 1)
+    due = 100 * house_edge(game.rules) + 10 * 19 / 311 + 20 * 28958 / 626665
+    assert natural == ([], pytest.approx(due * CHIP))
+    assert lost == ([], 0)

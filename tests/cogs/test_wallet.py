@@ -1,0 +1,197 @@
+"""`daily`, `give`, `break` and `mydata`."""
+
+import json
+
+from tests.cogs.rounds import DAY, HOUR, LOSS, WIN, figure, finish, offered, together, told
+from tests.simulated import buttons, open_club, private, text
+
+
+async def ask_to_erase(club, who):
+    message = (await club.ask(who, "mydata")).response
+    await club.press(who, message, "Erase")
+    return message
+
+
+async def erase(club, who):
+    message = await ask_to_erase(club, who)
+    await club.press(who, message, "Erase for good")
+    assert "is erased" in text(message)
+
+
+async def test_the_daily_gift_is_paid_once_even_across_a_restart(club):
+    assert "You now have 1,500" in await told(club, club.bob, "daily")
+    await club.restart()
+    assert "The next comes <t:" in await told(club, club.bob, "daily")
+    assert await club.balance(club.bob) == 1500
+
+
+async def test_a_streak_grows_until_the_gift_has_doubled_and_a_missed_day_ends_it(club):
+    gifts = []
+    for days in [1] * 11 + [2, 1]:
+        gifts.append(figure("daily gift", await told(club, club.bob, "daily")))
+        await club.env.advance_time(days * DAY)
+    assert gifts == [*range(500, 1001, 50), 1000, 500]
+
+
+async def test_a_broke_player_is_rescued_at_most_hourly_and_not_while_chips_are_at_stake(club):
+    await club.ask(club.bob, "daily")
+    table = await club.play(club.bob, "all", LOSS)
+    assert "at stake" in await told(club, club.bob, "daily")
+    await club.press(club.bob, table, "Stand")
+    assert "A rescue: 100" in await told(club, club.bob, "daily")
+    await finish(club, club.bob, LOSS, "all")
+    await club.env.advance_time(HOUR - 60)
+    assert "next rescue comes" in await told(club, club.bob, "daily")
+    await club.env.advance_time(60)
+    assert "A rescue: 100" in await told(club, club.bob, "daily")
+
+
+async def test_giving_it_all_away_earns_no_rescue_even_after_erasing(club):
+    await club.ask(club.bob, "daily")
+    await club.ask(club.bob, "give", member=club.cy, amount="all")
+    assert "given away" in await told(club, club.bob, "daily")
+    await erase(club, club.bob)
+    assert "next rescue comes" in await told(club, club.bob, "daily")
+
+
+async def test_with_the_daily_gift_off_a_broke_player_is_not_sent_to_it(club):
+    await club.manage("settings", daily_chips=0, starting_chips=0)
+    assert "manager" in await told(club, club.bob, "daily")
+    assert "daily" not in await told(club, club.bob, "balance")
+
+
+async def test_give_moves_chips_and_refuses_what_it_should(club):
+    robot = club.guild.add_member(club.env.create_user("Robot", bot=True))
+    for member, amount, why in (
+        (club.bob, "1", "yourself"),
+        (robot, "1", "Bots"),
+        (club.env.create_user("Outsider"), "1", "not in this server"),
+        (club.cy, "1001", "only 1,000"),
+        (club.cy, "0", "least is 1"),
+        (club.cy, "-5", "negative"),
+        (club.cy, "0.5", "whole"),
+    ):
+        assert why in await told(club, club.bob, "give", member=member, amount=amount)
+    answer = await club.ask(club.bob, "give", member=club.cy, amount="25%")
+    assert "Bob gave Cy 250 chips" in text(answer.response)
+    await club.manage("settings", gifts=False)
+    assert "off" in await told(club, club.bob, "give", member=club.cy, amount="1")
+    assert [await club.balance(p) for p in (club.bob, club.cy)] == [750, 1250]
+
+
+async def test_a_stake_cannot_be_given_away_and_chips_that_arrive_leave_the_hand_alone(club):
+    table = await club.play(club.bob, "1000", WIN)
+    assert "only 0" in await told(club, club.bob, "give", member=club.cy, amount="1")
+    await club.ask(club.cy, "give", member=club.bob, amount="7")
+    await club.ask(club.bob, "daily")
+    assert club.shows(table) == text(table)
+    await club.press(club.bob, table, "Stand")
+    assert "balance 2,507" in club.shows(table)
+
+
+async def test_a_break_refunds_an_undealt_bet_and_lets_a_dealt_hand_finish(club):
+    table = await club.play(club.bob, cards=WIN)
+    await club.bet(club.bob, table, "40")
+    assert "on a break" in await told(club, club.bob, "break", duration="2 days")
+    assert await club.balance(club.bob) == 900
+    await club.press(club.bob, table, "Stand")
+    assert "balance 1,100" in club.shows(table)
+    assert "on a break" in private(await club.press(club.bob, table, "Again"))
+    assert "on a break" in private(await club.bet(club.bob, table))
+
+
+async def test_nothing_shortens_a_break(club):
+    assert "on a break" not in await told(club, club.bob, "break", duration="soon")
+    await club.ask(club.bob, "break", duration="2 days")
+    await club.ask(club.bob, "break", duration="1h")
+    assert "can't be lifted" in private(await club.manage("unban", member=club.bob))
+    await club.manage("ban", member=club.bob)
+    await club.manage("unban", member=club.bob)
+    await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
+    await erase(club, club.bob)
+    await club.restart()
+    await club.env.advance_time(2 * DAY - 60)
+    for command, options in ("play", {"bet": "5"}), ("table", {}), ("daily", {}):
+        assert "on a break" in await told(club, club.bob, command, **options)
+    await club.env.advance_time(61)
+    assert "daily gift: 500" in await told(club, club.bob, "daily")
+
+
+async def test_the_download_holds_everything_about_me_and_nobody_elses_name_or_id(club):
+    table = await together(club, "TS TD 9H KS QD 8C", club.bob, club.cy)
+    for player in (club.bob, club.cy):
+        await club.press(player, table, "Stand")
+    await club.ask(club.bob, "give", member=club.cy, amount="3")
+    await club.manage("grant", member=club.bob, amount="9")
+    await club.ask(club.bob, "stats")
+    mine = (await club.ask(club.bob, "mydata")).response
+    _, raw = club.download(await club.press(club.bob, mine, "Download"))
+    data = json.loads(raw)
+    assert (data["account"]["user_id"], data["account"]["name"]) == (str(club.bob.id), "Bob")
+    assert sum(entry["amount"] for entry in data["ledger"]) == data["account"]["balance"] == 110600
+    assert [round_["net"] for round_ in data["rounds"]] == [10000]
+    assert data["grades"]["decisions"] == 1
+    assert [action["action"] for action in data["manager_actions"]] == ["grant"]
+    for other in ("Cy", "Ann", str(club.cy.id), str(club.ann.id)):
+        assert other.encode() not in raw
+
+
+async def test_erasing_needs_its_owners_confirmation_and_waits_for_live_stakes(club):
+    table = await club.play(club.bob, cards=WIN)
+    cancelled, question = await ask_to_erase(club, club.bob), await ask_to_erase(club, club.bob)
+    assert "keyed hash" in text(question)
+    await club.press(club.bob, cancelled, "Cancel")
+    assert not buttons(cancelled.message)
+    await club.restart()
+    for custom_id in buttons(question.message).values():
+        assert "someone else's" in private(await club.press_id(club.cy, question, custom_id))
+    assert "at stake" in private(await club.press(club.bob, question, "Erase for good"))
+    await club.press(club.bob, table, "Stand")
+    await club.press(club.bob, question, "Erase for good")
+    assert "no data" in await told(club, club.bob, "mydata")
+    assert "Bob" not in club.shows(table)
+
+
+async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database_url):
+    async with open_club(database_url, workers=False) as club:
+        await club.ask(club.bob, "daily")
+        table = await club.play(club.bob)
+        await club.ask(club.bob, "leave")
+        await club.ask(club.bob, "stats")
+        await club.ask(club.bob, "give", member=club.cy, amount="3")
+        await club.manage("ban", member=club.bob)
+        await erase(club, club.bob)
+        assert "checks out" in private(await club.press(club.cy, table, "Verify"))
+        seen = [await club.manage("ledger"), await club.manage("ledger", member=club.cy)]
+        seen += [await club.ask(club.cy, "leaderboard", by=by) for by in ("profit", "chips")]
+        assert not any("Bob" in text(answer.response) for answer in seen)
+        assert "banned" in await told(club, club.bob, "play", bet="5")
+        await erase(club, club.bob)
+        assert "banned" in await told(club, club.bob, "daily")
+        await club.manage("unban", member=club.bob)
+        assert "had today's gift" in await told(club, club.bob, "daily")
+        assert await club.balance(club.bob) == 0
+        assert "haven't finished" in await told(club, club.bob, "history")
+
+
+async def test_an_old_confirmation_erases_nothing_new(club, tmp_path):
+    zebedee = club.member("Zebedee")
+    table = await finish(club, zebedee)
+    history = (await club.ask(zebedee, "history")).response
+    old = await ask_to_erase(club, zebedee)
+    await erase(club, zebedee)
+    assert "already" in private(await club.press(zebedee, old, "Erase for good"))
+    assert "former player" in private(await club.press(zebedee, history, "#1"))
+    assert "no data" in await told(club, zebedee, "mydata")
+    for file in tmp_path.glob("cutcard.db*"):
+        assert b"Zebedee" not in file.read_bytes()
+    await club.ask(zebedee, "daily")
+    assert "already" in private(await club.press(zebedee, old, "Erase for good"))
+    assert await club.balance(zebedee) == 500
+    assert "Again" in offered(club, table)
+
+
+async def test_with_the_daily_gift_off_a_refused_bet_does_not_promise_one(club):
+    await club.manage("settings", daily_chips=0)
+    table = await finish(club, club.bob, LOSS, "all")
+    assert "daily" not in text(table) + await told(club, club.bob, "play", bet="5")
