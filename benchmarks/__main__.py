@@ -24,6 +24,7 @@ from benchmarks import history as large
 from benchmarks.reports import bytes_per_round
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
 from bot.coach.grading import grade
+from bot.engine.chips import MAX_BET
 from bot.store import log, tables
 from bot.store.opening import existing
 from tests.postgres import Postgres, binaries
@@ -71,7 +72,8 @@ async def _grading_ms(path: Path, rounds: int = 500) -> float:
     async with opened(f"sqlite:///{path}") as pit:
         await large.play_rounds(pit, 1, rounds, _now())
         read = partial(log.read_round, guild=GUILD, channel=CHANNEL, number=1)
-        played = [await pit.database.read(partial(read, round_=n + 1)) for n in range(rounds)]
+        found = [await pit.database.read(partial(read, round_=n + 1)) for n in range(rounds)]
+    played = [(lines, MAX_BET) for lines in found]
     grade(played[:1], 1)  # the house edge is worked out once for each set of rules
     began = time.process_time()
     grade(played, 1)

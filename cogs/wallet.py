@@ -39,8 +39,7 @@ class Wallet(Section):
         text = f"You have **{chips(account.balance)}** {plain(server.settings.unit)}"
         text += f", and {chips(account.staked)} more at stake." if account.staked else "."
         if account.balance < server.rules(call.visit.channel, call.visit.parent).min_bet * CHIP:
-            free = server.settings.daily_chips
-            text += " `/blackjack daily` gets you more." if free else " Ask a manager for more."
+            text += f" {server.settings.how_to_get_chips}"
         await call.reply.private(text)
 
     @app_commands.command(

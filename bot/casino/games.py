@@ -21,6 +21,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store.account import Account
 from bot.store.commits import Broke
+from bot.store.servers import Settings
 from bot.store.tables import Player
 
 MAX_SEED_LENGTH = 100
@@ -155,7 +156,7 @@ class Games:
         if len(typed.seed) > MAX_SEED_LENGTH:
             raise Refusal(f"A seed can be at most {MAX_SEED_LENGTH} characters long.")
         frozen = live.state.rules if live.state.bets else rules
-        main, pairs, trio = _read_stakes(typed, account.balance, frozen, live.unit)
+        main, pairs, trio = _read_stakes(typed, account.balance, frozen, live.settings)
         seed = hash_seed(typed.seed.strip())
         unannounced = not live.state.version or live.shown_round < live.state.next_seal.round
         bet = Bet(account.id, main, pairs, trio, str(visit.interaction), seed, unannounced)
@@ -181,10 +182,14 @@ class Games:
                         self._tables.audience.redraw(live)
 
 
-def _read_stakes(typed: TypedBet, balance: int, rules: Rules, unit: str) -> tuple[int, int, int]:
+def _read_stakes(
+    typed: TypedBet, balance: int, rules: Rules, settings: Settings
+) -> tuple[int, int, int]:
     def read(text: str, funds: int) -> int:
         try:
-            return parse_amount(text, balance=funds, ceiling=rules.max_bet * CHIP, unit=unit)
+            return parse_amount(
+                text, balance=funds, ceiling=rules.max_bet * CHIP, unit=settings.unit
+            )
         except Refusal as refusal:
             raise Refusal(f"{refusal} {limits(rules)}") from None
 
@@ -193,5 +198,5 @@ def _read_stakes(typed: TypedBet, balance: int, rules: Rules, unit: str) -> tupl
     left = max(balance - pairs - trio, 0)
     main = read(typed.main, left)
     if needs_balance(typed.main) and left < rules.min_bet * CHIP:
-        raise Broke(rules.min_bet * CHIP + pairs + trio, balance)
+        raise Broke(rules.min_bet * CHIP + pairs + trio, balance, settings)
     return main, pairs, trio

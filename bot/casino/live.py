@@ -5,6 +5,7 @@ from typing import Protocol
 
 from bot.casino.clock import Timer
 from bot.engine.table import Table
+from bot.store.servers import Settings
 from bot.store.tables import Address, Player
 
 
@@ -16,7 +17,7 @@ class LiveTable:
         self.lock = asyncio.Lock()
         self.state = Table(address.channel, address.number)
         self.players: dict[int, Player] = {}
-        self.unit = "chips"
+        self.settings = Settings()
         self.loaded = False  # False again whenever the database may know better
         self.owed_time = False  # its players could not act, so its clocks must start again
         self.rescued_round = 0  # the last round that got new clocks because its message was gone

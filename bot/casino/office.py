@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict
 from typing import NamedTuple, TypeVar
 
+from bot.casino.amounts import needs_balance
 from bot.casino.bank import Bank, check_room, read_amount
 from bot.casino.clock import Clock
 from bot.casino.live import LiveTable
@@ -12,7 +13,7 @@ from bot.casino.servers import Servers
 from bot.casino.tables import Tables
 from bot.casino.visit import Person, Visit
 from bot.engine import commands
-from bot.engine.chips import chips
+from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store import servers
@@ -79,7 +80,7 @@ class Office:
 
         settings = await self._configure(visit, "settings", work)
         for live in self._tables.in_memory(visit.guild):
-            live.unit = settings.unit
+            live.settings = settings
         return settings
 
     async def adjust(
@@ -97,6 +98,8 @@ class Office:
                 check_room(account, amount)
             elif amount > account.balance:
                 raise Refusal(f"They have only {chips(account.balance)}. `all` takes it.")
+            elif needs_balance(typed) and account.balance - amount < CHIP:
+                amount = account.balance  # `all` leaves no part of a chip behind
             books.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
             return (amount, account.balance), _Deed(chips(amount), account.id)
 

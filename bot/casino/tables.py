@@ -155,7 +155,16 @@ class Tables:
     ) -> None:
         before, (events, after) = live.state, decision
         row, moved = step_row(after, events), ledger.movements(before, events)
-        step = Step(live.address.guild, before, after, row, moved, interaction, live.shown_round)
+        step = Step(
+            live.address.guild,
+            before,
+            after,
+            row,
+            moved,
+            interaction,
+            live.shown_round,
+            live.settings,
+        )
         try:
             players = await self._committer.save(step)
         except BaseException as error:
@@ -207,7 +216,7 @@ class Tables:
                 self._reported.add(live.address)
                 log.error("A log is damaged: %s. See `cutcard release --help`.", damage.cause)
             raise
-        live.unit = (await self._servers.get(guild)).settings.unit
+        live.settings = (await self._servers.get(guild)).settings
         live.state, live.players = stored.state, stored.players
         live.shown_round = max(live.shown_round, stored.shown_round)
         live.message, live.ping = live.message or stored.message, live.ping or stored.ping

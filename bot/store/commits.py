@@ -10,6 +10,7 @@ from bot.engine.table import Table
 from bot.store import interactions, log
 from bot.store.books import Books, Movement, Reason
 from bot.store.database import Database, Row, Transaction, Unavailable, marks
+from bot.store.servers import Settings
 from bot.store.tables import Player
 
 _MOST_AT_ONCE = 200
@@ -18,10 +19,9 @@ _MOST_AT_ONCE = 200
 class Broke(Refusal):
     """A wallet lacks the chips for a stake."""
 
-    def __init__(self, needed: int, balance: int) -> None:
+    def __init__(self, needed: int, balance: int, settings: Settings) -> None:
         super().__init__(
-            f"That takes {chips(needed)} and you have {chips(balance)}. "
-            "`/blackjack daily` gives you more each day, and a rescue when you are broke."
+            f"That takes {chips(needed)} and you have {chips(balance)}. {settings.how_to_get_chips}"
         )
 
 
@@ -35,6 +35,7 @@ class Step(NamedTuple):
     movements: Sequence[Movement]
     interaction: int | None
     shown_round: int
+    settings: Settings = Settings()
 
 
 Saved = dict[int, Player] | Refusal
@@ -144,7 +145,7 @@ def _check_stake(step: Step, books: Books, now: int) -> None:
         if account.balance + account.staked > MAX_BALANCE:
             raise Refusal(f"You hold over {chips(MAX_BALANCE)}, the most that the casino counts.")
     if account.balance < -stake.wallet:
-        raise Broke(-stake.wallet, account.balance)
+        raise Broke(-stake.wallet, account.balance, step.settings)
 
 
 def _count_result(table: Table, paid: Movement, books: Books, now: int) -> Row:

@@ -22,6 +22,12 @@ class Settings:
     gifts: bool = True
     unit: str = "chips"
 
+    @property
+    def how_to_get_chips(self) -> str:
+        if self.daily_chips:
+            return "`/blackjack daily` gives you more each day, and a rescue when you are broke."
+        return "Ask a manager for more."
+
 
 @dataclass(frozen=True)
 class Server:

@@ -86,7 +86,8 @@ async def unfinished(tx: Transaction, guild: int | None = None) -> list[Address]
     only, parameters = ("AND guild = ?", [guild]) if guild else ("", [])
     rows = await tx.run(
         "SELECT guild, channel, table_no FROM tables"
-        f" WHERE (deadline IS NOT NULL OR ping IS NOT NULL) {only} ORDER BY deadline DESC",
+        f" WHERE (deadline IS NOT NULL OR ping IS NOT NULL) {only}"
+        " ORDER BY deadline DESC, channel, table_no",
         *parameters,
     )
     return [Address(*row) for row in rows]

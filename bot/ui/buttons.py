@@ -49,8 +49,13 @@ def button(
     row: int = 0,
     enabled: bool = True,
 ) -> Button:
-    identity = custom_id(action, *numbers)
-    return Button(label=label, custom_id=identity, style=style, row=row, disabled=not enabled)
+    return discord.ui.Button(
+        label=label,
+        custom_id=custom_id(action, *numbers),
+        style=style,
+        row=row,
+        disabled=not enabled,
+    )
 
 
 def view(buttons: Iterable[Button]) -> discord.ui.View:

@@ -1,6 +1,7 @@
 """A table as one embed. A crowded table gets more compact, and never loses a hand."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 import discord
 
@@ -10,6 +11,7 @@ from bot.engine.round import Phase, Round, next_shoe
 from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe, cut_card
 from bot.engine.table import Table
+from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.ui.faces import Faces, text_cards
 from bot.ui.hands import Style, box_text, dealer_text
@@ -26,12 +28,12 @@ Names = Mapping[int, str]
 
 
 def table_embed(
-    table: Table, players: Mapping[int, Player], faces: Faces, unit: str
+    table: Table, players: Mapping[int, Player], faces: Faces, settings: Settings
 ) -> discord.Embed:
     names = {number: named(player.name) for number, player in players.items()}
     round_ = None if table.gathering else table.round
     number = round_.number if round_ else table.next_seal.round
-    status = _status(table, round_, names, players, unit)
+    status = _status(table, round_, names, players, settings)
     embed = discord.Embed(
         title=f"{_MARKERS[table.number - 1]} Table {table.number} · Round {number}",
         description=status,
@@ -47,16 +49,17 @@ def table_embed(
             box_text(box, round_, names[box.player], box.player in awaited, style)
             for box in round_.boxes
         ]
-        embed.description = "\n".join([*_overtaken(table, names), dealer, *boxes, status])
-        if length(embed.description) <= _DESCRIPTION_LIMIT:
+        whole = "\n".join([*_overtaken(table, names), dealer, *boxes, status])
+        if length(whole) <= _DESCRIPTION_LIMIT:
+            embed.description = whole
             return embed
     # Too much for a description even in the barest style. A field for each seat adds room.
     for seat, text in enumerate(boxes, start=1):
         embed.add_field(name=f"Seat {seat}", value=text, inline=False)
-    if length(embed.description) > _ROOM_WITH_FIELDS:
+    if length(whole) > _ROOM_WITH_FIELDS:
         names = dict.fromkeys(names, "another")
         names |= {box.player: f"Seat {seat}" for seat, box in enumerate(round_.boxes, start=1)}
-        status = _status(table, round_, names, players, "")
+        status = _status(table, round_, names, players, replace(settings, unit=""))
     embed.description = "\n".join([*_overtaken(table, names), dealer, status])
     return embed
 
@@ -83,11 +86,15 @@ def _colour(round_: Round | None) -> int:
 
 
 def _status(
-    table: Table, round_: Round | None, names: Names, players: Mapping[int, Player], unit: str
+    table: Table,
+    round_: Round | None,
+    names: Names,
+    players: Mapping[int, Player],
+    settings: Settings,
 ) -> str:
     lines = []
     if round_ and round_.phase is Phase.ENDED:
-        lines += _results(table, round_, names, players, unit)
+        lines += _results(table, round_, names, players, settings)
     if table.paused_until:
         ends = countdown(table.paused_until)
         lines.append(f"### ⏸️ Paused\nA press resumes play. Otherwise the round ends {ends}.")
@@ -99,7 +106,7 @@ def _status(
 
 
 def _results(
-    table: Table, round_: Round, names: Names, players: Mapping[int, Player], unit: str
+    table: Table, round_: Round, names: Names, players: Mapping[int, Player], settings: Settings
 ) -> list[str]:
     alone = len(round_.boxes) == 1
     lines, broke = [] if alone else ["### Results"], False
@@ -109,10 +116,10 @@ def _results(
         result = f"{mark} {names[box.player]} {signed(net) if net else 'breaks even'}"
         lines.append(f"### {result}" if alone else result)
         if player.user:
-            balance = f"balance {chips(player.balance)} {plain(unit)}"
+            balance = f"balance {chips(player.balance)} {plain(settings.unit)}"
             lines[-1] += f"\nNew {balance}" if alone else f" · {balance}"
             broke |= player.balance < table.rules.min_bet * CHIP and box.player not in table.stakes
-    return [*lines, "Out of chips? `/blackjack daily` has more."] if broke else lines
+    return [*lines, f"Out of chips? {settings.how_to_get_chips}"] if broke else lines
 
 
 def _awaiting(table: Table, round_: Round, names: Names) -> str:

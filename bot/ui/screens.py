@@ -154,7 +154,7 @@ class Screens:
 
     def _draw(self, live: LiveTable, screen: _Screen) -> tuple[Table, dict[str, Any]]:
         screen.begun += 1
-        embed = table_embed(live.state, live.players, self._faces, live.unit)
+        embed = table_embed(live.state, live.players, self._faces, live.settings)
         return live.state, {"embed": embed, "view": table_view(live.state)}
 
     async def _post_as_answer(self, reply: Reply, live: LiveTable, screen: _Screen) -> bool:

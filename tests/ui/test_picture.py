@@ -15,6 +15,7 @@ from bot.engine.rules import Rules
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS
 from bot.engine.table import Table
+from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.ui.buttons import read_id, table_view
 from bot.ui.faces import EMOJI_NAMES, Faces
@@ -45,7 +46,7 @@ def played(cards, *moves, **rules):
 
 
 def says(table, faces=None):
-    embed = table_embed(table, PLAYERS, faces or Faces(), "chips")
+    embed = table_embed(table, PLAYERS, faces or Faces(), Settings())
     return re.sub("[*`]", "", f"{embed.title}\n{embed.description}\n{embed.footer.text}")
 
 
@@ -148,7 +149,7 @@ def test_a_crowded_table_fits_every_limit_and_shows_every_hand(seed):
     players = {number: Player(number, name, MAX_BALANCE - 1) for number in range(1, 8)}
     faces, most_hands = with_art(), 0
     for table in crowded(seed):
-        embed = table_embed(table, players, faces, "_" * 20)
+        embed = table_embed(table, players, faces, Settings(unit="_" * 20))
         fields = [text for field in embed.fields for text in (field.name, field.value)]
         assert length(embed.description) <= 4096
         assert all(length(text) <= 1024 for text in fields)
