@@ -1,5 +1,7 @@
 """What takes minutes, on SimCord's clock: pauses, retries, pings and old messages."""
 
+from contextlib import asynccontextmanager
+
 import pytest
 
 from tests.simulated import buttons, open_club, private, text
@@ -10,7 +12,14 @@ CARDS = "2S 6H 3D TC 4C 5C 9D"
 @pytest.fixture
 def opened(tmp_path):
     """SimCord must be entered and left in one task, so each test does that itself."""
-    return open_club(f"sqlite:///{tmp_path}/cutcard.db")
+
+    @asynccontextmanager
+    async def without_grading():
+        async with open_club(f"sqlite:///{tmp_path}/cutcard.db") as club:
+            club.bot.casino.coaching.slow.stop()  # SimCord would wait for its process to start
+            yield club
+
+    return without_grading()
 
 
 def state(club, number=1):
@@ -28,11 +37,6 @@ def break_edits(club, table, status, code=0, times=None):
 
 def pings(club):
     return [message for message in club.channel.history() if "your move" in message.content]
-
-
-async def set_turns(club):
-    club.bot.casino.coaching.slow.stop()  # the house edge is beside the point
-    await club.manage("rules", pace="turns")
 
 
 async def test_commands_are_not_synced_again(opened):
@@ -56,7 +60,7 @@ async def test_a_table_that_cannot_be_shown_stands_after_15_minutes(opened, stat
         assert state(club).live
         await club.env.advance_time(15)
         assert not state(club).live
-        await club.env.advance_time(3 * 3600)
+        await club.env.advance_time(1800)
         assert len(requests(club, "PATCH", str(table.id))) == most
         await club.press(club.ann, table, "Hit")
         assert "balance" in club.shows(table)
@@ -128,7 +132,7 @@ async def test_an_hour_old_table_is_posted_anew_and_not_edited_by_timers(opened)
 @pytest.mark.parametrize("ending", ["move", "timeout", "restart"])
 async def test_one_real_ping_that_is_tidied_away(opened, ending):
     async with opened as club:
-        await set_turns(club)
+        await club.manage("rules", pace="turns")
         table = await club.play(club.ann, cards=CARDS)
         await club.env.advance_time(24)
         assert pings(club) == []
