@@ -17,10 +17,11 @@ from bot.engine.fairness import Chance
 from bot.store.database import Database
 from bot.ui.faces import Faces
 from bot.ui.screens import Screens
-from cogs.desk import Desk, Section
+from cogs.desk import Desk
 from cogs.house import House
 from cogs.members import Members
 from cogs.records import Records
+from cogs.section import Section
 from cogs.sync import sync_if_changed
 from cogs.tables import Tables
 from cogs.wallet import Wallet

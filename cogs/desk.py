@@ -4,13 +4,11 @@ import asyncio
 import logging
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine
-from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from bot.casino.casino import Casino
@@ -21,14 +19,11 @@ from bot.ui.buttons import read_id
 from bot.ui.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.screens import Screens
 from bot.ui.text import counted
-from cogs.call import Call, Route, person, visit_of
+from cogs.call import Call, Route, visit_of
 from cogs.throttle import Throttle
-
-__all__ = ["COSTLY", "Call", "Desk", "Route", "Section", "person", "served"]
 
 log = logging.getLogger(__name__)
 
-COSTLY = 3  # throttle points for a picture, a file or a new message
 _PATIENCE_SECONDS = 1.5
 _DRAIN_SECONDS = 2
 _RECENT_IDS = 20_000  # the store remembers, for a day, every one that changed anything
@@ -46,6 +41,7 @@ class Desk:
         self._recent: set[int] = set()
         self._recent_order: deque[int] = deque()
         self._least_delay = float("inf")
+        self._measured_at = 0
         self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
         self._closing = False
         outcomes = Counter(
@@ -127,7 +123,9 @@ class Desk:
     def _patience(self, interaction: int, now: int) -> float:
         """Allow for time lost on the way here, measured so that a wrong clock does not matter."""
         delay = (now - (interaction >> 22) - discord.utils.DISCORD_EPOCH) / 1000
-        self._least_delay = min(self._least_delay + 0.01, delay)  # it drifts, as clocks do
+        # The least delay is the clocks' difference. It is let rise slowly, since clocks get set.
+        drift, self._measured_at = abs(now - self._measured_at) / 100_000, now
+        self._least_delay = min(self._least_delay + drift, delay)
         return max(_PATIENCE_SECONDS - (delay - self._least_delay), 0)
 
     def _admit(self, interaction: discord.Interaction, points: int) -> None:
@@ -175,48 +173,6 @@ class _Flood(Refusal):
     def __init__(self, wait_ms: int) -> None:
         seconds = counted(-(-wait_ms // 1000), "second")
         super().__init__(f"That's a lot of requests at once. Try again in {seconds}.")
-
-
-class Section(commands.Cog):
-    """A cog whose commands and buttons go through the desk."""
-
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.casino = desk.casino
-        desk.routes |= self.routes()
-
-    def routes(self) -> dict[str, Route]:
-        return {}
-
-    async def unit(self, call: Call) -> str:
-        """Return the server's name for chips."""
-        return (await self.casino.servers.get(call.visit.guild)).settings.unit
-
-
-S = TypeVar("S", bound=Section)
-P = ParamSpec("P")
-
-
-def served(
-    points: int = 0,
-) -> Callable[
-    [Callable[Concatenate[S, Call, P], Awaitable[None]]],
-    Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]],
-]:
-    """Have a slash command go through the desk, and take a Call in place of its interaction."""
-
-    def decorate(
-        command: Callable[Concatenate[S, Call, P], Awaitable[None]],
-    ) -> Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]]:
-        @wraps(command)
-        async def wrapper(
-            self: S, interaction: discord.Interaction, /, *args: P.args, **options: P.kwargs
-        ) -> None:
-            await self.desk.serve(interaction, points, partial(command, self), *args, **options)
-
-        return wrapper
-
-    return decorate
 
 
 async def _unknown_button(_: Call) -> None:

@@ -18,13 +18,32 @@ from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.ui.picture import FELT
 from bot.ui.rules_text import edge_sentence, in_full
 from bot.ui.text import plain
-from cogs.desk import Call, Section, served
+from cogs.call import Call
+from cogs.section import Section, served
 
 _MOST = MAX_BET // CHIP
 _MOST_CHANNELS = 25
 _MOST_UNIT = 20
 _SAVED = "Saved. At each table, they apply from the next round that has no bet on it yet."
-Place = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
+
+
+class _Place(app_commands.Transformer):
+    """A channel that can hold a table, itself or in its threads. Only its id is needed."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [kinds.text, kinds.news, kinds.voice, kinds.forum]
+
+    async def transform(self, _: discord.Interaction, channel: discord.abc.Snowflake, /) -> int:
+        return channel.id
+
+
+Place = app_commands.Transform[int, _Place]
 
 
 class House(Section):
@@ -128,12 +147,12 @@ class House(Section):
         gifts: bool | None = None,
         chips_name: Range[str, 1, _MOST_UNIT] | None = None,
     ) -> None:
-        allow, remove = (place.id if place else None for place in (allow_channel, remove_channel))
-
         def change(old: Settings) -> Settings:
             return replace(
                 old,
-                channels=_channels(() if all_channels else old.channels, allow, remove),
+                channels=_channels(
+                    () if all_channels else old.channels, allow_channel, remove_channel
+                ),
                 starting_chips=old.starting_chips
                 if starting_chips is None
                 else starting_chips * CHIP,

@@ -15,7 +15,8 @@ from bot.ui.buttons import button, pager, view
 from bot.ui.downloads import ledger_csv
 from bot.ui.ledger import actions_embed, ledger_embed
 from bot.ui.text import listed, named, plain
-from cogs.desk import Call, Route, Section, person, served
+from cogs.call import Call, Route, person
+from cogs.section import Section, served
 from cogs.tables import Amount
 from cogs.wallet import present
 

@@ -20,7 +20,8 @@ from bot.ui.proof import proof, story_embed
 from bot.ui.rules_text import edge_sentence, in_full
 from bot.ui.standings import chart_points, history_embed, leaderboard_embed, stats_embed
 from bot.ui.text import named
-from cogs.desk import COSTLY, Call, Route, Section, served
+from cogs.call import Call, Route
+from cogs.section import COSTLY, Section, served
 
 _BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold a place in this
 

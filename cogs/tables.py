@@ -16,7 +16,8 @@ from bot.engine.refusal import Refusal, Stale
 from bot.engine.table import Table
 from bot.ui.advice import hint_embed
 from bot.ui.bet_form import bet_form, read_form
-from cogs.desk import COSTLY, Call, Route, Section, served
+from cogs.call import Call, Route
+from cogs.section import COSTLY, Section, served
 
 Amount = app_commands.Range[str, 1, MAX_LENGTH]
 
@@ -25,7 +26,7 @@ class Tables(Section):
     def routes(self) -> dict[str, Route]:
         return {move.value: Route(partial(self._move, move), 3) for move in Move} | {
             "again": Route(self._again, 3),
-            "bet": Route(self._open_form, 3, points=1),
+            "bet": Route(self._open_form, 3),
             "stake": Route(self._submit_form, 1),
             "leave": Route(self._leave, 3),
             "hint": Route(self._hint, 3, points=1),
@@ -65,7 +66,7 @@ class Tables(Section):
     @app_commands.command(
         description="Give up your seat, and take back a bet that is not dealt yet"
     )
-    @served()
+    @served(1)
     async def leave(self, call: Call) -> None:
         notes: list[str] = []
         for live in await self.casino.games.seats(call.visit):

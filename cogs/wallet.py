@@ -11,7 +11,8 @@ from bot.store.account import Account
 from bot.ui.buttons import button, view
 from bot.ui.downloads import my_data
 from bot.ui.text import countdown, counted, named, plain
-from cogs.desk import Call, Route, Section, person, served
+from cogs.call import Call, Route, person
+from cogs.section import Section, served
 from cogs.tables import Amount
 
 _WHAT_STAYS = (

@@ -31,10 +31,7 @@ FREE_TEXT = {"content", "custom_id", "description", "label", "name", "text", "ti
 def components():
     if not SPECIFICATION.exists():
         return {}
-    found = orjson.loads(SPECIFICATION.read_bytes())["components"]
-    # The file lacks media channels, which discord.py lists wherever an option takes a forum.
-    found["schemas"]["ChannelTypes"]["oneOf"].append({"const": 16})
-    return found
+    return orjson.loads(SPECIFICATION.read_bytes())["components"]
 
 
 @cache
