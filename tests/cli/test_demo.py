@@ -30,6 +30,18 @@ AT_THE_BOTTOM = """() => {
     const list = document.getElementById("channel-timeline");
     return list.scrollHeight - list.scrollTop - list.clientHeight <= 1;
 }"""
+HOLD_POLLS = """() => {
+    const plain = window.fetch;
+    const released = new Promise(resolve => { window.release = resolve; });
+    window.isHeld = false;
+    window.fetch = async (address, options) => {
+        if (address === "/api/state") {
+            window.isHeld = true;
+            await released;
+        }
+        return plain(address, options);
+    };
+}"""
 BALANCE = re.compile("balance", re.IGNORECASE)
 
 
@@ -81,7 +93,6 @@ class Tab:
     def __init__(self, browser, url):
         self.page = browser.new_page(viewport={"width": 1000, "height": 600})
         self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        self.page.route("**/fonts/*", lambda route: route.abort())  # tens of megabytes
         self.page.goto(url)
         self.messages = self.page.locator(".channel-message")
         self.table = self.messages.filter(has=self.buttons("Bet"))
@@ -147,13 +158,10 @@ class Tab:
     @contextmanager
     def lagging(self):
         """Keep the page on the picture that it has, as it is between two of its polls."""
-        held = []
-        with self.page.expect_request("**/api/state"):
-            self.page.route("**/api/state", lambda route: held.append(route))
-        while not held:
-            self.page.wait_for_timeout(50)
+        self.page.evaluate(HOLD_POLLS)
+        self.page.wait_for_function("() => window.isHeld")
         yield
-        self.page.unroute("**/api/state")
+        self.page.evaluate("() => window.release()")
 
     def is_refused(self, label):
         with self.page.expect_response("**/api/action") as answer:
