@@ -5,12 +5,13 @@ import random
 
 import pytest
 
+from bot.store.opening import existing
+from tests.loopback.payloads import MANAGE_GUILD
 from tests.process.crowd import (
     PATIENCE,
     Crowd,
     cutcard_run,
     deal,
-    manage,
     patient_discord,
     press,
 )
@@ -51,6 +52,18 @@ async def all_ready(*bots):
         await bot.ready()
 
 
+async def shorten_countdowns(discord, url, *channels):
+    await discord.until(lambda: discord.commands, PATIENCE)
+    manager = discord.add_user("Manager", permissions=MANAGE_GUILD)
+    for channel in channels:
+        manager.command(channel, "blackjack-admin rules", bet_seconds=1)
+    # The answer waits for the house edge, which a busy machine works out last of all.
+    async with existing(url) as database, asyncio.timeout(PATIENCE):
+        saved = ()
+        while len(saved) < len(channels):
+            saved = await database.read(lambda tx: tx.run("SELECT rules FROM channel_rules"))
+
+
 async def test_logins_are_paced_and_intruders_are_refused(discord, shard):
     discord.gateway.set_logins(1000, max_concurrency=1)
     async with shard("0", "2") as first, shard("1", "2") as second:
@@ -88,7 +101,7 @@ async def test_a_process_runs_only_its_own_tables_and_timers(discord, shard, url
 
     async with shard("0", "1") as whole:
         await whole.ready()
-        await asyncio.gather(*(manage(discord, c, "rules", bet_seconds=1) for c in (ours, theirs)))
+        await shorten_countdowns(discord, url, ours, theirs)
         orphan = await start_countdown(theirs)
     await witness.catch_up()
     left = witness.tables[theirs.id, 1]
