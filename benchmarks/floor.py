@@ -8,6 +8,7 @@ the sizes of a real table's, put a JSON list of its messages, each `{"embeds": [
 """
 
 import asyncio
+import gc
 import json
 import os
 import re
@@ -141,6 +142,8 @@ def main() -> None:
         print("The floor runs only through tests.loopback.launch.", file=sys.stderr)
         raise SystemExit(2)
     discord.utils.setup_logging()
+    gc.freeze()  # the same loop and the same collector settings as `cutcard run`
+    gc.set_threshold(10_000, 5, 30)
     try:
         from uvloop import run
     except ImportError:

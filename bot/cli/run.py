@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -48,6 +49,10 @@ def run(_: argparse.Namespace) -> int:
     if not settings.token:
         raise Refusal(HOW_TO_GET_A_TOKEN)
     start_logging(settings)
+    # With the defaults, presses in flight outlive the young generations, and a tenth of the CPU
+    # goes on full collections, each of which halts every table.
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 30)
     try:
         if sys.platform == "win32":
             asyncio.run(_run(settings, settings.token))
