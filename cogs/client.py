@@ -65,6 +65,7 @@ class Cutcard(commands.AutoShardedBot):
             shard_ids=list(shard_ids),
         )
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
+        self._share = len(shard_ids) / shard_count
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
         self.faces = Faces()
@@ -96,7 +97,7 @@ class Cutcard(commands.AutoShardedBot):
         self.screens.set_online(shard, True)
         if self._awaited_shards == {shard}:
             log.info("Connected to Discord as %s", self.user)
-            self.casino.open()
+            self.casino.open(self._share)
         self._awaited_shards.discard(shard)
 
     on_shard_resumed = on_shard_connect

@@ -112,7 +112,7 @@ class Members(Section):
             raise Refusal("A manager's buttons last an hour. Use the command again.")
 
     async def _account(self, call: Call, member: int) -> Account:
-        account = await self.casino.records.account(call.visit.guild, member)
+        account = await self.casino.bank.look_up(call.visit.guild, member)
         if not account:
             raise Refusal("That member has no wallet in this server.")
         return account

@@ -10,6 +10,7 @@ from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.ui.buttons import button, view
 from bot.ui.downloads import my_data
+from bot.ui.reply import TROUBLE
 from bot.ui.text import countdown, counted, named, plain
 from cogs.call import Call, Route, person
 from cogs.section import Section, served
@@ -64,10 +65,14 @@ class Wallet(Section):
     @served(1)
     async def give(self, call: Call, member: discord.User, amount: Amount) -> None:
         given, left = await self.casino.bank.give(call.visit, present(member), amount)
-        await call.reply.public(
-            content=f"{named(call.visit.person.name)} gave {named(member.display_name)} "
+        text = (
+            f"{named(call.visit.person.name)} gave {named(member.display_name)} "
             f"**{chips(given)}** {plain(await self.unit(call))}, and has {chips(left)} left."
         )
+        try:
+            await call.reply.public(content=text)
+        except TROUBLE:
+            await call.reply.private(text)  # or they would give it again
 
     @app_commands.command(
         name="break",

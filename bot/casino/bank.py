@@ -70,6 +70,18 @@ class Bank:
 
         return await self._database.write(work)
 
+    async def look_up(self, guild: int, user: int) -> Account | None:
+        """Return someone's account if they have one, with any reset entered in its ledger."""
+        now = self._clock.now()
+
+        async def work(tx: Transaction) -> Account | None:
+            books = Books(tx, now)
+            account = await books.find(guild, user, to_change=True)
+            await books.save()
+            return account
+
+        return await self._database.write(work)
+
     def check_open(self, guild: int) -> None:
         if guild in self.resetting:
             raise Refusal("A manager is resetting this server's chips. Bet again in a moment.")
@@ -111,8 +123,9 @@ class Bank:
             if amount > giver.balance:
                 staked = f", besides {chips(giver.staked)} at stake" if giver.staked else ""
                 raise Refusal(f"You have only {chips(giver.balance)} to give{staked}.")
-            receiver = await books.enter(visit.guild, *to)
-            if receiver.banned:
+            # Only they themselves, or a manager, may bring an erased person's name back.
+            erased = await books.is_erased(visit.guild, to.user)
+            if erased or (receiver := await books.enter(visit.guild, *to)).banned:
                 raise Refusal("That member can't receive chips.")
             check_room(receiver, amount)
             books.give(giver, receiver, amount)
@@ -155,10 +168,7 @@ class Bank:
                     f"You have {chips(account.staked)} at stake, and erasure waits for that. "
                     "Finish the hand or use `/blackjack leave`, then press the button again."
                 )
-            given, last_gift = await ledger.gifts_since(tx, account.id, now - DAY_MS)
-            if given:  # the gifts will be out of sight, and must still hold off a rescue
-                account.rescue_after = max(account.rescue_after, last_gift + DAY_MS)
-            await books.erase(account)
+            await forget(tx, books, account, now)
             return account
 
         await self.unseat(await self.transact(visit, work))
@@ -168,6 +178,14 @@ class Bank:
                     live.players[player] = Player(None, None, 0)
                     self._tables.audience.redraw(live)
         await self._database.scrub()
+
+
+async def forget(tx: Transaction, books: Books, account: Account, now: int) -> None:
+    """Erase an account that has nothing at stake."""
+    given, last_gift = await ledger.gifts_since(tx, account.id, now - DAY_MS)
+    if given:  # the gifts will be out of sight, and must still hold off a rescue
+        account.rescue_after = max(account.rescue_after, last_gift + DAY_MS)
+    await books.erase(account)
 
 
 def read_amount(typed: str, balance: int, unit: str) -> int:
@@ -186,11 +204,14 @@ def check_room(account: Account, amount: int) -> None:
 async def _rescue(
     tx: Transaction, account: Account, server: Server, visit: Visit, now: int, tomorrow: int
 ) -> int:
-    amount = max(server.settings.daily_chips // (5 * CHIP), server.rules().min_bet) * CHIP
+    amount = max(server.settings.daily_chips // (5 * CHIP) * CHIP, server.lowest_bet)
+    least_here = server.rules(visit.channel, visit.parent).min_bet * CHIP
     # A high-stakes channel must not make a well-off player count as broke.
-    broke_below = min(amount, server.rules(visit.channel, visit.parent).min_bet * CHIP)
+    broke_below = min(amount, least_here)
     claimed = f"You have had today's gift. The next comes <t:{tomorrow // 1000}:R>."
     if account.balance >= broke_below:
+        if account.balance < least_here:
+            claimed += f" Until then, other channels take bets from {chips(server.lowest_bet)}."
         raise Refusal(claimed)
     given, _ = await ledger.gifts_since(tx, account.id, now - DAY_MS)
     if account.balance + account.staked + given >= broke_below:

@@ -29,11 +29,16 @@ class Casino:
         self.coaching = Coaching(database, self.tables, clock, is_ours)
         self.records = Records(database, self.servers, self.coaching, clock)
         self._is_ours = is_ours
+        self._share = 0.0  # until it opens
         database.on_reconnect = self._start_over
 
-    def open(self) -> None:
-        """Pick up where the last run stopped. Call it once presses can arrive."""
-        self.clock.start(self.tables.recover(self._is_ours))
+    def open(self, share: float = 1) -> None:
+        """Pick up where the last run stopped. Call it once presses can arrive.
+
+        `share` is this process's part of all the shards.
+        """
+        self._share = share
+        self.clock.start(self.tables.recover(self._is_ours, share))
         self.coaching.watch_for_quiet()
 
     async def close(self) -> None:
@@ -44,4 +49,5 @@ class Casino:
     def _start_over(self) -> None:
         self.servers.forget()
         self.tables.doubt_all()
-        self.open()
+        if self._share:
+            self.open(self._share)

@@ -12,19 +12,19 @@ from bot.casino.workers import Worker
 from bot.coach import grading
 from bot.coach.grading import Advice, Graded, RoundGrade
 from bot.engine import commands
-from bot.engine.chips import MAX_BALANCE
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
-from bot.store import ledger, results
+from bot.store import results
 from bot.store.account import week_of
-from bot.store.books import Books, Reason
+from bot.store.books import Books
 from bot.store.database import Database, Transaction
 from bot.store.results import Result
 
 _QUIET_SECONDS = 120
+_OVERDUE_MS = 15 * 60_000  # a large casino is never quiet, and its boards must fill all the same
 _ROUNDS_AT_ONCE = 25
-_BATCHES_WHEN_ASKED = 8
-_LEDGER_PAGES = (100, 400, *[1000] * 5)  # how far back a round's payout is looked for
+_BATCHES_WHEN_ASKED = 4
+_BATCHES_WHEN_OVERDUE = 200
 
 Where = tuple[int, int, int]  # a round's channel, table and number
 
@@ -42,6 +42,7 @@ class Coaching:
         self.slow = Worker(clock, most_waiting=10, niceness=15)
         self._watching: Timer | None = None
         self._steps_seen = 0
+        self._behind_since: int | None = None
         tables.on_step = self.watch_for_quiet
 
     async def hint(self, visit: Visit, number: int, round_number: int, version: int) -> Advice:
@@ -55,13 +56,13 @@ class Coaching:
         box = round_.box(player) if round_ else None
         if not round_ or not box or box not in round_.awaited:
             raise Stale
-        missed = sum(came > version for came in live.state.card_versions)
+        missed = live.state.cards_since(version)
         seen, now = grading.situation(round_, box, missed), self._clock.now()
         account = await self._database.read(lambda tx: Books(tx, now).peek(player))
         return await self.quick.run(grading.advise, seen, account.balance)
 
     async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
-        (spare,) = await self._database.read(lambda tx: _spare_chips(tx, player, [where]))
+        spare = await self._database.read(lambda tx: results.spare(tx, player, *where))
         return await self.quick.run(grading.review, lines, player, spare)
 
     async def catch_up(self, player: int) -> None:
@@ -83,19 +84,22 @@ class Coaching:
     def watch_for_quiet(self) -> None:
         if self._watching is None:
             self._steps_seen = self._tables.steps
+            self._behind_since = self._behind_since or self._clock.now()
             self._watching = self._clock.later(_QUIET_SECONDS, self._grade_while_quiet)
 
     async def _grade_while_quiet(self) -> None:
-        finished, after = False, 0
+        finished, after, now = False, 0, self._clock.now()
+        owed = _BATCHES_WHEN_OVERDUE if now - (self._behind_since or now) > _OVERDUE_MS else 0
         try:
-            while self._tables.steps == self._steps_seen and not finished:
+            while (owed > 0 or self._tables.steps == self._steps_seen) and not finished:
                 found = await self._database.read(partial(results.ungraded, first_guild=after + 1))
                 if not found:
-                    finished = True
+                    finished, self._behind_since = True, None
                 elif not self._is_ours(found[0]):
                     after = found[0]
                 else:
                     await self._grade_some(found[1])
+                    owed -= 1
         except Refusal:
             pass  # busy, or the database is away: try again later
         finally:
@@ -117,27 +121,7 @@ async def _oldest_ungraded(
     account = await Books(tx, now).peek(player)
     numbers = range(account.graded + 1, account.played + 1)[:_ROUNDS_AT_ONCE]
     found = await results.with_events(tx, account, numbers)
-    played = [result for result, _ in found]
-    spare = await _spare_chips(tx, player, [(r.channel, r.table, r.round) for r in played])
-    return played, list(zip([lines for _, lines in found], spare, strict=True))
-
-
-async def _spare_chips(tx: Transaction, player: int, rounds: Sequence[Where]) -> list[int]:
-    """Return what a wallet held just before each round's payout, which no log knows.
-
-    Not doubling is no mistake for a player who could not pay for it. A round too far back in the
-    ledger is judged as if they could.
-    """
-    spare: dict[tuple[int | None, ...], int] = {}
-    before = None
-    for most in _LEDGER_PAGES:
-        if spare.keys() >= set(rounds):
-            break
-        for entry in await ledger.entries(tx, player, before, most):
-            before = entry.id
-            if entry.reason == Reason.SETTLE:
-                spare[entry.channel, entry.table, entry.round] = entry.balance - entry.amount
-    return [spare.get(where, MAX_BALANCE) for where in rounds]
+    return [result for result, _ in found], [(lines, result.spare) for result, lines in found]
 
 
 async def _save(

@@ -1,4 +1,4 @@
-"""What managers can do. Each action is recorded in the transaction that takes it."""
+"""What managers can do. Each action is recorded before it takes effect, or together with it."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping

@@ -24,8 +24,9 @@ log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 300
 _RETRY_SECONDS = 10
-# After a start. Each table costs one of Discord's 50 requests a second, which all shards share.
-_SWEEP_PER_SECOND = 20
+# After a start. An abandoned table costs three requests, one now and two when it times out, and
+# all shards together have 50 a second.
+_SWEEP_PER_SECOND = 12
 _WHILE_PAUSED = commands.Expire | commands.Pause | commands.Leave | commands.Close
 
 
@@ -112,17 +113,20 @@ class Tables:
         with suppress(Unavailable):
             await self._database.write(lambda tx: tables.save_messages(tx, *shown))
 
-    async def recover(self, is_ours: Callable[[int], bool]) -> None:
-        """Give every unfinished round a full new timer and show it, a few each second."""
+    async def recover(self, is_ours: Callable[[int], bool], share: float) -> None:
+        """Give every unfinished round a full new timer and show it, a few each second.
+
+        `share` is this process's part of the shards, and so of Discord's rate limit.
+        """
         try:
             found = await self._database.read(tables.unfinished)
         except Unavailable:
-            self._clock.later(_RETRY_SECONDS, partial(self.recover, is_ours))
+            self._clock.later(_RETRY_SECONDS, partial(self.recover, is_ours, share))
             return
         waiting = [address for address in reversed(found) if is_ours(address.guild)]
         if waiting:
             log.info("Picking up %d unfinished tables", len(waiting))
-            await self._sweep(waiting)
+            await self._sweep(waiting, 1 / share)
 
     def doubt_all(self) -> None:
         """Reload every table before its next step, as another process may have had them.
@@ -182,11 +186,11 @@ class Tables:
         self.steps += 1
         self.on_step()
 
-    async def _sweep(self, waiting: list[Address]) -> None:
+    async def _sweep(self, waiting: list[Address], seconds: float) -> None:
         for _ in range(min(len(waiting), _SWEEP_PER_SECOND)):
             self._clock.start(self._pick_up(waiting.pop()))
         if waiting:
-            self._clock.later(1, partial(self._sweep, waiting))
+            self._clock.later(seconds, partial(self._sweep, waiting, seconds))
 
     async def _pick_up(self, address: Address) -> None:
         live = self.room(address.guild, address.channel).table(address.number)

@@ -23,6 +23,7 @@ _SUBCOMMANDS = {
     "audit": "replay every log against the ledger",
     "backup": "copy the SQLite database, even while the bot runs",
     "release": "refund the stakes of a table whose log is damaged",
+    "erase": "erase a player who can no longer do it in Discord",
     "migrate": "move a SQLite casino to PostgreSQL",
 }
 

@@ -127,7 +127,7 @@ class _Step:
 
     def play(self, command: commands.Play) -> None:
         round_, box = self._decision(command)
-        missed = sum([version > command.version for version in self.table.card_versions])
+        missed = self.table.cards_since(command.version)
         self.emit(dealer.judge(round_, box, command.move, self._draw, self.now, missed))
 
     def take_hint(self, command: commands.TakeHint) -> None:
@@ -140,7 +140,10 @@ class _Step:
     def leave(self, player: int, keep_hand: bool) -> None:
         seat = self.table.seat(player, self.now)
         if not seat:
-            raise Refusal(f"You have no seat at table {self.table.number}. {_HOW_TO_JOIN}")
+            raise Refusal(
+                f"You have no seat at table {self.table.number}, so there is nothing to leave. "
+                "Press **Bet** if you want one."
+            )
         if seat.bet:
             self.emit(events.BetRefunded(player, seat.bet.total))
         if not (keep_hand and self.table.live and self.table.live.box(player)):

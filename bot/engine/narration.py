@@ -20,7 +20,7 @@ _VERBS = {
     Move.INSURE: "takes insurance",
     Move.DECLINE: "declines insurance",
 }
-_FORCED = {None: "", Forced.IDLE: " (out of time)", Forced.AWAY: " (away)"}
+FORCED_NOTES = {None: "", Forced.IDLE: " (out of time)", Forced.AWAY: " (away)"}
 
 
 def narrate(
@@ -45,7 +45,7 @@ def narrate(
             upcard = shown(after.dealer)
             return f"Round {event.round} is dealt{fresh}. {seats}The dealer shows {upcard}."
         case events.Moved(card=None):
-            return f"{name(event.player)} {_VERBS[event.move]}{_FORCED[event.forced]}."
+            return f"{name(event.player)} {_VERBS[event.move]}{FORCED_NOTES[event.forced]}."
         case events.Moved(card=Card() as card) | events.Drew(card=card) if before:
             box = before.box(event.player)
             assert box

@@ -23,10 +23,9 @@ from bot.engine.shoe import Shoe, after_draw
 
 
 class Phase(StrEnum):
-    """Dealing and paying pass within one step, so no picture shows them."""
+    """Dealing is a single event, and paying passes within one step: no picture shows either."""
 
     BETTING = "betting"
-    DEALING = "dealing"
     INSURANCE = "insurance"
     PLAYING = "playing"
     PAYING = "paying"

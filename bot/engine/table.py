@@ -94,6 +94,10 @@ class Table(NamedTuple):
                 return turn
         return None
 
+    def cards_since(self, version: int) -> int:
+        """Count the cards of this round that a picture of that version did not show yet."""
+        return sum([came > version for came in self.card_versions])
+
     @property
     def players(self) -> set[int]:
         """Return everyone whom a picture of the table may name."""

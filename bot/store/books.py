@@ -70,15 +70,19 @@ class Books:
         """Return an account by its number, in a report."""
         return (await self._select("id = ?", player))[0]
 
-    async def find(self, guild: int, user: int) -> Account | None:
-        """Return a person's account if they have one, in a report."""
-        found = await self._select("guild = ? AND user_id = ?", guild, user)
+    async def find(self, guild: int, user: int, to_change: bool = False) -> Account | None:
+        """Return a person's account if they have one."""
+        lock = self._tx.FOR_UPDATE if to_change else ""
+        found = await self._select(f"guild = ? AND user_id = ? {lock}", guild, user)
         return found[0] if found else None
+
+    async def is_erased(self, guild: int, user: int) -> bool:
+        digest = await self._digest(guild, user)
+        return bool(await self._tx.one("SELECT 1 FROM erased WHERE digest = ?", digest))
 
     async def enter(self, guild: int, user: int, name: str) -> Account:
         """Return a person's account, opening it on their first visit."""
-        found = await self._select(f"guild = ? AND user_id = ? {self._tx.FOR_UPDATE}", guild, user)
-        account = found[0] if found else await self._open(guild, user)
+        account = await self.find(guild, user, to_change=True) or await self._open(guild, user)
         account.name = name
         return account
 

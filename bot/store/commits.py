@@ -119,7 +119,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     if accepted:
         await books.save()
         await tx.insert(
-            "results (player, n, at, channel, table_no, round, bet, net, profit)", results
+            "results (player, n, at, channel, table_no, round, bet, net, spare, profit)", results
         )
         await interactions.remember(tx, [s.interaction for s in accepted if s.interaction], now)
         await _save_tables(tx, accepted)
@@ -155,7 +155,8 @@ def _count_result(table: Table, paid: Movement, books: Books, now: int) -> Row:
     account, net = books.accounts[paid.player], paid.wallet + paid.escrow
     account.count_round(net, box.hands[0].is_natural)
     where = table.channel, table.number, paid.round
-    return account.id, account.played, now, *where, box.bet.main, net, account.profit
+    spare = account.balance - paid.wallet
+    return account.id, account.played, now, *where, box.bet.main, net, spare, account.profit
 
 
 async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:

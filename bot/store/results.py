@@ -22,6 +22,7 @@ class Result(NamedTuple):
     round: int
     bet: int
     net: int
+    spare: int
     profit: int
     expected: int | None
 
@@ -44,12 +45,25 @@ async def results(tx: Transaction, player: int, numbers: Collection[int]) -> lis
     if not numbers:
         return []
     rows = await tx.run(
-        "SELECT n, at, channel, table_no, round, bet, net, profit, expected FROM results"
+        "SELECT n, at, channel, table_no, round, bet, net, spare, profit, expected FROM results"
         f" WHERE player = ? AND n IN ({marks(numbers)}) ORDER BY n",
         player,
         *numbers,
     )
     return [Result(*row) for row in rows]
+
+
+async def spare(tx: Transaction, player: int, channel: int, table: int, round_: int) -> int:
+    """Return what a player's wallet held just before one of their rounds was paid."""
+    found: int = await tx.value(
+        "SELECT spare FROM results WHERE player = ? AND channel = ? AND table_no = ? AND round = ?"
+        " ORDER BY n DESC LIMIT 1",
+        player,
+        channel,
+        table,
+        round_,
+    )
+    return found
 
 
 async def with_events(

@@ -41,6 +41,12 @@ class Server:
         inherited = known.get(parent or SERVER_DEFAULT) or known.get(SERVER_DEFAULT)
         return known.get(channel) or inherited or _HOUSE_RULES
 
+    @property
+    def lowest_bet(self) -> int:
+        """Return the smallest bet that any channel takes."""
+        places = self.settings.channels or (SERVER_DEFAULT, *self.channel_rules)
+        return min(self.rules(place).min_bet for place in places) * CHIP
+
 
 class Action(NamedTuple):
     at: int

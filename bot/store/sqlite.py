@@ -158,7 +158,11 @@ class Sqlite(Database):
         # Nor does SQLite wipe the gap that a row left when it moved to another page, so now and
         # then an old copy lasts there until that page is reused. A backup never has one.
         with suppress(sqlite3.Error):
-            await self._connections[1].executescript("PRAGMA wal_checkpoint(TRUNCATE)")
+            await self._connections[1].executescript(
+                # While it waited for a reader, the checkpoint would keep every press waiting too.
+                "PRAGMA busy_timeout=0; PRAGMA wal_checkpoint(TRUNCATE);"
+                f"PRAGMA busy_timeout={_BUSY_SECONDS * 1000:.0f}"
+            )
 
     async def close(self) -> None:
         while self._connections:

@@ -1,10 +1,9 @@
 """Files that people download: a ledger as CSV, and everything held about a player."""
 
-import asyncio
 import csv
-import gzip
 import io
 import json
+import zlib
 from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -35,27 +34,18 @@ _COLUMNS = (
 
 
 async def ledger_csv(records: Records, player: int, limit: int) -> discord.File:
-    text = io.StringIO()
-    writer = csv.writer(text)
+    download = _Download("ledger.csv", limit)
+    download.write("\ufeff")  # without the mark, Excel reads names in another encoding
+    writer = csv.writer(download)
     writer.writerow(_COLUMNS)
     async for entries in records.whole_ledger(player):
         writer.writerows(map(_csv_row, entries))
-    # Without the mark, Excel reads names in another encoding.
-    return await _file("ledger.csv", "\ufeff" + text.getvalue(), limit)
+    return download.finish()
 
 
 async def my_data(records: Records, account: Account, limit: int) -> discord.File:
     """Write everything held about a player, in pieces so that the bot stays responsive."""
     skill, mistakes, actions = await records.grades_and_actions(account)
-    entries = [
-        json.dumps(_textual(entry._replace(other_name=None)._asdict()))
-        async for chunk in records.whole_ledger(account.id)
-        for entry in chunk
-    ]
-    rounds = [
-        json.dumps(_textual(result._asdict()) | {"events": list(_own(lines, account.id))})
-        async for result, lines in records.all_rounds(account)
-    ]
     head = {
         "about": "Amounts are hundredths of a chip. Times are Unix milliseconds.",
         "account": _textual(asdict(account)),
@@ -65,12 +55,26 @@ async def my_data(records: Records, account: Account, limit: int) -> discord.Fil
             for a in actions
         ],
     }
-    lists = [
-        f' "{key}": [\n  ' + ",\n  ".join(rows) + "\n ]"
-        for key, rows in (("ledger", entries), ("rounds", rounds))
-    ]
-    text = ",\n".join([json.dumps(head, indent=1).removesuffix("\n}"), *lists]) + "\n}\n"
-    return await _file("cutcard-data.json", text, limit)
+    entries = (
+        _textual(entry._replace(other_name=None)._asdict())
+        async for chunk in records.whole_ledger(account.id)
+        for entry in chunk
+    )
+    rounds = (
+        _textual(result._asdict()) | {"events": list(_own(lines, account.id))}
+        async for result, lines in records.all_rounds(account)
+    )
+    download = _Download("cutcard-data.json", limit)
+    download.write(json.dumps(head, indent=1).removesuffix("\n}"))
+    for key, rows in (("ledger", entries), ("rounds", rounds)):
+        download.write(f',\n "{key}": [')
+        comma = ""
+        async for row in rows:
+            download.write(f"{comma}\n  {json.dumps(row)}")
+            comma = ","
+        download.write("\n ]")
+    download.write("\n}\n")
+    return download.finish()
 
 
 def _csv_row(entry: Entry) -> tuple[object, ...]:
@@ -101,12 +105,35 @@ def _own(lines: Iterable[Line], player: int) -> Iterable[dict[str, Any]]:
             yield dealt | {"bets": [bet for bet in dealt["bets"] if bet["player"] == player]}
 
 
-async def _file(name: str, text: str, limit: int) -> discord.File:
-    data = text.encode()
-    if len(data) > limit:
-        name, data = f"{name}.gz", await asyncio.to_thread(gzip.compress, data)
-    if len(data) > limit:
-        raise Refusal(
-            f"That file is over Discord's {limit // 2**20} MB. Ask the bot's host for it."
-        )
-    return discord.File(io.BytesIO(data), name)
+class _Download:
+    """A file that is sent compressed if it is too long as it is. Neither form outgrows `limit`."""
+
+    def __init__(self, name: str, limit: int) -> None:
+        self._name = name
+        self._limit = limit
+        self._plain: io.BytesIO | None = io.BytesIO()
+        self._packed = io.BytesIO()
+        self._packer = zlib.compressobj(wbits=31)  # in gzip's wrapping
+
+    def write(self, text: str) -> None:
+        data = text.encode()
+        if self._plain and self._plain.tell() + len(data) <= self._limit:
+            self._plain.write(data)
+        else:
+            self._plain = None
+        self._pack(self._packer.compress(data))
+
+    def finish(self) -> discord.File:
+        if not self._plain:
+            self._pack(self._packer.flush())
+        data = self._plain or self._packed
+        data.seek(0)
+        return discord.File(data, self._name if self._plain else f"{self._name}.gz")
+
+    def _pack(self, data: bytes) -> None:
+        self._packed.write(data)
+        if not self._plain and self._packed.tell() > self._limit:
+            raise Refusal(
+                f"Even compressed, that file is over Discord's {self._limit // 2**20} MB. "
+                "The bot's host can export each channel's rounds."
+            )

@@ -82,6 +82,14 @@ async def test_rounds_are_graded_once_the_casino_is_quiet_and_never_during_play(
     assert await graded(club, club.ann) == 4
 
 
+async def test_a_casino_that_is_never_quiet_is_graded_after_a_quarter_of_an_hour(club):
+    await club.manage("rules", penetration=0)  # or the chosen cards would run out
+    for _ in range(14):
+        await finish(club, club.ann, bet="5")
+        await club.env.advance_time(75)
+    assert await graded(club, club.ann) >= 12
+
+
 async def test_hinted_and_timed_out_moves_do_not_count_towards_accuracy(club):
     await finish(club, club.ann, SIXTEEN, moves="Hint Hit Stand")
     table = await club.play(club.ann, cards="2S TH 3S KC")
@@ -145,7 +153,6 @@ async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explai
 ):
     monkeypatch.setattr("bot.casino.coaching._ROUNDS_AT_ONCE", 2)
     monkeypatch.setattr("bot.casino.coaching._BATCHES_WHEN_ASKED", 1)
-    monkeypatch.setattr("bot.casino.coaching._LEDGER_PAGES", (2, 2, 2))
     await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
     for _ in range(2):
         await finish(club, club.ann)

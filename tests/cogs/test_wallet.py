@@ -195,3 +195,21 @@ async def test_with_the_daily_gift_off_a_refused_bet_does_not_promise_one(club):
     await club.manage("settings", daily_chips=0)
     table = await finish(club, club.bob, LOSS, "all")
     assert "daily" not in text(table) + await told(club, club.bob, "play", bet="5")
+
+
+async def test_a_rescue_covers_the_lowest_bet_of_the_allowed_channels(club):
+    await club.manage("rules", min_bet=250)
+    await club.ask(club.bob, "daily")
+    await finish(club, club.bob, LOSS, "all")
+    assert "A rescue: 100" in await told(club, club.bob, "daily")
+    assert "other channels take bets from 5" in await told(club, club.bob, "daily")
+    await club.manage("settings", allow_channel=club.channel)
+    await club.env.advance_time(HOUR)
+    assert "A rescue: 250" in await told(club, club.bob, "daily")
+
+
+async def test_a_gift_does_not_bring_an_erased_member_back(club):
+    await club.ask(club.bob, "balance")
+    await erase(club, club.bob)
+    assert "can't receive" in await told(club, club.cy, "give", member=club.bob, amount="1")
+    assert await club.bot.casino.records.account(club.guild.id, club.bob.id) is None

@@ -129,6 +129,7 @@ CREATE TABLE rounds (
 ) {clustered};
 
 -- A player's n-th round. `profit` and `expected` are running totals over the season.
+-- `spare` is the wallet just before the payout, which tells grading what moves it could pay for.
 CREATE TABLE results (
     player BIGINT NOT NULL,
     n BIGINT NOT NULL,
@@ -138,6 +139,7 @@ CREATE TABLE results (
     round BIGINT NOT NULL,
     bet BIGINT NOT NULL,
     net BIGINT NOT NULL,
+    spare BIGINT NOT NULL,
     profit BIGINT NOT NULL,
     expected BIGINT,
     PRIMARY KEY (player, n)
