@@ -31,7 +31,7 @@ services:
       SHARD_IDS: "2,3"
 
   postgres:
-    image: postgres:17
+    image: postgres:15
     restart: unless-stopped
     environment:
       POSTGRES_USER: cutcard

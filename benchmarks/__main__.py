@@ -1,8 +1,8 @@
 """The real bot against the loopback Discord, with durable commits, beside an empty bot.
 
-    python -m benchmarks [presses] [crowd] [history] [memory]
+    python -m benchmarks [presses] [crowd] [history] [memory] [reports]
 
-With no name, all four run, in about ten minutes. They want two idle cores.
+With no name, all run, in about fifteen minutes. They want two idle cores.
 """
 
 import argparse
@@ -21,7 +21,7 @@ import pytest
 import uvloop
 
 from benchmarks import history as large
-from benchmarks.reports import bytes_per_round
+from benchmarks.reports import bytes_per_round, time_commands
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
 from bot.coach.grading import grade
 from bot.engine.chips import MAX_BET
@@ -61,6 +61,7 @@ async def presses(folder: Path) -> None:
         busy = await interleaved(rigs, BUSY, TURNS, SECONDS)
         compare(f"CPU per press at {BUSY} tables, µs", names, busy, "cpu_us")
         compare(f"Presses a second at {BUSY} tables", names, busy, "rate")
+        compare("Cores kept busy", names, busy, "cores")
         alone = await interleaved(rigs, 1, TURNS, SECONDS / 2)
         compare("Press to picture at one table, ms", names, alone, "latency_ms")
         compare("Requests per press at one table", names, alone, "requests")
@@ -81,7 +82,8 @@ async def _grading_ms(path: Path, rounds: int = 500) -> float:
 
 
 async def crowd(folder: Path) -> None:
-    async with cutcard(folder, f"sqlite:///{folder / 'crowd.db'}") as rig:
+    url = f"sqlite:///{folder / 'crowd.db'}"
+    async with cutcard(folder, url) as rig:
         channel, user = rig.discord.add_channel(), rig.discord.add_user()
         empty = median(
             [
@@ -103,8 +105,10 @@ async def crowd(folder: Path) -> None:
         )
         for first in range(0, CROWD, BUSY):
             await asyncio.gather(*[_deal(rig, seat) for seat in rig.seats[first : first + BUSY]])
+        async with existing(url) as database:
+            unfinished = len(await database.read(tables.unfinished))
         full = median([await rig.restart(partial(rig.press, seat)) for seat in rig.seats[:3]])
-        print(f"Start to first answer: empty {empty:.2f} s; {CROWD:,} unfinished {full:.2f} s")
+        print(f"Start to first answer: empty {empty:.2f} s; {unfinished:,} unfinished {full:.2f} s")
 
 
 async def _deal(rig: Rig, seat: Seat) -> None:
@@ -149,12 +153,18 @@ async def memory(folder: Path) -> None:
         print(f"Memory by rounds played, MB: {', '.join(readings)}")
 
 
+async def reports(folder: Path) -> None:
+    await large.build(folder / "reports.db", 100_000, 1_000_000, _now())
+    print("Database time of commands, with 100,000 players and 1,000,000 rounds")
+    await time_commands(folder / "reports.db", 100_000, _now())
+
+
 def _now() -> int:
     return time.time_ns() // 10**6
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (presses, crowd, history, memory)}
+    parts = {part.__name__: part for part in (presses, crowd, history, memory, reports)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     chosen = parser.parse_args().parts or list(parts)

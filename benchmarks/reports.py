@@ -1,17 +1,12 @@
 """Database time of players' and managers' commands in a large SQLite casino, and disk per round.
 
-    python -m benchmarks.reports [--players N] [--rounds N]
-
 Commands run through the real casino, and the time inside its transactions is added up, durable
 commits included. The file was just written, so it is in the system's cache. Downloads are read in
 chunks that let other commands in, so a chunk's time stands beside their total. On a busy machine,
 trust the CPU column.
 """
 
-import argparse
-import asyncio
 import itertools
-import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
@@ -19,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.history import HEAVY, build, play_rounds
+from benchmarks.history import HEAVY, play_rounds
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.records import PAGE
@@ -55,6 +50,11 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         n = next(others)
         await bank.erase(visit(n), n)
 
+    async def stats_behind() -> None:
+        behind = "UPDATE players SET graded = played - 1000 WHERE id = ?"
+        await database.write(lambda tx: tx.run(behind, HEAVY))
+        await records.stats(GUILD, USERS + HEAVY)
+
     async def reset() -> None:
         await office.reset(visit(), (await casino.servers.get(GUILD)).season)
 
@@ -75,6 +75,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         ),
         "give": lambda: bank.give(visit(), person(2), "1"),
         "stats": lambda: records.stats(GUILD, USERS + HEAVY),
+        "stats, with rounds to grade": stats_behind,
         "history, last page": lambda: records.history(visit(), (heavy.played - 1) // PAGE),
         "history, open a round": lambda: records.round(visit(), CHANNEL, 1, 1),
         "verify": lambda: records.find_round(visit(), None, None),
@@ -149,21 +150,3 @@ async def bytes_per_round(path: Path, now: int, players: int = 50, each: int = 6
         await play_rounds(pit, players, each, now)
         ((after,),) = await pit.sql(size)
     return (after - before) / (players * each)
-
-
-async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--players", type=int, default=100_000, help="a multiple of 200")
-    parser.add_argument("--rounds", type=int, default=1_000_000)
-    args, now = parser.parse_args(), time.time_ns() // 10**6
-    with tempfile.TemporaryDirectory() as folder:
-        grown = await bytes_per_round(Path(folder, "small.db"), now)
-        print(f"Disk per solo round: {grown:,.0f} bytes, target {TARGET_BYTES:,}")
-        path = Path(folder, "large.db")
-        await build(path, args.players, args.rounds, now)
-        print(f"{args.players:,} players and {args.rounds:,} rounds")
-        await time_commands(path, args.players, now)
-
-
-if __name__ == "__main__":
-    asyncio.run(main())

@@ -44,6 +44,11 @@ class Slice(NamedTuple):
     latency_ms: float  # median, from the press to its picture
     requests: float
 
+    @property
+    def cores(self) -> float:
+        """Near 1, the bot is what limits the rate, and not the fake."""
+        return self.cpu_us * self.rate / 1e6
+
 
 class Rig:
     def __init__(self, discord: FakeDiscord, bot: BotProcess, is_floor: bool) -> None:

@@ -158,7 +158,9 @@ class Desk:
         if isinstance(error, TROUBLE) and not is_our_fault(error):
             log.warning("An answer did not arrive: %r", error)
             if reply.deferred:
-                await reply.private("Discord did not take my answer. Try again in a moment.")
+                await reply.private(
+                    "Discord did not take my answer. It may have counted: check before you retry."
+                )
             return "undelivered"
         reference = secrets.token_hex(4)
         log.error("Unexpected error, reference %s", reference, exc_info=error)

@@ -14,6 +14,7 @@ from bot.engine.events import Forced
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.table import Table
+from bot.store.commits import Broke
 from bot.ui.advice import hint_embed
 from bot.ui.bet_form import bet_form, read_form
 from cogs.call import Call, Route
@@ -28,7 +29,7 @@ class Tables(Section):
             "again": Route(self._again, 3),
             "bet": Route(self._open_form, 3),
             "stake": Route(self._submit_form, 1),
-            "leave": Route(self._leave, 3),
+            "leave": Route(self._leave, 3, points=1),
             "hint": Route(self._hint, 3, points=1),
         }
 
@@ -90,6 +91,8 @@ class Tables(Section):
         _check_access(call.interaction)
         try:
             live = await self.casino.games.again(call.visit, table, round_)
+        except Broke as broke:
+            raise Refusal(f"{broke} **Bet** takes a smaller stake.") from None
         except Stale:
             live = await self._redraw_stale(call, table)
             if live.player_of(call.visit.person.user) not in live.state.stakes and live.state.live:
@@ -190,5 +193,7 @@ def _leaving(before: Table, after: Table, player: int) -> str:
         note += f" Your {chips(bet.total)} is back in your wallet."
     if box := just_dealt or (before.live.box(player) if before.live else None):
         stands = "is finished" if box.active is None and box.forced is not Forced.AWAY else "stands"
+        if after.live and (waiting := after.live.box(player)) and waiting.active is not None:
+            stands = "will stand at its turn"
         note += f" The hand that you were dealt {stands}, and is settled as usual."
     return note

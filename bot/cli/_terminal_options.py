@@ -67,11 +67,14 @@ def _read_names(text: str) -> tuple[str, ...]:
     if re.fullmatch(r"\s*\d{1,3}\s*", text) and 1 <= int(text) <= most:
         return tuple(f"Player {number}" for number in range(1, int(text) + 1))
     names = tuple(" ".join(name.split()) for name in text.split(",") if name.strip())
-    # Without the comma, `--players two` would seat one player, called two.
-    if "," not in text or not 1 <= len(names) <= most:
+    # Or `--players two` would seat one player, called two.
+    is_count = re.fullmatch(
+        r"(?i)\W*(\d.*|one|two|three|four|five|six|seven|eight|nine|ten)\s*", text
+    )
+    if (is_count and "," not in text) or not 1 <= len(names) <= most:
         raise Refusal(
             f"--players takes a number from 1 to {most}, or as many names with commas "
-            f"(Ann,Bob or just Ann,), not {text[:40]!r}."
+            f"(Ann,Bob), not {text[:40]!r}."
         )
     for name in names:
         if len(name) > _LONGEST_NAME or not name.isprintable():

@@ -31,7 +31,7 @@ def is_installed() -> bool:
 
 def run(args: argparse.Namespace) -> int:
     if not is_installed():
-        raise Refusal('The demo needs the demo extra. In Cutcard\'s folder: pip install ".[demo]"')
+        raise Refusal('The demo needs the demo extra. Install again with it: pip install ".[demo]"')
     asyncio.run(_run(args.no_browser))  # SimCord hooks into the loop, which uvloop does not allow
     return 0
 

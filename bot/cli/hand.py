@@ -79,7 +79,8 @@ def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
                 raise Refusal("There is no balance here, so give the bet as a number.")
             return parse_amount(text, balance=0)
         except Refusal as refusal:
-            raise Refusal(f"{option} {text[:40]!r}: {refusal} {limits(rules)}") from None
+            why = str(refusal).partition(" Try ")[0]  # it would suggest shares of a balance
+            raise Refusal(f"{option} {text[:40]!r}: {why} {limits(rules)}") from None
 
     if len(args.bet) > rules.seats:
         raise Refusal(f"There are {len(args.bet)} bets, but the table seats {rules.seats}.")

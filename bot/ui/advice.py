@@ -6,8 +6,8 @@ import discord
 
 from bot.coach.grading import Advice, Graded
 from bot.engine.chips import CHIP
-from bot.engine.events import Forced
 from bot.engine.hands import Move
+from bot.engine.narration import FORCED_NOTES
 from bot.engine.score import score
 from bot.ui.faces import text_cards
 from bot.ui.picture import FELT
@@ -26,7 +26,7 @@ _DOING = {
     Move.INSURE: "taking insurance",
     Move.DECLINE: "declining insurance",
 }
-_FORCED = {None: "", Forced.IDLE: " (out of time)", Forced.AWAY: " (away)"}
+
 _ROOM = 3800  # of a description's 4,096, leaving some for the verdict
 
 
@@ -119,7 +119,7 @@ def _in_brief(decision: Graded) -> str:
 
 def _judged(decision: Graded, hand: str) -> str:
     advice = decision.advice
-    note = _FORCED[decision.forced] or " (hinted)" * decision.hinted
+    note = FORCED_NOTES[decision.forced] or " (hinted)" * decision.hinted
     made = f"{hand}: **{LABELS[decision.move]}**{note}"
     if advice.situation.is_rough:
         return f"➖ {made}. Too few cards were left to grade it"

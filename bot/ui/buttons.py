@@ -85,7 +85,7 @@ def table_view(table: Table) -> discord.ui.View:
     at = table.number, table.seal.round, table.version
     if round_ := table.live:
         hint = [button("Hint", "hint", *at, row=1)] if round_.rules.hints else []
-        return view([*_moves(round_, at), *hint, button("Bet", "bet", *at, row=1)])
+        return view([*_moves(round_, at), button("Bet", "bet", *at, row=1), *hint])
     if not table.round or table.gathering:
         bet = button("Bet", "bet", *at, style=ButtonStyle.success)
         return view([bet, button("Leave", "leave", *at)])

@@ -10,6 +10,10 @@ from bot.ui.text import counted
 def help_embed(rules: Rules) -> discord.Embed:
     bet = min(max(100, rules.min_bet), rules.max_bet)
     surrender = "- **Surrender**: give up at once, for half your bet back.\n" * rules.surrender
+    split = "- **Split**: make two hands of a pair, with a second bet.\n" * (rules.max_hands > 1)
+    sides = (
+        "\nSide bets are optional long shots on your first cards: see `rules`." * rules.side_bets
+    )
     hint = "**Hint** gives the exact best move, and " * rules.hints
     sections = {
         "Counting": "- 2 to 10 count as they say. J, Q and K count 10.\n"
@@ -26,14 +30,15 @@ def help_embed(rules: Rules) -> discord.Embed:
         "Your moves": "- **Hit**: take a card.\n"
         "- **Stand**: keep what you have.\n"
         "- **Double**: double your bet for exactly one more card.\n"
-        "- **Split**: make two hands of a pair, with a second bet.\n"
-        f"{surrender}"
+        f"{split}{surrender}"
         "- **Insurance**, when the dealer shows an ace: half your bet again, which pays 2:1 if "
-        "they have blackjack. Rarely worth it.",
-        "A first strategy": "Hit on 11 or less. Stand on hard 17 or more. In between, stand if the "
-        f"dealer shows 2 to 6, and hit if not. {hint}**Review** goes over a round afterwards.",
-        "With friends": "`/blackjack table` opens a table that waits for them. Anyone can press "
-        "**Bet** on any table to join its next round.",
+        f"they have blackjack. Rarely worth it.{sides}",
+        "A first strategy": "- Hard hands: hit 11 or less, and stand on 17 or more. On 12 to 16, "
+        "stand if the dealer shows 2 to 6, and hit if not.\n"
+        "- Soft hands: hit 17 or less, and stand on 18 or more.\n"
+        f"- {hint}**Review** goes over a round afterwards.",
+        "With friends": "Anyone can press **Bet** on any table to join its next round. If you "
+        "have no seat, `/blackjack table` opens a table that waits for them.",
         "More commands": "After `/blackjack`: `daily` free chips · `balance` · `give` · "
         "`rules` and a strategy chart · "
         "`leaderboard` · `stats` · `history` · `verify` that a round was fair · `leave` · "

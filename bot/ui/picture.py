@@ -7,6 +7,7 @@ import discord
 
 from bot.cards import Card
 from bot.engine.chips import CHIP, chips, signed
+from bot.engine.payout import is_even_money
 from bot.engine.round import Phase, Round, next_shoe
 from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe, cut_card
@@ -49,7 +50,8 @@ def table_embed(
             box_text(box, round_, names[box.player], box.player in awaited, style)
             for box in round_.boxes
         ]
-        whole = "\n".join([*_overtaken(table, names), dealer, *boxes, status])
+        before = _overtaken(table, names, None if style.write is _bare_cards else players)
+        whole = "\n".join([*before, dealer, *boxes, status])
         if length(whole) <= _DESCRIPTION_LIMIT:
             embed.description = whole
             return embed
@@ -60,7 +62,7 @@ def table_embed(
         names = dict.fromkeys(names, "another")
         names |= {box.player: f"Seat {seat}" for seat, box in enumerate(round_.boxes, start=1)}
         status = _status(table, round_, names, players, replace(settings, unit=""))
-    embed.description = "\n".join([*_overtaken(table, names), dealer, status])
+    embed.description = "\n".join([*_overtaken(table, names, None), dealer, status])
     return embed
 
 
@@ -128,6 +130,8 @@ def _awaiting(table: Table, round_: Round, names: Names) -> str:
     if round_.phase is Phase.INSURANCE:
         cost = chips(awaited[0].bet.main // 2) if len(awaited) == 1 else "half the bet"
         offer = f"it costs {cost}, and pays 2:1 if the dealer has blackjack."
+        if all(is_even_money(box, round_) for box in awaited):
+            offer = "even money wins your bet for sure. Decline, and you win 3:2 or tie."
         return f"### ⏳ Insurance?\n{who}: {offer} {due}"
     if len(awaited) > 2:
         return f"### ⏳ {len(awaited)} players to move\n{who}. {due}"
@@ -155,13 +159,23 @@ def _betting(table: Table, names: Names) -> str:
     )
 
 
-def _overtaken(table: Table, names: Names) -> list[str]:
-    """Tell the result that this round's deal took off the screen at once, if it did."""
+def _overtaken(table: Table, names: Names, players: Mapping[int, Player] | None) -> list[str]:
+    """Tell the round that this one's deal took off the screen at once, if it did.
+
+    Without `players` there is room only for the nets.
+    """
     if not (round_ := table.overtaken):
         return []
     dealer = "blackjack" if is_natural(round_.dealer) else score(round_.dealer).total
-    nets = ", ".join([f"{names[box.player]} {signed(box.net)}" for box in round_.boxes])
-    return [f"Round {round_.number}: dealer {_bare_cards(round_.dealer)} {dealer} · {nets}"]
+    head = f"Round {round_.number}: dealer {_bare_cards(round_.dealer)} {dealer}"
+    if players is None:
+        return [" · ".join([head, *[f"{names[b.player]} {signed(b.net)}" for b in round_.boxes]])]
+    lines = [head]
+    for box in round_.boxes:
+        hands = ", ".join([f"{_bare_cards(hand.cards)} {hand.score.total}" for hand in box.hands])
+        balance = f" · balance {chips(players[box.player].balance)}" if table.live else ""
+        lines.append(f"{names[box.player]} {hands} · **{signed(box.net)}**{balance}")
+    return lines
 
 
 def _footer(table: Table, round_: Round | None) -> str:

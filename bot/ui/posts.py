@@ -21,8 +21,8 @@ async def within(seconds: float, client: discord.Client, request: Awaitable[T]) 
             return await request
     except TimeoutError:
         # A request that sits out a global rate limit shuts this gate on all others, and
-        # discord.py never opens it again if that request is cancelled.
-        if (gate := client.http._global_over) and not gate.is_set():
+        # discord.py never opens it again if that request is cancelled. It has no public handle.
+        if (gate := getattr(client.http, "_global_over", None)) and not gate.is_set():
             asyncio.get_running_loop().call_later(1, gate.set)
         raise
 

@@ -50,7 +50,10 @@ def proof(past: PastRound) -> tuple[discord.Embed, discord.File]:
             (f"Commitment for round {past.number + 1}", checked.next_commitment),
         ):
             embed.add_field(name=name, value=f"`{value}`", inline=False)
-    embed.set_footer(text="Check it without trusting this bot: cutcard verify FILE")
+    embed.set_footer(
+        text="To check without trusting this bot, copy the commitment before you bet, "
+        "then run cutcard verify on the transcript."
+    )
     document = json.dumps(transcript(past.channel, past.table, past.lines), indent=1)
     filename = f"cutcard-table{past.table}-round{past.number}.json"
     return embed, discord.File(io.BytesIO(document.encode()), filename)

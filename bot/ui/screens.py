@@ -80,7 +80,7 @@ class Screens:
         if superseded:
             self.redraw(live)
             with suppress(*TROUBLE):
-                await reply.update(view=None)
+                await reply.update(**_moved(live))
         elif shared:
             await reply.acknowledge()
         else:
@@ -209,18 +209,22 @@ class Screens:
     async def _arrived(self, live: LiveTable, screen: _Screen, state: Table, message: int) -> None:
         old, was_mid_round = live.message, screen.mid_round
         screen.shown, screen.version = screen.begun, state.version
-        screen.mid_round, screen.failures = bool(state.deadline), 0
+        screen.mid_round, screen.failures = bool(state.deadline or state.gathering), 0
         if screen.retry:
             screen.retry.cancel()
             screen.retry = None
         if screen.unsure:
             screen.unsure = False
             self._clock.later(_RECHECK_SECONDS, partial(self._retry, live))
+        # The next step saves what was shown, but a round that ended as it was dealt has none.
+        unsaved = live.shown_round < state.next_seal.round and not state.deadline
         live.message, live.shown_round = message, state.next_seal.round
         if message != old:
             if old:
                 self._clock.start(self._retire(live, old, was_mid_round))
             await self._tables.save_messages(live)
+        elif unsaved:
+            self._clock.start(self._tables.save_messages(live))
         self._reminders.follow(live)
         if live.state.paused_until:
             with suppress(Refusal):
@@ -245,14 +249,17 @@ class Screens:
     async def _retire(self, live: LiveTable, message: int, was_mid_round: bool) -> None:
         """Take the buttons off an old message. If that fails, its next press does it."""
         where = self._client, live.address.channel, message
-        parts: dict[str, Any] = {"view": None}
-        if was_mid_round:  # a result may stay, but an old hand and its countdown would mislead
-            parts |= {"content": f"Table {live.address.number} has moved down.", "embed": None}
+        # A result may stay, but an old hand, countdown or invitation would mislead.
+        parts = _moved(live) if was_mid_round else {"view": None}
         with suppress(*TROUBLE):
             if await posts.edit(*where, **parts):
                 return
         if was_mid_round:
             await posts.delete(*where)
+
+
+def _moved(live: LiveTable) -> dict[str, Any]:
+    return {"content": f"Table {live.address.number} has moved down.", "embed": None, "view": None}
 
 
 def _cannot_show(live: LiveTable) -> str:

@@ -52,6 +52,9 @@ async def start_workers(venue):
     for _ in range(5):
         user.command(table.channel, "blackjack rules")
     await venue.until(lambda: len(children(venue.bot.pid)) == 3)  # with the resource tracker
+    # Once the bot answers again it has finished starting them. One that is orphaned sooner ends
+    # too, but with a traceback.
+    await user.command(table.channel, "blackjack help")
     return children(venue.bot.pid)
 
 
