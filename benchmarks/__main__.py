@@ -30,7 +30,7 @@ from bot.store.opening import existing
 from tests.postgres import Postgres, binaries
 from tests.store.pit import CHANNEL, GUILD, opened
 
-BUSY, CROWD, TURNS, SECONDS = 100, 10_000, 7, 2.0
+BUSY, CROWD, TURNS, SECONDS = 100, 10_000, 11, 1.5
 
 
 def compare(what: str, names: list[str], runs: list[list[Slice]], field: str) -> None:

@@ -5,6 +5,7 @@ the meaning of its numbers never change.
 """
 
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
@@ -14,9 +15,8 @@ from bot.engine.payout import is_even_money
 from bot.engine.round import Phase, Round, legal_moves
 from bot.engine.table import Table
 
-Button = discord.ui.Button[discord.ui.View]
-
 _PREFIX = "bj"
+_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 _STYLES = {
     Move.HIT: ButtonStyle.primary,
     Move.STAND: ButtonStyle.success,
@@ -24,6 +24,26 @@ _STYLES = {
     Move.SPLIT: ButtonStyle.secondary,
     Move.SURRENDER: ButtonStyle.secondary,
 }
+
+
+class Button(NamedTuple):
+    row: int
+    component: dict[str, Any]
+
+
+class _Rows(discord.ui.View):
+    """Buttons that are only ever sent, as presses are routed by id.
+
+    Writing them out directly spares each press a tree of items and its garbage.
+    """
+
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        super().__init__(timeout=None)
+        self._written = rows
+        self.stop()  # or discord.py would keep it for ever
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._written
 
 
 def custom_id(action: str, *numbers: int) -> str:
@@ -49,22 +69,21 @@ def button(
     row: int = 0,
     enabled: bool = True,
 ) -> Button:
-    return discord.ui.Button(
-        label=label,
-        custom_id=custom_id(action, *numbers),
-        style=style,
-        row=row,
-        disabled=not enabled,
-    )
+    component = {
+        "type": _BUTTON,
+        "style": style.value,
+        "label": label,
+        "custom_id": custom_id(action, *numbers),
+        "disabled": not enabled,
+    }
+    return Button(row, component)
 
 
 def view(buttons: Iterable[Button]) -> discord.ui.View:
-    """Lay buttons out. The view is stopped, or discord.py would keep it for ever."""
-    layout = discord.ui.View(timeout=None)
-    for each in buttons:
-        layout.add_item(each)
-    layout.stop()
-    return layout
+    rows: dict[int, list[dict[str, Any]]] = {}
+    for row, component in buttons:
+        rows.setdefault(row, []).append(component)
+    return _Rows([{"type": _ROW, "components": rows[row]} for row in sorted(rows)])
 
 
 def pager(action: str, *numbers: int, page: int, more: bool, row: int = 0) -> list[Button]:

@@ -149,8 +149,8 @@ class Screens:
         return (live.address.guild >> 22) % (self._client.shard_count or 1)
 
     def _age(self, message: int | None) -> float:
-        made = discord.utils.snowflake_time(message or 0).timestamp()
-        return self._clock.now() / 1000 - made
+        made = ((message or 0) >> 22) + discord.utils.DISCORD_EPOCH
+        return (self._clock.now() - made) / 1000
 
     def _draw(self, live: LiveTable, screen: _Screen) -> tuple[Table, dict[str, Any]]:
         screen.begun += 1
