@@ -3,6 +3,7 @@ import logging
 
 import pytest
 
+from bot.ui.charts import result_png
 from tests.simulated import open_club
 
 
@@ -28,3 +29,9 @@ async def club(tmp_path):
     yield opened.result() if opened.done() else hosting.result()
     done.set()
     await hosting
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _fonts_listed():
+    """matplotlib's first use on a machine can outlast SimCord's patience with one action."""
+    result_png([(0, 0.0, 0.0), (1, 5.0, 0.0)])
