@@ -49,38 +49,30 @@ class Bank:
         """Do an interaction's work on the asker's account, atomically and only once."""
         now = self._clock.now()
 
-        async def whole(tx: Transaction) -> T:
+        async def once(tx: Transaction, books: Books) -> T:
             await interactions.claim(tx, visit.interaction, now)
+            return await work(tx, books, await visit.account(books))
+
+        return await self._in_books(now, once)
+
+    async def enter(self, visit: Visit) -> Account:
+        """Return the asker's account, opening it on their first visit."""
+        return await self._in_books(self._clock.now(), lambda _, books: visit.account(books))
+
+    async def look_up(self, guild: int, user: int) -> Account | None:
+        """Return someone's account if they have one, with any reset entered in its ledger."""
+        return await self._in_books(
+            self._clock.now(), lambda _, books: books.find(guild, user, to_change=True)
+        )
+
+    async def _in_books(self, now: int, work: Callable[[Transaction, Books], Awaitable[T]]) -> T:
+        async def whole(tx: Transaction) -> T:
             books = Books(tx, now)
-            result = await work(tx, books, await visit.account(books))
+            result = await work(tx, books)
             await books.save()
             return result
 
         return await self._database.write(whole)
-
-    async def enter(self, visit: Visit) -> Account:
-        """Return the asker's account, opening it on their first visit."""
-        now = self._clock.now()
-
-        async def work(tx: Transaction) -> Account:
-            books = Books(tx, now)
-            account = await visit.account(books)
-            await books.save()
-            return account
-
-        return await self._database.write(work)
-
-    async def look_up(self, guild: int, user: int) -> Account | None:
-        """Return someone's account if they have one, with any reset entered in its ledger."""
-        now = self._clock.now()
-
-        async def work(tx: Transaction) -> Account | None:
-            books = Books(tx, now)
-            account = await books.find(guild, user, to_change=True)
-            await books.save()
-            return account
-
-        return await self._database.write(work)
 
     def check_open(self, guild: int) -> None:
         if guild in self.resetting:

@@ -71,7 +71,7 @@ class Games:
         """Return a table and its next round's rules, or refuse before a form is filled in vain."""
         live, rules = await self._for_betting(visit, number)
         check_seat(live.state, live.player_of(visit.person.user) or 0, rules, self._clock.now())
-        return live, live.state.rules if live.state.bets else rules
+        return live, live.state.next_rules(rules)
 
     async def bet(self, visit: Visit, number: int, typed: TypedBet) -> LiveTable:
         live, rules = await self._for_betting(visit, number)
@@ -155,7 +155,7 @@ class Games:
         account.check_welcome(self._clock.now())
         if len(typed.seed) > MAX_SEED_LENGTH:
             raise Refusal(f"A seed can be at most {MAX_SEED_LENGTH} characters long.")
-        frozen = live.state.rules if live.state.bets else rules
+        frozen = live.state.next_rules(rules)
         main, pairs, trio = _read_stakes(typed, account.balance, frozen, live.settings)
         seed = hash_seed(typed.seed.strip())
         unannounced = not live.state.version or live.shown_round < live.state.next_seal.round

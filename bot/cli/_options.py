@@ -32,6 +32,11 @@ def read_rules(pairs: Iterable[str]) -> Rules:
     return Rules().changed(changes)
 
 
+def without_suggestions(refusal: Refusal) -> str:
+    """Return why an amount was refused, less the shares of a balance that it suggests."""
+    return str(refusal).partition(" Try ")[0]
+
+
 def words(text: str) -> list[str]:
     """Split a list that was typed with spaces or commas."""
     return text.replace(",", " ").split()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from bot.casino.amounts import needs_balance, parse_amount
-from bot.cli._options import read_rules
+from bot.cli._options import read_rules, without_suggestions
 from bot.cli._terminal_save import Setup
 from bot.engine.chips import CHIP, MAX_BET, chips
 from bot.engine.refusal import Refusal
@@ -89,6 +89,6 @@ def _read_chips(text: str) -> int:
         if not needs_balance(text):
             return parse_amount(text, balance=0)
     except Refusal as refusal:
-        why = str(refusal).partition(" Try ")[0]  # it would suggest shares of a balance
+        why = without_suggestions(refusal)
         raise Refusal(f"--chips takes a whole number, such as 500 or 2k. {why}") from None
     raise Refusal("--chips takes a whole number, such as 500 or 2k, not a share of a balance.")

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from bot.cards import Card, EmptyDeckError
 from bot.casino.amounts import needs_balance, parse_amount
-from bot.cli._options import add_json, add_rules, read_rules, words
+from bot.cli._options import add_json, add_rules, read_rules, without_suggestions, words
 from bot.engine import dealer
 from bot.engine.bets import Bet, check_limits, limits
 from bot.engine.chips import as_number, signed
@@ -79,7 +79,7 @@ def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
                 raise Refusal("There is no balance here, so give the bet as a number.")
             return parse_amount(text, balance=0)
         except Refusal as refusal:
-            why = str(refusal).partition(" Try ")[0]  # it would suggest shares of a balance
+            why = without_suggestions(refusal)
             raise Refusal(f"{option} {text[:40]!r}: {why} {limits(rules)}") from None
 
     if len(args.bet) > rules.seats:

@@ -71,7 +71,7 @@ def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
             f"You already have {chips(seat.bet.total)} on the next round at table {table.number}. "
             "`/blackjack leave` takes it back."
         )
-    seats = (table.rules if bets else rules).seats
+    seats = table.next_rules(rules).seats
     if len(bets) >= seats or (not seat and len(table.seated(now)) >= seats):
         raise Refusal(
             f"Table {table.number} is full. `/blackjack play` finds you another table if this "

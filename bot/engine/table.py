@@ -94,6 +94,10 @@ class Table(NamedTuple):
                 return turn
         return None
 
+    def next_rules(self, offered: Rules) -> Rules:
+        """Return the next round's rules: those on offer, until its first bet has frozen them."""
+        return self.rules if self.bets else offered
+
     def cards_since(self, version: int) -> int:
         """Count the cards of this round that a picture of that version did not show yet."""
         return sum([came > version for came in self.card_versions])
