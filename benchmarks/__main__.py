@@ -25,8 +25,8 @@ from benchmarks.reports import bytes_per_round, time_commands
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
 from bot.coach.grading import grade
 from bot.engine.chips import MAX_BET
-from bot.store import log, tables
-from bot.store.opening import existing
+from bot.store import event_log, tables
+from bot.store.connect import existing
 from tests.postgres import Postgres, binaries
 from tests.store.pit import CHANNEL, GUILD, opened
 
@@ -72,7 +72,7 @@ async def presses(folder: Path) -> None:
 async def _grading_ms(path: Path, rounds: int = 500) -> float:
     async with opened(f"sqlite:///{path}") as pit:
         await large.play_rounds(pit, 1, rounds, _now())
-        read = partial(log.read_round, guild=GUILD, channel=CHANNEL, number=1)
+        read = partial(event_log.read_round, guild=GUILD, channel=CHANNEL, number=1)
         found = [await pit.database.read(partial(read, round_=n + 1)) for n in range(rounds)]
     played = [(lines, MAX_BET) for lines in found]
     grade(played[:1], 1)  # the house edge is worked out once for each set of rules

@@ -17,12 +17,12 @@ from statistics import median
 from benchmarks.history import HEAVY, play_rounds
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.records import PAGE
-from bot.casino.visit import Person, Visit
+from bot.casino.reports import PAGE
+from bot.casino.request import Person, Request
 from bot.engine.fairness import Chance
-from bot.store import ledger, tables
-from bot.store.books import Reason
+from bot.store import ledger_queries, tables
 from bot.store.database import Database
+from bot.store.movements import Reason
 from bot.store.standings import Board
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
 
@@ -34,7 +34,7 @@ Command = Callable[[], Awaitable[object]]
 
 async def commands(database: Database, casino: Casino, players: int) -> dict[str, Command]:
     """Return each command at its worst: the heaviest player, the last page, the lowest rank."""
-    records, bank, office = casino.records, casino.bank, casino.office
+    records, bank, office = casino.reports, casino.bank, casino.admin
     interactions, others = itertools.count(2 * 10**18), itertools.count(players // 2)
     heavy = await records.account(GUILD, USERS + HEAVY)
     count = "SELECT COUNT(*) FROM ledger WHERE player = ?"
@@ -43,12 +43,12 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
     def person(n: int) -> Person:
         return Person(USERS + n, f"Player {n}")
 
-    def visit(n: int = HEAVY) -> Visit:
-        return Visit(GUILD, CHANNEL, None, person(n), next(interactions))
+    def request(n: int = HEAVY) -> Request:
+        return Request(GUILD, CHANNEL, None, person(n), next(interactions))
 
     async def erase() -> None:
         n = next(others)
-        await bank.erase(visit(n), n)
+        await bank.erase(request(n), n)
 
     async def stats_behind() -> None:
         behind = "UPDATE players SET graded = played - 1000 WHERE id = ?"
@@ -56,37 +56,37 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         await records.stats(GUILD, USERS + HEAVY)
 
     async def reset() -> None:
-        await office.reset(visit(), (await casino.servers.get(GUILD)).season)
+        await office.reset(request(), (await casino.servers.get(GUILD)).season)
 
     found: dict[str, Command] = {}
     for board, weekly in itertools.product(Board, (False, True)):
         name = f"leaderboard {board}, {'this week' if weekly else 'all time'}"
         last = (players - 1) // PAGE
-        lowest = (await records.leaderboard(visit(), board, weekly, last)).rows[-1].player
+        lowest = (await records.leaderboard(request(), board, weekly, last)).rows[-1].player
         found[f"{name}, last page"] = partial(
-            records.leaderboard, visit(lowest), board, weekly, last
+            records.leaderboard, request(lowest), board, weekly, last
         )
     return found | {
-        "leaderboard, first page": lambda: records.leaderboard(visit(), Board.PROFIT, False, 0),
-        "balance": lambda: bank.enter(visit()),
-        "daily": lambda: bank.daily(visit(next(others))),
+        "leaderboard, first page": lambda: records.leaderboard(request(), Board.PROFIT, False, 0),
+        "balance": lambda: bank.enter(request()),
+        "daily": lambda: bank.daily(request(next(others))),
         "daily, a rescue's look at gifts": lambda: database.read(
-            lambda tx: ledger.gifts_since(tx, HEAVY, 0)
+            lambda tx: ledger_queries.gifts_since(tx, HEAVY, 0)
         ),
-        "give": lambda: bank.give(visit(), person(2), "1"),
+        "give": lambda: bank.give(request(), person(2), "1"),
         "stats": lambda: records.stats(GUILD, USERS + HEAVY),
         "stats, with rounds to grade": stats_behind,
-        "history, last page": lambda: records.history(visit(), (heavy.played - 1) // PAGE),
-        "history, open a round": lambda: records.round(visit(), CHANNEL, 1, 1),
-        "verify": lambda: records.find_round(visit(), None, None),
-        "break": lambda: bank.take_break(visit(next(others)), 3600),
+        "history, last page": lambda: records.history(request(), (heavy.played - 1) // PAGE),
+        "history, open a round": lambda: records.round(request(), CHANNEL, 1, 1),
+        "verify": lambda: records.find_round(request(), None, None),
+        "break": lambda: bank.take_break(request(next(others)), 3600),
         "mydata, download of a usual player": lambda: _download(casino, USERS + 3),
         "mydata, erase": erase,
-        "admin rules": lambda: office.set_rules(visit(), True, {"decks": 2}, False),
-        "admin settings": lambda: office.set_settings(visit(), partial(replace, unit="ducats")),
-        "admin grant": lambda: office.adjust(visit(), person(2), "5", Reason.GRANT),
-        "admin take": lambda: office.adjust(visit(), person(2), "5", Reason.TAKE),
-        "admin ban": lambda: office.set_banned(visit(), person(next(others)), True),
+        "admin rules": lambda: office.set_rules(request(), True, {"decks": 2}, False),
+        "admin settings": lambda: office.set_settings(request(), partial(replace, unit="ducats")),
+        "admin grant": lambda: office.adjust(request(), person(2), "5", Reason.GRANT),
+        "admin take": lambda: office.adjust(request(), person(2), "5", Reason.TAKE),
+        "admin ban": lambda: office.set_banned(request(), person(next(others)), True),
         "admin ledger, last page": lambda: records.ledger(HEAVY, (entries - 1) // PAGE),
         "admin actions, last page": lambda: records.actions(GUILD, (players // 10 - 1) // PAGE),
         "admin close, load a table": lambda: database.write(
@@ -98,10 +98,10 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
 
 
 async def _download(casino: Casino, user: int) -> None:
-    account = await casino.records.account(GUILD, user)
-    await casino.records.grades_and_actions(account)
-    await _drain(casino.records.whole_ledger(account.id))
-    await _drain(casino.records.all_rounds(account))
+    account = await casino.reports.account(GUILD, user)
+    await casino.reports.grades_and_actions(account)
+    await _drain(casino.reports.whole_ledger(account.id))
+    await _drain(casino.reports.all_rounds(account))
 
 
 async def _drain(chunks: AsyncIterator[object]) -> None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from bot.ui.faces import EMOJI_NAMES
+from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.interaction import Interaction
 from tests.loopback.payloads import MANAGE_GUILD

@@ -15,15 +15,15 @@ from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.engine.fairness import Chance
 from bot.store.database import Database
-from bot.ui.faces import Faces
-from bot.ui.screens import Screens
-from cogs.desk import Desk
-from cogs.house import House
-from cogs.members import Members
-from cogs.records import Records
-from cogs.section import Section
+from bot.ui.delivery.table_messages import TableMessages
+from bot.ui.images.card_emojis import CardEmojis
+from cogs.admin_members import AdminMembers
+from cogs.admin_settings import AdminSettings
+from cogs.base import BaseCog
+from cogs.dispatcher import Dispatcher
+from cogs.play import Play
+from cogs.stats import Stats
 from cogs.sync import sync_if_changed
-from cogs.tables import Tables
 from cogs.wallet import Wallet
 
 log = logging.getLogger(__name__)
@@ -68,15 +68,15 @@ class Cutcard(commands.AutoShardedBot):
         self._share = len(shard_ids) / shard_count
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
-        self.faces = Faces()
+        self.cards = CardEmojis()
         self.registry = CollectorRegistry()
         self.casino = Casino(
             database, Clock(now), chance, lambda guild: (guild >> 22) % shard_count in shard_ids
         )
-        self.screens = Screens(self, self.casino.tables, self.casino.clock, self.faces)
+        self.screens = TableMessages(self, self.casino.tables, self.casino.clock, self.cards)
         self.casino.tables.audience = self.screens
-        self.desk = Desk(self.casino, self.screens, self.registry)
-        self.tree.error(self.desk.unreadable)
+        self.dispatcher = Dispatcher(self.casino, self.screens, self.registry)
+        self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:
         players = app_commands.Group(name="blackjack", description="Play blackjack")
@@ -85,12 +85,12 @@ class Cutcard(commands.AutoShardedBot):
             description="Run this server's casino",
             default_permissions=discord.Permissions(manage_guild=True),
         )
-        await self._add_group(players, Tables, Wallet, Records)
-        await self._add_group(managers, House, Members)
+        await self._add_group(players, Play, Wallet, Stats)
+        await self._add_group(managers, AdminSettings, AdminMembers)
         self.casino.clock.start(self._publish(0, synced=not self._is_first))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await self.desk.press(interaction)
+        await self.dispatcher.press(interaction)
 
     async def on_shard_connect(self, shard: int) -> None:
         self.online_shards.add(shard)
@@ -110,15 +110,15 @@ class Cutcard(commands.AutoShardedBot):
         """Let answers that are under way arrive, then stop. Every hand is saved already."""
         self.casino.coaching.quick.stop()  # first, so that those who wait for them are told
         self.casino.coaching.slow.stop()
-        await self.desk.close()
+        await self.dispatcher.close()
         with suppress(TimeoutError):  # discord.py sits out a rate limit even when cancelled
             await asyncio.wait_for(self.casino.close(), _CANCEL_SECONDS)
         await super().close()
 
-    async def _add_group(self, group: app_commands.Group, *sections: type[Section]) -> None:
+    async def _add_group(self, group: app_commands.Group, *sections: type[BaseCog]) -> None:
         """Gather several cogs' commands under one name."""
         for section in sections:
-            cog = section(self.desk)
+            cog = section(self.dispatcher)
             await self.add_cog(cog)
             for command in cog.get_app_commands():
                 self.tree.remove_command(command.name)
@@ -128,9 +128,9 @@ class Cutcard(commands.AutoShardedBot):
     async def _publish(self, attempt: int, synced: bool) -> None:
         """Put up the commands and the card art, in the background, with a few retries."""
         synced = synced or await sync_if_changed(self.tree)
-        if not self.faces.ready:
-            await self.faces.fetch(self, upload=self._is_first)
-        if not (synced and self.faces.ready) and attempt < len(_RETRY_SECONDS):
+        if not self.cards.ready:
+            await self.cards.fetch(self, upload=self._is_first)
+        if not (synced and self.cards.ready) and attempt < len(_RETRY_SECONDS):
             self.casino.clock.later(
                 _RETRY_SECONDS[attempt], partial(self._publish, attempt + 1, synced)
             )

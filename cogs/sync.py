@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.ui.reply import TROUBLE
+from bot.ui.delivery.reply import TROUBLE
 
 log = logging.getLogger(__name__)
 

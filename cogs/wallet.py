@@ -3,18 +3,18 @@
 import discord
 from discord import app_commands
 
-from bot.casino import durations
-from bot.casino.visit import Person
+from bot.casino.parsing import durations
+from bot.casino.request import Person
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.ui.buttons import button, view
-from bot.ui.downloads import my_data
-from bot.ui.reply import TROUBLE
+from bot.ui.delivery.reply import TROUBLE
+from bot.ui.reports.downloads import my_data
 from bot.ui.text import countdown, counted, named, plain
-from cogs.call import Call, Route, person
-from cogs.section import Section, served
-from cogs.tables import Amount
+from cogs.base import BaseCog, served
+from cogs.context import Context, Route, person
+from cogs.play import Amount
 
 _WHAT_STAYS = (
     "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
@@ -24,7 +24,7 @@ _WHAT_STAYS = (
 )
 
 
-class Wallet(Section):
+class Wallet(BaseCog):
     def routes(self) -> dict[str, Route]:
         return {
             "mydata": Route(self._download, 1, points=10),
@@ -35,27 +35,27 @@ class Wallet(Section):
 
     @app_commands.command(description="See your chips")
     @served(1)
-    async def balance(self, call: Call) -> None:
-        account = await self.casino.bank.enter(call.visit)
-        server = await self.casino.servers.get(call.visit.guild)
+    async def balance(self, ctx: Context) -> None:
+        account = await self.casino.bank.enter(ctx.request)
+        server = await self.casino.servers.get(ctx.request.guild)
         text = f"You have **{chips(account.balance)}** {plain(server.settings.unit)}"
         text += f", and {chips(account.staked)} more at stake." if account.staked else "."
-        if account.balance < server.rules(call.visit.channel, call.visit.parent).min_bet * CHIP:
+        if account.balance < server.rules(ctx.request.channel, ctx.request.parent).min_bet * CHIP:
             text += f" {server.settings.how_to_get_chips}"
-        await call.reply.private(text)
+        await ctx.reply.private(text)
 
     @app_commands.command(
         description="Take your free chips for today, or a rescue if you are broke"
     )
     @served()
-    async def daily(self, call: Call) -> None:
-        claim, unit = await self.casino.bank.daily(call.visit), plain(await self.unit(call))
+    async def daily(self, ctx: Context) -> None:
+        claim, unit = await self.casino.bank.daily(ctx.request), plain(await self.unit(ctx))
         what = "Your daily gift" if claim.streak else "A rescue"
         streak = f" That's {counted(claim.streak, 'day')} in a row." if claim.streak > 1 else ""
         more = "Taken every day, it grows until it has doubled."
         if not claim.streak:
             more = "Until then, you can have a rescue once an hour if you are broke."
-        await call.reply.private(
+        await ctx.reply.private(
             f"{what}: **{chips(claim.amount)}** {unit}. You now have **{chips(claim.balance)}**."
             f"{streak}\nThe next daily gift comes {countdown(claim.next_daily)}. {more}"
         )
@@ -63,16 +63,16 @@ class Wallet(Section):
     @app_commands.command(description="Give some of your chips to another member")
     @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
     @served(1)
-    async def give(self, call: Call, member: discord.User, amount: Amount) -> None:
-        given, left = await self.casino.bank.give(call.visit, present(member), amount)
+    async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        given, left = await self.casino.bank.give(ctx.request, present(member), amount)
         text = (
-            f"{named(call.visit.person.name)} gave {named(member.display_name)} "
-            f"**{chips(given)}** {plain(await self.unit(call))}, and has {chips(left)} left."
+            f"{named(ctx.request.person.name)} gave {named(member.display_name)} "
+            f"**{chips(given)}** {plain(await self.unit(ctx))}, and has {chips(left)} left."
         )
         try:
-            await call.reply.public(content=text)
+            await ctx.reply.public(content=text)
         except TROUBLE:
-            await call.reply.private(text)  # or they would give it again
+            await ctx.reply.private(text)  # or they would give it again
 
     @app_commands.command(
         name="break",
@@ -81,10 +81,10 @@ class Wallet(Section):
     @app_commands.describe(duration="How long: 12h, 3 days, 2 weeks, 1 year. It starts at once")
     @served()
     async def take_break(
-        self, call: Call, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
+        self, ctx: Context, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
     ) -> None:
-        until = await self.casino.bank.take_break(call.visit, durations.parse_duration(duration))
-        await call.reply.private(
+        until = await self.casino.bank.take_break(ctx.request, durations.parse_duration(duration))
+        await ctx.reply.private(
             f"You are on a break in this server until <t:{until // 1000}:f>. Nobody can shorten "
             "it, managers included. Bets that were not dealt are refunded, and you can finish a "
             "hand that was. You keep your chips."
@@ -92,10 +92,10 @@ class Wallet(Section):
 
     @app_commands.command(description="Download everything held about you here, or erase it")
     @served(1)
-    async def mydata(self, call: Call) -> None:
-        user = call.visit.person.user
-        await self._account(call)
-        await call.reply.private(
+    async def mydata(self, ctx: Context) -> None:
+        user = ctx.request.person.user
+        await self._account(ctx)
+        await ctx.reply.private(
             "In this server the bot holds your Discord id and display name, your chips and every "
             "movement of them, your rounds and their grades, and any break or ban.",
             view=view(
@@ -106,37 +106,37 @@ class Wallet(Section):
             ),
         )
 
-    async def _download(self, call: Call, user: int) -> None:
-        call.check_owner(user)
-        account = await self._account(call)
-        file = await my_data(self.casino.records, account, call.interaction.filesize_limit)
-        await call.reply.private("Here is everything held about you in this server.", file=file)
+    async def _download(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        account = await self._account(ctx)
+        file = await my_data(self.casino.reports, account, ctx.interaction.filesize_limit)
+        await ctx.reply.private("Here is everything held about you in this server.", file=file)
 
-    async def _ask_to_erase(self, call: Call, user: int) -> None:
-        call.check_owner(user)
-        account = await self._account(call)
+    async def _ask_to_erase(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        account = await self._account(ctx)
         confirm = button(
             "Erase for good", "erase", user, account.id, style=discord.ButtonStyle.danger
         )
-        await call.reply.update(
+        await ctx.reply.update(
             content=f"**Erase your data in this server?** You lose your {chips(account.balance)} "
-            f"{plain(await self.unit(call))}, your statistics and your history, for good.\n"
+            f"{plain(await self.unit(ctx))}, your statistics and your history, for good.\n"
             f"{_WHAT_STAYS}",
             # Cancel is where Erase was, in case of a double click.
             view=view([confirm, button("Cancel", "cancel", user)]),
         )
 
-    async def _erase(self, call: Call, user: int, player: int) -> None:
-        call.check_owner(user)
-        await self.casino.bank.erase(call.visit, player)
-        await call.reply.update(content=f"Your data is erased. {_WHAT_STAYS}", view=None)
+    async def _erase(self, ctx: Context, user: int, player: int) -> None:
+        ctx.check_owner(user)
+        await self.casino.bank.erase(ctx.request, player)
+        await ctx.reply.update(content=f"Your data is erased. {_WHAT_STAYS}", view=None)
 
-    async def _cancel(self, call: Call, user: int) -> None:
-        call.check_owner(user)
-        await call.reply.update(content="Cancelled. Nothing has changed.", view=None)
+    async def _cancel(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        await ctx.reply.update(content="Cancelled. Nothing has changed.", view=None)
 
-    async def _account(self, call: Call) -> Account:
-        account = await self.casino.records.account(call.visit.guild, call.visit.person.user)
+    async def _account(self, ctx: Context) -> Account:
+        account = await self.casino.reports.account(ctx.request.guild, ctx.request.person.user)
         if not account:
             raise Refusal("The bot holds no data under your name or id in this server.")
         return account

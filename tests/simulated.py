@@ -6,7 +6,7 @@ import discord
 import simcord
 from simcord.actors import _component_interaction
 
-from bot.store import opening
+from bot.store import connect
 from bot.store.audit import audit
 from cogs.client import Cutcard
 from tests.stacked import Stacked
@@ -46,11 +46,11 @@ class Club:
         self._workers = workers
 
     async def new_bot(self):
-        self.database = await opening.connect(self.url)
-        await opening.migrate(self.database)
+        self.database = await connect.connect(self.url)
+        await connect.migrate(self.database)
         self.bot = Cutcard(self.database, self.cards.chance)
         if not self._art:
-            self.bot.faces.fetch = _no_art
+            self.bot.cards.fetch = _no_art
         if not self._workers:
             coaching = self.bot.casino.coaching
             coaching.quick.run = coaching.slow.run = _run_here
@@ -113,7 +113,7 @@ class Club:
 
     async def balance(self, who):
         """Return a wallet in chips, from the database."""
-        return (await self.bot.casino.records.account(self.guild.id, who.id)).balance / 100
+        return (await self.bot.casino.reports.account(self.guild.id, who.id)).balance / 100
 
     def now(self, message, viewer=None):
         """Return a message as it is now."""

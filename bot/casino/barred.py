@@ -8,16 +8,16 @@ from bot.engine.decide import Decision, decide
 from bot.engine.fairness import Chance
 from bot.engine.table import Table
 from bot.store import tables
-from bot.store.books import Books
 from bot.store.database import Transaction
 from bot.store.tables import Address, Stored
+from bot.store.wallets import Wallets
 
 
 async def load(tx: Transaction, address: Address, now: int) -> tuple[Stored, list[int]]:
     """Return a table, and the barred players who have an undealt bet on it."""
-    stored, books = await tables.load(tx, address, now), Books(tx, now)
-    await books.load([bet.player for bet in stored.state.bets])
-    barred = [a.id for a in books.accounts.values() if a.banned or a.break_until > now]
+    stored, wallets = await tables.load(tx, address, now), Wallets(tx, now)
+    await wallets.load([bet.player for bet in stored.state.bets])
+    barred = [a.id for a in wallets.accounts.values() if a.banned or a.break_until > now]
     return stored, sorted(barred)
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
+from bot.casino.admin import Admin
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
-from bot.casino.games import Games
-from bot.casino.office import Office
-from bot.casino.records import Records
+from bot.casino.reports import Reports
+from bot.casino.seating import Seating
 from bot.casino.servers import Servers
-from bot.casino.tables import Tables
+from bot.casino.table_runner import TableRunner
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 
@@ -22,12 +22,12 @@ class Casino:
     ) -> None:
         self.clock = clock
         self.servers = Servers(database)
-        self.tables = Tables(database, self.servers, clock, chance)
+        self.tables = TableRunner(database, self.servers, clock, chance)
         self.bank = Bank(database, self.tables, self.servers, clock)
-        self.games = Games(self.tables, self.servers, self.bank, clock)
-        self.office = Office(self.bank, self.tables, self.servers, clock)
+        self.seating = Seating(self.tables, self.servers, self.bank, clock)
+        self.admin = Admin(self.bank, self.tables, self.servers, clock)
         self.coaching = Coaching(database, self.tables, clock, is_ours)
-        self.records = Records(database, self.servers, self.coaching, clock)
+        self.reports = Reports(database, self.servers, self.coaching, clock)
         self._is_ours = is_ours
         self._share = 0.0  # until it opens
         database.on_reconnect = self._start_over

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from bot.casino.clock import Clock, Timer
-from bot.casino.tables import Tables
-from bot.casino.visit import Visit
+from bot.casino.request import Request
+from bot.casino.table_runner import TableRunner
 from bot.casino.workers import Worker
 from bot.coach import grading
 from bot.coach.grading import Advice, Graded, RoundGrade
@@ -16,9 +16,9 @@ from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
 from bot.store import results
 from bot.store.account import week_of
-from bot.store.books import Books
 from bot.store.database import Database, Transaction
 from bot.store.results import Result
+from bot.store.wallets import Wallets
 
 _QUIET_SECONDS = 120
 _OVERDUE_MS = 15 * 60_000  # a large casino is never quiet, and its boards must fill all the same
@@ -31,7 +31,7 @@ Where = tuple[int, int, int]  # a round's channel, table and number
 
 class Coaching:
     def __init__(
-        self, database: Database, tables: Tables, clock: Clock, is_ours: Callable[[int], bool]
+        self, database: Database, tables: TableRunner, clock: Clock, is_ours: Callable[[int], bool]
     ) -> None:
         self._database = database
         self._tables = tables
@@ -45,20 +45,20 @@ class Coaching:
         self._behind_since: int | None = None
         tables.on_step = self.watch_for_quiet
 
-    async def hint(self, visit: Visit, number: int, round_number: int, version: int) -> Advice:
+    async def hint(self, request: Request, number: int, round_number: int, version: int) -> Advice:
         """Advise on the player's decision, and note in the log that they asked."""
         self.quick.check_free()
-        live = await self._tables.get(visit.guild, visit.channel, number)
-        player = live.player_of(visit.person.user) or 0
+        live = await self._tables.get(request.guild, request.channel, number)
+        player = live.player_of(request.person.user) or 0
         hint = commands.TakeHint(player, round_number, version)
-        await self._tables.apply(live, hint, visit.interaction)
+        await self._tables.apply(live, hint, request.interaction)
         round_ = live.state.live
         box = round_.box(player) if round_ else None
         if not round_ or not box or box not in round_.awaited:
             raise Stale
         missed = live.state.cards_since(version)
         seen, now = grading.situation(round_, box, missed), self._clock.now()
-        account = await self._database.read(lambda tx: Books(tx, now).peek(player))
+        account = await self._database.read(lambda tx: Wallets(tx, now).peek(player))
         return await self.quick.run(grading.advise, seen, account.balance)
 
     async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
@@ -118,7 +118,7 @@ class Coaching:
 async def _oldest_ungraded(
     tx: Transaction, player: int, now: int
 ) -> tuple[list[Result], list[tuple[list[Line], int]]]:
-    account = await Books(tx, now).peek(player)
+    account = await Wallets(tx, now).peek(player)
     numbers = range(account.graded + 1, account.played + 1)[:_ROUNDS_AT_ONCE]
     found = await results.with_events(tx, account, numbers)
     return [result for result, _ in found], [(lines, result.spare) for result, lines in found]
@@ -127,9 +127,9 @@ async def _oldest_ungraded(
 async def _save(
     tx: Transaction, player: int, played: list[Result], grades: list[RoundGrade], now: int
 ) -> bool:
-    books = Books(tx, now)
-    await books.load([player])
-    account = books.accounts[player]
+    wallets = Wallets(tx, now)
+    await wallets.load([player])
+    account = wallets.accounts[player]
     # Someone else may have graded these meanwhile, or a reset or an erasure voided them.
     if played and account.graded == played[0].n - 1:
         skill, expected = await results.skill(tx, account), []
@@ -149,5 +149,5 @@ async def _save(
             expected.append((result.n, round(-skill.edge_cost - skill.mistake_cost)))
         await results.save_grades(tx, account, skill, expected, mistakes)
         account.graded = played[-1].n
-    await books.save()
+    await wallets.save()
     return bool(played) and account.graded < account.played

@@ -1,6 +1,6 @@
 """Servers' settings and rules, kept in memory. Only the process that owns a server changes them."""
 
-from bot.casino.visit import Visit
+from bot.casino.request import Request
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store import servers
@@ -35,11 +35,11 @@ class Servers:
         else:
             self._known.pop(guild, None)
 
-    async def rules_for_betting(self, visit: Visit) -> Rules:
+    async def rules_for_betting(self, request: Request) -> Rules:
         """Return the rules here, or refuse if this channel is not for blackjack."""
-        server = await self.get(visit.guild)
+        server = await self.get(request.guild)
         allowed = server.settings.channels
-        if allowed and visit.channel not in allowed and visit.parent not in allowed:
+        if allowed and request.channel not in allowed and request.parent not in allowed:
             places = ", ".join(f"<#{channel}>" for channel in allowed)
             raise Refusal(f"Blackjack isn't played in this channel. Go to {places}.")
-        return server.rules(visit.channel, visit.parent)
+        return server.rules(request.channel, request.parent)

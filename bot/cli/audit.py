@@ -7,8 +7,8 @@ from tqdm import tqdm
 
 from bot.cli._settings import load_settings
 from bot.store.audit import Report, audit, count_events
+from bot.store.connect import existing
 from bot.store.database import Transaction
-from bot.store.opening import existing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

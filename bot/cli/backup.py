@@ -11,9 +11,9 @@ from bot.cli._settings import load_settings
 from bot.cli.audit import checked, watched_audit
 from bot.engine.refusal import Refusal
 from bot.store.audit import Report
+from bot.store.backends.sqlite import Sqlite
+from bot.store.connect import existing, sqlite_path
 from bot.store.copying import file_faults
-from bot.store.opening import existing, sqlite_path
-from bot.store.sqlite import Sqlite
 
 _JOURNALS = ("-wal", "-shm", "-journal")
 

@@ -8,9 +8,9 @@ from bot.casino.bank import forget
 from bot.cli._settings import load_settings
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
-from bot.store.books import Books
+from bot.store.connect import existing
 from bot.store.database import Transaction
-from bot.store.opening import existing
+from bot.store.wallets import Wallets
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,14 +31,14 @@ async def _erase(url: str, guild: int, user: int) -> None:
     now = time.time_ns() // 10**6
 
     async def work(tx: Transaction) -> None:
-        books = Books(tx, now)
-        account = await books.find(guild, user, to_change=True)
+        wallets = Wallets(tx, now)
+        account = await wallets.find(guild, user, to_change=True)
         if not account:
             raise Refusal(f"Nothing is held about user {user} in server {guild}.")
         if account.staked:
             raise Refusal(f"They have {chips(account.staked)} at stake. Wait for the round to end.")
-        await forget(tx, books, account, now)
-        await books.save()
+        await forget(tx, wallets, account, now)
+        await wallets.save()
 
     async with existing(url) as database:
         await database.write(work)

@@ -9,9 +9,9 @@ import sys
 from bot.cli._settings import load_settings
 from bot.engine.refusal import Refusal
 from bot.store import tables
+from bot.store.connect import existing
+from bot.store.event_log import Damaged
 from bot.store.export import public_log
-from bot.store.log import Damaged
-from bot.store.opening import existing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from bot.cards import Card, EmptyDeckError
-from bot.casino.amounts import needs_balance, parse_amount
+from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.cli._options import add_json, add_rules, read_rules, without_suggestions, words
 from bot.engine import dealer
 from bot.engine.bets import Bet, check_limits, limits

@@ -12,9 +12,9 @@ from bot.cli._settings import load_settings
 from bot.cli.audit import checked, watched_audit
 from bot.engine.refusal import Refusal
 from bot.store.audit import Report
+from bot.store.connect import connect, existing, sqlite_path
 from bot.store.copying import count_rows, move_into
 from bot.store.database import Database, Transaction
-from bot.store.opening import connect, existing, sqlite_path
 
 
 class _Unsound(Exception):

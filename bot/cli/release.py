@@ -9,7 +9,7 @@ from bot.cli._settings import load_settings
 from bot.cli.export import add_channel, read_channel
 from bot.engine.refusal import Refusal
 from bot.store import tables
-from bot.store.opening import existing
+from bot.store.connect import existing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from bot.engine.chips import chips
 from bot.engine.events import Settled
 from bot.engine.payout import returned
 from bot.engine.table import Table
-from bot.store import ledger, log, tables
-from bot.store.books import Movement, Reason
+from bot.store import event_log, tables
 from bot.store.database import Transaction
-from bot.store.log import Damaged
+from bot.store.event_log import Damaged
+from bot.store.movements import Movement, Reason, movements_of
 
 _PAGE = 20_000
 
@@ -165,11 +165,13 @@ async def _replay(
     progress: Callable[[int], object],
 ) -> Table:
     while table.version < version:
-        lines = await log.read_page(tx, table.channel, table.number, table.version + 1, version)
+        lines = await event_log.read_page(
+            tx, table.channel, table.number, table.version + 1, version
+        )
         for line in lines:
-            for movement in ledger.movements(table, [line.event]):
+            for movement in movements_of(table, [line.event]):
                 moved(movement)
-            table, event = log.apply(table, line), line.event
+            table, event = event_log.apply(table, line), line.event
             if (
                 isinstance(event, Settled)
                 and table.round
@@ -197,8 +199,8 @@ async def _differences(tx: Transaction, start: Table, version: int) -> list[str]
     )
     booked = [Movement(*row) for row in rows]
     if start.version:
-        _, opened = await log.read_all(tx, *start[:2], start.version + 1, start.version + 2)
-        first_round = log.apply(start, opened).next_seal.round
+        _, opened = await event_log.read_all(tx, *start[:2], start.version + 1, start.version + 2)
+        first_round = event_log.apply(start, opened).next_seal.round
         booked = [movement for movement in booked if movement.round >= first_round]
     in_log, in_ledger = Counter(logged), Counter(booked)
     return [

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from bot.engine.chips import MAX_BALANCE, chips
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
-from bot.store import interactions, log
-from bot.store.books import Books, Movement, Reason
+from bot.store import event_log, interactions
 from bot.store.database import Database, Row, Transaction, Unavailable, marks
+from bot.store.movements import Movement, Reason
 from bot.store.servers import Settings
 from bot.store.tables import Player
+from bot.store.wallets import Wallets
 
 _MOST_AT_ONCE = 200
 
@@ -85,8 +86,8 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     """Save each step that its players can pay for. One that is refused drops out alone."""
     seen = await interactions.seen(tx, [step.interaction for step in steps if step.interaction])
     versions = await _versions(tx, {step.after.channel for step in steps})
-    books = Books(tx, now)
-    await books.load({movement.player for step in steps for movement in step.movements})
+    wallets = Wallets(tx, now)
+    await wallets.load({movement.player for step in steps for movement in step.movements})
     outcomes: list[Saved] = []
     accepted, results = [], []
     for step in steps:
@@ -100,7 +101,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
                     "The table had moved on, so that did nothing. Try again.",
                     f"channel {key[0]}, table {key[1]} was changed by another process",
                 )
-            _check_stake(step, books, now)
+            _check_stake(step, wallets, now)
         except Refusal as refusal:
             outcomes.append(refusal)
             continue
@@ -110,14 +111,14 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
         accepted.append(step)
         players = {}
         for movement in step.movements:
-            books.move(step.after.channel, step.after.number, movement)
-            account = books.accounts[movement.player]
+            wallets.move(step.after.channel, step.after.number, movement)
+            account = wallets.accounts[movement.player]
             players[account.id] = Player(account.user_id, account.name, account.balance)
             if movement.reason is Reason.SETTLE:
-                results.append(_count_result(step.after, movement, books, now))
+                results.append(_count_result(step.after, movement, wallets, now))
         outcomes.append(players)
     if accepted:
-        await books.save()
+        await wallets.save()
         await tx.insert(
             "results (player, n, at, channel, table_no, round, bet, net, spare, profit)", results
         )
@@ -135,11 +136,11 @@ async def _versions(tx: Transaction, channels: set[int]) -> dict[tuple[int, int]
     return {(channel, number): version for channel, number, version in rows}
 
 
-def _check_stake(step: Step, books: Books, now: int) -> None:
+def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
     """Check a step's stake. It has at most one, which comes before any payout."""
     if not step.movements or (stake := step.movements[0]).wallet >= 0:
         return
-    account = books.accounts[stake.player]
+    account = wallets.accounts[stake.player]
     if stake.reason is Reason.BET:
         account.check_welcome(now)
         if account.balance + account.staked > MAX_BALANCE:
@@ -148,11 +149,11 @@ def _check_stake(step: Step, books: Books, now: int) -> None:
         raise Broke(-stake.wallet, account.balance, step.settings)
 
 
-def _count_result(table: Table, paid: Movement, books: Books, now: int) -> Row:
+def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> Row:
     round_ = table.round if table.seal.round == paid.round else table.overtaken
     box = round_.box(paid.player) if round_ else None
     assert box
-    account, net = books.accounts[paid.player], paid.wallet + paid.escrow
+    account, net = wallets.accounts[paid.player], paid.wallet + paid.escrow
     account.count_round(net, box.hands[0].is_natural)
     where = table.channel, table.number, paid.round
     spare = account.balance - paid.wallet
@@ -167,7 +168,9 @@ async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
         if after.seal is not step.before.seal and after.round:
             rounds.append((*key, after.seal.round, after.seal.version, after.rules_version))
             # A round that the deal overtook is still on show, so it must be replayed too.
-            snapshot = log.snapshot(step.before if after.overtaken and step.before.round else after)
+            snapshot = event_log.snapshot(
+                step.before if after.overtaken and step.before.round else after
+            )
         state = after.version, after.deadline, step.shown_round
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
     await tx.insert("log", [step.row for step in steps])

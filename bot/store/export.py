@@ -6,9 +6,9 @@ from typing import Any
 
 from bot.engine.events import Dealt, RoundEnded
 from bot.engine.transcript import Line, public
-from bot.store import log, tables
+from bot.store import event_log, tables
 from bot.store.database import Database
-from bot.store.log import Damaged
+from bot.store.event_log import Damaged
 from bot.store.tables import Address
 
 
@@ -19,7 +19,7 @@ async def public_log(
     # A round waits here until its end is seen. So its hole card depends on the log alone.
     held: list[Line] = []
     in_play, damage = None, None
-    read = partial(log.read_page, channel=address.channel, number=address.number, last=last)
+    read = partial(event_log.read_page, channel=address.channel, number=address.number, last=last)
     try:
         while first <= last:
             for line in await database.read(partial(read, first=first)):

@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from bot.engine.transcript import Line
-from bot.store import log
+from bot.store import event_log
 from bot.store.account import Account
 from bot.store.database import Transaction, marks
 
@@ -73,9 +73,9 @@ async def with_events(
     found = []
     for result in await results(tx, account.id, numbers):
         lines = None
-        with suppress(log.Damaged):
+        with suppress(event_log.Damaged):
             where = result.channel, result.table, result.round
-            lines = await log.read_round(tx, account.guild, *where)
+            lines = await event_log.read_round(tx, account.guild, *where)
         found.append((result, lines or []))
     return found
 

@@ -9,10 +9,11 @@ from bot.engine.decide import reopen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
-from bot.store import log
-from bot.store.books import Books, Movement, Reason
+from bot.store import event_log
 from bot.store.database import Transaction
-from bot.store.log import Damaged
+from bot.store.event_log import Damaged
+from bot.store.movements import Movement, Reason
+from bot.store.wallets import Wallets
 
 _KEY = "channel = ? AND table_no = ?"
 
@@ -60,14 +61,14 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     _, version, first_seq, snapshot, crc, *shown = row
     state = Table(channel, number, first_seq - 1)
     if snapshot is not None:
-        state = log.restore(channel, number, snapshot, crc)
+        state = event_log.restore(channel, number, snapshot, crc)
     if state.version >= version:
         raise Damaged(channel, number, f"its version has gone back to {version}")
-    for line in await log.read_all(tx, channel, number, state.version + 1, version):
-        state = log.apply(state, line)
-    books = Books(tx, now)
-    await books.load(state.players)
-    players = {a.id: Player(a.user_id, a.name, a.balance) for a in books.accounts.values()}
+    for line in await event_log.read_all(tx, channel, number, state.version + 1, version):
+        state = event_log.apply(state, line)
+    wallets = Wallets(tx, now)
+    await wallets.load(state.players)
+    players = {a.id: Player(a.user_id, a.name, a.balance) for a in wallets.accounts.values()}
     return Stored(state, players, *shown)
 
 
@@ -111,7 +112,7 @@ async def is_readable(tx: Transaction, channel: int, number: int) -> bool:
     for address, first, last in await extents(tx, channel):
         try:
             while address.number == number and first <= last:
-                first += len(await log.read_page(tx, channel, number, first, last))
+                first += len(await event_log.read_page(tx, channel, number, first, last))
         except Damaged:
             return False
     return True
@@ -139,7 +140,7 @@ async def release(
     # The round after the last has a published commitment, which is never replaced: skip it.
     end = max(row[1], last_seq)
     events, table = reopen(Table(channel, number, end), last_round + 2, Chance())
-    await tx.insert("log", [log.step_row(table, events)])
+    await tx.insert("log", [event_log.step_row(table, events)])
     await tx.insert("rounds", [(channel, number, last_round + 1, end, 0)])
     await tx.run(
         "UPDATE tables SET version = ?, first_seq = ?, deadline = NULL, snapshot = NULL"
@@ -159,10 +160,10 @@ async def _refund(tx: Transaction, address: Address, round_: int, now: int) -> l
         " GROUP BY player HAVING SUM(escrow) > 0 ORDER BY player",
         *address,
     )
-    books = Books(tx, now)
-    await books.load([player for player, _ in held])
+    wallets = Wallets(tx, now)
+    await wallets.load([player for player, _ in held])
     for player, amount in held:
         refund = Movement(player, round_, Reason.RELEASE, int(amount), -int(amount))
-        books.move(address.channel, address.number, refund)
-    await books.save()
+        wallets.move(address.channel, address.number, refund)
+    await wallets.save()
     return [f"{chips(int(amount))} to player {player}" for player, amount in held]

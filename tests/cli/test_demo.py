@@ -17,7 +17,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from bot.cli import main
-from bot.cli._demo_typing import as_command
+from bot.cli.demo.typed_commands import as_command
 
 PATIENCE_SECONDS = 90  # only a failure waits this long
 OFFLINE = [

@@ -7,7 +7,7 @@ from bot.engine.fairness import Chance
 from bot.engine.hands import Move
 from bot.engine.transcript import Line
 from bot.engine.verify import Verifier
-from bot.store import log
+from bot.store import event_log
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, LOSS, WIN, opened
 
@@ -18,7 +18,7 @@ async def export(pit, channel=CHANNEL):
 
 
 async def test_each_table_is_printed_whole_and_verifies(database_url, monkeypatch):
-    monkeypatch.setattr(log, "_PAGE", 3)
+    monkeypatch.setattr(event_log, "_PAGE", 3)
     async with opened(database_url) as pit:
         pit.chance = Chance()
         (ann,) = await pit.join(1)

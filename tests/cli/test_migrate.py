@@ -4,7 +4,7 @@ import pytest
 
 from bot.engine.chips import CHIP
 from bot.store import copying, results, servers, tables
-from bot.store.opening import connect
+from bot.store.connect import connect
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
 

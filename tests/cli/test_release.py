@@ -5,7 +5,7 @@ import pytest
 from bot.engine import commands
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
-from bot.store import log
+from bot.store import event_log
 from bot.store.database import Unavailable
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
@@ -45,8 +45,8 @@ async def finished(tx, numbers):
     found = []
     for number in numbers:
         try:
-            found += [number] if await log.read_round(tx, GUILD, CHANNEL, 1, number) else []
-        except log.Damaged:
+            found += [number] if await event_log.read_round(tx, GUILD, CHANNEL, 1, number) else []
+        except event_log.Damaged:
             assert number == 2
     return found
 

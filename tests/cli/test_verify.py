@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from bot.cli import _transcripts, main
+from bot.cli import main
 from bot.engine.commands import Leave, TakeHint
 from bot.engine.decide import reopen
 from bot.engine.events import RoundEnded
@@ -160,7 +160,7 @@ def test_a_log_many_times_the_reading_window_verifies_and_keeps_its_line_numbers
 ):
     lines = wandered(0, 200).export()
     whole = verify(lines)
-    monkeypatch.setattr(_transcripts, "_MAX_RECORD", 1500)
+    monkeypatch.setattr("bot.cli.verify.transcripts._MAX_RECORD", 1500)
     assert verify(lines) == verify(json.dumps(lines, indent=1)) == whole
     assert f"Line {len(lines) + 1} cannot" in verify(as_lines(lines) + "oops")[1]
 

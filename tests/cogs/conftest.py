@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from bot.ui.charts import result_png
+from bot.ui.images.charts import result_png
 from tests.simulated import open_club
 
 

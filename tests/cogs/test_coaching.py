@@ -9,7 +9,7 @@ SIXTEEN = "TS 6H 6S TC 4D TD"  # against a 6, where hitting is a mistake
 
 
 async def graded(club, who):
-    return (await club.bot.casino.records.account(club.guild.id, who.id)).graded
+    return (await club.bot.casino.reports.account(club.guild.id, who.id)).graded
 
 
 async def test_a_hint_from_a_real_worker_gives_each_moves_value_in_chips(tmp_path):

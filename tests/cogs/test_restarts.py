@@ -99,7 +99,7 @@ async def test_a_finished_round_can_be_looked_at_after_a_restart(club, label, sa
 
 async def test_the_restart_notice_is_true(club):
     table = await club.play(club.ann, cards=WIN)
-    await club.bot.desk.close()
+    await club.bot.dispatcher.close()
     assert "restarting" in private(await club.press(club.ann, table, "Hit"))
     await club.restart()
     await club.press(club.ann, table, "Stand")

@@ -1,7 +1,7 @@
 """Several players: whose table, when the cards come, and leaving."""
 
-from bot.casino.games import TypedBet
-from bot.casino.visit import Person
+from bot.casino.request import Person
+from bot.casino.seating import TypedBet
 from tests.cogs.rounds import DAY, TWO_WIN, WIN, finish, offered, together, told
 from tests.simulated import buttons, private, text
 
@@ -180,7 +180,7 @@ async def test_leave_claims_no_refund_when_the_deal_got_there_first(club, monkey
     table = (await club.ask(club.ann, "table")).response
     club.cards.next(TWO_WIN)
     await club.bet(club.ann, table)
-    games = club.bot.casino.games
+    games = club.bot.casino.seating
     leave = games.leave
 
     async def leave_just_after_bobs_bet(visit, number):

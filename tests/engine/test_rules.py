@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.casino.office import PRESETS
+from bot.casino.admin import PRESETS
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS, Rules
 

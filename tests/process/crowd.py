@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from bot.ui.faces import EMOJI_NAMES
+from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.process import BotProcess

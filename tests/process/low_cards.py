@@ -6,7 +6,7 @@ from functools import partial
 from bot.cli import main, run
 from bot.engine.fairness import Chance
 from bot.engine.shoe import CARDS
-from bot.ui import screens
+from bot.ui.delivery import table_messages
 
 _ORDER = sorted(
     (place for place, card in enumerate(CARDS) if card.rank.isdigit()),
@@ -20,5 +20,5 @@ def _lowest(shoe, _drawn):
 
 if __name__ == "__main__":
     run.Chance = partial(Chance, draws=lambda *_: _lowest)
-    screens._RECHECK_SECONDS = 3
+    table_messages._RECHECK_SECONDS = 3
     sys.exit(main())

@@ -10,8 +10,8 @@ from pathlib import Path
 import discord as discord_py
 import pytest
 
-from bot.store import opening
-from bot.ui.faces import EMOJI_NAMES
+from bot.store import connect
+from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
 from tests.process.venue import PATIENCE, edits, free_port, open_venue, posts, said
@@ -82,8 +82,8 @@ async def test_discord_out_of_reach_gives_one_plain_message(tmp_path):
 
 async def test_a_newer_database_gives_one_plain_message(tmp_path):
     url = f"sqlite:///{tmp_path}/new.db"
-    database = await opening.connect(url)
-    await opening.migrate(database)
+    database = await connect.connect(url)
+    await connect.migrate(database)
     await database.close()
     with closing(sqlite3.connect(tmp_path / "new.db")) as newer, newer:
         newer.execute("UPDATE meta SET value = '999' WHERE key = 'schema'")

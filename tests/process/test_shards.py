@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bot.store.opening import existing
+from bot.store.connect import existing
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.process.crowd import (
     PATIENCE,

@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager, closing
 
 import aiohttp
 
-from bot.store import opening
+from bot.store import connect
 from bot.store.audit import audit
-from bot.ui.faces import EMOJI_NAMES
+from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
@@ -156,5 +156,5 @@ async def open_venue(folder, **options):
         assert discord.token not in bot.output
         assert not any(token in bot.output for token in discord.world.interactions)
         assert bot.output.count("Traceback") == bot.output.count("Unexpected error, reference")
-    async with opening.existing(f"sqlite:///{venue.path}") as database:
+    async with connect.existing(f"sqlite:///{venue.path}") as database:
         assert (await database.read(audit)).problems == []

@@ -7,8 +7,8 @@ from collections import Counter
 
 from bot.engine.events import Dealt, Moved
 from bot.engine.table import Table, evolve
-from bot.store import log
-from bot.store.opening import existing
+from bot.store import event_log
+from bot.store.connect import existing
 from tests.loopback.process import ROOT, SETTINGS
 from tests.process.sight import expected, read
 
@@ -69,7 +69,7 @@ class Witness:
                 raise Lost(f"table {place} had {state.version} events, and now has fewer")
         for place, version in versions.items():
             states = self._states.setdefault(place, [Table(*place)])
-            for _, event in await log.read_all(tx, *place, len(states), version):
+            for _, event in await event_log.read_all(tx, *place, len(states), version):
                 states.append(evolve(states[-1], event))
                 self._count(place, event)
 

@@ -59,7 +59,7 @@ class Books:
             "SELECT id, guild, user_id, balance, staked FROM players"
             " WHERE user_id IS NOT NULL OR balance <> 0 OR staked <> 0"
         )
-        ids = {press.visit.interaction for press in self.in_flight if not press.saved} or {0}
+        ids = {press.request.interaction for press in self.in_flight if not press.saved} or {0}
         found = await tx.run(f"SELECT id FROM interactions WHERE id IN ({marks(ids)})", *ids)
         return Changes(tables, steps, entries, players, sorted(row[0] for row in found))
 
@@ -67,7 +67,7 @@ class Books:
         """Check one commit."""
         self.players = {(guild, user): number for number, guild, user, *_ in changes.players}
         self.who |= {number: who for who, number in self.players.items() if who[1]}
-        flying = {press.visit.interaction: press for press in self.in_flight}
+        flying = {press.request.interaction: press for press in self.in_flight}
         self._unclaimed = [flying[interaction] for interaction in changes.interactions]
         for press in self._unclaimed:
             self._note_saved(press)
@@ -94,9 +94,9 @@ class Books:
             if (
                 press.kind in kinds
                 and (not player or self.who[player] in (press.who, press.whom))
-                and (not table or press.visit.channel == table.key[0])
+                and (not table or press.request.channel == table.key[0])
                 and (not table or press.table in (0, table.key[1]))
-                and interaction in (None, press.visit.interaction)
+                and interaction in (None, press.request.interaction)
             ):
                 self._unclaimed.remove(press)
                 return press
@@ -114,7 +114,7 @@ class Books:
         if self._barred_at.get(who, 0) >= bet_at:
             return "bar"
         for press in self.in_flight:
-            if press.kind in ("close", "reset") and press.visit.guild == who[0]:
+            if press.kind in ("close", "reset") and press.request.guild == who[0]:
                 return press.kind
             if press.kind in ("ban", "break") and press.whom == who:
                 return "bar"
@@ -122,7 +122,7 @@ class Books:
 
     def _note_saved(self, press):
         press.saved = True
-        guild = press.visit.guild
+        guild = press.request.guild
         if press.kind in ("ban", "break"):
             bars = self.bans if press.kind == "ban" else self._breaks
             bars[press.whom] = [

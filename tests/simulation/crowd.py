@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot.casino.games import TypedBet
-from bot.casino.visit import Person, Visit
+from bot.casino.request import Person, Request
+from bot.casino.seating import TypedBet
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
-from bot.store.books import Reason
+from bot.store.movements import Reason
 from tests.simulation.press import Press
 
 _BETS = ("5", "10", "10", "15", "25", "25", "50", "101", "10%", "half", "all")
@@ -56,8 +56,8 @@ class Crowd:
     def twin(self, press):
         """Return a second click on the same button."""
         self._interactions += 1
-        visit = press.visit._replace(interaction=self._interactions)
-        return replace(press, visit=visit, deliveries=0)
+        request = press.request._replace(interaction=self._interactions)
+        return replace(press, request=request, deliveries=0)
 
     def _visit(self, channel=None, user=None):
         self._interactions += 1
@@ -65,7 +65,7 @@ class Crowd:
         channel = channel or first + self._random.randrange(self._channels)
         thread_of = first if channel == first + 2 else None
         person = self._person(user or self._user)
-        return Visit(self._guild, channel, thread_of, person, self._interactions)
+        return Request(self._guild, channel, thread_of, person, self._interactions)
 
     def _person(self, user):
         return Person(user, f"player {user}{'!' if self._random.random() < 0.05 else ''}")
@@ -87,8 +87,8 @@ class Crowd:
         return TypedBet(self._amount(_BETS), *sides, self._random.choice(("", "lucky")))
 
     def _at_table(self, kind, address, method, *arguments, **facts):
-        def call(casino, visit):
-            return getattr(casino.games, method)(visit, address.number, *arguments)
+        def call(casino, request):
+            return getattr(casino.seating, method)(request, address.number, *arguments)
 
         return Press(kind, self._visit(address.channel), call, table=address.number, **facts)
 
@@ -140,15 +140,15 @@ class Crowd:
 
     def _play(self):
         typed = self._typed()
-        return Press("play", self._visit(), lambda c, visit: c.games.play(visit, typed))
+        return Press("play", self._visit(), lambda c, request: c.seating.play(request, typed))
 
     def _table(self):
-        return Press("table", self._visit(), lambda c, visit: c.games.table(visit))
+        return Press("table", self._visit(), lambda c, request: c.seating.table(request))
 
     def _daily(self):
         if self._random.random() < 0.3:
             self._next = [self._daily, self._ruin]
-        return Press("daily", self._visit(), lambda c, visit: c.bank.daily(visit))
+        return Press("daily", self._visit(), lambda c, request: c.bank.daily(request))
 
     def _ruin(self):
         who = self._person(self._user)
@@ -156,7 +156,7 @@ class Crowd:
 
     def _give(self):
         to, typed = self._person(self._random.choice(self._users)), self._amount(_AMOUNTS)
-        return Press("give", self._visit(), lambda c, visit: c.bank.give(visit, to, typed))
+        return Press("give", self._visit(), lambda c, request: c.bank.give(request, to, typed))
 
     def _take_break(self):
         self._pick_bettor()
@@ -164,7 +164,7 @@ class Crowd:
         return Press(
             "break",
             self._visit(),
-            lambda c, visit: c.bank.take_break(visit, seconds),
+            lambda c, request: c.bank.take_break(request, seconds),
             target=self._user,
             until=self._world.now() + seconds * 1000,
         )
@@ -179,8 +179,8 @@ class Crowd:
             self._guild, self._user = books.who[self._random.choice(bettors)]
 
     def _manage(self, kind, method, *arguments, **facts):
-        def call(casino, visit):
-            return getattr(casino.office, method)(visit, *arguments)
+        def call(casino, request):
+            return getattr(casino.admin, method)(request, *arguments)
 
         return Press(kind, self._visit(user=100), call, **facts)
 

@@ -4,8 +4,8 @@ import asyncio
 import threading
 
 from bot.store import meta
+from bot.store.connect import connect, migrate
 from bot.store.database import Unavailable, unchanged
-from bot.store.opening import connect, migrate
 
 
 class RealDatabase:

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bot.casino.visit import Visit
+from bot.casino.request import Request
 
 
 @dataclass(eq=False)
 class Press:
-    """`call` takes a casino and a visit. `round` and `version` are the pressed picture's."""
+    """`call` takes a casino and a request. `round` and `version` are the pressed picture's."""
 
     kind: str
-    visit: Visit
+    request: Request
     call: Callable = field(repr=False)
     at: int = 0
     table: int = 0
@@ -27,8 +27,8 @@ class Press:
 
     @property
     def who(self):
-        return self.visit.guild, self.visit.person.user
+        return self.request.guild, self.request.person.user
 
     @property
     def whom(self):
-        return self.visit.guild, self.target
+        return self.request.guild, self.target

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot.casino import tables
+from bot.casino import table_runner
 from bot.casino.bank import Bank
-from bot.casino.tables import Tables
+from bot.casino.table_runner import TableRunner
 from bot.engine import commands, dealer
 from bot.engine.decide import Decision
 from bot.engine.events import BetRefunded
-from bot.store import interactions, ledger
-from bot.store.books import Books
+from bot.store import interactions
+from bot.store.wallets import Wallets
 from tests.simulation.audience import Audience
 from tests.simulation.failure import Failure
 from tests.simulation.world import simulate
@@ -32,23 +32,23 @@ def naturals_pay_too_little(patch):
 
 
 def refunds_never_reach_the_wallet(patch):
-    movements = ledger.movements
+    movements = table_runner.movements_of
 
     def forgetful(table, events):
         return movements(table, [event for event in events if type(event) is not BetRefunded])
 
-    patch(ledger, "movements", forgetful)
+    patch(table_runner, "movements_of", forgetful)
 
 
 def double_clicks_count_twice(patch):
-    decide = tables.decide
+    decide = table_runner.decide
 
     def lenient(table, command, *rest):
         if isinstance(command, commands.Play):
             command = replace(command, version=table.version)
         return decide(table, command, *rest)
 
-    patch(tables, "decide", lenient)
+    patch(table_runner, "decide", lenient)
 
 
 def redelivered_commands_count_twice(patch):
@@ -62,28 +62,28 @@ def redelivered_commands_count_twice(patch):
 
 
 def gifts_are_not_taken_from_the_giver(patch):
-    give = Books.give
+    give = Wallets.give
 
     def generous(books, giver, receiver, amount):
         give(books, giver, receiver, amount)
         giver.balance += amount
 
-    patch(Books, "give", generous)
+    patch(Wallets, "give", generous)
 
 
 def restarts_give_no_new_timer(patch):
-    decide = tables.decide
+    decide = table_runner.decide
 
     def hasty(table, command, *rest):
         events, after = decide(table, command, *rest)
         resumes = isinstance(command, commands.Resume)
         return Decision(events, after._replace(turns=table.turns) if resumes else after)
 
-    patch(tables, "decide", hasty)
+    patch(table_runner, "decide", hasty)
 
 
 def restarts_forget_unfinished_tables(patch):
-    patch(Tables, "recover", _nothing)
+    patch(TableRunner, "recover", _nothing)
 
 
 def unseen_tables_play_on(patch):

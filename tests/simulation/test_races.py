@@ -7,8 +7,8 @@ import pytest
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.games import TypedBet
-from bot.casino.visit import Person, Visit
+from bot.casino.request import Person, Request
+from bot.casino.seating import TypedBet
 from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.fairness import Chance
@@ -26,11 +26,11 @@ class Scene:
         self._real, self._interactions = real, itertools.count(1)
         self.hangs, self.fails = 0, False
         self.casino = Casino(self, Clock(now), Chance(), lambda guild: True)
-        self.tables, self.games = self.casino.tables, self.casino.games
+        self.tables, self.seating = self.casino.tables, self.casino.seating
         self.tables.audience, self.tables.on_step = self, lambda: None
 
-    def visit(self, user):
-        return Visit(1, 10, None, Person(user, "Ann"), next(self._interactions))
+    def request(self, user):
+        return Request(1, 10, None, Person(user, "Ann"), next(self._interactions))
 
     async def write(self, work):
         await asyncio.sleep(self.hangs)
@@ -68,7 +68,7 @@ def test_a_table_stays_in_memory_while_it_loads(play):
 
 def test_a_table_that_left_memory_cannot_run_beside_its_successor(play):
     async def story(scene):
-        old = await scene.games.table(scene.visit(7))
+        old = await scene.seating.table(scene.request(7))
         await asyncio.sleep(700)
         assert await scene.tables.get(1, 10, 1) is not old
         with pytest.raises(Stale):
@@ -79,8 +79,8 @@ def test_a_table_that_left_memory_cannot_run_beside_its_successor(play):
 
 def test_a_timer_outlives_a_failed_load(play):
     async def story(scene):
-        live = await scene.games.table(scene.visit(7))
-        betting = asyncio.create_task(scene.games.bet(scene.visit(7), 1, TypedBet("10")))
+        live = await scene.seating.table(scene.request(7))
+        betting = asyncio.create_task(scene.seating.bet(scene.request(7), 1, TypedBet("10")))
         while not live.lock.locked():  # noqa: ASYNC110
             await asyncio.sleep(0)
         scene.tables.doubt_all()
@@ -89,7 +89,7 @@ def test_a_timer_outlives_a_failed_load(play):
         await asyncio.sleep(60)
         scene.fails = False
         await asyncio.sleep(600)
-        account = await scene.casino.bank.enter(scene.visit(7))
+        account = await scene.casino.bank.enter(scene.request(7))
         assert (account.staked, account.rounds) == (0, 1)
 
     play(story)
@@ -97,11 +97,11 @@ def test_a_timer_outlives_a_failed_load(play):
 
 def test_freeing_an_idle_seat_spares_a_bet_that_is_ahead_in_the_queue(play):
     async def story(scene):
-        live = await scene.games.table(scene.visit(7))
+        live = await scene.seating.table(scene.request(7))
         bet = Bet(live.player_of(7), 1000)
         await scene.tables.get(1, 10, 2)
         scene.hangs = 1
-        betting = asyncio.create_task(scene.games.bet(scene.visit(7), 2, TypedBet("10")))
+        betting = asyncio.create_task(scene.seating.bet(scene.request(7), 2, TypedBet("10")))
         await asyncio.sleep(1.5)  # that bet's commit is now on its way
         await scene.tables.apply(live, commands.PlaceBet(bet, Rules()))
         await betting

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.live import LiveTable
+from bot.casino.live_table import LiveTable
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.store.audit import audit
@@ -188,7 +188,7 @@ class World:
     async def _answer(self, press):
         try:
             try:
-                result = await press.call(self.casino, press.visit)
+                result = await press.call(self.casino, press.request)
             except Refusal as refusal:
                 self._refused(press, refusal)
                 result = self._table_of(press) if isinstance(refusal, Stale) else None
@@ -201,7 +201,7 @@ class World:
             self.fail(error)
 
     def _table_of(self, press):
-        room = self.casino.tables.rooms.get(press.visit.channel)
+        room = self.casino.tables.rooms.get(press.request.channel)
         return room and room.tables.get(press.table)
 
     def _acknowledged(self, press, result):
@@ -215,12 +215,12 @@ class World:
 
     def _refused(self, press, refusal):
         self.counts[f"refused {type(refusal).__name__}"] += 1
-        self.books.digest.update(f"{press.visit.interaction} {refusal}".encode())
+        self.books.digest.update(f"{press.request.interaction} {refusal}".encode())
         unsure = isinstance(refusal, Unavailable) and "nothing was changed" not in str(refusal)
         if press.deliveries == 1 and not unsure:
             require(not press.saved, "a refused press changes nothing", press, refusal)
         if press.legal and not isinstance(refusal, Unavailable | Broke | Redelivered):
-            newest = self.books.tables[press.visit.channel, press.table].version == press.version
+            newest = self.books.tables[press.request.channel, press.table].version == press.version
             require(not newest, "a legal move on the newest picture counts", press, refusal)
 
     async def _pause(self):

@@ -12,11 +12,12 @@ from bot.engine.refusal import Refusal
 from bot.engine.round import Phase, legal_moves
 from bot.engine.rules import Rules
 from bot.engine.table import Table
-from bot.store import ledger, log, tables
+from bot.store import event_log, tables
 from bot.store.audit import audit
-from bot.store.books import Books
 from bot.store.commits import Committer, Step
-from bot.store.opening import connect, migrate
+from bot.store.connect import connect, migrate
+from bot.store.movements import movements_of
+from bot.store.wallets import Wallets
 from tests.stacked import Stacked
 
 GUILD, CHANNEL = 1_300_000_000_000_000_001, 1_300_000_000_000_000_002
@@ -39,15 +40,15 @@ class Pit:
     def state(self, number=1):
         return self.states.get(number) or Table(CHANNEL, number)
 
-    async def change(self, user, work=lambda books, account: None, name=None, guild=GUILD):
+    async def change(self, user, work=lambda wallets, account: None, name=None, guild=GUILD):
         """Do something to a person's account, opening it if need be, and return it."""
 
         async def whole(tx):
-            books = Books(tx, self.now)
-            account = await books.enter(guild, USERS + user, name or f"Player {user}")
-            if more := work(books, account):
+            wallets = Wallets(tx, self.now)
+            account = await wallets.enter(guild, USERS + user, name or f"Player {user}")
+            if more := work(wallets, account):
                 await more
-            await books.save()
+            await wallets.save()
             return account
 
         return await self.database.write(whole)
@@ -56,16 +57,16 @@ class Pit:
         return [(await self.change(user)).id for user in users]
 
     async def account(self, player):
-        return await self.database.read(lambda tx: Books(tx, self.now).peek(player))
+        return await self.database.read(lambda tx: Wallets(tx, self.now).peek(player))
 
     def step(self, command, number=1, interaction=None):
         before = self.state(number)
         events, after = decide(before, command, self.now, self.chance)
         moved, interaction = (
-            ledger.movements(before, events),
+            movements_of(before, events),
             interaction or next(self.interactions),
         )
-        return Step(GUILD, before, after, log.step_row(after, events), moved, interaction, 0)
+        return Step(GUILD, before, after, event_log.step_row(after, events), moved, interaction, 0)
 
     async def save(self, step):
         if step.after is not step.before:

@@ -7,14 +7,15 @@ import pytest
 from bot.engine.decide import decide
 from bot.engine.events import Settled
 from bot.engine.hands import Move
-from bot.store import ledger, log
+from bot.store import event_log
+from bot.store.movements import movements_of
 from tests.store.pit import CHANNEL, LOSS, WIN
 
 LAST = "table_no = 1 AND seq = (SELECT MAX(seq) FROM log)"
 ENTRY = "id = (SELECT MIN(id) FROM ledger WHERE reason = '{}')".format
 UNKNOWN, OUT_OF_TURN = (
-    log.pack([{"type": "x"}]),
-    log.pack([{"type": "drew", "player": 9, "card": "AS"}]),
+    event_log.pack([{"type": "x"}]),
+    event_log.pack([{"type": "drew", "player": 9, "card": "AS"}]),
 )
 
 STOPS_THE_TABLE = {
@@ -91,7 +92,7 @@ async def played(pit):
 async def test_damage_stops_its_own_table_alone(played, kind):
     statement, why = STOPS_THE_TABLE[kind]
     await played.sql(statement)
-    with pytest.raises(log.Damaged) as damage:
+    with pytest.raises(event_log.Damaged) as damage:
         await played.load(1)
     assert damage.value.cause.startswith(f"channel {CHANNEL}, table 1: ")
     assert why in damage.value.cause
@@ -117,7 +118,10 @@ async def test_an_audit_finds_a_wrong_payout_on_which_log_and_ledger_agree(pit):
         replace(event, returned=2000) if isinstance(event, Settled) else event
         for event in decide(step.before, pit.moving(ann, Move.STAND), pit.now, pit.chance).events
     ]
-    row, movements = log.step_row(step.after, events), ledger.movements(step.before, events)
+    row, movements = (
+        event_log.step_row(step.after, events),
+        movements_of(step.before, events),
+    )
     await pit.save(step._replace(row=row, movements=movements))
     (problem,) = await pit.problems()
     assert "paid player 1 20 on 10, but the cards give 0 on 10" in problem
@@ -127,5 +131,5 @@ async def test_bytes_that_are_not_text_are_damage_too(sqlite_pit):
     await sqlite_pit.deal(*await sqlite_pit.join(1))
     for value in ("CAST(x'ff00fe' AS TEXT)", "x'ff'"):
         await sqlite_pit.sql(f"UPDATE log SET events = {value}")
-        with pytest.raises(log.Damaged):
+        with pytest.raises(event_log.Damaged):
             await sqlite_pit.load()

@@ -5,14 +5,15 @@ import pytest
 from bot.engine.chips import CHIP
 from bot.engine.fairness import Chance
 from bot.engine.verify import verify_round
-from bot.store import log
-from bot.store.books import Books, Reason
+from bot.store import event_log
+from bot.store.movements import Reason
 from bot.store.standings import Board, standings
+from bot.store.wallets import Wallets
 from tests.store.pit import CHANNEL, GUILD, USERS
 
 
-def erase(books, account):
-    return books.erase(account)
+def erase(wallets, account):
+    return wallets.erase(account)
 
 
 async def test_the_books_balance_and_old_rounds_verify(pit):
@@ -24,7 +25,7 @@ async def test_the_books_balance_and_old_rounds_verify(pit):
     assert "Player 1" not in everything
     assert str(USERS + 1) not in everything
     assert await pit.problems() == []
-    lines = await pit.database.read(lambda tx: log.read_round(tx, GUILD, CHANNEL, 1, 1))
+    lines = await pit.database.read(lambda tx: event_log.read_round(tx, GUILD, CHANNEL, 1, 1))
     assert verify_round(CHANNEL, 1, lines).round.number == 1
     assert (await pit.load()).players == {ann: (None, None, 0)}
     for board in Board:
@@ -64,14 +65,14 @@ async def test_names_and_ids_leave_the_bytes_of_the_files(sqlite_pit, tmp_path, 
 
     async def visit(tx, some, work=None):
         for user in some:
-            books = Books(tx, pit.now)
-            account = await books.enter(GUILD, user, f"Name {user % 10**9}!")
+            wallets = Wallets(tx, pit.now)
+            account = await wallets.enter(GUILD, user, f"Name {user % 10**9}!")
             if work:
-                await work(books, account)
-            await books.save()
+                await work(wallets, account)
+            await wallets.save()
 
-    async def grow(books, account):
-        books.mint(account, Reason.GRANT, random.randrange(10**12))
+    async def grow(wallets, account):
+        wallets.mint(account, Reason.GRANT, random.randrange(10**12))
         account.break_until = account.rescue_after = pit.now
 
     await pit.database.write(lambda tx: visit(tx, users))

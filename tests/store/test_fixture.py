@@ -7,7 +7,7 @@ import pytest
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.games import TypedBet
+from bot.casino.seating import TypedBet
 from bot.engine.chips import CHIP
 from bot.engine.fairness import Chance
 from bot.engine.verify import verify_round
@@ -29,16 +29,16 @@ async def old(tmp_path):
 async def test_it_balances_and_its_hand_in_play_can_be_finished(old):
     pit, casino, visit = old
     assert await pit.problems() == []
-    assert (await casino.records.account(GUILD, PLAYER.user)).staked == 20 * CHIP
+    assert (await casino.reports.account(GUILD, PLAYER.user)).staked == 20 * CHIP
     live = await casino.tables.get(GUILD, CHANNEL, 1)
     assert await make.play_on(casino, visit, PLAYER, live, [])
-    account = await casino.records.account(GUILD, PLAYER.user)
+    account = await casino.reports.account(GUILD, PLAYER.user)
     assert (account.staked, account.balance) == (0, 180800)
     assert await pit.problems() == []
 
     rounds = [
         verify_round(CHANNEL, result.table, lines).round
-        async for result, lines in casino.records.all_rounds(account)
+        async for result, lines in casino.reports.all_rounds(account)
     ]
     assert len(rounds) == 11
     assert any(len(round_.boxes[0].hands) > 1 for round_ in rounds)
@@ -49,7 +49,7 @@ async def test_its_settings_rules_ban_and_erasure_still_hold(old):
     server = await casino.servers.get(GUILD)
     assert server.settings.unit == "ducats"
     assert (server.rules().decks, server.rules(CHANNEL).hit_soft_17) == (2, True)
-    assert (await casino.records.round(visit(PLAYER), CHANNEL, 2, 1)).names == {4: None}
+    assert (await casino.reports.round(visit(PLAYER), CHANNEL, 2, 1)).names == {4: None}
     for person, why in [(BANNED, "banned"), (ERASED, "on a break")]:
         with pytest.raises(Barred, match=why):
-            await casino.games.play(visit(person), TypedBet("10"))
+            await casino.seating.play(visit(person), TypedBet("10"))

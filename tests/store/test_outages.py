@@ -6,9 +6,10 @@ from contextlib import closing, suppress
 
 import pytest
 
-from bot.store import meta, sqlite
+from bot.store import meta
+from bot.store.backends import sqlite
+from bot.store.connect import connect, sqlite_path
 from bot.store.database import Unavailable
-from bot.store.opening import connect, sqlite_path
 from tests.store.pit import WIN, opened
 
 

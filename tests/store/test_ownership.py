@@ -6,13 +6,13 @@ import pytest
 
 from bot.engine.refusal import Refusal
 from bot.store import meta
+from bot.store.connect import connect, migrate
 from bot.store.database import Unavailable
-from bot.store.opening import connect, migrate
 from tests.store.pit import WIN, Pit
 
 OWN_AND_WAIT = """
 import asyncio, sys
-from bot.store.opening import connect
+from bot.store.connect import connect
 
 async def main():
     database = await connect(sys.argv[1])
@@ -46,7 +46,7 @@ async def start():
 
 @pytest.fixture
 def url(postgres, monkeypatch):
-    monkeypatch.setattr("bot.store.postgres._WATCH_SECONDS", 0.02)
+    monkeypatch.setattr("bot.store.backends.postgres._WATCH_SECONDS", 0.02)
     return postgres.new_database()
 
 

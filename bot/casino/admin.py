@@ -1,0 +1,218 @@
+"""What managers can do. Each action is recorded before it takes effect, or together with it."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import asdict
+from typing import NamedTuple, TypeVar
+
+from bot.casino.bank import Bank, check_room, read_amount
+from bot.casino.clock import Clock
+from bot.casino.live_table import LiveTable
+from bot.casino.parsing.amounts import needs_balance
+from bot.casino.request import Person, Request
+from bot.casino.servers import Servers
+from bot.casino.table_runner import TableRunner
+from bot.engine import commands
+from bot.engine.chips import CHIP, chips
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+from bot.store import servers
+from bot.store.account import Account
+from bot.store.database import Transaction, Unavailable
+from bot.store.event_log import Damaged
+from bot.store.movements import Reason
+from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.store.wallets import Wallets
+
+T = TypeVar("T")
+
+_USUAL = {"hit_soft_17": False, "blackjack_pays": "3:2", "double_on": "any", "penetration": 75}
+_USUAL |= {"double_after_split": True, "max_hands": 4, "surrender": False, "peek": True}
+_USUAL |= {"resplit_aces": False, "hit_split_aces": False}
+# A preset sets every rule of play, and leaves limits, seats and clocks as they are.
+PRESETS: Mapping[str, Mapping[str, object]] = {
+    "Vegas Strip": _USUAL | {"decks": 4},
+    "Atlantic City": _USUAL | {"decks": 8, "surrender": True},
+    "European": _USUAL | {"decks": 6, "peek": False, "double_on": "9-11", "max_hands": 2},
+    "Single deck": _USUAL
+    | {"decks": 1, "hit_soft_17": True, "double_after_split": False, "penetration": 50},
+}
+
+
+class _Deed(NamedTuple):
+    """What goes on record."""
+
+    detail: str = ""
+    target: int | None = None
+
+
+class Admin:
+    def __init__(self, bank: Bank, tables: TableRunner, known: Servers, clock: Clock) -> None:
+        self._bank = bank
+        self._tables = tables
+        self._servers = known
+        self._clock = clock
+
+    async def set_rules(
+        self, request: Request, whole_server: bool, changes: Mapping[str, object], inherit: bool
+    ) -> Rules:
+        """Change this channel's rules or the server's. `inherit` first drops earlier changes."""
+        channel = SERVER_DEFAULT if whole_server else request.channel
+        parent = None if whole_server else request.parent
+
+        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Rules, _Deed]:
+            old = (await servers.load(tx, request.guild)).rules(channel, parent)
+            if inherit:
+                await servers.save_rules(tx, request.guild, channel, None)
+            new = (await servers.load(tx, request.guild)).rules(channel, parent).changed(changes)
+            if changes:
+                await servers.save_rules(tx, request.guild, channel, new)
+            where = "server default" if whole_server else f"channel {channel}"
+            return new, _Deed(f"{where}: {_changes(old.as_dict(), new.as_dict())}")
+
+        return await self._configure(request, "rules", work)
+
+    async def set_settings(
+        self, request: Request, change: Callable[[Settings], Settings]
+    ) -> Settings:
+        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Settings, _Deed]:
+            old = (await servers.load(tx, request.guild)).settings
+            new = change(old)
+            await servers.save_settings(tx, request.guild, new)
+            return new, _Deed(_changes(_readable(old), _readable(new)))
+
+        settings = await self._configure(request, "settings", work)
+        for live in self._tables.in_memory(request.guild):
+            live.settings = settings
+        return settings
+
+    async def adjust(
+        self, request: Request, who: Person, typed: str, reason: Reason
+    ) -> tuple[int, int]:
+        """Grant or take chips. Return the amount and the member's new balance."""
+        unit = (await self._servers.get(request.guild)).settings.unit
+
+        async def work(
+            _: Transaction, wallets: Wallets, manager: Account
+        ) -> tuple[tuple[int, int], _Deed]:
+            account = await wallets.enter(request.guild, *who)
+            amount = read_amount(typed, account.balance, unit)
+            if reason is Reason.GRANT:
+                check_room(account, amount)
+            elif amount > account.balance:
+                raise Refusal(f"They have only {chips(account.balance)}. `all` takes it.")
+            elif needs_balance(typed) and account.balance - amount < CHIP:
+                amount = account.balance  # `all` leaves no part of a chip behind
+            wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
+            return (amount, account.balance), _Deed(chips(amount), account.id)
+
+        return await self._act(request, reason.value, work)
+
+    async def set_banned(self, request: Request, who: Person, banned: bool) -> None:
+        async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[Account, _Deed]:
+            account = await wallets.enter(request.guild, *who)
+            if not (banned or account.banned):
+                raise Refusal(
+                    "That member is not banned. A break is their own, and can't be lifted."
+                )
+            account.banned = int(banned)
+            return account, _Deed(target=account.id)
+
+        account = await self._act(request, "ban" if banned else "unban", work)
+        if banned:
+            await self._bank.unseat(account)
+
+    async def close(self, request: Request, number: int | None) -> list[int]:
+        """Close one table here, or all that are in use. Return their numbers."""
+        room, now = self._tables.room(request.guild, request.channel), self._clock.now()
+        tables = await self._tables.working(room)
+        if number in room.tables:
+            tables = [await self._tables.get(request.guild, request.channel, number)]
+        tables = [t for t in tables if t.state.seated(now) and number in (None, t.address.number)]
+        if not tables:
+            where = f"table {number}" if number else "any table"
+            raise Refusal(f"Nobody is sitting at {where} in this channel.")
+        numbers = [live.address.number for live in tables]
+
+        async def work(_: Transaction, __: Wallets, ___: Account) -> tuple[None, _Deed]:
+            return None, _Deed(f"channel {request.channel}: table {', '.join(map(str, numbers))}")
+
+        await self._act(request, "close", work)
+        await self._close(tables)
+        return numbers
+
+    async def reset(self, request: Request, season: int) -> None:
+        """Close every table, then start a new season, if this is still the one confirmed."""
+
+        def check(current: int) -> None:
+            if current != season:
+                raise Refusal("The economy has been reset since this question was asked.")
+
+        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Deed]:
+            server = await servers.load(tx, request.guild)
+            check(server.season)
+            await servers.start_season(tx, request.guild, server.settings)
+            return None, _Deed(
+                f"everyone starts again with {chips(server.settings.starting_chips)}"
+            )
+
+        check((await self._servers.get(request.guild)).season)
+        self._bank.resetting += Counter([request.guild])
+        try:
+            await self._close(await self._tables.in_use(request.guild))
+            await self._configure(request, "reset", work)
+        finally:
+            self._bank.resetting -= Counter([request.guild])
+
+    async def _close(self, tables: list[LiveTable]) -> None:
+        for live in tables:
+            try:
+                if await self._tables.apply(live, commands.Close()):
+                    self._tables.audience.redraw(live)
+            except Damaged:
+                pass
+            except Unavailable as error:
+                raise Unavailable(
+                    "The casino's database failed part way, so some tables may still be open. "
+                    "No chips are lost. Try again shortly.",
+                    error.cause,
+                ) from None
+
+    async def _configure(
+        self,
+        request: Request,
+        action: str,
+        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Deed]]],
+    ) -> T:
+        try:
+            return await self._act(request, action, work)
+        finally:
+            self._servers.forget(request.guild)
+
+    async def _act(
+        self,
+        request: Request,
+        action: str,
+        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Deed]]],
+    ) -> T:
+        now = self._clock.now()
+
+        async def recorded(tx: Transaction, wallets: Wallets, manager: Account) -> T:
+            result, (detail, target) = await work(tx, wallets, manager)
+            await servers.record_action(tx, request.guild, now, manager.id, action, target, detail)
+            return result
+
+        return await self._bank.transact(request, recorded)
+
+
+def _readable(settings: Settings) -> dict[str, object]:
+    return asdict(settings) | {
+        "channels": " ".join(map(str, settings.channels)) or "all",
+        "starting_chips": chips(settings.starting_chips),
+        "daily_chips": chips(settings.daily_chips),
+    }
+
+
+def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> str:
+    changed = [f"{key}={value}" for key, value in new.items() if value != old[key]]
+    return ", ".join(changed) or "no change"

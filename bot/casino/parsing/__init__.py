@@ -1,0 +1,1 @@
+"""Private. Reading what people type: amounts of chips and lengths of time."""

@@ -1,0 +1,104 @@
+"""The one parser for every typed amount. It is exact, and refuses what it would have to guess."""
+
+import re
+from fractions import Fraction
+
+from bot.casino.parsing.numerals import NUMBER, readings, simplify
+from bot.engine.chips import CHIP
+from bot.engine.refusal import Refusal
+
+MAX_LENGTH = 40
+
+_SCALES = {
+    **dict.fromkeys(("k", "к", "thousand"), 1_000),
+    **dict.fromkeys(("m", "м", "million"), 1_000_000),
+}
+_SHARE = r"all[ -]?in|all|max|half"
+
+
+def needs_balance(text: str) -> bool:
+    """Say whether the balance could matter to `parse_amount`."""
+    return len(text) <= MAX_LENGTH and bool(re.search(f"{_SHARE}|%|percent", simplify(text)))
+
+
+def parse_amount(
+    text: str, *, balance: int, ceiling: int | None = None, unit: str = "chips"
+) -> int:
+    """Return whole chips, in hundredths, possibly none. The caller checks its limits.
+
+    `all` is the balance up to `ceiling`; `half` and percentages ignore the ceiling. All three
+    round down. `unit` is the server's own word for chips.
+
+    >>> parse_amount("2.01k", balance=0) // CHIP
+    2010
+    """
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"That amount is too long: at most {MAX_LENGTH} characters.")
+    found = _grammar(unit).fullmatch(simplify(text))
+    if not found:
+        raise Refusal("That is not an amount. Try 100, 2.5k, 25%, half or all.")
+    if "-" in (found["sign"], found["inner_sign"]):
+        raise Refusal("An amount cannot be negative.")
+    if found["share"] == "half":
+        return _rounded_down(Fraction(balance, 2))
+    if found["share"]:
+        return _rounded_down(balance if ceiling is None else min(balance, ceiling))
+    if found["percent"]:
+        return _rounded_down(balance * _percentage(found["number"]) / 100)
+    number, scale = found["number"], found["scale"]
+    count = _scaled(number, _SCALES[scale]) if scale else _unscaled(number)
+    if count.denominator != 1:
+        lower = int(count)
+        nearest = f"{lower:,} or {lower + 1:,}" if lower else "1"
+        raise Refusal(f"An amount must be a whole number, such as {nearest}.")
+    return int(count) * CHIP
+
+
+def _grammar(unit: str) -> re.Pattern[str]:
+    own = simplify(unit)
+    names = "|".join(map(re.escape, ("$", "chips", "chip", own, own.removesuffix("s"))))
+    # The name before the number is tried last, so that no name can swallow a digit.
+    return re.compile(
+        rf"(?P<sign>[+-])? ?(?:{names})?? ?(?P<inner_sign>[+-])? ?"
+        rf"(?:(?P<share>{_SHARE})"
+        rf"|(?P<number>{NUMBER}) ?(?:(?P<scale>{'|'.join(_SCALES)})|(?P<percent>%|percent))?)"
+        rf" ?(?:{names})?[.!]*"
+    )
+
+
+def _unscaled(number: str) -> Fraction:
+    grouped, decimal = readings(number)
+    # Nobody writes whole chips to three places, so 1.000 is a thousand just as 1,000 is.
+    if grouped is not None:
+        return Fraction(grouped)
+    assert decimal is not None
+    if decimal and decimal.denominator == 1 and re.search("[.,]0{3,}$", number):
+        raise Refusal(
+            "That amount is ambiguous: its last zeros could be thousands or decimals. "
+            "Write it without separators."
+        )
+    return decimal
+
+
+def _scaled(number: str, scale: int) -> Fraction:
+    values = sorted({value * scale for value in readings(number) if value is not None})
+    if len(values) > 1:
+        raise Refusal(
+            f"That amount is ambiguous: it could be {int(values[0]):,} or {int(values[1]):,}. "
+            "Write it out in full."
+        )
+    return Fraction(values[0])
+
+
+def _percentage(number: str) -> Fraction:
+    grouped, decimal = readings(number)
+    if decimal is None:
+        return Fraction(grouped or 0)
+    # 33.333% is plainly a third, but 1,000% is not plainly one per cent.
+    if grouped is not None and decimal.denominator == 1:
+        raise Refusal(f"That percentage is ambiguous: it could be {decimal}% or {grouped}%.")
+    return decimal
+
+
+def _rounded_down(amount: int | Fraction) -> int:
+    return max(0, amount // CHIP * CHIP)

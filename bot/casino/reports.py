@@ -1,0 +1,181 @@
+"""Looking things up. All of it stays inside one server, and none of it holds up a press."""
+
+from collections.abc import AsyncIterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from bot.casino.clock import Clock
+from bot.casino.coaching import Coaching
+from bot.casino.request import Request
+from bot.casino.servers import Servers
+from bot.engine.events import Dealt
+from bot.engine.refusal import Refusal
+from bot.engine.transcript import Line
+from bot.store import event_log, ledger_queries, results, servers, standings
+from bot.store.account import Account, week_of
+from bot.store.database import Database, Transaction
+from bot.store.ledger_queries import Entry
+from bot.store.results import Result, Skill
+from bot.store.servers import Action
+from bot.store.standings import Board, Standings
+from bot.store.wallets import Wallets
+
+PAGE = 10
+_CHART_POINTS = 200
+_CHUNK = 200  # rows of a download that are read at once
+
+
+class Stats(NamedTuple):
+    """`points` are some of the season's rounds, evenly spread, and the last graded one."""
+
+    account: Account
+    skill: Skill
+    mistake: tuple[str, int] | None
+    points: list[Result]
+
+
+class PastRound(NamedTuple):
+    """`me` is the asker's number if they played in it."""
+
+    channel: int
+    table: int
+    number: int
+    lines: list[Line]
+    names: Mapping[int, str | None]
+    me: int | None
+
+
+class Reports:
+    def __init__(
+        self, database: Database, known: Servers, coaching: Coaching, clock: Clock
+    ) -> None:
+        self._database = database
+        self._servers = known
+        self._coaching = coaching
+        self._clock = clock
+
+    async def account(self, guild: int, user: int) -> Account | None:
+        now = self._clock.now()
+        return await self._database.read(lambda tx: Wallets(tx, now).find(guild, user))
+
+    async def leaderboard(
+        self, request: Request, board: Board, weekly: bool, page: int
+    ) -> Standings:
+        me = await self.account(request.guild, request.person.user)
+        if board is Board.ACCURACY and not page:
+            if me and me.graded < me.played:
+                await self._coaching.catch_up(me.id)
+            await self._coaching.catch_up_server(request.guild)
+        season = (await self._servers.get(request.guild)).season
+        scope = board, request.guild, season, week_of(self._clock.now()) if weekly else None
+        return await self._database.read(
+            lambda tx: standings.standings(tx, *scope, me.id if me else None, page * PAGE, PAGE)
+        )
+
+    async def stats(self, guild: int, user: int) -> Stats | None:
+        """Return a member's season, grading their latest rounds first. None: no round yet."""
+        found = await self.account(guild, user)
+        if not found or not found.rounds:
+            return None
+        if found.graded < found.played:
+            await self._coaching.catch_up(found.id)
+        return await self._database.read(
+            partial(read_stats, player=found.id, now=self._clock.now())
+        )
+
+    async def history(self, request: Request, page: int) -> tuple[list[Result], int]:
+        """Return a page of the asker's rounds, newest first, and how many there are."""
+        me = await self.account(request.guild, request.person.user)
+        if not me:
+            return [], 0
+        numbers = range(me.played, 0, -1)[page * PAGE : (page + 1) * PAGE]
+        found = await self._database.read(lambda tx: results.results(tx, me.id, numbers))
+        return found[::-1], me.played
+
+    async def find_round(
+        self, request: Request, table: int | None, number: int | None
+    ) -> PastRound:
+        """Return a round of this channel. What is left out follows the asker's latest rounds."""
+        recent, _ = await self.history(request, 0)
+        here = [r for r in recent if r.channel == request.channel and table in (None, r.table)]
+        if number is not None:
+            mine = [result for result in here if result.round == number] + here
+            return await self.round(
+                request, request.channel, table or (mine[0].table if mine else 1), number
+            )
+        if latest := here or ([] if table else recent):
+            return await self.round(request, latest[0].channel, latest[0].table, latest[0].round)
+        raise Refusal(
+            "You have no finished round to check. Play one, or give the `round` and `table` "
+            "that a table's title shows."
+        )
+
+    async def round(self, request: Request, channel: int, table: int, number: int) -> PastRound:
+        now = self._clock.now()
+
+        async def work(tx: Transaction) -> PastRound:
+            lines = await event_log.read_round(tx, request.guild, channel, table, number)
+            if not lines:
+                raise Refusal(
+                    f"Table {table} has no finished round {number}. "
+                    "A round can be checked as soon as it ends."
+                )
+            bets = next(line.event.bets for line in lines if isinstance(line.event, Dealt))
+            wallets = Wallets(tx, now)
+            players = [await wallets.peek(bet.player) for bet in bets]
+            me = next((p.id for p in players if p.user_id == request.person.user), None)
+            return PastRound(channel, table, number, lines, {p.id: p.name for p in players}, me)
+
+        return await self._database.read(work)
+
+    async def ledger(self, player: int, page: int) -> list[Entry]:
+        """Return a page of entries, and one more if there is a next page."""
+        return await self._database.read(
+            lambda tx: ledger_queries.page(tx, player, page * PAGE, PAGE + 1)
+        )
+
+    async def actions(self, guild: int, page: int) -> list[Action]:
+        """Return a page of managers' actions, and one more if there is a next page."""
+        return await self._database.read(
+            lambda tx: servers.actions(tx, guild, page * PAGE, PAGE + 1)
+        )
+
+    async def whole_ledger(self, player: int) -> AsyncIterator[list[Entry]]:
+        """Yield every entry, newest first, in chunks small enough to leave the bot responsive."""
+        read = partial(ledger_queries.entries, player=player, most=_CHUNK)
+        before = None
+        while entries := await self._database.read(partial(read, before=before)):
+            yield entries
+            before = entries[-1].id
+
+    async def all_rounds(self, account: Account) -> AsyncIterator[tuple[Result, list[Line]]]:
+        for n in range(1, account.played + 1, PAGE):
+            numbers = range(n, n + PAGE)
+            for found in await self._database.read(
+                partial(results.with_events, account=account, numbers=numbers)
+            ):
+                yield found
+
+    async def grades_and_actions(
+        self, account: Account
+    ) -> tuple[Skill, list[tuple[str, int]], list[Action]]:
+        everything = 2**31
+
+        async def work(tx: Transaction) -> tuple[Skill, list[tuple[str, int]], list[Action]]:
+            return (
+                await results.skill(tx, account),
+                await results.mistakes(tx, account, everything),
+                await servers.actions(tx, account.guild, 0, everything, about=account.id),
+            )
+
+        return await self._database.read(work)
+
+
+async def read_stats(tx: Transaction, player: int, now: int) -> Stats:
+    account = await Wallets(tx, now).peek(player)
+    first = account.played - account.rounds + 1
+    spread = range(first, account.played + 1, account.rounds // _CHART_POINTS + 1)
+    numbers = {n for n in (*spread, account.graded, account.played) if n >= first}
+    mistakes = await results.mistakes(tx, account, 1)
+    skill, points = await results.skill(tx, account), await results.results(tx, player, numbers)
+    return Stats(account, skill, mistakes[0] if mistakes else None, points)

@@ -1,0 +1,74 @@
+"""`cutcard demo`: the real bot in SimCord, a simulated Discord, with a page to play on."""
+
+import argparse
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.cli._logging import quieten_discord
+from bot.engine.refusal import Refusal
+
+_EXTRA = ("simcord", "markdown_it", "linkify_it", "regex")  # SimCord, and what its page needs
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.epilog = "It needs no token or network, and its chips are gone when it ends."
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, _EXTRA))
+
+
+def run(args: argparse.Namespace) -> int:
+    if not is_installed():
+        raise Refusal('The demo needs the demo extra. Install again with it: pip install ".[demo]"')
+    asyncio.run(_run(args.no_browser))  # SimCord hooks into the loop, which uvloop does not allow
+    return 0
+
+
+async def _run(no_browser: bool) -> None:
+    """Serve until a signal comes or the page ends the session."""
+    from bot.cli.demo.server import open_demo
+
+    # Only now, because importing SimCord makes discord.py warn about a client that is not ours.
+    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    quieten_discord()
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
+    # SimCord's ids may repeat from run to run, and a kept database would take them as redelivered.
+    with TemporaryDirectory(prefix="cutcard-demo-") as folder:
+        try:
+            async with open_demo(Path(folder)) as page:
+                if not stop.is_set():
+                    _announce(page.url, no_browser)
+                await page.keep_live(stop)
+        finally:
+            for worker in multiprocessing.active_children():  # one may be only half started
+                worker.kill()
+                worker.join()
+
+
+def _announce(url: str, no_browser: bool) -> None:
+    print(
+        f"The demo is at {url}\n"
+        "This is the real bot in a simulated Discord, on this machine only.\n"
+        "Ctrl+C ends it. Nothing is kept: each run starts with a new, temporary database.",
+        flush=True,
+    )
+    # With no desktop, Python would start a text browser, which cannot show the page.
+    desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {*os.environ}
+    if desktop and not no_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

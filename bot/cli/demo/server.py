@@ -1,0 +1,75 @@
+"""The demo's simulated server: one channel, three players and the bot."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+import discord
+import simcord
+from simcord.backend.cdn import CDN_BASE
+
+from bot.cli.demo.client import DemoBot
+from bot.cli.demo.page import LivePage, RealTime
+from bot.store import connect
+from bot.ui.images.card_art import card_png
+from bot.ui.images.card_emojis import EMOJI_NAMES
+
+_STUCK_SECONDS = 60
+_WELCOME = """\
+## Welcome to Cutcard
+**To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
+**With friends:** change player under **Viewing as** at the top, then press **Bet** on the table.
+**New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
+-# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
+
+
+@asynccontextmanager
+async def open_demo(folder: Path) -> AsyncIterator[LivePage]:
+    """Run the bot on a new database in `folder`, and serve its channel on loopback."""
+    async with AsyncExitStack() as opened:
+        database = await connect.connect(f"sqlite:///{folder / 'demo.db'}")
+        opened.push_async_callback(database.close)
+        await connect.migrate(database)
+        bot = DemoBot(database)
+        opened.push_async_callback(bot.casino.close)
+        env = bot.env = simcord.Env(bot, settle_timeout=_STUCK_SECONDS)
+        await env.start()
+        opened.push_async_callback(env.shutdown)
+        time = RealTime(env)
+        await env.advance_time(1)  # the commands and the card art go up
+        await time.catch_up()
+        channel, players = await _furnish(env, bot)
+        art = await _card_art(bot)
+        preview = env.preview(
+            channel, viewers=players, layout="channel", locale="en-GB", assets=art
+        )
+        page = LivePage(preview, time, {picture for _, picture in art.values()})
+        await opened.enter_async_context(preview)
+        yield page
+
+
+async def _furnish(
+    env: simcord.Env, bot: DemoBot
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    if bot.user:
+        await bot.user.edit(username="Cutcard")
+    ann = env.create_user("Ann")
+    guild = env.create_guild("Cutcard demo", owner=ann)
+    channel = guild.create_text_channel("casino", topic="Type /blackjack play to get your cards")
+    managers = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))
+    players = [
+        guild.add_member(ann, roles=[managers], nick="Ann (manager)"),
+        guild.add_member(env.create_user("Bob")),
+        guild.add_member(env.create_user("Cleo")),
+    ]
+    await bot.get_partial_messageable(channel.id).send(_WELCOME)
+    await env.settle()
+    return channel, players
+
+
+async def _card_art(bot: DemoBot) -> dict[str, tuple[str, bytes]]:
+    """Return the emojis' pictures by address, because SimCord drops those that are uploaded."""
+    return {
+        f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.id}.png", card_png(EMOJI_NAMES[emoji.name]))
+        for emoji in await bot.fetch_application_emojis()
+    }

@@ -1,0 +1,160 @@
+"""`cutcard play`: the bot's engine and event log, for people who share a keyboard."""
+
+import argparse
+from contextlib import closing
+
+from bot.cli._options import add_rules
+from bot.cli.play import screen, turns
+from bot.cli.play.answers import Quit, ask, read_bet, read_move, read_yes
+from bot.cli.play.options import conflicts, idle_rules, read_setup
+from bot.cli.play.save import FILE, Game, SaveFile, Setup
+from bot.cli.play.text import DIM, paint, say
+from bot.engine import events
+from bot.engine.bets import Bet
+from bot.engine.chips import CHIP
+from bot.engine.decide import Decision
+from bot.engine.fairness import Chance
+from bot.engine.hands import Move
+from bot.engine.round import Phase, Round
+from bot.engine.score import most_value
+from bot.engine.table import Table
+
+_HOW_TO_RESUME = "Run `cutcard play` in this folder to go on."
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", help="how many, 1-7 (default 1), or their names: Ann,Bob")
+    parser.add_argument("--decks", help="decks in the shoe, 1-8 (default 6)")
+    parser.add_argument("--chips", help="each player's chips at the start (default 1000)")
+    add_rules(parser)
+    parser.add_argument(
+        "--verbose", action="store_true", help="resume without asking, and tell every saved event"
+    )
+    parser.epilog = f"Every step is saved in {FILE}, in the working directory. Ctrl+C pauses."
+
+
+def run(args: argparse.Namespace) -> int:
+    wanted = read_setup(args)
+    try:
+        with closing(SaveFile()) as file:
+            _play(file, _start(file, args, wanted), Chance())
+    except Quit:
+        say(f"Saved in {FILE}. {_HOW_TO_RESUME}")
+    except KeyboardInterrupt:
+        say(f"\nPaused. {_HOW_TO_RESUME}")
+        raise
+    return 0
+
+
+def _start(file: SaveFile, args: argparse.Namespace, wanted: Setup) -> Game:
+    saved = file.open()
+    if idle := idle_rules(args):
+        say(f"No effect here, where seats act in turn and no clock runs: {', '.join(idle)}.")
+    if saved:
+        game, history = saved
+        if args.verbose:
+            say(f"Replaying {len(history):,} events from {FILE}:")
+            told = screen.story(game, Table(game.table.channel, game.table.number), history)
+            for number, (_, line) in enumerate(told, start=1):
+                say(f"{paint(f'{number:5}', DIM)}  {line}")
+        if turns.is_over(game):
+            say("The saved game is over: nobody has the chips to bet.")
+        elif _resumes(args, wanted, game):
+            say(f"\n{screen.welcome(game.setup)}")
+            if (last := game.table.round) and not game.table.live:
+                # It may have been stopped after this result was saved and before it was shown.
+                say(f"\nRound {last.number} ended like this:")
+                _show(game, last)
+            return game
+        say(f"The old game is kept as {file.set_aside()}.\n")
+    game = file.begin(wanted)
+    say(screen.welcome(wanted))
+    return game
+
+
+def _resumes(args: argparse.Namespace, wanted: Setup, game: Game) -> bool:
+    say(f"A game is saved here, {screen.standing(game)}")
+    if differing := list(conflicts(args, wanted, game.setup)):
+        say("A resumed game keeps its own set-up. These apply only to a new one:")
+        say("\n".join(f"  {option}" for option in differing))
+    if args.verbose:
+        say("Resuming." + " For a new game, run without --verbose." * bool(differing))
+        return True
+    return ask("Resume it? [Y/n]", read_yes, "y resumes. n starts anew, and keeps the old file.")
+
+
+def _play(file: SaveFile, game: Game, chance: Chance) -> None:
+    say(screen.heading(game))
+    if game.table.live:
+        _show(game, game.table.live)
+    while not turns.is_over(game):
+        before = game.table
+        if before.live:
+            step = turns.answer_move(game, _ask_move(game, before.live), chance)
+            game = file.commit(game, step)
+        else:
+            step, sitting_out = turns.answer_bet(game, _ask_bet(game), chance)
+            game = file.commit(game, step, sitting_out)
+            if not step.events and not sitting_out:
+                say("Nobody has bet, so no cards are dealt. q saves and quits.")
+        _tell(game, before, step)
+    rounds = turns.coming_round(game) - 1
+    say(f"\nGame over after {rounds:,} round{'s' * (rounds > 1)}: nobody has the chips to bet.")
+
+
+def _ask_bet(game: Game) -> Bet | None:
+    player, rules = turns.yet_to_bet(game)[0], game.setup.rules
+    usual = game.last_bets.get(player) or Bet(player, rules.min_bet * CHIP)
+    return ask(
+        screen.bet_prompt(game, usual),
+        lambda text: read_bet(text, usual, game.balances[player], rules),
+        screen.bet_help(rules),
+    )
+
+
+def _ask_move(game: Game, round_: Round) -> Move:
+    player, costs = round_.awaited[0].player, turns.costs(round_)
+    balance = game.balances[player]
+    offered = {move: cost for move, cost in costs.items() if cost <= balance}
+    if len(offered) == 1:
+        dear = next(move for move in costs if move not in offered)
+        say(f"{game.name(player)} has too few chips to {dear}.")
+        return next(iter(offered))
+    return ask(
+        screen.move_prompt(game, round_, offered),
+        lambda text: read_move(text, costs, balance),
+        screen.INSURANCE_HELP if Move.INSURE in offered else screen.MOVE_HELP,
+    )
+
+
+def _tell(game: Game, before: Table, step: Decision) -> None:
+    """Show a step that has been saved. The table is drawn when another hand is to be played."""
+    was, round_ = before.live, step.table.round
+    if not round_ or not (was or round_ is not before.round):
+        return  # bets are still being taken
+    for event, line in screen.story(game, before, step.events):
+        if isinstance(event, events.Moved | events.Drew | events.DealerPlayed):
+            say(line)
+    if round_.refilled and not (was and was.refilled):
+        say("The shoe ran out, and is refilled.")
+    if not was or _moving(was) != _moving(round_):
+        _show(game, round_)
+    play_begins = round_.phase is Phase.PLAYING and not (was and was.phase is Phase.PLAYING)
+    if play_begins and round_.hole and most_value(round_.dealer[0]) >= 10:
+        say("The dealer peeks: no blackjack.")
+    if round_.phase is Phase.ENDED and not turns.is_over(game):
+        say(screen.heading(game))
+
+
+def _moving(round_: Round) -> object:
+    """Say which hand is being played. The whole round of insurance counts as one."""
+    if round_.phase is not Phase.PLAYING:
+        return round_.phase
+    box = round_.awaited[0]
+    return box.player, box.active, len(box.hands)
+
+
+def _show(game: Game, round_: Round) -> None:
+    say(screen.picture(game, round_))
+    if round_.phase is Phase.ENDED:
+        say(screen.results(game, round_))

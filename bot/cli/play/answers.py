@@ -1,0 +1,132 @@
+"""Reading what is typed at the terminal game's prompts."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from bot.casino.parsing.amounts import parse_amount
+from bot.cli.play.text import say
+from bot.engine.bets import Bet, check_limits, limits
+from bot.engine.chips import CHIP, chips
+from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+
+T = TypeVar("T")
+
+_MOST_BYTES = 200
+_YES, _NO = ("y", "yes"), ("n", "no")
+_WORDS = {
+    Move.HIT: ("h", "hit"),
+    Move.STAND: ("s", "stand", "stay", "stick"),
+    Move.DOUBLE: ("d", "double", "double down"),
+    Move.SPLIT: ("p", "split"),
+    Move.SURRENDER: ("r", "surrender"),
+    Move.INSURE: (*_YES, "i", "insure", "insurance", "e", "even money"),
+    Move.DECLINE: (*_NO, "decline", "no insurance"),
+}
+_SIDE_BET = re.compile(r"((?:perfect[ -]?)?pairs?|pp|(?<!\d)21 ?\+ ?3(?!\d))")
+
+
+class Quit(Exception):
+    """Someone typed `q`, or the input ended."""
+
+
+def ask(prompt: str, read: Callable[[str], T], help_text: str) -> T:
+    """Ask until `read` accepts the answer, which it gets in lower case and singly spaced."""
+    while True:
+        say(prompt, end=" ")
+        try:
+            text = _next_line()
+            if _word(text) in ("q", "quit", "exit"):
+                raise Quit
+            if text == "?" or _word(text) == "help":
+                raise Refusal(help_text)
+            return read(text)
+        except Refusal as refusal:
+            say(f"  {refusal}")
+
+
+def read_yes(text: str) -> bool:
+    if text and _word(text) not in (*_YES, *_NO):
+        raise Refusal("Type y to resume, n for a new game or q to quit.")
+    return _word(text) not in _NO
+
+
+def read_move(text: str, costs: Mapping[Move, int], balance: int) -> Move:
+    move = next((move for move, words in _WORDS.items() if _word(text) in words), None)
+    if move and move in costs and costs[move] <= balance:
+        return move
+    if Move.INSURE in costs:
+        raise Refusal("The dealer shows an ace. Answer y or n first.")
+    *most, last = [f"{m} ({_WORDS[m][0]})" for m, cost in costs.items() if cost <= balance]
+    if move and move in costs:
+        why = f"That takes {chips(costs[move])} and you have {chips(balance)}. "
+    else:
+        why = f"You can't {move} this hand. " if move and move not in INSURANCE_MOVES else ""
+    raise Refusal(f"{why}Type {', '.join(most)} or {last}.")
+
+
+def read_bet(text: str, usual: Bet, balance: int, rules: Rules) -> Bet | None:
+    """Read `25` or `25 pairs 5 21+3 5`. Nothing typed is the usual bet. None: sitting out."""
+    if _word(text) in ("skip", "pass", "sit", "sit out"):
+        return None
+    bet = _typed_bet(text, usual.player, balance, rules) if text else usual
+    check_limits(bet, rules)
+    if bet.total > balance:
+        raise Refusal(f"That takes {chips(bet.total)} and you have {chips(balance)}.")
+    return bet
+
+
+def _typed_bet(text: str, player: int, balance: int, rules: Rules) -> Bet:
+    def amount(typed: str, most: int) -> int:
+        try:
+            return parse_amount(typed, balance=balance, ceiling=min(most, rules.max_bet * CHIP))
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} {limits(rules)}") from None
+
+    main, *rest = _SIDE_BET.split(text)
+    sides: dict[str, int] = {}
+    for word, typed in zip(rest[::2], rest[1::2], strict=True):
+        kind, typed = "trio" if "+" in word else "pairs", typed.lstrip(" =:").rstrip(" ,;")
+        if kind in sides or not main or not typed:
+            raise Refusal("Type the main bet, then each side bet once: 25 pairs 5 21+3 5.")
+        sides[kind] = amount(typed, balance)
+    main_bet = amount(main.rstrip(" ,;"), balance - sum(sides.values()))
+    return Bet(player, main_bet, sides.get("pairs", 0), sides.get("trio", 0))
+
+
+def _word(text: str) -> str:
+    return text.strip(".!\"' ")
+
+
+def _next_line() -> str:
+    line = raw = _read()
+    while len(raw) > _MOST_BYTES and not raw.endswith(b"\n"):
+        raw = _read()
+    if not line:
+        say()
+        raise Quit
+    text = line.decode(sys.stdin.encoding, errors="replace")
+    # Invisible marks, such as the one that starts a file from Windows, mean nothing here.
+    text = " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
+    too_long, garbled = len(line) > _MOST_BYTES, "\ufffd" in text or not text.isprintable()
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        say("…" if too_long or garbled else text)  # nothing else echoes it
+    if too_long:
+        raise Refusal(f"That line is too long: at most {_MOST_BYTES} bytes.")
+    if garbled:
+        raise Refusal(f"That is not plain {sys.stdin.encoding} text. Type it again.")
+    if b"\r" in line.strip():  # read as a space, it would make one bet of 10 and 500
+        raise Refusal("That is several answers in one line. End each with a line feed.")
+    # Only full-width letters are folded: folded, 10² would read as 102.
+    return re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text).casefold()
+
+
+def _read() -> bytes:
+    try:
+        return sys.stdin.buffer.readline(_MOST_BYTES + 1) if sys.stdin else b""
+    except OSError:  # the terminal has gone, or the input was never readable
+        return b""

@@ -1,0 +1,189 @@
+"""The terminal game's file: a casino of its own, with one table."""
+
+import asyncio
+import json
+import signal
+import time
+from collections.abc import Coroutine, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from bot.engine.bets import Bet
+from bot.engine.decide import Decision
+from bot.engine.events import BetPlaced, Event
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+from bot.engine.table import Table
+from bot.store import connect, event_log, meta, servers, tables
+from bot.store.audit import audit
+from bot.store.commits import Step, save_steps
+from bot.store.database import Database, Transaction, Unavailable
+from bot.store.movements import movements_of
+from bot.store.wallets import Wallets
+
+T = TypeVar("T")
+
+FILE = "cutcard-play.db"
+_GUILD, _CHANNEL, _TABLE = _ADDRESS = tables.Address(1, 1, 1)
+# Sitting out is no event at a table, so it is kept beside the log. Only this game sets the key.
+_SITTING_OUT = "terminal_sitting_out"
+_ADVICE = "Check the file and its folder, or play in another folder."
+
+
+class Setup(NamedTuple):
+    names: tuple[str, ...]
+    chips: int
+    rules: Rules
+
+
+class Game(NamedTuple):
+    """Everything that play depends on. Players are numbered from 1, in the order of their names."""
+
+    setup: Setup
+    table: Table
+    balances: dict[int, int]
+    last_bets: dict[int, Bet]
+    sitting_out: tuple[int, ...]
+
+    def name(self, player: int) -> str:
+        return self.setup.names[player - 1]
+
+
+class SaveFile:
+    """Blocking calls: the event loop runs only within each, and so never holds up a prompt."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._database: Database | None = None
+
+    def open(self) -> tuple[Game, list[Event]] | None:
+        """Take the file for this process. Return its game, if it has one, and that game's log."""
+        with _explained():
+            self._wait(self._connect())
+        assert self._database
+        with _explained("You can play in another folder."):
+            self._wait(self._database.own(1, [0]))
+        with _explained():
+            return self._wait(self._database.read(_load))
+
+    def begin(self, setup: Setup) -> Game:
+        async def work(tx: Transaction) -> None:
+            await servers.save_settings(tx, _GUILD, servers.Settings(starting_chips=setup.chips))
+            await servers.save_rules(tx, _GUILD, _CHANNEL, setup.rules)
+            wallets = Wallets(tx, _now())
+            for player, name in enumerate(setup.names, start=1):
+                await wallets.enter(_GUILD, player, name)
+            await wallets.save()
+            await meta.put(tx, _SITTING_OUT, "[]")
+
+        assert self._database
+        with _explained():
+            self._wait(self._database.write(work))
+        balances = dict.fromkeys(range(1, len(setup.names) + 1), setup.chips)
+        return Game(setup, Table(_CHANNEL, _TABLE), balances, {}, ())
+
+    def commit(self, game: Game, decision: Decision, sitting_out: tuple[int, ...] = ()) -> Game:
+        """Save a step and the chips that it moves, all or nothing. Return the game after it."""
+        events, after = decision
+        row, moved = event_log.step_row(after, events), movements_of(game.table, events)
+        step = Step(_GUILD, game.table, after, row, moved, None, 0)
+
+        async def work(tx: Transaction) -> dict[int, int]:
+            await meta.put(tx, _SITTING_OUT, json.dumps(sitting_out))
+            (saved,) = await save_steps(tx, [step], _now()) if events else [{}]
+            if isinstance(saved, Refusal):
+                raise saved
+            return {number: player.balance for number, player in saved.items()}
+
+        assert self._database
+        try:
+            balances = game.balances | self._wait(self._database.write(work))
+        except Unavailable as trouble:
+            raise Refusal(
+                f"{FILE} cannot be written ({trouble.cause}). The game is paused before that step."
+            ) from None
+        return Game(game.setup, after, balances, game.last_bets | _last_bets(events), sitting_out)
+
+    def set_aside(self) -> str:
+        """Give the file a name that is free, return that name, and open an empty file."""
+        assert self._database
+        self._wait(self._database.close())
+        names = (FILE.replace(".db", f"-{number}.db") for number in count(1))
+        kept = next(name for name in names if not Path(name).exists())
+        try:
+            # Closing leaves no journal, unless another program is reading the file.
+            for suffix in ("", "-wal", "-shm"):
+                if Path(FILE + suffix).exists():
+                    Path(FILE + suffix).rename(kept + suffix)
+        except OSError as error:
+            raise Refusal(f"{FILE} cannot be renamed ({error.strerror}). {_ADVICE}") from None
+        self.open()
+        return kept
+
+    def close(self) -> None:
+        if self._database:
+            self._wait(self._database.close())
+        self._loop.close()
+
+    async def _connect(self) -> None:
+        self._database = await connect.connect(f"sqlite:///{FILE}")
+        # This comes before owning the file, which would mark one that is another program's.
+        await connect.migrate(self._database)
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        """Do the work, holding back Ctrl+C, which could strand a database thread."""
+        caught: list[int] = []
+        usual = signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
+        try:
+            return self._loop.run_until_complete(work)
+        finally:
+            signal.signal(signal.SIGINT, usual)
+            if caught:
+                signal.raise_signal(signal.SIGINT)
+
+
+async def _load(tx: Transaction) -> tuple[Game, list[Event]] | None:
+    wallets = Wallets(tx, _now())
+    await wallets.load(range(1, Rules().seats + 1))
+    sitting_out = await meta.get(tx, _SITTING_OUT)
+    if sitting_out is None:
+        if wallets.accounts:
+            raise Refusal("It holds a bot's casino, not a terminal game.")
+        return None  # new, or stopped during its set-up
+    if problems := (await audit(tx)).problems:
+        raise Refusal(f"It is damaged ({problems[0]}).")
+    server = await servers.load(tx, _GUILD)
+    accounts = [wallets.accounts[player] for player in range(1, len(wallets.accounts) + 1)]
+    names = tuple(str(account.name) for account in accounts)
+    setup = Setup(names, server.settings.starting_chips, server.rules(_CHANNEL))
+    table = (await tables.load(tx, _ADDRESS, _now())).state
+    events = [
+        line.event for line in await event_log.read_all(tx, _CHANNEL, _TABLE, 1, table.version)
+    ]
+    balances = {account.id: account.balance for account in accounts}
+    return Game(setup, table, balances, _last_bets(events), tuple(json.loads(sitting_out))), events
+
+
+def _last_bets(events: Sequence[Event]) -> dict[int, Bet]:
+    return {event.bet.player: event.bet for event in events if isinstance(event, BetPlaced)}
+
+
+@contextmanager
+def _explained(advice: str = _ADVICE) -> Iterator[None]:
+    """Keep the cause of a failure, and replace the store's advice, which is for a bot's host."""
+    try:
+        yield
+    except Exception as error:  # a file that is not ours can fail in any way
+        if isinstance(error, Unavailable):
+            cause = f"SQLite reports: {error.cause}"
+        elif isinstance(error, Refusal):
+            cause = str(error).partition(". ")[0].rstrip(".").replace(f"The database {FILE}", "It")
+        else:
+            cause = f"It is damaged, or not a saved game ({error})"
+        raise Refusal(f"Cannot use {FILE}. {cause}. {advice}") from None
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000

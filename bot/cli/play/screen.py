@@ -1,0 +1,181 @@
+"""What the terminal game shows. Nothing here reads the hole card, only whether there is one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from textwrap import fill
+
+from bot.cli.play.save import Game, Setup
+from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
+from bot.cli.play.turns import can_bet, coming_round
+from bot.engine.bets import Bet
+from bot.engine.chips import chips
+from bot.engine.events import Event
+from bot.engine.hands import Move, PlayerHand
+from bot.engine.narration import narrate
+from bot.engine.payout import hand_result, insurance_net, is_even_money, side_bets
+from bot.engine.round import Box, Phase, Round, next_shoe
+from bot.engine.rules import Rules
+from bot.engine.score import is_natural, score
+from bot.engine.shoe import Shoe
+from bot.engine.table import Table, evolve
+
+_WIDTH = 72
+_KEYS = {
+    Move.HIT: "[h]it",
+    Move.STAND: "[s]tand",
+    Move.DOUBLE: "[d]ouble",
+    Move.SPLIT: "s[p]lit",
+    Move.SURRENDER: "su[r]render",
+}
+MOVE_HELP = """Get nearer to 21 than the dealer, without going over. Where offered:
+  hit        take a card
+  stand      take no more
+  double     double the bet and take exactly one card
+  split      play a pair as two hands, for a second bet
+  surrender  give up the hand and get half the bet back"""
+INSURANCE_HELP = """Insurance costs half the bet and pays 2:1 if the dealer has blackjack.
+  Even money is insurance on a blackjack of your own: you win 1:1 either way."""
+
+
+def welcome(setup: Setup) -> str:
+    rules = setup.rules
+    terms = [
+        f"{rules.decks} deck{'s' * (rules.decks > 1)}",
+        f"blackjack pays {rules.blackjack_pays}",
+        f"dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17",
+        f"bets {rules.min_bet:,} to {rules.max_bet:,}",
+    ]
+    told = ("decks", "blackjack_pays", "hit_soft_17", "min_bet", "max_bet", "pace")
+    changed = [
+        f"{key}={value}".lower()
+        for key, value in rules.as_dict().items()
+        if key not in told and value != getattr(Rules(), key)
+    ]
+    lines = [paint("♠ ♥ Cutcard blackjack ♦ ♣", BOLD), " · ".join(terms)]
+    lines += [fill(", ".join(changed), _WIDTH)] if changed else []
+    return "\n".join([*lines, paint(bet_help(rules).replace("\n  ", "\n"), DIM)])
+
+
+def bet_help(rules: Rules) -> str:
+    sides = "Side bets follow the main bet: 25 pairs 5 21+3 5.\n  " * rules.side_bets
+    return (
+        "Bet 25, 1k, half or all. Enter bets what is in brackets; skip sits out.\n  "
+        f"{sides}At any prompt, ? helps and q saves and quits."
+    )
+
+
+def standing(game: Game) -> str:
+    """Say where a game has got to, and what each player holds."""
+    live, stakes = game.table.live, game.table.stakes
+    where = f"in round {live.number}" if live else f"before round {coming_round(game)}"
+    rows = [
+        ["", game.name(player), f"{chips(balance)} chips"]
+        + ([f"and {chips(stakes[player])} on the table"] if player in stakes else [])
+        for player, balance in game.balances.items()
+    ]
+    return f"{where}:\n{columns(rows)}"
+
+
+def heading(game: Game) -> str:
+    """Head the round in play, or else the coming one, with any answers given so far."""
+    live, rules = game.table.live, game.setup.rules
+    shoe = live.shoe if live else next_shoe(game.table.round, rules)
+    shuffled = "shoe shuffled, " * (shoe == Shoe.fresh(rules.decks))
+    left = f"── Round {live.number if live else coming_round(game)} "
+    right = f" {shuffled}{shoe.size} cards {'left ' * (not shuffled)}──"
+    lines = ["", paint(left.ljust(_WIDTH - len(right), "─"), BOLD) + paint(right, DIM)]
+    lines += [f"{game.name(bet.player)} has bet {_bet(bet)}." for bet in game.table.bets]
+    lines += [f"{game.name(player)} sits this round out." for player in game.sitting_out]
+    return "\n".join(lines)
+
+
+def bet_prompt(game: Game, usual: Bet) -> str:
+    balance = game.balances[usual.player]
+    offer = f" [{_bet(usual)}]" if usual.total <= balance else ""
+    return f"{paint(game.name(usual.player), BOLD)}, you have {chips(balance)}. Your bet{offer}:"
+
+
+def move_prompt(game: Game, round_: Round, offered: Mapping[Move, int]) -> str:
+    box = round_.awaited[0]
+    name = paint(game.name(box.player), BOLD)
+    if Move.INSURE in offered:
+        if is_even_money(box, round_):
+            return f"{name}, take even money, a sure win of {chips(box.bet.main)}? [y]es, [n]o:"
+        return f"{name}, take insurance for {chips(offered[Move.INSURE])}? [y]es, [n]o:"
+    place = box.active or 0
+    hand = box.hands[place]
+    which = f", hand {place + 1} of {len(box.hands)}" * (len(box.hands) > 1)
+    return (
+        f"{name}{which}: {faces(hand.cards)} ({_total(hand)}) against {face(round_.dealer[0])}\n"
+        f"  {', '.join(_KEYS[move] for move in offered)}:"
+    )
+
+
+def story(game: Game, table: Table, events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
+    """Tell each of the events that followed `table`."""
+    for event in events:
+        before, table = table.round, evolve(table, event)
+        yield event, narrate(event, before, table.round, game.name, face)
+
+
+def picture(game: Game, round_: Round) -> str:
+    """Draw every hand: with whose move it is or, once the round has ended, with what it won."""
+    rows = [["", "Dealer", faces(round_.dealer, bool(round_.hole)), _dealer_total(round_)]]
+    for box in round_.boxes:
+        rows += _box_rows(game.name(box.player), box, round_)
+    return f"\n{columns(rows)}\n"
+
+
+def results(game: Game, round_: Round) -> str:
+    lines = []
+    for box in round_.boxes:
+        # A bet on the coming round has already left the wallet.
+        coming = game.table.stakes.get(box.player, 0)
+        balance = chips(game.balances[box.player] + coming)
+        name = game.name(box.player)
+        out = "" if coming or can_bet(game, box.player) else f" {name} is out of the game."
+        lines.append(f"{name} nets {gain(box.net)} and has {balance} chips.{out}")
+    return "\n".join(lines)
+
+
+def _box_rows(name: str, box: Box, round_: Round) -> Iterator[list[str]]:
+    ended = round_.phase is Phase.ENDED
+    for place, hand in enumerate(box.hands):
+        label = f"{name}, hand {place + 1}" if len(box.hands) > 1 else name
+        moving = box in round_.awaited and place == (box.active or 0)
+        row = ["▶", paint(label, BOLD)] if moving else ["", label]
+        row += [faces(hand.cards), _total(hand), f"bet {chips(hand.stake)}"]
+        if ended:
+            outcome, net = hand_result(hand, round_)
+            row.append(f"{outcome} {gain(net)}")
+        elif hand.last is Move.SURRENDER:
+            row.append("surrendered")
+        yield row
+    if box.insurance:
+        net = insurance_net(box, round_)
+        result = f"{'win' if net > 0 else 'loss'} {gain(net)}" if ended else ""
+        yield ["", "", "Insurance", "", f"bet {chips(box.insurance)}", result]
+    for side in side_bets(box, round_):
+        line, result = (side.line.name, "win") if side.line else ("", "loss")
+        yield ["", "", side.name, line, f"bet {chips(side.stake)}", f"{result} {gain(side.net)}"]
+
+
+def _total(hand: PlayerHand) -> str:
+    total, soft = hand.score
+    if len(hand.cards) == 1:
+        return "waiting"
+    if total >= 21:
+        return "blackjack" if hand.is_natural else f"{total}{', bust' * hand.score.is_bust}"
+    return f"{'soft' if soft else 'hard'} {total}"
+
+
+def _dealer_total(round_: Round) -> str:
+    total = score(round_.dealer)
+    if len(round_.dealer) == 1:
+        return f"shows {'an ace' if total.soft else total.total}"
+    return "blackjack" if is_natural(round_.dealer) else f"{total}{', bust' * total.is_bust}"
+
+
+def _bet(bet: Bet) -> str:
+    """Write a bet as it would be typed."""
+    parts = {"": bet.main, " pairs ": bet.pairs, " 21+3 ": bet.trio}
+    return "".join(word + chips(amount) for word, amount in parts.items() if amount)

@@ -1,0 +1,159 @@
+"""`cutcard run`: the bot."""
+
+import argparse
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.cli._logging import start_logging
+from bot.cli._settings import Settings, load_settings
+from bot.cli.run.health import serve_health
+from bot.cli.run.logins import wait_for_budget, wait_for_turn
+from bot.engine.fairness import Chance
+from bot.engine.refusal import Refusal
+from bot.store import connect
+from bot.store.database import Database
+from cogs.client import PERMISSIONS, Cutcard
+
+log = logging.getLogger(__name__)
+
+HOW_TO_GET_A_TOKEN = (
+    "DISCORD_TOKEN is not set. Create an application at https://discord.com/developers/applications,"
+    " press Reset Token on its Bot page, and save DISCORD_TOKEN=<the token> in a file named .env."
+)
+_REJECTED = (
+    "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
+    " new one in .env. The client secret and the public key are not the token."
+)
+_LOGIN_SECONDS = 30
+_STOP_SECONDS = 3.5
+_LAST_SECONDS = 4.5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Settings come from the environment and from .env: see .env.example."
+
+
+def run(_: argparse.Namespace) -> int:
+    settings = load_settings()
+    if not settings.token:
+        raise Refusal(HOW_TO_GET_A_TOKEN)
+    start_logging(settings)
+    # With the defaults, presses in flight outlive the young generations, and a tenth of the CPU
+    # goes on full collections, each of which halts every table.
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 30)
+    try:
+        if sys.platform == "win32":
+            asyncio.run(_run(settings, settings.token))
+        else:
+            import uvloop
+
+            uvloop.run(_run(settings, settings.token))
+    except Refusal:
+        raise
+    except Exception:
+        log.exception("Stopped by an unexpected error")  # through the log, which hides secrets
+        return 1
+    return 0
+
+
+class _Bot(Cutcard):
+    """The bot as a host runs it: careful with its logins."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        super().__init__(database, Chance(), settings.shard_count, settings.shard_ids)
+        self._database = database
+        self.logins_at_once = 1
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self.shard_count == 1:
+            await super().before_identify_hook(shard_id, initial=initial)
+        else:
+            await wait_for_turn(self._database, (shard_id or 0) % self.logins_at_once)
+
+
+async def _run(settings: Settings, token: str) -> None:
+    """Serve until a signal comes, the bot fails, or another process takes its shards."""
+    loop = asyncio.get_running_loop()
+    stop: asyncio.Future[Refusal | None] = loop.create_future()
+
+    def request_stop(reason: Refusal | None = None) -> None:
+        if not stop.done():
+            stop.set_result(reason)
+
+    with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, request_stop)
+    async with AsyncExitStack() as opened:
+        serving = asyncio.create_task(_serve(settings, token, opened, request_stop))
+        either: list[asyncio.Future[Any]] = [serving, stop]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if serving.done():
+            serving.result()
+            return
+        log.info("Stopping. Every hand is saved.")
+        _exit_soon(stop.result())
+        serving.cancel()
+    if reason := stop.result():
+        raise reason
+
+
+def _exit_soon(reason: Refusal | None) -> None:
+    """End the process in a few seconds, whatever holds it up. To the books, that is only a kill."""
+
+    def give_up() -> None:
+        log.warning("Stopped without waiting any longer. %s", reason or "")
+        os._exit(2 if reason else 0)
+
+    timer = threading.Timer(_LAST_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()
+
+
+async def _serve(
+    settings: Settings, token: str, opened: AsyncExitStack, displaced: Callable[[Refusal], None]
+) -> None:
+    database = await connect.connect(settings.database_url)
+    opened.push_async_callback(database.close)
+    database.on_displaced = displaced
+    await database.own(settings.shard_count, settings.shard_ids)
+    await connect.migrate(database)
+    bot = _Bot(database, settings)
+    await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
+    opened.push_async_callback(_close, bot)
+    if settings.http_port:
+        await opened.enter_async_context(serve_health(bot, database, settings.http_port))
+    try:
+        async with asyncio.timeout(_LOGIN_SECONDS):
+            await bot.login(token)
+        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
+        log.info("Invite the bot to a server: %s", invite)
+        bot.logins_at_once = await wait_for_budget(bot)
+        await bot.connect()
+    except discord.LoginFailure:
+        raise Refusal(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        advice = {4004: _REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
+        raise Refusal(advice.get(error.code, f"Discord closed the connection: {error}")) from None
+    except (aiohttp.ClientError, OSError, discord.HTTPException, discord.RateLimited) as error:
+        why = str(error) or "no answer"
+        if isinstance(error, discord.HTTPException):
+            why = f"HTTP status {error.status}"
+        message = f"Discord cannot be reached ({why}). Check the network and try again."
+        raise Refusal(message.replace(token, "…")) from None
+
+
+async def _close(bot: Cutcard) -> None:
+    with suppress(TimeoutError):  # a silent gateway must not hold up the exit
+        await asyncio.wait_for(bot.close(), _STOP_SECONDS)

@@ -1,0 +1,121 @@
+"""`cutcard verify`: check a round's transcript or an exported log, with no database."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
+from bot.engine.chips import chips, signed
+from bot.engine.refusal import Refusal
+from bot.engine.verify import Checked, Mismatch, Verifier, verify_transcript
+
+_LISTED = 20  # rounds named in one sentence
+_MATCH = "the commitment, every card, every move and every payout"
+
+
+@dataclass
+class _Log:
+    """What one table's log has shown so far."""
+
+    verifier: Verifier
+    first_seq: int
+    rounds: range = range(0)
+    unannounced: list[int] = field(default_factory=list)
+
+    def add(self, checked: Checked) -> None:
+        number = checked.round.number
+        self.rounds = range(self.rounds.start or number, number + 1)
+        self.unannounced += [] if checked.announced else [number]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="from /blackjack verify or `cutcard export`, up to 1 GB; - reads standard input",
+    )
+    parser.epilog = "Exits 0 if all holds, 1 for a mismatch, 2 for a file that cannot be checked."
+
+
+def run(args: argparse.Namespace) -> int:
+    piped = args.file == "-"
+    try:
+        with open(sys.stdin.fileno() if piped else args.file, "rb", closefd=not piped) as file:
+            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                raise Refusal(TOO_LARGE)
+            report = _check(read_records(file))
+    except OSError as error:
+        raise Refusal(f"Cannot read {args.file}: {error.strerror}.") from None
+    except Mismatch as mismatch:
+        print(f"Mismatch at {mismatch}.")
+        return 1
+    print(*report, sep="\n")
+    return 0
+
+
+def _check(records: Iterable[Transcript | LogLine]) -> list[str]:
+    report: list[str] = []
+    logs: dict[tuple[int, int], _Log] = {}
+    rounds = 0
+    for record in records:
+        if isinstance(record, Transcript):
+            report += _about_round(record, verify_transcript(*record))
+            rounds += 1
+            continue
+        channel, table, line = record
+        if (channel, table) not in logs:
+            logs[channel, table] = _Log(Verifier(channel, table, whole=True), line.seq)
+        if checked := logs[channel, table].verifier.feed(line):
+            logs[channel, table].add(checked)
+            rounds += 1
+    for (channel, table), log in logs.items():
+        report += _about_log(channel, table, log)
+    if not report:
+        raise Refusal("The file is empty. Give a round's transcript or an exported log.")
+    if not rounds:
+        raise Refusal("The log has no finished round to check. Export it again after one ends.")
+    return [
+        f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_MATCH} check out.",
+        *report,
+        "A file is not signed: compare its commitments and bets with what the table showed.",
+    ]
+
+
+def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
+    round_ = checked.round
+    yield f"Channel {transcript.channel}, table {transcript.table}, round {round_.number}"
+    yield f"  Commitment: {checked.commitment}"
+    for box in round_.boxes:
+        hands = " | ".join(str(hand.cards) for hand in box.hands)
+        yield f"  Player {box.player}: {hands}, staked {chips(box.staked)}, net {signed(box.net)}"
+    yield f"  Dealer: {round_.dealer}"
+    if not checked.announced:
+        yield _unannounced([round_.number])
+    if checked.continuous:
+        yield "  The shoe was fresh, as a table's first must be."
+    yield "  A lone transcript cannot show the shoe's continuity between rounds. A log can."
+
+
+def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
+    committed, rounds = log.verifier.finish(), log.rounds
+    if len(rounds) > 1:
+        span = f"rounds {rounds[0]} to {rounds[-1]}, each shoe following from the last"
+    else:
+        span = f"round {rounds[0]}, from a fresh shoe" if rounds else "no finished round"
+    yield f"Channel {channel}, table {table}: {span}"
+    if log.first_seq > 1:
+        yield f"  Its log starts at event {log.first_seq}, so nothing before that is checked."
+    if log.unannounced:
+        yield _unannounced(log.unannounced)
+    if log.verifier.unfinished:
+        yield f"  Round {log.verifier.unfinished} is in play: its cards cannot be checked yet."
+    yield f"  Commitment for round {committed.round}, not checkable yet: {committed.commitment}"
+
+
+def _unannounced(rounds: list[int]) -> str:
+    listed = ", ".join(map(str, rounds[:_LISTED]))
+    more = f" and {len(rounds) - _LISTED:,} more" * (len(rounds) > _LISTED)
+    which = f"round{'s' * (len(rounds) > 1)} {listed}{more}"
+    return f"  The commitment was not shown before the bets in {which}."

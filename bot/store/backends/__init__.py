@@ -1,0 +1,1 @@
+"""Private. What differs between SQLite and PostgreSQL: connections, locks and errors."""

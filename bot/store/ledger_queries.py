@@ -1,0 +1,50 @@
+"""Reading a wallet's entries in the ledger."""
+
+from typing import NamedTuple
+
+from bot.store.database import Transaction
+
+
+class Entry(NamedTuple):
+    """A movement as its wallet saw it. `other` is the giver, receiver or manager."""
+
+    id: int
+    at: int
+    reason: str
+    amount: int
+    balance: int
+    channel: int | None
+    table: int | None
+    round: int | None
+    other: int | None
+    other_name: str | None
+
+
+async def entries(tx: Transaction, player: int, before: int | None, most: int) -> list[Entry]:
+    """Return a player's entries older than entry `before`, newest first."""
+    rows = await tx.run(
+        "SELECT l.id, at, reason, wallet, l.balance, channel, table_no, round, other, o.name"
+        " FROM ledger l LEFT JOIN players o ON o.id = l.other"
+        " WHERE player = ? AND l.id < ? ORDER BY l.id DESC LIMIT ?",
+        player,
+        before or 2**63 - 1,
+        most,
+    )
+    return [Entry(*row) for row in rows]
+
+
+async def page(tx: Transaction, player: int, skip: int, most: int) -> list[Entry]:
+    first = await tx.value(
+        "SELECT id FROM ledger WHERE player = ? ORDER BY id DESC LIMIT 1 OFFSET ?", player, skip
+    )
+    return await entries(tx, player, first + 1, most) if first else []
+
+
+async def gifts_since(tx: Transaction, player: int, since: int) -> tuple[int, int]:
+    """Return how much a player has given away since then, and when they last gave."""
+    rows = await tx.run(
+        "SELECT wallet, at FROM ledger WHERE reason = 'gave' AND player = ? AND at > ?",
+        player,
+        since,
+    )
+    return -sum(amount for amount, _ in rows), max((at for _, at in rows), default=0)

@@ -1,0 +1,61 @@
+"""Why chips move, and which movements a table's events call for."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine import events
+from bot.engine.events import Event
+from bot.engine.table import Table
+
+
+class Reason(StrEnum):
+    """Why chips moved. These words are stored."""
+
+    START = "start"
+    DAILY = "daily"
+    RESCUE = "rescue"
+    GRANT = "grant"
+    TAKE = "take"
+    RESET = "reset"
+    ERASE = "erase"
+    GAVE = "gave"
+    GIFT = "gift"
+    BET = "bet"
+    DOUBLE = "double"
+    SPLIT = "split"
+    INSURE = "insure"
+    REFUND = "refund"
+    SETTLE = "settle"
+    RELEASE = "release"
+
+
+class Movement(NamedTuple):
+    """Chips that a round moves between a wallet, its table's escrow and the house."""
+
+    player: int
+    round: int
+    reason: Reason
+    wallet: int
+    escrow: int
+
+
+def movements_of(before: Table, happened: Iterable[Event]) -> list[Movement]:
+    """Return the chips that these events move at a table."""
+    moved = []
+    playing, coming = before.seal.round, before.next_seal.round
+    for event in happened:
+        if isinstance(event, events.Moved):
+            if stake := event.stake:
+                moved.append(Movement(event.player, playing, Reason(event.move), -stake, stake))
+        elif isinstance(event, events.Settled):
+            paid = event.returned, -event.staked
+            moved.append(Movement(event.player, playing, Reason.SETTLE, *paid))
+        elif isinstance(event, events.BetPlaced):
+            total = event.bet.total
+            moved.append(Movement(event.bet.player, coming, Reason.BET, -total, total))
+        elif isinstance(event, events.Committed):
+            playing, coming = coming, event.round
+        elif isinstance(event, events.BetRefunded):
+            moved.append(Movement(event.player, coming, Reason.REFUND, event.amount, -event.amount))
+    return moved

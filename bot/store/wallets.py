@@ -1,0 +1,146 @@
+"""Moving chips. Every change of a wallet goes through here, together with its ledger entry."""
+
+import hmac
+from collections.abc import Collection
+from dataclasses import fields
+from operator import attrgetter
+
+from bot.store import meta, servers
+from bot.store.account import Account, week_of
+from bot.store.database import Row, Transaction, marks
+from bot.store.movements import Movement, Reason
+
+_COLUMNS = [field.name for field in fields(Account)]
+_values = attrgetter(*_COLUMNS)
+_SELECT = (
+    f"SELECT {', '.join(_COLUMNS)},"
+    " (SELECT season FROM servers s WHERE s.guild = players.guild),"
+    " (SELECT season_chips FROM servers s WHERE s.guild = players.guild) FROM players"
+)
+_OUTLASTING = "season, daily_day, rescue_after, break_until, banned"
+
+
+class Wallets:
+    """The accounts that one transaction works on. Nothing is written until `save`."""
+
+    def __init__(self, tx: Transaction, now: int) -> None:
+        self._tx = tx
+        self._now = now
+        self.accounts: dict[int, Account] = {}
+        self._stored: dict[int, Row] = {}
+        self._entries: list[Row] = []
+
+    async def load(self, ids: Collection[int]) -> None:
+        if ids:
+            await self._select(f"id IN ({marks(ids)}) {self._tx.FOR_UPDATE}", *ids)
+
+    async def peek(self, player: int) -> Account:
+        """Return an account by its number, in a report."""
+        return (await self._select("id = ?", player))[0]
+
+    async def find(self, guild: int, user: int, to_change: bool = False) -> Account | None:
+        """Return a person's account if they have one."""
+        lock = self._tx.FOR_UPDATE if to_change else ""
+        found = await self._select(f"guild = ? AND user_id = ? {lock}", guild, user)
+        return found[0] if found else None
+
+    async def is_erased(self, guild: int, user: int) -> bool:
+        digest = await self._digest(guild, user)
+        return bool(await self._tx.one("SELECT 1 FROM erased WHERE digest = ?", digest))
+
+    async def enter(self, guild: int, user: int, name: str) -> Account:
+        """Return a person's account, opening it on their first visit."""
+        account = await self.find(guild, user, to_change=True) or await self._open(guild, user)
+        account.name = name
+        return account
+
+    def mint(self, account: Account, reason: Reason, amount: int, by: int | None = None) -> None:
+        """Make chips for a wallet, or with a negative amount destroy some."""
+        if amount:
+            self._post(account, reason, amount, 0, 0, -amount, None, None, None, by)
+
+    def give(self, giver: Account, receiver: Account, amount: int) -> None:
+        """Pass chips through escrow, so that each of the two entries balances by itself."""
+        self._post(giver, Reason.GAVE, -amount, amount, 0, 0, None, None, None, receiver.id)
+        self._post(receiver, Reason.GIFT, amount, -amount, 0, 0, None, None, None, giver.id)
+
+    def move(self, channel: int, table: int, movement: Movement) -> None:
+        player, round_, reason, wallet, escrow = movement
+        account = self.accounts[player]
+        account.staked += escrow
+        self._post(
+            account, reason, wallet, escrow, -wallet - escrow, 0, channel, table, round_, None
+        )
+
+    async def erase(self, account: Account) -> None:
+        assert account.user_id is not None
+        kept = attrgetter(*_OUTLASTING.split(", "))(account)
+        digest = await self._digest(account.guild, account.user_id)
+        await self._tx.insert(f"erased (digest, {_OUTLASTING})", [(digest, *kept)])
+        await self._tx.run("DELETE FROM skills WHERE id = ?", account.id)
+        await self._tx.run("DELETE FROM mistakes WHERE player = ?", account.id)
+        self.mint(account, Reason.ERASE, -account.balance)
+        account.clear_record()
+        account.user_id = account.name = None
+        account.daily_day = account.rescue_after = account.break_until = account.banned = 0
+
+    async def save(self) -> None:
+        # Naming only the changed columns spares the indexes of the others.
+        updates: dict[tuple[int, ...], list[Row]] = {}
+        for player, account in self.accounts.items():
+            new, old = _values(account), self._stored[player]
+            if changed := tuple([at for at, value in enumerate(new) if value != old[at]]):
+                updates.setdefault(changed, []).append([*[new[at] for at in changed], player])
+        for changed, rows in updates.items():
+            assignments = ", ".join([f"{_COLUMNS[at]} = ?" for at in changed])
+            await self._tx.run_many(f"UPDATE players SET {assignments} WHERE id = ?", rows)
+        await self._tx.insert(
+            "ledger (player, at, reason, balance, wallet, escrow, house, mint,"
+            " channel, table_no, round, other)",
+            self._entries,
+        )
+
+    def _post(self, account: Account, reason: Reason, wallet: int, *rest: int | None) -> None:
+        account.balance += wallet
+        if reason is not Reason.START:
+            account.week_chips += wallet
+        self._entries.append((account.id, self._now, reason.value, account.balance, wallet, *rest))
+
+    async def _select(self, where: str, *parameters: int) -> list[Account]:
+        found = []
+        for row in await self._tx.run(f"{_SELECT} WHERE {where}", *parameters):
+            if row[0] not in self.accounts:
+                self._stored[row[0]] = row
+                account = self.accounts[row[0]] = Account(*row[:-2])
+                self._catch_up(account, row[-2] or 0, row[-1] or 0)
+            found.append(self.accounts[row[0]])
+        return found
+
+    def _catch_up(self, account: Account, season: int, season_chips: int) -> None:
+        """Apply a reset of the server's economy, and the turn of the week."""
+        if account.season != season and account.user_id is not None:
+            self.mint(account, Reason.RESET, season_chips - account.balance)
+            account.clear_record()
+            account.season, account.daily_day, account.rescue_after = season, 0, 0
+        if account.week < (week := week_of(self._now)):
+            account.week, account.week_chips, account.week_profit = week, 0, None
+
+    async def _open(self, guild: int, user: int) -> Account:
+        server = await servers.load(self._tx, guild)
+        kept = await self._tx.one(
+            f"DELETE FROM erased WHERE digest = ? RETURNING {_OUTLASTING}",
+            await self._digest(guild, user),
+        )
+        await self._tx.insert(
+            f"players (guild, user_id, {_OUTLASTING})",
+            [(guild, user, *(kept or (server.season, 0, 0, 0, 0)))],
+        )
+        (account,) = await self._select("guild = ? AND user_id = ?", guild, user)
+        if not kept:
+            self.mint(account, Reason.START, server.settings.starting_chips)
+        return account
+
+    async def _digest(self, guild: int, user: int) -> str:
+        key = await meta.get(self._tx, "erasure_key")
+        assert key
+        return hmac.digest(bytes.fromhex(key), f"{guild}:{user}".encode(), "sha256").hex()

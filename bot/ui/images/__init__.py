@@ -1,0 +1,1 @@
+"""Private. Pictures: the cards, their emojis, and the charts."""

@@ -1,0 +1,69 @@
+"""Pictures that a worker process draws. The libraries load there, on first use."""
+
+import io
+from collections.abc import Sequence
+
+from bot.engine.rules import Rules
+
+_PAPER, _INK, _GRID, _RESULT, _EXPECTED = "#1e1f22", "#dbdee1", "#3a3c42", "#f1c40f", "#5dade2"
+_LUCKY, _UNLUCKY = "#2ecc71", "#e74c3c"
+
+
+def strategy_and_edge(rules: Rules) -> tuple[bytes, float]:
+    from bot.coach.edge import house_edge
+    from bot.ui.images.strategy_chart import strategy_png
+
+    return strategy_png(rules), house_edge(rules)
+
+
+def result_png(points: Sequence[tuple[int, float, float | None]]) -> bytes:
+    """Draw a player's result by round, beside what the same play was expected to bring.
+
+    The gap between the two is luck, and is shaded.
+    """
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure(figsize=(6.4, 3.6), dpi=140, facecolor=_PAPER, layout="constrained")
+    axes = figure.add_subplot(facecolor=_PAPER)
+    graded, got, expected = zip(*[p for p in points if p[2] is not None], strict=True)
+    axes.axhline(0, color=_INK, linewidth=0.6)
+    for rounds, values, name, colour, dashes in (
+        ([p[0] for p in points], [p[1] for p in points], "Result", _RESULT, "-"),
+        (graded, expected, "Expected from this play", _EXPECTED, "--"),
+    ):
+        label = f"{name}: {_short(values[-1])}"
+        axes.plot(rounds, values, dashes, color=colour, linewidth=2, label=label)
+        axes.plot(rounds[-1], values[-1], "o", color=colour, clip_on=False)
+    lucky = [result >= due for result, due in zip(got, expected, strict=True)]
+    for where, colour in ((lucky, _LUCKY), ([not up for up in lucky], _UNLUCKY)):
+        axes.fill_between(
+            graded, got, expected, where, interpolate=True, color=colour, alpha=0.25, linewidth=0
+        )
+    axes.set_xlabel("Rounds (green is good luck, red is bad)", color=_INK, fontsize=12)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_major_formatter(lambda value, _: _short(value))
+    axes.tick_params(colors=_INK, labelsize=12, length=0, pad=6)
+    axes.grid(color=_GRID, linewidth=0.6)
+    axes.set_axisbelow(True)
+    axes.margins(x=0)
+    low, high = axes.get_ylim()
+    axes.set_ylim(min(low, -1), max(high, 1))  # or one push would be drawn in hundredths
+    for spine in axes.spines.values():
+        spine.set_visible(False)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False, labelcolor=_INK, fontsize=12)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def _short(amount: float) -> str:
+    """Write chips with their sign, in few enough digits for an axis or a legend."""
+    for size, suffix in ((1e9, "bn"), (1e6, "m")):
+        if abs(amount) >= size:
+            return f"{amount / size:+,.4g}{suffix}"
+    if abs(amount) < 0.005:
+        return "0"
+    return f"{amount:+,.0f}" if abs(amount) >= 100 else f"{round(amount, 2):+g}"

@@ -1,0 +1,1 @@
+"""Private. Every screen other than the table: help, rules, reviews, boards and downloads."""

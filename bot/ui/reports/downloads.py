@@ -1,0 +1,139 @@
+"""Files that people download: a ledger as CSV, and everything held about a player."""
+
+import csv
+import io
+import json
+import zlib
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+import discord
+
+from bot.casino.reports import Reports
+from bot.engine import events
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.engine.transcript import Line, public
+from bot.store.account import Account
+from bot.store.ledger_queries import Entry
+from bot.ui.reports.ledger import REASONS
+
+_COLUMNS = (
+    "entry",
+    "time_utc",
+    "reason",
+    "amount",
+    "balance",
+    "other",
+    "channel",
+    "table",
+    "round",
+)
+
+
+async def ledger_csv(reports: Reports, player: int, limit: int) -> discord.File:
+    download = _Download("ledger.csv", limit)
+    download.write("\ufeff")  # without the mark, Excel reads names in another encoding
+    writer = csv.writer(download)
+    writer.writerow(_COLUMNS)
+    async for entries in reports.whole_ledger(player):
+        writer.writerows(map(_csv_row, entries))
+    return download.finish()
+
+
+async def my_data(reports: Reports, account: Account, limit: int) -> discord.File:
+    """Write everything held about a player, in pieces so that the bot stays responsive."""
+    skill, mistakes, actions = await reports.grades_and_actions(account)
+    head = {
+        "about": "Amounts are hundredths of a chip. Times are Unix milliseconds.",
+        "account": _textual(asdict(account)),
+        "grades": asdict(skill) | {"mistakes": dict(mistakes)},
+        "manager_actions": [
+            {"at": a.at, "action": a.action, "by_me": a.manager == account.id, "detail": a.detail}
+            for a in actions
+        ],
+    }
+    entries = (
+        _textual(entry._replace(other_name=None)._asdict())
+        async for chunk in reports.whole_ledger(account.id)
+        for entry in chunk
+    )
+    rounds = (
+        _textual(result._asdict()) | {"events": list(_own(lines, account.id))}
+        async for result, lines in reports.all_rounds(account)
+    )
+    download = _Download("cutcard-data.json", limit)
+    download.write(json.dumps(head, indent=1).removesuffix("\n}"))
+    for key, rows in (("ledger", entries), ("rounds", rounds)):
+        download.write(f',\n "{key}": [')
+        comma = ""
+        async for row in rows:
+            download.write(f"{comma}\n  {json.dumps(row)}")
+            comma = ","
+        download.write("\n ]")
+    download.write("\n}\n")
+    return download.finish()
+
+
+def _csv_row(entry: Entry) -> tuple[object, ...]:
+    time = datetime.fromtimestamp(entry.at // 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    amounts = (chips(amount).replace(",", "") for amount in (entry.amount, entry.balance))
+    # A cell that starts with our own word can be no formula, and no long id gets rounded.
+    # Some spreadsheets start a new cell at a semicolon or a tab, whatever the quotes say.
+    name = " ".join((entry.other_name or "(erased)").replace(";", " ").split())
+    other = f"member {name}" if entry.other else ""
+    channel = f"#{entry.channel}" if entry.channel else ""
+    return entry.id, time, REASONS[entry.reason], *amounts, other, channel, entry.table, entry.round
+
+
+def _textual(values: dict[str, Any]) -> dict[str, Any]:
+    """Write Discord's ids as text, which no JSON reader rounds."""
+    ids = {key: str(values[key]) for key in ("guild", "user_id", "channel") if values.get(key)}
+    return values | ids
+
+
+def _own(lines: Iterable[Line], player: int) -> Iterable[dict[str, Any]]:
+    for line in lines:
+        event = line.event
+        owner = getattr(event.bet if isinstance(event, events.BetPlaced) else event, "player", None)
+        if owner == player or isinstance(event, events.DealerPlayed):
+            yield public(line)
+        elif isinstance(event, events.Dealt):
+            dealt = public(line)
+            yield dealt | {"bets": [bet for bet in dealt["bets"] if bet["player"] == player]}
+
+
+class _Download:
+    """A file that is sent compressed if it is too long as it is. Neither form outgrows `limit`."""
+
+    def __init__(self, name: str, limit: int) -> None:
+        self._name = name
+        self._limit = limit
+        self._plain: io.BytesIO | None = io.BytesIO()
+        self._packed = io.BytesIO()
+        self._packer = zlib.compressobj(wbits=31)  # in gzip's wrapping
+
+    def write(self, text: str) -> None:
+        data = text.encode()
+        if self._plain and self._plain.tell() + len(data) <= self._limit:
+            self._plain.write(data)
+        else:
+            self._plain = None
+        self._pack(self._packer.compress(data))
+
+    def finish(self) -> discord.File:
+        if not self._plain:
+            self._pack(self._packer.flush())
+        data = self._plain or self._packed
+        data.seek(0)
+        return discord.File(data, self._name if self._plain else f"{self._name}.gz")
+
+    def _pack(self, data: bytes) -> None:
+        self._packed.write(data)
+        if not self._plain and self._packed.tell() > self._limit:
+            raise Refusal(
+                f"Even compressed, that file is over Discord's {self._limit // 2**20} MB. "
+                "The bot's host can export each channel's rounds."
+            )

@@ -1,0 +1,157 @@
+"""Managers keep order: `grant`, `take`, `ban`, `unban`, `ledger`, `close` and `reset`."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.casino.reports import PAGE
+from bot.casino.request import Person
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.store.account import Account
+from bot.store.movements import Reason
+from bot.ui.buttons import button, pager, view
+from bot.ui.reports.downloads import ledger_csv
+from bot.ui.reports.ledger import actions_embed, ledger_embed
+from bot.ui.text import listed, named, plain
+from cogs.base import BaseCog, served
+from cogs.context import Context, Route, person
+from cogs.play import Amount
+from cogs.wallet import present
+
+# Discord checks who may use a command, but not who may press its buttons later. So they lapse.
+_BUTTON_SECONDS = 3600
+
+
+class AdminMembers(BaseCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "ledger": Route(self._turn_ledger, 4, points=1),
+            "ledger-csv": Route(self._download_ledger, 3, points=10),
+            "actions": Route(self._turn_actions, 3, points=1),
+            "reset": Route(self._reset, 3, points=1),
+        }
+
+    @app_commands.command(description="Give a member new chips")
+    @app_commands.describe(member="Who gets them", amount="How much: 100 or 2.5k")
+    @served()
+    async def grant(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        await self._adjust(ctx, present(member), amount, Reason.GRANT, "Granted {} to {}")
+
+    @app_commands.command(description="Take chips from a member's wallet")
+    @app_commands.describe(member="Who loses them", amount="How much: 100, 2.5k, 25%, half or all")
+    @served()
+    async def take(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        await self._adjust(ctx, person(member), amount, Reason.TAKE, "Took {} from {}")
+
+    @app_commands.command(description="Stop a member from playing")
+    @app_commands.describe(member="Who")
+    @served()
+    async def ban(self, ctx: Context, member: discord.User) -> None:
+        await self.casino.admin.set_banned(ctx.request, person(member), True)
+        await ctx.reply.private(
+            f"{named(member.display_name)} is banned from blackjack. Their undealt bets are "
+            "refunded, and they can finish a hand that was dealt."
+        )
+
+    @app_commands.command(description="Let a banned member play again")
+    @app_commands.describe(member="Who")
+    @served()
+    async def unban(self, ctx: Context, member: discord.User) -> None:
+        await self.casino.admin.set_banned(ctx.request, person(member), False)
+        await ctx.reply.private(f"{named(member.display_name)} is no longer banned.")
+
+    @app_commands.command(description="See each movement of a member's chips, or what managers did")
+    @app_commands.describe(member="Whose chips; with nobody, the managers' actions")
+    @served(1)
+    async def ledger(self, ctx: Context, member: discord.User | None = None) -> None:
+        owner = self._owner(ctx)
+        page = self._ledger(ctx, owner, member.id, 0) if member else self._actions(ctx, owner, 0)
+        await ctx.reply.private(**await page)
+
+    @app_commands.command(description="Close tables here: hands stand, and undealt bets go back")
+    @app_commands.describe(table="Which one; all in this channel unless you choose")
+    @served()
+    async def close(
+        self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
+    ) -> None:
+        closed = await self.casino.admin.close(ctx.request, table)
+        await ctx.reply.private(
+            f"Closed table{'s' * (len(closed) > 1)} {listed(list(map(str, closed)))}. "
+            "Any hands stood and were settled, and undealt bets were refunded."
+        )
+
+    @app_commands.command(description="Start this server's economy again, after you confirm")
+    @served()
+    async def reset(self, ctx: Context) -> None:
+        server, owner = await self.casino.servers.get(ctx.request.guild), self._owner(ctx)
+        confirm = button(
+            "Reset for good", "reset", *owner, server.season, style=discord.ButtonStyle.danger
+        )
+        await ctx.reply.private(
+            "**Reset this server's economy?** Every table closes, every wallet goes back to "
+            f"{chips(server.settings.starting_chips)} {plain(server.settings.unit)}, and "
+            "statistics and leaderboards start again. Breaks, bans, history and the ledger stay. "
+            "It can't be undone.",
+            view=view([confirm, button("Cancel", "cancel", owner[0])]),
+        )
+
+    async def _adjust(
+        self, ctx: Context, who: Person, typed: str, reason: Reason, done: str
+    ) -> None:
+        amount, balance = await self.casino.admin.adjust(ctx.request, who, typed, reason)
+        what = f"**{chips(amount)}** {plain(await self.unit(ctx))}"
+        await ctx.reply.private(
+            f"{done.format(what, named(who.name))}, who now has {chips(balance)}."
+        )
+
+    def _owner(self, ctx: Context) -> tuple[int, int]:
+        """Return who may press a manager's button, and until when."""
+        return ctx.request.person.user, self.casino.clock.now() // 1000 + _BUTTON_SECONDS
+
+    def _check(self, ctx: Context, user: int, until: int) -> None:
+        ctx.check_owner(user)
+        if self.casino.clock.now() // 1000 > until:
+            raise Refusal("A manager's buttons last an hour. Use the command again.")
+
+    async def _account(self, ctx: Context, member: int) -> Account:
+        account = await self.casino.bank.look_up(ctx.request.guild, member)
+        if not account:
+            raise Refusal("That member has no wallet in this server.")
+        return account
+
+    async def _ledger(
+        self, ctx: Context, owner: tuple[int, int], member: int, page: int
+    ) -> dict[str, Any]:
+        account = await self._account(ctx, member)
+        entries = await self.casino.reports.ledger(account.id, page)
+        buttons = pager("ledger", *owner, member, page=page, more=len(entries) > PAGE)
+        buttons.append(button("Download CSV", "ledger-csv", *owner, member))
+        return {"embed": ledger_embed(account.name, entries[:PAGE], page), "view": view(buttons)}
+
+    async def _actions(self, ctx: Context, owner: tuple[int, int], page: int) -> dict[str, Any]:
+        actions = await self.casino.reports.actions(ctx.request.guild, page)
+        buttons = pager("actions", *owner, page=page, more=len(actions) > PAGE)
+        return {"embed": actions_embed(actions[:PAGE], page), "view": view(buttons)}
+
+    async def _turn_ledger(
+        self, ctx: Context, user: int, until: int, member: int, page: int
+    ) -> None:
+        self._check(ctx, user, until)
+        await ctx.reply.update(**await self._ledger(ctx, (user, until), member, page))
+
+    async def _turn_actions(self, ctx: Context, user: int, until: int, page: int) -> None:
+        self._check(ctx, user, until)
+        await ctx.reply.update(**await self._actions(ctx, (user, until), page))
+
+    async def _download_ledger(self, ctx: Context, user: int, until: int, member: int) -> None:
+        self._check(ctx, user, until)
+        account = await self._account(ctx, member)
+        file = await ledger_csv(self.casino.reports, account.id, ctx.interaction.filesize_limit)
+        await ctx.reply.private(f"The ledger of {named(account.name)}, newest first.", file=file)
+
+    async def _reset(self, ctx: Context, user: int, until: int, season: int) -> None:
+        self._check(ctx, user, until)
+        await self.casino.admin.reset(ctx.request, season)
+        await ctx.reply.update(content="The economy is reset.", view=None)

@@ -1,0 +1,52 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from bot.casino.reports import PastRound
+from bot.engine.events import Settled
+from bot.engine.transcript import round_lines
+from bot.ui.reports.proof import proof, story_embed
+from bot.ui.text import length
+from tests.engine.game import CHANNEL, Game
+from tests.ui.longest import longest_round
+
+
+def real_round():
+    game = Game(seed=3)
+    game.bet(alone=True)
+    game.stand_all()
+    return PastRound(CHANNEL, 1, 1, round_lines(game.log, 1), {1: "Ann"}, 1)
+
+
+def test_a_proof_holds_the_secret_and_the_transcript_no_name():
+    past = real_round()
+    embed, file = proof(past)
+    data = file.fp.read()
+    assert embed.title.startswith("✅")
+    assert f"`{json.loads(data)['events'][-1]['secret']}`" in [f.value for f in embed.fields]
+    assert b"Ann" not in data
+
+
+def test_a_wrong_payout_fails_and_is_named():
+    past = real_round()
+    lines = [
+        line._replace(event=replace(line.event, returned=7))
+        if isinstance(line.event, Settled)
+        else line
+        for line in past.lines
+    ]
+    embed, _ = proof(past._replace(lines=lines))
+    assert embed.title.startswith("❌")
+    assert "returned" in embed.description
+
+
+@pytest.mark.parametrize("name", ["Ann", "*" * 32, "🥇" * 32])
+@pytest.mark.parametrize("me", [1, 7, None])
+def test_the_longest_story_fits_and_keeps_every_move_of_mine(name, me):
+    names = dict.fromkeys(range(1, 8), name)
+    text = story_embed(PastRound(CHANNEL, 1, 1, longest_round(), names, me)).description
+    assert length(text) <= 4096
+    assert "The dealer turns" in text
+    assert text.count(" hits ") == 48 or me != 1
+    assert " nets " in text or me is None
