@@ -16,15 +16,14 @@ from statistics import median
 
 from benchmarks.history import HEAVY, play_rounds
 from bot.casino.casino import Casino
-from bot.casino.clock import Clock
 from bot.casino.reports import PAGE
 from bot.casino.request import Person, Request
-from bot.engine.fairness import Chance
 from bot.store import ledger_queries, tables
 from bot.store.database import Database
 from bot.store.movements import Reason
 from bot.store.standings import Board
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
+from tests.unwatched import unwatched_casino
 
 TARGET_MS = 50
 TARGET_BYTES = 1500
@@ -44,7 +43,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         return Person(USERS + n, f"Player {n}")
 
     def request(n: int = HEAVY) -> Request:
-        return Request(GUILD, CHANNEL, None, person(n), next(interactions))
+        return Request(GUILD, CHANNEL, None, *person(n), next(interactions))
 
     async def erase() -> None:
         n = next(others)
@@ -123,7 +122,7 @@ async def time_commands(path: Path, players: int, now: int) -> None:
         database = pit.database
         for name in ("read", "write", "scrub"):
             setattr(database, name, partial(timed, getattr(database, name)))
-        casino = Casino(database, Clock(lambda: now), Chance(), lambda guild: True)
+        casino = unwatched_casino(database, lambda: now)
         print(f"{f'Milliseconds, target {TARGET_MS}':48}  median   worst     CPU")
         for name, command in (await commands(database, casino, players)).items():
             walls, cpus, chunks = [], [], []

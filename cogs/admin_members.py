@@ -15,10 +15,9 @@ from bot.ui.buttons import button, pager, view
 from bot.ui.reports.downloads import ledger_csv
 from bot.ui.reports.ledger import actions_embed, ledger_embed
 from bot.ui.text import listed, named, plain
-from cogs.base import BaseCog, served
-from cogs.context import Context, Route, person
-from cogs.play import Amount
-from cogs.wallet import present
+from cogs.base import Amount, BaseCog, served
+from cogs.context import Context, person, present
+from cogs.dispatcher import Route
 
 # Discord checks who may use a command, but not who may press its buttons later. So they lapse.
 _BUTTON_SECONDS = 3600
@@ -50,7 +49,7 @@ class AdminMembers(BaseCog):
     @served()
     async def ban(self, ctx: Context, member: discord.User) -> None:
         await self.casino.admin.set_banned(ctx.request, person(member), True)
-        await ctx.reply.private(
+        await ctx.private(
             f"{named(member.display_name)} is banned from blackjack. Their undealt bets are "
             "refunded, and they can finish a hand that was dealt."
         )
@@ -60,7 +59,7 @@ class AdminMembers(BaseCog):
     @served()
     async def unban(self, ctx: Context, member: discord.User) -> None:
         await self.casino.admin.set_banned(ctx.request, person(member), False)
-        await ctx.reply.private(f"{named(member.display_name)} is no longer banned.")
+        await ctx.private(f"{named(member.display_name)} is no longer banned.")
 
     @app_commands.command(description="See each movement of a member's chips, or what managers did")
     @app_commands.describe(member="Whose chips; with nobody, the managers' actions")
@@ -68,7 +67,7 @@ class AdminMembers(BaseCog):
     async def ledger(self, ctx: Context, member: discord.User | None = None) -> None:
         owner = self._owner(ctx)
         page = self._ledger(ctx, owner, member.id, 0) if member else self._actions(ctx, owner, 0)
-        await ctx.reply.private(**await page)
+        await ctx.private(**await page)
 
     @app_commands.command(description="Close tables here: hands stand, and undealt bets go back")
     @app_commands.describe(table="Which one; all in this channel unless you choose")
@@ -77,7 +76,7 @@ class AdminMembers(BaseCog):
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
     ) -> None:
         closed = await self.casino.admin.close(ctx.request, table)
-        await ctx.reply.private(
+        await ctx.private(
             f"Closed table{'s' * (len(closed) > 1)} {listed(list(map(str, closed)))}. "
             "Any hands stood and were settled, and undealt bets were refunded."
         )
@@ -89,7 +88,7 @@ class AdminMembers(BaseCog):
         confirm = button(
             "Reset for good", "reset", *owner, server.season, style=discord.ButtonStyle.danger
         )
-        await ctx.reply.private(
+        await ctx.private(
             "**Reset this server's economy?** Every table closes, every wallet goes back to "
             f"{chips(server.settings.starting_chips)} {plain(server.settings.unit)}, and "
             "statistics and leaderboards start again. Breaks, bans, history and the ledger stay. "
@@ -102,13 +101,11 @@ class AdminMembers(BaseCog):
     ) -> None:
         amount, balance = await self.casino.admin.adjust(ctx.request, who, typed, reason)
         what = f"**{chips(amount)}** {plain(await self.unit(ctx))}"
-        await ctx.reply.private(
-            f"{done.format(what, named(who.name))}, who now has {chips(balance)}."
-        )
+        await ctx.private(f"{done.format(what, named(who.name))}, who now has {chips(balance)}.")
 
     def _owner(self, ctx: Context) -> tuple[int, int]:
         """Return who may press a manager's button, and until when."""
-        return ctx.request.person.user, self.casino.clock.now() // 1000 + _BUTTON_SECONDS
+        return ctx.request.user, self.casino.clock.now() // 1000 + _BUTTON_SECONDS
 
     def _check(self, ctx: Context, user: int, until: int) -> None:
         ctx.check_owner(user)
@@ -139,19 +136,19 @@ class AdminMembers(BaseCog):
         self, ctx: Context, user: int, until: int, member: int, page: int
     ) -> None:
         self._check(ctx, user, until)
-        await ctx.reply.update(**await self._ledger(ctx, (user, until), member, page))
+        await ctx.update(**await self._ledger(ctx, (user, until), member, page))
 
     async def _turn_actions(self, ctx: Context, user: int, until: int, page: int) -> None:
         self._check(ctx, user, until)
-        await ctx.reply.update(**await self._actions(ctx, (user, until), page))
+        await ctx.update(**await self._actions(ctx, (user, until), page))
 
     async def _download_ledger(self, ctx: Context, user: int, until: int, member: int) -> None:
         self._check(ctx, user, until)
         account = await self._account(ctx, member)
         file = await ledger_csv(self.casino.reports, account.id, ctx.interaction.filesize_limit)
-        await ctx.reply.private(f"The ledger of {named(account.name)}, newest first.", file=file)
+        await ctx.private(f"The ledger of {named(account.name)}, newest first.", file=file)
 
     async def _reset(self, ctx: Context, user: int, until: int, season: int) -> None:
         self._check(ctx, user, until)
         await self.casino.admin.reset(ctx.request, season)
-        await ctx.reply.update(content="The economy is reset.", view=None)
+        await ctx.update(content="The economy is reset.", view=None)

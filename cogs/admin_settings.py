@@ -14,6 +14,7 @@ from bot.coach import grading
 from bot.engine.chips import CHIP, MAX_BET, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS
+from bot.store.faults import Fault
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.ui.reports.rules_text import edge_sentence, in_full
 from bot.ui.text import plain
@@ -113,7 +114,7 @@ class AdminSettings(BaseCog):
         notes += _reach(server, request, whole_server)
         try:
             edge = await self.casino.coaching.slow.run(grading.edge, rules)
-        except Refusal:
+        except (Refusal, Fault):
             notes.append("The coach is busy. Use this command again soon for the house edge.")
         else:
             notes.append(edge_sentence(edge))
@@ -123,7 +124,7 @@ class AdminSettings(BaseCog):
         embed = discord.Embed(title=title, description="\n".join(notes), colour=FELT)
         for name, text in in_full(rules).items():
             embed.add_field(name=name, value=text, inline=False)
-        await ctx.reply.private(embed=embed)
+        await ctx.private(embed=embed)
 
     @app_commands.command(description="See or change this server's settings")
     @app_commands.describe(
@@ -173,7 +174,7 @@ class AdminSettings(BaseCog):
             f"Chips are called: {plain(now.unit)}",
         ]
         title = "Settings saved" if changing else "Settings"
-        await ctx.reply.private(
+        await ctx.private(
             embed=discord.Embed(title=title, description="\n".join(lines), colour=FELT)
         )
 

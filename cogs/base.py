@@ -5,21 +5,27 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
-from cogs.context import Context, Route
-from cogs.dispatcher import Dispatcher
+from bot.casino.casino import Casino
+from bot.casino.parsing.amounts import MAX_LENGTH
+from cogs.context import Context
+from cogs.dispatcher import Dispatcher, Route
 
 COSTLY = 3  # throttle points for a picture, a file or a new message
 
+Amount = app_commands.Range[str, 1, MAX_LENGTH]
+
 
 class BaseCog(commands.Cog):
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, casino: Casino, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
-        self.casino = dispatcher.casino
+        self.casino = casino
         dispatcher.routes |= self.routes()
 
     def routes(self) -> dict[str, Route]:
+        """Return what each of this cog's buttons and forms does, by the action in its id."""
         return {}
 
     async def unit(self, ctx: Context) -> str:

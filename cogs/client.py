@@ -1,4 +1,4 @@
-"""The Discord client: the cogs, the casino and the screens, brought together."""
+"""The Discord client: the cogs, the casino and the tables' messages, brought together."""
 
 import asyncio
 import logging
@@ -13,6 +13,8 @@ from prometheus_client import CollectorRegistry
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
+from bot.casino.live_table import LiveTable
+from bot.casino.shards import Shards
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 from bot.ui.delivery.table_messages import TableMessages
@@ -65,17 +67,14 @@ class Cutcard(commands.AutoShardedBot):
             shard_ids=list(shard_ids),
         )
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
-        self._share = len(shard_ids) / shard_count
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
         self.cards = CardEmojis()
         self.registry = CollectorRegistry()
-        self.casino = Casino(
-            database, Clock(now), chance, lambda guild: (guild >> 22) % shard_count in shard_ids
-        )
-        self.screens = TableMessages(self, self.casino.tables, self.casino.clock, self.cards)
-        self.casino.tables.audience = self.screens
-        self.dispatcher = Dispatcher(self.casino, self.screens, self.registry)
+        shards = Shards(shard_count, shard_ids)
+        self.casino = Casino(database, Clock(now), chance, shards, self._show)
+        self._messages = TableMessages(self, self.casino, self.cards)
+        self.dispatcher = Dispatcher(self.casino.clock, self.registry)
         self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:
@@ -85,8 +84,9 @@ class Cutcard(commands.AutoShardedBot):
             description="Run this server's casino",
             default_permissions=discord.Permissions(manage_guild=True),
         )
-        await self._add_group(players, Play, Wallet, Stats)
-        await self._add_group(managers, AdminSettings, AdminMembers)
+        parts = self.casino, self.dispatcher
+        await self._add_group(players, Play(*parts, self._messages), Wallet(*parts), Stats(*parts))
+        await self._add_group(managers, AdminSettings(*parts), AdminMembers(*parts))
         self.casino.clock.start(self._publish(0, synced=not self._is_first))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -94,17 +94,17 @@ class Cutcard(commands.AutoShardedBot):
 
     async def on_shard_connect(self, shard: int) -> None:
         self.online_shards.add(shard)
-        self.screens.set_online(shard, True)
+        self.casino.visibility.set_online(shard, True)
         if self._awaited_shards == {shard}:
             log.info("Connected to Discord as %s", self.user)
-            self.casino.open(self._share)
+            self.casino.open()
         self._awaited_shards.discard(shard)
 
     on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.online_shards.discard(shard)
-        self.screens.set_online(shard, False)
+        self.casino.visibility.set_online(shard, False)
 
     async def close(self) -> None:
         """Let answers that are under way arrive, then stop. Every hand is saved already."""
@@ -115,10 +115,12 @@ class Cutcard(commands.AutoShardedBot):
             await asyncio.wait_for(self.casino.close(), _CANCEL_SECONDS)
         await super().close()
 
-    async def _add_group(self, group: app_commands.Group, *sections: type[BaseCog]) -> None:
+    async def _show(self, live: LiveTable) -> bool:
+        return await self._messages.show(live)
+
+    async def _add_group(self, group: app_commands.Group, *cogs: BaseCog) -> None:
         """Gather several cogs' commands under one name."""
-        for section in sections:
-            cog = section(self.dispatcher)
+        for cog in cogs:
             await self.add_cog(cog)
             for command in cog.get_app_commands():
                 self.tree.remove_command(command.name)

@@ -1,50 +1,39 @@
-"""An interaction as a cog sees it."""
+"""An interaction as a cog sees it: who asked and where, and the ways to answer."""
 
-from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from functools import cached_property
 
 import discord
 
 from bot.casino.request import Person, Request
 from bot.engine.refusal import Refusal
 from bot.ui.delivery.reply import Reply
+from bot.words import msg
 
 
-class Context(NamedTuple):
-    """One interaction, as the casino and as Discord see it."""
-
-    request: Request
-    reply: Reply
-
-    @property
-    def interaction(self) -> discord.Interaction:
-        return self.reply.interaction
+class Context(Reply):
+    @cached_property
+    def request(self) -> Request:
+        """Return what the casino needs to know of this interaction."""
+        interaction = self.interaction
+        guild, channel = interaction.guild_id, interaction.channel
+        if guild is None or channel is None:
+            raise Refusal(msg("Blackjack is played in servers. Use this command in one."))
+        parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+        return Request(guild, channel.id, parent, *person(interaction.user), interaction.id)
 
     def check_owner(self, user: int) -> None:
-        if user != self.request.person.user:
-            raise Refusal("These buttons are someone else's. Use the command yourself.")
-
-
-class Route(NamedTuple):
-    """What a button does, how many numbers its id holds, and what it costs its user.
-
-    A free press is never slowed: only its refusal is.
-    """
-
-    handler: Callable[..., Awaitable[None]]
-    numbers: int
-    points: int = 0
+        if user != self.request.user:
+            raise Refusal(msg("These buttons are someone else's. Use the command yourself."))
 
 
 def person(user: discord.User | discord.Member) -> Person:
     if user.bot:
-        raise Refusal("Bots don't hold chips. Choose a person.")
+        raise Refusal(msg("Bots don't hold chips. Choose a person."))
     return Person(user.id, user.display_name)
 
 
-def request_of(interaction: discord.Interaction) -> Request:
-    guild, channel = interaction.guild_id, interaction.channel
-    if guild is None or channel is None:
-        raise Refusal("Blackjack is played in servers. Use this command in one.")
-    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
-    return Request(guild, channel.id, parent, person(interaction.user), interaction.id)
+def present(user: discord.User | discord.Member) -> Person:
+    """Refuse someone outside the server, whom Discord lets a command name by their id."""
+    if not isinstance(user, discord.Member):
+        raise Refusal(msg("That person is not in this server. Choose a member."))
+    return person(user)

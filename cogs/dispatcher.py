@@ -5,21 +5,20 @@ import logging
 import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
-from bot.casino.casino import Casino
+from bot.casino.clock import Clock
 from bot.engine.refusal import Refusal
-from bot.store.database import Unavailable
+from bot.store.faults import Fault
 from bot.store.interactions import Redelivered
 from bot.ui.buttons import read_id
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
-from bot.ui.delivery.table_messages import TableMessages
-from bot.ui.text import counted
-from cogs.context import Context, Route, request_of
+from bot.words import msg, plural
+from cogs.context import Context
 from cogs.throttle import Throttle
 
 log = logging.getLogger(__name__)
@@ -31,13 +30,24 @@ _OUTCOMES = "done", "refused", "slowed", "redelivered", "unavailable", "undelive
 _PRESSES = discord.InteractionType.component, discord.InteractionType.modal_submit
 
 
+class Route(NamedTuple):
+    """What a button does, how many numbers its id holds, and its cost in throttle points.
+
+    A button that costs nothing, such as Hit, is always acted on, even for a user who is flooding.
+    If it is then refused, that user gets a bare acknowledgement instead of the reason.
+    """
+
+    handler: Callable[..., Awaitable[None]]
+    numbers: int
+    points: int = 0
+
+
 class Dispatcher:
-    def __init__(self, casino: Casino, screens: TableMessages, registry: CollectorRegistry) -> None:
-        self.casino = casino
-        self.screens = screens
+    def __init__(self, clock: Clock, registry: CollectorRegistry) -> None:
+        self._clock = clock
         self.routes: dict[str, Route] = {}
-        self.refusals = Throttle(casino.clock.now)
-        self._costs = Throttle(casino.clock.now)
+        self._refusals = Throttle(clock.now)
+        self._costs = Throttle(clock.now)
         self._recent: set[int] = set()
         self._recent_order: deque[int] = deque()
         self._least_delay = float("inf")
@@ -66,11 +76,13 @@ class Dispatcher:
 
         async def refuse(_: Context) -> None:
             if isinstance(error, app_commands.TransformerError):
-                raise Refusal("Choose a member or a channel of this server from Discord's list.")
+                raise Refusal(
+                    msg("Choose a member or a channel of this server from Discord's list.")
+                )
             if isinstance(
                 error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
             ):
-                raise Refusal("That command has changed. Reload Discord and try again.")
+                raise Refusal(msg("That command has changed. Reload Discord and try again."))
             raise error
 
         await self.serve(interaction, 0, refuse)
@@ -86,20 +98,24 @@ class Dispatcher:
         if not self._is_new(interaction.id):
             self._outcomes["redelivered"].inc()
             return
-        began = self.casino.clock.now()
-        reply = Reply(interaction, self._patience(interaction.id, began))
-        self._serving[reply] = asyncio.current_task()
+        began = self._clock.now()
+        ctx = Context(interaction, self._patience(interaction.id, began))
+        self._serving[ctx] = asyncio.current_task()
         try:
             self._admit(interaction, points)
-            await handler(Context(request_of(interaction), reply), *args, **options)
+            await handler(ctx, *args, **options)
             outcome = "done"
         except Exception as error:
-            outcome = await self._explain(reply, error)
+            outcome = await self._explain(ctx, error)
         finally:
-            reply.abandon()
-            del self._serving[reply]
+            ctx.abandon()
+            del self._serving[ctx]
         self._outcomes[outcome].inc()
-        self._seconds.observe((self.casino.clock.now() - began) / 1000)
+        self._seconds.observe((self._clock.now() - began) / 1000)
+
+    def tolerates_refusal(self, ctx: Context) -> bool:
+        """Count a press that did nothing. False: there have been too many to answer in full."""
+        return self._refusals.spend(ctx.interaction.user.id)
 
     async def close(self) -> None:
         """Turn newcomers away, give answers under way a moment, and drop the rest."""
@@ -131,9 +147,9 @@ class Dispatcher:
     def _admit(self, interaction: discord.Interaction, points: int) -> None:
         user = interaction.user.id
         if self._closing:
-            raise Refusal("The bot is restarting. Your hand is saved: try again in a moment.")
+            raise Refusal(msg("The bot is restarting. Your hand is saved: try again in a moment."))
         judged_anyway = not points and interaction.type is discord.InteractionType.component
-        if not judged_anyway and (wait := self.refusals.wait_ms(user)):
+        if not judged_anyway and (wait := self._refusals.wait_ms(user)):
             raise _Flood(wait)
         if points and not self._costs.spend(user, points):
             raise _Flood(self._costs.wait_ms(user, points))
@@ -143,39 +159,49 @@ class Dispatcher:
         interaction = reply.interaction
         if isinstance(error, Redelivered):
             return "redelivered"
-        if isinstance(error, Unavailable):
-            log.error("The database refused: %r", error.cause)
-            await reply.private(str(error))
+        if isinstance(error, Fault):  # it was logged where it arose
+            await reply.private(error.message)
             return "unavailable"
         if isinstance(error, Refusal):
-            flooding = isinstance(error, _Flood) or not self.refusals.spend(interaction.user.id)
+            flooding = isinstance(error, _Flood) or not self._refusals.spend(interaction.user.id)
             is_press = interaction.type is discord.InteractionType.component
             if flooding and is_press and not isinstance(error, _Flood):
                 await reply.acknowledge()
             else:
-                await reply.private(str(error))
+                await reply.private(error.message)
             return "slowed" if flooding else "refused"
         if isinstance(error, TROUBLE) and not is_our_fault(error):
             log.warning("An answer did not arrive: %r", error)
             if reply.deferred:
                 await reply.private(
-                    "Discord did not take my answer. It may have counted: check before you retry."
+                    msg(
+                        "Discord did not take my answer. "
+                        "It may have counted: check before you retry."
+                    )
                 )
             return "undelivered"
         reference = secrets.token_hex(4)
         log.error("Unexpected error, reference %s", reference, exc_info=error)
         await reply.private(
-            f"Something went wrong on our side. Your chips are safe, and `/blackjack table` shows "
-            f"your hand. The bot's host can look it up with the reference `{reference}`."
+            msg(
+                "Something went wrong on our side. Your chips are safe, and `/blackjack table` "
+                "shows your hand. The bot's host can look it up with the reference `{reference}`.",
+                reference=reference,
+            )
         )
         return "error"
 
 
 class _Flood(Refusal):
     def __init__(self, wait_ms: int) -> None:
-        seconds = counted(-(-wait_ms // 1000), "second")
-        super().__init__(f"That's a lot of requests at once. Try again in {seconds}.")
+        super().__init__(
+            plural(
+                "That's a lot of requests at once. Try again in {count} second.",
+                "That's a lot of requests at once. Try again in {count} seconds.",
+                -(-wait_ms // 1000),
+            )
+        )
 
 
 async def _unknown_button(_: Context) -> None:
-    raise Refusal("This bot doesn't know that button. `/blackjack table` shows your table.")
+    raise Refusal(msg("This bot doesn't know that button. `/blackjack table` shows your table."))

@@ -5,8 +5,8 @@ from functools import partial
 import discord
 from discord import app_commands
 
+from bot.casino.casino import Casino
 from bot.casino.live_table import LiveTable
-from bot.casino.parsing.amounts import MAX_LENGTH
 from bot.casino.request import Request
 from bot.casino.seating import MAX_SEED_LENGTH, TypedBet
 from bot.engine.chips import chips
@@ -15,15 +15,19 @@ from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.table import Table
 from bot.store.commits import Broke
+from bot.ui.delivery.table_messages import TableMessages
 from bot.ui.reports.advice import hint_embed
 from bot.ui.table.bet_form import bet_form, read_form
-from cogs.base import COSTLY, BaseCog, served
-from cogs.context import Context, Route
-
-Amount = app_commands.Range[str, 1, MAX_LENGTH]
+from cogs.base import COSTLY, Amount, BaseCog, served
+from cogs.context import Context
+from cogs.dispatcher import Dispatcher, Route
 
 
 class Play(BaseCog):
+    def __init__(self, casino: Casino, dispatcher: Dispatcher, messages: TableMessages) -> None:
+        super().__init__(casino, dispatcher)
+        self._messages = messages
+
     def routes(self) -> dict[str, Route]:
         return {move.value: Route(partial(self._move, move), 3) for move in Move} | {
             "again": Route(self._again, 3),
@@ -54,17 +58,15 @@ class Play(BaseCog):
         typed = TypedBet(bet, perfect_pairs or "", trio or "", seed or "")
         live = await self.casino.seating.play(ctx.request, typed)
         note = _dealt_in_later(live, ctx)
-        await self.dispatcher.screens.bring_down(ctx.reply, live)
+        await self._messages.bring_down(ctx, live)
         if note:
-            await ctx.reply.private(note)
+            await ctx.private(note)
 
     @app_commands.command(description="Show your table again, or open one that waits for friends")
     @served(COSTLY)
     async def table(self, ctx: Context) -> None:
         _check_access(ctx.interaction)
-        await self.dispatcher.screens.bring_down(
-            ctx.reply, await self.casino.seating.table(ctx.request)
-        )
+        await self._messages.bring_down(ctx, await self.casino.seating.table(ctx.request))
 
     @app_commands.command(
         description="Give up your seat, and take back a bet that is not dealt yet"
@@ -76,10 +78,10 @@ class Play(BaseCog):
             # An interaction has its effect once, so only the first table can be told of it.
             request = ctx.request._replace(interaction=0) if notes else ctx.request
             notes.append(await self._get_up(request, live))
-            self.dispatcher.screens.redraw(live)
+            self.casino.tables.redraw(live)
         if not notes:
             raise Refusal("You have no seat in this channel. `/blackjack play` gets you one.")
-        await ctx.reply.private("\n".join(notes))
+        await ctx.private("\n".join(notes))
 
     async def _move(self, move: Move, ctx: Context, table: int, round_: int, version: int) -> None:
         try:
@@ -87,7 +89,7 @@ class Play(BaseCog):
         except Stale:
             await self._redraw_stale(ctx, table)
         else:
-            await self.dispatcher.screens.answer(ctx.reply, live)
+            await self._messages.answer(ctx, live)
 
     async def _again(self, ctx: Context, table: int, round_: int, _: int) -> None:
         _check_access(ctx.interaction)
@@ -97,45 +99,45 @@ class Play(BaseCog):
             raise Refusal(f"{broke} **Bet** takes a smaller stake.") from None
         except Stale:
             live = await self._redraw_stale(ctx, table)
-            if live.player_of(ctx.request.person.user) not in live.state.stakes and live.state.live:
+            if live.player_of(ctx.request.user) not in live.state.stakes and live.state.live:
                 raise Refusal("That round was dealt without you. **Bet** joins the next.") from None
             return
-        if await self.dispatcher.screens.has_sunk(live):
-            await self.dispatcher.screens.bring_down(ctx.reply, live)
+        if await self._messages.has_sunk(live):
+            await self._messages.bring_down(ctx, live)
         else:
-            await self.dispatcher.screens.answer(ctx.reply, live)
+            await self._messages.answer(ctx, live)
 
     async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
         _check_access(ctx.interaction)
         live, rules = await self.casino.seating.offer_seat(ctx.request, table)
         last = live.state.round
-        box = last.box(live.player_of(ctx.request.person.user) or 0) if last else None
-        await ctx.reply.form(bet_form(table, rules, box.bet if box else None))
+        box = last.box(live.player_of(ctx.request.user)) if last else None
+        await ctx.form(bet_form(table, rules, box.bet if box else None))
 
     async def _submit_form(self, ctx: Context, table: int) -> None:
         live = await self.casino.seating.bet(ctx.request, table, read_form(ctx.interaction.data))
         note = _dealt_in_later(live, ctx)
-        await self.dispatcher.screens.answer(ctx.reply, live)
+        await self._messages.answer(ctx, live)
         if note:
-            await ctx.reply.private(note)
+            await ctx.private(note)
 
     async def _leave(self, ctx: Context, table: int, round_: int, _: int) -> None:
         live = await self.casino.tables.get(ctx.request.guild, ctx.request.channel, table)
         if live.state.seal.round != round_:  # cards have come since, and leaving would stand them
             await self._redraw_stale(ctx, table)
-            if live.has_seated(ctx.request.person.user, self.casino.clock.now()):
+            if live.has_seated(ctx.request.user, self.casino.clock.now()):
                 raise Refusal(
                     "Cards came before that press, so you still have your seat. "
                     "`/blackjack leave` gives it up at any time."
                 )
             return
         note = await self._get_up(ctx.request, live)
-        await self.dispatcher.screens.answer(ctx.reply, live)
-        await ctx.reply.private(note)
+        await self._messages.answer(ctx, live)
+        await ctx.private(note)
 
     async def _get_up(self, request: Request, live: LiveTable) -> str:
         """Leave a table, and say what became of the player's chips."""
-        before, player = live.state, live.player_of(request.person.user) or 0
+        before, player = live.state, live.player_of(request.user)
         await self.casino.seating.leave(request, live.address.number)
         return _leaving(before, live.state, player)
 
@@ -145,16 +147,16 @@ class Play(BaseCog):
         except Stale:
             await self._redraw_stale(ctx, table)
         else:
-            await ctx.reply.private(embed=hint_embed(advice, await self.unit(ctx)))
+            await ctx.private(embed=hint_embed(advice, await self.unit(ctx)))
 
     async def _redraw_stale(self, ctx: Context, table: int) -> LiveTable:
         live = await self.casino.tables.get(ctx.request.guild, ctx.request.channel, table)
         if not live.state.version:
             raise Refusal("That table is gone. `/blackjack play` opens a new one.")
-        if self.dispatcher.refusals.spend(ctx.request.person.user):
-            await self.dispatcher.screens.answer(ctx.reply, live)
+        if self.dispatcher.tolerates_refusal(ctx):
+            await self._messages.answer(ctx, live)
         else:
-            await ctx.reply.acknowledge()
+            await ctx.acknowledge()
         return live
 
 
@@ -175,7 +177,7 @@ def _check_access(interaction: discord.Interaction) -> None:
 
 
 def _dealt_in_later(live: LiveTable, ctx: Context) -> str | None:
-    state, player = live.state, live.player_of(ctx.request.person.user)
+    state, player = live.state, live.player_of(ctx.request.user)
     bet = next((bet for bet in state.bets if bet.player == player), None)
     if not (bet and state.live):
         return None

@@ -10,6 +10,7 @@ from discord import app_commands
 from bot.casino.reports import PAGE, PastRound
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.store.faults import Fault
 from bot.store.standings import Board
 from bot.ui.buttons import button, pager, view
 from bot.ui.images import charts
@@ -21,7 +22,8 @@ from bot.ui.reports.standings import chart_points, history_embed, leaderboard_em
 from bot.ui.text import named
 from bot.ui.theme import FELT
 from cogs.base import COSTLY, BaseCog, served
-from cogs.context import Context, Route
+from cogs.context import Context
+from cogs.dispatcher import Route
 
 _BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold a place in this
 
@@ -41,7 +43,7 @@ class Stats(BaseCog):
     @app_commands.command(description="Learn to play, in two minutes")
     @served(1)
     async def help(self, ctx: Context) -> None:
-        await ctx.reply.private(embed=help_embed(await self._rules_here(ctx)))
+        await ctx.private(embed=help_embed(await self._rules_here(ctx)))
 
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
@@ -52,12 +54,12 @@ class Stats(BaseCog):
             embed.add_field(name=name, value=text, inline=False)
         try:
             chart, edge = await self.casino.coaching.slow.run(charts.strategy_and_edge, rules)
-        except Refusal:
+        except (Refusal, Fault):
             embed.description = "The coach is busy. Ask again soon for the edge and the chart."
-            await ctx.reply.private(embed=embed)
+            await ctx.private(embed=embed)
         else:
             embed.description = edge_sentence(edge)
-            await ctx.reply.private(embed=embed, file=_illustrate(embed, chart))
+            await ctx.private(embed=embed, file=_illustrate(embed, chart))
 
     @app_commands.command(description="See who leads this server")
     @app_commands.describe(by="Table profit unless you choose", period="All time unless you choose")
@@ -69,7 +71,7 @@ class Stats(BaseCog):
         period: Literal["all time", "this week"] = "all time",
     ) -> None:
         page = await self._board(ctx, Board(by), period == "this week", 0)
-        await ctx.reply.public(**page)
+        await ctx.public(**page)
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")
     @app_commands.describe(member="Whose; yours unless you choose")
@@ -80,15 +82,15 @@ class Stats(BaseCog):
         if not stats:
             raise Refusal(f"{named(whose.display_name)} has no finished round here yet.")
         embed, parts = stats_embed(stats, await self.unit(ctx)), {}
-        with suppress(Refusal):  # the figures are worth having without their chart
+        with suppress(Refusal, Fault):  # the figures are worth having without their chart
             chart = await self.casino.coaching.slow.run(charts.result_png, chart_points(stats))
             parts["file"] = _illustrate(embed, chart)
-        await ctx.reply.private(None, embed=embed, **parts)
+        await ctx.private(None, embed=embed, **parts)
 
     @app_commands.command(description="Go through your recent rounds")
     @served(1)
     async def history(self, ctx: Context) -> None:
-        await ctx.reply.private(**await self._history(ctx, 0))
+        await ctx.private(**await self._history(ctx, 0))
 
     @app_commands.command(description="Check that a finished round was dealt fairly")
     @app_commands.describe(
@@ -111,7 +113,7 @@ class Stats(BaseCog):
 
     async def _board(self, ctx: Context, board: Board, weekly: bool, page: int) -> dict[str, Any]:
         found = await self.casino.reports.leaderboard(ctx.request, board, weekly, page)
-        which = ctx.request.person.user, _BOARDS.index(board), int(weekly)
+        which = ctx.request.user, _BOARDS.index(board), int(weekly)
         buttons = pager("board", *which, page=page, more=(page + 1) * PAGE < found.players)
         return {"embed": leaderboard_embed(found, board, weekly, page), "view": view(buttons)}
 
@@ -119,11 +121,11 @@ class Stats(BaseCog):
         self, ctx: Context, user: int, board: int, weekly: int, page: int
     ) -> None:
         ctx.check_owner(user)
-        await ctx.reply.update(**await self._board(ctx, _BOARDS[board], bool(weekly), page))
+        await ctx.update(**await self._board(ctx, _BOARDS[board], bool(weekly), page))
 
     async def _history(self, ctx: Context, page: int) -> dict[str, Any]:
         rounds, total = await self.casino.reports.history(ctx.request, page)
-        user = ctx.request.person.user
+        user = ctx.request.user
         buttons = [
             button(f"#{r.n}", "past", user, r.channel, r.table, r.round, row=place // 5)
             for place, r in enumerate(rounds)
@@ -133,7 +135,7 @@ class Stats(BaseCog):
 
     async def _turn_history(self, ctx: Context, user: int, page: int) -> None:
         ctx.check_owner(user)
-        await ctx.reply.update(**await self._history(ctx, page))
+        await ctx.update(**await self._history(ctx, page))
 
     async def _past(
         self, ctx: Context, user: int, channel: int, table: int, number: int
@@ -144,7 +146,7 @@ class Stats(BaseCog):
     async def _open_past(self, ctx: Context, *which: int) -> None:
         embed = story_embed(await self._past(ctx, *which))
         buttons = [button("Review", "past-review", *which), button("Verify", "past-verify", *which)]
-        await ctx.reply.private(embed=embed, view=view(buttons))
+        await ctx.private(embed=embed, view=view(buttons))
 
     async def _review_past(self, ctx: Context, *which: int) -> None:
         await self._review(ctx, await self._past(ctx, *which))
@@ -153,10 +155,10 @@ class Stats(BaseCog):
         await self._verify(ctx, await self._past(ctx, *which))
 
     async def _review_here(self, ctx: Context, table: int, number: int, _: int) -> None:
-        await self._review_past(ctx, ctx.request.person.user, ctx.request.channel, table, number)
+        await self._review_past(ctx, ctx.request.user, ctx.request.channel, table, number)
 
     async def _verify_here(self, ctx: Context, table: int, number: int, _: int) -> None:
-        await self._verify_past(ctx, ctx.request.person.user, ctx.request.channel, table, number)
+        await self._verify_past(ctx, ctx.request.user, ctx.request.channel, table, number)
 
     async def _review(self, ctx: Context, past: PastRound) -> None:
         if past.me is None:
@@ -164,11 +166,11 @@ class Stats(BaseCog):
         where = past.channel, past.table, past.number
         decisions = await self.casino.coaching.review(past.lines, past.me, where)
         embed = review_embed(past.table, past.number, decisions, await self.unit(ctx))
-        await ctx.reply.private(embed=embed)
+        await ctx.private(embed=embed)
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
         embed, transcript = proof(past)
-        await ctx.reply.private(embed=embed, file=transcript)
+        await ctx.private(embed=embed, file=transcript)
 
 
 def _illustrate(embed: discord.Embed, png: bytes) -> discord.File:

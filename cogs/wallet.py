@@ -4,7 +4,6 @@ import discord
 from discord import app_commands
 
 from bot.casino.parsing import durations
-from bot.casino.request import Person
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
@@ -12,9 +11,9 @@ from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.reports.downloads import my_data
 from bot.ui.text import countdown, counted, named, plain
-from cogs.base import BaseCog, served
-from cogs.context import Context, Route, person
-from cogs.play import Amount
+from cogs.base import Amount, BaseCog, served
+from cogs.context import Context, present
+from cogs.dispatcher import Route
 
 _WHAT_STAYS = (
     "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
@@ -42,7 +41,7 @@ class Wallet(BaseCog):
         text += f", and {chips(account.staked)} more at stake." if account.staked else "."
         if account.balance < server.rules(ctx.request.channel, ctx.request.parent).min_bet * CHIP:
             text += f" {server.settings.how_to_get_chips}"
-        await ctx.reply.private(text)
+        await ctx.private(text)
 
     @app_commands.command(
         description="Take your free chips for today, or a rescue if you are broke"
@@ -55,7 +54,7 @@ class Wallet(BaseCog):
         more = "Taken every day, it grows until it has doubled."
         if not claim.streak:
             more = "Until then, you can have a rescue once an hour if you are broke."
-        await ctx.reply.private(
+        await ctx.private(
             f"{what}: **{chips(claim.amount)}** {unit}. You now have **{chips(claim.balance)}**."
             f"{streak}\nThe next daily gift comes {countdown(claim.next_daily)}. {more}"
         )
@@ -66,13 +65,13 @@ class Wallet(BaseCog):
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         given, left = await self.casino.bank.give(ctx.request, present(member), amount)
         text = (
-            f"{named(ctx.request.person.name)} gave {named(member.display_name)} "
+            f"{named(ctx.request.name)} gave {named(member.display_name)} "
             f"**{chips(given)}** {plain(await self.unit(ctx))}, and has {chips(left)} left."
         )
         try:
-            await ctx.reply.public(content=text)
+            await ctx.public(content=text)
         except TROUBLE:
-            await ctx.reply.private(text)  # or they would give it again
+            await ctx.private(text)  # or they would give it again
 
     @app_commands.command(
         name="break",
@@ -84,7 +83,7 @@ class Wallet(BaseCog):
         self, ctx: Context, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
     ) -> None:
         until = await self.casino.bank.take_break(ctx.request, durations.parse_duration(duration))
-        await ctx.reply.private(
+        await ctx.private(
             f"You are on a break in this server until <t:{until // 1000}:f>. Nobody can shorten "
             "it, managers included. Bets that were not dealt are refunded, and you can finish a "
             "hand that was. You keep your chips."
@@ -93,9 +92,9 @@ class Wallet(BaseCog):
     @app_commands.command(description="Download everything held about you here, or erase it")
     @served(1)
     async def mydata(self, ctx: Context) -> None:
-        user = ctx.request.person.user
+        user = ctx.request.user
         await self._account(ctx)
-        await ctx.reply.private(
+        await ctx.private(
             "In this server the bot holds your Discord id and display name, your chips and every "
             "movement of them, your rounds and their grades, and any break or ban.",
             view=view(
@@ -110,7 +109,7 @@ class Wallet(BaseCog):
         ctx.check_owner(user)
         account = await self._account(ctx)
         file = await my_data(self.casino.reports, account, ctx.interaction.filesize_limit)
-        await ctx.reply.private("Here is everything held about you in this server.", file=file)
+        await ctx.private("Here is everything held about you in this server.", file=file)
 
     async def _ask_to_erase(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
@@ -118,7 +117,7 @@ class Wallet(BaseCog):
         confirm = button(
             "Erase for good", "erase", user, account.id, style=discord.ButtonStyle.danger
         )
-        await ctx.reply.update(
+        await ctx.update(
             content=f"**Erase your data in this server?** You lose your {chips(account.balance)} "
             f"{plain(await self.unit(ctx))}, your statistics and your history, for good.\n"
             f"{_WHAT_STAYS}",
@@ -129,21 +128,14 @@ class Wallet(BaseCog):
     async def _erase(self, ctx: Context, user: int, player: int) -> None:
         ctx.check_owner(user)
         await self.casino.bank.erase(ctx.request, player)
-        await ctx.reply.update(content=f"Your data is erased. {_WHAT_STAYS}", view=None)
+        await ctx.update(content=f"Your data is erased. {_WHAT_STAYS}", view=None)
 
     async def _cancel(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
-        await ctx.reply.update(content="Cancelled. Nothing has changed.", view=None)
+        await ctx.update(content="Cancelled. Nothing has changed.", view=None)
 
     async def _account(self, ctx: Context) -> Account:
-        account = await self.casino.reports.account(ctx.request.guild, ctx.request.person.user)
+        account = await self.casino.reports.account(ctx.request.guild, ctx.request.user)
         if not account:
             raise Refusal("The bot holds no data under your name or id in this server.")
         return account
-
-
-def present(user: discord.User | discord.Member) -> Person:
-    """Refuse someone outside the server, whom Discord lets a command name by their id."""
-    if not isinstance(user, discord.Member):
-        raise Refusal("That person is not in this server. Choose a member.")
-    return person(user)

@@ -1,1 +1,1 @@
-"""Private. Live tables, wallets and deadlines. Knows nothing of Discord."""
+"""Private. The running casino: live tables, deadlines and wallets. It knows nothing of Discord."""

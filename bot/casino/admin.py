@@ -168,7 +168,7 @@ class Admin:
         for live in tables:
             try:
                 if await self._tables.apply(live, commands.Close()):
-                    self._tables.audience.redraw(live)
+                    self._tables.redraw(live)
             except Damaged:
                 pass
             except Unavailable as error:

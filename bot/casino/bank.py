@@ -16,6 +16,7 @@ from bot.engine.refusal import Refusal
 from bot.store import interactions, ledger_queries
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction, Unavailable
+from bot.store.faults import Fault
 from bot.store.movements import Reason
 from bot.store.servers import Server
 from bot.store.tables import Player
@@ -113,7 +114,7 @@ class Bank:
         settings, now = (await self._servers.get(request.guild)).settings, self._clock.now()
         if not settings.gifts:
             raise Refusal("Gifts are off in this server.")
-        if to.user == request.person.user:
+        if to.user == request.user:
             raise Refusal("You can't give chips to yourself. Choose another member.")
 
         async def work(_: Transaction, wallets: Wallets, giver: Account) -> tuple[int, int]:
@@ -151,9 +152,9 @@ class Bank:
                 await self._tables.in_use(account.guild)
         for live in self._tables.in_memory(account.guild):
             if account.id in live.players or live.lock.locked():
-                with suppress(Refusal):  # no seat there
+                with suppress(Refusal, Fault):  # no seat there; or loading it will refund them
                     if await self._tables.apply(live, commands.Leave(account.id, keep_hand=True)):
-                        self._tables.audience.redraw(live)
+                        self._tables.redraw(live)
 
     async def erase(self, request: Request, player: int) -> None:
         """Erase the asker, if they are still the player who was asked to confirm it."""
@@ -175,7 +176,7 @@ class Bank:
             async with live.lock:
                 if player in live.players:
                     live.players[player] = Player(None, None, 0)
-                    self._tables.audience.redraw(live)
+                    self._tables.redraw(live)
         await self._database.scrub()
 
 

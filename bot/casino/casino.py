@@ -1,44 +1,44 @@
 """The casino's parts, wired together."""
 
-from collections.abc import Callable
-
 from bot.casino.admin import Admin
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
+from bot.casino.deadlines import Deadlines
+from bot.casino.live_table import LiveTable
 from bot.casino.reports import Reports
 from bot.casino.seating import Seating
 from bot.casino.servers import Servers
+from bot.casino.shards import Shards
 from bot.casino.table_runner import TableRunner
+from bot.casino.visibility import Show, Visibility
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 
 
 class Casino:
-    """`is_ours` says whether this process runs a server's tables."""
+    """It is also its TableRunner's listener, and passes the news to the parts that need it."""
 
     def __init__(
-        self, database: Database, clock: Clock, chance: Chance, is_ours: Callable[[int], bool]
+        self, database: Database, clock: Clock, chance: Chance, shards: Shards, show: Show
     ) -> None:
         self.clock = clock
         self.servers = Servers(database)
-        self.tables = TableRunner(database, self.servers, clock, chance)
+        self.tables = TableRunner(database, self.servers, clock, chance, self)
+        self.visibility = Visibility(self.tables, clock, shards, show)
+        self._deadlines = Deadlines(database, self.tables, self.visibility, clock, shards)
         self.bank = Bank(database, self.tables, self.servers, clock)
         self.seating = Seating(self.tables, self.servers, self.bank, clock)
         self.admin = Admin(self.bank, self.tables, self.servers, clock)
-        self.coaching = Coaching(database, self.tables, clock, is_ours)
+        self.coaching = Coaching(database, self.tables, clock, shards.serves)
         self.reports = Reports(database, self.servers, self.coaching, clock)
-        self._is_ours = is_ours
-        self._share = 0.0  # until it opens
+        self._is_open = False
         database.on_reconnect = self._start_over
 
-    def open(self, share: float = 1) -> None:
-        """Pick up where the last run stopped. Call it once presses can arrive.
-
-        `share` is this process's part of all the shards.
-        """
-        self._share = share
-        self.clock.start(self.tables.recover(self._is_ours, share))
+    def open(self) -> None:
+        """Pick up where the last run stopped. Call it once presses can arrive."""
+        self._is_open = True
+        self.clock.start(self._deadlines.recover())
         self.coaching.watch_for_quiet()
 
     async def close(self) -> None:
@@ -46,8 +46,19 @@ class Casino:
         self.coaching.quick.stop()
         self.coaching.slow.stop()
 
+    def stepped(self, live: LiveTable) -> None:
+        self._deadlines.set_timer(live)
+        self.coaching.watch_for_quiet()
+
+    def needs_pick_up(self, live: LiveTable) -> None:
+        self._deadlines.pick_up_later(live)
+
+    def needs_redraw(self, live: LiveTable) -> None:
+        self.clock.start(self.visibility.can_see(live))
+
     def _start_over(self) -> None:
+        """Forget what is in memory, as another process may have run these servers meanwhile."""
         self.servers.forget()
         self.tables.doubt_all()
-        if self._share:
-            self.open(self._share)
+        if self._is_open:
+            self.open()

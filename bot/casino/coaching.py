@@ -17,6 +17,7 @@ from bot.engine.transcript import Line
 from bot.store import results
 from bot.store.account import week_of
 from bot.store.database import Database, Transaction
+from bot.store.faults import Fault
 from bot.store.results import Result
 from bot.store.wallets import Wallets
 
@@ -43,13 +44,12 @@ class Coaching:
         self._watching: Timer | None = None
         self._steps_seen = 0
         self._behind_since: int | None = None
-        tables.on_step = self.watch_for_quiet
 
     async def hint(self, request: Request, number: int, round_number: int, version: int) -> Advice:
         """Advise on the player's decision, and note in the log that they asked."""
         self.quick.check_free()
         live = await self._tables.get(request.guild, request.channel, number)
-        player = live.player_of(request.person.user) or 0
+        player = live.player_of(request.user)
         hint = commands.TakeHint(player, round_number, version)
         await self._tables.apply(live, hint, request.interaction)
         round_ = live.state.live
@@ -67,14 +67,14 @@ class Coaching:
 
     async def catch_up(self, player: int) -> None:
         """Grade a bounded number of a player's rounds now, if the coach has time."""
-        with suppress(Refusal):
+        with suppress(Refusal, Fault):
             for _ in range(_BATCHES_WHEN_ASKED):
                 if not await self._grade_some(player):
                     return
 
     async def catch_up_server(self, guild: int) -> None:
         """Grade a bounded number of a server's rounds now, if the coach has time."""
-        with suppress(Refusal):
+        with suppress(Refusal, Fault):
             for _ in range(_BATCHES_WHEN_ASKED):
                 found = await self._database.read(lambda tx: results.ungraded(tx, guild))
                 if not found or found[0] != guild:
@@ -100,8 +100,8 @@ class Coaching:
                 else:
                     await self._grade_some(found[1])
                     owed -= 1
-        except Refusal:
-            pass  # busy, or the database is away: try again later
+        except (Refusal, Fault):
+            pass  # the coach is busy, or there is a fault, which was logged: try again later
         finally:
             self._watching = None
         if not finished or self._tables.steps != self._steps_seen:

@@ -1,12 +1,14 @@
 """A table while it is in memory."""
 
 import asyncio
-from typing import Protocol
 
 from bot.casino.clock import Timer
 from bot.engine.table import Table
 from bot.store.servers import Settings
 from bot.store.tables import Address, Player
+
+# No player has this number, so the engine treats it like anyone else who has no seat.
+NOBODY = 0
 
 
 class LiveTable:
@@ -22,18 +24,21 @@ class LiveTable:
         self.owed_time = False  # its players could not act, so its clocks must start again
         self.rescued_round = 0  # the last round that got new clocks because its message was gone
         self.timer: Timer | None = None
+        self.failed_shows = 0  # in a row
+        self.next_show: Timer | None = None  # the next try, after a failed one
         self.message: int | None = None
         self.ping: int | None = None
         self.shown_round = 0  # the latest round whose commitment has been on screen
 
-    def player_of(self, user: int) -> int | None:
+    def player_of(self, user: int) -> int:
+        """Return a Discord user's number as a player, or NOBODY if they are not at this table."""
         for number, player in self.players.items():
             if player.user == user:
                 return number
-        return None
+        return NOBODY
 
     def has_seated(self, user: int, now: int) -> bool:
-        return self.state.seat(self.player_of(user) or 0, now) is not None
+        return self.state.seat(self.player_of(user), now) is not None
 
 
 class ChannelTables:
@@ -51,13 +56,3 @@ class ChannelTables:
         if number not in self.tables:
             self.tables[number] = LiveTable(Address(self.guild, self.channel, number))
         return self.tables[number]
-
-
-class Audience(Protocol):
-    """Whatever shows tables to their players."""
-
-    def redraw(self, live: LiveTable) -> None:
-        """Show a table that changed without a press on it."""
-
-    async def can_see(self, live: LiveTable) -> bool:
-        """Find out whether a table is still on show, putting it back if it has gone."""

@@ -61,7 +61,7 @@ class Reports:
     async def leaderboard(
         self, request: Request, board: Board, weekly: bool, page: int
     ) -> Standings:
-        me = await self.account(request.guild, request.person.user)
+        me = await self.account(request.guild, request.user)
         if board is Board.ACCURACY and not page:
             if me and me.graded < me.played:
                 await self._coaching.catch_up(me.id)
@@ -85,7 +85,7 @@ class Reports:
 
     async def history(self, request: Request, page: int) -> tuple[list[Result], int]:
         """Return a page of the asker's rounds, newest first, and how many there are."""
-        me = await self.account(request.guild, request.person.user)
+        me = await self.account(request.guild, request.user)
         if not me:
             return [], 0
         numbers = range(me.played, 0, -1)[page * PAGE : (page + 1) * PAGE]
@@ -123,7 +123,7 @@ class Reports:
             bets = next(line.event.bets for line in lines if isinstance(line.event, Dealt))
             wallets = Wallets(tx, now)
             players = [await wallets.peek(bet.player) for bet in bets]
-            me = next((p.id for p in players if p.user_id == request.person.user), None)
+            me = next((p.id for p in players if p.user_id == request.user), None)
             return PastRound(channel, table, number, lines, {p.id: p.name for p in players}, me)
 
         return await self._database.read(work)

@@ -7,18 +7,21 @@ from bot.store.wallets import Wallets
 
 
 class Person(NamedTuple):
+    """Someone whom a command names, such as the receiver of a gift."""
+
     user: int
     name: str
 
 
 class Request(NamedTuple):
-    """One interaction. `parent` is the channel that a thread belongs to."""
+    """One interaction, as the casino sees it. `parent` is the channel that a thread belongs to."""
 
     guild: int
     channel: int
     parent: int | None
-    person: Person
+    user: int
+    name: str
     interaction: int
 
     async def account(self, wallets: Wallets) -> Account:
-        return await wallets.enter(self.guild, *self.person)
+        return await wallets.enter(self.guild, self.user, self.name)

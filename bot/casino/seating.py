@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
-from bot.casino.live_table import ChannelTables, LiveTable
+from bot.casino.live_table import NOBODY, ChannelTables, LiveTable
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Request
 from bot.casino.servers import Servers
@@ -21,6 +21,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store.account import Account
 from bot.store.commits import Broke
+from bot.store.faults import Fault
 from bot.store.servers import Settings
 from bot.store.tables import Player
 
@@ -70,7 +71,7 @@ class Seating:
     async def offer_seat(self, request: Request, number: int) -> tuple[LiveTable, Rules]:
         """Return a table and its next round's rules, or refuse before a form is filled in vain."""
         live, rules = await self._for_betting(request, number)
-        check_seat(live.state, live.player_of(request.person.user) or 0, rules, self._clock.now())
+        check_seat(live.state, live.player_of(request.user), rules, self._clock.now())
         return live, live.state.next_rules(rules)
 
     async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
@@ -81,8 +82,8 @@ class Seating:
 
     async def again(self, request: Request, number: int, after: int) -> LiveTable:
         live, rules = await self._for_betting(request, number)
-        player = live.player_of(request.person.user) or 0
-        if player and live.players[player].name != request.person.name:
+        player = live.player_of(request.user)
+        if player and live.players[player].name != request.name:
             await self._bank.enter(request)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, str(request.interaction), rules)
@@ -94,13 +95,13 @@ class Seating:
         self, request: Request, number: int, move: Move, round_: int, version: int
     ) -> LiveTable:
         live = await self._tables.get(request.guild, request.channel, number)
-        play = commands.Play(live.player_of(request.person.user) or 0, move, round_, version)
+        play = commands.Play(live.player_of(request.user), move, round_, version)
         await self._tables.apply(live, play, request.interaction)
         return live
 
     async def leave(self, request: Request, number: int) -> LiveTable:
         live = await self._tables.get(request.guild, request.channel, number)
-        leave = commands.Leave(live.player_of(request.person.user) or 0)
+        leave = commands.Leave(live.player_of(request.user))
         await self._tables.apply(live, leave, request.interaction)
         return live
 
@@ -118,7 +119,7 @@ class Seating:
 
     def _seated_at(self, tables: list[LiveTable], request: Request) -> list[LiveTable]:
         """Return where the player sits, tables with their chips on them first."""
-        user, now = request.person.user, self._clock.now()
+        user, now = request.user, self._clock.now()
         mine = [live for live in tables if live.has_seated(user, now)]
         return sorted(mine, key=lambda live: live.player_of(user) not in live.state.stakes)
 
@@ -136,7 +137,7 @@ class Seating:
         shared = [live for live in working if live.address.number <= rules.tables]
         for live in sorted(shared, key=lambda live: len(live.state.seated(now))):
             with suppress(Refusal):
-                check_seat(live.state, 0, rules, now)
+                check_seat(live.state, NOBODY, rules, now)
                 return live
         raise Refusal(
             "Every table in this channel is full. Try another channel or a thread, or wait: "
@@ -176,12 +177,18 @@ class Seating:
         if len(room.tables) == 1:
             return
         for live in self._seated_at(list(room.tables.values()), request):
-            player = live.player_of(request.person.user)
+            player = live.player_of(request.user)
             if live is not chosen and player and player not in live.state.stakes:
-                with suppress(Refusal):  # the bet stands, whatever becomes of this
-                    await self._tables.free_seat(live, player)
+                with suppress(Refusal, Fault):  # the bet stands, whatever becomes of this
+                    await self._free_seat(live, player)
                     if live.state.seats:
-                        self._tables.audience.redraw(live)
+                        self._tables.redraw(live)
+
+    async def _free_seat(self, live: LiveTable, player: int) -> None:
+        """Give up a seat, unless a bet that was queued ahead has put chips on it."""
+        await self._tables.apply_if(
+            live, lambda table: player not in table.stakes, commands.Leave(player)
+        )
 
 
 def _read_stakes(

@@ -20,7 +20,7 @@ class Servers:
         if server := self._known.get(guild):
             return server
         changes = self._changes
-        server = await self._database.write(lambda tx: servers.load(tx, guild))
+        server = await self._database.read_latest(lambda tx: servers.load(tx, guild))
         if changes == self._changes:  # or else what we read may be old already
             if len(self._known) >= _MOST_KEPT:
                 self._known.clear()

@@ -1,50 +1,58 @@
-"""Running tables: loading them, taking each step durably, and acting on their deadlines."""
+"""Running tables: loading them, taking each step durably, and letting idle ones leave memory."""
 
-import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from typing import Protocol
 
 from bot.casino.barred import load, turn_away
 from bot.casino.clock import Clock, Timer
-from bot.casino.live_table import Audience, ChannelTables, LiveTable
+from bot.casino.live_table import ChannelTables, LiveTable
 from bot.casino.servers import Servers
 from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
+from bot.engine.table import Table
 from bot.store import interactions, tables
 from bot.store.commits import Committer, Step
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged, step_row
+from bot.store.faults import FaultLog
 from bot.store.movements import movements_of
-from bot.store.tables import Address, Player
-
-log = logging.getLogger(__name__)
+from bot.store.tables import Player
 
 _IDLE_SECONDS = 300
-_RETRY_SECONDS = 10
-# After a start. An abandoned table costs three requests, one now and two when it times out, and
-# all shards together have 50 a second.
-_SWEEP_PER_SECOND = 12
 _WHILE_PAUSED = commands.Expire | commands.Pause | commands.Leave | commands.Close
 
 
-class TableRunner:
-    audience: Audience
+class Listener(Protocol):
+    """What a TableRunner tells of its tables."""
 
-    def __init__(self, database: Database, servers: Servers, clock: Clock, chance: Chance) -> None:
+    def stepped(self, live: LiveTable) -> None:
+        """A step was committed, so the table's deadline may have changed."""
+
+    def needs_pick_up(self, live: LiveTable) -> None:
+        """The table has no running timer. It must soon be loaded, given one and shown."""
+
+    def needs_redraw(self, live: LiveTable) -> None:
+        """The table changed, and there is no press on it to answer with the new picture."""
+
+
+class TableRunner:
+    def __init__(
+        self, database: Database, servers: Servers, clock: Clock, chance: Chance, listener: Listener
+    ) -> None:
+        self._listener = listener
         self._database = database
         self._servers = servers
         self._clock = clock
         self._chance = chance
         self._committer = Committer(database, clock.now)
         self._tidying: Timer | None = None
-        self._reported: set[Address] = set()
+        self._faults = FaultLog()
         self.rooms: dict[int, ChannelTables] = {}
         self.steps = 0
-        self.on_step: Callable[[], None] = lambda: None
 
     def room(self, guild: int, channel: int) -> ChannelTables:
         room = self.rooms.get(channel)
@@ -66,7 +74,9 @@ class TableRunner:
     async def working(self, room: ChannelTables) -> list[LiveTable]:
         """Return a channel's tables in order, without any that are damaged."""
         if not room.listed:
-            for number in await self._database.write(lambda tx: tables.numbers(tx, room.channel)):
+            for number in await self._database.read_latest(
+                lambda tx: tables.numbers(tx, room.channel)
+            ):
                 room.table(number)
             room.listed = True
         for number in sorted(room.tables):
@@ -101,12 +111,18 @@ class TableRunner:
                 await self._commit(live, decision, interaction, newcomer)
         return bool(decision.events)
 
-    async def free_seat(self, live: LiveTable, player: int) -> None:
-        """Give up a seat unless chips are on it, which a bet ahead in the queue may see to."""
+    async def apply_if(
+        self, live: LiveTable, still: Callable[[Table], bool], command: Command
+    ) -> bool:
+        """Apply a command only if `still` holds once the steps queued ahead of it are done."""
         async with live.lock:
             await self._load(live)
-            if player not in live.state.stakes:
-                await self._commit(live, self._decide(live, commands.Leave(player)))
+            if not still(live.state):
+                return False
+            decision = self._decide(live, command)
+            if decision.events:
+                await self._commit(live, decision)
+        return bool(decision.events)
 
     async def save_messages(self, live: LiveTable) -> None:
         """Remember where a table is shown. If that fails, its next press says where."""
@@ -114,25 +130,24 @@ class TableRunner:
         with suppress(Unavailable):
             await self._database.write(lambda tx: tables.save_messages(tx, *shown))
 
-    async def recover(self, is_ours: Callable[[int], bool], share: float) -> None:
-        """Give every unfinished round a full new timer and show it, a few each second.
+    def redraw(self, live: LiveTable) -> None:
+        """Have a table shown after a change that no press on it made."""
+        self._listener.needs_redraw(live)
 
-        `share` is this process's part of the shards, and so of Discord's rate limit.
-        """
-        try:
-            found = await self._database.read(tables.unfinished)
-        except Unavailable:
-            self._clock.later(_RETRY_SECONDS, partial(self.recover, is_ours, share))
-            return
-        waiting = [address for address in reversed(found) if is_ours(address.guild)]
-        if waiting:
-            log.info("Picking up %d unfinished tables", len(waiting))
-            await self._sweep(waiting, 1 / share)
+    def is_current(self, live: LiveTable) -> bool:
+        """Say whether a table is still in memory. If not, a newer copy may have taken its place."""
+        room = self.rooms.get(live.address.channel)
+        return room is not None and room.tables.get(live.address.number) is live
+
+    def doubt(self, live: LiveTable) -> None:
+        """Have a table reloaded and shown, soon or at its next press."""
+        live.loaded = False
+        self._listener.needs_pick_up(live)
 
     def doubt_all(self) -> None:
         """Reload every table before its next step, as another process may have had them.
 
-        Their clocks stop until `recover` reaches them.
+        Their clocks stop until `Deadlines.recover` reaches them.
         """
         for room in self.rooms.values():
             room.listed = False
@@ -173,8 +188,8 @@ class TableRunner:
         try:
             players = await self._committer.save(step)
         except BaseException as error:
-            if isinstance(error, Unavailable) or not isinstance(error, Refusal):
-                self._doubt(live)
+            if not isinstance(error, Refusal):  # the commit may have happened all the same
+                self.doubt(live)
             raise
         live.state, live.owed_time = after, False
         if newcomer:
@@ -183,28 +198,8 @@ class TableRunner:
         if len(live.players) > len(after.seats):
             named = after.players
             live.players = {n: player for n, player in live.players.items() if n in named}
-        self._set_timer(live)
         self.steps += 1
-        self.on_step()
-
-    async def _sweep(self, waiting: list[Address], seconds: float) -> None:
-        for _ in range(min(len(waiting), _SWEEP_PER_SECOND)):
-            self._clock.start(self._pick_up(waiting.pop()))
-        if waiting:
-            self._clock.later(seconds, partial(self._sweep, waiting, seconds))
-
-    async def _pick_up(self, address: Address) -> None:
-        live = self.room(address.guild, address.channel).table(address.number)
-        try:
-            await self.get(*address)
-            if live.owed_time:
-                await self.apply(live, commands.Resume())
-        except Unavailable:
-            self._doubt(live)
-        except Damaged:
-            pass
-        else:
-            self.audience.redraw(live)
+        self._listener.stepped(live)
 
     async def _load(self, live: LiveTable) -> None:
         if live.loaded:
@@ -213,71 +208,26 @@ class TableRunner:
         # Someone may have held on to this table while it left memory. There must never be two.
         if self.room(guild, channel).tables.setdefault(number, live) is not live:
             raise Stale
-        now = self._clock.now()
+        now, loading = self._clock.now(), f"Loading table {number} of channel {channel}"
         try:
-            stored, barred = await self._database.write(lambda tx: load(tx, live.address, now))
+            stored, barred = await self._database.read_latest(
+                lambda tx: load(tx, live.address, now)
+            )
         except Damaged as damage:
-            if live.address not in self._reported:
-                self._reported.add(live.address)
-                log.error("A log is damaged: %s. See `cutcard release --help`.", damage.cause)
+            advice = "See `cutcard release --help`."
+            self._faults.failed(loading, f"a log is damaged: {damage.cause}. {advice}")
             raise
+        self._faults.worked(loading)
         live.settings = (await self._servers.get(guild)).settings
         live.state, live.players = stored.state, stored.players
         live.shown_round = max(live.shown_round, stored.shown_round)
         live.message, live.ping = live.message or stored.message, live.ping or stored.ping
         live.loaded, live.owed_time = True, stored.state.deadline is not None
         if live.owed_time:
-            self._pick_up_later(live)
+            self._listener.needs_pick_up(live)
         if barred:
             await self._commit(live, turn_away(live.state, barred, self._clock.now(), self._chance))
-            self.audience.redraw(live)
-
-    def _doubt(self, live: LiveTable) -> None:
-        """Have a table reloaded and shown, soon or at its next press."""
-        live.loaded = False
-        self._pick_up_later(live)
-
-    def _pick_up_later(self, live: LiveTable) -> None:
-        if live.timer:
-            live.timer.cancel()
-        live.timer = self._clock.later(_RETRY_SECONDS, partial(self._pick_up, live.address))
-
-    def _set_timer(self, live: LiveTable) -> None:
-        if live.timer:
-            live.timer.cancel()
-        live.timer = None
-        if (deadline := live.state.deadline) is not None:
-            seconds = (deadline - self._clock.now() + 1) / 1000
-            live.timer = self._clock.later(max(seconds, 0), partial(self._expire, live))
-
-    async def _expire(self, live: LiveTable) -> None:
-        self.room(live.address.guild, live.address.channel)
-        state, message = live.state, live.message
-        command: Command = commands.Expire()
-        # Nobody times out on a table that they could not see.
-        if state.live and not state.paused_until and (state.deadline or 0) <= self._clock.now():
-            if not await self.audience.can_see(live):
-                command = commands.Pause()
-            elif live.message != message and live.rescued_round != state.live.number:
-                command, live.rescued_round = commands.Resume(), state.live.number
-        if live.state is not state and isinstance(command, commands.Pause):
-            return  # someone has acted meanwhile, and so set a timer that will ask again
-        try:
-            async with live.lock:
-                await self._load(live)
-                if live.state.deadline != state.deadline:
-                    return  # likewise, while we waited for the lock
-                decision = self._decide(live, command)
-                if not decision.events:
-                    self._set_timer(live)
-                    return
-                await self._commit(live, decision)
-            if not isinstance(command, commands.Pause):
-                self.audience.redraw(live)
-        except Unavailable:
-            self._doubt(live)  # it may have failed to load, which leaves it no timer
-        except (Damaged, Stale):
-            pass
+            self.redraw(live)
 
     async def _tidy(self) -> None:
         """Let idle channels leave memory, and old interactions the database."""

@@ -14,11 +14,14 @@ from typing import ParamSpec, TypeVar
 
 from bot.casino.clock import Clock, Timer
 from bot.engine.refusal import Refusal
+from bot.store.faults import Fault, FaultLog
+from bot.words import msg
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _IDLE_SECONDS = 900
+_WHAT = "The coach's worker process"
 
 
 class Worker:
@@ -32,6 +35,7 @@ class Worker:
         self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
         self._stopped = False
+        self._faults = FaultLog()
         self._idle: Timer | None = None
 
     def check_free(self) -> None:
@@ -52,11 +56,16 @@ class Worker:
         pool = self._pool
         self._waiting += 1
         try:
-            return await loop.run_in_executor(pool, partial(job, *args, **kwargs))
-        except BrokenProcessPool:
+            result = await loop.run_in_executor(pool, partial(job, *args, **kwargs))
+        except BrokenProcessPool as error:
             if self._pool is pool:
                 self._end()
-            raise Refusal("The coach was interrupted. Ask again.") from None
+            if not self._stopped:
+                self._faults.failed(_WHAT, error)
+            raise Fault(msg("The coach was interrupted. Ask again."), error) from None
+        else:
+            self._faults.worked(_WHAT)
+            return result
         finally:
             self._waiting -= 1
             if self._idle:

@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from bot.engine.refusal import Refusal
+from bot.store.faults import Fault
 
 _SUBCOMMANDS = {
     "run": "run the bot",
@@ -37,8 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = _parser(words).parse_args(words)
         status: int = import_module(f"bot.cli.{args.command or '_bare'}").run(args)
         sys.stdout.flush()
-    except Refusal as refusal:
-        print(f"cutcard: {refusal}", file=sys.stderr)
+    except (Refusal, Fault) as error:
+        print(f"cutcard: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -55,7 +55,7 @@ async def audit(tx: Transaction, progress: Callable[[int], object] = int) -> Rep
         try:
             found = await _check_table(tx, address, first_seq, version, deadline, totals, progress)
         except Damaged as damage:
-            problems.append(damage.cause)
+            problems.append(str(damage.cause))
         else:
             problems += [f"channel {channel}, table {number}: {problem}" for problem in found]
     for channel, number in sorted(totals.escrow.keys() - {(row[1], row[2]) for row in rows}):

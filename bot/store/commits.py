@@ -1,6 +1,7 @@
 """Saving a table's step together with the chips that it moves. Waiting steps share a commit."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from bot.store.movements import Movement, Reason
 from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.store.wallets import Wallets
+from bot.words import msg
+
+log = logging.getLogger(__name__)
 
 _MOST_AT_ONCE = 200
 
@@ -39,7 +43,7 @@ class Step(NamedTuple):
     settings: Settings = Settings()
 
 
-Saved = dict[int, Player] | Refusal
+Saved = dict[int, Player] | Refusal | Unavailable
 
 
 class Committer:
@@ -97,13 +101,14 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
                 raise interactions.Redelivered
             if versions.get(key, 0) != step.before.version:
                 # The host released it, or another process ran it while this one was cut off.
+                cause = f"channel {key[0]}, table {key[1]} was changed by another process"
+                log.warning("A step was not saved, and its table will be reloaded: %s", cause)
                 raise Unavailable(
-                    "The table had moved on, so that did nothing. Try again.",
-                    f"channel {key[0]}, table {key[1]} was changed by another process",
+                    msg("The table had moved on, so that did nothing. Try again."), cause
                 )
             _check_stake(step, wallets, now)
-        except Refusal as refusal:
-            outcomes.append(refusal)
+        except (Refusal, Unavailable) as reason:
+            outcomes.append(reason)
             continue
         if step.interaction:
             seen.add(step.interaction)

@@ -1,10 +1,11 @@
 """What SQLite and PostgreSQL have in common. Everything else in the store is written once."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from bot.engine.refusal import Refusal
+from bot.store.faults import Fault, FaultLog
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -12,12 +13,8 @@ Row = Sequence[Any]
 _MOST_PARAMETERS = 30_000  # both databases stop near 32,767
 
 
-class Unavailable(Refusal):
-    """The database cannot be used just now. `cause` is for the host's log."""
-
-    def __init__(self, message: str, cause: object) -> None:
-        super().__init__(message)
-        self.cause = cause
+class Unavailable(Fault):
+    """The database cannot be used just now."""
 
 
 def unchanged(why: str, cause: object) -> Unavailable:
@@ -73,16 +70,41 @@ class Database(ABC):
     on_reconnect: Callable[[], None] | None = None
     on_displaced: Callable[[Refusal], None] | None = None
 
+    def __init__(self) -> None:
+        self._faults = FaultLog()
+
+    async def write(self, work: Work[T]) -> T:
+        """Do the work in one durable transaction, which any exception undoes."""
+        return await self._logged("Writing to the database", self._write(work))
+
+    async def read(self, work: Work[T]) -> T:
+        """Do the work on one consistent view of the data. It may queue behind a long report."""
+        return await self._logged("Reading the database", self._read(work))
+
+    async def read_latest(self, work: Work[T]) -> T:
+        """Read what a press needs, on the connection that writes.
+
+        There it sees every write that was asked for earlier, and never queues behind a report.
+        """
+        return await self.write(work)
+
+    async def _logged(self, what: str, transaction: Awaitable[T]) -> T:
+        try:
+            result = await transaction
+        except Unavailable as fault:
+            self._faults.failed(what, fault.cause)
+            raise
+        self._faults.worked(what)
+        return result
+
     @abstractmethod
     async def connect(self) -> None: ...
 
     @abstractmethod
-    async def write(self, work: Work[T]) -> T:
-        """Do the work in one durable transaction, which any exception undoes."""
+    async def _write(self, work: Work[T]) -> T: ...
 
     @abstractmethod
-    async def read(self, work: Work[T]) -> T:
-        """Do the work on one consistent view of the data."""
+    async def _read(self, work: Work[T]) -> T: ...
 
     @abstractmethod
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:

@@ -9,23 +9,25 @@ import orjson
 from bot.engine import codec
 from bot.engine.events import Event
 from bot.engine.fairness import Seal
-from bot.engine.refusal import Refusal
 from bot.engine.table import Table, evolve
 from bot.engine.transcript import Line, round_lines
 from bot.store.database import Row, Transaction
+from bot.store.faults import Fault
+from bot.words import msg
 
 _PAGE = 500
 
 
-class Damaged(Refusal):
-    """A table's log cannot be trusted. `cause` is for the host."""
+class Damaged(Fault):
+    """A table's log cannot be trusted."""
 
     def __init__(self, channel: int, number: int, cause: str) -> None:
-        super().__init__(
-            f"The record of table {number} is damaged, so that table is stopped. Its stakes are "
-            "kept until the bot's host releases them. `/blackjack play` finds you another table."
+        message = msg(
+            "The record of table {table} is damaged, so that table is stopped. Its stakes are "
+            "kept until the bot's host releases them. `/blackjack play` finds you another table.",
+            table=number,
         )
-        self.cause = f"channel {channel}, table {number}: {cause}"
+        super().__init__(message, f"channel {channel}, table {number}: {cause}")
 
 
 def pack(data: object) -> tuple[str, int]:

@@ -12,6 +12,9 @@ _AT_ONCE = 500
 class Redelivered(Refusal):
     """Discord sent an interaction again. It was answered the first time."""
 
+    def __init__(self) -> None:
+        super().__init__("")  # nobody reads it: the first delivery was answered
+
 
 async def seen(tx: Transaction, ids: Collection[int]) -> set[int]:
     if not ids:

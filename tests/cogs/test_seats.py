@@ -1,6 +1,5 @@
 """Several players: whose table, when the cards come, and leaving."""
 
-from bot.casino.request import Person
 from bot.casino.seating import TypedBet
 from tests.cogs.rounds import DAY, TWO_WIN, WIN, finish, offered, together, told
 from tests.simulated import buttons, private, text
@@ -184,7 +183,7 @@ async def test_leave_claims_no_refund_when_the_deal_got_there_first(club, monkey
     leave = games.leave
 
     async def leave_just_after_bobs_bet(visit, number):
-        bobs = visit._replace(person=Person(club.bob.id, "Bob"), interaction=1)
+        bobs = visit._replace(user=club.bob.id, name="Bob", interaction=1)
         await games.bet(bobs, number, TypedBet("100"))
         return await leave(visit, number)
 

@@ -2,11 +2,8 @@
 
 import asyncio
 from collections import defaultdict, deque
-from contextlib import suppress
 from functools import partial
 
-from bot.engine import commands
-from bot.engine.refusal import Refusal
 from tests.simulation.failure import require
 
 
@@ -21,36 +18,21 @@ class Screens:
 
 
 class Audience:
-    def __init__(self, world, casino, connection):
-        self._world, self._screens = world, world.screens
-        self._casino, self._connection = casino, connection
-
-    def redraw(self, live):
-        self._casino.clock.start(self.show(live))
+    def __init__(self, world, connection):
+        self._world, self._screens, self._connection = world, world.screens, connection
 
     async def show(self, live):
         if self._connection.killed:
-            return
+            return False
         self._check(live)
-        if not await self._post(live):
-            await self._apply(live, commands.Pause())
-
-    async def restore(self, address):
-        """Show a table again after an outage."""
-        with suppress(Refusal):
-            live = await self._casino.tables.get(*address)
-            if await self._post(live) and live.state.paused_until:
-                await self._apply(live, commands.Resume())
-
-    async def can_see(self, live):
-        version = live.state.version
-        seen = await self._post(live)
-        table = self._world.books.tables[live.address[1:]]
-        table.unseen = (None, 0) if seen else (version, self._world.now())
-        self._world.counts["timer found table not on show"] += not seen
+        casino, version = self._world.casino, live.state.version
+        seen = await self._post(casino, live)
+        if table := self._world.books.tables.get(live.address[1:]):
+            table.unseen = (None, 0) if seen else (version, self._world.now())
+        await (casino.visibility.shown(live) if seen else casino.visibility.failed(live))
         return seen
 
-    async def _post(self, live):
+    async def _post(self, casino, live):
         world, screens, state = self._world, self._screens, live.state
         await asyncio.sleep(world.random.choice((0, 0.02, 0.2, 2)))
         if live.address in screens.hidden:
@@ -63,12 +45,8 @@ class Audience:
             world.counts["repost"] += live.address in screens.deleted
             screens.deleted.discard(live.address)
             live.message = screens.messages = screens.messages + 1
-            await self._casino.tables.save_messages(live)
+            await casino.tables.save_messages(live)
         return True
-
-    async def _apply(self, live, command):
-        with suppress(Refusal):
-            await self._casino.tables.apply(live, command)
 
     def _check(self, live):
         table = self._world.books.tables.get(live.address[1:])

@@ -65,7 +65,7 @@ class Crowd:
         channel = channel or first + self._random.randrange(self._channels)
         thread_of = first if channel == first + 2 else None
         person = self._person(user or self._user)
-        return Request(self._guild, channel, thread_of, person, self._interactions)
+        return Request(self._guild, channel, thread_of, *person, self._interactions)
 
     def _person(self, user):
         return Person(user, f"player {user}{'!' if self._random.random() < 0.05 else ''}")

@@ -68,6 +68,8 @@ class Connection:
                 raise Unavailable("That may or may not have counted.", "simulated")
             return result
 
+    read_latest = write
+
     async def read(self, work):
         async with self._reader:
             await self._travel()

@@ -27,7 +27,7 @@ class Press:
 
     @property
     def who(self):
-        return self.request.guild, self.request.person.user
+        return self.request.guild, self.request.user
 
     @property
     def whom(self):

@@ -7,13 +7,13 @@ import pytest
 
 from bot.casino import table_runner
 from bot.casino.bank import Bank
-from bot.casino.table_runner import TableRunner
+from bot.casino.deadlines import Deadlines
+from bot.casino.visibility import Visibility
 from bot.engine import commands, dealer
 from bot.engine.decide import Decision
 from bot.engine.events import BetRefunded
 from bot.store import interactions
 from bot.store.wallets import Wallets
-from tests.simulation.audience import Audience
 from tests.simulation.failure import Failure
 from tests.simulation.world import simulate
 
@@ -83,16 +83,17 @@ def restarts_give_no_new_timer(patch):
 
 
 def restarts_forget_unfinished_tables(patch):
-    patch(TableRunner, "recover", _nothing)
+    patch(Deadlines, "recover", _nothing)
 
 
 def unseen_tables_play_on(patch):
-    can_see = Audience.can_see
+    patch(Visibility, "failed", _nothing)
+    can_see = Visibility.can_see
 
-    async def assume(audience, live):
-        return await can_see(audience, live) or await asyncio.sleep(0.01, True)
+    async def assume(visibility, live):
+        return await can_see(visibility, live) or await asyncio.sleep(0.01, True)
 
-    patch(Audience, "can_see", assume)
+    patch(Visibility, "can_see", assume)
 
 
 def bans_leave_bets_in_place(patch):

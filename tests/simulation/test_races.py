@@ -5,32 +5,30 @@ import itertools
 
 import pytest
 
-from bot.casino.casino import Casino
-from bot.casino.clock import Clock
-from bot.casino.request import Person, Request
+from bot.casino.request import Request
 from bot.casino.seating import TypedBet
 from bot.engine import commands
 from bot.engine.bets import Bet
-from bot.engine.fairness import Chance
 from bot.engine.refusal import Stale
 from bot.engine.rules import Rules
 from bot.store.database import unchanged
 from tests.simulation.database import RealDatabase
 from tests.simulation.virtual_time import VirtualLoop
+from tests.unwatched import unwatched_casino
 
 
 class Scene:
-    """A casino, and its database and audience, with writes that can hang or fail on cue."""
+    """A casino, and its database, with writes that can hang or fail on cue."""
 
     def __init__(self, real, now):
         self._real, self._interactions = real, itertools.count(1)
         self.hangs, self.fails = 0, False
-        self.casino = Casino(self, Clock(now), Chance(), lambda guild: True)
+        self.casino = unwatched_casino(self, now)
         self.tables, self.seating = self.casino.tables, self.casino.seating
-        self.tables.audience, self.tables.on_step = self, lambda: None
+        self.casino.coaching.watch_for_quiet = lambda: None  # grading would start processes
 
     def request(self, user):
-        return Request(1, 10, None, Person(user, "Ann"), next(self._interactions))
+        return Request(1, 10, None, user, "Ann", next(self._interactions))
 
     async def write(self, work):
         await asyncio.sleep(self.hangs)
@@ -38,14 +36,10 @@ class Scene:
             raise unchanged("is read-only", "on cue")
         return self._real.write(work)
 
+    read_latest = write
+
     async def read(self, work):
         return self._real.read(work)
-
-    def redraw(self, live):
-        pass
-
-    async def can_see(self, live):
-        return True
 
 
 @pytest.fixture
@@ -108,3 +102,20 @@ def test_freeing_an_idle_seat_spares_a_bet_that_is_ahead_in_the_queue(play):
         assert live.state.bets == (bet,)
 
     play(story)
+
+
+def test_a_timer_outlives_an_unexpected_error(play, monkeypatch, caplog):
+    async def story(scene):
+        await scene.seating.table(scene.request(7))
+        await scene.seating.bet(scene.request(7), 1, TypedBet("10"))
+        with monkeypatch.context() as patch:
+            patch.setattr("bot.casino.table_runner.decide", lambda *_: 1 / 0)
+            await asyncio.sleep(100)
+        await asyncio.sleep(1000)
+        account = await scene.casino.bank.enter(scene.request(7))
+        assert (account.staked, account.rounds) == (0, 1)
+
+    play(story)
+    began, ended = caplog.messages
+    assert began == "The timer of table 1 in channel 10 failed: division by zero"
+    assert ended.startswith("The timer of table 1 in channel 10 works again.")

@@ -18,7 +18,6 @@ EXERCISED = {
     *("idle", "away", "press at a deadline", "rules_changed", "paused", "resumed", "repost"),
     *("failed commit", "failed read", "lost answer", "reconnection", "outage", "stall"),
     *("restart", "restart with work in flight", "room left memory", "round verified"),
-    "timer found table not on show",
 }
 
 

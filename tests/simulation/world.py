@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
+from bot.casino.shards import Shards
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.store.audit import audit
@@ -37,6 +38,7 @@ def simulate(seed, steps, url, enough=lambda world: False):
     with RealDatabase(url) as real, asyncio.Runner(loop_factory=VirtualLoop) as runner:
         world = World(seed, real, runner.get_loop().now)
         errors = logging.Handler(logging.ERROR)
+        errors.addFilter(lambda record: not record.getMessage().endswith("failed: simulated"))
         errors.emit = lambda record: world.fail(
             record.exc_info[1] if record.exc_info else Failure(record.getMessage())
         )
@@ -108,10 +110,10 @@ class World:
 
     def _start(self):
         self._connection = Connection(self)
-        self.casino = Casino(self._connection, Clock(self.now), self._chance, lambda guild: True)
-        # Grading would start the coach's processes.
-        self.casino.coaching.watch_for_quiet = self.casino.tables.on_step = lambda: None
-        self._audience = self.casino.tables.audience = Audience(self, self.casino, self._connection)
+        self._audience = Audience(self, self._connection)
+        parts = self._connection, Clock(self.now), self._chance, Shards(), self._audience.show
+        self.casino = Casino(*parts)
+        self.casino.coaching.watch_for_quiet = lambda: None  # grading would start processes
         self.books.started = self.now()
         self.casino.open()
 
@@ -146,8 +148,7 @@ class World:
             mishap = screens.hidden if roll < 38 else screens.deleted
             mishap.add(random.choice(list(screens.pictures)))
         elif roll < 75 and screens.hidden:
-            screens.hidden.remove(address := random.choice(sorted(screens.hidden)))
-            self.casino.clock.start(self._audience.restore(address))
+            screens.hidden.remove(random.choice(sorted(screens.hidden)))
         elif roll > 995:
             await self._blackout()
 
@@ -158,7 +159,7 @@ class World:
         for live in staked:
             self.screens.hidden.add(live.address)
             if not live.state.live:  # a round's own timer must find out
-                self._audience.redraw(live)
+                self.casino.tables.redraw(live)
         await asyncio.sleep(1000)
         self.screens.hidden -= {live.address for live in staked}
 
@@ -189,7 +190,7 @@ class World:
         try:
             try:
                 result = await press.call(self.casino, press.request)
-            except Refusal as refusal:
+            except (Refusal, Unavailable) as refusal:
                 self._refused(press, refusal)
                 result = self._table_of(press) if isinstance(refusal, Stale) else None
             else:

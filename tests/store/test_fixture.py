@@ -5,23 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from bot.casino.casino import Casino
-from bot.casino.clock import Clock
 from bot.casino.seating import TypedBet
 from bot.engine.chips import CHIP
-from bot.engine.fairness import Chance
 from bot.engine.verify import verify_round
 from bot.store.account import Barred
 from tests.fixtures import make
 from tests.fixtures.make import BANNED, ERASED, PLAYER
 from tests.store.pit import CHANNEL, GUILD, MONDAY, opened
+from tests.unwatched import unwatched_casino
 
 
 @pytest.fixture
 async def old(tmp_path):
     shutil.copy(Path(make.__file__).with_name("schema-1.db"), tmp_path / "cutcard.db")
     async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
-        casino = Casino(pit.database, Clock(lambda: MONDAY + 60_000), Chance(), lambda guild: True)
+        casino = unwatched_casino(pit.database, lambda: MONDAY + 60_000)
         yield pit, casino, make.visits(1_500_000_000_000_000_000)
         await casino.close()
 

@@ -54,7 +54,7 @@ async def soon(attempt):
     """Retry while the server notices that a connection has gone."""
     async with asyncio.timeout(20):
         while True:
-            with suppress(Refusal):
+            with suppress(Refusal, Unavailable):
                 return await attempt()
             await asyncio.sleep(0.02)
 

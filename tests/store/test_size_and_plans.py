@@ -2,17 +2,15 @@ import re
 
 from benchmarks.history import build
 from benchmarks.reports import TARGET_BYTES, bytes_per_round, commands
-from bot.casino.casino import Casino
-from bot.casino.clock import Clock
-from bot.engine.fairness import Chance
 from bot.store.copying import move_into
 from tests.store.pit import MONDAY, opened
 from tests.store.spy import Spy
+from tests.unwatched import unwatched_casino
 
 
 async def plans(pit, explain):
     """Run every command of the benchmark, and return the plan of each query that they make."""
-    casino = Casino(pit.database, Clock(lambda: MONDAY), Chance(), lambda guild: True)
+    casino = unwatched_casino(pit.database, lambda: MONDAY)
     every = await commands(pit.database, casino, players=20)
     with Spy(pit.database) as spy:
         for command in every.values():

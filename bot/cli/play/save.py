@@ -20,6 +20,7 @@ from bot.store import connect, event_log, meta, servers, tables
 from bot.store.audit import audit
 from bot.store.commits import Step, save_steps
 from bot.store.database import Database, Transaction, Unavailable
+from bot.store.faults import Fault
 from bot.store.movements import movements_of
 from bot.store.wallets import Wallets
 
@@ -93,7 +94,7 @@ class SaveFile:
         async def work(tx: Transaction) -> dict[int, int]:
             await meta.put(tx, _SITTING_OUT, json.dumps(sitting_out))
             (saved,) = await save_steps(tx, [step], _now()) if events else [{}]
-            if isinstance(saved, Refusal):
+            if isinstance(saved, Exception):
                 raise saved
             return {number: player.balance for number, player in saved.items()}
 
@@ -178,7 +179,7 @@ def _explained(advice: str = _ADVICE) -> Iterator[None]:
     except Exception as error:  # a file that is not ours can fail in any way
         if isinstance(error, Unavailable):
             cause = f"SQLite reports: {error.cause}"
-        elif isinstance(error, Refusal):
+        elif isinstance(error, Refusal | Fault):
             cause = str(error).partition(". ")[0].rstrip(".").replace(f"The database {FILE}", "It")
         else:
             cause = f"It is damaged, or not a saved game ({error})"

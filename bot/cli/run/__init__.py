@@ -23,6 +23,7 @@ from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
 from bot.store import connect
 from bot.store.database import Database
+from bot.store.faults import Fault
 from cogs.client import PERMISSIONS, Cutcard
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ def run(_: argparse.Namespace) -> int:
             import uvloop
 
             uvloop.run(_run(settings, settings.token))
-    except Refusal:
+    except (Refusal, Fault):
         raise
     except Exception:
         log.exception("Stopped by an unexpected error")  # through the log, which hides secrets

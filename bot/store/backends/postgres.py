@@ -99,6 +99,7 @@ class _Line:
 
 class Postgres(Database):
     def __init__(self, url: str) -> None:
+        super().__init__()
         self._url = url
         self._writer = _Line(
             "BEGIN ISOLATION LEVEL READ COMMITTED", "FOR UPDATE", _PATIENCE_SECONDS
@@ -122,10 +123,10 @@ class Postgres(Database):
                 f"PostgreSQL cannot be reached ({str(error) or 'no answer'}). Check DATABASE_URL."
             ) from None
 
-    async def write(self, work: Work[T]) -> T:
+    async def _write(self, work: Work[T]) -> T:
         return await self._perform(self._writer, work)
 
-    async def read(self, work: Work[T]) -> T:
+    async def _read(self, work: Work[T]) -> T:
         return await self._perform(self._reader, work)
 
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:

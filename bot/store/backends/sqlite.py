@@ -90,6 +90,7 @@ class _Connection(sqlite3.Connection):
 
 class Sqlite(Database):
     def __init__(self, path: Path) -> None:
+        super().__init__()
         self.path = path
         self._connections: list[aiosqlite.Connection] = []
         self._owner: sqlite3.Connection | None = None
@@ -124,10 +125,10 @@ class Sqlite(Database):
         except sqlite3.Error as error:
             raise self._cannot_open(error) from None
 
-    async def write(self, work: Work[T]) -> T:
+    async def _write(self, work: Work[T]) -> T:
         return await self._perform(0, _Job("BEGIN IMMEDIATE", work))
 
-    async def read(self, work: Work[T]) -> T:
+    async def _read(self, work: Work[T]) -> T:
         return await self._perform(1, _Job("BEGIN", work))
 
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:

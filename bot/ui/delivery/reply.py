@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import aiohttp
 import discord
 
+from bot.words import Text, language, msg
+
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
@@ -32,6 +34,8 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction, patience: float) -> None:
         self.interaction = interaction
+        self.say = language(interaction.locale)  # for what only the asker sees
+        self.say_publicly = language(interaction.guild_locale)
         self._is_command = interaction.type is discord.InteractionType.application_command
         self._started = False
         self._deferral: asyncio.Task[None] | None = None
@@ -47,8 +51,9 @@ class Reply:
         self._defer()
         await self._take_first()
 
-    async def private(self, content: str | None = None, **parts: Any) -> None:
+    async def private(self, text: Text | None = None, **parts: Any) -> None:
         """Tell the asker alone. If Discord fails, they will see that and can ask again."""
+        content = self.say(text) if text else None
 
         def send() -> Awaitable[object]:
             for file in parts.get("files") or filter(None, [parts.get("file")]):
@@ -81,7 +86,7 @@ class Reply:
                     return original.id
             elif self._is_command:
                 # Until it is filled, the private placeholder would swallow the follow-up.
-                await interaction.edit_original_response(content="Here it is:")
+                await interaction.edit_original_response(content=self.say(msg("Here it is:")))
             return (await interaction.followup.send(wait=True, **parts)).id
 
     async def update(self, **parts: Any) -> None:
@@ -97,7 +102,7 @@ class Reply:
         if await self._take_first():
             await self._answer(lambda: self.interaction.response.send_modal(modal))
         else:  # only a first answer can be a form
-            await self.private("That took too long to open. Press the button again.")
+            await self.private(msg("That took too long to open. Press the button again."))
 
     def abandon(self) -> None:
         self._started = True

@@ -13,11 +13,8 @@ from weakref import WeakKeyDictionary
 
 import discord
 
-from bot.casino.clock import Clock, Timer
+from bot.casino.casino import Casino
 from bot.casino.live_table import LiveTable
-from bot.casino.table_runner import TableRunner
-from bot.engine import commands
-from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.ui.delivery import posts
 from bot.ui.delivery.reminders import Reminders
@@ -28,13 +25,9 @@ from bot.ui.table.embed import table_embed
 
 log = logging.getLogger(__name__)
 
-_RETRY_SECONDS = (2, 10, 60, 240, 480)
-_RETRIES_WITHOUT_ACCESS = 2  # the last, slowest ones: refused requests count towards an IP ban
 _SINKING_SECONDS = 180
 _TOO_OLD_TO_EDIT_SECONDS = 55 * 60  # Discord rations edits of hour-old messages
 _RECHECK_SECONDS = 15
-_BRIEF_OUTAGE_SECONDS = 3  # an ordinary reconnection, after which Discord replays the presses
-_REDRAWS_PER_SECOND = 20  # of Discord's 50 requests
 
 
 class _Screen:
@@ -45,22 +38,18 @@ class _Screen:
         self.version = 0
         self.mid_round = False
         self.unsure = False  # a request was given up on, and may yet land on a newer picture
-        self.failures = 0
-        self.retry: Timer | None = None
         self.checked = 0
 
 
 class TableMessages:
-    def __init__(
-        self, client: discord.Client, tables: TableRunner, clock: Clock, emojis: CardEmojis
-    ) -> None:
+    def __init__(self, client: discord.Client, casino: Casino, emojis: CardEmojis) -> None:
         self._client = client
-        self._tables = tables
-        self._clock = clock
+        self._tables = casino.tables
+        self._visibility = casino.visibility
+        self._clock = casino.clock
         self._emojis = emojis
-        self._reminders = Reminders(client, tables, clock)
+        self._reminders = Reminders(client, casino.tables, casino.clock)
         self._screens: WeakKeyDictionary[LiveTable, _Screen] = WeakKeyDictionary()
-        self._offline: dict[int, int] = {}  # since when each shard has been down
 
     async def answer(self, reply: Reply, live: LiveTable) -> None:
         """Answer a press on a table with its new picture."""
@@ -80,7 +69,7 @@ class TableMessages:
                     await self._arrived(live, screen, state, pressed.id)
                     return
         if superseded:
-            self.redraw(live)
+            self._tables.redraw(live)
             with suppress(*TROUBLE):
                 await reply.update(**_moved(live))
         elif shared:
@@ -119,36 +108,15 @@ class TableMessages:
             return getattr(channel, "last_message_id", None) != live.message
         return False
 
-    def redraw(self, live: LiveTable) -> None:
-        self._clock.start(self.can_see(live))
-
-    async def can_see(self, live: LiveTable) -> bool:
+    async def show(self, live: LiveTable) -> bool:
+        """Show a table that no press is waiting for. Say whether that worked."""
         screen = self._screen(live)
         arrived = screen.begun
         async with screen.lock:
-            return (
-                screen.shown > arrived or not live.state.version or await self._show(live, screen)
-            )
-
-    def set_online(self, shard: int, online: bool) -> None:
-        """While a shard is down its presses cannot arrive, so its tables count as unseen."""
-        now = self._clock.now()
-        if not online:
-            self._offline.setdefault(shard, now)
-        elif (since := self._offline.pop(shard, None)) is not None:
-            paused = 0
-            for live in [live for live in self._screens if self._shard(live) == shard]:
-                if live.state.paused_until:
-                    self._clock.later(paused / _REDRAWS_PER_SECOND, partial(self._retry, live))
-                    paused += 1
-                elif live.state.deadline and now - since > _BRIEF_OUTAGE_SECONDS * 1000:
-                    live.owed_time = True
+            return screen.shown > arrived or await self._show(live, screen)
 
     def _screen(self, live: LiveTable) -> _Screen:
         return self._screens.get(live) or self._screens.setdefault(live, _Screen())
-
-    def _shard(self, live: LiveTable) -> int:
-        return (live.address.guild >> 22) % (self._client.shard_count or 1)
 
     def _age(self, message: int | None) -> float:
         made = ((message or 0) >> 22) + discord.utils.DISCORD_EPOCH
@@ -177,12 +145,6 @@ class TableMessages:
         screen.unsure |= not posts.is_final(error)
         return await self._show(live, screen, repost)
 
-    async def _retry(self, live: LiveTable) -> None:
-        # If it has left memory meanwhile, another copy may be on screen with a newer state.
-        room = self._tables.rooms.get(live.address.channel)
-        if room and room.tables.get(live.address.number) is live:
-            await self.can_see(live)
-
     async def _show(self, live: LiveTable, screen: _Screen, repost: bool = False) -> bool:
         """Show a table with no interaction to answer: by its message's id, or as a new one."""
         state, parts = self._draw(live, screen)
@@ -190,8 +152,6 @@ class TableMessages:
         if not (screen.shown or repost):
             screen.mid_round = bool(state.deadline)  # as the last run left it
         try:
-            if self._shard(live) in self._offline:
-                raise ConnectionError("the gateway is down")
             editable = not repost and self._age(message) < _TOO_OLD_TO_EDIT_SECONDS
             if not (message and editable and await posts.edit(client, channel, message, **parts)):
                 if not repost and not state.deadline and screen.version == state.version:
@@ -211,13 +171,10 @@ class TableMessages:
     async def _arrived(self, live: LiveTable, screen: _Screen, state: Table, message: int) -> None:
         old, was_mid_round = live.message, screen.mid_round
         screen.shown, screen.version = screen.begun, state.version
-        screen.mid_round, screen.failures = bool(state.deadline or state.gathering), 0
-        if screen.retry:
-            screen.retry.cancel()
-            screen.retry = None
+        screen.mid_round = bool(state.deadline or state.gathering)
         if screen.unsure:
             screen.unsure = False
-            self._clock.later(_RECHECK_SECONDS, partial(self._retry, live))
+            self._clock.later(_RECHECK_SECONDS, partial(self._visibility.retry, live))
         # The next step saves what was shown, but a round that ended as it was dealt has none.
         unsaved = live.shown_round < state.next_seal.round and not state.deadline
         live.message, live.shown_round = message, state.next_seal.round
@@ -228,24 +185,12 @@ class TableMessages:
         elif unsaved:
             self._clock.start(self._tables.save_messages(live))
         self._reminders.follow(live)
-        if live.state.paused_until:
-            with suppress(Refusal):
-                await self._tables.apply(live, commands.Resume())
-                self.redraw(live)
+        await self._visibility.shown(live)
 
     async def _failed(self, live: LiveTable, screen: _Screen, error: Exception) -> None:
         log.warning("Cannot show %s: %r", live.address, error)
         screen.unsure |= isinstance(error, TimeoutError)
-        if isinstance(error, discord.Forbidden | discord.NotFound):
-            screen.failures = max(screen.failures, len(_RETRY_SECONDS) - _RETRIES_WITHOUT_ACCESS)
-        if screen.retry:
-            screen.retry.cancel()
-        if screen.failures < len(_RETRY_SECONDS):
-            seconds = _RETRY_SECONDS[screen.failures]
-            screen.retry = self._clock.later(seconds, partial(self._retry, live))
-        screen.failures += 1
-        with suppress(Refusal):
-            await self._tables.apply(live, commands.Pause())
+        await self._visibility.failed(live, isinstance(error, discord.Forbidden | discord.NotFound))
         self._reminders.follow(live)
 
     async def _retire(self, live: LiveTable, message: int, was_mid_round: bool) -> None:

@@ -1,0 +1,22 @@
+"""Which servers this process serves. Discord deals servers out to shards by their ids."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+
+class Shards(NamedTuple):
+    """`ids` are this process's shards, out of `total`."""
+
+    total: int = 1
+    ids: Collection[int] = (0,)
+
+    @property
+    def share(self) -> float:
+        """Return this process's part of all the shards, and so of Discord's rate limit."""
+        return len(self.ids) / self.total
+
+    def of(self, guild: int) -> int:
+        return (guild >> 22) % self.total
+
+    def serves(self, guild: int) -> bool:
+        return self.of(guild) in self.ids

@@ -1,0 +1,65 @@
+"""Sentences and numbers that have not been put into a language yet."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+
+class Figure(str):
+    """A number written the English way, as `1,250.5`. A language puts in its own separators."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Message:
+    """An English sentence with `{names}` in it, and their values. `str` gives the English.
+
+    A value may be another message. Values are never translated otherwise, so users' text is safe.
+    """
+
+    text: str
+    values: Mapping[str, object]
+    many: str | None = None  # the plural of `text`, chosen by `count`
+    count: int = 0
+    context: str | None = None
+    translatable: bool = True
+
+    def __str__(self) -> str:
+        text = self.text if self.many is None or self.count == 1 else self.many
+        return text.format_map(self.values)
+
+
+Text = Message | str  # a plain str is shown as it is: a name, a card, or text already translated
+
+
+def msg(text: str, /, **values: object) -> Message:
+    """Mark a sentence for translation. `text` must be a literal, or Babel cannot find it."""
+    return Message(text, values)
+
+
+def msg_in(context: str, text: str, /, **values: object) -> Message:
+    """Mark a word or two that a translator needs `context` for, such as the button Hit."""
+    return Message(text, values, context=context)
+
+
+def plural(one: str, many: str, count: int, /, **values: object) -> Message:
+    """Mark a sentence that depends on a number, which it can show as `{count}`."""
+    return Message(one, {"count": figure(count), **values}, many, count)
+
+
+def figure(number: float, spec: str = ",") -> Figure:
+    """Write a number for people. `spec` is as for `format`, such as `,.2f` or `.1%`."""
+    return Figure(format(number, spec))
+
+
+def joined(parts: Iterable[Text | None], separator: str = " ") -> Message:
+    """Put whole sentences or lines together, leaving out those that are empty."""
+    values = {f"_{place}": part for place, part in enumerate(parts) if part}
+    text = separator.join([f"{{{name}}}" for name in values])
+    return Message(text, values, translatable=False)
+
+
+def listed(items: Iterable[Text]) -> Text:
+    """Write `Ann, Bob and Cy`."""
+    *first, last = list(items) or [""]
+    return msg("{first} and {last}", first=joined(first, ", "), last=last) if first else last

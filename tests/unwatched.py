@@ -1,0 +1,14 @@
+"""A casino with no Discord in front of it, whose tables always count as on show."""
+
+from bot.casino.casino import Casino
+from bot.casino.clock import Clock
+from bot.casino.shards import Shards
+from bot.engine.fairness import Chance
+
+
+def unwatched_casino(database, now, chance=None):
+    return Casino(database, Clock(now), chance or Chance(), Shards(), _show)
+
+
+async def _show(_live):
+    return True
