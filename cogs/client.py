@@ -23,7 +23,10 @@ from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
 from cogs.base import BaseCog
 from cogs.dispatcher import Dispatcher
+from cogs.history import History
+from cogs.leaderboard import Leaderboard
 from cogs.play import Play
+from cogs.rounds import Rounds
 from cogs.stats import Stats
 from cogs.sync import sync_if_changed
 from cogs.wallet import Wallet
@@ -85,7 +88,15 @@ class Cutcard(commands.AutoShardedBot):
             default_permissions=discord.Permissions(manage_guild=True),
         )
         parts = self.casino, self.dispatcher
-        await self._add_group(players, Play(*parts, self._messages), Wallet(*parts), Stats(*parts))
+        await self._add_group(
+            players,
+            Play(*parts, self._messages),
+            Wallet(*parts),
+            Stats(*parts),
+            Leaderboard(*parts),
+            History(*parts),
+            Rounds(*parts),
+        )
         await self._add_group(managers, AdminSettings(*parts), AdminMembers(*parts))
         self.casino.clock.start(self._publish(0, synced=not self._is_first))
 

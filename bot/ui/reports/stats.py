@@ -1,52 +1,12 @@
-"""Leaderboards, a player's statistics and their history."""
-
-from collections.abc import Sequence
+"""A player's statistics."""
 
 import discord
 
-from bot.casino.reports import PAGE, Stats
+from bot.casino.reports import Stats
 from bot.engine.chips import CHIP, chips, signed
-from bot.store.results import MIN_DECISIONS, Result
-from bot.store.standings import Board, Standing, Standings
 from bot.ui.reports.advice import mistake_sentence
-from bot.ui.text import countdown, counted, named, plain
+from bot.ui.text import counted, named, plain
 from bot.ui.theme import FELT
-
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-
-
-def leaderboard_embed(found: Standings, board: Board, weekly: bool, page: int) -> discord.Embed:
-    def line(standing: Standing) -> str:
-        if board is Board.ACCURACY:
-            value = _share(standing.value, 10**6)
-        else:
-            value = (chips if board is Board.CHIPS and not weekly else signed)(standing.value)
-        rank = _MEDALS.get(standing.rank, f"`#{standing.rank:,}`")
-        return f"{rank} {named(standing.name)} · {value}"
-
-    what = {
-        Board.PROFIT: "Table profit",
-        Board.CHIPS: "Chips gained" if weekly else "Chips",
-        Board.ACCURACY: "Accuracy",
-    }[board]
-    lines = [line(standing) for standing in found.rows] or [
-        "The board ends before this page." if found.players else "Nobody is on this board yet."
-    ]
-    if found.mine:
-        lines.append(f"\nYour rank, of {found.players:,}:\n{line(found.mine)}")
-    elif board is Board.ACCURACY:
-        lines.append(
-            f"\nYou need {MIN_DECISIONS} graded decisions, made without a hint, for a rank."
-        )
-    else:
-        lines.append("\nPlay a round to get your rank.")
-    embed = discord.Embed(
-        title=f"{what}, {'this week' if weekly else 'all time'}",
-        description="\n".join(lines),
-        colour=FELT,
-    )
-    note = " · Weeks start on Monday, 00:00 UTC" if weekly else ""
-    return embed.set_footer(text=f"{_page_of(page, found.players)}{note}")
 
 
 def stats_embed(stats: Stats, unit: str) -> discord.Embed:
@@ -84,7 +44,7 @@ def stats_embed(stats: Stats, unit: str) -> discord.Embed:
         )
     accuracy = "No decision has been graded yet."
     if skill.decisions:
-        accuracy = f"**{_share(skill.correct, skill.decisions)}** of "
+        accuracy = f"**{share(skill.correct, skill.decisions)}** of "
         accuracy += f"{counted(skill.decisions, 'decision')}."
     accuracy += " Hinted and timed-out moves don't count."
     if stats.mistake:
@@ -109,22 +69,6 @@ def chart_points(stats: Stats) -> list[tuple[int, float, float | None]]:
     return points
 
 
-def history_embed(rounds: Sequence[Result], total: int, page: int) -> discord.Embed:
-    lines = [
-        f"`#{result.n}` **{signed(result.net)}** on {chips(result.bet)} · <#{result.channel}> "
-        f"table {result.table}, round {result.round} · {countdown(result.at)}"
-        for result in rounds
-    ]
-    text = "\n".join(lines) or "You haven't finished a round yet. Try `/blackjack play`."
-    embed = discord.Embed(title="Your rounds", description=text, colour=FELT)
-    hint = " · Press a number to open that round" if rounds else ""
-    return embed.set_footer(text=f"{_page_of(page, total)}{hint}")
-
-
-def _share(part: int, whole: int) -> str:
+def share(part: int, whole: int) -> str:
     """Round down, so that only a perfect record shows as 100%."""
     return f"{part * 1000 // whole / 10:.1f}%"
-
-
-def _page_of(page: int, rows: int) -> str:
-    return f"Page {page + 1:,} of {max(-(-rows // PAGE), page + 1):,}"

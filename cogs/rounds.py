@@ -1,0 +1,73 @@
+"""One finished round: its story, Review, Verify and `verify`."""
+
+from discord import app_commands
+
+from bot.casino.reports import PastRound
+from bot.engine.refusal import Refusal
+from bot.ui.buttons import button, view
+from bot.ui.reports.advice import review_embed
+from bot.ui.reports.proof import proof, story_embed
+from cogs.base import COSTLY, BaseCog, served
+from cogs.context import Context
+from cogs.dispatcher import Route
+
+
+class Rounds(BaseCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "review": Route(self._review_here, 3, points=1),
+            "verify": Route(self._verify_here, 3, points=COSTLY),
+            "past": Route(self._open_past, 4, points=1),
+            "past-review": Route(self._review_past, 4, points=1),
+            "past-verify": Route(self._verify_past, 4, points=COSTLY),
+        }
+
+    @app_commands.command(description="Check that a finished round was dealt fairly")
+    @app_commands.describe(
+        number="A round in this channel; your last one unless you choose",
+        table="Its table; the one that you last played at unless you choose",
+    )
+    @app_commands.rename(number="round")
+    @served(COSTLY)
+    async def verify(
+        self,
+        ctx: Context,
+        number: app_commands.Range[int, 1] | None = None,
+        table: app_commands.Range[int, 1, 25] | None = None,
+    ) -> None:
+        await self._verify(ctx, await self.casino.reports.find_round(ctx.request, table, number))
+
+    async def _past(
+        self, ctx: Context, user: int, channel: int, table: int, number: int
+    ) -> PastRound:
+        ctx.check_owner(user)
+        return await self.casino.reports.round(ctx.request, channel, table, number)
+
+    async def _open_past(self, ctx: Context, *which: int) -> None:
+        embed = story_embed(await self._past(ctx, *which))
+        buttons = [button("Review", "past-review", *which), button("Verify", "past-verify", *which)]
+        await ctx.private(embed=embed, view=view(buttons))
+
+    async def _review_past(self, ctx: Context, *which: int) -> None:
+        await self._review(ctx, await self._past(ctx, *which))
+
+    async def _verify_past(self, ctx: Context, *which: int) -> None:
+        await self._verify(ctx, await self._past(ctx, *which))
+
+    async def _review_here(self, ctx: Context, table: int, number: int, _: int) -> None:
+        await self._review_past(ctx, ctx.request.user, ctx.request.channel, table, number)
+
+    async def _verify_here(self, ctx: Context, table: int, number: int, _: int) -> None:
+        await self._verify_past(ctx, ctx.request.user, ctx.request.channel, table, number)
+
+    async def _review(self, ctx: Context, past: PastRound) -> None:
+        if past.me is None:
+            raise Refusal("You weren't in that round. `/blackjack history` has your own.")
+        where = past.channel, past.table, past.number
+        decisions = await self.casino.coaching.review(past.lines, past.me, where)
+        embed = review_embed(past.table, past.number, decisions, await self.unit(ctx))
+        await ctx.private(embed=embed)
+
+    async def _verify(self, ctx: Context, past: PastRound) -> None:
+        embed, transcript = proof(past)
+        await ctx.private(embed=embed, file=transcript)
