@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.words import Message, figure, joined, msg
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +29,27 @@ class Bet:
         return self.main + self.pairs + self.trio
 
 
-def limits(rules: Rules) -> str:
-    return f"Bets here are whole chips from {rules.min_bet:,} to {rules.max_bet:,}."
+def limits(rules: Rules) -> Message:
+    return msg(
+        "Bets here are whole chips from {least} to {most}.",
+        least=figure(rules.min_bet),
+        most=figure(rules.max_bet),
+    )
 
 
 def check_limits(bet: Bet, rules: Rules) -> None:
     if bet.main % CHIP or not rules.min_bet * CHIP <= bet.main <= rules.max_bet * CHIP:
-        raise Refusal(f"You can't bet {chips(bet.main)}. {limits(rules)}")
+        refused = msg("You can't bet {amount}.", amount=chips(bet.main))
+        raise Refusal(joined([refused, limits(rules)]))
     if (bet.pairs or bet.trio) and not rules.side_bets:
-        raise Refusal("Side bets are off at this table. Bet again without them.")
+        raise Refusal(msg("Side bets are off at this table. Bet again without them."))
     for side in (bet.pairs, bet.trio):
         if side % CHIP or not 0 <= side <= rules.max_bet * CHIP:
             raise Refusal(
-                f"You can't put {chips(side)} on a side bet. "
-                f"Side bets here are whole chips from 1 to {rules.max_bet:,}."
+                msg(
+                    "You can't put {amount} on a side bet. "
+                    "Side bets here are whole chips from 1 to {most}.",
+                    amount=chips(side),
+                    most=figure(rules.max_bet),
+                )
             )

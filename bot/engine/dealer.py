@@ -4,20 +4,22 @@ from bot.cards import Card
 from bot.engine.bets import Bet
 from bot.engine.events import DealerPlayed, Dealt, Drew, Moved, PlayEvent, RoundEnded, Settled
 from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine.names import move_verb
 from bot.engine.payout import returned
 from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Phase, Round, legal_moves
 from bot.engine.rules import Rules
 from bot.engine.score import is_natural, most_value, score
 from bot.engine.shoe import Draw, Shoe, after_draw
+from bot.words import either, joined, msg
 
 _NOT_NOW = {
-    Move.HIT: "Split aces get one card each.",
-    Move.DOUBLE: "You can't double this hand.",
-    Move.SPLIT: "You can't split this hand.",
-    Move.SURRENDER: "You can't surrender this hand.",
-    Move.INSURE: "Insurance is not on offer.",
-    Move.DECLINE: "Insurance is not on offer.",
+    Move.HIT: msg("Split aces get one card each."),
+    Move.DOUBLE: msg("You can't double this hand."),
+    Move.SPLIT: msg("You can't split this hand."),
+    Move.SURRENDER: msg("You can't surrender this hand."),
+    Move.INSURE: msg("Insurance is not on offer."),
+    Move.DECLINE: msg("Insurance is not on offer."),
 }
 
 
@@ -39,8 +41,9 @@ def judge(round_: Round, box: Box, move: Move, draw: Draw, at: int, missed: int 
     moves = require_turn(round_, box)
     if move not in moves:
         if moves == INSURANCE_MOVES:
-            raise Refusal("The dealer shows an ace. Take or decline insurance first.")
-        raise Refusal(f"{_NOT_NOW[move]} You can {', '.join(moves[:-1])} or {moves[-1]}.")
+            raise Refusal(msg("The dealer shows an ace. Take or decline insurance first."))
+        instead = msg("You can {moves}.", moves=either(map(move_verb, moves)))
+        raise Refusal(joined([_NOT_NOW[move], instead]))
     takes_card = move is Move.HIT or move is Move.DOUBLE
     card = draw(round_.shoe, len(round_.drawn)) if takes_card else None
     return Moved(box.player, move, at, card, _cost(box, move), None, missed)
@@ -51,10 +54,10 @@ def require_turn(round_: Round, box: Box) -> tuple[Move, ...]:
     if moves := legal_moves(round_, box):
         return moves
     if round_.phase is Phase.INSURANCE and box.insurance is not None:
-        raise Refusal("You have answered. Play starts when the others have answered too.")
+        raise Refusal(msg("You have answered. Play starts when the others have answered too."))
     if round_.phase is not Phase.INSURANCE and box.active is None:
-        raise Refusal("Your hand is finished. The dealer plays when the others are done.")
-    raise Refusal("It's not your turn yet. The table shows when it is.")
+        raise Refusal(msg("Your hand is finished. The dealer plays when the others are done."))
+    raise Refusal(msg("It's not your turn yet. The table shows when it is."))
 
 
 def next_duty(round_: Round, draw: Draw, at: int, secret: bytes) -> PlayEvent | None:

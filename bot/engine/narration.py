@@ -7,19 +7,12 @@ from bot.engine import events
 from bot.engine.chips import chips, signed
 from bot.engine.events import Event, Forced
 from bot.engine.hands import Move
+from bot.engine.names import score_name
 from bot.engine.round import Round
 from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
+from bot.words import Message, Text, joined, msg, msg_in
 
-_VERBS = {
-    Move.HIT: "hits",
-    Move.STAND: "stands",
-    Move.DOUBLE: "doubles",
-    Move.SPLIT: "splits",
-    Move.SURRENDER: "surrenders",
-    Move.INSURE: "takes insurance",
-    Move.DECLINE: "declines insurance",
-}
 FORCED_NOTES = {None: "", Forced.IDLE: " (out of time)", Forced.AWAY: " (away)"}
 
 
@@ -27,9 +20,9 @@ def narrate(
     event: Event,
     before: Round | None,
     after: Round | None,
-    name: Callable[[int], str],
+    name: Callable[[int], Text],
     face: Callable[[Card], str] = str,
-) -> str:
+) -> Message:
     """Tell one event, given the table's round before and after it."""
 
     def shown(cards: Iterable[Card]) -> str:
@@ -37,59 +30,130 @@ def narrate(
 
     match event:
         case events.Dealt() if after:
-            fresh = " from a fresh shoe" if event.shoe == Shoe.fresh(after.rules.decks) else ""
-            seats = "".join(
-                f"{name(box.player)} gets {shown(box.first_cards)} ({score(box.first_cards)}). "
-                for box in after.boxes
+            opening = (
+                msg("Round {number} is dealt from a fresh shoe.", number=event.round)
+                if event.shoe == Shoe.fresh(after.rules.decks)
+                else msg("Round {number} is dealt.", number=event.round)
             )
-            upcard = shown(after.dealer)
-            return f"Round {event.round} is dealt{fresh}. {seats}The dealer shows {upcard}."
+            seats = [
+                msg(
+                    "{name} gets {cards} ({total}).",
+                    name=name(box.player),
+                    cards=shown(box.first_cards),
+                    total=score_name(score(box.first_cards)),
+                )
+                for box in after.boxes
+            ]
+            upcard = msg("The dealer shows {card}.", card=shown(after.dealer))
+            return joined([opening, *seats, upcard])
         case events.Moved(card=None):
-            return f"{name(event.player)} {_VERBS[event.move]}{FORCED_NOTES[event.forced]}."
+            return _moved(event, name(event.player))
         case events.Moved(card=Card() as card) | events.Drew(card=card) if before:
             box = before.box(event.player)
             assert box
             hand = box.hands[box.active or 0].take(card)
-            total = f"{hand.score}, bust" if hand.score.is_bust else hand.score
+            total = _bust(hand.score.total) if hand.score.is_bust else score_name(hand.score)
             if isinstance(event, events.Moved):
-                return f"{name(event.player)} {_VERBS[event.move]} and gets {face(card)} ({total})."
-            which = f"hand {(box.active or 0) + 1}"
-            return f"{name(event.player)}'s {which} becomes {shown(hand.cards)} ({total})."
+                return _took_card(event.move, name(event.player), face(card), total)
+            return msg(
+                "{name}'s hand {number} becomes {cards} ({total}).",
+                name=name(event.player),
+                number=(box.active or 0) + 1,
+                cards=shown(hand.cards),
+                total=total,
+            )
         case events.DealerPlayed() if before and after:
-            did = [f"turns {face(before.hole)}"] if before.hole else []
-            did += [f"draws {shown(event.cards)}"] if event.cards else []
-            dealer = score(after.dealer)
-            total = f"{dealer.total}, bust" if dealer.is_bust else str(dealer.total)
-            total = "blackjack" if is_natural(after.dealer) else total
-            return f"The dealer {' and '.join(did) or 'draws nothing'} ({total})."
-    return _plain(event, name)
+            hole = face(before.hole) if before.hole else None
+            return _dealer_played(after, hole, shown(event.cards))
+    return _outside_play(event, name)
 
 
-def _plain(event: Event, name: Callable[[int], str]) -> str:
+def _bust(total: int) -> Message:
+    return msg_in("a hand's total", "{total}, bust", total=total)
+
+
+def _moved(event: events.Moved, name: Text) -> Message:
+    """Tell a move that takes no card. Only standing and declining are ever forced."""
+    match event.move, event.forced:
+        case Move.STAND, Forced.IDLE:
+            return msg("{name} stands (out of time).", name=name)
+        case Move.STAND, Forced.AWAY:
+            return msg("{name} stands (away).", name=name)
+        case Move.DECLINE, Forced.IDLE:
+            return msg("{name} declines insurance (out of time).", name=name)
+        case Move.DECLINE, Forced.AWAY:
+            return msg("{name} declines insurance (away).", name=name)
+    return {
+        Move.STAND: msg("{name} stands.", name=name),
+        Move.SPLIT: msg("{name} splits.", name=name),
+        Move.SURRENDER: msg("{name} surrenders.", name=name),
+        Move.INSURE: msg("{name} takes insurance.", name=name),
+        Move.DECLINE: msg("{name} declines insurance.", name=name),
+    }[event.move]
+
+
+def _took_card(move: Move, name: Text, card: str, total: Text) -> Message:
+    if move is Move.DOUBLE:
+        return msg("{name} doubles and gets {card} ({total}).", name=name, card=card, total=total)
+    return msg("{name} hits and gets {card} ({total}).", name=name, card=card, total=total)
+
+
+def _dealer_played(round_: Round, hole: str | None, cards: str) -> Message:
+    dealer = score(round_.dealer)
+    total: Text = _bust(dealer.total) if dealer.is_bust else str(dealer.total)
+    if is_natural(round_.dealer):
+        total = msg_in("a hand's total", "blackjack")
+    if hole and cards:
+        return msg(
+            "The dealer turns {card} and draws {cards} ({total}).",
+            card=hole,
+            cards=cards,
+            total=total,
+        )
+    if hole:
+        return msg("The dealer turns {card} ({total}).", card=hole, total=total)
+    if cards:
+        return msg("The dealer draws {cards} ({total}).", cards=cards, total=total)
+    return msg("The dealer draws nothing ({total}).", total=total)
+
+
+def _outside_play(event: Event, name: Callable[[int], Text]) -> Message:
     match event:
         case events.TableOpened():
-            return "The table opens."
+            return msg("The table opens.")
         case events.RulesChanged():
-            return "The rules change."
+            return msg("The rules change.")
         case events.Committed():
-            return f"The dealer commits to round {event.round}: {event.commitment}."
+            return msg(
+                "The dealer commits to round {number}: {commitment}.",
+                number=event.round,
+                commitment=event.commitment,
+            )
         case events.Gathered():
-            return f"{name(event.player)} sits down."
+            return msg("{name} sits down.", name=name(event.player))
+        case events.BetPlaced(bet=bet) if bet.total > bet.main:
+            return msg(
+                "{name} bets {amount} and {sides} on the side.",
+                name=name(bet.player),
+                amount=chips(bet.main),
+                sides=chips(bet.total - bet.main),
+            )
         case events.BetPlaced(bet=bet):
-            sides = f" and {chips(bet.total - bet.main)} on the side" * (bet.total > bet.main)
-            return f"{name(bet.player)} bets {chips(bet.main)}{sides}."
+            return msg("{name} bets {amount}.", name=name(bet.player), amount=chips(bet.main))
         case events.BetRefunded():
-            return f"{name(event.player)} gets {chips(event.amount)} back."
+            amount = chips(event.amount)
+            return msg("{name} gets {amount} back.", name=name(event.player), amount=amount)
         case events.Left():
-            return f"{name(event.player)} leaves."
+            return msg("{name} leaves.", name=name(event.player))
         case events.Paused():
-            return "The table pauses."
+            return msg("The table pauses.")
         case events.Resumed():
-            return "The clocks start again."
+            return msg("The clocks start again.")
         case events.Hinted():
-            return f"{name(event.player)} takes a hint."
+            return msg("{name} takes a hint.", name=name(event.player))
         case events.Settled():
-            return f"{name(event.player)} nets {signed(event.returned - event.staked)}."
+            net = signed(event.returned - event.staked)
+            return msg("{name} nets {amount}.", name=name(event.player), amount=net)
         case events.RoundEnded():
-            return "The round ends."
+            return msg("The round ends.")
     raise ValueError(f"{type(event).__name__} needs the round that it belongs to")

@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.engine.chips import CHIP, MAX_BET
 from bot.engine.refusal import Refusal
+from bot.words import either, figure, msg
 
 NATURAL_PAYS = {"3:2": (3, 2), "6:5": (6, 5), "1:1": (1, 1)}
 
@@ -61,7 +62,13 @@ class Rules:
             if type(value) is not field.type or value not in ALLOWED.get(field.name, (True, False)):
                 raise _wrong(field.name, value)
         if self.min_bet > self.max_bet:
-            raise Refusal(f"min_bet ({self.min_bet:,}) cannot be above max_bet ({self.max_bet:,}).")
+            raise Refusal(
+                msg(
+                    "min_bet ({least}) cannot be above max_bet ({most}).",
+                    least=figure(self.min_bet),
+                    most=figure(self.max_bet),
+                )
+            )
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """Return these rules with some keys changed. Values may be typed text."""
@@ -69,7 +76,13 @@ class Rules:
         for typed, value in changes.items():
             key = typed.strip().lower().replace("-", "_")
             if key not in KEYS:
-                raise Refusal(f"There is no rule {typed[:40]!r}. The rules are: {', '.join(KEYS)}.")
+                raise Refusal(
+                    msg(
+                        "There is no rule {typed}. The rules are: {rules}.",
+                        typed=repr(typed[:40]),
+                        rules=", ".join(KEYS),
+                    )
+                )
             values[key] = _read(key, value) if isinstance(value, str) else value
         return replace(self, **values)
 
@@ -101,8 +114,17 @@ def _read(key: str, text: str) -> object:
 
 def _wrong(key: str, value: object) -> Refusal:
     allowed = ALLOWED.get(key, ("true", "false"))
+    typed = repr(str(value)[:40])
     if isinstance(allowed, range):
-        wanted = f"a whole number from {allowed[0]} to {allowed[-1]}"
-    else:
-        wanted = f"{', '.join(allowed[:-1])} or {allowed[-1]}"
-    return Refusal(f"{key} must be {wanted}, not {str(value)[:40]!r}.")
+        return Refusal(
+            msg(
+                "{rule} must be a whole number from {least} to {most}, not {typed}.",
+                rule=key,
+                least=allowed[0],
+                most=allowed[-1],
+                typed=typed,
+            )
+        )
+    return Refusal(
+        msg("{rule} must be {values}, not {typed}.", rule=key, values=either(allowed), typed=typed)
+    )

@@ -9,7 +9,18 @@ around. At the edge, a `Language` turns it into text:
 """
 
 from bot.words.language import ENGLISH, Language, language
-from bot.words.message import Figure, Message, Text, figure, joined, listed, msg, msg_in, plural
+from bot.words.message import (
+    Figure,
+    Message,
+    Text,
+    either,
+    figure,
+    joined,
+    listed,
+    msg,
+    msg_in,
+    plural,
+)
 
 __all__ = [
     "ENGLISH",
@@ -17,6 +28,7 @@ __all__ = [
     "Language",
     "Message",
     "Text",
+    "either",
     "figure",
     "joined",
     "language",

@@ -63,3 +63,9 @@ def listed(items: Iterable[Text]) -> Text:
     """Write `Ann, Bob and Cy`."""
     *first, last = list(items) or [""]
     return msg("{first} and {last}", first=joined(first, ", "), last=last) if first else last
+
+
+def either(items: Iterable[Text]) -> Text:
+    """Write `hit, stand or double`."""
+    *first, last = list(items) or [""]
+    return msg("{first} or {last}", first=joined(first, ", "), last=last) if first else last

@@ -114,7 +114,7 @@ def story(game: Game, table: Table, events: Iterable[Event]) -> Iterator[tuple[E
     """Tell each of the events that followed `table`."""
     for event in events:
         before, table = table.round, evolve(table, event)
-        yield event, narrate(event, before, table.round, game.name, face)
+        yield event, str(narrate(event, before, table.round, game.name, face))
 
 
 def picture(game: Game, round_: Round) -> str:

@@ -68,9 +68,9 @@ def _story(
             continue
         boxes = [box for box in after.boxes if box.player in players] if before is None else []
         for box in boxes:
-            yield narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__)
+            yield str(narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__))
         if isinstance(event, Dealt | DealerPlayed) or getattr(event, "player", 0) in players:
-            yield narrate(event, before, after, names.__getitem__, "`{}`".format)
+            yield str(narrate(event, before, after, names.__getitem__, "`{}`".format))
         for box in boxes:
             for side in side_bets(box, after):
                 result = f"{side.line.name if side.line else 'lost'}, {signed(side.net)}"
