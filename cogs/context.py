@@ -1,6 +1,7 @@
 """An interaction as a cog sees it: who asked and where, and the ways to answer."""
 
 from functools import cached_property
+from typing import Any
 
 import discord
 
@@ -20,6 +21,12 @@ class Context(Reply):
             raise Refusal(msg("Blackjack is played in servers. Use this command in one."))
         parent = channel.parent_id if isinstance(channel, discord.Thread) else None
         return Request(guild, channel.id, parent, *person(interaction.user), interaction.id)
+
+    @property
+    def chosen(self) -> list[str]:
+        """Return the values that were chosen in a select."""
+        data: Any = self.interaction.data
+        return list(data.get("values", ()))
 
     def check_owner(self, user: int) -> None:
         if user != self.request.user:

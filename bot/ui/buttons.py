@@ -1,4 +1,4 @@
-"""Buttons and their ids.
+"""Buttons, selects and their ids.
 
 An id is `bj:action:number:number...`. Posted buttons outlive releases, so an action's name and
 the meaning of its numbers never change.
@@ -17,6 +17,15 @@ _ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.bu
 class Button(NamedTuple):
     row: int
     component: dict[str, Any]
+
+
+class Option(NamedTuple):
+    """One line of a select. The handler finds the chosen `value` in `ctx.chosen`."""
+
+    value: str
+    label: str
+    description: str | None = None
+    default: bool = False
 
 
 class _Rows(discord.ui.View):
@@ -63,6 +72,45 @@ def button(
         "label": label,
         "custom_id": custom_id(action, *numbers),
         "disabled": not enabled,
+    }
+    return Button(row, component)
+
+
+def select(
+    placeholder: str, action: str, *numbers: int, options: Iterable[Option], row: int
+) -> Button:
+    """Return a menu of up to 25 options, of which one is chosen. It fills its row."""
+    component = {
+        "type": discord.ComponentType.string_select.value,
+        "custom_id": custom_id(action, *numbers),
+        "placeholder": placeholder[:150],
+        "options": [
+            {"value": value, "label": label[:100], "default": default}
+            | ({"description": description[:100]} if description else {})
+            for value, label, description, default in options
+        ],
+    }
+    return Button(row, component)
+
+
+def channel_select(
+    placeholder: str,
+    action: str,
+    *numbers: int,
+    kinds: Iterable[discord.ChannelType],
+    chosen: Iterable[int],
+    most: int,
+    row: int,
+) -> Button:
+    """Return a menu of the server's channels, which may be left empty. It fills its row."""
+    component = {
+        "type": discord.ComponentType.channel_select.value,
+        "custom_id": custom_id(action, *numbers),
+        "placeholder": placeholder[:150],
+        "channel_types": [kind.value for kind in kinds],
+        "default_values": [{"id": str(channel), "type": "channel"} for channel in chosen],
+        "min_values": 0,
+        "max_values": most,
     }
     return Button(row, component)
 
