@@ -178,8 +178,8 @@ async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
             )
         state = after.version, after.deadline, step.shown_round
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
-    await tx.insert("log", [step.row for step in steps])
-    await tx.insert("rounds", rounds)
+    await tx.insert("log (channel, table_no, seq, events, crc)", [step.row for step in steps])
+    await tx.insert("rounds (channel, table_no, round, commitment_seq, rules_seq)", rounds)
     await tx.insert(
         "tables (channel, table_no, guild, version, deadline, shown_round, snapshot, snapshot_crc)",
         tables,

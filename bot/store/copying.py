@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 
 from bot.engine.refusal import Refusal
-from bot.store.connect import upgrade
 from bot.store.database import Database, Row, Transaction, marks
+from bot.store.schema import upgrade
 
 _PAGE = 5_000
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault, FaultLog
@@ -22,10 +22,20 @@ def unchanged(why: str, cause: object) -> Unavailable:
     return Unavailable(message, cause)
 
 
+class Layout(NamedTuple):
+    """Each table's columns with their types, as `BIGINT NOT NULL`, and the indexes' names."""
+
+    tables: Mapping[str, Mapping[str, str]]
+    indexes: frozenset[str]
+
+
 class Transaction(ABC):
     """SQL with `?` for parameters."""
 
-    WORDS: ClassVar[Mapping[str, str]]
+    DIALECT: ClassVar[str]  # as in the name of a migration for this database alone
+    WORDS: ClassVar[Mapping[str, str]]  # what a migration's `{id}` and `{clustered}` stand for
+    COLUMNS: ClassVar[str]  # selects each column's table, name and type, and whether it is required
+    INDEXES: ClassVar[str]  # selects each index's name
     FOR_UPDATE: str  # ends a SELECT whose rows the transaction may go on to change
 
     @abstractmethod
@@ -34,6 +44,10 @@ class Transaction(ABC):
 
     @abstractmethod
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+    @abstractmethod
+    async def run_script(self, script: str) -> None:
+        """Run any number of statements that have no parameters."""
 
     @abstractmethod
     async def lock_schema(self) -> list[str]:
@@ -47,10 +61,20 @@ class Transaction(ABC):
         row = await self.one(sql, *parameters)
         return row[0] if row else None
 
+    async def layout(self) -> Layout:
+        tables: dict[str, dict[str, str]] = {}
+        for table, column, kind, required in await self.run(self.COLUMNS):
+            tables.setdefault(table, {})[column] = kind.upper() + (" NOT NULL" if required else "")
+        return Layout(tables, frozenset(name for (name,) in await self.run(self.INDEXES)))
+
     async def insert(self, into: str, rows: Sequence[Row], then: str = "") -> None:
-        """Insert many rows with few statements, as each costs a round trip or a GIL handover."""
-        if not rows:
-            return
+        """Insert rows into `table (column, ...)`."""
+        assert into.endswith(")"), f"name the columns of {into}, so that it can gain more"
+        if rows:
+            await self._insert(into, rows, then)
+
+    async def _insert(self, into: str, rows: Sequence[Row], then: str) -> None:
+        # Few statements, as each costs a round trip or a GIL handover.
         values, most = f"({marks(rows[0])})", _MOST_PARAMETERS // len(rows[0])
         for start in range(0, len(rows), most):
             some = rows[start : start + most]

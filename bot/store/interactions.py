@@ -24,7 +24,7 @@ async def seen(tx: Transaction, ids: Collection[int]) -> set[int]:
 
 
 async def remember(tx: Transaction, ids: Collection[int], now: int) -> None:
-    await tx.insert("interactions", [(interaction, now) for interaction in ids])
+    await tx.insert("interactions (id, at)", [(interaction, now) for interaction in ids])
 
 
 async def claim(tx: Transaction, interaction: int, now: int) -> None:

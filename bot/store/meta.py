@@ -10,13 +10,15 @@ async def get(tx: Transaction, key: str) -> str | None:
 
 async def put(tx: Transaction, key: str, value: str) -> None:
     await tx.insert(
-        "meta", [(key, value)], "ON CONFLICT (key) DO UPDATE SET value = excluded.value"
+        "meta (key, value)",
+        [(key, value)],
+        "ON CONFLICT (key) DO UPDATE SET value = excluded.value",
     )
 
 
 async def take_turn(tx: Transaction, key: str, now: int, gap_ms: int) -> int:
     """Claim a turn if the last one, by any process, was `gap_ms` ago. Else return the wait."""
-    await tx.insert("meta", [(key, "0")], "ON CONFLICT (key) DO NOTHING")
+    await tx.insert("meta (key, value)", [(key, "0")], "ON CONFLICT (key) DO NOTHING")
     last = int(await tx.value(f"SELECT value FROM meta WHERE key = ? {tx.FOR_UPDATE}", key))
     # A turn far in the future was taken under a wrong clock.
     if abs(now - last) < gap_ms:

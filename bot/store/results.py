@@ -125,13 +125,17 @@ async def save_grades(
 
     ranks = accuracy(now.correct, now.decisions), accuracy(now.week_correct, now.week_decisions)
     await tx.run("DELETE FROM skills WHERE id = ?", account.id)
-    await tx.insert("skills", [(account.id, account.guild, account.season, *astuple(now), *ranks)])
+    await tx.insert(
+        "skills (id, guild, season, decisions, correct, week, week_decisions, week_correct,"
+        " edge_cost, mistake_cost, accuracy, week_accuracy)",
+        [(account.id, account.guild, account.season, *astuple(now), *ranks)],
+    )
     await tx.run_many(
         "UPDATE results SET expected = ? WHERE player = ? AND n = ?",
         [(amount, account.id, n) for n, amount in expected],
     )
     await tx.insert(
-        "mistakes",
+        "mistakes (player, season, mistake, times)",
         [(account.id, account.season, mistake, times) for mistake, times in made.items()],
         "ON CONFLICT (player, season, mistake)"
         " DO UPDATE SET times = mistakes.times + excluded.times",

@@ -78,7 +78,9 @@ async def save_rules(tx: Transaction, guild: int, channel: int, rules: Rules | N
     """Give a channel rules of its own, or with None let it follow the server again."""
     await tx.run("DELETE FROM channel_rules WHERE guild = ? AND channel = ?", guild, channel)
     if rules:
-        await tx.insert("channel_rules", [(guild, channel, json.dumps(rules.as_dict()))])
+        await tx.insert(
+            "channel_rules (guild, channel, rules)", [(guild, channel, json.dumps(rules.as_dict()))]
+        )
 
 
 async def start_season(tx: Transaction, guild: int, settings: Settings) -> None:

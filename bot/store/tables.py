@@ -140,8 +140,13 @@ async def release(
     # The round after the last has a published commitment, which is never replaced: skip it.
     end = max(row[1], last_seq)
     events, table = reopen(Table(channel, number, end), last_round + 2, Chance())
-    await tx.insert("log", [event_log.step_row(table, events)])
-    await tx.insert("rounds", [(channel, number, last_round + 1, end, 0)])
+    await tx.insert(
+        "log (channel, table_no, seq, events, crc)", [event_log.step_row(table, events)]
+    )
+    await tx.insert(
+        "rounds (channel, table_no, round, commitment_seq, rules_seq)",
+        [(channel, number, last_round + 1, end, 0)],
+    )
     await tx.run(
         "UPDATE tables SET version = ?, first_seq = ?, deadline = NULL, snapshot = NULL"
         f" WHERE {_KEY}",

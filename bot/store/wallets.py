@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import fields
 from operator import attrgetter
 
-from bot.store import meta, servers
+from bot.store import meta, personal, servers
 from bot.store.account import Account, week_of
 from bot.store.database import Row, Transaction, marks
 from bot.store.movements import Movement, Reason
@@ -77,8 +77,7 @@ class Wallets:
         kept = attrgetter(*_OUTLASTING.split(", "))(account)
         digest = await self._digest(account.guild, account.user_id)
         await self._tx.insert(f"erased (digest, {_OUTLASTING})", [(digest, *kept)])
-        await self._tx.run("DELETE FROM skills WHERE id = ?", account.id)
-        await self._tx.run("DELETE FROM mistakes WHERE player = ?", account.id)
+        await personal.erase(self._tx, account.id)
         self.mint(account, Reason.ERASE, -account.balance)
         account.clear_record()
         account.user_id = account.name = None

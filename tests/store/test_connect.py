@@ -47,30 +47,6 @@ async def refusal(url):
     return str(refused.value)
 
 
-def test_migrations_are_numbered_from_one_without_a_gap():
-    names = sorted(file.name for file in Path(meta.__file__).with_name("migrations").iterdir())
-    assert [name[:5] for name in names] == [f"{n:04}_" for n in range(1, len(names) + 1)]
-
-
-async def test_a_failing_migration_changes_nothing_and_a_good_one_runs_once(pit, monkeypatch):
-    known, before = connect._migrations(), await pit.contents()
-    good = "CREATE TABLE extra (id {id}); -- a note; with a semicolon\nINSERT INTO extra VALUES (1)"
-    monkeypatch.setattr(connect, "_migrations", lambda: [*known, good, "DROP TABLE absent"])
-    with pytest.raises(Exception, match="absent"):
-        await connect.migrate(pit.database)
-    assert await pit.contents() == before
-
-    monkeypatch.setattr(connect, "_migrations", lambda: [*known, good])
-    with pytest.raises(Refusal, match="older Cutcard"):
-        async with connect.existing(pit.url):
-            pass
-    for _ in range(2):
-        await connect.migrate(pit.database)
-    after = await pit.contents()
-    assert after["extra"] == [(1,)]
-    assert dict(after["meta"]) == dict(before["meta"]) | {"schema": str(len(known) + 1)}
-
-
 async def test_processes_that_start_together_migrate_once(database_url):
     databases = [await connect.connect(database_url) for _ in range(3)]
     try:

@@ -35,6 +35,14 @@ def trouble(error: sqlite3.Error) -> str | None:
 class _Job(Transaction, Generic[T]):
     """A whole transaction. Its methods never suspend, so its work runs to the end in one go."""
 
+    DIALECT = "sqlite"
+    # `{id}` is an INTEGER here, of 64 bits and never empty: what PostgreSQL calls BIGINT NOT NULL.
+    COLUMNS = (
+        "SELECT t.name, c.name, CASE WHEN c.pk AND c.type = 'INTEGER' THEN 'BIGINT' ELSE c.type"
+        ' END, c."notnull" OR c.pk FROM sqlite_master t, pragma_table_info(t.name) c'
+        " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid"
+    )
+    INDEXES = "SELECT name FROM sqlite_master WHERE type = 'index' AND name NOT LIKE 'sqlite%'"
     WORDS: ClassVar[Mapping[str, str]] = {"id": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"}
     FOR_UPDATE = ""
     result: T
@@ -66,11 +74,29 @@ class _Job(Transaction, Generic[T]):
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
         self._connection.executemany(sql, rows)
 
+    async def run_script(self, script: str) -> None:
+        # Not `executescript`, which would commit the transaction first.
+        statement = ""
+        for piece in script.split(";"):
+            statement += f"{piece};"
+            if sqlite3.complete_statement(statement):
+                await self.run(statement)
+                statement = ""
+        await self.run(statement.removesuffix(";"))  # what stands before a closing comment
+
     async def lock_schema(self) -> list[str]:
         rows = await self.run(
             "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         )
         return [name for (name,) in rows]
+
+
+def in_memory(work: Work[T]) -> T:
+    """Do the work on an empty database that is then thrown away."""
+    job = _Job("BEGIN", work)
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        job.perform(connection)
+    return job.result
 
 
 class _Connection(sqlite3.Connection):
