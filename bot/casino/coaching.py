@@ -1,7 +1,7 @@
 """Hints, reviews, and grading players' rounds when the casino is quiet or someone asks."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -14,18 +14,18 @@ from bot.coach.grading import Advice, Graded, RoundGrade
 from bot.engine import commands
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
-from bot.store import results
+from bot.store import results, ungraded
 from bot.store.account import week_of
 from bot.store.database import Database, Transaction
 from bot.store.faults import Fault
 from bot.store.results import Result
+from bot.store.ungraded import Place
 from bot.store.wallets import Wallets
 
 _QUIET_SECONDS = 120
-_OVERDUE_MS = 15 * 60_000  # a large casino is never quiet, and its boards must fill all the same
+_MOST_WAITS = 8  # for quiet: a large casino is never quiet, and its boards must fill all the same
 _ROUNDS_AT_ONCE = 25
 _BATCHES_WHEN_ASKED = 4
-_BATCHES_WHEN_OVERDUE = 200
 
 Where = tuple[int, int, int]  # a round's channel, table and number
 
@@ -39,19 +39,29 @@ class Coaching:
         self._clock = clock
         self._is_ours = is_ours
         # Two, so that a hint never queues behind a chart or a house edge.
-        self.quick = Worker(clock, most_waiting=50, niceness=5)
-        self.slow = Worker(clock, most_waiting=10, niceness=15)
+        self.quick = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
+        self.slow = Worker(clock, most_waiting=10, niceness=10, seconds=30)
         self._watching: Timer | None = None
         self._steps_seen = 0
-        self._behind_since: int | None = None
+        self._waits = 0  # since background grading last reached the last player
+        self._place = Place()  # where it has got to
 
-    async def hint(self, request: Request, number: int, round_number: int, version: int) -> Advice:
-        """Advise on the player's decision, and note in the log that they asked."""
-        self.quick.check_free()
+    async def hint(
+        self,
+        request: Request,
+        number: int,
+        round_number: int,
+        version: int,
+        deliver: Callable[[Advice], Awaitable[bool]] | None = None,
+    ) -> Advice:
+        """Advise on the player's decision. `deliver` shows the advice, and says if it arrived.
+
+        Only then does the log note the hint, which keeps the move out of the player's accuracy.
+        """
         live = await self._tables.get(request.guild, request.channel, number)
         player = live.player_of(request.user)
         hint = commands.TakeHint(player, round_number, version)
-        await self._tables.apply(live, hint, request.interaction)
+        self._tables.check(live, hint)
         round_ = live.state.live
         box = round_.box(player) if round_ else None
         if not round_ or not box or box not in round_.awaited:
@@ -59,7 +69,12 @@ class Coaching:
         missed = live.state.cards_since(version)
         seen, now = grading.situation(round_, box, missed), self._clock.now()
         account = await self._database.read(lambda tx: Wallets(tx, now).peek(player))
-        return await self.quick.run(grading.advise, seen, account.balance)
+        advice = await self.quick.run(grading.advise, seen, account.balance)
+        self._tables.check(live, hint)  # they may have moved while the coach worked
+        if deliver is None or await deliver(advice):
+            with suppress(Refusal, Fault):  # they have their answer, and a fault was logged
+                await self._tables.apply(live, hint, request.interaction)
+        return advice
 
     async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
         spare = await self._database.read(lambda tx: results.spare(tx, player, *where))
@@ -76,36 +91,51 @@ class Coaching:
         """Grade a bounded number of a server's rounds now, if the coach has time."""
         with suppress(Refusal, Fault):
             for _ in range(_BATCHES_WHEN_ASKED):
-                found = await self._database.read(lambda tx: results.ungraded(tx, guild))
-                if not found or found[0] != guild:
+                found = await self._next_after(Place(guild))
+                if not found or found.guild != guild:
                     return
-                await self._grade_some(found[1])
+                await self._grade_some(found.player)
 
     def watch_for_quiet(self) -> None:
         if self._watching is None:
             self._steps_seen = self._tables.steps
-            self._behind_since = self._behind_since or self._clock.now()
-            self._watching = self._clock.later(_QUIET_SECONDS, self._grade_while_quiet)
+            self._watching = self._clock.later(_QUIET_SECONDS, self._grade_in_background)
 
-    async def _grade_while_quiet(self) -> None:
-        finished, after, now = False, 0, self._clock.now()
-        owed = _BATCHES_WHEN_OVERDUE if now - (self._behind_since or now) > _OVERDUE_MS else 0
+    async def _grade_in_background(self) -> None:
+        self._waits += 1
+        from_first, reached_last = self._place == Place(), False
         try:
-            while (owed > 0 or self._tables.steps == self._steps_seen) and not finished:
-                found = await self._database.read(partial(results.ungraded, first_guild=after + 1))
-                if not found:
-                    finished, self._behind_since = True, None
-                elif not self._is_ours(found[0]):
-                    after = found[0]
-                else:
-                    await self._grade_some(found[1])
-                    owed -= 1
-        except (Refusal, Fault):
-            pass  # the coach is busy, or there is a fault, which was logged: try again later
+            # If the coach is busy, or there is a fault, which was logged, try again later.
+            with suppress(Refusal, Fault):
+                reached_last = await self._grade_onwards()
         finally:
             self._watching = None
-        if not finished or self._tables.steps != self._steps_seen:
+        if not (from_first and reached_last and self._is_quiet()):
             self.watch_for_quiet()
+
+    async def _grade_onwards(self) -> bool:
+        """Grade player after player, from where it last stopped. Say if it reached the last."""
+        while self._may_grade():
+            found = await self._next_after(self._place)
+            if not found:
+                self._place, self._waits = Place(), 0
+                return True
+            if not self._is_ours(found.guild):
+                self._place = Place(found.guild + 1)
+                continue
+            self._place = found  # first, so that a player whose grading fails holds up nobody
+            while await self._grade_some(found.player) and self._may_grade():
+                pass
+        return False
+
+    def _is_quiet(self) -> bool:
+        return self._tables.steps == self._steps_seen
+
+    def _may_grade(self) -> bool:
+        return self._is_quiet() or self._waits >= _MOST_WAITS
+
+    async def _next_after(self, place: Place) -> Place | None:
+        return await self._database.read(partial(ungraded.next_after, place=place))
 
     async def _grade_some(self, player: int) -> bool:
         """Grade a player's oldest ungraded rounds. Say whether there are more."""

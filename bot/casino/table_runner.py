@@ -111,6 +111,10 @@ class TableRunner:
                 await self._commit(live, decision, interaction, newcomer)
         return bool(decision.events)
 
+    def check(self, live: LiveTable, command: Command) -> None:
+        """Raise the refusal that a command would meet now, if any. Nothing is changed."""
+        self._decide(live, command)
+
     async def apply_if(
         self, live: LiveTable, still: Callable[[Table], bool], command: Command
     ) -> bool:
