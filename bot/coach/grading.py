@@ -50,20 +50,27 @@ class Situation(NamedTuple):
 class Advice(NamedTuple):
     """The expected gain of each move that the player can pay for, best first.
 
-    Gains are in hundredths of a chip. `too_dear` is a better move that they lack the chips for.
+    Gains are in hundredths of a chip, for the cards really left. `chart` is basic strategy's move
+    among these, and `too_dear` the one that it would make if the player had the chips.
     """
 
     situation: Situation
     values: dict[Move, float]
+    chart: Move
     too_dear: Move | None = None
 
     @property
     def best(self) -> Move:
         return next(iter(self.values))
 
+    def gain(self, move: Move) -> float:
+        """Return how much more a move is worth than the chart's."""
+        gained = self.values[move] - self.values[self.chart]
+        return gained if abs(gained) > _TIE * self.situation.bet else 0.0
+
     def cost(self, move: Move) -> float:
-        lost = self.values[self.best] - self.values[move]
-        return lost if lost > _TIE * self.situation.bet else 0.0
+        """Return what a mistake loses. A move that is as good as the chart's is no mistake."""
+        return max(0.0, -self.gain(move))
 
 
 class Graded(NamedTuple):
@@ -114,6 +121,7 @@ def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
 
 def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
     from bot.coach.odds import move_values
+    from bot.coach.strategy import chart_move
 
     position = seen.position
     if Move.INSURE in position.moves:
@@ -124,7 +132,13 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
     ranked = sorted(map(Move, per_bet), key=lambda move: -per_bet[move])
     prices = {Move.DOUBLE: seen.bet, Move.SPLIT: seen.bet, Move.INSURE: seen.bet // 2}
     values = {move: per_bet[move] * seen.bet for move in ranked if prices.get(move, 0) <= funds}
-    return Advice(seen, values, None if ranked[0] in values else ranked[0])
+    if Move.INSURE in position.moves:
+        return Advice(seen, values, Move.DECLINE)
+    # A split ace that may only stand or split again can find neither move in the chart.
+    chart, with_chips = (
+        Move(chart_move(position, moves) or moves[0]) for moves in (list(values), ranked)
+    )
+    return Advice(seen, values, chart, None if with_chips in values else with_chips)
 
 
 def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list[Graded]:

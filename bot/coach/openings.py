@@ -1,7 +1,7 @@
 """Every deal off the top of a fresh shoe, with the value of each move."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -42,20 +42,15 @@ def rules_of_play(rules: Rules) -> Rules:
     )
 
 
-def best_openings(rules: Rules) -> tuple[Opening, ...]:
+def best_openings(rules: Rules, upcards: Iterable[int] = VALUES) -> list[Opening]:
     """Return the openings when what follows the first move is perfect."""
-    return _best_openings(rules_of_play(rules))
+    played = rules_of_play(rules)
+    return [opening for upcard in upcards for opening in _best_openings(played, upcard)]
 
 
-@lru_cache(maxsize=32)
-def _best_openings(rules: Rules) -> tuple[Opening, ...]:
-    return tuple(
-        opening
-        for upcard in VALUES
-        for opening in openings(
-            rules, upcard, None, lambda card, returns: unsplit_plan(rules, card, returns)
-        )
-    )
+@lru_cache(maxsize=320)
+def _best_openings(rules: Rules, upcard: int) -> tuple[Opening, ...]:
+    return tuple(openings(rules, upcard, None, partial(unsplit_plan, rules)))
 
 
 def openings(

@@ -6,10 +6,11 @@ how often it is dealt from a fresh shoe.
 
 from collections import defaultdict
 from collections.abc import Container, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from bot.coach.openings import Opening, best_openings
-from bot.coach.position import VALUES, best_total
+from bot.coach.openings import Opening, best_openings, rules_of_play
+from bot.coach.position import VALUES, Position, best_total
 from bot.engine.rules import Rules
 
 # A cell's moves, best first, down to one that cannot be ruled out.
@@ -42,29 +43,47 @@ class Chart(NamedTuple):
 
 
 def basic_strategy(rules: Rules) -> Chart:
-    dealt: defaultdict[tuple[str, int, int], list[Opening]] = defaultdict(list)
-    for opening in best_openings(rules):
-        hand = opening.hand
-        kind = "soft" if 1 in hand else "hard"
-        dealt[kind, best_total(sum(hand), 1 in hand), opening.upcard].append(opening)
-        if "split" in opening.values:
-            dealt["pairs", hand[0], opening.upcard].append(opening)
+    columns = [_column(rules_of_play(rules), upcard) for upcard in VALUES]
 
     def rows(kind: str, keys: range) -> dict[int, tuple[Cell, ...]]:
-        cell = _ranked if kind == "pairs" else _for_total
-        return {key: tuple(cell(dealt[kind, key, up]) for up in VALUES) for key in keys}
+        return {key: tuple(column[kind, key] for column in columns) for key in keys}
 
-    twenty_one = {21: (("stand",),) * 10}
     return Chart(
-        rows("hard", range(4, 21)) | twenty_one,
-        rows("soft", range(12, 21)) | twenty_one,
+        rows("hard", range(4, 22)),
+        rows("soft", range(12, 22)),
         rows("pairs", VALUES) if rules.max_hands > 1 else {},
     )
+
+
+def chart_move(position: Position, allowed: Container[str]) -> str | None:
+    """Return the chart's move among those allowed, if it has one. Only one column is computed."""
+    hand = position.hand
+    row = ("pairs", hand[0]) if "split" in allowed else _row(hand)
+    cell = _column(rules_of_play(position.rules), position.upcard)[row]
+    return next((move for move in cell if move in allowed), None)
 
 
 def code(cell: Cell) -> str:
     """Write a cell as charts do: `H`, or `Dh` for double if allowed and otherwise hit."""
     return "".join(_LETTERS[move] for move in cell[:2]).capitalize()
+
+
+def _row(hand: tuple[int, ...]) -> tuple[str, int]:
+    total = best_total(sum(hand), 1 in hand)
+    return "hard" if total == sum(hand) else "soft", total
+
+
+@lru_cache(maxsize=2048)
+def _column(rules: Rules, upcard: int) -> Mapping[tuple[str, int], Cell]:
+    """Return the cells under one upcard, by the kind of row and its total or card."""
+    totals: defaultdict[tuple[str, int], list[Opening]] = defaultdict(list)
+    cells: dict[tuple[str, int], Cell] = {("hard", 21): ("stand",), ("soft", 21): ("stand",)}
+    for opening in best_openings(rules, [upcard]):
+        if opening.values:
+            totals[_row(opening.hand)].append(opening)
+        if "split" in opening.values:
+            cells["pairs", opening.hand[0]] = _ranked([opening])
+    return cells | {row: _for_total(dealt) for row, dealt in totals.items()}
 
 
 def _for_total(dealt: list[Opening]) -> Cell:

@@ -10,8 +10,10 @@ from bot.engine.hands import Move
 from bot.engine.narration import FORCED_NOTES
 from bot.engine.score import score
 from bot.ui.images.card_emojis import text_cards
+from bot.ui.reports.reasons import reason
 from bot.ui.text import counted, length, plain
 from bot.ui.theme import FELT
+from bot.words import Message, joined, msg, msg_in
 
 LABELS = {move: move.title() for move in Move} | {
     Move.INSURE: "Insurance",
@@ -28,6 +30,40 @@ _DOING = {
 }
 
 _ROOM = 3800  # of a description's 4,096, leaving some for the verdict
+
+
+def move_name(move: Move) -> Message:
+    """Name a move as its button does."""
+    return {
+        Move.HIT: msg_in("button", "Hit"),
+        Move.STAND: msg_in("button", "Stand"),
+        Move.DOUBLE: msg_in("button", "Double"),
+        Move.SPLIT: msg_in("button", "Split"),
+        Move.SURRENDER: msg_in("button", "Surrender"),
+        Move.INSURE: msg_in("button", "Insurance"),
+        Move.DECLINE: msg_in("button", "No insurance"),
+    }[move]
+
+
+def hint_line(advice: Advice) -> Message:
+    """Give a hint in a line, to be shown on the table."""
+    best = msg("Best move: **{move}**.", move=move_name(advice.chart))
+    return joined([best, _why(advice), _aside(advice)])
+
+
+def _why(advice: Advice) -> Message:
+    if advice.too_dear:
+        return msg(
+            "The chart says {move}, but you cannot pay for it.", move=move_name(advice.too_dear)
+        )
+    position = advice.situation.position
+    return reason(advice.chart, position.hand, position.upcard)
+
+
+def _aside(advice: Advice) -> Message | None:
+    if advice.gain(advice.best) and not advice.situation.is_rough:
+        return msg("This time, the cards left favour {move}.", move=move_name(advice.best))
+    return None
 
 
 def hint_embed(advice: Advice, unit: str) -> discord.Embed:
@@ -75,7 +111,7 @@ def _reason(advice: Advice) -> str:
         unseen = advice.situation.position.unseen
         tens = unseen[9] / max(sum(unseen), 1)
         return f"Insurance needs over a third of the unseen cards to be tens, and {tens:.1%} are."
-    if not advice.cost(second):
+    if value == less:
         return f"{_DOING[best].capitalize()} and {_DOING[second]} are equally good here."
     if value < 0:
         better = f"{_DOING[best]} loses {gap} less than {_DOING[second]}"
@@ -124,5 +160,5 @@ def _judged(decision: Graded, hand: str) -> str:
     if advice.situation.is_rough:
         return f"➖ {made}. Too few cards were left to grade it"
     if decision.cost:
-        return f"❌ {made}. Best: {LABELS[advice.best]}, cost {decision.cost / CHIP:,.2f}"
+        return f"❌ {made}. Best: {LABELS[advice.chart]}, cost {decision.cost / CHIP:,.2f}"
     return f"✅ {made}, the best move{' that you could pay for' * bool(advice.too_dear)}"

@@ -1,0 +1,124 @@
+"""Why basic strategy makes a move, in one plain sentence.
+
+What a sentence claims is true of a full shoe wherever a chart has that move, under any rules.
+The tests check each claim against the exact figures.
+"""
+
+from collections.abc import Sequence
+
+from bot.coach.position import best_total
+from bot.engine.hands import Move
+from bot.words import Message, Text, msg, msg_in
+
+_WEAK = range(2, 7)  # the upcards from which the dealer busts most
+
+
+def reason(move: Move, hand: Sequence[int], upcard: int) -> Message:
+    """Explain the chart's move. Cards are values, from 1 (an ace) to 10.
+
+    A move that no chart has, and that only the cards left can make best, is explained as that.
+    """
+    total = best_total(sum(hand), 1 in hand)
+    soft = total != sum(hand)
+    pair = hand[0] if len(hand) == 2 and hand[0] == hand[1] else None
+    match move:
+        case Move.HIT:
+            why = _hit(total, soft, upcard)
+        case Move.STAND:
+            why = _stand(total, soft, pair, upcard)
+        case Move.DOUBLE:
+            why = _double(total, soft, upcard)
+        case Move.SPLIT:
+            why = _split(hand[0], upcard)
+        case Move.SURRENDER:
+            why = msg("Played on, hands like this lose over half their bet on average.")
+        case Move.DECLINE:
+            why = msg("Insurance needs one card in three to be worth 10, and a deck has fewer.")
+        case Move.INSURE:
+            why = msg("Over a third of the unseen cards are worth 10, so insurance pays.")
+    return why or msg("The cards that are left make this better than the chart's move.")
+
+
+def card_name(value: int) -> Text:
+    return msg_in("a card", "ace") if value == 1 else str(value)
+
+
+def _hit(total: int, soft: bool, upcard: int) -> Message | None:
+    if soft and total <= 17:
+        return msg(
+            "No card can bust a soft hand, and {total} wins only if the dealer busts.", total=total
+        )
+    if soft and total == 18 and upcard in (9, 10, 1):
+        return msg(
+            "18 loses more than it wins against the dealer's {upcard}, and no card can bust a"
+            " soft hand.",
+            upcard=card_name(upcard),
+        )
+    if total <= 11:
+        return msg("No card can bust {total}, so another one can only help.", total=total)
+    if total == 12:
+        return msg("Only a card worth 10 busts 12, and the dealer usually makes 17 or more.")
+    if total <= 16 and upcard not in _WEAK:
+        return msg(
+            "The dealer's {upcard} makes 17 or more at least 7 times in 10, which beats {total}.",
+            upcard=card_name(upcard),
+            total=total,
+        )
+    return None
+
+
+def _stand(total: int, soft: bool, pair: int | None, upcard: int) -> Message | None:
+    if pair == 10:
+        return msg("20 is already a winning hand on average, so keep it.")
+    if pair == 9 and upcard == 7:
+        return msg("The dealer's 7 makes 17 more often than any other total, and 18 beats that.")
+    if soft and total >= 18:
+        return msg("A card is more likely to lower soft {total} than to raise it.", total=total)
+    if soft or total <= 11:
+        return None
+    if total >= 17:
+        return msg("Most cards would bust {total}, so keep it.", total=total)
+    if upcard in _WEAK:
+        return msg(
+            "The dealer's {upcard} busts over a third of the time, so don't bust first.",
+            upcard=upcard,
+        )
+    return msg("Too few cards would rescue {total} to be worth the risk of busting.", total=total)
+
+
+def _double(total: int, soft: bool, upcard: int) -> Message | None:
+    if soft and upcard in _WEAK:
+        return msg(
+            "The dealer's {upcard} busts often and one card cannot bust a soft hand, so bet more.",
+            upcard=upcard,
+        )
+    if total <= 11:
+        return msg(
+            "With one more card, {total} wins more than it loses against the dealer's {upcard},"
+            " so bet more.",
+            total=total,
+            upcard=card_name(upcard),
+        )
+    return None
+
+
+def _split(card: int, upcard: int) -> Message | None:
+    if card == 1:
+        return msg("Together the aces are only 12, but apart each makes 21 with any card worth 10.")
+    if card in (5, 10):
+        return None
+    if card == 9 and upcard == 8:
+        return msg("The dealer's 8 often ties with 18, but each 9 could make 19 or more.")
+    if upcard in _WEAK and card != 8:
+        return msg(
+            "The dealer's {upcard} busts often, so two hands from {card} do better than one"
+            " of {total}.",
+            upcard=upcard,
+            card=card,
+            total=2 * card,
+        )
+    return msg(
+        "{total} loses more than it wins here, and two hands from {card} do better.",
+        total=2 * card,
+        card=card,
+    )
