@@ -7,6 +7,7 @@ from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
 from bot.ui.reports.advice import review_embed
 from bot.ui.reports.proof import proof, story_embed
+from bot.words import msg, msg_in
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
 from cogs.dispatcher import Route
@@ -44,8 +45,11 @@ class Rounds(BaseCog):
         return await self.casino.reports.round(ctx.request, channel, table, number)
 
     async def _open_past(self, ctx: Context, *which: int) -> None:
-        embed = story_embed(await self._past(ctx, *which))
-        buttons = [button("Review", "past-review", *which), button("Verify", "past-verify", *which)]
+        embed = story_embed(await self._past(ctx, *which), ctx.say)
+        buttons = [
+            button(ctx.say(msg_in("button", "Review")), "past-review", *which),
+            button(ctx.say(msg_in("button", "Verify")), "past-verify", *which),
+        ]
         await ctx.private(embed=embed, view=view(buttons))
 
     async def _review_past(self, ctx: Context, *which: int) -> None:
@@ -62,12 +66,12 @@ class Rounds(BaseCog):
 
     async def _review(self, ctx: Context, past: PastRound) -> None:
         if past.me is None:
-            raise Refusal("You weren't in that round. `/blackjack history` has your own.")
+            raise Refusal(msg("You weren't in that round. `/blackjack history` has your own."))
         where = past.channel, past.table, past.number
         decisions = await self.casino.coaching.review(past.lines, past.me, where)
         embed = review_embed(past.table, past.number, decisions, await self.unit(ctx))
         await ctx.private(embed=embed)
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
-        embed, transcript = proof(past)
+        embed, transcript = proof(past, ctx.say)
         await ctx.private(embed=embed, file=transcript)

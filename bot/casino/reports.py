@@ -19,6 +19,7 @@ from bot.store.results import Result, Skill
 from bot.store.servers import Action
 from bot.store.standings import Board, Standings
 from bot.store.wallets import Wallets
+from bot.words import msg
 
 PAGE = 10
 _CHART_POINTS = 200
@@ -106,8 +107,10 @@ class Reports:
         if latest := here or ([] if table else recent):
             return await self.round(request, latest[0].channel, latest[0].table, latest[0].round)
         raise Refusal(
-            "You have no finished round to check. Play one, or give the `round` and `table` "
-            "that a table's title shows."
+            msg(
+                "You have no finished round to check. Play one, or give the `round` and `table` "
+                "that a table's title shows."
+            )
         )
 
     async def round(self, request: Request, channel: int, table: int, number: int) -> PastRound:
@@ -117,8 +120,12 @@ class Reports:
             lines = await event_log.read_round(tx, request.guild, channel, table, number)
             if not lines:
                 raise Refusal(
-                    f"Table {table} has no finished round {number}. "
-                    "A round can be checked as soon as it ends."
+                    msg(
+                        "Table {table} has no finished round {number}. "
+                        "A round can be checked as soon as it ends.",
+                        table=table,
+                        number=number,
+                    )
                 )
             bets = next(line.event.bets for line in lines if isinstance(line.event, Dealt))
             wallets = Wallets(tx, now)

@@ -6,6 +6,7 @@ from bot.engine.rules import Rules
 from bot.store import servers
 from bot.store.database import Database
 from bot.store.servers import Server
+from bot.words import msg
 
 _MOST_KEPT = 20_000
 
@@ -41,5 +42,7 @@ class Servers:
         allowed = server.settings.channels
         if allowed and request.channel not in allowed and request.parent not in allowed:
             places = ", ".join(f"<#{channel}>" for channel in allowed)
-            raise Refusal(f"Blackjack isn't played in this channel. Go to {places}.")
+            raise Refusal(
+                msg("Blackjack isn't played in this channel. Go to {channels}.", channels=places)
+            )
         return server.rules(request.channel, request.parent)

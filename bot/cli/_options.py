@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
+from bot.casino.parsing.amounts import NotAnAmount
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS, Rules
 
@@ -34,7 +35,7 @@ def read_rules(pairs: Iterable[str]) -> Rules:
 
 def without_suggestions(refusal: Refusal) -> str:
     """Return why an amount was refused, less the shares of a balance that it suggests."""
-    return str(refusal).partition(" Try ")[0]
+    return str(refusal.reason if isinstance(refusal, NotAnAmount) else refusal)
 
 
 def words(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from bot.casino.parsing.numerals import NUMBER, readings, simplify
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
+from bot.words import either, figure, joined, msg
 
 MAX_LENGTH = 40
 
@@ -14,6 +15,16 @@ _SCALES = {
     **dict.fromkeys(("m", "м", "million"), 1_000_000),
 }
 _SHARE = r"all[ -]?in|all|max|half"
+
+
+class NotAnAmount(Refusal):
+    """`reason` leaves out the examples, some of which make no sense where there is no balance."""
+
+    reason = msg("That is not an amount.")
+
+    def __init__(self) -> None:
+        # Translators: players must type "half" and "all" in English.
+        super().__init__(joined([self.reason, msg("Try 100, 2.5k, 25%, half or all.")]))
 
 
 def needs_balance(text: str) -> bool:
@@ -33,12 +44,12 @@ def parse_amount(
     2010
     """
     if len(text) > MAX_LENGTH:
-        raise Refusal(f"That amount is too long: at most {MAX_LENGTH} characters.")
+        raise Refusal(msg("That amount is too long: at most {most} characters.", most=MAX_LENGTH))
     found = _grammar(unit).fullmatch(simplify(text))
     if not found:
-        raise Refusal("That is not an amount. Try 100, 2.5k, 25%, half or all.")
+        raise NotAnAmount
     if "-" in (found["sign"], found["inner_sign"]):
-        raise Refusal("An amount cannot be negative.")
+        raise Refusal(msg("An amount cannot be negative."))
     if found["share"] == "half":
         return _rounded_down(Fraction(balance, 2))
     if found["share"]:
@@ -49,8 +60,8 @@ def parse_amount(
     count = _scaled(number, _SCALES[scale]) if scale else _unscaled(number)
     if count.denominator != 1:
         lower = int(count)
-        nearest = f"{lower:,} or {lower + 1:,}" if lower else "1"
-        raise Refusal(f"An amount must be a whole number, such as {nearest}.")
+        nearest = either([figure(lower), figure(lower + 1)]) if lower else "1"
+        raise Refusal(msg("An amount must be a whole number, such as {nearest}.", nearest=nearest))
     return int(count) * CHIP
 
 
@@ -74,8 +85,10 @@ def _unscaled(number: str) -> Fraction:
     assert decimal is not None
     if decimal and decimal.denominator == 1 and re.search("[.,]0{3,}$", number):
         raise Refusal(
-            "That amount is ambiguous: its last zeros could be thousands or decimals. "
-            "Write it without separators."
+            msg(
+                "That amount is ambiguous: its last zeros could be thousands or decimals. "
+                "Write it without separators."
+            )
         )
     return decimal
 
@@ -84,8 +97,11 @@ def _scaled(number: str, scale: int) -> Fraction:
     values = sorted({value * scale for value in readings(number) if value is not None})
     if len(values) > 1:
         raise Refusal(
-            f"That amount is ambiguous: it could be {int(values[0]):,} or {int(values[1]):,}. "
-            "Write it out in full."
+            msg(
+                "That amount is ambiguous: it could be {less} or {more}. Write it out in full.",
+                less=figure(int(values[0])),
+                more=figure(int(values[1])),
+            )
         )
     return Fraction(values[0])
 
@@ -96,7 +112,13 @@ def _percentage(number: str) -> Fraction:
         return Fraction(grouped or 0)
     # 33.333% is plainly a third, but 1,000% is not plainly one per cent.
     if grouped is not None and decimal.denominator == 1:
-        raise Refusal(f"That percentage is ambiguous: it could be {decimal}% or {grouped}%.")
+        raise Refusal(
+            msg(
+                "That percentage is ambiguous: it could be {less}% or {more}%.",
+                less=decimal,
+                more=grouped,
+            )
+        )
     return decimal
 
 

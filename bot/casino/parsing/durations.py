@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from bot.casino.parsing.numerals import NUMBER, readings, simplify
 from bot.engine.refusal import Refusal
+from bot.words import joined, msg
 
 MAX_LENGTH = 60
 
@@ -33,7 +34,8 @@ _TERM = re.compile(
     rf"(?P<unit>(?:{'|'.join(_UNITS)})(?=s?(?![a-z]))|m(?![a-z])|$)s?"
     r"(?:,|\.(?![0-9]))? ?(?:and )?"
 )
-_EXAMPLES = "Try 12h, 3 days, 1 week or 2 months."
+# Translators: players must type the units in English.
+_EXAMPLES = msg("Try 12h, 3 days, 1 week or 2 months.")
 
 
 def parse_duration(text: str) -> int:
@@ -43,29 +45,29 @@ def parse_duration(text: str) -> int:
     5400
     """
     if len(text) > MAX_LENGTH:
-        raise Refusal(f"That is too long to read: at most {MAX_LENGTH} characters.")
+        raise Refusal(msg("That is too long to read: at most {most} characters.", most=MAX_LENGTH))
     rest = simplify(text).removeprefix("for ")
     seconds, unit = Fraction(0), None
     while rest or unit is None:
         term = _TERM.match(rest)
         if not term:
-            raise Refusal(f"That is not a length of time. {_EXAMPLES}")
+            raise Refusal(joined([msg("That is not a length of time."), _EXAMPLES]))
         unit = _unit(term["unit"], previous=unit)
         seconds += _count(term["count"]) * unit
         rest = rest[term.end() :]
     if not _MINUTE <= seconds <= 5 * _YEAR:
-        raise Refusal("A break lasts from one minute to five years.")
+        raise Refusal(msg("A break lasts from one minute to five years."))
     return round(seconds)
 
 
 def _unit(name: str, previous: int | None) -> int:
     if not name:
-        raise Refusal(f"A number without a unit is ambiguous. {_EXAMPLES}")
+        raise Refusal(joined([msg("A number without a unit is ambiguous."), _EXAMPLES]))
     if name != "m":
         return _UNITS[name]
     if previous in (_HOUR, _DAY):
         return _MINUTE
-    raise Refusal("The unit m is ambiguous. Write minutes or months.")
+    raise Refusal(msg("The unit m is ambiguous. Write minutes or months."))
 
 
 def _count(number: str) -> Fraction:
@@ -74,7 +76,9 @@ def _count(number: str) -> Fraction:
     values = [value for value in readings(number) if value is not None]
     if len(values) > 1:
         raise Refusal(
-            "That number is ambiguous: its separator could mark thousands or decimals. "
-            "Write it without one."
+            msg(
+                "That number is ambiguous: its separator could mark thousands or decimals. "
+                "Write it without one."
+            )
         )
     return Fraction(values[0])

@@ -5,6 +5,7 @@ import unicodedata
 from fractions import Fraction
 
 from bot.engine.refusal import Refusal
+from bot.words import msg
 
 # What a number looks like in simplified text. `readings` judges its separators.
 NUMBER = r"(?:[.,٫]?[0-9]+(?:[.,٫' ][0-9]+)*)"
@@ -56,8 +57,10 @@ def readings(number: str) -> tuple[int | None, Fraction | None]:
     grouped = _whole(number)
     if grouped is None and decimal is None:
         raise Refusal(
-            "That number is ambiguous: its separators mark neither thousands nor decimals. "
-            "Write it without them."
+            msg(
+                "That number is ambiguous: its separators mark neither thousands nor decimals. "
+                "Write it without them."
+            )
         )
     return grouped, decimal
 

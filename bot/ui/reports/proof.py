@@ -9,87 +9,113 @@ import discord
 from bot.casino.reports import PastRound
 from bot.engine.chips import signed
 from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded
+from bot.engine.names import line_name, side_bet_name
 from bot.engine.narration import narrate
-from bot.engine.payout import side_bets
+from bot.engine.payout import SideBet, side_bets
 from bot.engine.transcript import replay_round, transcript
 from bot.engine.verify import Checked, Mismatch, verify_round
-from bot.ui.text import counted, length, named
+from bot.ui.text import length, named
 from bot.ui.theme import FELT
+from bot.words import Language, Message, Text, joined, msg, plural
 
 _ROOM = 4096
 
 
-def story_embed(past: PastRound) -> discord.Embed:
+def story_embed(past: PastRound, say: Language) -> discord.Embed:
     """Tell a round. If it is too long, other players' moves are left out."""
     names = {player: named(name) for player, name in past.names.items()}
-    lines = list(_story(past, names, past.names))
-    if length("\n".join(lines)) > _ROOM:
-        seats = {player: f"Seat {seat}" for seat, player in enumerate(names, start=1)}
-        lines = list(_story(past, seats, [past.me]))
-        mine = f"You were in {seats[past.me].lower()}. " if past.me else ""
-        lines.append(f"\n{mine}The file from **Verify** has every seat's moves.")
-    title = f"Table {past.table}, round {past.number}"
-    return discord.Embed(title=title, description="\n".join(lines), colour=FELT)
+    story = say(joined(_story(past, names, past.names), "\n"))
+    if length(story) > _ROOM:
+        places = {player: place for place, player in enumerate(names, start=1)}
+        seats = {player: msg("Seat {number}", number=place) for player, place in places.items()}
+        mine = msg("You were in seat {number}.", number=places[past.me]) if past.me else None
+        note = joined([mine, msg("The file from **Verify** has every seat's moves.")])
+        story = say(joined([joined(_story(past, seats, [past.me]), "\n"), note], "\n\n"))
+    title = msg("Table {table}, round {number}", table=past.table, number=past.number)
+    return discord.Embed(title=say(title), description=story, colour=FELT)
 
 
-def proof(past: PastRound) -> tuple[discord.Embed, discord.File]:
+def proof(past: PastRound, say: Language) -> tuple[discord.Embed, discord.File]:
     """Check a round, and return the verdict with the transcript."""
-    where = f"Table {past.table}, round {past.number}"
     try:
         checked = verify_round(past.channel, past.table, past.lines)
     except Mismatch as mismatch:
-        text = f"The record contradicts itself at {mismatch}. Show this to the bot's host."
-        embed = discord.Embed(title=f"❌ {where} does not check out", description=text)
-    else:
-        embed = discord.Embed(
-            title=f"✅ {where} checks out", description=_why(checked), colour=FELT
+        title = msg(
+            "❌ Table {table}, round {number} does not check out",
+            table=past.table,
+            number=past.number,
         )
+        # The place is for the host, so it is in English, just as `cutcard verify` words it.
+        text = msg(
+            "The record contradicts itself at {place}. Show this to the bot's host.",
+            place=str(mismatch),
+        )
+        embed = discord.Embed(title=say(title), description=say(text))
+    else:
+        title = msg(
+            "✅ Table {table}, round {number} checks out", table=past.table, number=past.number
+        )
+        embed = discord.Embed(title=say(title), description=say(_why(checked)), colour=FELT)
         for name, value in (
-            ("Commitment", checked.commitment),
-            ("Secret", checked.secret.hex()),
-            (f"Commitment for round {past.number + 1}", checked.next_commitment),
+            (msg("Commitment"), checked.commitment),
+            (msg("Secret"), checked.secret.hex()),
+            (msg("Commitment for round {number}", number=past.number + 1), checked.next_commitment),
         ):
-            embed.add_field(name=name, value=f"`{value}`", inline=False)
-    embed.set_footer(
-        text="To check without trusting this bot, copy the commitment before you bet, "
+            embed.add_field(name=say(name), value=f"`{value}`", inline=False)
+    footer = msg(
+        "To check without trusting this bot, copy the commitment before you bet, "
         "then run cutcard verify on the transcript."
     )
+    embed.set_footer(text=say(footer))
     document = json.dumps(transcript(past.channel, past.table, past.lines), indent=1)
     filename = f"cutcard-table{past.table}-round{past.number}.json"
     return embed, discord.File(io.BytesIO(document.encode()), filename)
 
 
 def _story(
-    past: PastRound, names: Mapping[int, str], players: Container[int | None]
-) -> Iterator[str]:
+    past: PastRound, names: Mapping[int, Text], players: Container[int | None]
+) -> Iterator[Message]:
     """Yield what the dealer and these players did, and what they bet."""
     for event, before, after in replay_round(past.lines):
         if isinstance(event, RoundEnded | Hinted):
             continue
         boxes = [box for box in after.boxes if box.player in players] if before is None else []
         for box in boxes:
-            yield str(narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__))
+            yield narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__)
         if isinstance(event, Dealt | DealerPlayed) or getattr(event, "player", 0) in players:
-            yield str(narrate(event, before, after, names.__getitem__, "`{}`".format))
+            yield narrate(event, before, after, names.__getitem__, "`{}`".format)
         for box in boxes:
             for side in side_bets(box, after):
-                result = f"{side.line.name if side.line else 'lost'}, {signed(side.net)}"
-                yield f"{names[box.player]}'s {side.name}: {result}."
+                yield _side_bet(names[box.player], side)
 
 
-def _why(checked: Checked) -> str:
-    sealed = (
-        "Before the bets, the table showed a commitment: a fingerprint of a secret number. "
-        "The secret is now revealed, and it matches."
-        if checked.announced
-        else "The revealed secret matches the round's commitment. **That commitment was not shown "
-        "before the bets**, as on a new table's first round, so it can't prove that the secret "
-        "was chosen first. A bet made while the table shows the commitment has that proof."
+def _side_bet(name: Text, side: SideBet) -> Message:
+    bet, net = side_bet_name(side), signed(side.net)
+    if not side.line:
+        return msg("{name}'s {side_bet}: lost, {net}.", name=name, side_bet=bet, net=net)
+    line = line_name(side.line)
+    return msg("{name}'s {side_bet}: {line}, {net}.", name=name, side_bet=bet, line=line, net=net)
+
+
+def _why(checked: Checked) -> Message:
+    if checked.announced:
+        sealed = msg(
+            "Before the bets, the table showed a commitment: a fingerprint of a secret number. "
+            "The secret is now revealed, and it matches."
+        )
+    else:
+        sealed = msg(
+            "The revealed secret matches the round's commitment. **That commitment was not shown "
+            "before the bets**, as on a new table's first round, so it can't prove that the secret "
+            "was chosen first. A bet made while the table shows the commitment has that proof."
+        )
+    cards = plural(
+        "The {count} card follows from that secret and from the bets' ids and seeds, "
+        "so it was not changed once the bets were in.",
+        "All {count} cards follow from that secret and from the bets' ids and seeds, "
+        "so none was changed once the bets were in.",
+        len(checked.round.drawn),
     )
-    return (
-        f"- {sealed}\n"
-        f"- All {counted(len(checked.round.drawn), 'card')} follow from that secret and from the "
-        "bets' ids and seeds, so none was changed once the bets were in.\n"
-        "- Every move was legal, and every payout is right.\n\n"
-        "It does not prove that nobody looked: whoever hosts the bot can see the cards."
-    )
+    points = sealed, cards, msg("Every move was legal, and every payout is right.")
+    limit = msg("It does not prove that nobody looked: whoever hosts the bot can see the cards.")
+    return joined([joined([joined(["-", point]) for point in points], "\n"), limit], "\n\n")

@@ -8,6 +8,7 @@ from bot.engine.events import Settled
 from bot.engine.transcript import round_lines
 from bot.ui.reports.proof import proof, story_embed
 from bot.ui.text import length
+from bot.words import ENGLISH
 from tests.engine.game import CHANNEL, Game
 from tests.ui.longest import longest_round
 
@@ -21,7 +22,7 @@ def real_round():
 
 def test_a_proof_holds_the_secret_and_the_transcript_no_name():
     past = real_round()
-    embed, file = proof(past)
+    embed, file = proof(past, ENGLISH)
     data = file.fp.read()
     assert embed.title.startswith("✅")
     assert f"`{json.loads(data)['events'][-1]['secret']}`" in [f.value for f in embed.fields]
@@ -36,7 +37,7 @@ def test_a_wrong_payout_fails_and_is_named():
         else line
         for line in past.lines
     ]
-    embed, _ = proof(past._replace(lines=lines))
+    embed, _ = proof(past._replace(lines=lines), ENGLISH)
     assert embed.title.startswith("❌")
     assert "returned" in embed.description
 
@@ -45,7 +46,7 @@ def test_a_wrong_payout_fails_and_is_named():
 @pytest.mark.parametrize("me", [1, 7, None])
 def test_the_longest_story_fits_and_keeps_every_move_of_mine(name, me):
     names = dict.fromkeys(range(1, 8), name)
-    text = story_embed(PastRound(CHANNEL, 1, 1, longest_round(), names, me)).description
+    text = story_embed(PastRound(CHANNEL, 1, 1, longest_round(), names, me), ENGLISH).description
     assert length(text) <= 4096
     assert "The dealer turns" in text
     assert text.count(" hits ") == 48 or me != 1
