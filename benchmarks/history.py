@@ -123,10 +123,14 @@ def _add_grades_and_actions(database: sqlite3.Connection, now: int) -> None:
         f"""
         UPDATE players SET graded = played;
         UPDATE results SET expected = -5 * n;
-        INSERT INTO skills SELECT id, guild, season, 100, {accuracy} / 10000, {week_of(now)},
+        INSERT INTO skills (id, guild, season, decisions, correct, week, week_decisions,
+            week_correct, edge_cost, mistake_cost, accuracy, week_accuracy)
+            SELECT id, guild, season, 100, {accuracy} / 10000, {week_of(now)},
             100, {accuracy} / 10000, 40, 90, {accuracy}, {accuracy} FROM players;
-        INSERT INTO mistakes SELECT id, season, 'stand|on hard 16 against 10|hit', 3 FROM players;
-        INSERT INTO actions SELECT NULL, guild, {now}, 2, 'grant', id, '100' FROM players
+        INSERT INTO mistakes (player, season, move, hand, total, upcard, best, times)
+            SELECT id, season, 'stand', 'hard', 16, 10, 'hit', 3 FROM players;
+        INSERT INTO actions (guild, at, manager, action, target, facts)
+            SELECT guild, {now}, 2, 'grant', id, '{{"amount": 10000}}' FROM players
             WHERE id % 10 = 1;
         """
     )

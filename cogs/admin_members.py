@@ -12,8 +12,9 @@ from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.store.movements import Reason
 from bot.ui.buttons import button, pager, view
+from bot.ui.reports.actions import actions_embed
 from bot.ui.reports.downloads import ledger_csv
-from bot.ui.reports.ledger import actions_embed, ledger_embed
+from bot.ui.reports.ledger import ledger_embed
 from bot.ui.text import listed, named, plain
 from cogs.base import Amount, BaseCog, served
 from cogs.context import Context, person, present
@@ -130,7 +131,7 @@ class AdminMembers(BaseCog):
     async def _actions(self, ctx: Context, owner: tuple[int, int], page: int) -> dict[str, Any]:
         actions = await self.casino.reports.actions(ctx.request.guild, page)
         buttons = pager("actions", *owner, page=page, more=len(actions) > PAGE)
-        return {"embed": actions_embed(actions[:PAGE], page), "view": view(buttons)}
+        return {"embed": actions_embed(actions[:PAGE], page, ctx.say), "view": view(buttons)}
 
     async def _turn_ledger(
         self, ctx: Context, user: int, until: int, member: int, page: int

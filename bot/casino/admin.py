@@ -40,9 +40,9 @@ PRESETS: Mapping[str, Mapping[str, object]] = {
 
 
 class _Deed(NamedTuple):
-    """What goes on record."""
+    """What goes on record. `bot/ui/reports/actions.py` puts the facts into words."""
 
-    detail: str = ""
+    facts: Mapping[str, object]
     target: int | None = None
 
 
@@ -67,8 +67,8 @@ class Admin:
             new = (await servers.load(tx, request.guild)).rules(channel, parent).changed(changes)
             if changes:
                 await servers.save_rules(tx, request.guild, channel, new)
-            where = "server default" if whole_server else f"channel {channel}"
-            return new, _Deed(f"{where}: {_changes(old.as_dict(), new.as_dict())}")
+            changed = _changes(old.as_dict(), new.as_dict())
+            return new, _Deed({"channel": channel, "changes": changed})
 
         return await self._configure(request, "rules", work)
 
@@ -79,7 +79,7 @@ class Admin:
             old = (await servers.load(tx, request.guild)).settings
             new = change(old)
             await servers.save_settings(tx, request.guild, new)
-            return new, _Deed(_changes(_readable(old), _readable(new)))
+            return new, _Deed({"changes": _changes(asdict(old), asdict(new))})
 
         settings = await self._configure(request, "settings", work)
         for live in self._tables.in_memory(request.guild):
@@ -104,7 +104,7 @@ class Admin:
             elif needs_balance(typed) and account.balance - amount < CHIP:
                 amount = account.balance  # `all` leaves no part of a chip behind
             wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
-            return (amount, account.balance), _Deed(chips(amount), account.id)
+            return (amount, account.balance), _Deed({"amount": amount}, account.id)
 
         return await self._act(request, reason.value, work)
 
@@ -116,7 +116,7 @@ class Admin:
                     "That member is not banned. A break is their own, and can't be lifted."
                 )
             account.banned = int(banned)
-            return account, _Deed(target=account.id)
+            return account, _Deed({}, account.id)
 
         account = await self._act(request, "ban" if banned else "unban", work)
         if banned:
@@ -135,7 +135,7 @@ class Admin:
         numbers = [live.address.number for live in tables]
 
         async def work(_: Transaction, __: Wallets, ___: Account) -> tuple[None, _Deed]:
-            return None, _Deed(f"channel {request.channel}: table {', '.join(map(str, numbers))}")
+            return None, _Deed({"channel": request.channel, "tables": numbers})
 
         await self._act(request, "close", work)
         await self._close(tables)
@@ -152,9 +152,7 @@ class Admin:
             server = await servers.load(tx, request.guild)
             check(server.season)
             await servers.start_season(tx, request.guild, server.settings)
-            return None, _Deed(
-                f"everyone starts again with {chips(server.settings.starting_chips)}"
-            )
+            return None, _Deed({"amount": server.settings.starting_chips})
 
         check((await self._servers.get(request.guild)).season)
         self._bank.resetting += Counter([request.guild])
@@ -198,21 +196,12 @@ class Admin:
         now = self._clock.now()
 
         async def recorded(tx: Transaction, wallets: Wallets, manager: Account) -> T:
-            result, (detail, target) = await work(tx, wallets, manager)
-            await servers.record_action(tx, request.guild, now, manager.id, action, target, detail)
+            result, (facts, target) = await work(tx, wallets, manager)
+            await servers.record_action(tx, request.guild, now, manager.id, action, target, facts)
             return result
 
         return await self._bank.transact(request, recorded)
 
 
-def _readable(settings: Settings) -> dict[str, object]:
-    return asdict(settings) | {
-        "channels": " ".join(map(str, settings.channels)) or "all",
-        "starting_chips": chips(settings.starting_chips),
-        "daily_chips": chips(settings.daily_chips),
-    }
-
-
-def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> str:
-    changed = [f"{key}={value}" for key, value in new.items() if value != old[key]]
-    return ", ".join(changed) or "no change"
+def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in new.items() if value != old[key]}

@@ -11,6 +11,7 @@ from bot.casino.table_runner import TableRunner
 from bot.casino.workers import Worker
 from bot.coach import grading
 from bot.coach.grading import Advice, Graded, RoundGrade
+from bot.coach.mistakes import Mistake
 from bot.engine import commands
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
@@ -163,13 +164,13 @@ async def _save(
     # Someone else may have graded these meanwhile, or a reset or an erasure voided them.
     if played and account.graded == played[0].n - 1:
         skill, expected = await results.skill(tx, account), []
-        mistakes: Counter[str] = Counter()
+        mistakes: Counter[Mistake] = Counter()
         for result, grade in zip(played, grades, strict=True):
             if skill.week != week_of(result.at):
                 skill.week, skill.week_decisions, skill.week_correct = week_of(result.at), 0, 0
             own = [decision for decision in grade.decisions if decision.counts]
             wrong = [decision for decision in own if decision.cost]
-            mistakes.update(f"{d.move}|{d.advice.situation}|{d.advice.best}" for d in wrong)
+            mistakes.update(Mistake.made(d.move, d.advice.situation, d.advice.best) for d in wrong)
             skill.decisions += len(own)
             skill.week_decisions += len(own)
             skill.correct += len(own) - len(wrong)

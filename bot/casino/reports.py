@@ -2,16 +2,17 @@
 
 from collections.abc import AsyncIterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
 from bot.casino.request import Request
 from bot.casino.servers import Servers
+from bot.coach.mistakes import Mistake
 from bot.engine.events import Dealt
 from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line
-from bot.store import event_log, ledger_queries, results, servers, standings
+from bot.store import event_log, ledger_queries, personal, results, servers, standings
 from bot.store.account import Account, week_of
 from bot.store.database import Database, Transaction
 from bot.store.ledger_queries import Entry
@@ -31,7 +32,7 @@ class Stats(NamedTuple):
 
     account: Account
     skill: Skill
-    mistake: tuple[str, int] | None
+    mistake: tuple[Mistake, int] | None
     points: list[Result]
 
 
@@ -163,12 +164,16 @@ class Reports:
             ):
                 yield found
 
+    async def other_rows(self, player: int) -> dict[str, list[dict[str, Any]]]:
+        """Return, by table, whatever else is stored under a player's number."""
+        return await self._database.read(lambda tx: personal.rows(tx, player))
+
     async def grades_and_actions(
         self, account: Account
-    ) -> tuple[Skill, list[tuple[str, int]], list[Action]]:
+    ) -> tuple[Skill, list[tuple[Mistake, int]], list[Action]]:
         everything = 2**31
 
-        async def work(tx: Transaction) -> tuple[Skill, list[tuple[str, int]], list[Action]]:
+        async def work(tx: Transaction) -> tuple[Skill, list[tuple[Mistake, int]], list[Action]]:
             return (
                 await results.skill(tx, account),
                 await results.mistakes(tx, account, everything),

@@ -12,10 +12,10 @@ from bot.coach.position import NO_CARDS, Counts, Position, insurance_value
 from bot.engine import events
 from bot.engine.chips import MAX_BALANCE
 from bot.engine.events import Forced
-from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine.hands import Move
 from bot.engine.round import Box, Round, legal_moves
 from bot.engine.rules import Rules
-from bot.engine.score import least_value, score
+from bot.engine.score import least_value
 from bot.engine.shoe import CARDS, Shoe, discards
 from bot.engine.transcript import Line, replay_round
 
@@ -35,16 +35,6 @@ class Situation(NamedTuple):
     def is_rough(self) -> bool:
         """Say whether the values are too loose to hold a player to."""
         return Move.SPLIT in self.position.moves and sum(self.position.unseen) <= _TOO_FEW_CARDS
-
-    def __str__(self) -> str:
-        if self.position.moves == set(INSURANCE_MOVES):
-            return "against an ace"
-        total, soft = score(self.cards)
-        hand = f"{'soft' if soft else 'hard'} {total}"
-        if Move.SPLIT in self.position.moves:
-            hand = f"a pair of {'aces' if soft else f'{least_value(self.cards[0])}s'}"
-        upcard = self.position.upcard
-        return f"on {hand} against {'an ace' if upcard == 1 else upcard}"
 
 
 class Advice(NamedTuple):

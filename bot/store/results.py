@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
+from bot.coach.mistakes import Mistake
+from bot.engine.hands import Move
 from bot.engine.transcript import Line
 from bot.store import event_log
 from bot.store.account import Account
 from bot.store.database import Transaction, marks
 
 MIN_DECISIONS = 50  # for a place on the accuracy leaderboard
+_MISTAKE = "move, hand, total, upcard, best"
 
 
 class Result(NamedTuple):
@@ -90,15 +93,18 @@ async def skill(tx: Transaction, account: Account) -> Skill:
     return Skill(*row) if row else Skill()
 
 
-async def mistakes(tx: Transaction, account: Account, most: int) -> list[tuple[str, int]]:
+async def mistakes(tx: Transaction, account: Account, most: int) -> list[tuple[Mistake, int]]:
     rows = await tx.run(
-        "SELECT mistake, times FROM mistakes WHERE player = ? AND season = ?"
-        " ORDER BY times DESC, mistake LIMIT ?",
+        f"SELECT {_MISTAKE}, times FROM mistakes WHERE player = ? AND season = ?"
+        f" ORDER BY times DESC, {_MISTAKE} LIMIT ?",
         account.id,
         account.season,
         most,
     )
-    return [(mistake, times) for mistake, times in rows]
+    return [
+        (Mistake(Move(move), hand, total, upcard, Move(best)), times)
+        for move, hand, total, upcard, best, times in rows
+    ]
 
 
 async def ungraded(tx: Transaction, first_guild: int) -> tuple[int, int] | None:
@@ -116,7 +122,7 @@ async def save_grades(
     account: Account,
     now: Skill,
     expected: Sequence[tuple[int, int]],
-    made: Counter[str],
+    made: Counter[Mistake],
 ) -> None:
     """Store a player's skill, the running expectation after each round n, and new mistakes."""
 
@@ -135,8 +141,8 @@ async def save_grades(
         [(amount, account.id, n) for n, amount in expected],
     )
     await tx.insert(
-        "mistakes (player, season, mistake, times)",
-        [(account.id, account.season, mistake, times) for mistake, times in made.items()],
-        "ON CONFLICT (player, season, mistake)"
+        f"mistakes (player, season, {_MISTAKE}, times)",
+        [(account.id, account.season, *mistake, times) for mistake, times in made.items()],
+        f"ON CONFLICT (player, season, {_MISTAKE})"
         " DO UPDATE SET times = mistakes.times + excluded.times",
     )

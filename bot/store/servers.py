@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.engine.chips import CHIP
 from bot.engine.codec import read_rules
@@ -16,6 +16,8 @@ _HOUSE_RULES = Rules()
 
 @dataclass(frozen=True)
 class Settings:
+    """Stored as JSON. An older record lacks a new field, whose default is the old behaviour."""
+
     channels: tuple[int, ...] = ()  # empty: every channel
     starting_chips: int = 1000 * CHIP
     daily_chips: int = 500 * CHIP
@@ -49,13 +51,15 @@ class Server:
 
 
 class Action(NamedTuple):
+    """`facts` are numbers, ids and keys, as JSON holds them. Their keys depend on `action`."""
+
     at: int
     manager: int
     manager_name: str | None
     action: str
     target: int | None
     target_name: str | None
-    detail: str
+    facts: Mapping[str, Any]
 
 
 async def load(tx: Transaction, guild: int) -> Server:
@@ -93,11 +97,17 @@ async def start_season(tx: Transaction, guild: int, settings: Settings) -> None:
 
 
 async def record_action(
-    tx: Transaction, guild: int, at: int, manager: int, action: str, target: int | None, detail: str
+    tx: Transaction,
+    guild: int,
+    at: int,
+    manager: int,
+    action: str,
+    target: int | None,
+    facts: Mapping[str, object],
 ) -> None:
     await tx.insert(
-        "actions (guild, at, manager, action, target, detail)",
-        [(guild, at, manager, action, target, detail)],
+        "actions (guild, at, manager, action, target, facts)",
+        [(guild, at, manager, action, target, json.dumps(facts))],
     )
 
 
@@ -107,7 +117,7 @@ async def actions(
     """Return managers' actions, newest first: all, or those by or on one player."""
     only = "AND ? IN (a.manager, a.target)" if about else ""
     rows = await tx.run(
-        "SELECT a.at, a.manager, m.name, a.action, a.target, t.name, a.detail FROM actions a"
+        "SELECT a.at, a.manager, m.name, a.action, a.target, t.name, a.facts FROM actions a"
         " JOIN players m ON m.id = a.manager LEFT JOIN players t ON t.id = a.target"
         f" WHERE a.guild = ? {only} ORDER BY a.id DESC LIMIT ? OFFSET ?",
         guild,
@@ -115,4 +125,4 @@ async def actions(
         most,
         skip,
     )
-    return [Action(*row) for row in rows]
+    return [Action._make([*row[:-1], json.loads(row[-1])]) for row in rows]

@@ -2,7 +2,9 @@ from collections import Counter
 
 import pytest
 
+from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
+from bot.engine.hands import Move
 from bot.store import copying, results, servers, tables
 from bot.store.connect import connect
 from tests.store.commands import cutcard
@@ -22,9 +24,10 @@ async def source(tmp_path):
         async def work(tx):
             await servers.save_settings(tx, GUILD, servers.Settings(unit="ducats"))
             await servers.save_rules(tx, GUILD, CHANNEL, pit.rules)
-            await servers.record_action(tx, GUILD, pit.now, ann, "settings", None, "unit")
+            await servers.record_action(tx, GUILD, pit.now, ann, "settings", None, {"changes": {}})
             skill = results.Skill(edge_cost=0.1)
-            await results.save_grades(tx, account, skill, [(1, -4)], Counter(["hit|20|stand"]))
+            made = Counter([Mistake(Move.HIT, "hard", 20, 6, Move.STAND)])
+            await results.save_grades(tx, account, skill, [(1, -4)], made)
 
         await pit.database.write(work)
     return pit.url
@@ -49,7 +52,8 @@ async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, 
     assert (status, "every chip is in place" in out, err) == (0, True, "")
     async with opened(source) as old, opened(target) as pit:
         contents = await old.contents()
-        assert all(contents.values())
+        empty = [table for table, rows in contents.items() if not rows]
+        assert not empty, "give each new table a row in the fixture `source`"
         assert await pit.contents() == contents
 
         pit.states[1] = (await pit.load()).state
@@ -58,7 +62,7 @@ async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, 
         assert (await pit.account(1)).balance == 1020 * CHIP
         back = await pit.change(2)
         assert (back.id, back.balance) == (3, 0)  # a new number, and the erasure still counts
-        await pit.database.write(lambda tx: servers.record_action(tx, GUILD, 0, 1, "ban", 3, ""))
+        await pit.database.write(lambda tx: servers.record_action(tx, GUILD, 0, 1, "ban", 3, {}))
         assert await pit.problems() == []
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from bot.coach import grading
 from bot.coach.edge import house_edge
+from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
 from bot.engine.transcript import round_lines
@@ -35,17 +36,19 @@ def test_insurance_is_worth_its_share_of_tens():
 
 
 @pytest.mark.parametrize(
-    ("cards", "words"),
+    ("cards", "facts"),
     [
-        ("TS 9H 6S", "on hard 16 against 9"),
-        ("AS KH 6S 2C", "on soft 17 against 10"),
-        ("KS 5H TS", "on a pair of 10s against 5"),
-        ("AS 5H AD", "on a pair of aces against 5"),
-        ("TS AH 6S", "against an ace"),
+        ("TS 9H 6S", ("hard", 16, 9)),
+        ("AS KH 6S 2C", ("soft", 17, 10)),
+        ("KS 5H TS", ("pair", 10, 5)),
+        ("AS 5H AD", ("pair", 1, 5)),
+        ("TS AH 6S", ("insurance", 0, 1)),
     ],
 )
-def test_a_situation_has_a_name(cards, words):
-    assert str(seen(played(cards))) == words
+def test_a_mistake_keeps_the_facts_of_its_situation(cards, facts):
+    situation = seen(played(cards))
+    move, best, *_ = situation.position.moves
+    assert Mistake.made(move, situation, best) == (move, *facts, best)
 
 
 def test_a_mistake_costs_the_gap_to_the_best_move():

@@ -128,10 +128,11 @@ async def test_every_managers_action_is_on_record_with_who_did_it(club):
     await club.restart()
     await club.press(club.ann, page, "Next")
     fields += page.embeds[0].fields
-    done = ["close", "rules", "settings", "ban", "unban", "reset", *["grant", "take"] * 3]
+    done = ["Closed tables", "Changed the rules", "Changed the settings", "Banned", "Lifted a ban"]
+    done += ["Reset the economy", *["Granted", "Took away"] * 3]
     assert [field.name for field in reversed(fields)] == done
     assert all("by **Ann**" in field.value for field in fields)
-    assert "seats=3" in text(page)
+    assert "3 seats" in text(page)
 
 
 async def test_take_all_empties_a_wallet_that_holds_part_of_a_chip(club):
@@ -150,4 +151,4 @@ async def test_the_record_of_actions_names_channels_and_settings_as_a_manager_kn
     await club.manage("close")
     record = private(await club.manage("ledger"))
     assert record.count(club.channel.mention) == 2
-    assert "name=gems" in record
+    assert "Chips are called gems" in record

@@ -118,7 +118,7 @@ async def test_stats_tell_the_record_and_split_the_result(database_url):
     assert [figure(label, stats) for label in counts] == [3, 1, 1, 1, 150, 3, 1]
     assert "+240 after 5 rounds" in stats
     assert "66.6% of 6 decisions" in stats
-    assert "Hitting on hard 16 against 6, where standing was better (2 times)" in stats
+    assert "Hit on hard 16 against 6, where Stand was better (2 times)" in stats
     luck, mistakes, edge = (figure(part, stats) for part in ("Luck", "time-outs", "House edge"))
     assert luck + mistakes + edge == pytest.approx(240)
     assert mistakes == pytest.approx(-sum(costs), abs=0.02)

@@ -94,12 +94,6 @@ def review_embed(table: int, number: int, decisions: Sequence[Graded], unit: str
     return discord.Embed(title=title, description="\n".join(lines), colour=FELT)
 
 
-def mistake_sentence(stored: str) -> str:
-    """Put in words a mistake that is stored as `move|situation|best move`."""
-    move, situation, best = stored.split("|")
-    return f"{_DOING[Move(move)].capitalize()} {situation}, where {_DOING[Move(best)]} was better"
-
-
 def _reason(advice: Advice) -> str:
     if advice.too_dear:
         return f"{_DOING[advice.too_dear].capitalize()} would be better, but you lack the chips."

@@ -18,6 +18,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line, public
 from bot.store.account import Account
 from bot.store.ledger_queries import Entry
+from bot.ui.reports.data_texts import action_detail, mistake_key
 from bot.ui.reports.ledger import REASONS
 
 _COLUMNS = (
@@ -49,12 +50,19 @@ async def my_data(reports: Reports, account: Account, limit: int) -> discord.Fil
     head = {
         "about": "Amounts are hundredths of a chip. Times are Unix milliseconds.",
         "account": _textual(asdict(account)),
-        "grades": asdict(skill) | {"mistakes": dict(mistakes)},
+        "grades": asdict(skill) | {"mistakes": {mistake_key(made): n for made, n in mistakes}},
         "manager_actions": [
-            {"at": a.at, "action": a.action, "by_me": a.manager == account.id, "detail": a.detail}
+            {
+                "at": a.at,
+                "action": a.action,
+                "by_me": a.manager == account.id,
+                "detail": action_detail(a),
+            }
             for a in actions
         ],
     }
+    for table, stored in (await reports.other_rows(account.id)).items():
+        head[table] = [_textual(row) for row in stored]
     entries = (
         _textual(entry._replace(other_name=None)._asdict())
         async for chunk in reports.whole_ledger(account.id)

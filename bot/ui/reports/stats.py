@@ -4,7 +4,7 @@ import discord
 
 from bot.casino.reports import Stats
 from bot.engine.chips import CHIP, chips, signed
-from bot.ui.reports.advice import mistake_sentence
+from bot.ui.reports.mistakes import mistake_sentence
 from bot.ui.text import counted, named, plain
 from bot.ui.theme import FELT
 

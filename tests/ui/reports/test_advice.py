@@ -5,7 +5,7 @@ import pytest
 from bot.coach import grading
 from bot.engine.events import Forced
 from bot.engine.hands import Move
-from bot.ui.reports.advice import hint_embed, mistake_sentence, review_embed
+from bot.ui.reports.advice import hint_embed, review_embed
 from bot.ui.text import length
 from tests.engine.game import Game
 from tests.ui.longest import longest_round
@@ -61,8 +61,3 @@ def test_the_longest_review_fits_and_loses_no_decision(all_wrong):
     assert len(decisions) >= 55
     assert length(text) <= 4096
     assert len(text.splitlines()) == len(decisions) + 2
-
-
-def test_a_stored_mistake_reads_as_a_sentence():
-    sentence = mistake_sentence("insure|against an ace|decline")
-    assert sentence == "Taking insurance against an ace, where declining insurance was better"

@@ -1,0 +1,94 @@
+"""The record of what managers did.
+
+A new kind of action needs a line in `_TITLES`, and a case in `_what` if it has facts to tell.
+A new setting needs a case in `_setting`.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import discord
+
+from bot.engine.chips import chips
+from bot.engine.rule_descriptions import DESCRIPTIONS
+from bot.store.servers import Action
+from bot.ui.text import length, named, plain
+from bot.ui.theme import FELT
+from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
+
+_ROOM = 560  # ten actions must fit the 6,000 characters of one embed
+
+_TITLES = {
+    "rules": msg_in("a manager's action", "Changed the rules"),
+    "settings": msg_in("a manager's action", "Changed the settings"),
+    "grant": msg_in("a manager's action", "Granted"),
+    "take": msg_in("a manager's action", "Took away"),
+    "ban": msg_in("a manager's action", "Banned"),
+    "unban": msg_in("a manager's action", "Lifted a ban"),
+    "close": msg_in("a manager's action", "Closed tables"),
+    "reset": msg_in("a manager's action", "Reset the economy"),
+}
+
+
+def actions_embed(actions: Sequence[Action], page: int, say: Language) -> discord.Embed:
+    embed = discord.Embed(title=say(msg("What managers have done")), colour=FELT)
+    for action in actions:
+        title = say(_TITLES.get(action.action, action.action))
+        manager = named(action.manager_name)
+        when = msg("{time} by {name}", time=f"<t:{action.at // 1000}:f>", name=manager)
+        head = joined([when, named(action.target_name) if action.target else None], " · ")
+        text = say(joined([head, _what(action)], "\n"))
+        while length(title + text) > _ROOM:  # by whole words, so that no channel's id is cut
+            text = text.removesuffix(" …").rpartition(" ")[0] + " …"
+        embed.add_field(name=title, value=text, inline=False)
+    if not actions:
+        embed.description = say(msg("Nothing yet."))
+    footer = msg("Page {page} · Name a member to see their ledger", page=figure(page + 1))
+    return embed.set_footer(text=say(footer))
+
+
+def _what(action: Action) -> Text | None:
+    match action.action, action.facts:
+        case "rules", {"channel": channel, "changes": changes}:
+            where = f"<#{channel}>" if channel else msg("Server default")
+            what = _changes(DESCRIPTIONS[key].says(value) for key, value in changes.items())
+            return msg("{place}: {changes}", place=where, changes=what)
+        case "settings", {"changes": changes}:
+            return _changes(_setting(key, value) for key, value in changes.items())
+        case "grant" | "take", {"amount": amount}:
+            return chips(amount)
+        case "reset", {"amount": amount}:
+            return msg("Everyone starts again with {amount}", amount=chips(amount))
+        case "close", {"channel": channel, "tables": tables}:
+            return plural(
+                "Table {numbers} in {channel}",
+                "Tables {numbers} in {channel}",
+                len(tables),
+                numbers=listed(map(str, tables)),
+                channel=f"<#{channel}>",
+            )
+        case _, {"text": text}:  # an old record that could not be read as facts
+            return plain(text)
+    return None
+
+
+def _changes(changes: Iterable[Text]) -> Text:
+    told = list(changes)
+    return joined(told, " · ") if told else msg("No change")
+
+
+def _setting(key: str, value: Any) -> Text:
+    match key:
+        case "channels" if value:
+            return msg("Play in {channels}", channels=listed(f"<#{channel}>" for channel in value))
+        case "channels":
+            return msg("Play in every channel")
+        case "starting_chips":
+            return msg("New players start with {amount}", amount=chips(value))
+        case "daily_chips":
+            return msg("Daily gift {amount}", amount=chips(value))
+        case "gifts":
+            return msg("Gifts on") if value else msg("Gifts off")
+        case "unit":
+            return msg("Chips are called {name}", name=plain(value))
+    return plain(f"{key}={value}")

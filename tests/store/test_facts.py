@@ -1,0 +1,82 @@
+"""The sentences that schema 1 stored become facts, and still say the same."""
+
+from bot.store import connect, results, schema, servers
+from bot.store.wallets import Wallets
+from bot.ui.reports.actions import actions_embed
+from bot.ui.reports.data_texts import action_detail, mistake_key
+from bot.ui.reports.mistakes import mistake_sentence
+from bot.words import ENGLISH
+from tests.store.pit import CHANNEL, GUILD
+
+MISTAKES = {
+    "hit|on hard 16 against 6|stand": "Hit on hard 16 against 6, where Stand was better",
+    "stand|on soft 18 against an ace|hit": "Stand on soft 18 against an ace, where Hit was better",
+    "split|on a pair of 10s against 10|stand": (
+        "Split on a pair of 10s against 10, where Stand was better"
+    ),
+    "hit|on a pair of aces against 2|split": (
+        "Hit on a pair of aces against 2, where Split was better"
+    ),
+    "insure|against an ace|decline": "Insurance against an ace, where No insurance was better",
+}
+HERE = f"<#{CHANNEL}>"
+MANY = " ".join(str(CHANNEL + n) for n in range(25))
+ACTIONS = [
+    ("grant", "1,000,000,000", "1,000,000,000"),
+    ("take", "997.5", "997.5"),
+    ("ban", "", ""),
+    ("reset", "everyone starts again with 1,000", "Everyone starts again with 1,000"),
+    ("close", f"channel {CHANNEL}: table 1, 12", f"Tables 1 and 12 in {HERE}"),
+    ("rules", "server default: no change", "Server default: No change"),
+    (
+        "rules",
+        f"channel {CHANNEL}: decks=2, blackjack_pays=6:5, peek=False",
+        f"{HERE}: 2 decks · Blackjack pays 6:5 · Dealer takes no hole card",
+    ),
+    (
+        "settings",
+        f"channels={CHANNEL}, starting_chips=2,500, daily_chips=0, gifts=False, unit=a, unit=*",
+        f"Play in {HERE} · New players start with 2,500 · Daily gift 0 · Gifts off · "
+        r"Chips are called a, unit=\*",
+    ),
+    ("settings", "channels=all, unit=True", "Play in every channel · Chips are called True"),
+    ("grant", "edited by hand", "edited by hand"),
+    ("settings", f"channels={MANY}", None),
+]
+
+
+async def test_every_kind_of_sentence_becomes_facts(database_url):
+    async def as_released(tx):
+        await schema._apply(tx, 1, 1)
+        await tx.insert("players (id, guild, name, season)", [(1, GUILD, "Ann", 0)])
+        await tx.insert(
+            "mistakes (player, season, mistake, times)",
+            [(1, 0, sentence, 9 - n) for n, sentence in enumerate(MISTAKES)],
+        )
+        await tx.insert(
+            "actions (guild, at, manager, action, detail)",
+            [(GUILD, 0, 1, action, detail) for action, detail, _ in reversed(ACTIONS)],
+        )
+
+    async def read(tx):
+        account = await Wallets(tx, 0).peek(1)
+        return await results.mistakes(tx, account, 99), await servers.actions(tx, GUILD, 0, 99)
+
+    database = await connect.connect(database_url)
+    try:
+        await database.write(as_released)
+        await connect.migrate(database)
+        mistakes, actions = await database.read(read)
+    finally:
+        await database.close()
+
+    assert [times for _, times in mistakes] == [9, 8, 7, 6, 5]
+    assert {mistake_key(m): str(mistake_sentence(m)) for m, _ in mistakes} == MISTAKES
+    assert [action_detail(action) for action in actions] == [detail for _, detail, _ in ACTIONS]
+    assert [action.facts for action in actions if "text" in action.facts] == [
+        {"text": "edited by hand"}
+    ]
+    *shown, long = [f.value.partition("\n")[2] for f in actions_embed(actions, 0, ENGLISH).fields]
+    assert shown == [words for _, _, words in ACTIONS[:-1]]
+    assert long.endswith(">, …")
+    assert len(actions_embed(actions[-1:] * 10, 0, ENGLISH)) <= 6000
