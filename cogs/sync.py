@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from discord import app_commands
+from discord.http import Route
 
 from bot.ui.delivery.reply import TROUBLE
+from bot.words import has_translations
+from cogs.translator import Translator
 
 log = logging.getLogger(__name__)
 
@@ -25,10 +28,9 @@ _MEANINGFUL = (
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> bool:
     """Say whether Discord now has our commands."""
-    ours = [command.to_dict(tree) for command in tree.get_commands()]
+    ours = await _ours(tree)
     try:
-        # Not fetch_commands, whose objects lose context 0 and so never equal ours.
-        theirs = await tree.client.http.get_global_commands(tree.client.application_id)
+        theirs = await _theirs(tree)
         if _outline(theirs) != _outline(ours):
             await tree.sync()
             log.info("Slash commands updated")
@@ -36,6 +38,20 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> bool:
         log.warning("Slash commands could not be checked or updated: %s", error)
         return False
     return True
+
+
+async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
+    commands = tree.get_commands()
+    if not has_translations():  # or discord.py would ask for every text in each of its locales
+        return [command.to_dict(tree) for command in commands]
+    await tree.set_translator(translator := Translator())
+    return [await command.get_translated_payload(tree, translator) for command in commands]
+
+
+async def _theirs(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
+    """Ask Discord directly: `fetch_commands` loses context 0 and all translations."""
+    route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
+    return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
 
 
 def _outline(commands: Iterable[Mapping[str, Any]]) -> object:
@@ -58,4 +74,5 @@ def _shape(part: Mapping[str, Any]) -> object:
         if part.get(key) is not None and part[key] is not False
     }
     nested = [[_shape(inner) for inner in part.get(key) or ()] for key in ("options", "choices")]
-    return plain, nested, sorted(part.get("channel_types") or ())
+    translations = [part.get(f"{key}_localizations") or {} for key in ("name", "description")]
+    return plain, translations, nested, sorted(part.get("channel_types") or ())

@@ -8,7 +8,7 @@ around. At the edge, a `Language` turns it into text:
 'Ann has 1,200 chips.'
 """
 
-from bot.words.language import ENGLISH, Language, language
+from bot.words.language import ENGLISH, Language, has_translations, language
 from bot.words.message import (
     Figure,
     Message,
@@ -30,6 +30,7 @@ __all__ = [
     "Text",
     "either",
     "figure",
+    "has_translations",
     "joined",
     "language",
     "listed",

@@ -30,6 +30,10 @@ def language(locale: object) -> Language:
     return Language(str(locale).replace("-", "_"))
 
 
+def has_translations() -> bool:
+    return any(LOCALES.glob("*/LC_MESSAGES/cutcard.mo"))
+
+
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations | None:
     if not gettext.find("cutcard", LOCALES, [code]):
