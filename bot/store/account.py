@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.engine.refusal import Refusal
 
 DAY_MS = 24 * 60 * 60 * 1000
+_CLOCK_SLACK_MS = 10 * 60 * 1000  # two transactions or processes never quite agree on the time
 
 
 def week_of(at: int) -> int:
@@ -55,6 +56,16 @@ class Account:
         if self.break_until > now:
             until = self.break_until // 1000
             raise Barred(f"You are on a break until <t:{until}:f>. Nobody can shorten it.")
+
+    def distrust_future(self, now: int) -> None:
+        """Drop dates that only a fast clock can have stored. A break is never shortened."""
+        latest = now + _CLOCK_SLACK_MS
+        if self.daily_day > latest // DAY_MS:
+            self.daily_day = now // DAY_MS - 1  # so today's gift is due, and the streak goes on
+        if self.rescue_after > latest + DAY_MS:
+            self.rescue_after = 0
+        if self.week > week_of(latest):
+            self.week = 0
 
     def count_round(self, net: int, natural: bool) -> None:
         self.played += 1

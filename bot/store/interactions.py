@@ -35,9 +35,8 @@ async def claim(tx: Transaction, interaction: int, now: int) -> None:
 
 async def forget_old(tx: Transaction, now: int) -> bool:
     """Forget a few that are over a day old, and say whether more may be. Ids grow with time."""
-    gone = await tx.run(
-        "DELETE FROM interactions WHERE at < ?"
-        f" AND id IN (SELECT id FROM interactions ORDER BY id LIMIT {_AT_ONCE}) RETURNING id",
-        now - _KEEP_MS,
-    )
+    oldest = await tx.run(f"SELECT id, at FROM interactions ORDER BY id LIMIT {_AT_ONCE}")
+    # A time far in the future was stored under a wrong clock.
+    if gone := [interaction for interaction, at in oldest if abs(now - at) > _KEEP_MS]:
+        await tx.run(f"DELETE FROM interactions WHERE id IN ({marks(gone)})", *gone)
     return len(gone) == _AT_ONCE

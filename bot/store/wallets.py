@@ -121,15 +121,16 @@ class Wallets:
             self.mint(account, Reason.RESET, season_chips - account.balance)
             account.clear_record()
             account.season, account.daily_day, account.rescue_after = season, 0, 0
+        account.distrust_future(self._now)
         if account.week < (week := week_of(self._now)):
             account.week, account.week_chips, account.week_profit = week, 0, None
 
     async def _open(self, guild: int, user: int) -> Account:
         server = await servers.load(self._tx, guild)
-        kept = await self._tx.one(
-            f"DELETE FROM erased WHERE digest = ? RETURNING {_OUTLASTING}",
-            await self._digest(guild, user),
-        )
+        digest = await self._digest(guild, user)
+        kept = await self._tx.one(f"SELECT {_OUTLASTING} FROM erased WHERE digest = ?", digest)
+        if kept:
+            await self._tx.run("DELETE FROM erased WHERE digest = ?", digest)
         await self._tx.insert(
             f"players (guild, user_id, {_OUTLASTING})",
             [(guild, user, *(kept or (server.season, 0, 0, 0, 0)))],

@@ -28,9 +28,18 @@ async def test_sqlite_locked_by_another_program(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "_BUSY_SECONDS", 0.05)
     async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         await pit.join(1)
+        writer = pit.database._connections[0]
+
+        async def release():
+            # Those who queue behind the first refusal wait for nothing.
+            assert await writer.execute_fetchall("PRAGMA busy_timeout") == [(0,)]
+            other.rollback()
+
         with closing(sqlite3.connect(sqlite_path(pit.url))) as other:
             other.execute("BEGIN IMMEDIATE")
-            await refused_then_well(pit, "locked by another program", other.rollback)
+            await refused_then_well(pit, "locked by another program", release)
+        await pit.database.scrub()
+        assert await pit.sql("PRAGMA busy_timeout") == [(50,)]
 
 
 async def test_postgresql_locked_by_another_program(postgres):
@@ -41,7 +50,13 @@ async def test_postgresql_locked_by_another_program(postgres):
         await pit.sql("SET lock_timeout = '50ms'")
         other = await asyncpg.connect(pit.url)
         await other.execute("BEGIN; LOCK TABLE log IN EXCLUSIVE MODE")
-        await refused_then_well(pit, "locked by another program", other.close)
+
+        async def release():
+            waits = [await pit.sql("SHOW lock_timeout") for _ in range(2)]
+            assert waits == [[("10ms",)], [("50ms",)]]
+            await other.close()
+
+        await refused_then_well(pit, "locked by another program", release)
 
 
 async def test_sqlite_out_of_pages(sqlite_pit):

@@ -105,6 +105,7 @@ class _Line:
         self.timeout = timeout
         self.lock = asyncio.Lock()
         self.connection: Connection | None = None
+        self.locked_out = False  # the last transaction waited for a lock in vain
 
 
 class Postgres(Database):
@@ -180,11 +181,15 @@ class Postgres(Database):
         committing = False
         try:
             await connection.execute(line.begin, timeout=line.timeout)
+            if line.locked_out:  # the rest of the queue must not each wait in turn
+                await connection.execute("SET LOCAL lock_timeout = '10ms'", timeout=line.timeout)
+                line.locked_out = False
             result = await work(_Transaction(connection, line))
             committing = True
             if await connection.execute("COMMIT", timeout=line.timeout) != "COMMIT":
                 raise RuntimeError("a transaction went on after one of its statements had failed")
         except BaseException as error:
+            line.locked_out = isinstance(error, asyncpg.LockNotAvailableError)
             alive = await _roll_back(connection, error)
             if not alive and isinstance(error, (*_LOST, asyncpg.PostgresError)):
                 if committing and line is self._writer:

@@ -14,7 +14,9 @@ from bot.store.database import Database, Row, Transaction, Work, unchanged
 
 T = TypeVar("T")
 
+OLDEST_VERSION = (3, 32, 0)  # the first to take 32,766 parameters in a statement
 _BUSY_SECONDS = 1.0
+_CHECKPOINT = "PRAGMA wal_checkpoint(TRUNCATE)"
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: "is locked by another program",
     sqlite3.SQLITE_LOCKED: "is locked by another program",
@@ -106,12 +108,30 @@ class _Connection(sqlite3.Connection):
         super().__init__(*args, **kwargs)
         # A damaged byte must reach the log's checksum, not fail the whole query.
         self.text_factory = partial(str, encoding="utf-8", errors="replace")
+        self._waits = True
 
     def executescript(self, script: str | _Job[Any], /) -> sqlite3.Cursor:
         if isinstance(script, str):
-            return super().executescript(script)
-        script.perform(self)
+            if script == _CHECKPOINT:  # waiting for a reader would keep every press waiting too
+                self._wait_for_locks(False)
+            try:
+                return super().executescript(script)
+            finally:
+                self._wait_for_locks(True)
+        try:
+            script.perform(self)
+        except sqlite3.Error as error:
+            # Once one job has waited in vain, the rest of the queue must not each wait in turn.
+            if trouble(error) == _TROUBLES[sqlite3.SQLITE_BUSY]:
+                self._wait_for_locks(False)
+            raise
+        self._wait_for_locks(True)
         return self.cursor()
+
+    def _wait_for_locks(self, waits: bool) -> None:
+        if waits != self._waits:
+            self._waits = waits
+            self.execute(f"PRAGMA busy_timeout={waits * _BUSY_SECONDS * 1000:.0f}")
 
 
 class Sqlite(Database):
@@ -120,9 +140,16 @@ class Sqlite(Database):
         self.path = path
         self._connections: list[aiosqlite.Connection] = []
         self._owner: sqlite3.Connection | None = None
+        self._checkpoints = False
 
     async def connect(self) -> None:
         """Open the file, changing nothing in it: it may turn out to be another program's."""
+        if sqlite3.sqlite_version_info < OLDEST_VERSION:
+            raise Refusal(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Cutcard needs "
+                f"{'.'.join(map(str, OLDEST_VERSION))} or later. Use a newer system or the "
+                "container, or set DATABASE_URL to PostgreSQL."
+            )
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # If aiosqlite failed at this, its thread could outlive the loop and print a traceback.
@@ -137,17 +164,27 @@ class Sqlite(Database):
                 )
                 self._connections.append(connection)
                 # secure_delete: an erased name must not linger in a page's free space.
+                # fullfsync: on macOS, a plain fsync leaves the data in the drive's cache.
                 await connection.executescript(
-                    "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+                    "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON;"
+                    "PRAGMA wal_autocheckpoint=0;"
                     "PRAGMA journal_size_limit=16777216; SELECT 1 FROM sqlite_master LIMIT 1"
                 )
         except (OSError, sqlite3.Error) as error:
             raise self._cannot_open(error) from None
 
     async def use_wal(self) -> None:
+        """Keep a write-ahead log, and make this writer the one connection that checkpoints it.
+
+        Before 3.51.3, SQLite can lose a commit that races another connection's checkpoint (its
+        "WAL-reset bug"). So a command that runs beside the bot leaves checkpoints to the bot. If
+        there is no bot, closing the file is a checkpoint.
+        """
         try:
             for connection in self._connections:
                 await connection.executescript("PRAGMA journal_mode=WAL")
+            await self._connections[0].executescript("PRAGMA wal_autocheckpoint=1000")
+            self._checkpoints = True
         except sqlite3.Error as error:
             raise self._cannot_open(error) from None
 
@@ -184,12 +221,9 @@ class Sqlite(Database):
         # Best effort: if a report is reading, the next checkpoints overwrite the journal anyway.
         # Nor does SQLite wipe the gap that a row left when it moved to another page, so now and
         # then an old copy lasts there until that page is reused. A backup never has one.
-        with suppress(sqlite3.Error):
-            await self._connections[1].executescript(
-                # While it waited for a reader, the checkpoint would keep every press waiting too.
-                "PRAGMA busy_timeout=0; PRAGMA wal_checkpoint(TRUNCATE);"
-                f"PRAGMA busy_timeout={_BUSY_SECONDS * 1000:.0f}"
-            )
+        if self._checkpoints:
+            with suppress(sqlite3.Error):
+                await self._connections[0].executescript(_CHECKPOINT)
 
     async def close(self) -> None:
         while self._connections:
