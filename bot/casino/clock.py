@@ -13,10 +13,15 @@ class Timer(Protocol):
 
 
 class Clock:
-    """`now` gives Unix milliseconds. It is passed in, because simulators bring their own."""
+    """The time is passed in, because simulators bring their own. A real bot has a `SteadyTime`.
 
-    def __init__(self, now: Callable[[], int]) -> None:
+    `now` gives Unix milliseconds, for whatever is stored or shown, and may now and then be
+    corrected. `elapsed` gives milliseconds that never jump, for durations that stay in memory.
+    """
+
+    def __init__(self, now: Callable[[], int], elapsed: Callable[[], int] | None = None) -> None:
         self.now = now
+        self.elapsed = elapsed or now
         self._tasks: set[asyncio.Task[object]] = set()
         self._stopped = False
 
