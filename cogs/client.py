@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Collection
 from contextlib import suppress
-from functools import partial
 
 import discord
 from discord import app_commands
@@ -40,7 +39,7 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
-_RETRY_SECONDS = (60, 300, 1800)
+_SYNC_RETRY_SECONDS = 60
 _CANCEL_SECONDS = 0.3
 
 
@@ -98,7 +97,7 @@ class Cutcard(commands.AutoShardedBot):
             Rounds(*parts),
         )
         await self._add_group(managers, AdminSettings(*parts), AdminMembers(*parts))
-        self.casino.clock.start(self._publish(0, synced=not self._is_first))
+        self.casino.clock.start(self._publish())
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.dispatcher.press(interaction)
@@ -138,12 +137,12 @@ class Cutcard(commands.AutoShardedBot):
                 group.add_command(command)
         self.tree.add_command(group)
 
-    async def _publish(self, attempt: int, synced: bool) -> None:
-        """Put up the commands and the card art, in the background, with a few retries."""
-        synced = synced or await sync_if_changed(self.tree)
-        if not self.cards.ready:
-            await self.cards.fetch(self, upload=self._is_first)
-        if not (synced and self.cards.ready) and attempt < len(_RETRY_SECONDS):
-            self.casino.clock.later(
-                _RETRY_SECONDS[attempt], partial(self._publish, attempt + 1, synced)
-            )
+    async def _publish(self) -> None:
+        """Put up the commands and the card art. Each is tried until it works."""
+        if self._is_first:
+            await self._sync_commands()
+        await self.cards.fetch(self, upload=self._is_first)
+
+    async def _sync_commands(self) -> None:
+        if not await sync_if_changed(self.tree):
+            self.casino.clock.later(_SYNC_RETRY_SECONDS, self._sync_commands)

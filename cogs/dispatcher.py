@@ -16,6 +16,7 @@ from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.store.interactions import Redelivered
 from bot.ui.buttons import read_id
+from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.words import msg, plural
 from cogs.context import Context
@@ -23,7 +24,6 @@ from cogs.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 1.5
 _DRAIN_SECONDS = 2
 _RECENT_IDS = 20_000  # the store remembers, for a day, every one that changed anything
 _OUTCOMES = "done", "refused", "slowed", "redelivered", "unavailable", "undelivered", "error"
@@ -50,8 +50,7 @@ class Dispatcher:
         self._costs = Throttle(clock.now)
         self._recent: set[int] = set()
         self._recent_order: deque[int] = deque()
-        self._least_delay = float("inf")
-        self._measured_at = 0
+        self._patience = Patience(clock.now)
         self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
         self._closing = False
         outcomes = Counter(
@@ -99,7 +98,7 @@ class Dispatcher:
             self._outcomes["redelivered"].inc()
             return
         began = self._clock.now()
-        ctx = Context(interaction, self._patience(interaction.id, began))
+        ctx = Context(interaction, self._patience)
         self._serving[ctx] = asyncio.current_task()
         try:
             self._admit(interaction, points)
@@ -135,14 +134,6 @@ class Dispatcher:
         if len(self._recent_order) > _RECENT_IDS:
             self._recent.remove(self._recent_order.popleft())
         return True
-
-    def _patience(self, interaction: int, now: int) -> float:
-        """Allow for time lost on the way here, measured so that a wrong clock does not matter."""
-        delay = (now - (interaction >> 22) - discord.utils.DISCORD_EPOCH) / 1000
-        # The least delay is the clocks' difference. It is let rise slowly, since clocks get set.
-        drift, self._measured_at = abs(now - self._measured_at) / 100_000, now
-        self._least_delay = min(self._least_delay + drift, delay)
-        return max(_PATIENCE_SECONDS - (delay - self._least_delay), 0)
 
     def _admit(self, interaction: discord.Interaction, points: int) -> None:
         user = interaction.user.id

@@ -94,9 +94,9 @@ class Deadlines:
         self._tables.room(live.address.guild, live.address.channel)  # keeps it in memory
         state, message = live.state, live.message
         command: Command = commands.Expire()
-        # Nobody times out on a table that they could not see.
+        # Nobody times out on a table that they could not see, or whose buttons were dead.
         if state.live and not state.paused_until and (state.deadline or 0) <= self._clock.now():
-            if not await self._visibility.can_see(live):
+            if not await self._visibility.can_press(live):
                 if live.state is state:  # the pause was not saved, so no step has set a timer
                     self._tables.doubt(live)
                 return

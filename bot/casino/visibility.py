@@ -28,9 +28,19 @@ class Visibility:
         self._shards = shards
         self._show = show
         self._offline: dict[int, int] = {}  # since when each shard has been down
+        # Says whether a shard that seems connected really is. Only a real gateway needs one.
+        self.check_shard: Callable[[int], Awaitable[bool]] | None = None
+
+    async def can_press(self, live: LiveTable) -> bool:
+        """Like `can_see`, but first make sure that presses would arrive. Ask before a timeout."""
+        shard = self._shards.of(live.address.guild)
+        if self.check_shard and shard not in self._offline and not await self.check_shard(shard):
+            await self.failed(live)
+            return False
+        return await self.can_see(live)
 
     async def can_see(self, live: LiveTable) -> bool:
-        """Show a table's newest state, and say whether its players can now see it and press."""
+        """Show a table's newest state, and say whether its players can now see it."""
         if not live.state.version:
             return True
         if self._shards.of(live.address.guild) in self._offline:

@@ -21,15 +21,15 @@ Where to look:
     screen.py       a message's text, buttons and history; changed, until, delete, age
     world.py        channels, threads, servers: delete, archive, lock, revoke_access, remove_bot
     network.py      `discord.network`: latency, fail, rate_limit, reset, hang, on_request
-    gateway.py      `discord.gateway`: drop, outage, set_logins, identifies, shards
+    gateway.py      `discord.gateway`: drop, outage, silence, set_logins, identifies, shards
     rate_limits.py  `discord.rate_limits`: enabled, buckets
     process.py      BotProcess: start, kill, terminate, wait, output, pid
 
 Kinds of violation: "late acknowledgement", "double acknowledgement", "never acknowledged" (only
 while the bot stayed connected), "invalid body", "broken image", "expired token" (by age, not by
 `expire`), "unknown interaction", "ephemeral by id", "not the bot's message", "unknown route",
-"identify too soon", "no logins left" and "fake failed". Refusals that a bot cannot foresee, such
-as a 429 or a deleted message, are not among them: count those with `count(status=...)`.
+"identify too soon", "no logins left", "deprecated" and "fake failed". Refusals that a bot cannot
+foresee, such as a 429 or a deleted message, are not among them: count those with `count`.
 
 It follows Discord's documentation and has never been compared with Discord itself. It has no
 direct messages, autocomplete, message events or CDN.

@@ -48,10 +48,12 @@ class Connection:
         self.socket, self.transport = socket, transport
         self.session = None
         self.open = True
+        self.silent = False
         self._outbox = asyncio.Queue()
 
     def send(self, frame, delay=0.0):
-        self._outbox.put_nowait((delay and time.monotonic() + delay, frame))
+        if not self.silent:
+            self._outbox.put_nowait((delay and time.monotonic() + delay, frame))
 
     def signal(self, opcode, data=None):
         self.send(orjson.dumps({"t": None, "s": None, "op": opcode, "d": data}))
@@ -80,7 +82,7 @@ class Gateway:
     def __init__(self, world, network, token):
         self._world, self._network, self._token = world, network, token
         self.identifies = []
-        self.resumes = self.heartbeats = 0
+        self.resumes = self.heartbeats = self.turned_away = 0
         self.identify_seconds = 0.0
         self.heartbeat_seconds = 41.25
         self.recommended_shards = 1
@@ -88,6 +90,7 @@ class Gateway:
         self._connections = set()
         self._up = asyncio.Event()
         self._up.set()
+        self._refusing = None
         self.set_logins(DAILY_LOGINS)
 
     @property
@@ -114,14 +117,27 @@ class Gateway:
                 if session and not resumable:
                     self._sessions.pop(session.id, None)
 
+    def silence(self):
+        """Leave every connection open, but lose all that it carries. New ones work."""
+        for connection in self._connections:
+            connection.silent = True
+            connection.detach()
+            connection.transport.pause_reading()
+
     @contextlib.contextmanager
-    def outage(self):
-        """Cut every connection, and keep new ones waiting until this block ends."""
-        self._up.clear()
+    def outage(self, how="hang"):
+        """Cut every connection. Until this block ends, new ones "hang", get a "503" or "hang up".
+
+        `turned_away` counts the last two.
+        """
+        if how == "hang":
+            self._up.clear()
+        self._refusing = how
         self.drop()
         try:
             yield
         finally:
+            self._refusing = None
             self._up.set()
 
     def describe(self, _request=None):
@@ -147,8 +163,14 @@ class Gateway:
 
     async def serve(self, request):
         await self._up.wait()
+        self.turned_away += bool(self._refusing)
+        if self._refusing == "503":
+            return web.Response(status=503)
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
+        if self._refusing == "hang up":
+            await socket.close(code=1001)
+            return socket
         connection = Connection(socket, request.transport)
         self._connections.add(connection)
         writer = asyncio.create_task(connection.write())

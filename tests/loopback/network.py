@@ -43,7 +43,7 @@ class Network:
 
     A request waits `latency` plus up to `jitter` before it takes effect, and as long again
     (drawn anew) before its reply. Gateway events wait `event_latency` plus up to `event_jitter`,
-    but stay in order, as they do on one socket.
+    but stay in order, as they do on one socket. A request with files waits `upload_seconds` more.
 
     A pattern is a shell glob over "METHOD /path", such as the constants above. A fault meets the
     next `times` matching requests (`math.inf` for all); each request meets the oldest that fits.
@@ -51,7 +51,7 @@ class Network:
 
     def __init__(self, seed, latency, jitter):
         self.latency, self.jitter = latency, jitter
-        self.event_latency = self.event_jitter = 0.0
+        self.event_latency = self.event_jitter = self.upload_seconds = 0.0
         self._request_random = random.Random(f"requests {seed}")
         self._event_random = random.Random(f"events {seed}")
         self._faults = []

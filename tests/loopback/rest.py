@@ -94,6 +94,7 @@ class Rest:
         fault = None
         try:
             await _read(http, request)
+            delay += self._network.upload_seconds if request.uploads else 0
             if delay:
                 await asyncio.sleep(delay)
             fault = self._network.fault_for(request)

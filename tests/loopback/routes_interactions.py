@@ -51,6 +51,8 @@ class InteractionRoutes:
     def follow_up(self, request, application_id, token):
         sent = self._acknowledged(application_id, token)
         if sent.callback_type == THINKING and sent.original.flags & LOADING:
+            detail = f"a follow-up filled the deferred answer to {sent!r}"
+            self._world.violations.append(Violation("deprecated", detail))
             message = writing.edit(sent.original, request.body, request.uploads)
         else:
             message = self._send(sent, request.body, request.uploads)

@@ -113,7 +113,7 @@ async def test_the_first_follow_up_fills_a_private_placeholder(fake, bot, channe
     assert (await got.original_response()).id == secret.id
     by_id = bot.at(channel).get_partial_message(secret.id)
     assert await refusal(by_id.edit(content="x")) == (404, 10008)
-    assert kinds() == ["ephemeral by id"]
+    assert kinds() == ["deprecated", "ephemeral by id"]
     with pytest.raises(LookupError, match="cannot see"):
         fake.add_user().press(secret, custom_id="any")
     await public.delete()

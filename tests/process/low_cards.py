@@ -14,11 +14,11 @@ _ORDER = sorted(
 )
 
 
-def _lowest(shoe, _drawn):
+def lowest(shoe, _drawn):
     return CARDS[next(place for place in _ORDER if shoe.counts[place])]
 
 
 if __name__ == "__main__":
-    run.Chance = partial(Chance, draws=lambda *_: _lowest)
+    run.Chance = partial(Chance, draws=lambda *_: lowest)
     table_messages._RECHECK_SECONDS = 3
     sys.exit(main())

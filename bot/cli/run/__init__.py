@@ -17,6 +17,7 @@ import discord
 
 from bot.cli._logging import start_logging
 from bot.cli._settings import Settings, load_settings
+from bot.cli.run.gateway import Pulse, keep_trying, limit_handshakes
 from bot.cli.run.health import serve_health
 from bot.cli.run.logins import wait_for_budget, wait_for_turn
 from bot.engine.fairness import Chance
@@ -70,14 +71,23 @@ def run(_: argparse.Namespace) -> int:
 
 
 class _Bot(Cutcard):
-    """The bot as a host runs it: careful with its logins."""
+    """The bot as a host runs it: careful with its logins, and watchful of its gateway."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
         super().__init__(database, Chance(), settings.shard_count, settings.shard_ids)
         self._database = database
         self.logins_at_once = 1
+        self.casino.visibility.check_shard = Pulse(self).is_alive
+        limit_handshakes(self)
+
+    async def launch_shard(self, gateway: Any, shard_id: int, *, initial: bool = False) -> None:
+        await super().launch_shard(gateway, shard_id, initial=initial)
+        if shard := self.get_shard(shard_id):
+            keep_trying(shard)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self.get_shard(shard_id or 0):  # it has logged in before, and may be doing so in a loop
+            await wait_for_budget(self)
         if self.shard_count == 1:
             await super().before_identify_hook(shard_id, initial=initial)
         else:

@@ -19,16 +19,25 @@ _LONGEST_NAP_SECONDS = 600
 
 async def wait_for_budget(bot: discord.AutoShardedClient) -> int:
     """Wait until Discord has logins to spare. Return how many shards may log in at once."""
-    while (limits := await bot.fetch_session_start_limits()).remaining < _SPARE_LOGINS:
+    while (limits := await _limits(bot)).remaining < _SPARE_LOGINS:
         seconds = limits.reset_after / 1000
         log.warning(
             "Only %d of today's logins to Discord are left, and running out would reset the "
-            "token. Waiting %.0f minutes for more. Has the bot been restarting in a loop?",
+            "token. Waiting %.0f minutes for more. Has the bot, or its connection, "
+            "been restarting in a loop?",
             limits.remaining,
             seconds / 60,
         )
         await asyncio.sleep(min(max(seconds, 1), _LONGEST_NAP_SECONDS))
     return limits.max_concurrency
+
+
+async def _limits(bot: discord.AutoShardedClient) -> discord.SessionStartLimits:
+    while True:
+        try:
+            return await bot.fetch_session_start_limits()
+        except discord.RateLimited as limit:
+            await asyncio.sleep(limit.retry_after)
 
 
 async def wait_for_turn(database: Database, bucket: int) -> None:

@@ -4,11 +4,13 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
+from bot.ui.delivery.patience import Patience
 from bot.words import Text, language, msg
 
 log = logging.getLogger(__name__)
@@ -18,7 +20,9 @@ T = TypeVar("T")
 TROUBLE = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 # discord.py would sit out a rate limit or retry for far longer, while the picture grew old.
 REQUEST_SECONDS = 8
+_UPLOAD_SECONDS = 120
 _FIRST_ANSWER_SECONDS = 3.5  # by then it has arrived, or it never will
+_QUEUED_SECONDS = 0.4
 _TOO_LATE, _ALREADY_ANSWERED, _INVALID_BODY = 10062, 40060, 50035
 
 
@@ -27,24 +31,37 @@ def is_our_fault(error: Exception) -> bool:
 
 
 class Reply:
-    """Acknowledges by itself after `patience` seconds, if no answer has started by then.
+    """Acknowledges by itself if no answer has started when `patience` runs out.
 
-    A command is acknowledged privately, because its answer may yet be a refusal.
+    A command is acknowledged privately, because its answer may yet be a refusal. An answer with a
+    file is always acknowledged first, because an upload counts against the three seconds.
     """
 
-    def __init__(self, interaction: discord.Interaction, patience: float) -> None:
+    def __init__(self, interaction: discord.Interaction, patience: Patience) -> None:
         self.interaction = interaction
         self.say = language(interaction.locale)  # for what only the asker sees
         self.say_publicly = language(interaction.guild_locale)
         self._is_command = interaction.type is discord.InteractionType.application_command
         self._started = False
         self._deferral: asyncio.Task[None] | None = None
-        self._watchdog = asyncio.get_running_loop().call_later(patience, self._defer)
+        self._placeholder = False  # a private "thinking…" message waits to be filled
+        self._patience = patience
+        self._loop = asyncio.get_running_loop()
+        self._watchdog = self._loop.call_later(patience.seconds(interaction.id), self._defer)
 
     @property
     def deferred(self) -> bool:
         """Say whether a bare acknowledgement has taken the first answer's place."""
         return self._deferral is not None
+
+    def hurry(self) -> None:
+        """Acknowledge sooner, because the answer must wait for another request to Discord.
+
+        If that request is slow, the acknowledgement will be too, and needs most of the time left.
+        """
+        if not self._started and self._watchdog.when() > self._loop.time() + _QUEUED_SECONDS:
+            self._watchdog.cancel()
+            self._watchdog = self._loop.call_later(_QUEUED_SECONDS, self._defer)
 
     async def acknowledge(self) -> None:
         """Take a press without changing anything on screen."""
@@ -53,49 +70,51 @@ class Reply:
 
     async def private(self, text: Text | None = None, **parts: Any) -> None:
         """Tell the asker alone. If Discord fails, they will see that and can ask again."""
-        content = self.say(text) if text else None
-
-        def send() -> Awaitable[object]:
-            for file in parts.get("files") or filter(None, [parts.get("file")]):
-                file.reset()  # an earlier attempt has read it
-            return self.interaction.response.send_message(content, ephemeral=True, **parts)
-
+        content, response = self.say(text) if text else None, self.interaction.response
+        if _has_files(parts):
+            self._defer(placeholder=True)
         try:
             if await self._take_first():
+                send = partial(response.send_message, content, ephemeral=True, **parts)
                 await self._answer(send, REQUEST_SECONDS)
             else:
-                async with asyncio.timeout(2 * REQUEST_SECONDS):
-                    await self.interaction.followup.send(content or "", ephemeral=True, **parts)
+                async with asyncio.timeout(_seconds_for(parts, 2 * REQUEST_SECONDS)):
+                    await self._tell_later(content, **parts)
         except TROUBLE as error:
             if is_our_fault(error):
                 raise
             log.warning("A private answer did not arrive: %r", error)
+            if _has_files(parts):
+                await self.private(msg("Discord did not take the file. Try again in a moment."))
 
     async def public(self, **parts: Any) -> int:
         """Post a message that everyone sees, and return its id."""
         interaction = self.interaction
+        if _has_files(parts):
+            self._defer()
         if first := await self._take_first():
             with suppress(TimeoutError, aiohttp.ClientError, discord.DiscordServerError):
                 sent = await self._answer(lambda: interaction.response.send_message(**parts))
                 if sent and sent.message_id:
                     return sent.message_id
-        async with asyncio.timeout(REQUEST_SECONDS):
+        async with asyncio.timeout(_seconds_for(parts, 2 * REQUEST_SECONDS)):
             if first:  # it may have arrived all the same, and must not be posted twice
                 original = await interaction.original_response()
                 if not original.flags.ephemeral:
                     return original.id
-            elif self._is_command:
-                # Until it is filled, the private placeholder would swallow the follow-up.
-                await interaction.edit_original_response(content=self.say(msg("Here it is:")))
+            elif self._placeholder:  # until it is filled, it would swallow the follow-up
+                await self._tell_later(self.say(msg("Here it is:")))
             return (await interaction.followup.send(wait=True, **parts)).id
 
     async def update(self, **parts: Any) -> None:
         """Edit the message that was pressed."""
+        if _has_files(parts):
+            self._defer()
         if await self._take_first():
             sent = await self._answer(lambda: self.interaction.response.edit_message(**parts))
             if sent:
                 return
-        async with asyncio.timeout(REQUEST_SECONDS):
+        async with asyncio.timeout(_seconds_for(parts, REQUEST_SECONDS)):
             await self.interaction.edit_original_response(**parts)
 
     async def form(self, modal: discord.ui.Modal) -> None:
@@ -122,15 +141,29 @@ class Reply:
             await asyncio.shield(self._deferral)
         return first
 
-    def _defer(self) -> None:
+    def _defer(self, placeholder: bool = False) -> None:
         if not self._started:
             self.abandon()
-            self._deferral = asyncio.create_task(self._send_deferral())
+            self._start_deferral(placeholder)
+
+    def _start_deferral(self, placeholder: bool = False) -> None:
+        self._placeholder = placeholder or self._is_command
+        self._deferral = asyncio.create_task(self._send_deferral())
+
+    async def _tell_later(self, content: str | None, **parts: Any) -> None:
+        """Send a private message after the first answer: into the placeholder, if there is one."""
+        if not self._placeholder:
+            await self.interaction.followup.send(content or "", ephemeral=True, **parts)
+            return
+        files = parts.pop("files", None) or list(filter(None, [parts.pop("file", None)]))
+        await self.interaction.edit_original_response(content=content, attachments=files, **parts)
+        self._placeholder = False
 
     async def _answer(
         self, send: Callable[[], Awaitable[T]], seconds: float = _FIRST_ANSWER_SECONDS
     ) -> T | None:
         """Send the first answer. None: Discord has one, from an attempt that seemed lost."""
+        began = self._loop.time()
         try:
             async with asyncio.timeout(seconds):
                 try:
@@ -142,10 +175,20 @@ class Reply:
                 return None
             if error.status in (400, 403, 404) and error.code != _TOO_LATE and not self.deferred:
                 # The content was refused, as in an archived thread, but the asker still waits.
-                self._deferral = asyncio.create_task(self._send_deferral())
+                self._start_deferral()
             raise
+        finally:
+            self._patience.note_request(self._loop.time() - began)
 
     async def _send_deferral(self) -> None:
         response = self.interaction.response
         with suppress(*TROUBLE):
-            await self._answer(lambda: response.defer(ephemeral=True, thinking=self._is_command))
+            await self._answer(lambda: response.defer(ephemeral=True, thinking=self._placeholder))
+
+
+def _has_files(parts: dict[str, Any]) -> bool:
+    return bool(parts.get("file") or parts.get("files") or parts.get("attachments"))
+
+
+def _seconds_for(parts: dict[str, Any], without_files: float) -> float:
+    return _UPLOAD_SECONDS if _has_files(parts) else without_files

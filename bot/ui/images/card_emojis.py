@@ -1,19 +1,23 @@
 """How cards are written in a message: as the application's emojis, or else as text."""
 
 import asyncio
-import logging
 from collections.abc import Iterable
+from itertools import chain, repeat
 
 import discord
 
 from bot.cards import Card
 from bot.engine.shoe import CARDS
+from bot.store.faults import FaultLog
+from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
-
-log = logging.getLogger(__name__)
 
 EMOJI_NAMES: dict[str, Card | None] = {card.rank + card.suit.name[0]: card for card in CARDS}
 EMOJI_NAMES["back"] = None
+
+_UPLOAD = discord.http.Route("POST", "/applications/{application_id}/emojis", application_id=0)
+_FIRST_RETRIES_SECONDS, _LATER_RETRIES_SECONDS = (10, 60, 60), 300
+_TASK = "Putting up the card art"
 
 
 class CardEmojis:
@@ -35,24 +39,40 @@ class CardEmojis:
             self._emojis = {card: emojis[name] for name, card in EMOJI_NAMES.items()}
 
     async def fetch(self, client: discord.Client, upload: bool) -> None:
-        """Find the application's card emojis and, if asked to, upload those that are missing."""
-        try:
-            emojis = {emoji.name: str(emoji) for emoji in await client.fetch_application_emojis()}
-            for name, card in EMOJI_NAMES.items():
-                if upload and name not in emojis:
-                    image = await asyncio.to_thread(_draw, card)
-                    emojis[name] = str(
-                        await client.create_application_emoji(name=name, image=image)
-                    )
-        except TROUBLE as error:
-            log.warning("Playing with text cards for now, as the card art is not up: %s", error)
-        else:
-            self.adopt(emojis)
+        """Find the application's card emojis, however long that takes.
+
+        One process is asked to `upload` those that are missing, and the others wait for it.
+        """
+        faults = FaultLog()
+        for seconds in chain(_FIRST_RETRIES_SECONDS, repeat(_LATER_RETRIES_SECONDS)):
+            try:
+                emojis = {e.name: str(e) for e in await client.fetch_application_emojis()}
+                for name, card in EMOJI_NAMES.items():
+                    if upload and name not in emojis:
+                        emojis[name] = await _upload(client, name, card)
+            except TROUBLE as error:
+                faults.failed(_TASK, f"{error!r}. Playing with text cards until it works.")
+            else:
+                faults.worked(_TASK)
+                self.adopt(emojis)
+            if self.ready:
+                return
+            await asyncio.sleep(seconds)
 
 
 def text_cards(cards: Iterable[Card | None]) -> str:
     # In code style, a phone does not turn a black suit into an emoji that a dark theme hides.
     return " ".join([f"`{card or '??'}`" for card in cards])
+
+
+async def _upload(client: discord.Client, name: str, card: Card | None) -> str:
+    image = await asyncio.to_thread(_draw, card)
+    while True:
+        posts.allow_long_waits(client, _UPLOAD)
+        try:
+            return str(await client.create_application_emoji(name=name, image=image))
+        except discord.RateLimited as limit:
+            await asyncio.sleep(limit.retry_after)
 
 
 def _draw(card: Card | None) -> bytes:

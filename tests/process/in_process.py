@@ -1,0 +1,61 @@
+"""The bot of `cutcard run` on the fake Discord, inside the test, so its waits can be shortened."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import partial
+from types import SimpleNamespace
+
+import discord
+import pytest
+
+from bot.cli import run
+from bot.engine.fairness import Chance
+from bot.store import connect
+from bot.store.audit import audit
+from bot.ui.images.card_emojis import EMOJI_NAMES
+from tests.loopback.fake import FakeDiscord
+from tests.loopback.launch import redirections
+from tests.process.low_cards import lowest
+from tests.process.venue import Venue
+
+
+async def _no_pause(*_, **__):
+    """Skip discord.py's five seconds between logins."""
+
+
+@asynccontextmanager
+async def venue_in_process(folder, **options):
+    """Like `open_venue`, but `venue.bot` is the client itself."""
+    async with FakeDiscord(**{"emojis": EMOJI_NAMES} | options) as fake:
+        fake.add_guild()
+        venue = Venue(fake, folder)
+        with pytest.MonkeyPatch.context() as patch:
+            for setting in redirections(fake.url):
+                patch.setattr(*setting)
+            patch.setattr(run, "Chance", partial(Chance, draws=lambda *_: lowest))
+            patch.setattr(discord.Client, "before_identify_hook", _no_pause)
+            async with _running(venue):
+                yield venue
+        assert fake.violations == []
+
+
+@asynccontextmanager
+async def _running(venue):
+    database = await connect.connect(f"sqlite:///{venue.path}")
+    try:
+        await connect.migrate(database)
+        async with run._Bot(database, SimpleNamespace(shard_count=1, shard_ids=[0])) as bot:
+            venue.bot = bot
+            bot.casino.coaching.slow.stop()  # grading would start a process
+            await bot.login(venue.discord.token)
+            connection = asyncio.create_task(bot.connect())
+            await venue.until(lambda: venue.discord.commands and bot.online_shards)
+            try:
+                yield
+            finally:
+                if connection.done():
+                    connection.result()
+                connection.cancel()
+        assert (await database.read(audit)).problems == []
+    finally:
+        await database.close()
