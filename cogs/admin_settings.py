@@ -117,12 +117,12 @@ class AdminSettings(BaseCog):
         except (Refusal, Fault):
             notes.append("The coach is busy. Use this command again soon for the house edge.")
         else:
-            notes.append(edge_sentence(edge))
+            notes.append(ctx.say(edge_sentence(edge)))
             if edge < 0:
                 notes.append("⚠️ **These rules favour the players**: chips will keep growing.")
         title = "The server's default rules" if whole_server else "This channel's rules"
         embed = discord.Embed(title=title, description="\n".join(notes), colour=FELT)
-        for name, text in in_full(rules).items():
+        for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
         await ctx.private(embed=embed)
 

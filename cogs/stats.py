@@ -30,7 +30,7 @@ class Stats(BaseCog):
     async def rules(self, ctx: Context) -> None:
         rules = await self._rules_here(ctx)
         embed = discord.Embed(title="The rules here", colour=FELT)
-        for name, text in in_full(rules).items():
+        for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
         try:
             chart, edge = await self.casino.coaching.slow.run(charts.strategy_and_edge, rules)
@@ -38,7 +38,7 @@ class Stats(BaseCog):
             embed.description = "The coach is busy. Ask again soon for the edge and the chart."
             await ctx.private(embed=embed)
         else:
-            embed.description = edge_sentence(edge)
+            embed.description = ctx.say(edge_sentence(edge))
             await ctx.private(embed=embed, file=_illustrate(embed, chart))
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")

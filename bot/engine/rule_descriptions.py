@@ -143,13 +143,42 @@ DESCRIPTIONS: Mapping[str, Description] = {
 }
 
 
+class Group(NamedTuple):
+    """Rules that are shown together and set on one form, which holds five at most."""
+
+    name: Message
+    keys: tuple[str, ...]
+
+
+# Buttons hold a group's place in this, so a new group goes at the end.
+GROUPS = (
+    Group(msg_in("group of rules", "Limits"), ("min_bet", "max_bet", "seats", "tables")),
+    Group(msg_in("group of rules", "Pace"), ("pace", "bet_seconds", "turn_seconds")),
+    Group(
+        msg_in("group of rules", "The dealer"),
+        ("decks", "penetration", "blackjack_pays", "hit_soft_17", "peek"),
+    ),
+    Group(
+        msg_in("group of rules", "Moves"),
+        ("double_on", "max_hands", "double_after_split", "resplit_aces", "hit_split_aces"),
+    ),
+    Group(msg_in("group of rules", "Extras"), ("surrender", "side_bets", "hints")),
+)
+
+
 def said(rules: Rules, key: str) -> Message:
     """Say how one rule stands, such as "Dealer hits soft 17"."""
     return DESCRIPTIONS[key].says(getattr(rules, key))
 
 
+def matters(rules: Rules, key: str) -> bool:
+    """Say whether a rule can come into play. Those about splits need hands to split into."""
+    hands = {"double_after_split": 2, "hit_split_aces": 2, "resplit_aces": 3}
+    return rules.max_hands >= hands.get(key, 1)
+
+
 def differences(old: Rules, new: Rules) -> list[Message]:
-    """Say how each rule that differs stands in `new`. Those that change a payout come first."""
+    """Say how each rule that differs stands in `new`. The blackjack payout comes first."""
     keys = sorted(KEYS, key=lambda key: key != "blackjack_pays")
     return [said(new, key) for key in keys if getattr(old, key) != getattr(new, key)]
 

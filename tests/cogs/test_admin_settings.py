@@ -68,11 +68,11 @@ async def test_presets_set_the_rules_of_play_and_a_key_overrides_them(club):
     assert list(PRESETS) == ["Vegas Strip", "Atlantic City", "European", "Single deck"]
     await club.manage("rules", min_bet=50)
     for preset, says in zip(
-        PRESETS, ("4 decks", "8 decks", "no hole card", "1 deck,"), strict=True
+        PRESETS, ("4 decks", "8 decks", "no hole card", "1 deck ·"), strict=True
     ):
         assert says in private(await club.manage("rules", preset=preset))
     shown = private(await club.manage("rules", preset="European", decks=2))
-    for fact in ("2 decks", "no hole card", "Bets from 50"):
+    for fact in ("2 decks", "no hole card", "Minimum bet 50"):
         assert fact in shown
     assert "Surrender" not in offered(club, await club.play(club.bob, cards="TS 9H 6S"))
 
