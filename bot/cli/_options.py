@@ -1,14 +1,20 @@
 """Options that several subcommands share."""
 
 import argparse
-from collections.abc import Iterable
+import re
 
 from bot.casino.parsing.amounts import NotAnAmount
+from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS, Rules
 
+_PRESETS = {name.lower().replace(" ", "-"): preset for name, preset in PRESETS.items()}
+
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--preset", metavar="NAME", help=f"start from a casino's rules: {', '.join(_PRESETS)}"
+    )
     parser.add_argument(
         "--rule",
         action="append",
@@ -22,15 +28,24 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def read_rules(pairs: Iterable[str]) -> Rules:
-    """Return the default rules, changed by each `key=value`."""
+def read_rules(args: argparse.Namespace) -> Rules:
+    """Return the default rules or the preset's, changed by each `--rule`."""
     changes = {}
-    for pair in pairs:
+    for pair in args.rule:
         key, equals, value = pair.partition("=")
         if not equals:
             raise Refusal(f"--rule takes key=value, as in decks=2, not {pair[:40]!r}.")
         changes[key] = value
-    return Rules().changed(changes)
+    return (Rules() if args.preset is None else _read_preset(args.preset)).changed(changes)
+
+
+def _read_preset(typed: str) -> Rules:
+    """Read `Vegas Strip`, `vegas-strip`, or enough of its start to tell which it is."""
+    start = re.sub(r"[\s_-]", "", typed.lower())
+    found = [preset for name, preset in _PRESETS.items() if name.replace("-", "").startswith(start)]
+    if len(found) != 1:
+        raise Refusal(f"--preset takes one of {', '.join(_PRESETS)}, not {typed[:40]!r}.")
+    return found[0].rules
 
 
 def without_suggestions(refusal: Refusal) -> str:

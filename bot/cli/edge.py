@@ -3,22 +3,27 @@
 import argparse
 import json
 
+from bot.cli._cards import add_removed, check_supply, read_cards, values_of
 from bot.cli._options import add_json, add_rules, read_rules
-from bot.coach.edge import chart_edge, house_edge, side_bet_edges
+from bot.coach.edge import LEAST_TOTAL, chart_edge, house_edge, side_bet_edges
+from bot.coach.position import Counts, full_shoe, without
+from bot.engine.refusal import Refusal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_removed(parser)
     add_rules(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = read_rules(args.rule)
+    rules = read_rules(args)
+    shoe = _cards_left(rules.decks, args.removed)
     edges = [
-        ("house_edge_pct", "House edge, with perfect play", house_edge(rules)),
-        ("chart_edge_pct", "With the basic-strategy chart", chart_edge(rules)),
+        ("house_edge_pct", "House edge, with perfect play", house_edge(rules, shoe)),
+        ("chart_edge_pct", "With the basic-strategy chart", chart_edge(rules, shoe)),
     ]
-    if rules.side_bets:
+    if rules.side_bets and not shoe:  # they depend on suits, which the coach does not follow
         pairs, trio = side_bet_edges(rules.decks)
         edges += [("perfect_pairs_pct", "Perfect Pairs", pairs), ("21plus3_pct", "21+3", trio)]
     if args.json:
@@ -26,5 +31,21 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for _, label, edge in edges:
         print(f"{label:<30}{edge:>9.4%}" + ("  in the player's favour" if edge < 0 else ""))
-    print("Each is a share of the initial bet, off the top of a fresh shoe.")
+    dealt_from = f"the {sum(shoe)} cards left" if shoe else "a fresh shoe"
+    print(f"Each is a share of the initial bet, off the top of {dealt_from}.")
     return 0
+
+
+def _cards_left(decks: int, typed: list[str]) -> Counts | None:
+    removed = read_cards(" ".join(typed))
+    if not removed:
+        return None
+    check_supply(decks, removed)
+    shoe = without(full_shoe(decks), *values_of(removed))
+    total = sum(value * count for value, count in enumerate(shoe, start=1))
+    if total < LEAST_TOTAL:
+        raise Refusal(
+            f"The {sum(shoe)} cards left add up to {total}, and could run out in one round. "
+            f"Leave cards that add up to {LEAST_TOTAL} or more."
+        )
+    return shoe

@@ -2,11 +2,13 @@
 
 import argparse
 import json
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from bot.cards import Card, EmptyDeckError
+from bot.cards import Card, EmptyDeckError, Suit
 from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.cli._cards import TypedCard, read_cards
 from bot.cli._options import add_json, add_rules, read_rules, without_suggestions, words
 from bot.engine import dealer
 from bot.engine.bets import Bet, check_limits, limits
@@ -35,19 +37,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add_json(parser)
     parser.epilog = (
-        "Seats act in order, funds are unlimited and spare cards are ignored. Example: "
+        "Seats act in order, funds are unlimited and spare cards are ignored. "
+        "Only side bets need suits. Example: "
         'cutcard hand --cards "8S 6H 8D TC 3C 9D TH 5S" --bet 10 --moves "split hit stand stand"'
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = read_rules(args.rule).changed({"pace": "turns"})
+    rules = read_rules(args).changed({"pace": "turns"})
     bets = _read_bets(args, rules)
-    try:
-        cards = [Card.parse(word) for word in words(args.cards)]
-    except ValueError as error:
-        raise Refusal(str(error)) from None
-
+    typed = read_cards(args.cards)
+    if bets[0].total > bets[0].main and not all(card.suited for card in typed[: 2 * len(bets) + 1]):
+        raise Refusal(
+            f"Side bets depend on suits. Give the first {2 * len(bets) + 1} cards theirs, as in 8S."
+        )
+    cards = _with_suits(typed)
     if len(cards) < (dealing := 2 * len(bets) + 1 + rules.peek):
         raise Refusal(f"Too few cards: the deal alone takes {dealing}, and {len(cards)} are given.")
 
@@ -70,6 +74,19 @@ def run(args: argparse.Namespace) -> int:
         print(f"Seat {box.player} nets {signed(box.net)} ({', '.join(_parts(box, rounds[-1]))}).")
     print(f"{len(rounds[-1].drawn)} cards used.")
     return 0
+
+
+def _with_suits(typed: list[TypedCard]) -> list[Card]:
+    """Give each card that lacks a suit the one that its rank has had least."""
+    used = Counter(card for card, suited in typed if suited)
+    cards = []
+    for card, suited in typed:
+        chosen = (
+            card if suited else min((Card(card.rank, suit) for suit in Suit), key=lambda c: used[c])
+        )
+        used[chosen] += not suited
+        cards.append(chosen)
+    return cards
 
 
 def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:

@@ -1,54 +1,64 @@
-"""`cutcard odds`: the value of each legal move for one hand."""
+"""`cutcard odds`: the value of each legal move for one hand, or for a total."""
 
 import argparse
 import json
 import re
-from collections import Counter
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import combinations_with_replacement
 
-from bot.cards import Card
-from bot.cli._options import add_json, add_rules, read_rules, words
+from bot.cli._cards import TypedCard, add_removed, check_supply, read_cards, values_of
+from bot.cli._options import add_json, add_rules, read_rules
 from bot.coach.odds import move_values
-from bot.coach.position import VALUES, Position, full_shoe, insurance_value, open_moves, without
+from bot.coach.position import (
+    VALUES,
+    Position,
+    best_total,
+    full_shoe,
+    insurance_value,
+    open_moves,
+    ways_to_deal,
+    without,
+)
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
-from bot.engine.score import least_value, score
+from bot.engine.score import score
 
-_RANK = re.compile("10|[2-9TJQKA]")
+# Bare digits are a total only where they cannot be cards: 9 is a card, and 22 is two of them.
+_TOTAL = re.compile(r"(hard|soft)[ -]?(\d{1,3})|(1[1-9]|2[01])")
 
-
-class _Typed(NamedTuple):
-    """A card as typed. One without a suit is held as a spade, and is not `suited`."""
-
-    card: Card
-    suited: bool
-
-    def __str__(self) -> str:
-        return str(self.card if self.suited else self.card.rank)
+_Weighted = list[tuple[float, Position]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--hand", required=True, metavar="CARDS", help='your cards, as in "A 7"')
-    parser.add_argument("--dealer", required=True, metavar="CARD", help="the dealer's upcard")
     parser.add_argument(
-        "--removed",
-        action="append",
-        default=[],
+        "--hand",
+        required=True,
         metavar="CARDS",
-        help='other cards that have left the shoe, as in "5 5 T" (T is any ten-value card)',
+        help='your cards, as in "A 7", or their total, as in 16, "soft 18" or "hard 9"',
     )
+    parser.add_argument("--dealer", required=True, metavar="CARD", help="the dealer's upcard")
+    add_removed(parser)
     add_rules(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    hand, dealer = _read(args.hand), _read(args.dealer)
-    position = _position(read_rules(args.rule), hand, dealer, _read(" ".join(args.removed)))
-    values = move_values(position)
+    rules, dealer = read_rules(args), read_cards(args.dealer)
+    removed = read_cards(" ".join(args.removed))
+    if len(dealer) != 1:
+        raise Refusal(f"--dealer takes one card, the upcard, and has {len(dealer)}.")
+    if total := _TOTAL.fullmatch(" ".join(args.hand.lower().split())):
+        check_supply(rules.decks, dealer + removed)
+        name, hands = _of_total(
+            total[1] or "hard", int(total[2] or total[3]), rules, dealer, removed
+        )
+    else:
+        name, hands = _of_cards(read_cards(args.hand), rules, dealer, removed)
+    position, values = hands[0][1], _average_values(hands)
     ranked = sorted(values, key=lambda move: -values[move])
-    insurance = (
-        insurance_value(position.unseen, position.discards) if position.upcard == 1 else None
-    )
+    insurance = None
+    if position.upcard == 1:
+        insurance = sum(share * insurance_value(p.unseen, p.discards) for share, p in hands)
     if args.json:
         answer: dict[str, object] = {"ev": values, "best": ranked[0]}
         if insurance is not None:
@@ -56,12 +66,12 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(answer))
         return 0
 
-    cards, total = " ".join(map(str, hand)), score(typed.card for typed in hand)
-    worth = "blackjack" if total.is_21 and len(hand) == 2 else total
-    print(f"{cards} ({worth}) against {dealer[0]}, with {sum(position.unseen)} cards unseen")
+    print(f"{name} against {dealer[0]}, with {sum(position.unseen)} cards unseen")
     for move in ranked:
         print(f"  {move.capitalize():<10}{values[move]:+.4f}" + ("  best" * (move == ranked[0])))
-    if total.is_21:
+    if len(hands) > 1:
+        print("Each hand counts as often as it is dealt.")
+    if best_total(sum(position.hand), 1 in position.hand) == 21:
         print("A hand of 21 stands by itself.")
     print(f"Values are the average gain per chip of the initial bet{_about_naturals(position)}.")
     if insurance is not None:
@@ -80,54 +90,79 @@ def _about_naturals(position: Position) -> str:
     return ", once the dealer has peeked and has no blackjack"
 
 
-def _read(text: str) -> list[_Typed]:
-    cards = []
-    for word in words(text):
-        ranks = _RANK.findall(word.upper())
-        if "".join(ranks) == word.upper():  # ranks alone, perhaps run together as in A7
-            cards += [_Typed(Card.parse(f"{rank}S"), False) for rank in ranks]
-            continue
-        try:
-            cards.append(_Typed(Card.parse(word), True))
-        except ValueError:
-            raise Refusal(
-                f"{word[:40]!r} is not a card. Write a rank (A, 2-10, T, J, Q, K), "
-                "with or without a suit, as in A, 10 or KH."
-            ) from None
-    return cards
+def _of_cards(
+    hand: list[TypedCard], rules: Rules, dealer: list[TypedCard], removed: list[TypedCard]
+) -> tuple[str, _Weighted]:
+    held = values_of(hand)
+    if len(hand) < 2:
+        raise Refusal(
+            f'--hand needs at least two cards, as in "A 7", and has {len(hand)}. '
+            'Write a total of 10 or less as "hard 9".'
+        )
+    if sum(held) > 21:
+        raise Refusal(f"That hand is bust on {sum(held)}, so it has no moves.")
+    check_supply(rules.decks, hand + dealer + removed)
+    total = score(typed.card for typed in hand)
+    worth = "blackjack" if total.is_21 and len(hand) == 2 else total
+    position = _position(rules, tuple(held), dealer, removed)
+    return f"{' '.join(map(str, hand))} ({worth})", [(1.0, position)]
+
+
+def _of_total(
+    kind: str, total: int, rules: Rules, dealer: list[TypedCard], removed: list[TypedCard]
+) -> tuple[str, _Weighted]:
+    """Return the two-card hands of a total. As in a chart, a pair is a last resort."""
+    lowest = 12 if kind == "soft" else 4
+    if not lowest <= total <= 20:
+        raise Refusal(
+            f"A {kind} total that has a move to make is from {lowest} to 20, not {total}. "
+            "A hand of 21 stands by itself."
+        )
+    shoe = without(full_shoe(rules.decks), *values_of(dealer + removed))
+    ways = {
+        (low, high): ways_to_deal(shoe, low, high)
+        for low, high in combinations_with_replacement(VALUES, 2)
+        if (low == 1) == (kind == "soft") and best_total(low + high, low == 1) == total
+    }
+    possible = [hand for hand in ways if ways[hand]]
+    chosen = [hand for hand in possible if hand[0] != hand[1]] or possible
+    if not chosen:
+        raise Refusal(f"No two of the cards that are left make {kind} {total}.")
+    hands = []
+    for hand in chosen:
+        position = _position(rules, hand, dealer, removed)
+        share = ways[hand] / sum(ways[each] for each in chosen)
+        hands.append((share, replace(position, moves=position.moves - {"split"})))
+    named = " or ".join(
+        f"{'A' if low == 1 else low},{'A' if high == 1 else high}" for low, high in chosen
+    )
+    return f"{kind.capitalize()} {total} ({named})", hands
 
 
 def _position(
-    rules: Rules, hand: list[_Typed], dealer: list[_Typed], removed: list[_Typed]
+    rules: Rules, hand: tuple[int, ...], dealer: list[TypedCard], removed: list[TypedCard]
 ) -> Position:
-    if len(hand) < 2:
-        raise Refusal(f'--hand needs at least two cards, as in "A 7", and has {len(hand)}.')
-    if len(dealer) != 1:
-        raise Refusal(f"--dealer takes one card, the upcard, and has {len(dealer)}.")
-    held, (upcard,), gone = ([least_value(t.card) for t in c] for c in (hand, dealer, removed))
-    if sum(held) > 21:
-        raise Refusal(f"That hand is bust on {sum(held)}, so it has no moves.")
-    _check_supply(rules.decks, hand + dealer + removed)
-    unseen = without(full_shoe(rules.decks), *held, upcard, *gone)
+    (upcard,), gone = values_of(dealer), values_of(removed)
+    unseen = without(full_shoe(rules.decks), *hand, upcard, *gone)
     if rules.peek and not any(unseen):
         raise Refusal("That leaves no card to be the dealer's hole card.")
-    moves = open_moves(rules, tuple(held))
     discards = tuple(gone.count(value) for value in VALUES)
-    return Position(rules, tuple(held), upcard, unseen, moves, discards=discards)
+    return Position(rules, hand, upcard, unseen, open_moves(rules, hand), discards=discards)
 
 
-def _check_supply(decks: int, cards: list[_Typed]) -> None:
-    """Refuse more of a card, of a rank or of the ten-value cards than the shoe has."""
-    named: Counter[tuple[str, int]] = Counter()
-    for card, suited in cards:
-        if suited:
-            named[f"of {card}", 1] += 1
-        if suited or card.rank != "10":  # a bare 10 or T may be a face card
-            named[f"cards of rank {card.rank}", 4] += 1
-        if least_value(card) == 10:
-            named["ten-value cards", 16] += 1
-    for (kind, per_deck), count in named.items():
-        if count > per_deck * decks:
-            raise Refusal(
-                f"That makes {count} {kind}, and a {decks}-deck shoe has only {per_deck * decks}."
-            )
+def _average_values(hands: _Weighted) -> dict[str, float]:
+    """A peek that found nothing makes likelier the hands that leave the dealer fewer naturals."""
+    weights = [share * _past_the_peek(position) for share, position in hands]
+    if not any(weights):
+        weights = [share for share, _ in hands]
+    average: dict[str, float] = {}
+    for weight, (_, position) in zip(weights, hands, strict=True):
+        for move, value in move_values(position).items():
+            average[move] = average.get(move, 0.0) + weight / sum(weights) * value
+    return average
+
+
+def _past_the_peek(position: Position) -> float:
+    if position.rules.peek and position.upcard in (1, 10):
+        return 1 - position.unseen[10 - position.upcard] / sum(position.unseen)
+    return 1.0

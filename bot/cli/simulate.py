@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules, rounds = read_rules(args.rule), _read_rounds(args.rounds)
+    rules, rounds = read_rules(args), _read_rounds(args.rounds)
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
     computed = chart_edge(rules)
     nets: Counter[int] = Counter()

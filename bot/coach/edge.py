@@ -1,4 +1,7 @@
-"""The house edge off the top of a fresh shoe, as a fraction of the initial bet."""
+"""The house edge off the top of a shoe, as a fraction of the initial bet.
+
+The shoe is fresh unless its cards are given. They must then add up to `LEAST_TOTAL` or more.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -10,23 +13,28 @@ import numpy as np
 
 from bot.coach.hands import Returns, all_hands
 from bot.coach.openings import Opening, best_openings, openings
-from bot.coach.position import VALUES, best_total
+from bot.coach.position import VALUES, Counts, best_total, full_shoe
 from bot.coach.splits import Plan, moves_after_split
 from bot.coach.strategy import Chart, basic_strategy
 from bot.engine.rules import NATURAL_PAYS, Rules
 from bot.engine.shoe import CARDS
 from bot.engine.side_bets import Line, pairs_line, trio_line
 
+LEAST_TOTAL = 100  # with aces as 1. From less, one hand and the dealer could empty the shoe
 
-def house_edge(rules: Rules) -> float:
+
+def house_edge(rules: Rules, shoe: Counts | None = None) -> float:
     """Return the edge against a player who makes the best move for the very cards held."""
-    return _edge(rules, best_openings(rules), lambda opening: max(opening.values.values()))
+    dealt = (
+        [o for up in VALUES for o in openings(rules, shoe, up)] if shoe else best_openings(rules)
+    )
+    return _edge(rules, dealt, lambda opening: max(opening.values.values()))
 
 
-def chart_edge(rules: Rules) -> float:
+def chart_edge(rules: Rules, shoe: Counts | None = None) -> float:
     """Return the edge against a player who follows the basic-strategy chart for these rules."""
-    chart = basic_strategy(rules)
-    dealt = [opening for upcard in VALUES for opening in _charted(rules, chart, upcard)]
+    chart, shoe = basic_strategy(rules), shoe or full_shoe(rules.decks)
+    dealt = [opening for upcard in VALUES for opening in _charted(rules, chart, shoe, upcard)]
     return _edge(rules, dealt, lambda o: o.values[_charted_move(chart, o.hand, o.upcard, o.values)])
 
 
@@ -44,7 +52,7 @@ def _edge(rules: Rules, dealt: Iterable[Opening], value: Callable[[Opening], flo
     )
 
 
-def _charted(rules: Rules, chart: Chart, upcard: int) -> Iterable[Opening]:
+def _charted(rules: Rules, chart: Chart, shoe: Counts, upcard: int) -> Iterable[Opening]:
     hands = all_hands()
     hits = np.array(
         [
@@ -62,7 +70,7 @@ def _charted(rules: Rules, chart: Chart, upcard: int) -> Iterable[Opening]:
         )
         return Plan(tuple(first_moves), hits)
 
-    return openings(rules, upcard, hits, plan)
+    return openings(rules, shoe, upcard, hits, plan)
 
 
 def _charted_move(chart: Chart, hand: tuple[int, int], upcard: int, legal: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""Every deal off the top of a fresh shoe, with the value of each move."""
+"""Every deal off the top of a shoe, with the value of each move."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.coach.dealer import Dealer
 from bot.coach.hands import Flags, Returns, all_hands, gains, growing_from, solve
-from bot.coach.position import VALUES, full_shoe, open_moves, without
+from bot.coach.position import VALUES, Counts, full_shoe, open_moves, ways_to_deal, without
 from bot.coach.splits import Plan, most_hands, split_gain, unsplit_plan
 from bot.engine.rules import Rules
 
@@ -50,21 +50,31 @@ def best_openings(rules: Rules, upcards: Iterable[int] = VALUES) -> list[Opening
 
 @lru_cache(maxsize=320)
 def _best_openings(rules: Rules, upcard: int) -> tuple[Opening, ...]:
-    return tuple(openings(rules, upcard, None, partial(unsplit_plan, rules)))
+    return tuple(openings(rules, full_shoe(rules.decks), upcard))
 
 
 def openings(
-    rules: Rules, upcard: int, hits: Flags | None, plan: Callable[[int, Returns], Plan]
+    rules: Rules,
+    cards: Counts,
+    upcard: int,
+    hits: Flags | None = None,
+    plan: Callable[[int, Returns], Plan] | None = None,
 ) -> Iterator[Opening]:
-    """Yield the openings against one upcard, with `hits` and each pair's `plan` for later play."""
+    """Yield the openings that these cards can deal against one upcard.
+
+    Later play follows `hits` and each pair's `plan`, and without them is the best.
+    """
+    if not cards[upcard - 1]:
+        return
+    plan = plan or partial(unsplit_plan, rules)
     dealer = Dealer(rules.hit_soft_17).take(upcard)
-    fresh = full_shoe(rules.decks)
-    shoe, size = without(fresh, upcard), sum(fresh)
+    shoe, size = without(cards, upcard), sum(cards)
     returns = solve(dealer, np.array(shoe), growing_from(()), hits)
     for low, high in combinations_with_replacement(VALUES, 2):
         hand, row = (low, high), all_hands().row((low, high))
-        ways = shoe[low - 1] * (shoe[low - 1] - 1 if low == high else 2 * shoe[high - 1])
-        chance = fresh[upcard - 1] * ways / (size * (size - 1) * (size - 2))
+        if not (ways := ways_to_deal(shoe, low, high)):
+            continue
+        chance = cards[upcard - 1] * ways / (size * (size - 1) * (size - 2))
         moves = frozenset() if hand == (1, 10) else open_moves(rules, hand)
         values = gains(returns, row, rules.peek)
         if "split" in moves:

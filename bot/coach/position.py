@@ -55,6 +55,11 @@ def without(counts: Counts, *cards: int) -> Counts:
     return tuple(count - cards.count(value) for value, count in zip(VALUES, counts, strict=True))
 
 
+def ways_to_deal(shoe: Counts, low: int, high: int) -> int:
+    """Count the ways to draw these two values, in either order."""
+    return shoe[low - 1] * (shoe[low - 1] - 1 if low == high else 2 * shoe[high - 1])
+
+
 def best_total(hard: int, has_ace: bool) -> int:
     """Return the total of cards that add up to `hard` with every ace as 1."""
     return hard + 10 if has_ace and hard <= 11 else hard

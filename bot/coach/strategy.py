@@ -18,6 +18,7 @@ Cell = tuple[str, ...]
 # A row's cells by upcard, ace to ten.
 Rows = Mapping[int, tuple[Cell, ...]]
 
+UPCARDS = (*range(2, 11), 1)  # in the order of a chart's columns
 _LETTERS = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
 
 

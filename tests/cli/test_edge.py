@@ -29,3 +29,17 @@ def test_the_text_says_when_the_player_is_ahead(capsys):
 def test_a_bad_rule_is_refused(capsys):
     assert main(["edge", "--rule", "decks=9"]) == 2
     assert "decks must be" in capsys.readouterr().err
+
+
+def test_removing_a_deck_from_two_leaves_the_edge_of_one(capsys):
+    def edge(*options):
+        assert main(["edge", "--json", "--preset", "Single deck", *options]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    one, left = edge(), edge("--rule", "decks=2", "--removed", "A23456789TJQK" * 4)
+    assert left["house_edge_pct"] == pytest.approx(one["house_edge_pct"])
+    assert left["chart_edge_pct"] > one["chart_edge_pct"]  # the chart is still the one for two
+    assert "perfect_pairs_pct" not in left
+
+    assert main(["edge", "--rule", "decks=1", "--removed", "6789TJQK" * 4]) == 2
+    assert "could run out" in capsys.readouterr().err

@@ -110,3 +110,9 @@ def test_ordinary_variations_of_typing(hand):
 )
 def test_bad_input_exits_2_and_says_which(hand, line, cause):
     assert cause in hand(f"--cards '5S 9H 6D TC 2C' --bet 10 {line}", status=2)
+
+
+def test_only_side_bets_need_suits(hand):
+    line = "--cards '8 6 8S t 3 9 10 5' --bet 10 --moves 'split hit stand stand'"
+    assert "Give the first 3 cards theirs" in hand(f"{line} --perfect-pairs 5", status=2)
+    assert "Seat 1 nets -20 (8♥ 3♠ 9♠: loss -10, 8♠ 10♥: loss -10)" in hand(line)

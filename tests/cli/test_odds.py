@@ -33,6 +33,17 @@ def test_cards_may_be_written_in_many_ways(odds, hand):
     assert odds(f"--hand '{hand}' --dealer 9c --json") == odds("--hand 'A T 7' --dealer 9 --json")
 
 
+def test_a_total_is_the_average_of_the_hands_that_make_it(odds):
+    def ev(hand):
+        return odds(f"--hand '{hand}' --dealer 6 --rule decks=1 --json")["ev"]
+
+    ten_six, nine_seven = ev("T 6"), ev("9 7")  # 16 x 3 ways against 4 x 4
+    assert ev("16") == pytest.approx({m: (3 * ten_six[m] + nine_seven[m]) / 4 for m in ten_six})
+    assert ev(" Soft  18") == ev("A 7")
+    assert ev("hard 20").keys() == ev("T T").keys() - {"split"}
+    assert ev("22") == ev("2 2")
+
+
 def test_removed_cards_change_the_answer(odds):
     line = "--hand 'T 6' --dealer T --rule decks=1 --rule surrender=no --json"
     assert odds(line)["best"] == "hit"
@@ -68,7 +79,11 @@ def test_a_certain_natural_is_named(odds):
         ("--hand A --dealer 9", "at least two cards"),
         ("--hand 'T T 2' --dealer 9", "bust on 22"),
         ("--hand 'A X' --dealer 9", "'X' is not a card"),
-        ("--hand 16 --dealer 9", "'16' is not a card"),
+        ("--hand 9 --dealer 9", 'as "hard 9"'),
+        ("--hand 'soft 11' --dealer 9", "from 12 to 20"),
+        ("--hand 21 --dealer 9", "stands by itself"),
+        ("--hand 'soft 18' --dealer 7 --removed 777", "No two of the cards"),
+        ("--hand 16 --dealer 9 --preset reno", "vegas-strip"),
         ("--hand 'A 7' --dealer '9 9'", "one card"),
         ("--hand 'A 7' --dealer ''", "one card"),
         ("--hand '5 5' --dealer 5 --removed '5 5'", "5 cards of rank 5"),

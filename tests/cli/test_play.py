@@ -122,6 +122,19 @@ def test_what_cannot_be_paid_for_is_not_offered_and_the_broke_are_out(play):
     assert "kept as cutcard-play-1.db" in again
 
 
+def test_a_hint_moves_nothing_and_a_mistake_is_named_after_the_round(play):
+    out = play("hint/10/Hint/h/", "--preset", "vegas", cards=["TS 6D 3H TC 4C 9D"])
+    assert "4 decks" in out
+    assert "A hint is for a hand that awaits your move" in out
+    assert "Best move: Stand. The dealer's 6 busts over a third of the time" in out
+    assert "mistake" not in out
+    out = play("/s/", "--preset", "standard", cards=["TS 6D 3H TC 4C 9D"])
+    assert "--preset standard (it has decks=4, surrender=false)" in out
+    assert out.count("mistake") == 1
+    assert "Player 1's mistake: Hit with 10♠ 3♥ (13) against 6♦. Best: Stand, by 0.7" in out
+    assert "Hints are off" in play("n/10/hint/", "--rule", "hints=no", cards=["TS 6D 3H TC"])
+
+
 def test_side_bets_are_paid_and_repeated_after_a_restart(play):
     out = play("ALL, Pairs=5 21 + 3: 10/s/", "--chips", "100", cards=["9S 9D 9C TC"])
     assert "coloured pair bet 5 win +60 21+3 trips bet 10 win +300" in out
@@ -234,7 +247,7 @@ def test_a_game_stopped_during_its_set_up_starts_cleanly(play, monkeypatch):
     [
         ("UPDATE log SET events = replace(events, '1000', '9000')", "checksum"),
         ("UPDATE players SET balance = 1", "damaged"),
-        ("DROP TABLE channel_rules", "damaged"),
+        ("DROP TABLE channel_rules", "channel_rules is missing"),
         ("DELETE FROM meta WHERE key LIKE 'terminal%'", "a bot's casino"),
     ],
 )

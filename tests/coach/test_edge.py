@@ -34,7 +34,7 @@ def test_fewer_options_never_help_the_player():
 
 def test_rules_that_do_not_change_play_reuse_the_work():
     other = Rules(min_bet=50, seats=2, penetration=0, blackjack_pays="6:5")
-    assert best_openings(other) is best_openings(Rules())
+    assert best_openings(other)[0] is best_openings(Rules())[0]
 
 
 def test_side_bets():

@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 
 from bot.cli._options import add_rules
-from bot.cli.play import screen, turns
+from bot.cli.play import coach, screen, turns
 from bot.cli.play.answers import Quit, ask, read_bet, read_move, read_yes
 from bot.cli.play.options import conflicts, idle_rules, read_setup
 from bot.cli.play.save import FILE, Game, SaveFile, Setup
@@ -97,7 +97,7 @@ def _play(file: SaveFile, game: Game, chance: Chance) -> None:
             game = file.commit(game, step, sitting_out)
             if not step.events and not sitting_out:
                 say("Nobody has bet, so no cards are dealt. q saves and quits.")
-        _tell(game, before, step)
+        _tell(file, game, before, step)
     rounds = turns.coming_round(game) - 1
     say(f"\nGame over after {rounds:,} round{'s' * (rounds > 1)}: nobody has the chips to bet.")
 
@@ -124,10 +124,11 @@ def _ask_move(game: Game, round_: Round) -> Move:
         screen.move_prompt(game, round_, offered),
         lambda text: read_move(text, costs, balance),
         screen.INSURANCE_HELP if Move.INSURE in offered else screen.MOVE_HELP,
+        lambda: coach.hint(game, round_),
     )
 
 
-def _tell(game: Game, before: Table, step: Decision) -> None:
+def _tell(file: SaveFile, game: Game, before: Table, step: Decision) -> None:
     """Show a step that has been saved. The table is drawn when another hand is to be played."""
     was, round_ = before.live, step.table.round
     if not round_ or not (was or round_ is not before.round):
@@ -142,8 +143,11 @@ def _tell(game: Game, before: Table, step: Decision) -> None:
     play_begins = round_.phase is Phase.PLAYING and not (was and was.phase is Phase.PLAYING)
     if play_begins and round_.hole and most_value(round_.dealer[0]) >= 10:
         say("The dealer peeks: no blackjack.")
-    if round_.phase is Phase.ENDED and not turns.is_over(game):
-        say(screen.heading(game))
+    if round_.phase is Phase.ENDED:
+        for mistake in coach.mistakes(file, game, round_):
+            say(mistake)
+        if not turns.is_over(game):
+            say(screen.heading(game))
 
 
 def _moving(round_: Round) -> object:

@@ -34,7 +34,9 @@ class Quit(Exception):
     """Someone typed `q`, or the input ended."""
 
 
-def ask(prompt: str, read: Callable[[str], T], help_text: str) -> T:
+def ask(
+    prompt: str, read: Callable[[str], T], help_text: str, hint: Callable[[], str] | None = None
+) -> T:
     """Ask until `read` accepts the answer, which it gets in lower case and singly spaced."""
     while True:
         say(prompt, end=" ")
@@ -44,6 +46,8 @@ def ask(prompt: str, read: Callable[[str], T], help_text: str) -> T:
                 raise Quit
             if text == "?" or _word(text) == "help":
                 raise Refusal(help_text)
+            if _word(text) == "hint":
+                raise Refusal(hint() if hint else "A hint is for a hand that awaits your move.")
             return read(text)
         except Refusal as refusal:
             say(f"  {refusal}")

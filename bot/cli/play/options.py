@@ -8,17 +8,18 @@ from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.cli._options import read_rules, without_suggestions
 from bot.cli.play.save import Setup
 from bot.engine.chips import CHIP, MAX_BET, chips
+from bot.engine.presets import RULES_OF_PLAY
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS, Rules
 from bot.store.servers import Settings
 
 _LONGEST_NAME = 20
-_DISCORD_ONLY = ("hints", "tables", "pace", "bet_seconds", "turn_seconds")
+_DISCORD_ONLY = ("tables", "pace", "bet_seconds", "turn_seconds")
 
 
 def read_setup(args: argparse.Namespace) -> Setup:
     """Return the new game that the options describe."""
-    rules = read_rules(args.rule)
+    rules = read_rules(args)
     if args.decks is not None:
         ruled, rules = rules.decks, rules.changed({"decks": args.decks})
         if "decks" in _ruled(args) and ruled != rules.decks:
@@ -49,6 +50,11 @@ def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator
             yield f"--players {len(wanted.names)} (it has {len(saved.names)})"
     if args.chips is not None and wanted.chips != saved.chips:
         yield f"--chips {chips(wanted.chips)} (it began with {chips(saved.chips)})"
+    differing = [k for k in RULES_OF_PLAY if getattr(wanted.rules, k) != getattr(saved.rules, k)]
+    overruled = [*_ruled(args), *["decks"] * (args.decks is not None)]
+    if args.preset is not None and (kept_keys := [k for k in differing if k not in overruled]):
+        has = ", ".join(f"{key}={getattr(saved.rules, key)}".lower() for key in kept_keys)
+        yield f"--preset {args.preset} (it has {has})"
     options = {key: f"--rule {key}=" for key in _ruled(args) if key not in _DISCORD_ONLY}
     if args.decks is not None:
         options["decks"] = "--decks "

@@ -16,7 +16,8 @@ from bot.engine.events import BetPlaced, Event
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.engine.table import Table
-from bot.store import connect, event_log, meta, servers, tables
+from bot.engine.transcript import Line
+from bot.store import connect, event_log, meta, results, servers, tables
 from bot.store.audit import audit
 from bot.store.commits import Step, save_steps
 from bot.store.database import Database, Transaction, Unavailable
@@ -106,6 +107,17 @@ class SaveFile:
                 f"{FILE} cannot be written ({trouble.cause}). The game is paused before that step."
             ) from None
         return Game(game.setup, after, balances, game.last_bets | _last_bets(events), sitting_out)
+
+    def finished_round(self, number: int, player: int) -> tuple[list[Line], int]:
+        """Return a round's events, and what a player's wallet held just before it was paid."""
+
+        async def work(tx: Transaction) -> tuple[list[Line], int]:
+            lines = await event_log.read_round(tx, *_ADDRESS, number)
+            return lines or [], await results.spare(tx, player, _CHANNEL, _TABLE, number)
+
+        assert self._database
+        with _explained():
+            return self._wait(self._database.read(work))
 
     def set_aside(self) -> str:
         """Give the file a name that is free, return that name, and open an empty file."""

@@ -31,7 +31,8 @@ MOVE_HELP = """Get nearer to 21 than the dealer, without going over. Where offer
   stand      take no more
   double     double the bet and take exactly one card
   split      play a pair as two hands, for a second bet
-  surrender  give up the hand and get half the bet back"""
+  surrender  give up the hand and get half the bet back
+  hint       ask for the best move"""
 INSURANCE_HELP = """Insurance costs half the bet and pays 2:1 if the dealer has blackjack.
   Even money is insurance on a blackjack of your own: you win 1:1 either way."""
 
@@ -57,9 +58,10 @@ def welcome(setup: Setup) -> str:
 
 def bet_help(rules: Rules) -> str:
     sides = "Side bets follow the main bet: 25 pairs 5 21+3 5.\n  " * rules.side_bets
+    hint = "With cards in hand, hint gives the best move.\n  " * rules.hints
     return (
         "Bet 25, 1k, half or all. Enter bets what is in brackets; skip sits out.\n  "
-        f"{sides}At any prompt, ? helps and q saves and quits."
+        f"{sides}{hint}At any prompt, ? helps and q saves and quits."
     )
 
 

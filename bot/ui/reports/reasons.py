@@ -6,8 +6,10 @@ The tests check each claim against the exact figures.
 
 from collections.abc import Sequence
 
+from bot.coach.grading import Advice
 from bot.coach.position import best_total
 from bot.engine.hands import Move
+from bot.engine.names import move_name
 from bot.words import Message, Text, msg, msg_in
 
 _WEAK = range(2, 7)  # the upcards from which the dealer busts most
@@ -37,6 +39,23 @@ def reason(move: Move, hand: Sequence[int], upcard: int) -> Message:
         case Move.INSURE:
             why = msg("Over a third of the unseen cards are worth 10, so insurance pays.")
     return why or msg("The cards that are left make this better than the chart's move.")
+
+
+def why(advice: Advice) -> Message:
+    """Give the reason for the move that the coach advises."""
+    if advice.too_dear:
+        return msg(
+            "The chart says {move}, but you cannot pay for it.", move=move_name(advice.too_dear)
+        )
+    position = advice.situation.position
+    return reason(advice.chart, position.hand, position.upcard)
+
+
+def aside(advice: Advice) -> Message | None:
+    """Name a move that the cards really left make better than the chart's."""
+    if advice.gain(advice.best) and not advice.situation.is_rough:
+        return msg("This time, the cards left favour {move}.", move=move_name(advice.best))
+    return None
 
 
 def card_name(value: int) -> Text:

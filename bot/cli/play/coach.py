@@ -1,0 +1,36 @@
+"""What the coach says at the keyboard: a hint when asked, and mistakes after the round."""
+
+from collections.abc import Iterator
+
+from bot.cli.play.save import Game, SaveFile
+from bot.cli.play.text import face, faces
+from bot.coach import grading
+from bot.engine.chips import CHIP
+from bot.engine.names import move_name
+from bot.engine.round import Round
+from bot.engine.score import score
+from bot.ui.reports.reasons import aside, why
+
+
+def hint(game: Game, round_: Round) -> str:
+    if not round_.rules.hints:
+        return "Hints are off in this game."
+    box = round_.awaited[0]
+    advice = grading.advise(grading.situation(round_, box), game.balances[box.player])
+    lines = [f"Best move: {move_name(advice.chart)}.", why(advice), aside(advice)]
+    return "\n  ".join(str(line) for line in lines if line)
+
+
+def mistakes(file: SaveFile, game: Game, round_: Round) -> Iterator[str]:
+    """Name each mistake of a round that has ended."""
+    for box in round_.boxes:
+        lines, spare = file.finished_round(round_.number, box.player)
+        for decision in grading.review(lines, box.player, spare):
+            if decision.cost:
+                advice, seen = decision.advice, decision.advice.situation
+                yield (
+                    f"{game.name(box.player)}'s mistake: {move_name(decision.move)} with "
+                    f"{faces(seen.cards)} ({score(seen.cards)}) against {face(seen.upcard)}.\n"
+                    f"  Best: {move_name(advice.chart)}, by {decision.cost / CHIP:,.2f} on average."
+                    f"\n  {why(advice)}"
+                )
