@@ -39,9 +39,10 @@ class Club:
     Without `workers`, the coach's jobs run in this process, which spares seconds of start-up.
     """
 
-    def __init__(self, url, art=False, workers=True):
+    def __init__(self, url, art=False, workers=True, cards=None):
         self.url = url
-        self.cards = Stacked()
+        self.cards = cards or Stacked()
+        self.members = []
         self._art = art
         self._workers = workers
 
@@ -67,7 +68,8 @@ class Club:
         self.bob, self.cy = self.member("Bob"), self.member("Cy")
 
     def member(self, name, **options):
-        return self.guild.add_member(self.env.create_user(name), **options)
+        self.members.append(self.guild.add_member(self.env.create_user(name), **options))
+        return self.members[-1]
 
     async def restart(self):
         """Start a new bot on the same database. The old one gets no chance to save anything."""
@@ -124,9 +126,9 @@ class Club:
 
 
 @asynccontextmanager
-async def open_club(url, art=False, workers=True):
+async def open_club(url, art=False, workers=True, cards=None):
     """Run a club, and audit its books at the end."""
-    club = Club(url, art, workers)
+    club = Club(url, art, workers, cards)
     try:
         async with simcord.run(await club.new_bot(), settle_timeout=9) as env:
             club.furnish(env)

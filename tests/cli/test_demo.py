@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -18,14 +17,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from bot.cli import main
 from bot.cli.demo.typed_commands import as_command
+from tests.browser import OFFLINE, chromium
 
 PATIENCE_SECONDS = 90  # only a failure waits this long
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 AT_THE_BOTTOM = """() => {
     const list = document.getElementById("channel-timeline");
     return list.scrollHeight - list.scrollTop - list.clientHeight <= 1;
@@ -171,12 +165,11 @@ class Tab:
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+    if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
 
 
 def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser, tmp_path):

@@ -52,7 +52,7 @@ class LivePage:
         self._plain_act, inside._action = inside._action, self._act
         self._plain_picture, inside._page_payload = inside._page_payload, self._picture
         self._plain_file, inside._server._static = inside._server._static, self._file
-        inside._media_worker = _Pictures(cards)
+        inside._media_worker = TrustedPictures(cards)
 
     @property
     def url(self) -> str:
@@ -120,7 +120,7 @@ class LivePage:
         return response
 
 
-class _Pictures(MediaWorker):
+class TrustedPictures(MediaWorker):
     """Passes our own cards. SimCord starts a process to check each, and fails any after eight."""
 
     def __init__(self, cards: Collection[bytes]) -> None:
