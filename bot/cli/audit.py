@@ -6,9 +6,10 @@ import asyncio
 from tqdm import tqdm
 
 from bot.cli._settings import load_settings
+from bot.store import schema
 from bot.store.audit import Report, audit, count_events
-from bot.store.connect import existing
-from bot.store.database import Transaction
+from bot.store.connect import existing, read_upgraded
+from bot.store.database import Database, Transaction
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,13 @@ def run(args: argparse.Namespace) -> int:
     verdict = f"Problems found: {found:,}." if found else "Every chip is in place."
     print(f"{verdict} {checked(report)}")
     return 1 if found else 0
+
+
+async def audit_database(database: Database) -> Report:
+    """Check the schema and then the chips, changing nothing, even if the schema is older."""
+    if problems := await database.read(schema.drift):
+        return Report(problems, 0, 0, 0)
+    return await read_upgraded(database, watched_audit)
 
 
 async def watched_audit(tx: Transaction) -> Report:
@@ -42,5 +50,5 @@ def checked(report: Report) -> str:
 
 
 async def _audit(url: str) -> Report:
-    async with existing(url) as database:
-        return await database.read(watched_audit)
+    async with existing(url, or_older=True) as database:
+        return await audit_database(database)

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from bot.cli._settings import load_settings
-from bot.cli.audit import checked, watched_audit
+from bot.cli.audit import audit_database, checked
 from bot.engine.refusal import Refusal
 from bot.store.audit import Report
 from bot.store.backends.sqlite import Sqlite
@@ -79,13 +79,13 @@ def _back_up(url: str, target: Path) -> Report:
 
 
 async def _copy_and_check(url: str, copy: Path) -> Report:
-    async with existing(url) as live:
+    async with existing(url, or_older=True) as live:
         assert isinstance(live, Sqlite)
         await live.copy_to(copy)
-    async with existing(f"sqlite:///{copy}") as database:
+    async with existing(f"sqlite:///{copy}", or_older=True) as database:
         if faults := await database.read(file_faults):
             return Report(faults, 0, 0, 0)
-        return await database.read(watched_audit)
+        return await audit_database(database)
 
 
 def _sync(path: Path, mode: int) -> None:

@@ -13,7 +13,7 @@ from bot.engine.events import Event
 from bot.engine.fairness import SECRET_BYTES, shoe_text
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
-from bot.engine.rules import KEYS, Rules
+from bot.engine.rules import FIRST_KEYS, KEYS, Rules
 from bot.engine.shoe import CARDS, Shoe
 
 T = TypeVar("T")
@@ -69,12 +69,15 @@ def stray_keys(data: dict[str, Any]) -> set[str]:
 
 
 def read_rules(data: object) -> Rules:
-    """Read a full set of rules. Equal sets become one object, which thousands of tables share."""
+    """Read a set of rules. Equal sets become one object, which thousands of tables share.
+
+    A record lacks any rule that is newer than it, and then the default holds.
+    """
     values = _exactly(dict, data)
-    if missing := [key for key in KEYS if key not in values]:
+    if missing := [key for key in FIRST_KEYS if key not in values]:
         raise ValueError(f"the rule {missing[0]} is missing")
     try:
-        return _rules(*[values[key] for key in KEYS])
+        return _rules(**{key: values[key] for key in KEYS if key in values})
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     except TypeError:
@@ -82,6 +85,13 @@ def read_rules(data: object) -> Rules:
 
 
 _rules = lru_cache(maxsize=256, typed=True)(Rules)
+_DEFAULT_RULES = Rules().as_dict()
+
+
+def _write_rules(rules: Rules) -> dict[str, object]:
+    """Leave out a later rule that has its default, so that an old round's record never changes."""
+    values = rules.as_dict().items()
+    return {key: v for key, v in values if key in FIRST_KEYS or v != _DEFAULT_RULES[key]}
 
 
 def _write(value: Event | Bet, data: dict[str, Any]) -> dict[str, Any]:
@@ -141,7 +151,7 @@ def _shoe(value: object) -> Shoe:
 
 
 _WRITERS: Mapping[str, Callable[[Any], object]] = {
-    "rules": Rules.as_dict,
+    "rules": _write_rules,
     "secret": bytes.hex,
     "shoe": shoe_text,
     "bet": lambda bet: _write(bet, {}),

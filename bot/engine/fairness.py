@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot.cards import Card
 from bot.engine.bets import Bet
-from bot.engine.rules import Rules
+from bot.engine.rules import FIRST_KEYS, Rules
 from bot.engine.shoe import Draw, Shoe
 
 SECRET_BYTES = 32
@@ -85,4 +85,4 @@ def _digest(fields: Iterable[str]) -> bytes:
 
 @lru_cache(maxsize=256)
 def _rules_text(rules: Rules) -> str:
-    return ",".join(f"{key}={value}".lower() for key, value in sorted(rules.as_dict().items()))
+    return ",".join(f"{key}={getattr(rules, key)}".lower() for key in sorted(FIRST_KEYS))

@@ -33,7 +33,10 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Every rule of a table. `min_bet` and `max_bet` are in whole chips."""
+    """Every rule of a table. `min_bet` and `max_bet` are in whole chips.
+
+    Older records lack a new rule, so its default must be how the game went without it.
+    """
 
     decks: int = 6
     hit_soft_17: bool = False
@@ -97,6 +100,12 @@ class Rules:
 
 
 KEYS = tuple(field.name for field in fields(Rules))
+# Every record of rules has these, and the first fairness scheme hashes them. Never add to them.
+FIRST_KEYS = (
+    *("decks", "hit_soft_17", "blackjack_pays", "double_on", "double_after_split", "max_hands"),
+    *("resplit_aces", "hit_split_aces", "surrender", "peek", "penetration", "side_bets", "hints"),
+    *("min_bet", "max_bet", "seats", "tables", "pace", "bet_seconds", "turn_seconds"),
+)
 
 
 def _read(key: str, text: str) -> object:

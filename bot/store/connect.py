@@ -1,14 +1,18 @@
 """Opening a database by its URL."""
 
 import os
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.backends.sqlite import Sqlite
-from bot.store.database import Database
+from bot.store.database import Database, Transaction, Work
+
+T = TypeVar("T")
 
 
 def sqlite_path(url: str) -> Path | None:
@@ -30,14 +34,21 @@ async def connect(url: str) -> Database:
 
 
 @asynccontextmanager
-async def existing(url: str) -> AsyncIterator[Database]:
-    """Open a casino that a bot may be running, without owning or upgrading it."""
+async def existing(url: str, or_older: bool = False) -> AsyncIterator[Database]:
+    """Open a casino that a bot may be running, without owning or upgrading it.
+
+    With `or_older` it may have an older schema, so read it through `read_upgraded`.
+    """
     if (path := sqlite_path(url)) and not os.path.isfile(path):  # noqa: ASYNC240, PTH113 - never raises
         raise Refusal(f"There is no database at {path}. Check the folder and DATABASE_URL.")
     database, version = await _open(url)
     try:
-        if version < schema.latest():
-            raise Refusal("The database is empty or from an older Cutcard. Start the bot once.")
+        if not version:
+            raise Refusal("The database is empty. Check DATABASE_URL, or start the bot once.")
+        if version < schema.latest() and not or_older:
+            raise Refusal(
+                "The database is from an older Cutcard. Start the bot once to upgrade it."
+            )
         yield database
     finally:
         await database.close()
@@ -46,6 +57,34 @@ async def existing(url: str) -> AsyncIterator[Database]:
 async def migrate(database: Database) -> None:
     """Apply every migration that the database lacks, all or none."""
     await database.write(schema.upgrade)
+
+
+async def read_upgraded(database: Database, work: Work[T]) -> T:
+    """Do work that only reads, on the data as the bot's next start would leave it."""
+    if await database.read(schema.version) == schema.latest():
+        return await database.read(work)
+    if isinstance(database, Sqlite):
+        # On a copy, as the file may be read-only, or in use by the older bot.
+        with tempfile.TemporaryDirectory(prefix="cutcard-") as folder:
+            await database.copy_to(Path(folder, "copy.db"))
+            async with existing(f"sqlite:///{folder}/copy.db", or_older=True) as copy:
+                await migrate(copy)
+                return await copy.read(work)
+
+    async def upgrade_and_undo(tx: Transaction) -> T:
+        await tx.run("SAVEPOINT older")
+        await schema.upgrade(tx)
+        result = await work(tx)
+        await tx.run("ROLLBACK TO older")
+        return result
+
+    try:
+        await database.own(1, [0])  # the upgrade locks tables, which would stall a running bot
+    except Refusal:
+        raise Refusal(
+            "An older Cutcard is running on this database. Stop it first, or use its own command."
+        ) from None
+    return await database.write(upgrade_and_undo)
 
 
 async def _open(url: str) -> tuple[Database, int]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.engine.refusal import Refusal
 from bot.store.database import Database, Row, Transaction, marks
-from bot.store.schema import upgrade
+from bot.store.schema import refuse_drift, upgrade
 
 _PAGE = 5_000
 
@@ -23,6 +23,7 @@ async def move_into(
     target: Transaction, source: Database, progress: Callable[[int], object]
 ) -> None:
     """Give an empty PostgreSQL database the schema and every row of a SQLite casino."""
+    await source.read(refuse_drift)
     await upgrade(target)
     names = await target.lock_schema()
     for name in names:

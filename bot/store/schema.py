@@ -40,15 +40,19 @@ async def version(tx: Transaction) -> int:
 
 async def upgrade(tx: Transaction) -> None:
     """Apply every migration that the database lacks."""
-    found = await version(tx)
-    if found and (problems := await drift(tx)):
-        raise Refusal(
-            f"The database cannot be used, and was left as it is: {'; '.join(problems)}. "
-            "Undo what was changed by hand, or restore a backup."
-        )
+    if found := await version(tx):
+        await refuse_drift(tx)
     await _apply(tx, found + 1, latest())
     if not found:
         await meta.put(tx, "erasure_key", secrets.token_hex(32))
+
+
+async def refuse_drift(tx: Transaction) -> None:
+    if problems := await drift(tx):
+        raise Refusal(
+            f"The database is not what its version says: {'; '.join(problems)}. "
+            "Nothing was changed. Undo any change made by hand, or restore a backup."
+        )
 
 
 async def drift(tx: Transaction) -> list[str]:

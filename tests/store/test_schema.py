@@ -8,6 +8,7 @@ import pytest
 
 from bot.engine.refusal import Refusal
 from bot.store import connect, personal, schema
+from tests.store.commands import cutcard
 from tests.store.pit import opened
 
 # Add each migration here when it is released. Never change a line.
@@ -118,6 +119,8 @@ async def test_a_schema_that_is_not_what_its_version_says_is_refused_at_the_star
         await pit.sql("ALTER TABLE rounds ADD COLUMN rules_seq TEXT")
         await pit.sql("DROP INDEX players_by_user")
         await pit.sql("DROP TABLE erased")
+    status, out, _ = await cutcard(database_url, "audit")
+    assert (status, "the column results.spare is missing" in out) == (1, True)
     with pytest.raises(Refusal) as refused:
         async with opened(database_url):
             pass
