@@ -32,13 +32,6 @@ from cogs.wallet import Wallet
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-)
 _SYNC_RETRY_SECONDS = 60
 _CANCEL_SECONDS = 0.3
 

@@ -10,8 +10,10 @@ EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 ADMINISTRATOR, MANAGE_GUILD = 1 << 3, 1 << 5
 VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, ATTACH_FILES = 1 << 10, 1 << 11, 1 << 14, 1 << 15
 READ_MESSAGE_HISTORY, USE_COMMANDS, SEND_MESSAGES_IN_THREADS = 1 << 16, 1 << 31, 1 << 38
+CONNECT = 1 << 20
 EVERYONE = (
     VIEW_CHANNEL
+    | CONNECT
     | SEND_MESSAGES
     | EMBED_LINKS
     | ATTACH_FILES
@@ -86,7 +88,7 @@ def channel(place):
     if place.parent is None:
         denial = {"id": str(APPLICATION_ID), "type": 1, "allow": "0", "deny": str(place.denied)}
         return common | {
-            "type": 0,
+            **({"type": 2, "bitrate": 64_000, "user_limit": 0} if place.voice else {"type": 0}),
             "position": 0,
             "parent_id": None,
             "topic": None,
@@ -94,7 +96,7 @@ def channel(place):
             "permission_overwrites": [denial] if place.denied else [],
         }
     return common | {
-        "type": 11,
+        "type": 12 if place.private else 11,
         "parent_id": str(place.parent.id),
         "owner_id": str(APPLICATION_ID + 1),
         "message_count": len(place.by_id),
@@ -120,6 +122,7 @@ def guild(server):
         **dict.fromkeys(("hoist", "managed", "mentionable"), False),
     }
     places = [place for place in server.channels if not place.deleted and not place.archived]
+    places = [place for place in places if not place.shuts_bot_out]
     return {
         "id": str(server.id),
         "name": server.name,

@@ -72,7 +72,7 @@ class ChannelRoutes:
         channel = self._world.channels.get(int(channel_id))
         if channel is None or channel.deleted:
             raise ApiError(10003)
-        if not (channel.guild.has_bot and channel.bot_permissions & payloads.VIEW_CHANNEL):
+        if not channel.bot_can_reach:
             raise ApiError(50001)
         return channel
 

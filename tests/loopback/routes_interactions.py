@@ -104,7 +104,7 @@ class InteractionRoutes:
         if sent.expired:
             raise ApiError(50027)
         # No violation: after a broken connection, the bot cannot know whether its callback came.
-        if sent.callback_type is None or not sent.channel.guild.has_bot:
+        if sent.callback_type is None or not sent.channel.guild.has_commands:
             raise ApiError(10015)
         if sent.channel.deleted:
             raise ApiError(10003)

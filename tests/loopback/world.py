@@ -54,30 +54,34 @@ class Guild:
     def shard(self, count: int) -> int:
         return (self.id >> 22) % count
 
-    def add_channel(self, name: str = "casino") -> "Channel":
-        return Channel(self, name)
+    def add_channel(self, name: str = "casino", *, voice: bool = False) -> "Channel":
+        return Channel(self, name, voice=voice)
 
-    def remove_bot(self):
+    def remove_bot(self, *, keep_commands: bool = False):
+        """With `keep_commands`, it is as if the app had been added without its bot user."""
         self.publish("GUILD_DELETE", {"id": str(self.id)})
-        self.has_bot = False
+        self.has_bot, self.has_commands = False, keep_commands
 
     def add_bot(self):
-        self.has_bot = True
+        self.has_bot = self.has_commands = True
         self.publish("GUILD_CREATE", payloads.guild(self))
 
     def publish(self, event, payload):
-        return self.world.gateway.publish(self, event, payload) if self.has_bot else []
+        wanted = self.has_commands if event == "INTERACTION_CREATE" else self.has_bot
+        return self.world.gateway.publish(self, event, payload) if wanted else []
 
 
 class Channel:
-    """A text channel or, with a `parent`, a public thread."""
+    """A text channel, a voice channel's chat or, with a `parent`, a thread."""
 
-    def __init__(self, guild, name, parent=None):
+    def __init__(self, guild, name, parent=None, *, voice=False, private=False):
         self.world = guild.world
         self.id = FIRST_CHANNEL_ID + len(self.world.channels)
         self.guild = guild
         self.name = name
         self.parent = parent
+        self.voice, self.private = voice, private
+        self.shuts_bot_out = private  # until `mention_bot`
         self.by_id = {}
         self.last_message_id = None
         self.denied = 0
@@ -93,11 +97,24 @@ class Channel:
 
     @property
     def bot_permissions(self) -> int:
+        if not self.guild.has_bot:
+            return payloads.EMBED_LINKS | payloads.ATTACH_FILES
         denied = (self.parent or self).denied
         return 0 if denied & payloads.VIEW_CHANNEL else payloads.EVERYONE & ~denied
 
-    def add_thread(self, name: str = "side table") -> "Channel":
-        return Channel(self.guild, name, parent=self)
+    @property
+    def bot_can_reach(self) -> bool:
+        """Whether the channel's own routes work. Commands arrive from it either way."""
+        needed = payloads.VIEW_CHANNEL | (payloads.CONNECT if self.voice else 0)
+        return self.bot_permissions & needed == needed and not self.shuts_bot_out
+
+    def add_thread(self, name: str = "side table", *, private: bool = False) -> "Channel":
+        return Channel(self.guild, name, parent=self, private=private)
+
+    def mention_bot(self):
+        """Add the bot to a private thread."""
+        self.shuts_bot_out = False
+        self._publish("CREATE")
 
     def delete(self):
         for thread in self.guild.channels:
@@ -149,4 +166,5 @@ class Channel:
 
     def _publish(self, change):
         kind = "CHANNEL" if self.parent is None else "THREAD"
-        self.guild.publish(f"{kind}_{change}", payloads.channel(self))
+        if not self.shuts_bot_out:
+            self.guild.publish(f"{kind}_{change}", payloads.channel(self))

@@ -25,7 +25,8 @@ from bot.engine.refusal import Refusal
 from bot.store import connect
 from bot.store.database import Database
 from bot.store.faults import Fault
-from cogs.client import PERMISSIONS, Cutcard
+from cogs.access import invite_link
+from cogs.client import Cutcard
 
 log = logging.getLogger(__name__)
 
@@ -148,8 +149,7 @@ async def _serve(
     try:
         async with asyncio.timeout(_LOGIN_SECONDS):
             await bot.login(token)
-        invite = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
-        log.info("Invite the bot to a server: %s", invite)
+        log.info("Invite the bot to a server: %s", invite_link(bot))
         bot.logins_at_once = await wait_for_budget(bot)
         await bot.connect()
     except discord.LoginFailure:
