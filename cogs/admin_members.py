@@ -15,7 +15,8 @@ from bot.ui.buttons import button, pager, view
 from bot.ui.reports.actions import actions_embed
 from bot.ui.reports.downloads import ledger_csv
 from bot.ui.reports.ledger import ledger_embed
-from bot.ui.text import listed, named, plain
+from bot.ui.text import named, plain
+from bot.words import joined, listed, msg, msg_in, plural
 from cogs.base import Amount, BaseCog, served
 from cogs.context import Context, person, present
 from cogs.dispatcher import Route
@@ -37,13 +38,13 @@ class AdminMembers(BaseCog):
     @app_commands.describe(member="Who gets them", amount="How much: 100 or 2.5k")
     @served()
     async def grant(self, ctx: Context, member: discord.User, amount: Amount) -> None:
-        await self._adjust(ctx, present(member), amount, Reason.GRANT, "Granted {} to {}")
+        await self._adjust(ctx, present(member), amount, Reason.GRANT)
 
     @app_commands.command(description="Take chips from a member's wallet")
     @app_commands.describe(member="Who loses them", amount="How much: 100, 2.5k, 25%, half or all")
     @served()
     async def take(self, ctx: Context, member: discord.User, amount: Amount) -> None:
-        await self._adjust(ctx, person(member), amount, Reason.TAKE, "Took {} from {}")
+        await self._adjust(ctx, person(member), amount, Reason.TAKE)
 
     @app_commands.command(description="Stop a member from playing")
     @app_commands.describe(member="Who")
@@ -51,8 +52,11 @@ class AdminMembers(BaseCog):
     async def ban(self, ctx: Context, member: discord.User) -> None:
         await self.casino.admin.set_banned(ctx.request, person(member), True)
         await ctx.private(
-            f"{named(member.display_name)} is banned from blackjack. Their undealt bets are "
-            "refunded, and they can finish a hand that was dealt."
+            msg(
+                "{name} is banned from blackjack. Their undealt bets are "
+                "refunded, and they can finish a hand that was dealt.",
+                name=named(member.display_name),
+            )
         )
 
     @app_commands.command(description="Let a banned member play again")
@@ -60,7 +64,7 @@ class AdminMembers(BaseCog):
     @served()
     async def unban(self, ctx: Context, member: discord.User) -> None:
         await self.casino.admin.set_banned(ctx.request, person(member), False)
-        await ctx.private(f"{named(member.display_name)} is no longer banned.")
+        await ctx.private(msg("{name} is no longer banned.", name=named(member.display_name)))
 
     @app_commands.command(description="See each movement of a member's chips, or what managers did")
     @app_commands.describe(member="Whose chips; with nobody, the managers' actions")
@@ -77,32 +81,50 @@ class AdminMembers(BaseCog):
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
     ) -> None:
         closed = await self.casino.admin.close(ctx.request, table)
-        await ctx.private(
-            f"Closed table{'s' * (len(closed) > 1)} {listed(list(map(str, closed)))}. "
-            "Any hands stood and were settled, and undealt bets were refunded."
+        which = plural(
+            "Closed table {tables}.",
+            "Closed tables {tables}.",
+            len(closed),
+            tables=listed(map(str, closed)),
         )
+        after = msg("Any hands stood and were settled, and undealt bets were refunded.")
+        await ctx.private(joined([which, after]))
 
     @app_commands.command(description="Start this server's economy again, after you confirm")
     @served()
     async def reset(self, ctx: Context) -> None:
         server, owner = await self.casino.servers.get(ctx.request.guild), self._owner(ctx)
         confirm = button(
-            "Reset for good", "reset", *owner, server.season, style=discord.ButtonStyle.danger
+            ctx.say(msg_in("button", "Reset for good")),
+            "reset",
+            *owner,
+            server.season,
+            style=discord.ButtonStyle.danger,
         )
         await ctx.private(
-            "**Reset this server's economy?** Every table closes, every wallet goes back to "
-            f"{chips(server.settings.starting_chips)} {plain(server.settings.unit)}, and "
-            "statistics and leaderboards start again. Breaks, bans, history and the ledger stay. "
-            "It can't be undone.",
-            view=view([confirm, button("Cancel", "cancel", owner[0])]),
+            msg(
+                "**Reset this server's economy?** Every table closes, every wallet goes back to "
+                "{amount} {unit}, and statistics and leaderboards start again. "
+                "Breaks, bans, history and the ledger stay. It can't be undone.",
+                amount=chips(server.settings.starting_chips),
+                unit=plain(server.settings.unit),
+            ),
+            view=view([confirm, button(ctx.say(msg_in("button", "Cancel")), "cancel", owner[0])]),
         )
 
-    async def _adjust(
-        self, ctx: Context, who: Person, typed: str, reason: Reason, done: str
-    ) -> None:
+    async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
         amount, balance = await self.casino.admin.adjust(ctx.request, who, typed, reason)
-        what = f"**{chips(amount)}** {plain(await self.unit(ctx))}"
-        await ctx.private(f"{done.format(what, named(who.name))}, who now has {chips(balance)}.")
+        facts = {
+            "amount": chips(amount),
+            "unit": plain(await self.unit(ctx)),
+            "name": named(who.name),
+            "balance": chips(balance),
+        }
+        await ctx.private(
+            msg("Granted **{amount}** {unit} to {name}, who now has {balance}.", **facts)
+            if reason is Reason.GRANT
+            else msg("Took **{amount}** {unit} from {name}, who now has {balance}.", **facts)
+        )
 
     def _owner(self, ctx: Context) -> tuple[int, int]:
         """Return who may press a manager's button, and until when."""
@@ -111,12 +133,12 @@ class AdminMembers(BaseCog):
     def _check(self, ctx: Context, user: int, until: int) -> None:
         ctx.check_owner(user)
         if self.casino.clock.now() // 1000 > until:
-            raise Refusal("A manager's buttons last an hour. Use the command again.")
+            raise Refusal(msg("A manager's buttons last an hour. Use the command again."))
 
     async def _account(self, ctx: Context, member: int) -> Account:
         account = await self.casino.bank.look_up(ctx.request.guild, member)
         if not account:
-            raise Refusal("That member has no wallet in this server.")
+            raise Refusal(msg("That member has no wallet in this server."))
         return account
 
     async def _ledger(
@@ -124,13 +146,18 @@ class AdminMembers(BaseCog):
     ) -> dict[str, Any]:
         account = await self._account(ctx, member)
         entries = await self.casino.reports.ledger(account.id, page)
-        buttons = pager("ledger", *owner, member, page=page, more=len(entries) > PAGE)
-        buttons.append(button("Download CSV", "ledger-csv", *owner, member))
-        return {"embed": ledger_embed(account.name, entries[:PAGE], page), "view": view(buttons)}
+        buttons = pager("ledger", *owner, member, page=page, more=len(entries) > PAGE, say=ctx.say)
+        buttons.append(
+            button(ctx.say(msg_in("button", "Download CSV")), "ledger-csv", *owner, member)
+        )
+        return {
+            "embed": ledger_embed(account.name, entries[:PAGE], page, ctx.say),
+            "view": view(buttons),
+        }
 
     async def _actions(self, ctx: Context, owner: tuple[int, int], page: int) -> dict[str, Any]:
         actions = await self.casino.reports.actions(ctx.request.guild, page)
-        buttons = pager("actions", *owner, page=page, more=len(actions) > PAGE)
+        buttons = pager("actions", *owner, page=page, more=len(actions) > PAGE, say=ctx.say)
         return {"embed": actions_embed(actions[:PAGE], page, ctx.say), "view": view(buttons)}
 
     async def _turn_ledger(
@@ -147,9 +174,11 @@ class AdminMembers(BaseCog):
         self._check(ctx, user, until)
         account = await self._account(ctx, member)
         file = await ledger_csv(self.casino.reports, account.id, ctx.interaction.filesize_limit)
-        await ctx.private(f"The ledger of {named(account.name)}, newest first.", file=file)
+        await ctx.private(
+            msg("The ledger of {name}, newest first.", name=named(account.name)), file=file
+        )
 
     async def _reset(self, ctx: Context, user: int, until: int, season: int) -> None:
         self._check(ctx, user, until)
         await self.casino.admin.reset(ctx.request, season)
-        await ctx.update(content="The economy is reset.", view=None)
+        await ctx.update(content=ctx.say(msg("The economy is reset.")), view=None)

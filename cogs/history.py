@@ -30,7 +30,9 @@ class History(BaseCog):
             button(f"#{r.n}", "past", user, r.channel, r.table, r.round, row=place // 5)
             for place, r in enumerate(rounds)
         ]
-        buttons += pager("history", user, page=page, more=(page + 1) * PAGE < total, row=2)
+        buttons += pager(
+            "history", user, page=page, more=(page + 1) * PAGE < total, say=ctx.say, row=2
+        )
         return {"embed": history_embed(rounds, total, page), "view": view(buttons)}
 
     async def _turn_history(self, ctx: Context, user: int, page: int) -> None:

@@ -36,7 +36,9 @@ class Leaderboard(BaseCog):
     async def _board(self, ctx: Context, board: Board, weekly: bool, page: int) -> dict[str, Any]:
         found = await self.casino.reports.leaderboard(ctx.request, board, weekly, page)
         which = ctx.request.user, _BOARDS.index(board), int(weekly)
-        buttons = pager("board", *which, page=page, more=(page + 1) * PAGE < found.players)
+        buttons = pager(
+            "board", *which, page=page, more=(page + 1) * PAGE < found.players, say=ctx.say
+        )
         return {"embed": leaderboard_embed(found, board, weekly, page), "view": view(buttons)}
 
     async def _turn_board(

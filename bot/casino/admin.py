@@ -23,6 +23,7 @@ from bot.store.event_log import Damaged
 from bot.store.movements import Reason
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.store.wallets import Wallets
+from bot.words import msg
 
 T = TypeVar("T")
 
@@ -100,7 +101,9 @@ class Admin:
             if reason is Reason.GRANT:
                 check_room(account, amount)
             elif amount > account.balance:
-                raise Refusal(f"They have only {chips(account.balance)}. `all` takes it.")
+                raise Refusal(
+                    msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
+                )
             elif needs_balance(typed) and account.balance - amount < CHIP:
                 amount = account.balance  # `all` leaves no part of a chip behind
             wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
@@ -113,7 +116,7 @@ class Admin:
             account = await wallets.enter(request.guild, *who)
             if not (banned or account.banned):
                 raise Refusal(
-                    "That member is not banned. A break is their own, and can't be lifted."
+                    msg("That member is not banned. A break is their own, and can't be lifted.")
                 )
             account.banned = int(banned)
             return account, _Deed({}, account.id)
@@ -130,8 +133,11 @@ class Admin:
             tables = [await self._tables.get(request.guild, request.channel, number)]
         tables = [t for t in tables if t.state.seated(now) and number in (None, t.address.number)]
         if not tables:
-            where = f"table {number}" if number else "any table"
-            raise Refusal(f"Nobody is sitting at {where} in this channel.")
+            raise Refusal(
+                msg("Nobody is sitting at table {table} in this channel.", table=number)
+                if number
+                else msg("Nobody is sitting at any table in this channel.")
+            )
         numbers = [live.address.number for live in tables]
 
         async def work(_: Transaction, __: Wallets, ___: Account) -> tuple[None, _Deed]:
@@ -146,7 +152,7 @@ class Admin:
 
         def check(current: int) -> None:
             if current != season:
-                raise Refusal("The economy has been reset since this question was asked.")
+                raise Refusal(msg("The economy has been reset since this question was asked."))
 
         async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Deed]:
             server = await servers.load(tx, request.guild)
@@ -171,8 +177,10 @@ class Admin:
                 pass
             except Unavailable as error:
                 raise Unavailable(
-                    "The casino's database failed part way, so some tables may still be open. "
-                    "No chips are lost. Try again shortly.",
+                    msg(
+                        "The casino's database failed part way, so some tables may still be open. "
+                        "No chips are lost. Try again shortly."
+                    ),
                     error.cause,
                 ) from None
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.refusal import Refusal
+from bot.words import msg
 
 DAY_MS = 24 * 60 * 60 * 1000
 _CLOCK_SLACK_MS = 10 * 60 * 1000  # two transactions or processes never quite agree on the time
@@ -50,12 +51,14 @@ class Account:
 
     def check_welcome(self, now: int) -> None:
         if self.user_id is None:
-            raise Barred("Your data was erased just now. Use `/blackjack play` to start afresh.")
+            raise Barred(
+                msg("Your data was erased just now. Use `/blackjack play` to start afresh.")
+            )
         if self.banned:
-            raise Barred("A manager has banned you from blackjack in this server.")
+            raise Barred(msg("A manager has banned you from blackjack in this server."))
         if self.break_until > now:
-            until = self.break_until // 1000
-            raise Barred(f"You are on a break until <t:{until}:f>. Nobody can shorten it.")
+            until = f"<t:{self.break_until // 1000}:f>"
+            raise Barred(msg("You are on a break until {time}. Nobody can shorten it.", time=until))
 
     def distrust_future(self, now: int) -> None:
         """Drop dates that only a fast clock can have stored. A break is never shortened."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault, FaultLog
+from bot.words import Text, msg
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -17,9 +18,12 @@ class Unavailable(Fault):
     """The database cannot be used just now."""
 
 
-def unchanged(why: str, cause: object) -> Unavailable:
-    message = f"The casino's database {why}, so nothing was changed. Try again shortly."
-    return Unavailable(message, cause)
+def unchanged(why: Text, cause: object) -> Unavailable:
+    """`why` goes on from "The casino's database", and a translator is told so."""
+    return Unavailable(
+        msg("The casino's database {why}, so nothing was changed. Try again shortly.", why=why),
+        cause,
+    )
 
 
 class Layout(NamedTuple):

@@ -8,6 +8,8 @@ import pytest
 
 from tests.words.template import KEYWORDS, ROOT, marked, sources
 
+REFUSALS = "Refusal", "Barred", "super().__init__"
+FAULTS = "Fault", "Unavailable", "unchanged"
 # Only a host meets these files' refusals, on the command line or in the log.
 FOR_HOSTS = (
     "bot/coach/odds.py",
@@ -90,8 +92,7 @@ def test_no_refusal_or_fault_that_reaches_discord_is_bare_english():
     bare = [
         f"{where}: {ast.unparse(call.args[0])}"
         for where, name, call in calls()
-        if name in ("Refusal", "Barred", "Fault", "super().__init__")
-        and not where.startswith(FOR_HOSTS)
+        if (name in FAULTS or (name in REFUSALS and not where.startswith(FOR_HOSTS)))
         and call.args
         and is_bare(call.args[0])
     ]

@@ -15,6 +15,7 @@ import asyncpg
 
 from bot.engine.refusal import Refusal
 from bot.store.database import Database, Row, Transaction, Unavailable, Work, marks, unchanged
+from bot.words import Message, msg, msg_in
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -43,15 +44,17 @@ _LOST = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
 )
-_TROUBLES: Mapping[type[Exception], str] = {
-    asyncpg.PostgresConnectionError: "cannot be reached",
-    asyncpg.OperatorInterventionError: "is restarting",
-    asyncpg.DiskFullError: "has run out of disk space",
-    asyncpg.InsufficientResourcesError: "is overloaded",
-    asyncpg.LockNotAvailableError: "is locked by another program",
-    asyncpg.TransactionRollbackError: "is busy",
-    asyncpg.ReadOnlySQLTransactionError: "is read-only",
-    asyncpg.InsufficientPrivilegeError: "denies its user the right to do this",
+_TROUBLES: Mapping[type[Exception], Message] = {
+    asyncpg.PostgresConnectionError: msg_in("the database …", "cannot be reached"),
+    asyncpg.OperatorInterventionError: msg_in("the database …", "is restarting"),
+    asyncpg.DiskFullError: msg_in("the database …", "has run out of disk space"),
+    asyncpg.InsufficientResourcesError: msg_in("the database …", "is overloaded"),
+    asyncpg.LockNotAvailableError: msg_in("the database …", "is locked by another program"),
+    asyncpg.TransactionRollbackError: msg_in("the database …", "is busy"),
+    asyncpg.ReadOnlySQLTransactionError: msg_in("the database …", "is read-only"),
+    asyncpg.InsufficientPrivilegeError: msg_in(
+        "the database …", "denies its user the right to do this"
+    ),
 }
 
 
@@ -170,7 +173,7 @@ class Postgres(Database):
             async with asyncio.timeout(line.timeout):
                 await line.lock.acquire()
         except TimeoutError as error:
-            raise unchanged("is overloaded", error) from None
+            raise unchanged(msg_in("the database …", "is overloaded"), error) from None
         try:
             connection = await self._connected(line)
             return await self._transact(connection, line, work)
@@ -194,11 +197,13 @@ class Postgres(Database):
             if not alive and isinstance(error, (*_LOST, asyncpg.PostgresError)):
                 if committing and line is self._writer:
                     raise Unavailable(
-                        "The casino's database went away while saving that, so it may or may not "
-                        "have counted. No chips are lost. Look again shortly.",
+                        msg(
+                            "The casino's database went away while saving that, so it may or may "
+                            "not have counted. No chips are lost. Look again shortly."
+                        ),
                         error,
                     ) from None
-                raise unchanged("cannot be reached", error) from None
+                raise unchanged(msg_in("the database …", "cannot be reached"), error) from None
             for kind, why in _TROUBLES.items():
                 if isinstance(error, kind):
                     raise unchanged(why, error) from None
@@ -207,7 +212,7 @@ class Postgres(Database):
 
     async def _connected(self, line: _Line) -> "Connection":
         if self._closed:
-            raise unchanged("is closed", "the bot is stopping")
+            raise unchanged(msg_in("the database …", "is closed"), "the bot is stopping")
         if line.connection and not line.connection.is_closed():
             return line.connection
         shards = self._shards if line is self._writer else None
@@ -225,7 +230,7 @@ class Postgres(Database):
             if connection:
                 connection.terminate()
             if isinstance(error, (*_LOST, asyncpg.PostgresError, Refusal)):
-                raise unchanged("cannot be reached", error) from None
+                raise unchanged(msg_in("the database …", "cannot be reached"), error) from None
             raise
         line.connection = connection
         if shards and self.on_reconnect:

@@ -11,6 +11,7 @@ import aiosqlite
 
 from bot.engine.refusal import Refusal
 from bot.store.database import Database, Row, Transaction, Work, unchanged
+from bot.words import Message, msg_in
 
 T = TypeVar("T")
 
@@ -18,18 +19,18 @@ OLDEST_VERSION = (3, 32, 0)  # the first to take 32,766 parameters in a statemen
 _BUSY_SECONDS = 1.0
 _CHECKPOINT = "PRAGMA wal_checkpoint(TRUNCATE)"
 _TROUBLES = {
-    sqlite3.SQLITE_BUSY: "is locked by another program",
-    sqlite3.SQLITE_LOCKED: "is locked by another program",
-    sqlite3.SQLITE_FULL: "has run out of disk space",
-    sqlite3.SQLITE_IOERR: "cannot write to its disk, which may be full",
-    sqlite3.SQLITE_READONLY: "is read-only",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened for writing",
-    sqlite3.SQLITE_CORRUPT: "is damaged",
-    sqlite3.SQLITE_NOTADB: "is not a SQLite file",
+    sqlite3.SQLITE_BUSY: msg_in("the database …", "is locked by another program"),
+    sqlite3.SQLITE_LOCKED: msg_in("the database …", "is locked by another program"),
+    sqlite3.SQLITE_FULL: msg_in("the database …", "has run out of disk space"),
+    sqlite3.SQLITE_IOERR: msg_in("the database …", "cannot write to its disk, which may be full"),
+    sqlite3.SQLITE_READONLY: msg_in("the database …", "is read-only"),
+    sqlite3.SQLITE_CANTOPEN: msg_in("the database …", "cannot be opened for writing"),
+    sqlite3.SQLITE_CORRUPT: msg_in("the database …", "is damaged"),
+    sqlite3.SQLITE_NOTADB: msg_in("the database …", "is not a SQLite file"),
 }
 
 
-def trouble(error: sqlite3.Error) -> str | None:
+def trouble(error: sqlite3.Error) -> Message | None:
     """Put in words an error that comes from the machine, not from a fault of ours."""
     return _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
@@ -233,7 +234,7 @@ class Sqlite(Database):
 
     async def _perform(self, connection: int, job: _Job[T]) -> T:
         if connection >= len(self._connections):
-            raise unchanged("is closed", "the bot is stopping")
+            raise unchanged(msg_in("the database …", "is closed"), "the bot is stopping")
         try:
             await self._connections[connection].executescript(job)
         except sqlite3.Error as error:

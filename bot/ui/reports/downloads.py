@@ -1,4 +1,7 @@
-"""Files that people download: a ledger as CSV, and everything held about a player."""
+"""Files that people download: a ledger as CSV, and everything held about a player.
+
+Programs read them, so their columns, keys and values are the same in every language.
+"""
 
 import csv
 import io
@@ -19,7 +22,8 @@ from bot.engine.transcript import Line, public
 from bot.store.account import Account
 from bot.store.ledger_queries import Entry
 from bot.ui.reports.data_texts import action_detail, mistake_key
-from bot.ui.reports.ledger import REASONS
+from bot.ui.reports.ledger import reason_text
+from bot.words import msg
 
 _COLUMNS = (
     "entry",
@@ -93,7 +97,8 @@ def _csv_row(entry: Entry) -> tuple[object, ...]:
     name = " ".join((entry.other_name or "(erased)").replace(";", " ").split())
     other = f"member {name}" if entry.other else ""
     channel = f"#{entry.channel}" if entry.channel else ""
-    return entry.id, time, REASONS[entry.reason], *amounts, other, channel, entry.table, entry.round
+    reason = str(reason_text(entry.reason, "")).strip()
+    return entry.id, time, reason, *amounts, other, channel, entry.table, entry.round
 
 
 def _textual(values: dict[str, Any]) -> dict[str, Any]:
@@ -142,6 +147,9 @@ class _Download:
         self._packed.write(data)
         if not self._plain and self._packed.tell() > self._limit:
             raise Refusal(
-                f"Even compressed, that file is over Discord's {self._limit // 2**20} MB. "
-                "The bot's host can export each channel's rounds."
+                msg(
+                    "Even compressed, that file is over Discord's {megabytes} MB. "
+                    "The bot's host can export each channel's rounds.",
+                    megabytes=self._limit // 2**20,
+                )
             )
