@@ -1,53 +1,62 @@
-"""Databases that earlier versions wrote must open, balance and play on."""
-
-import shutil
-from pathlib import Path
+"""The first release's database. tests/process/test_upgrade.py plays on in it."""
 
 import pytest
 
-from bot.casino.seating import TypedBet
 from bot.engine.chips import CHIP
-from bot.engine.verify import verify_round
+from bot.store import connect, servers
 from bot.store.account import Barred
-from tests.fixtures import make
-from tests.fixtures.make import BANNED, ERASED, PLAYER
-from tests.store.pit import CHANNEL, GUILD, MONDAY, opened
-from tests.unwatched import unwatched_casino
+from bot.store.wallets import Wallets
+from tests.fixtures.make import CHANNELS, USERS
+from tests.fixtures.released import restore
+from tests.loopback.fake import FIRST_USER_ID
+from tests.loopback.world import FIRST_CHANNEL_ID
+from tests.store.commands import cutcard
+from tests.store.pit import Pit, opened
 
 
-@pytest.fixture
-async def old(tmp_path):
-    shutil.copy(Path(make.__file__).with_name("schema-1.db"), tmp_path / "cutcard.db")
-    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
-        casino = unwatched_casino(pit.database, lambda: MONDAY + 60_000)
-        yield pit, casino, make.visits(1_500_000_000_000_000_000)
-        await casino.close()
+async def test_it_is_audited_as_it_is_and_left_so(database_url):
+    await restore(database_url)
+    async with connect.existing(database_url, or_older=True) as database:
+        old = Pit(database, database_url)
+        before = await old.contents()
+        status, out, _ = await cutcard(database_url, "audit")
+        assert (status, "tables 4" in out) == (0, True)
+        assert await old.contents() == before
+
+        await old.sql("UPDATE players SET balance = balance + 50 WHERE name = 'Friend'")
+        status, out, _ = await cutcard(database_url, "audit")
+        assert (status, "0.5 out of place" in out) == (1, True)
+
+        await database.own(1, [0])  # as the older bot would
+        status, _, err = await cutcard(database_url, "audit")
+        refused = database_url.startswith("postgresql")
+        assert (status, "older Cutcard is running" in err) == (2 if refused else 1, refused)
 
 
-async def test_it_balances_and_its_hand_in_play_can_be_finished(old):
-    pit, casino, visit = old
-    assert await pit.problems() == []
-    assert (await casino.reports.account(GUILD, PLAYER.user)).staked == 20 * CHIP
-    live = await casino.tables.get(GUILD, CHANNEL, 1)
-    assert await make.play_on(casino, visit, PLAYER, live, [])
-    account = await casino.reports.account(GUILD, PLAYER.user)
-    assert (account.staked, account.balance) == (0, 180800)
-    assert await pit.problems() == []
-
-    rounds = [
-        verify_round(CHANNEL, result.table, lines).round
-        async for result, lines in casino.reports.all_rounds(account)
-    ]
-    assert len(rounds) == 11
-    assert any(len(round_.boxes[0].hands) > 1 for round_ in rounds)
+async def test_its_backup_is_one_that_the_older_release_can_open(tmp_path):
+    url = f"sqlite:///{tmp_path}/cutcard.db"
+    await restore(url)
+    assert (await cutcard(url, "backup", tmp_path / "copy.db")).status == 0
+    contents = []
+    for name in ("cutcard.db", "copy.db"):
+        async with connect.existing(f"sqlite:///{tmp_path}/{name}", or_older=True) as database:
+            contents.append(await Pit(database, url).contents())
+    assert contents[0] == contents[1]
+    assert dict(contents[1]["meta"])["schema"] == "1"
 
 
-async def test_its_settings_rules_ban_and_erasure_still_hold(old):
-    _, casino, visit = old
-    server = await casino.servers.get(GUILD)
-    assert server.settings.unit == "ducats"
-    assert (server.rules().decks, server.rules(CHANNEL).hit_soft_17) == (2, True)
-    assert (await casino.reports.round(visit(PLAYER), CHANNEL, 2, 1)).names == {4: None}
-    for person, why in [(BANNED, "banned"), (ERASED, "on a break")]:
-        with pytest.raises(Barred, match=why):
-            await casino.seating.play(visit(person), TypedBet("10"))
+async def test_its_settings_rules_ban_break_and_erasure_still_hold(database_url):
+    await restore(database_url)
+    async with opened(database_url) as pit:
+        [(guild, then)] = await pit.sql("SELECT guild, MAX(at) FROM actions GROUP BY guild")
+        server = await pit.database.read(lambda tx: servers.load(tx, guild))
+        assert server.settings == servers.Settings(daily_chips=1500 * CHIP, unit="ducats")
+        shared = server.rules(FIRST_CHANNEL_ID + CHANNELS.index("shared"))
+        assert (server.rules().decks, server.rules().hit_soft_17) == (2, False)
+        assert (shared.decks, shared.hit_soft_17) == (2, True)
+
+        for name, why in [("Banned", "banned"), ("Resting", "break"), ("Erased", "break")]:
+            who = guild, FIRST_USER_ID + USERS.index(name), name
+            account = await pit.database.write(lambda tx, w=who: Wallets(tx, then).enter(*w))
+            with pytest.raises(Barred, match=why):
+                account.check_welcome(then)
