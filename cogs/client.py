@@ -64,6 +64,7 @@ class Cutcard(commands.AutoShardedBot):
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
+        self.command_ids: dict[str, str] = {}  # read by bot/ui/delivery/command_mentions.py
         self.cards = CardEmojis()
         self.registry = CollectorRegistry()
         shards = Shards(shard_count, shard_ids)
@@ -132,10 +133,10 @@ class Cutcard(commands.AutoShardedBot):
 
     async def _publish(self) -> None:
         """Put up the commands and the card art. Each is tried until it works."""
-        if self._is_first:
-            await self._sync_commands()
+        await self._sync_commands()
         await self.cards.fetch(self, upload=self._is_first)
 
     async def _sync_commands(self) -> None:
-        if not await sync_if_changed(self.tree):
+        self.command_ids = await sync_if_changed(self.tree, may_change=self._is_first)
+        if not self.command_ids:
             self.casino.clock.later(_SYNC_RETRY_SECONDS, self._sync_commands)

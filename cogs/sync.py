@@ -26,18 +26,20 @@ _MEANINGFUL = (
 )
 
 
-async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> bool:
-    """Say whether Discord now has our commands."""
-    ours = await _ours(tree)
+async def sync_if_changed(tree: app_commands.CommandTree[Any], may_change: bool) -> dict[str, str]:
+    """Return the id that mentions each command, such as `blackjack play`. Empty: try again."""
     try:
         theirs = await _theirs(tree)
-        if _outline(theirs) != _outline(ours):
-            await tree.sync()
+        if may_change and _outline(theirs) != _outline(await _ours(tree)):
+            ids = {command.name: str(command.id) for command in await tree.sync()}
             log.info("Slash commands updated")
+        else:
+            ids = {command["name"]: command["id"] for command in theirs}
     except TROUBLE as error:
         log.warning("Slash commands could not be checked or updated: %s", error)
-        return False
-    return True
+        return {}
+    names = [c.qualified_name for c in tree.walk_commands() if isinstance(c, app_commands.Command)]
+    return {name: ids[top] for name in names if (top := name.split()[0]) in ids}
 
 
 async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """The real bot in SimCord, with three members and short ways to say what they do and see."""
 
+import re
 from contextlib import asynccontextmanager
 
 import discord
@@ -12,13 +13,18 @@ from cogs.client import Cutcard
 from tests.stacked import Stacked
 
 
+def without_mentions(words):
+    """Write tappable commands as the source does: `/blackjack play bet:100`."""
+    return re.sub(r"<(/[a-z -]+):\d+>(?:( )`(\w+:[^`]*)`)?", r"`\1\2\3`", words)
+
+
 def text(message):
     """Return all that a message says, without its formatting."""
     parts = [message.content or ""]
     for embed in message.embeds:
         parts += [embed.title, embed.description, embed.footer.text]
         parts += [f"{field.name}\n{field.value}" for field in embed.fields]
-    return "\n".join(filter(None, parts)).replace("**", "").replace("`", "")
+    return without_mentions("\n".join(filter(None, parts))).replace("**", "").replace("`", "")
 
 
 def buttons(message, enabled_only=True):

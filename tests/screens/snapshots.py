@@ -7,6 +7,7 @@ from pathlib import Path
 import discord
 
 from tests.screens.stage import open_stage, screens
+from tests.simulated import without_mentions
 
 FOLDER = Path(__file__).with_name("snapshots")
 _COLOURS = {1: " (blue)", 3: " (green)", 4: " (red)"}
@@ -65,7 +66,7 @@ def _without_ids(text, backend):
         return f"<{datetime.fromtimestamp(int(found[1]), UTC):%Y-%m-%d %H:%M:%S}{found[2]}>"
 
     text = re.sub(r"<a?:(\w+):\d+>", r":\1:", text)
-    text = re.sub(r"<(/[^:>]+):\d+>", r"<\1>", text)
+    text = without_mentions(text)
     text = re.sub(r"<(@)!?(\d+)>", name(backend.users), text)
     text = re.sub(r"<(#)(\d+)>", name(backend.channels), text)
     text = re.sub(r"<t:(\d+)((?::\w)?)>", moment, text)

@@ -15,6 +15,7 @@ from typing import Any
 import simcord
 from aiohttp import web
 from simcord.preview import Preview
+from simcord.preview._markdown import _FIELD_POLICIES
 from simcord.preview._media import MediaInfo, MediaWorker
 
 from bot.cli.demo.extras import SCRIPT, STYLE
@@ -25,6 +26,12 @@ log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.2
 _PICTURES_REMEMBERED = 100
+
+
+def show_commands_in_embeds() -> None:
+    """SimCord's page draws a command's mention only outside embeds, and has no setting for it."""
+    for place in ("embed_description", "embed_field_value"):
+        _FIELD_POLICIES[place]["commands"] = True
 
 
 class RealTime:
@@ -53,6 +60,7 @@ class LivePage:
         self._plain_picture, inside._page_payload = inside._page_payload, self._picture
         self._plain_file, inside._server._static = inside._server._static, self._file
         inside._media_worker = TrustedPictures(cards)
+        show_commands_in_embeds()
 
     @property
     def url(self) -> str:

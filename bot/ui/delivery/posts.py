@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
 
 T = TypeVar("T")
@@ -41,7 +42,9 @@ def allow_long_waits(client: discord.Client, route: discord.http.Route) -> None:
 async def post(client: discord.Client, channel: int, key: str, **parts: Any) -> discord.Message:
     """Post a message. For some minutes, the same key gives the same message back."""
     nonce = sha256(key.encode()).hexdigest()[:25]
-    sending = client.get_partial_messageable(channel).send(nonce=nonce, **parts)
+    sending = client.get_partial_messageable(channel).send(
+        nonce=nonce, **with_mentions(client, parts)
+    )
     return await within(REQUEST_SECONDS, client, sending)
 
 
@@ -49,7 +52,7 @@ async def edit(client: discord.Client, channel: int, message: int, **parts: Any)
     """Edit a message. False: it can't be edited, but a new one may work."""
     partial = client.get_partial_messageable(channel).get_partial_message(message)
     try:
-        await within(REQUEST_SECONDS, client, partial.edit(**parts))
+        await within(REQUEST_SECONDS, client, partial.edit(**with_mentions(client, parts)))
     except discord.RateLimited:
         return False
     except discord.HTTPException as error:

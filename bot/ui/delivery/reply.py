@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import aiohttp
 import discord
 
+from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.patience import Patience
 from bot.words import Text, language, msg
 
@@ -70,7 +71,10 @@ class Reply:
 
     async def private(self, text: Text | None = None, **parts: Any) -> None:
         """Tell the asker alone. If Discord fails, they will see that and can ask again."""
-        content, response = self.say(text) if text else None, self.interaction.response
+        if text:
+            parts["content"] = self.say(text)
+        parts = with_mentions(self.interaction.client, parts)
+        content, response = parts.pop("content", None), self.interaction.response
         if _has_files(parts):
             self._defer(placeholder=True)
         try:
@@ -90,6 +94,7 @@ class Reply:
     async def public(self, **parts: Any) -> int:
         """Post a message that everyone sees, and return its id."""
         interaction = self.interaction
+        parts = with_mentions(interaction.client, parts)
         if _has_files(parts):
             self._defer()
         if first := await self._take_first():
@@ -108,6 +113,7 @@ class Reply:
 
     async def update(self, **parts: Any) -> None:
         """Edit the message that was pressed."""
+        parts = with_mentions(self.interaction.client, parts)
         if _has_files(parts):
             self._defer()
         if await self._take_first():
