@@ -34,6 +34,10 @@ class CardEmojis:
         """Write cards as emojis. None is a card that lies face down."""
         return " ".join([self._emojis[card] for card in cards])
 
+    def write(self, cards: Iterable[Card | None]) -> str:
+        """Write cards as emojis if those are ready, and otherwise as text."""
+        return self.pictures(cards) if self.ready else text_cards(cards)
+
     def adopt(self, emojis: dict[str, str]) -> None:
         if emojis.keys() >= EMOJI_NAMES.keys():
             self._emojis = {card: emojis[name] for name, card in EMOJI_NAMES.items()}

@@ -3,16 +3,15 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
-from importlib.util import find_spec
+from functools import lru_cache
 from itertools import groupby
-from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from bot.coach.openings import rules_of_play
 from bot.coach.strategy import Cell, Rows, basic_strategy, code
 from bot.engine.rules import Rules
+from bot.ui.images.fonts import font
 
 _Row = tuple[str, Sequence[Cell]]
 
@@ -94,7 +93,7 @@ def _heading(pen: ImageDraw.ImageDraw, rules: Rules) -> int:
     lines: list[str] = []
     for term in _terms(rules):
         longer = f"{lines[-1]} · {term}" if lines else ""
-        if longer and _font(23, False).getlength(longer) <= (_WIDTH - 2 * _MARGIN) * _SCALE:
+        if longer and font(23 * _SCALE, False).getlength(longer) <= (_WIDTH - 2 * _MARGIN) * _SCALE:
             lines[-1] = longer
         else:
             lines.append(term)
@@ -151,14 +150,4 @@ def _write(
     anchor: str = "lm",
     bold: bool = False,
 ) -> None:
-    pen.text((x * _SCALE, y * _SCALE), text, ink, _font(size, bold), anchor)
-
-
-@cache
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    """Load a font that comes with matplotlib: a host may have none. Importing it would be slow."""
-    spec = find_spec("matplotlib")
-    assert spec
-    assert spec.origin
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(spec.origin).parent / "mpl-data/fonts/ttf" / name, size * _SCALE)
+    pen.text((x * _SCALE, y * _SCALE), text, ink, font(size * _SCALE, bold), anchor)
