@@ -5,6 +5,7 @@ STYLE = """
 #channel-timeline h1.markdown-heading { font-size: 24px; line-height: 1.375; }
 #channel-timeline h2.markdown-heading { font-size: 20px; line-height: 1.375; }
 .custom-emoji { width: 1.375em; height: 1.375em; }
+#channel-timeline .command-mention { margin: 0; }
 """
 SCRIPT = """
 {
