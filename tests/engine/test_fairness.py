@@ -24,6 +24,11 @@ from tests.engine.game import cards, wandered
 
 PAGE = Path(__file__).parents[2] / "docs/fairness.md"
 ORDER = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
+HASHED = (
+    *("bet_seconds", "blackjack_pays", "decks", "double_after_split", "double_on", "hints"),
+    *("hit_soft_17", "hit_split_aces", "max_bet", "max_hands", "min_bet", "pace", "peek"),
+    *("penetration", "resplit_aces", "seats", "side_bets", "surrender", "tables", "turn_seconds"),
+)
 
 
 def digest(*texts):
@@ -32,7 +37,7 @@ def digest(*texts):
 
 
 def rules_text(rules):
-    return ",".join(f"{key}={json.dumps(rules[key])}".replace('"', "") for key in sorted(rules))
+    return ",".join(f"{key}={json.dumps(rules[key])}".replace('"', "") for key in HASHED)
 
 
 def lay_out(counts):

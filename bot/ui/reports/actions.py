@@ -36,8 +36,8 @@ def actions_embed(actions: Sequence[Action], page: int, say: Language) -> discor
         title = say(_TITLES.get(action.action, action.action))
         manager = named(action.manager_name)
         when = msg("{time} by {name}", time=f"<t:{action.at // 1000}:f>", name=manager)
-        head = joined([when, named(action.target_name) if action.target else None], " · ")
-        text = say(joined([head, _what(action)], "\n"))
+        what = [named(action.target_name) if action.target else None, _what(action)]
+        text = say(joined([when, joined(what, " · ")], "\n")).strip()
         while length(title + text) > _ROOM:  # by whole words, so that no channel's id is cut
             text = text.removesuffix(" …").rpartition(" ")[0] + " …"
         embed.add_field(name=title, value=text, inline=False)
