@@ -4,7 +4,9 @@ import asyncio
 import logging
 from collections.abc import Collection
 from contextlib import suppress
+from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -14,6 +16,7 @@ from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
 from bot.casino.shards import Shards
+from bot.casino.steady_time import SteadyTime
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 from bot.ui.delivery.table_messages import TableMessages
@@ -21,6 +24,7 @@ from bot.ui.images.card_emojis import CardEmojis
 from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
 from cogs.base import BaseCog
+from cogs.discord_time import follow_id, follow_responses
 from cogs.dispatcher import Dispatcher
 from cogs.history import History
 from cogs.leaderboard import Leaderboard
@@ -48,7 +52,10 @@ class Cutcard(commands.AutoShardedBot):
         chance: Chance,
         shard_count: int = 1,
         shard_ids: Collection[int] = (0,),
+        time: SteadyTime | None = None,
     ) -> None:
+        """Without a `time`, it goes by discord.py's clock, as a simulator needs."""
+        self._time = time
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -60,6 +67,7 @@ class Cutcard(commands.AutoShardedBot):
             max_ratelimit_timeout=30,
             shard_count=shard_count,
             shard_ids=list(shard_ids),
+            http_trace=follow_responses(time) if time else aiohttp.TraceConfig(),
         )
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
         self._awaited_shards = set(shard_ids)
@@ -68,7 +76,10 @@ class Cutcard(commands.AutoShardedBot):
         self.cards = CardEmojis()
         self.registry = CollectorRegistry()
         shards = Shards(shard_count, shard_ids)
-        self.casino = Casino(database, Clock(now), chance, shards, self._show)
+        clock = Clock(time.now, time.elapsed) if time else Clock(now)
+        self.casino = Casino(database, clock, chance, shards, self._show)
+        if time:
+            time.on_corrected = self.casino._start_over  # deadlines were set by the wrong time
         self._messages = TableMessages(self, self.casino, self.cards)
         self.dispatcher = Dispatcher(self.casino.clock, self.registry)
         self.tree.error(self.dispatcher.unreadable)
@@ -92,6 +103,11 @@ class Cutcard(commands.AutoShardedBot):
         )
         await self._add_group(managers, AdminSettings(*parts), AdminMembers(*parts))
         self.casino.clock.start(self._publish())
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        if self._time and event_name == "interaction":  # here it is before any handler starts
+            follow_id(self._time, args[0].id)
+        super().dispatch(event_name, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.dispatcher.press(interaction)

@@ -15,6 +15,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.casino.steady_time import SteadyTime
 from bot.cli._logging import start_logging
 from bot.cli._settings import Settings, load_settings
 from bot.cli.run.gateway import Pulse, keep_trying, limit_handshakes
@@ -75,7 +76,7 @@ class _Bot(Cutcard):
     """The bot as a host runs it: careful with its logins, and watchful of its gateway."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
-        super().__init__(database, Chance(), settings.shard_count, settings.shard_ids)
+        super().__init__(database, Chance(), settings.shard_count, settings.shard_ids, SteadyTime())
         self._database = database
         self.logins_at_once = 1
         self.casino.visibility.check_shard = Pulse(self).is_alive
