@@ -18,6 +18,7 @@ class ChannelRoutes:
     def table(self):
         return {
             "GET /channels/*": self.read_channel,
+            "GET /channels/*/messages": self.read_latest,
             "POST /channels/*/messages": self.send,
             "GET /channels/*/messages/*": self.read,
             "PATCH /channels/*/messages/*": self.edit,
@@ -26,6 +27,13 @@ class ChannelRoutes:
 
     def read_channel(self, _request, channel_id):
         return payloads.channel(self._channel(channel_id))
+
+    def read_latest(self, request, channel_id):
+        channel = self._channel(channel_id)
+        if not channel.bot_permissions & payloads.READ_MESSAGE_HISTORY:
+            return []
+        latest = channel.messages[::-1][: int(request.query.get("limit", 50))]
+        return [message.encoded() for message in latest]
 
     def send(self, request, channel_id):
         channel, body = self._channel(channel_id), request.body
