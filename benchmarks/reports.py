@@ -67,7 +67,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         )
     return found | {
         "leaderboard, first page": lambda: records.leaderboard(request(), Board.PROFIT, False, 0),
-        "balance": lambda: bank.enter(request()),
+        "balance": lambda: bank.preview(request()),
         "daily": lambda: bank.daily(request(next(others))),
         "daily, a rescue's look at gifts": lambda: database.read(
             lambda tx: ledger_queries.gifts_since(tx, HEAVY, 0)

@@ -28,6 +28,7 @@ from cogs.discord_time import follow_id, follow_responses
 from cogs.dispatcher import Dispatcher
 from cogs.history import History
 from cogs.leaderboard import Leaderboard
+from cogs.my_data import MyData
 from cogs.play import Play
 from cogs.rounds import Rounds
 from cogs.stats import Stats
@@ -96,6 +97,7 @@ class Cutcard(commands.AutoShardedBot):
             players,
             Play(*parts, self._messages),
             Wallet(*parts),
+            MyData(*parts),
             Stats(*parts),
             Leaderboard(*parts),
             History(*parts),

@@ -14,9 +14,7 @@ from cogs.dispatcher import Route
 
 class History(BaseCog):
     def routes(self) -> dict[str, Route]:
-        return {
-            "history": Route(self._turn_history, 2, points=1),
-        }
+        return {"history": Route(self._turn_history, 2, points=1)}
 
     @app_commands.command(description="Go through your recent rounds")
     @served(1)
@@ -28,12 +26,11 @@ class History(BaseCog):
         user = ctx.request.user
         buttons = [
             button(f"#{r.n}", "past", user, r.channel, r.table, r.round, row=place // 5)
-            for place, r in enumerate(rounds)
+            for place, (r, _, _) in enumerate(rounds)
         ]
-        buttons += pager(
-            "history", user, page=page, more=(page + 1) * PAGE < total, say=ctx.say, row=2
-        )
-        return {"embed": history_embed(rounds, total, page), "view": view(buttons)}
+        more = (page + 1) * PAGE < total
+        buttons += pager("history", user, page=page, more=more, say=ctx.say, row=2)
+        return {"embed": history_embed(rounds, total, page, ctx.say), "view": view(buttons)}
 
     async def _turn_history(self, ctx: Context, user: int, page: int) -> None:
         ctx.check_owner(user)

@@ -4,21 +4,19 @@ from typing import Any, Literal
 
 from discord import app_commands
 
-from bot.casino.reports import PAGE
 from bot.store.standings import Board
-from bot.ui.buttons import pager, view
-from bot.ui.reports.leaderboard import leaderboard_embed
+from bot.ui.reports.leaderboard import BOARDS, Page, leaderboard_embed, leaderboard_view
+from bot.words import Language
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
 from cogs.dispatcher import Route
-
-_BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold a place in this
 
 
 class Leaderboard(BaseCog):
     def routes(self) -> dict[str, Route]:
         return {
-            "board": Route(self._turn_board, 4, points=1),
+            "board": Route(self._turn, 4, points=1),
+            "board-by": Route(self._turn, 3, points=1),
         }
 
     @app_commands.command(description="See who leads this server")
@@ -30,19 +28,26 @@ class Leaderboard(BaseCog):
         by: Literal["profit", "chips", "accuracy"] = "profit",
         period: Literal["all time", "this week"] = "all time",
     ) -> None:
-        page = await self._board(ctx, Board(by), period == "this week", 0)
-        await ctx.public(**page)
+        page = Page(Board(by), period == "this week", 0)
+        await ctx.public(**await self._draw(ctx, page, ctx.say_publicly))
 
-    async def _board(self, ctx: Context, board: Board, weekly: bool, page: int) -> dict[str, Any]:
-        found = await self.casino.reports.leaderboard(ctx.request, board, weekly, page)
-        which = ctx.request.user, _BOARDS.index(board), int(weekly)
-        buttons = pager(
-            "board", *which, page=page, more=(page + 1) * PAGE < found.players, say=ctx.say
-        )
-        return {"embed": leaderboard_embed(found, board, weekly, page), "view": view(buttons)}
-
-    async def _turn_board(
-        self, ctx: Context, user: int, board: int, weekly: int, page: int
+    async def _turn(
+        self, ctx: Context, user: int, board: int, weekly: int, number: int = 0
     ) -> None:
-        ctx.check_owner(user)
-        await ctx.update(**await self._board(ctx, _BOARDS[board], bool(weekly), page))
+        """Change the asker's board. Anyone else who presses gets a private one of their own."""
+        page, message = Page(BOARDS[board], bool(weekly), number), ctx.interaction.message
+        if user != ctx.request.user:
+            await ctx.private(**await self._draw(ctx, page, ctx.say))
+        else:
+            say = ctx.say if message and message.flags.ephemeral else ctx.say_publicly
+            await ctx.update(**await self._draw(ctx, page, say))
+
+    async def _draw(self, ctx: Context, page: Page, say: Language) -> dict[str, Any]:
+        request, reports = ctx.request, self.casino.reports
+        found, needed = await reports.leaderboard(request, *page), 0
+        if page.board is Board.ACCURACY and not found.mine:
+            needed = await reports.decisions_needed(request, page.weekly)
+        return {
+            "embed": leaderboard_embed(found, page, request.name, needed, say),
+            "view": leaderboard_view(found, page, request.user, say),
+        }

@@ -7,6 +7,7 @@ import discord
 import simcord
 from simcord.actors import _component_interaction
 
+from bot.casino.request import Request
 from bot.store import connect
 from bot.store.audit import audit
 from cogs.client import Cutcard
@@ -120,8 +121,9 @@ class Club:
         return await who.submit_modal(form, {"main": main, **others})
 
     async def balance(self, who):
-        """Return a wallet in chips, from the database."""
-        return (await self.bot.casino.reports.account(self.guild.id, who.id)).balance / 100
+        """Return what a member has in chips, or would start with, from the database."""
+        request = Request(self.guild.id, self.channel.id, None, who.id, "", 0)
+        return (await self.bot.casino.bank.preview(request)).balance / 100
 
     def now(self, message, viewer=None):
         """Return a message as it is now."""

@@ -113,7 +113,7 @@ class Admin:
 
     async def set_banned(self, request: Request, who: Person, banned: bool) -> None:
         async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[Account, _Deed]:
-            account = await wallets.enter(request.guild, *who)
+            account = await wallets.register(request.guild, *who)
             if not (banned or account.banned):
                 raise Refusal(
                     msg("That member is not banned. A break is their own, and can't be lifted.")

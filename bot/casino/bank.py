@@ -17,24 +17,26 @@ from bot.store import interactions, ledger_queries
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction, Unavailable
 from bot.store.faults import Fault
+from bot.store.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
 from bot.store.movements import Reason
 from bot.store.servers import Server
 from bot.store.tables import Player
 from bot.store.wallets import Wallets
+from bot.words import joined, msg
 
 T = TypeVar("T")
 
-RESCUE_EVERY_MS = 60 * 60 * 1000
-_STREAK_BONUS_DAYS = 10  # each adds a tenth of the daily gift
-
 
 class Claim(NamedTuple):
-    """A daily gift, or with no streak a rescue."""
-
     amount: int
-    balance: int
-    streak: int
-    next_daily: int
+    account: Account
+    terms: FreeChips
+
+
+class Gift(NamedTuple):
+    amount: int
+    giver: Account
+    receiver: Account
 
 
 class Bank:
@@ -50,20 +52,37 @@ class Bank:
     async def transact(
         self, request: Request, work: Callable[[Transaction, Wallets, Account], Awaitable[T]]
     ) -> T:
-        """Do an interaction's work on the asker's account, atomically and only once."""
+        """Do an interaction's work on the asker's account, atomically and only once.
+
+        That opens no wallet. Work that moves the asker's chips calls `request.account` first.
+        """
         now = self._clock.now()
 
         async def once(tx: Transaction, wallets: Wallets) -> T:
             await interactions.claim(tx, request.interaction, now)
-            return await work(tx, wallets, await request.account(wallets))
+            asker = await wallets.register(request.guild, request.user, request.name)
+            return await work(tx, wallets, asker)
 
         return await self._with_wallets(now, once)
 
     async def enter(self, request: Request) -> Account:
-        """Return the asker's account, opening it on their first visit."""
+        """Return the asker's account, opening their wallet. Only for what will not be refused."""
         return await self._with_wallets(
             self._clock.now(), lambda _, wallets: request.account(wallets)
         )
+
+    async def preview(self, request: Request) -> Account:
+        """Return the asker's account as `enter` would, but store nothing about them."""
+        now = self._clock.now()
+        return await self._database.read_latest(
+            lambda tx: Wallets(tx, now).preview(request.guild, request.user, request.name)
+        )
+
+    async def free_chips(self, request: Request, account: Account) -> FreeChips:
+        """Say what `daily` would give in this channel, or when it next gives anything."""
+        server, now = await self._servers.get(request.guild), self._clock.now()
+        least = _least_bet(server, request)
+        return await self._database.read(lambda tx: free_chips(tx, account, server, least, now))
 
     async def look_up(self, guild: int, user: int) -> Account | None:
         """Return someone's account if they have one, with any reset entered in its ledger."""
@@ -84,58 +103,61 @@ class Bank:
 
     def check_open(self, guild: int) -> None:
         if guild in self.resetting:
-            raise Refusal("A manager is resetting this server's chips. Bet again in a moment.")
+            raise Refusal(
+                msg("A manager is resetting this server's wallets. Bet again in a moment.")
+            )
 
     async def daily(self, request: Request) -> Claim:
         """Pay the day's gift or, once that is taken, rescue a player who cannot make a bet."""
         server, now = await self._servers.get(request.guild), self._clock.now()
-        gift, today = server.settings.daily_chips, now // DAY_MS
-        if not gift:
-            raise Refusal("This server has no daily gift. Ask a manager for chips.")
+        if not server.settings.daily_chips:
+            raise Refusal(msg("This server has no daily gift. Ask a manager for more."))
 
-        async def work(tx: Transaction, wallets: Wallets, account: Account) -> Claim:
+        async def work(tx: Transaction, wallets: Wallets, _: Account) -> Claim:
+            account = await request.account(wallets)
             account.check_welcome(now)
-            tomorrow = (today + 1) * DAY_MS
-            if account.daily_day >= today:
-                amount = await _rescue(tx, account, server, request, now, tomorrow)
-                wallets.mint(account, Reason.RESCUE, amount)
-                return Claim(amount, account.balance, 0, tomorrow)
-            days = account.daily_streak if account.daily_day == today - 1 else 0
-            amount = gift + gift * min(days, _STREAK_BONUS_DAYS) // (10 * CHIP) * CHIP
-            check_room(account, amount)
-            account.daily_day, account.daily_streak = today, days + 1
-            wallets.mint(account, Reason.DAILY, amount)
-            return Claim(amount, account.balance, days + 1, tomorrow)
+            free = await free_chips(tx, account, server, _least_bet(server, request), now)
+            if not free.due:
+                raise Refusal(joined([msg("You have had today's gift."), free.advice]))
+            check_room(account, free.due)
+            if free.streak:
+                account.daily_day, account.daily_streak = now // DAY_MS, free.streak
+            else:
+                account.rescue_after = now + RESCUE_EVERY_MS
+            wallets.mint(account, Reason.DAILY if free.streak else Reason.RESCUE, free.due)
+            return Claim(free.due, account, free)
 
         return await self.transact(request, work)
 
-    async def give(self, request: Request, to: Person, typed: str) -> tuple[int, int]:
-        """Move chips to another player. Return the amount and the giver's new balance."""
+    async def give(self, request: Request, to: Person, typed: str) -> Gift:
+        """Move chips to another player."""
         settings, now = (await self._servers.get(request.guild)).settings, self._clock.now()
         if not settings.gifts:
-            raise Refusal("Gifts are off in this server.")
+            raise Refusal(msg("Gifts are off in this server."))
         if to.user == request.user:
-            raise Refusal("You can't give chips to yourself. Choose another member.")
+            raise Refusal(msg("You can't give to yourself. Choose another member."))
 
-        async def work(_: Transaction, wallets: Wallets, giver: Account) -> tuple[int, int]:
+        async def work(_: Transaction, wallets: Wallets, __: Account) -> Gift:
+            giver = await request.account(wallets)
             giver.check_welcome(now)
             amount = read_amount(typed, giver.balance, settings.unit)
             if amount > giver.balance:
-                staked = f", besides {chips(giver.staked)} at stake" if giver.staked else ""
-                raise Refusal(f"You have only {chips(giver.balance)} to give{staked}.")
+                raise _too_little(giver)
             # Only they themselves, or a manager, may bring an erased person's name back.
             erased = await wallets.is_erased(request.guild, to.user)
             if erased or (receiver := await wallets.enter(request.guild, *to)).banned:
-                raise Refusal("That member can't receive chips.")
+                raise Refusal(msg("That member can't receive gifts."))
             check_room(receiver, amount)
             wallets.give(giver, receiver, amount)
-            return amount, giver.balance
+            return Gift(amount, giver, receiver)
 
         return await self.transact(request, work)
 
     async def take_break(self, request: Request, seconds: int) -> int:
+        return await self.take_break_until(request, self._clock.now() + seconds * 1000)
+
+    async def take_break_until(self, request: Request, until: int) -> int:
         """Lock the asker out, and return until when. A break can only get longer."""
-        until = self._clock.now() + seconds * 1000
 
         async def work(_: Transaction, __: Wallets, account: Account) -> Account:
             account.break_until = max(account.break_until, until)
@@ -162,11 +184,14 @@ class Bank:
 
         async def work(tx: Transaction, wallets: Wallets, account: Account) -> Account:
             if account.id != player:
-                raise Refusal("That data has been erased already.")
+                raise Refusal(msg("That data has been erased already."))
             if account.staked:
                 raise Refusal(
-                    f"You have {chips(account.staked)} at stake, and erasure waits for that. "
-                    "Finish the hand or use `/blackjack leave`, then press the button again."
+                    msg(
+                        "You have {amount} at stake, and erasure waits for that. "
+                        "Finish the hand or use `/blackjack leave`, then press the button again.",
+                        amount=chips(account.staked),
+                    )
                 )
             await forget(tx, wallets, account, now)
             return account
@@ -182,9 +207,9 @@ class Bank:
 
 async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) -> None:
     """Erase an account that has nothing at stake."""
-    given, last_gift = await ledger_queries.gifts_since(tx, account.id, now - DAY_MS)
-    if given:  # the gifts will be out of sight, and must still hold off a rescue
-        account.rescue_after = max(account.rescue_after, last_gift + DAY_MS)
+    for at, _ in await ledger_queries.gifts_since(tx, account.id, now - DAY_MS):
+        # The gifts will be out of sight, and must not be made good by a rescue.
+        account.rescue_after = max(account.rescue_after, at + DAY_MS)
     await wallets.erase(account)
 
 
@@ -192,34 +217,28 @@ def read_amount(typed: str, balance: int, unit: str) -> int:
     """Read an amount that is to change hands."""
     amount = parse_amount(typed, balance=balance, unit=unit)
     if not amount:
-        raise Refusal("That comes to 0. The least is 1 chip.")
+        raise Refusal(msg("That comes to 0. The least is 1."))
     return amount
 
 
 def check_room(account: Account, amount: int) -> None:
     if account.balance + account.staked + amount > MAX_BALANCE:
-        raise Refusal(f"That would take a wallet over {chips(MAX_BALANCE)}, the most it can hold.")
+        most = chips(MAX_BALANCE)
+        raise Refusal(msg("That would take a wallet over {most}, the most it can hold.", most=most))
 
 
-async def _rescue(
-    tx: Transaction, account: Account, server: Server, request: Request, now: int, tomorrow: int
-) -> int:
-    amount = max(server.settings.daily_chips // (5 * CHIP) * CHIP, server.lowest_bet)
-    least_here = server.rules(request.channel, request.parent).min_bet * CHIP
-    # A high-stakes channel must not make a well-off player count as broke.
-    broke_below = min(amount, least_here)
-    claimed = f"You have had today's gift. The next comes <t:{tomorrow // 1000}:R>."
-    if account.balance >= broke_below:
-        if account.balance < least_here:
-            claimed += f" Until then, other channels take bets from {chips(server.lowest_bet)}."
-        raise Refusal(claimed)
-    given, _ = await ledger_queries.gifts_since(tx, account.id, now - DAY_MS)
-    if account.balance + account.staked + given >= broke_below:
-        raise Refusal(
-            f"{claimed} A rescue is for when you are broke, and chips at stake or given away in "
-            "the last day count as yours."
+def _least_bet(server: Server, request: Request) -> int:
+    return server.rules(request.channel, request.parent).min_bet * CHIP
+
+
+def _too_little(giver: Account) -> Refusal:
+    has, staked = chips(giver.balance), chips(giver.staked)
+    if giver.staked:
+        return Refusal(
+            msg(
+                "You have only {amount} to give, besides {staked} at stake.",
+                amount=has,
+                staked=staked,
+            )
         )
-    if account.rescue_after > now:
-        raise Refusal(f"{claimed} Your next rescue comes <t:{account.rescue_after // 1000}:R>.")
-    account.rescue_after = now + RESCUE_EVERY_MS
-    return amount
+    return Refusal(msg("You have only {amount} to give.", amount=has))

@@ -11,7 +11,8 @@ from bot.casino.servers import Servers
 from bot.coach.mistakes import Mistake
 from bot.engine.events import Dealt
 from bot.engine.refusal import Refusal
-from bot.engine.transcript import Line
+from bot.engine.round import Box, Round
+from bot.engine.transcript import Line, replay_round
 from bot.store import event_log, ledger_queries, personal, results, servers, standings
 from bot.store.account import Account, week_of
 from bot.store.database import Database, Transaction
@@ -34,6 +35,14 @@ class Stats(NamedTuple):
     skill: Skill
     mistake: tuple[Mistake, int] | None
     points: list[Result]
+
+
+class Played(NamedTuple):
+    """One of a player's rounds as it ended, and their part in it. A damaged log gives neither."""
+
+    result: Result
+    round: Round | None
+    box: Box | None
 
 
 class PastRound(NamedTuple):
@@ -74,6 +83,13 @@ class Reports:
             lambda tx: standings.standings(tx, *scope, me.id if me else None, page * PAGE, PAGE)
         )
 
+    async def decisions_needed(self, request: Request, weekly: bool) -> int:
+        """Return how many more graded decisions would put the asker on the accuracy board."""
+        me = await self.account(request.guild, request.user)
+        skill = await self._database.read(lambda tx: results.skill(tx, me)) if me else Skill()
+        this_week = skill.week_decisions if skill.week == week_of(self._clock.now()) else 0
+        return max(results.MIN_DECISIONS - (this_week if weekly else skill.decisions), 0)
+
     async def stats(self, guild: int, user: int) -> Stats | None:
         """Return a member's season, grading their latest rounds first. None: no round yet."""
         found = await self.account(guild, user)
@@ -85,20 +101,24 @@ class Reports:
             partial(read_stats, player=found.id, now=self._clock.now())
         )
 
-    async def history(self, request: Request, page: int) -> tuple[list[Result], int]:
+    async def history(self, request: Request, page: int) -> tuple[list[Played], int]:
         """Return a page of the asker's rounds, newest first, and how many there are."""
         me = await self.account(request.guild, request.user)
         if not me:
             return [], 0
         numbers = range(me.played, 0, -1)[page * PAGE : (page + 1) * PAGE]
-        found = await self._database.read(lambda tx: results.results(tx, me.id, numbers))
-        return found[::-1], me.played
+        found = await self._database.read(lambda tx: results.with_events(tx, me, numbers))
+        played = []
+        for result, lines in reversed(found):
+            *_, ended = None, *[after for _, _, after in replay_round(lines)]
+            played.append(Played(result, ended, ended.box(me.id) if ended else None))
+        return played, me.played
 
     async def find_round(
         self, request: Request, table: int | None, number: int | None
     ) -> PastRound:
         """Return a round of this channel. What is left out follows the asker's latest rounds."""
-        recent, _ = await self.history(request, 0)
+        recent = [played.result for played in (await self.history(request, 0))[0]]
         here = [r for r in recent if r.channel == request.channel and table in (None, r.table)]
         if number is not None:
             mine = [result for result in here if result.round == number] + here

@@ -48,6 +48,10 @@ class Account:
     rescue_after: int
     break_until: int
     banned: int
+    has_wallet: int  # 0 for a manager, say, who has never held chips. They are on no leaderboard.
+
+    def is_barred(self, now: int) -> bool:
+        return bool(self.banned) or self.break_until > now
 
     def check_welcome(self, now: int) -> None:
         if self.user_id is None:

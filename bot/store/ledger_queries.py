@@ -40,11 +40,12 @@ async def page(tx: Transaction, player: int, skip: int, most: int) -> list[Entry
     return await entries(tx, player, first + 1, most) if first else []
 
 
-async def gifts_since(tx: Transaction, player: int, since: int) -> tuple[int, int]:
-    """Return how much a player has given away since then, and when they last gave."""
+async def gifts_since(tx: Transaction, player: int, since: int) -> list[tuple[int, int]]:
+    """Return the time and amount of each gift that a player has made since then, newest first."""
     rows = await tx.run(
-        "SELECT wallet, at FROM ledger WHERE reason = 'gave' AND player = ? AND at > ?",
+        "SELECT at, wallet FROM ledger WHERE reason = 'gave' AND player = ? AND at > ?"
+        " ORDER BY at DESC",
         player,
         since,
     )
-    return -sum(amount for amount, _ in rows), max((at for _, at in rows), default=0)
+    return [(at, -amount) for at, amount in rows]

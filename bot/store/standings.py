@@ -25,11 +25,12 @@ class Standings(NamedTuple):
     mine: Standing | None
 
 
+_WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
 # The table, its all-time and weekly columns, and the condition of their partial indexes.
 _SOURCES = {
-    Board.PROFIT: ("players", "profit", "week_profit", "{}"),
-    Board.CHIPS: ("players", "balance", "week_chips", "user_id"),
-    Board.ACCURACY: ("skills", "accuracy", "week_accuracy", "{}"),
+    Board.PROFIT: ("players", "profit", "week_profit", "{} IS NOT NULL"),
+    Board.CHIPS: ("players", "balance + staked", "week_chips", _WALLETS),
+    Board.ACCURACY: ("skills", "accuracy", "week_accuracy", "{} IS NOT NULL"),
 }
 
 
@@ -49,7 +50,7 @@ async def standings(
     scope = [guild, season] if week is None else [guild, season, week]
     listed = (
         f"FROM {table} WHERE guild = ? AND season = ? {'' if week is None else 'AND week = ?'}"
-        f" AND {present.format(column)} IS NOT NULL"
+        f" AND {present.format(column)}"
     )
 
     async def count(condition: str = "", *values: int) -> int:

@@ -2,8 +2,9 @@
 
 import hmac
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 from operator import attrgetter
+from typing import Any
 
 from bot.store import meta, personal, servers
 from bot.store.account import Account, week_of
@@ -45,14 +46,45 @@ class Wallets:
         return found[0] if found else None
 
     async def is_erased(self, guild: int, user: int) -> bool:
-        digest = await self._digest(guild, user)
-        return bool(await self._tx.one("SELECT 1 FROM erased WHERE digest = ?", digest))
+        return bool(await self._outlasting(guild, user, "1"))
 
-    async def enter(self, guild: int, user: int, name: str) -> Account:
-        """Return a person's account, opening it on their first visit."""
-        account = await self.find(guild, user, to_change=True) or await self._open(guild, user)
+    async def register(self, guild: int, user: int, name: str) -> Account:
+        """Return a person's account. One that has to be made for them has no wallet."""
+        account = await self.find(guild, user, to_change=True)
+        if not account:
+            kept = await self._outlasting(guild, user, _OUTLASTING)
+            await self._tx.insert(
+                f"players (guild, user_id, has_wallet, {_OUTLASTING})",
+                [(guild, user, 0, *(kept or (0, 0, 0, 0, 0)))],
+            )
+            (account,) = await self._select("guild = ? AND user_id = ?", guild, user)
         account.name = name
         return account
+
+    async def enter(self, guild: int, user: int, name: str) -> Account:
+        """Return a person's account, and open their wallet if they have none."""
+        account = await self.register(guild, user, name)
+        if not account.has_wallet:
+            account.has_wallet = 1
+            self.mint(account, *await self._first_chips(guild, user))
+            digest = await self._digest(guild, user)
+            await self._tx.run("DELETE FROM erased WHERE digest = ?", digest)
+        return account
+
+    async def preview(self, guild: int, user: int, name: str) -> Account:
+        """Return the account that `enter` would, but store nothing. A stranger's id is 0."""
+        account = await self.find(guild, user)
+        if account and account.has_wallet:
+            return account
+        if not account:
+            blank: dict[str, Any] = dict.fromkeys(_COLUMNS, 0)
+            blank |= {"guild": guild, "user_id": user, "name": name}
+            if kept := await self._outlasting(guild, user, _OUTLASTING):
+                blank |= zip(_OUTLASTING.split(", "), kept, strict=True)
+            account = Account(**blank)
+            self._catch_up(account, *await self._season(guild))
+        _, amount = await self._first_chips(guild, user)
+        return replace(account, balance=amount)
 
     def mint(self, account: Account, reason: Reason, amount: int, by: int | None = None) -> None:
         """Make chips for a wallet, or with a negative amount destroy some."""
@@ -68,6 +100,7 @@ class Wallets:
         player, round_, reason, wallet, escrow = movement
         account = self.accounts[player]
         account.staked += escrow
+        account.week_chips += escrow  # a stake is still its player's
         self._post(
             account, reason, wallet, escrow, -wallet - escrow, 0, channel, table, round_, None
         )
@@ -76,7 +109,13 @@ class Wallets:
         assert account.user_id is not None
         kept = attrgetter(*_OUTLASTING.split(", "))(account)
         digest = await self._digest(account.guild, account.user_id)
-        await self._tx.insert(f"erased (digest, {_OUTLASTING})", [(digest, *kept)])
+        await self._tx.insert(
+            f"erased (digest, has_wallet, {_OUTLASTING})",
+            [(digest, account.has_wallet, *kept)],
+            # An earlier erasure's row stays until a wallet is opened again.
+            "ON CONFLICT (digest) DO UPDATE"
+            " SET break_until = excluded.break_until, banned = excluded.banned",
+        )
         await personal.erase(self._tx, account.id)
         self.mint(account, Reason.ERASE, -account.balance)
         account.clear_record()
@@ -118,27 +157,30 @@ class Wallets:
     def _catch_up(self, account: Account, season: int, season_chips: int) -> None:
         """Apply a reset of the server's economy, and the turn of the week."""
         if account.season != season and account.user_id is not None:
-            self.mint(account, Reason.RESET, season_chips - account.balance)
+            if account.has_wallet:
+                self.mint(account, Reason.RESET, season_chips - account.balance)
             account.clear_record()
             account.season, account.daily_day, account.rescue_after = season, 0, 0
         account.distrust_future(self._now)
         if account.week < (week := week_of(self._now)):
             account.week, account.week_chips, account.week_profit = week, 0, None
 
-    async def _open(self, guild: int, user: int) -> Account:
-        server = await servers.load(self._tx, guild)
+    async def _first_chips(self, guild: int, user: int) -> tuple[Reason, int]:
+        """Return what a new wallet holds. After an erased one, only a reset since gives any."""
+        season, had_wallet = await self._outlasting(guild, user, "season, has_wallet") or (0, 0)
+        if not had_wallet:
+            return Reason.START, (await servers.load(self._tx, guild)).settings.starting_chips
+        current, season_chips = await self._season(guild)
+        return Reason.RESET, season_chips if season != current else 0
+
+    async def _season(self, guild: int) -> Row:
+        row = await self._tx.one("SELECT season, season_chips FROM servers WHERE guild = ?", guild)
+        return row or (0, 0)
+
+    async def _outlasting(self, guild: int, user: int, columns: str) -> Row | None:
+        """Return what was kept when a person was erased, if they were."""
         digest = await self._digest(guild, user)
-        kept = await self._tx.one(f"SELECT {_OUTLASTING} FROM erased WHERE digest = ?", digest)
-        if kept:
-            await self._tx.run("DELETE FROM erased WHERE digest = ?", digest)
-        await self._tx.insert(
-            f"players (guild, user_id, {_OUTLASTING})",
-            [(guild, user, *(kept or (server.season, 0, 0, 0, 0)))],
-        )
-        (account,) = await self._select("guild = ? AND user_id = ?", guild, user)
-        if not kept:
-            self.mint(account, Reason.START, server.settings.starting_chips)
-        return account
+        return await self._tx.one(f"SELECT {columns} FROM erased WHERE digest = ?", digest)
 
     async def _digest(self, guild: int, user: int) -> str:
         key = await meta.get(self._tx, "erasure_key")

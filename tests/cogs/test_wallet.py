@@ -2,26 +2,22 @@
 
 import json
 
+from tests.cogs.erasing import ask_to_erase, erase
 from tests.cogs.rounds import DAY, HOUR, LOSS, WIN, figure, finish, offered, together, told
 from tests.simulated import buttons, open_club, private, text
 
 
-async def ask_to_erase(club, who):
-    message = (await club.ask(who, "mydata")).response
-    await club.press(who, message, "Erase")
-    return message
-
-
-async def erase(club, who):
-    message = await ask_to_erase(club, who)
-    await club.press(who, message, "Erase for good")
-    assert "is erased" in text(message)
+def pinged(club):
+    """Return whom the bot's last answer was allowed to ping."""
+    allowed = club.env.http_requests[-1].json["data"]["allowed_mentions"]
+    assert allowed["parse"] == []
+    return list(map(int, allowed["users"]))
 
 
 async def test_the_daily_gift_is_paid_once_even_across_a_restart(club):
     assert "You now have 1,500" in await told(club, club.bob, "daily")
     await club.restart()
-    assert "The next comes <t:" in await told(club, club.bob, "daily")
+    assert "next daily gift comes <t:" in await told(club, club.bob, "daily")
     assert await club.balance(club.bob) == 1500
 
 
@@ -44,6 +40,26 @@ async def test_a_broke_player_is_rescued_at_most_hourly_and_not_while_chips_are_
     assert "next rescue comes" in await told(club, club.bob, "daily")
     await club.env.advance_time(60)
     assert "A rescue: 100" in await told(club, club.bob, "daily")
+
+
+async def test_gifts_reduce_a_rescue_and_balance_says_what_daily_does(club):
+    async def advice():
+        return (await told(club, club.bob, "balance")).splitlines()[-1]
+
+    await club.env.advance_time(20 * HOUR)
+    given_at = int(club.env.now().timestamp())
+    await club.ask(club.bob, "give", member=club.cy, amount="60")
+    await club.env.advance_time(5 * HOUR)
+    await club.ask(club.bob, "daily")
+    await finish(club, club.bob, LOSS, "all")
+    assert "a rescue of 40 for you now" in await advice()
+    assert "A rescue: 40" in await told(club, club.bob, "daily")
+    await club.ask(club.bob, "give", member=club.cy, amount="all")
+    assert f"so your next rescue comes <t:{given_at + DAY}:R>" in await advice()
+    await club.env.advance_time(19 * HOUR - 1)
+    assert await advice() in await told(club, club.bob, "daily")
+    await club.env.advance_time(1)
+    assert "A rescue: 60" in await told(club, club.bob, "daily")
 
 
 async def test_giving_it_all_away_earns_no_rescue_even_after_erasing(club):
@@ -73,10 +89,14 @@ async def test_give_moves_chips_and_refuses_what_it_should(club):
     ):
         assert why in await told(club, club.bob, "give", member=member, amount=amount)
     answer = await club.ask(club.bob, "give", member=club.cy, amount="25%")
-    assert "Bob gave Cy 250 chips" in text(answer.response)
+    assert f"Bob gave <@{club.cy.id}> 250 chips" in text(answer.response)
+    assert pinged(club) == [club.cy.id]
+    await club.ask(club.ann, "break", duration="1h")
+    await club.ask(club.bob, "give", member=club.ann, amount="1")
+    assert pinged(club) == []
     await club.manage("settings", gifts=False)
     assert "off" in await told(club, club.bob, "give", member=club.cy, amount="1")
-    assert [await club.balance(p) for p in (club.bob, club.cy)] == [750, 1250]
+    assert [await club.balance(p) for p in (club.bob, club.cy)] == [749, 1250]
 
 
 async def test_a_stake_cannot_be_given_away_and_chips_that_arrive_leave_the_hand_alone(club):
@@ -98,6 +118,27 @@ async def test_a_break_refunds_an_undealt_bet_and_lets_a_dealt_hand_finish(club)
     assert "balance 1,100" in club.shows(table)
     assert "on a break" in private(await club.press(club.bob, table, "Again"))
     assert "on a break" in private(await club.bet(club.bob, table))
+
+
+async def test_a_break_of_over_a_week_starts_only_when_confirmed_and_ends_when_it_said(club):
+    ends = f"until <t:{int(club.env.now().timestamp()) + 8 * DAY}:f>"
+    cancelled, question, old = [
+        (await club.ask(club.bob, "break", duration="8d")).response for _ in range(3)
+    ]
+    assert ends in text(question)
+    await club.press(club.bob, cancelled, "Cancel")
+    assert "break" not in await told(club, club.bob, "balance")
+    assert "no data" in await told(club, club.bob, "mydata")
+    await club.restart()
+    await club.env.advance_time(HOUR)
+    await club.press(club.bob, question, "Start the break")
+    balance = await club.ask(club.bob, "balance")
+    assert ends in private(balance)
+    assert not buttons(balance.response.message)
+    assert ends in await told(club, club.bob, "break", duration="7d 1h")
+    await club.env.advance_time(8 * DAY)
+    assert "has passed" in private(await club.press(club.bob, old, "Start the break"))
+    assert "You are on a break" in await told(club, club.bob, "break", duration="1 week")
 
 
 async def test_nothing_shortens_a_break(club):
@@ -166,7 +207,6 @@ async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database
         seen += [await club.ask(club.cy, "leaderboard", by=by) for by in ("profit", "chips")]
         assert not any("Bob" in text(answer.response) for answer in seen)
         assert "banned" in await told(club, club.bob, "play", bet="5")
-        await erase(club, club.bob)
         assert "banned" in await told(club, club.bob, "daily")
         await club.manage("unban", member=club.bob)
         assert "had today's gift" in await told(club, club.bob, "daily")
@@ -209,7 +249,7 @@ async def test_a_rescue_covers_the_lowest_bet_of_the_allowed_channels(club):
 
 
 async def test_a_gift_does_not_bring_an_erased_member_back(club):
-    await club.ask(club.bob, "balance")
+    await club.ask(club.bob, "daily")
     await erase(club, club.bob)
     assert "can't receive" in await told(club, club.cy, "give", member=club.bob, amount="1")
     assert await club.bot.casino.reports.account(club.guild.id, club.bob.id) is None

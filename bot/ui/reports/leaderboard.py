@@ -1,47 +1,109 @@
 """The leaderboards."""
 
-import discord
+from typing import NamedTuple
 
+import discord
+from discord import ButtonStyle
+
+from bot.casino.reports import PAGE
 from bot.engine.chips import chips, signed
-from bot.store.results import MIN_DECISIONS
 from bot.store.standings import Board, Standing, Standings
+from bot.ui.buttons import button, pager, view
 from bot.ui.reports.pages import page_of
-from bot.ui.reports.stats import share
 from bot.ui.text import named
 from bot.ui.theme import FELT
+from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 
+BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold a place in this
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_NAMES = {
+    Board.PROFIT: msg_in("leaderboard", "Profit"),
+    Board.CHIPS: msg_in("leaderboard", "Balance"),
+    Board.ACCURACY: msg_in("leaderboard", "Accuracy"),
+}
+_TITLES = {
+    (Board.PROFIT, False): msg("Table profit, all time"),
+    (Board.PROFIT, True): msg("Table profit, this week"),
+    (Board.CHIPS, False): msg("Largest balances"),
+    (Board.CHIPS, True): msg("Balance gained, this week"),
+    (Board.ACCURACY, False): msg("Accuracy, all time"),
+    (Board.ACCURACY, True): msg("Accuracy, this week"),
+}
 
 
-def leaderboard_embed(found: Standings, board: Board, weekly: bool, page: int) -> discord.Embed:
-    def line(standing: Standing) -> str:
-        if board is Board.ACCURACY:
-            value = share(standing.value, 10**6)
-        else:
-            value = (chips if board is Board.CHIPS and not weekly else signed)(standing.value)
-        rank = _MEDALS.get(standing.rank, f"`#{standing.rank:,}`")
-        return f"{rank} {named(standing.name)} · {value}"
+class Page(NamedTuple):
+    board: Board
+    weekly: bool
+    number: int
 
-    what = {
-        Board.PROFIT: "Table profit",
-        Board.CHIPS: "Chips gained" if weekly else "Chips",
-        Board.ACCURACY: "Accuracy",
-    }[board]
-    lines = [line(standing) for standing in found.rows] or [
-        "The board ends before this page." if found.players else "Nobody is on this board yet."
-    ]
-    if found.mine:
-        lines.append(f"\nYour rank, of {found.players:,}:\n{line(found.mine)}")
-    elif board is Board.ACCURACY:
-        lines.append(
-            f"\nYou need {MIN_DECISIONS} graded decisions, made without a hint, for a rank."
-        )
-    else:
-        lines.append("\nPlay a round to get your rank.")
+
+def leaderboard_embed(
+    found: Standings, page: Page, asker: str, needed: int, say: Language
+) -> discord.Embed:
+    """`needed` is how many more graded decisions the asker needs for the accuracy board."""
+    rows = [_row(standing, page) for standing in found.rows]
+    empty = msg("Nobody is on this board yet.")
+    if found.players:
+        empty = msg("The board ends before this page.")
+    text = [joined(rows, "\n") if rows else empty, _own_place(found, page, named(asker), needed)]
     embed = discord.Embed(
-        title=f"{what}, {'this week' if weekly else 'all time'}",
-        description="\n".join(lines),
+        title=say(_TITLES[page.board, page.weekly]),
+        description=say(joined(text, "\n\n")),
         colour=FELT,
     )
-    note = " · Weeks start on Monday, 00:00 UTC" if weekly else ""
-    return embed.set_footer(text=f"{page_of(page, found.players)}{note}")
+    meaning = {
+        Board.PROFIT: msg("Won less lost at the tables"),
+        Board.CHIPS: msg("Bets on a table count"),
+        Board.ACCURACY: msg("Share of decisions that were the best move"),
+    }[page.board]
+    weeks = msg("Weeks start on Monday, 00:00 UTC") if page.weekly else None
+    footer = joined([page_of(page.number, found.players), meaning, weeks], " · ")
+    return embed.set_footer(text=say(footer))
+
+
+def leaderboard_view(found: Standings, page: Page, user: int, say: Language) -> discord.ui.View:
+    buttons = []
+    for place, board in enumerate(BOARDS):
+        style = ButtonStyle.primary if board is page.board else ButtonStyle.secondary
+        # Not `board`: Previous can have the same numbers, and a message's ids must all differ.
+        which = user, place, int(page.weekly)
+        buttons.append(button(say(_NAMES[board]), "board-by", *which, style=style))
+    period = (
+        msg_in("leaderboard", "All time") if page.weekly else msg_in("leaderboard", "This week")
+    )
+    shown, more = (user, BOARDS.index(page.board)), (page.number + 1) * PAGE < found.players
+    buttons.append(button(say(period), "board-by", *shown, int(not page.weekly), row=1))
+    buttons += pager("board", *shown, int(page.weekly), page=page.number, more=more, say=say, row=1)
+    return view(buttons)
+
+
+def _row(standing: Standing, page: Page) -> Message:
+    rank = _MEDALS.get(standing.rank) or joined(["`#", figure(standing.rank), "`"], "")
+    return joined([joined([rank, named(standing.name)]), _value(standing, page)], " · ")
+
+
+def _value(standing: Standing, page: Page) -> Text:
+    if page.board is Board.ACCURACY:
+        # Rounded down, so that only a perfect record shows as 100%.
+        return figure(standing.value // 1000 / 1000, ".1%")
+    return (chips if page.board is Board.CHIPS and not page.weekly else signed)(standing.value)
+
+
+def _own_place(found: Standings, page: Page, name: Text, needed: int) -> Message:
+    """Name the asker, as the whole channel reads this."""
+    if found.mine:
+        return msg(
+            "{name} ranks {rank} of {players}, with {value}.",
+            name=name,
+            rank=figure(found.mine.rank),
+            players=figure(found.players),
+            value=_value(found.mine, page),
+        )
+    if page.board is Board.ACCURACY and needed:
+        return plural(
+            "{name} needs {count} more graded decision for a rank. Hinted moves don't count.",
+            "{name} needs {count} more graded decisions for a rank. Hinted moves don't count.",
+            needed,
+            name=name,
+        )
+    return msg("{name} has no rank here yet. A round at `/blackjack play` earns one.", name=name)

@@ -8,10 +8,11 @@ import discord
 
 from bot.casino.reports import PastRound
 from bot.engine.chips import signed
-from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded
-from bot.engine.names import line_name, side_bet_name
+from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded, Settled
+from bot.engine.names import line_name, outcome_name, side_bet_name
 from bot.engine.narration import narrate
-from bot.engine.payout import SideBet, side_bets
+from bot.engine.payout import SideBet, hand_result, insurance_net, side_bets
+from bot.engine.round import Box, Round
 from bot.engine.transcript import replay_round, transcript
 from bot.engine.verify import Checked, Mismatch, verify_round
 from bot.ui.text import length, named
@@ -82,11 +83,34 @@ def _story(
         boxes = [box for box in after.boxes if box.player in players] if before is None else []
         for box in boxes:
             yield narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__)
+        if isinstance(event, Settled) and event.player in players:
+            yield from _results(names[event.player], after.box(event.player), after)
         if isinstance(event, Dealt | DealerPlayed) or getattr(event, "player", 0) in players:
             yield narrate(event, before, after, names.__getitem__, "`{}`".format)
         for box in boxes:
             for side in side_bets(box, after):
                 yield _side_bet(names[box.player], side)
+
+
+def _results(name: Text, box: Box | None, round_: Round) -> Iterator[Message]:
+    """Yield how each hand and any insurance ended, unless the round's net says it all."""
+    if not box or not (len(box.hands) > 1 or box.insurance or box.bet.total > box.bet.main):
+        return
+    for number, hand in enumerate(box.hands, start=1):
+        outcome, won = hand_result(hand, round_)
+        how, net = outcome_name(outcome), signed(won)
+        if len(box.hands) > 1:
+            yield msg(
+                "{name}'s hand {number}: {outcome}, {net}.",
+                name=name,
+                number=number,
+                outcome=how,
+                net=net,
+            )
+        else:
+            yield msg("{name}'s hand: {outcome}, {net}.", name=name, outcome=how, net=net)
+    if box.insurance:
+        yield msg("{name}'s insurance: {net}.", name=name, net=signed(insurance_net(box, round_)))
 
 
 def _side_bet(name: Text, side: SideBet) -> Message:

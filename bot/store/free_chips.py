@@ -1,0 +1,89 @@
+"""The daily gift and the rescue: what is due to a player now, or else when.
+
+`/blackjack daily` pays what this says, and every screen that offers chips quotes it.
+"""
+
+from typing import NamedTuple
+
+from bot.engine.chips import CHIP, chips
+from bot.store import ledger_queries
+from bot.store.account import DAY_MS, Account
+from bot.store.database import Transaction
+from bot.store.servers import Server
+from bot.words import Message, joined, msg
+
+RESCUE_EVERY_MS = 60 * 60 * 1000
+STREAK_BONUS_DAYS = 10  # each adds a tenth of the daily gift
+
+
+class FreeChips(NamedTuple):
+    """`advice` tells the player how to get chips. Without a daily gift, all else is 0."""
+
+    advice: Message
+    due: int = 0  # what can be taken now
+    streak: int = 0  # the days in a row that taking it makes; 0 for a rescue
+    withheld: int = 0  # what gifts to others take off this rescue
+    next_daily: int = 0
+
+
+async def free_chips(
+    tx: Transaction, account: Account, server: Server, least_here: int, now: int
+) -> FreeChips:
+    """Say what a player can have. `least_here` is the smallest bet where they are."""
+    gift, today = server.settings.daily_chips, now // DAY_MS
+    if not gift:
+        return FreeChips(msg("Ask a manager for more."))
+    tomorrow = (today + 1) * DAY_MS
+    if account.daily_day < today:
+        days = account.daily_streak if account.daily_day == today - 1 else 0
+        due = gift + gift * min(days, STREAK_BONUS_DAYS) // (10 * CHIP) * CHIP
+        advice = msg("`/blackjack daily` has {amount} for you now.", amount=chips(due))
+        return FreeChips(advice, due, days + 1, next_daily=tomorrow)
+
+    def after_next_gift(note: Message | None) -> FreeChips:
+        comes = msg("Your next daily gift comes {when}.", when=_countdown(tomorrow))
+        return FreeChips(joined([comes, note]), next_daily=tomorrow)
+
+    full = max(gift // (5 * CHIP) * CHIP, server.lowest_bet)
+    # A high-stakes channel must not make a well-off player count as broke.
+    broke_below = min(full, least_here)
+    if account.balance >= broke_below:
+        lower = msg(
+            "Until then, other channels take bets from {least}.", least=chips(server.lowest_bet)
+        )
+        return after_next_gift(lower if account.balance < least_here else None)
+    if account.balance + account.staked >= broke_below:
+        staked = chips(account.staked)
+        return after_next_gift(
+            msg("There is no rescue while you have {amount} at stake.", amount=staked)
+        )
+    gifts = await ledger_queries.gifts_since(tx, account.id, now - DAY_MS)
+    given, held_until = sum(amount for _, amount in gifts), _held_until(gifts, full)
+    if held_until > max(now, account.rescue_after):
+        return after_next_gift(
+            msg(
+                "You have given away {amount} in the last day, so your next rescue comes {when}.",
+                amount=chips(given),
+                when=_countdown(held_until),
+            )
+        )
+    if account.rescue_after > now:
+        when = _countdown(account.rescue_after)
+        return after_next_gift(msg("Your next rescue comes {when}.", when=when))
+    advice = msg(
+        "`/blackjack daily` has a rescue of {amount} for you now.", amount=chips(full - given)
+    )
+    return FreeChips(advice, full - given, withheld=given, next_daily=tomorrow)
+
+
+def _held_until(gifts: list[tuple[int, int]], rescue: int) -> int:
+    """Return when the gifts of the day before will no longer use up a whole rescue."""
+    for at, amount in gifts:
+        rescue -= amount
+        if rescue <= 0:
+            return at + DAY_MS
+    return 0
+
+
+def _countdown(at: int) -> str:
+    return f"<t:{at // 1000}:R>"

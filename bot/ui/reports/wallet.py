@@ -1,0 +1,85 @@
+"""What a player is told of their own chips, gifts and breaks."""
+
+from bot.casino.bank import Claim, Gift
+from bot.engine.chips import chips
+from bot.store.account import Account
+from bot.store.free_chips import STREAK_BONUS_DAYS, FreeChips
+from bot.ui.text import countdown, named, plain
+from bot.words import Message, joined, msg, plural
+
+
+def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Message:
+    amount, unit = chips(account.balance), plain(unit)
+    has = msg("You have **{amount}** {unit}.", amount=amount, unit=unit)
+    if account.staked:
+        has = msg(
+            "You have **{amount}** {unit}, and {staked} more at stake.",
+            amount=amount,
+            unit=unit,
+            staked=chips(account.staked),
+        )
+    lines = [has]
+    if account.break_until > now:
+        lines.append(_on_a_break(account.break_until))
+    if account.banned:
+        lines.append(msg("A manager has banned you from blackjack in this server."))
+    if not account.is_barred(now) and (free.next_daily or not account.balance + account.staked):
+        lines.append(free.advice)
+    return joined(lines, "\n")
+
+
+def daily_text(claim: Claim, unit: str) -> Message:
+    amount, unit, taken = chips(claim.amount), plain(unit), claim.terms
+    has = msg("You now have **{amount}**.", amount=chips(claim.account.balance))
+    comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
+    if taken.streak:
+        paid = msg("Your daily gift: **{amount}** {unit}.", amount=amount, unit=unit)
+        days = plural("That's {count} day in a row.", "That's {count} days in a row.", taken.streak)
+        grows = msg("Taken every day, it grows until it has doubled.")
+        first = [paid, has, days if taken.streak > 1 else None]
+        second = [comes, grows if taken.streak <= STREAK_BONUS_DAYS else None]
+    else:
+        paid = msg("A rescue: **{amount}** {unit}.", amount=amount, unit=unit)
+        less = msg(
+            "It is smaller by the {amount} that you gave away in the last day.",
+            amount=chips(taken.withheld),
+        )
+        first = [paid, less if taken.withheld else None, has]
+        second = [comes, msg("There is at most one rescue an hour.")]
+    return joined([joined(first), joined(second)], "\n")
+
+
+def gift_text(gift: Gift, unit: str) -> Message:
+    return msg(
+        "🎁 {giver} gave {receiver} **{amount}** {unit}, and has {left} left.",
+        giver=named(gift.giver.name),
+        receiver=f"<@{gift.receiver.user_id}>",
+        amount=chips(gift.amount),
+        unit=plain(unit),
+        left=chips(gift.giver.balance),
+    )
+
+
+def break_question(until: int) -> Message:
+    return msg(
+        "**Take a break until {date}?** That is {when}. Until then you can't bet, give or take "
+        "the daily gift in this server. Nobody can shorten it, not even you or a manager.",
+        date=_date(until),
+        when=countdown(until),
+    )
+
+
+def break_text(until: int) -> Message:
+    terms = msg(
+        "Nobody can shorten it, managers included. Bets that were not dealt are refunded, and "
+        "you can finish a hand that was. You keep your balance."
+    )
+    return joined([_on_a_break(until), terms])
+
+
+def _on_a_break(until: int) -> Message:
+    return msg("You are on a break in this server until {date}.", date=_date(until))
+
+
+def _date(at: int) -> str:
+    return f"<t:{at // 1000}:f>"

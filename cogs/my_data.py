@@ -1,0 +1,79 @@
+"""`mydata`: downloading or erasing what is held about a player."""
+
+from discord import ButtonStyle, app_commands
+
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.store.account import Account
+from bot.ui.buttons import button, view
+from bot.ui.reports.downloads import my_data
+from bot.ui.text import plain
+from bot.words import joined, msg, msg_in
+from cogs.base import BaseCog, served
+from cogs.context import Context
+from cogs.dispatcher import Route
+
+_WHAT_STAYS = msg(
+    "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
+    "this server's id and yours stays too, with any break or ban and the time of your last daily "
+    "gift. So erasing lifts no break or ban, and earns no fresh starting balance or daily gift. "
+    "Older messages in Discord that show your name are not deleted."
+)
+
+
+class MyData(BaseCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "mydata": Route(self._download, 1, points=10),
+            "erase-ask": Route(self._ask_to_erase, 1, points=1),
+            "erase": Route(self._erase, 2, points=1),
+        }
+
+    @app_commands.command(description="Download everything held about you here, or erase it")
+    @served(1)
+    async def mydata(self, ctx: Context) -> None:
+        user, say = ctx.request.user, ctx.say
+        await self._account(ctx)
+        buttons = [
+            button(say(msg_in("button", "Download")), "mydata", user, style=ButtonStyle.primary),
+            button(say(msg_in("button", "Erase")), "erase-ask", user, style=ButtonStyle.danger),
+        ]
+        held = msg(
+            "In this server the bot holds your Discord id and display name, your balance and every "
+            "change to it, your rounds and their grades, and any break or ban."
+        )
+        await ctx.private(held, view=view(buttons))
+
+    async def _download(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        account = await self._account(ctx)
+        file = await my_data(self.casino.reports, account, ctx.interaction.filesize_limit)
+        await ctx.private(msg("Here is everything held about you in this server."), file=file)
+
+    async def _ask_to_erase(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        account, say = await self._account(ctx), ctx.say
+        question = msg(
+            "**Erase your data in this server?** You lose your {amount} {unit}, your statistics "
+            "and your history, for good.",
+            amount=chips(account.balance),
+            unit=plain(await self.unit(ctx)),
+        )
+        confirm = say(msg_in("button", "Erase for good"))
+        buttons = [  # Cancel is where Erase was, in case of a double click
+            button(confirm, "erase", user, account.id, style=ButtonStyle.danger),
+            button(say(msg_in("button", "Cancel")), "cancel", user),
+        ]
+        await ctx.update(content=say(joined([question, _WHAT_STAYS], "\n")), view=view(buttons))
+
+    async def _erase(self, ctx: Context, user: int, player: int) -> None:
+        ctx.check_owner(user)
+        await self.casino.bank.erase(ctx.request, player)
+        done = joined([msg("Your data is erased."), _WHAT_STAYS])
+        await ctx.update(content=ctx.say(done), view=None)
+
+    async def _account(self, ctx: Context) -> Account:
+        account = await self.casino.reports.account(ctx.request.guild, ctx.request.user)
+        if not account:
+            raise Refusal(msg("The bot holds no data under your name or id in this server."))
+        return account
