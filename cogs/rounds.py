@@ -5,8 +5,8 @@ from discord import app_commands
 from bot.casino.reports import PastRound
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
-from bot.ui.reports.advice import review_embed
 from bot.ui.reports.proof import proof, story_embed
+from bot.ui.reports.review import review_embed
 from bot.words import msg, msg_in
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
@@ -69,8 +69,10 @@ class Rounds(BaseCog):
             raise Refusal(msg("You weren't in that round. `/blackjack history` has your own."))
         where = past.channel, past.table, past.number
         decisions = await self.casino.coaching.review(past.lines, past.me, where)
-        embed = review_embed(past.table, past.number, decisions, await self.unit(ctx))
-        await ctx.private(embed=embed)
+        embed = review_embed(past.table, past.number, decisions, await self.unit(ctx), ctx.say)
+        label = ctx.say(msg_in("button", "Verify"))
+        verify = button(label, "past-verify", ctx.request.user, *where)
+        await ctx.private(embed=embed, view=view([verify]))
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
         embed, transcript = proof(past, ctx.say)

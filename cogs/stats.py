@@ -1,4 +1,4 @@
-"""Looking things up: `help`, `rules` and `stats`."""
+"""Looking things up: `rules` and `stats`."""
 
 import io
 from contextlib import suppress
@@ -15,6 +15,7 @@ from bot.ui.reports.rules_text import edge_sentence, in_full
 from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
 from bot.ui.theme import FELT
+from bot.words import msg
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
 
@@ -29,13 +30,14 @@ class Stats(BaseCog):
     @served(COSTLY)
     async def rules(self, ctx: Context) -> None:
         rules = await self._rules_here(ctx)
-        embed = discord.Embed(title="The rules here", colour=FELT)
+        embed = discord.Embed(title=ctx.say(msg("The rules here")), colour=FELT)
         for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
         try:
             chart, edge = await self.casino.coaching.slow.run(charts.strategy_and_edge, rules)
         except (Refusal, Fault):
-            embed.description = "The coach is busy. Ask again soon for the edge and the chart."
+            busy = msg("The coach is busy. Ask again soon for the edge and the chart.")
+            embed.description = ctx.say(busy)
             await ctx.private(embed=embed)
         else:
             embed.description = ctx.say(edge_sentence(edge))
@@ -48,10 +50,14 @@ class Stats(BaseCog):
         whose = member or ctx.interaction.user
         stats = await self.casino.reports.stats(ctx.request.guild, whose.id)
         if not stats:
-            raise Refusal(f"{named(whose.display_name)} has no finished round here yet.")
-        embed, parts = stats_embed(stats, await self.unit(ctx)), {}
+            raise Refusal(
+                msg("{name} has no finished round here yet.", name=named(whose.display_name))
+            )
+        embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
-            chart = await self.casino.coaching.slow.run(charts.result_png, chart_points(stats))
+            chart = await self.casino.coaching.slow.run(
+                charts.result_png, chart_points(stats), ctx.say
+            )
             parts["file"] = _illustrate(embed, chart)
         await ctx.private(None, embed=embed, **parts)
 

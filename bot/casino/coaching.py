@@ -5,18 +5,19 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from bot.casino import grades
 from bot.casino.clock import Clock, Timer
+from bot.casino.regrading import Regrading
 from bot.casino.request import Request
 from bot.casino.table_runner import TableRunner
 from bot.casino.workers import Worker
 from bot.coach import grading
-from bot.coach.grading import Advice, Graded, RoundGrade
+from bot.coach.grading import Advice, Graded
 from bot.coach.mistakes import Mistake
 from bot.engine import commands
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
 from bot.store import results, ungraded
-from bot.store.account import week_of
 from bot.store.database import Database, Transaction
 from bot.store.faults import Fault
 from bot.store.results import Result
@@ -25,7 +26,6 @@ from bot.store.wallets import Wallets
 
 _QUIET_SECONDS = 120
 _MOST_WAITS = 8  # for quiet: a large casino is never quiet, and its boards must fill all the same
-_ROUNDS_AT_ONCE = 25
 _BATCHES_WHEN_ASKED = 4
 
 Where = tuple[int, int, int]  # a round's channel, table and number
@@ -42,6 +42,7 @@ class Coaching:
         # Two, so that a hint never queues behind a chart or a house edge.
         self.quick = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
         self.slow = Worker(clock, most_waiting=10, niceness=10, seconds=30)
+        self._regrading = Regrading(database, self.slow, clock, is_ours)
         self._watching: Timer | None = None
         self._steps_seen = 0
         self._waits = 0  # since background grading last reached the last player
@@ -85,7 +86,7 @@ class Coaching:
         """Grade a bounded number of a player's rounds now, if the coach has time."""
         with suppress(Refusal, Fault):
             for _ in range(_BATCHES_WHEN_ASKED):
-                if not await self._grade_some(player):
+                if not (await self._regrading.some(player) or await self._grade_some(player)):
                     return
 
     async def catch_up_server(self, guild: int) -> None:
@@ -103,6 +104,7 @@ class Coaching:
             self._watching = self._clock.later(_QUIET_SECONDS, self._grade_in_background)
 
     async def _grade_in_background(self) -> None:
+        self._regrading.start()
         self._waits += 1
         from_first, reached_last = self._place == Place(), False
         try:
@@ -141,44 +143,28 @@ class Coaching:
     async def _grade_some(self, player: int) -> bool:
         """Grade a player's oldest ungraded rounds. Say whether there are more."""
         now = self._clock.now()
-        played, rounds = await self._database.read(lambda tx: _oldest_ungraded(tx, player, now))
-        grades = await self.slow.run(grading.grade, rounds, player) if played else []
-        return await self._database.write(lambda tx: _save(tx, player, played, grades, now))
+        rounds = await self._database.read(lambda tx: _oldest_ungraded(tx, player, now))
+        batch = await grades.grade(self.slow, player, rounds)
+        return await self._database.write(lambda tx: _save(tx, player, batch, now))
 
 
 async def _oldest_ungraded(
     tx: Transaction, player: int, now: int
-) -> tuple[list[Result], list[tuple[list[Line], int]]]:
+) -> list[tuple[Result, list[Line]]]:
     account = await Wallets(tx, now).peek(player)
-    numbers = range(account.graded + 1, account.played + 1)[:_ROUNDS_AT_ONCE]
-    found = await results.with_events(tx, account, numbers)
-    return [result for result, _ in found], [(lines, result.spare) for result, lines in found]
+    numbers = range(account.graded + 1, account.played + 1)[: grades.ROUNDS_AT_ONCE]
+    return await results.with_events(tx, account, numbers)
 
 
-async def _save(
-    tx: Transaction, player: int, played: list[Result], grades: list[RoundGrade], now: int
-) -> bool:
+async def _save(tx: Transaction, player: int, batch: grades.Batch, now: int) -> bool:
     wallets = Wallets(tx, now)
     await wallets.load([player])
-    account = wallets.accounts[player]
+    account, numbers = wallets.accounts[player], [result.n for result, _ in batch]
     # Someone else may have graded these meanwhile, or a reset or an erasure voided them.
-    if played and account.graded == played[0].n - 1:
-        skill, expected = await results.skill(tx, account), []
-        mistakes: Counter[Mistake] = Counter()
-        for result, grade in zip(played, grades, strict=True):
-            if skill.week != week_of(result.at):
-                skill.week, skill.week_decisions, skill.week_correct = week_of(result.at), 0, 0
-            own = [decision for decision in grade.decisions if decision.counts]
-            wrong = [decision for decision in own if decision.cost]
-            mistakes.update(Mistake.made(d.move, d.advice.situation, d.advice.best) for d in wrong)
-            skill.decisions += len(own)
-            skill.week_decisions += len(own)
-            skill.correct += len(own) - len(wrong)
-            skill.week_correct += len(own) - len(wrong)
-            skill.edge_cost += grade.edge_cost
-            skill.mistake_cost += sum(decision.cost for decision in grade.decisions)
-            expected.append((result.n, round(-skill.edge_cost - skill.mistake_cost)))
+    if batch and account.graded == numbers[0] - 1:
+        skill, mistakes = await results.skill(tx, account), Counter[Mistake]()
+        expected = grades.add_up(batch, skill, mistakes)
         await results.save_grades(tx, account, skill, expected, mistakes)
-        account.graded = played[-1].n
+        account.graded = numbers[-1]
     await wallets.save()
-    return bool(played) and account.graded < account.played
+    return bool(batch) and account.graded < account.played

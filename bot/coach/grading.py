@@ -78,6 +78,12 @@ class Graded(NamedTuple):
 
     @property
     def cost(self) -> float:
+        """Return what the player's mistake lost. A move that the table made is never theirs."""
+        return 0.0 if self.forced else self.lost
+
+    @property
+    def lost(self) -> float:
+        """Return what the move lost on average, whoever made it."""
         return 0.0 if self.advice.situation.is_rough else self.advice.cost(self.move)
 
 

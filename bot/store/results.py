@@ -41,6 +41,7 @@ class Skill:
     week_correct: int = 0
     edge_cost: float = 0.0
     mistake_cost: float = 0.0
+    forced_cost: float = 0.0  # of the moves that the table made for the player
 
 
 async def results(tx: Transaction, player: int, numbers: Collection[int]) -> list[Result]:
@@ -85,8 +86,8 @@ async def with_events(
 
 async def skill(tx: Transaction, account: Account) -> Skill:
     row = await tx.one(
-        "SELECT decisions, correct, week, week_decisions, week_correct, edge_cost, mistake_cost"
-        " FROM skills WHERE id = ? AND season = ?",
+        "SELECT decisions, correct, week, week_decisions, week_correct, edge_cost, mistake_cost,"
+        " forced_cost FROM skills WHERE id = ? AND season = ?",
         account.id,
         account.season,
     )
@@ -133,16 +134,20 @@ async def save_grades(
     await tx.run("DELETE FROM skills WHERE id = ?", account.id)
     await tx.insert(
         "skills (id, guild, season, decisions, correct, week, week_decisions, week_correct,"
-        " edge_cost, mistake_cost, accuracy, week_accuracy)",
+        " edge_cost, mistake_cost, forced_cost, accuracy, week_accuracy)",
         [(account.id, account.guild, account.season, *astuple(now), *ranks)],
     )
-    await tx.run_many(
-        "UPDATE results SET expected = ? WHERE player = ? AND n = ?",
-        [(amount, account.id, n) for n, amount in expected],
-    )
+    await save_expected(tx, account.id, expected)
     await tx.insert(
         f"mistakes (player, season, {_MISTAKE}, times)",
         [(account.id, account.season, *mistake, times) for mistake, times in made.items()],
         f"ON CONFLICT (player, season, {_MISTAKE})"
         " DO UPDATE SET times = mistakes.times + excluded.times",
+    )
+
+
+async def save_expected(tx: Transaction, player: int, expected: Sequence[tuple[int, int]]) -> None:
+    await tx.run_many(
+        "UPDATE results SET expected = ? WHERE player = ? AND n = ?",
+        [(amount, player, n) for n, amount in expected],
     )

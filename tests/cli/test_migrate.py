@@ -28,6 +28,8 @@ async def source(tmp_path):
             skill = results.Skill(edge_cost=0.1)
             made = Counter([Mistake(Move.HIT, "hard", 20, 6, Move.STAND)])
             await results.save_grades(tx, account, skill, [(1, -4)], made)
+            regrade = ann, GUILD, 0, 0, "{}"
+            await tx.insert("regrades (player, guild, season, graded, totals)", [regrade])
 
         await pit.database.write(work)
     return pit.url

@@ -5,8 +5,12 @@ import pytest
 from bot.coach import grading
 from bot.coach.edge import house_edge
 from bot.coach.mistakes import Mistake
+from bot.coach.strategy import basic_strategy
 from bot.engine.chips import CHIP
+from bot.engine.events import Forced
 from bot.engine.hands import Move
+from bot.engine.round import legal_moves
+from bot.engine.score import least_value, score
 from bot.engine.transcript import round_lines
 from tests.engine.game import Game
 
@@ -87,3 +91,28 @@ def test_the_edge_is_charged_on_every_bet_and_a_lost_log_costs_nothing():
     due = 100 * house_edge(game.rules) + 10 * 19 / 311 + 20 * 28958 / 626665
     assert natural == ([], pytest.approx(due * CHIP))
     assert lost == ([], 0)
+
+
+def test_the_chart_scores_full_marks_though_the_cards_left_often_favour_another_move():
+    rules = {"decks": 1, "penetration": 80, "hit_soft_17": True}
+    game, decisions = Game(**rules), []
+    chart = basic_strategy(game.rules)
+    for number in range(1, 81):
+        game.bet()
+        while live := game.table.live:
+            box = live.awaited[0]
+            cards, legal = box.hands[box.active or 0].cards, legal_moves(live, box)
+            values = least_value(cards[0]), least_value(live.dealer[0])
+            game.play(
+                "decline" if "decline" in legal else chart.move(*score(cards), *values, legal)
+            )
+        decisions += grading.review(round_lines(game.log, number), 1)
+    assert not any(decision.cost for decision in decisions)
+    assert sum(decision.advice.gain(decision.advice.best) > 0 for decision in decisions) > 3
+
+
+@pytest.mark.parametrize("forced", Forced)
+def test_a_move_that_the_table_made_is_never_the_players_mistake(forced):
+    stood = grading.Graded(grading.advise(seen(played("5S 6H 6S TC"))), Move.STAND, False, forced)
+    assert (stood.cost, stood.counts) == (0, False)
+    assert stood.lost > 5 * CHIP

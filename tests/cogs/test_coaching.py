@@ -1,5 +1,7 @@
 """Hints, reviews, and the grades behind `stats`."""
 
+import re
+
 import pytest
 
 from tests.cogs.rounds import LOSS, NATURAL, PUSH, WIN, figure, finish, together, told
@@ -55,17 +57,23 @@ async def test_review_sets_each_decision_beside_the_best_with_the_hints_own_figu
     for move in ("Hit", "Stand"):
         await club.press(club.ann, table, move)
     review = private(await club.press(club.ann, table, "Review"))
-    wrong, right = review.splitlines()[1:3]
-    assert "Hit (hinted). Best: Stand" in wrong
-    assert figure("cost", wrong) == figure("loses", hint) > 20
-    assert "Stand, the best move" in right
+    assert "Hit (after a hint)\nBest: Stand. The dealer's 6 busts over a third" in review
+    worth = {move: float(value) for value, move in re.findall(r"(\S+\.\d\d) (\w+)", hint)}
+    assert figure("Cost", review) == pytest.approx(worth["Stand"] - worth["Hit"], abs=0.011)
+    assert "Stand\nMost cards would bust 20" in review
+
+
+async def test_a_review_offers_to_verify_its_round(club):
+    review = await club.press(club.ann, await finish(club, club.ann), "Review")
+    proof = await club.press(club.ann, review.response, "Verify")
+    assert club.download(proof)[0].endswith(".json")
 
 
 async def test_an_all_in_player_is_neither_told_to_double_nor_blamed_for_not_doubling(club):
     table = await club.play(club.ann, "all", "5S 6H 6S TC 9D TD")
     hint = private(await club.press(club.ann, table, "Hint"))
     assert "Best move: Hit" in hint
-    assert "Doubling would be better" in hint
+    assert "The chart says Double, but you cannot pay" in hint
     table = await finish(club, club.bob, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
     assert "Perfect play" in private(await club.press(club.bob, table, "Review"))
     assert "100.0% of 2 decisions" in await told(club, club.bob, "stats")
@@ -96,10 +104,12 @@ async def test_hinted_and_timed_out_moves_do_not_count_towards_accuracy(club):
     await club.env.advance_time(46)
     review = private(await club.press(club.ann, table, "Review"))
     assert "out of time" in review
-    assert "mistake" not in review
+    assert "No mistake of yours" in review
+    assert "❌" not in review
     stats = await told(club, club.ann, "stats")
     assert "100.0% of 1 decision." in stats
     assert "Commonest" not in stats
+    assert figure("the table made", stats) < -20
 
 
 async def test_stats_tell_the_record_and_split_the_result(database_url):
@@ -108,21 +118,28 @@ async def test_stats_tell_the_record_and_split_the_result(database_url):
         costs = []
         for _ in range(2):
             table = await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
-            costs.append(figure("cost you", private(await club.press(club.ann, table, "Review"))))
+            costs.append(figure("Cost", private(await club.press(club.ann, table, "Review"))))
         await finish(club, club.ann, PUSH)
         await finish(club, club.ann, LOSS, perfect_pairs="10")
         answer = await club.ask(club.bob, "stats", member=club.ann)
         stats = private(answer)
         assert club.download(answer)[1].startswith(b"\x89PNG")
-    counts = ["Wins", "Pushes", "Losses", "Blackjacks", "Biggest win", "Best", "Worst"]
+    counts = ["Wins", "Pushes", "Losses", "Blackjacks", "Biggest win", "won", "lost"]
     assert [figure(label, stats) for label in counts] == [3, 1, 1, 1, 150, 3, 1]
     assert "+240 after 5 rounds" in stats
     assert "66.6% of 6 decisions" in stats
     assert "Hit on hard 16 against 6, where Stand was better (2 times)" in stats
-    luck, mistakes, edge = (figure(part, stats) for part in ("Luck", "time-outs", "House edge"))
+    luck, mistakes, edge = (figure(part, stats) for part in ("Luck", "Mistakes", "House edge"))
     assert luck + mistakes + edge == pytest.approx(240)
     assert mistakes == pytest.approx(-sum(costs), abs=0.02)
     assert edge == pytest.approx(-500 * 0.0033 - 10 * 19 / 311, abs=0.05)
+
+
+async def test_a_mistake_made_once_is_not_the_commonest(club):
+    await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
+    stats = await told(club, club.ann, "stats")
+    assert "50.0% of 2" in stats
+    assert "Commonest" not in stats
 
 
 async def test_stats_of_someone_who_has_not_played_open_no_wallet(club):
@@ -151,7 +168,7 @@ async def test_rules_show_the_edge_and_a_chart(club):
 async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explain(
     club, monkeypatch
 ):
-    monkeypatch.setattr("bot.casino.coaching._ROUNDS_AT_ONCE", 2)
+    monkeypatch.setattr("bot.casino.grades.ROUNDS_AT_ONCE", 2)
     monkeypatch.setattr("bot.casino.coaching._BATCHES_WHEN_ASKED", 1)
     await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
     for _ in range(2):

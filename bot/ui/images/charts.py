@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 
 from bot.engine.rules import Rules
+from bot.words import ENGLISH, Language, Text, figure, msg, msg_in
 
 _PAPER, _INK, _GRID, _RESULT, _EXPECTED = "#1e1f22", "#dbdee1", "#3a3c42", "#f1c40f", "#5dade2"
 _LUCKY, _UNLUCKY = "#2ecc71", "#e74c3c"
@@ -16,35 +17,37 @@ def strategy_and_edge(rules: Rules) -> tuple[bytes, float]:
     return strategy_png(rules), house_edge(rules)
 
 
-def result_png(points: Sequence[tuple[int, float, float | None]]) -> bytes:
+def result_png(points: Sequence[tuple[int, float, float | None]], say: Language = ENGLISH) -> bytes:
     """Draw a player's result by round, beside what the same play was expected to bring.
 
     The gap between the two is luck, and is shaded.
     """
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure as Plot
     from matplotlib.ticker import MaxNLocator
 
-    figure = Figure(figsize=(6.4, 3.6), dpi=140, facecolor=_PAPER, layout="constrained")
-    axes = figure.add_subplot(facecolor=_PAPER)
+    plot = Plot(figsize=(6.4, 3.6), dpi=140, facecolor=_PAPER, layout="constrained")
+    axes = plot.add_subplot(facecolor=_PAPER)
     graded, got, expected = zip(*[p for p in points if p[2] is not None], strict=True)
     axes.axhline(0, color=_INK, linewidth=0.6)
+    results = [p[1] for p in points]
+    result = msg("Result: {amount}", amount=_short(results[-1]))
+    average = msg("Without luck: {amount}", amount=_short(expected[-1]))
     for rounds, values, name, colour, dashes in (
-        ([p[0] for p in points], [p[1] for p in points], "Result", _RESULT, "-"),
-        (graded, expected, "Expected from this play", _EXPECTED, "--"),
+        ([p[0] for p in points], results, result, _RESULT, "-"),
+        (graded, expected, average, _EXPECTED, "--"),
     ):
-        label = f"{name}: {_short(values[-1])}"
-        axes.plot(rounds, values, dashes, color=colour, linewidth=2, label=label)
+        axes.plot(rounds, values, dashes, color=colour, linewidth=2, label=say(name))
         axes.plot(rounds[-1], values[-1], "o", color=colour, clip_on=False)
-    lucky = [result >= due for result, due in zip(got, expected, strict=True)]
+    lucky = [real >= due for real, due in zip(got, expected, strict=True)]
     for where, colour in ((lucky, _LUCKY), ([not up for up in lucky], _UNLUCKY)):
         axes.fill_between(
             graded, got, expected, where, interpolate=True, color=colour, alpha=0.25, linewidth=0
         )
-    axes.set_xlabel("Rounds (green is good luck, red is bad)", color=_INK, fontsize=12)
+    axes.set_xlabel(say(msg("Rounds (green is good luck, red is bad)")), color=_INK, fontsize=12)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_major_formatter(lambda value, _: _short(value))
+    axes.xaxis.set_major_formatter(lambda value, _: say(figure(value, ",.0f")))
+    axes.yaxis.set_major_formatter(lambda value, _: say(_short(value)))
     axes.tick_params(colors=_INK, labelsize=12, length=0, pad=6)
     axes.grid(color=_GRID, linewidth=0.6)
     axes.set_axisbelow(True)
@@ -53,17 +56,18 @@ def result_png(points: Sequence[tuple[int, float, float | None]]) -> bytes:
     axes.set_ylim(min(low, -1), max(high, 1))  # or one push would be drawn in hundredths
     for spine in axes.spines.values():
         spine.set_visible(False)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False, labelcolor=_INK, fontsize=12)
+    plot.legend(loc="outside upper center", ncols=2, frameon=False, labelcolor=_INK, fontsize=12)
     picture = io.BytesIO()
-    figure.savefig(picture, format="png")
+    plot.savefig(picture, format="png")
     return picture.getvalue()
 
 
-def _short(amount: float) -> str:
+def _short(amount: float) -> Text:
     """Write chips with their sign, in few enough digits for an axis or a legend."""
-    for size, suffix in ((1e9, "bn"), (1e6, "m")):
-        if abs(amount) >= size:
-            return f"{amount / size:+,.4g}{suffix}"
+    if abs(amount) >= 1e9:
+        return msg_in("billions", "{number}bn", number=figure(amount / 1e9, "+,.4g"))
+    if abs(amount) >= 1e6:
+        return msg_in("millions", "{number}m", number=figure(amount / 1e6, "+,.4g"))
     if abs(amount) < 0.005:
         return "0"
-    return f"{amount:+,.0f}" if abs(amount) >= 100 else f"{round(amount, 2):+g}"
+    return figure(amount, "+,.0f") if abs(amount) >= 100 else figure(round(amount, 2), "+g")

@@ -47,6 +47,8 @@ def why(advice: Advice) -> Message:
         return msg(
             "The chart says {move}, but you cannot pay for it.", move=move_name(advice.too_dear)
         )
+    if len(advice.values) == 1:
+        return msg("You cannot pay for any other move.")
     position = advice.situation.position
     return reason(advice.chart, position.hand, position.upcard)
 
@@ -54,7 +56,9 @@ def why(advice: Advice) -> Message:
 def aside(advice: Advice) -> Message | None:
     """Name a move that the cards really left make better than the chart's."""
     if advice.gain(advice.best) and not advice.situation.is_rough:
-        return msg("This time, the cards left favour {move}.", move=move_name(advice.best))
+        return msg(
+            "With the cards really left, {move} does better still.", move=move_name(advice.best)
+        )
     return None
 
 

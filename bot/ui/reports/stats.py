@@ -4,58 +4,104 @@ import discord
 
 from bot.casino.reports import Stats
 from bot.engine.chips import CHIP, chips, signed
+from bot.store.account import Account
 from bot.ui.reports.mistakes import mistake_sentence
-from bot.ui.text import counted, named, plain
+from bot.ui.text import named, plain
 from bot.ui.theme import FELT
+from bot.words import Figure, Language, Message, figure, joined, msg, plural
 
 
-def stats_embed(stats: Stats, unit: str) -> discord.Embed:
-    account, skill = stats.account, stats.skill
-    losses = account.rounds - account.wins - account.pushes
+def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
+    account = stats.account
+    headline = plural(
+        "{name} has {balance} {unit}, and is **{profit}** after {count} round.",
+        "{name} has {balance} {unit}, and is **{profit}** after {count} rounds.",
+        account.rounds,
+        name=named(account.name),
+        balance=chips(account.balance),
+        unit=plain(unit),
+        profit=signed(account.profit or 0),
+    )
+    parts = [joined([headline, _record(account)], "\n"), _accuracy(stats), _sources(stats)]
     embed = discord.Embed(
-        title="Statistics",
-        description=f"{named(account.name)} has {chips(account.balance)} {plain(unit)}, and is "
-        f"**{signed(account.profit or 0)}** after {counted(account.rounds, 'round')}.",
-        colour=FELT,
+        title=say(msg("Statistics")), description=say(joined(parts, "\n\n")), colour=FELT
     )
-    now = (
-        "none"
-        if not account.streak
-        else f"{abs(account.streak):,} {'won' if account.streak > 0 else 'lost'}"
-    )
-    embed.add_field(
-        name="Rounds",
-        value=f"Wins: {account.wins:,}\nPushes: {account.pushes:,}\nLosses: {losses:,}\n"
-        f"Blackjacks: {account.naturals:,}\nBiggest win: {chips(account.best_win)}",
-    )
-    embed.add_field(
-        name="Streaks",
-        value=f"Now: {now}\nBest: {account.best_streak:,} won\n"
-        f"Worst: {account.worst_streak:,} lost",
-    )
-    graded = [point for point in stats.points if point.expected is not None]
-    waiting = account.played - account.graded
-    if graded:
-        edge, mistakes = round(-skill.edge_cost), round(-skill.mistake_cost)
-        embed.add_field(
-            name=f"Where {'the result' if not waiting else signed(graded[-1].profit)} came from",
-            value=f"Luck: {signed(graded[-1].profit - edge - mistakes)}\n"
-            f"Mistakes and time-outs: {signed(mistakes)}\nHouse edge: {signed(edge)}",
+    if waiting := account.played - account.graded:
+        still = plural(
+            "Still to be graded: {count} round. Ask again for more.",
+            "Still to be graded: {count} rounds. Ask again for more.",
+            waiting,
         )
-    accuracy = "No decision has been graded yet."
-    if skill.decisions:
-        accuracy = f"**{share(skill.correct, skill.decisions)}** of "
-        accuracy += f"{counted(skill.decisions, 'decision')}."
-    accuracy += " Hinted and timed-out moves don't count."
-    if stats.mistake:
-        mistake, times = stats.mistake
-        accuracy += f"\nCommonest mistake: {mistake_sentence(mistake)} ({counted(times, 'time')})"
-    embed.add_field(name="Accuracy", value=accuracy, inline=False)
-    if waiting:
-        embed.set_footer(
-            text=f"Still to be graded: {counted(waiting, 'round')}. Ask again for more."
-        )
+        embed.set_footer(text=say(still))
     return embed
+
+
+def _record(account: Account) -> Message:
+    rounds = msg(
+        "Wins {wins} · Pushes {pushes} · Losses {losses}",
+        wins=figure(account.wins),
+        pushes=figure(account.pushes),
+        losses=figure(account.rounds - account.wins - account.pushes),
+    )
+    highs = msg(
+        "Blackjacks {naturals} · Biggest win {win}",
+        naturals=figure(account.naturals),
+        win=chips(account.best_win),
+    )
+    streaks = msg(
+        "Most in a row: won {won}, lost {lost}",
+        won=figure(account.best_streak),
+        lost=figure(account.worst_streak),
+    )
+    now = None
+    if account.streak > 1:
+        now = plural("Now {count} win in a row", "Now {count} wins in a row", account.streak)
+    elif account.streak < -1:
+        now = plural("Now {count} loss in a row", "Now {count} losses in a row", -account.streak)
+    return joined([rounds, highs, streaks, now], "\n")
+
+
+def _accuracy(stats: Stats) -> Message:
+    skill = stats.skill
+    accuracy = msg("No decision has been graded yet.")
+    if skill.decisions:
+        accuracy = plural(
+            "Accuracy: **{share}** of {count} decision.",
+            "Accuracy: **{share}** of {count} decisions.",
+            skill.decisions,
+            share=share(skill.correct, skill.decisions),
+        )
+    rule = msg("Following the chart scores 100%. Hinted and timed-out moves don't count.")
+    commonest = None
+    if stats.mistake and stats.mistake[1] > 1:
+        commonest = plural(
+            "Commonest mistake: {mistake} ({count} time).",
+            "Commonest mistake: {mistake} ({count} times).",
+            stats.mistake[1],
+            mistake=mistake_sentence(stats.mistake[0]),
+        )
+    return joined([joined([accuracy, rule]), commonest], "\n")
+
+
+def _sources(stats: Stats) -> Message | None:
+    """Split the result of the graded rounds into parts that add up to it."""
+    graded = [point for point in stats.points if point.expected is not None]
+    if not graded:
+        return None
+    skill, profit = stats.skill, graded[-1].profit
+    edge, mistakes, forced = (
+        -round(cost) for cost in (skill.edge_cost, skill.mistake_cost, skill.forced_cost)
+    )
+    luck = profit - edge - mistakes - forced
+    lines = [
+        msg("**Where {profit} came from**", profit=signed(profit)),
+        msg("Luck **{amount}**: how the cards fell", amount=signed(luck)),
+        msg("House edge **{amount}**: what even perfect play gets on average", amount=signed(edge)),
+        msg("Mistakes **{amount}**: their average cost", amount=signed(mistakes)),
+    ]
+    if forced:
+        lines.append(msg("Moves that the table made **{amount}**", amount=signed(forced)))
+    return joined(lines, "\n")
 
 
 def chart_points(stats: Stats) -> list[tuple[int, float, float | None]]:
@@ -69,6 +115,6 @@ def chart_points(stats: Stats) -> list[tuple[int, float, float | None]]:
     return points
 
 
-def share(part: int, whole: int) -> str:
+def share(part: int, whole: int) -> Figure:
     """Round down, so that only a perfect record shows as 100%."""
-    return f"{part * 1000 // whole / 10:.1f}%"
+    return figure(part * 1000 // whole / 1000, ".1%")

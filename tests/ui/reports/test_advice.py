@@ -5,8 +5,10 @@ import pytest
 from bot.coach import grading
 from bot.engine.events import Forced
 from bot.engine.hands import Move
-from bot.ui.reports.advice import hint_embed, review_embed
+from bot.ui.reports.advice import hint_embed, hint_line
+from bot.ui.reports.review import review_embed
 from bot.ui.text import length
+from bot.words import ENGLISH
 from tests.engine.game import Game
 from tests.ui.longest import longest_round
 
@@ -17,20 +19,41 @@ def seen(cards):
     return grading.situation(game.round, game.round.box(1))
 
 
+def reviewed(*decisions, unit="chips"):
+    return review_embed(25, 10**6, decisions, unit, ENGLISH).description
+
+
 @pytest.mark.parametrize(
     ("cards", "funds", "best", "reason"),
     [
-        ("5S 6H 6S", 10**4, "Double", "Doubling wins on average"),
-        ("5S 6H 6S", 10**4 - 1, "Hit", "Doubling would be better, but you lack the chips"),
-        ("TS 6H 6S", 0, "Stand", "This hand loses on average, but standing loses"),
-        ("TS AH 6S", 10**4, "No insurance", "a third of the unseen cards to be tens, and 30.7%"),
-        ("TS AH 6S", 0, "No insurance", "You lack the chips for any other move"),
+        ("5S 6H 6S", 10**4, "Double", "11 wins more than it loses"),
+        ("5S 6H 6S", 10**4 - 1, "Hit", "The chart says Double, but you cannot pay"),
+        ("TS 6H 6S", 0, "Stand", "busts over a third of the time"),
+        ("TS AH 6S", 10**4, "No insurance", "one card in three"),
+        ("TS AH 6S", 0, "No insurance", "You cannot pay for any other move"),
     ],
 )
 def test_a_hint_has_one_plain_reason(cards, funds, best, reason):
-    embed = hint_embed(grading.advise(seen(cards), funds), "chips")
+    advice = grading.advise(seen(cards), funds)
+    embed = hint_embed(advice, "chips")
     assert embed.title == f"Best move: {best}"
-    assert reason in embed.description
+    assert reason in embed.description.partition("Average result")[0]
+    assert str(hint_line(advice)).startswith(f"Best move: **{best}**. ")
+    assert reason in str(hint_line(advice))
+
+
+def test_what_the_cards_left_favour_is_an_aside_and_finding_it_earns_praise():
+    ace = seen("TS AH 6S")
+    advice = grading.advise(ace._replace(position=replace(ace.position, unseen=(1,) * 9 + (9,))))
+    aside = "With the cards really left, Insurance does better still."
+    assert hint_embed(advice, "chips").title == "Best move: No insurance"
+    assert aside in hint_embed(advice, "chips").description
+    assert aside in str(hint_line(advice))
+    by_the_chart = reviewed(grading.Graded(advice, Move.DECLINE, False, None))
+    assert "Perfect play" in by_the_chart
+    assert aside in by_the_chart
+    assert "Well spotted" in reviewed(grading.Graded(advice, Move.INSURE, False, None))
+    assert "Well spotted" not in reviewed(grading.Graded(advice, Move.INSURE, True, None))
 
 
 def test_a_rough_value_is_called_rough_and_is_held_against_nobody():
@@ -38,18 +61,18 @@ def test_a_rough_value_is_called_rough_and_is_held_against_nobody():
     short = pair._replace(position=replace(pair.position, unseen=(0,) * 9 + (9,)))
     advice = grading.advise(short)
     assert "rough" in hint_embed(advice, "chips").description
-    review = review_embed(1, 1, [grading.Graded(advice, Move.HIT, False, None)], "chips")
-    assert "Too few cards" in review.description
-    assert "Perfect" not in review.description
+    review = reviewed(grading.Graded(advice, Move.HIT, False, None))
+    assert "Too few cards" in review
+    assert "Perfect" not in review
 
 
 def test_a_review_praises_only_moves_that_the_player_made():
     stood = grading.Graded(grading.advise(seen("TS 6H KS")), Move.STAND, False, None)
-    assert "Perfect play" in review_embed(1, 1, [stood], "chips").description
-    idle = review_embed(1, 1, [stood._replace(forced=Forced.IDLE)], "chips").description
+    assert "Perfect play" in reviewed(stood)
+    idle = reviewed(stood._replace(forced=Forced.IDLE))
     assert "out of time" in idle
     assert "Perfect" not in idle
-    assert "no decision" in review_embed(1, 1, [], "chips").description
+    assert "no decision" in reviewed()
 
 
 @pytest.mark.parametrize("all_wrong", [False, True])
@@ -57,7 +80,7 @@ def test_the_longest_review_fits_and_loses_no_decision(all_wrong):
     decisions = grading.review(longest_round(), 1)
     if all_wrong:  # and more of them than a shoe allows
         decisions = [max(decisions, key=lambda decision: decision.cost)] * 80
-    text = review_embed(25, 10**6, decisions, "*" * 20).description
+    text = reviewed(*decisions, unit="*" * 20)
     assert len(decisions) >= 55
     assert length(text) <= 4096
-    assert len(text.splitlines()) == len(decisions) + 2
+    assert text.count("\N{NO-BREAK SPACE}") == len(decisions)
