@@ -86,7 +86,7 @@ class Coaching:
         """Grade a bounded number of a player's rounds now, if the coach has time."""
         with suppress(Refusal, Fault):
             for _ in range(_BATCHES_WHEN_ASKED):
-                if not (await self._regrading.some(player) or await self._grade_some(player)):
+                if not (await self._grade_some(player) or await self._regrading.some(player)):
                     return
 
     async def catch_up_server(self, guild: int) -> None:

@@ -13,7 +13,7 @@ from bot.engine.events import Dealt
 from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Round
 from bot.engine.transcript import Line, replay_round
-from bot.store import event_log, ledger_queries, personal, results, servers, standings
+from bot.store import event_log, ledger_queries, personal, regrades, results, servers, standings
 from bot.store.account import Account, week_of
 from bot.store.database import Database, Transaction
 from bot.store.ledger_queries import Entry
@@ -35,6 +35,7 @@ class Stats(NamedTuple):
     skill: Skill
     mistake: tuple[Mistake, int] | None
     points: list[Result]
+    regrading: bool = False  # these are old grades, which new ones are about to replace
 
 
 class Played(NamedTuple):
@@ -95,7 +96,8 @@ class Reports:
         found = await self.account(guild, user)
         if not found or not found.rounds:
             return None
-        if found.graded < found.played:
+        regrade = await self._database.read(partial(regrades.load, player=found.id))
+        if regrade or found.graded < found.played:
             await self._coaching.catch_up(found.id)
         return await self._database.read(
             partial(read_stats, player=found.id, now=self._clock.now())
@@ -210,4 +212,7 @@ async def read_stats(tx: Transaction, player: int, now: int) -> Stats:
     numbers = {n for n in (*spread, account.graded, account.played) if n >= first}
     mistakes = await results.mistakes(tx, account, 1)
     skill, points = await results.skill(tx, account), await results.results(tx, player, numbers)
-    return Stats(account, skill, mistakes[0] if mistakes else None, points)
+    if regrade := await regrades.load(tx, player):
+        # These rounds have their new expectation already, which would not fit the old totals.
+        points = [p._replace(expected=None) if p.n <= regrade.graded else p for p in points]
+    return Stats(account, skill, mistakes[0] if mistakes else None, points, bool(regrade))

@@ -62,6 +62,11 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
             (await club.ask(club.cy, "leaderboard", by="accuracy")).response
         )
 
+        monkeypatch.setattr("bot.casino.coaching._BATCHES_WHEN_ASKED", 1)
+        stats = await told(club, club.ann, "stats")
+        assert "50.0% of 60" in stats
+        assert "being graded again" in stats
+
         await club.restart()
         await club.env.advance_time(125)
         assert await stored(club, club.ann) == fair

@@ -26,7 +26,9 @@ def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
     embed = discord.Embed(
         title=say(msg("Statistics")), description=say(joined(parts, "\n\n")), colour=FELT
     )
-    if waiting := account.played - account.graded:
+    if stats.regrading:
+        embed.set_footer(text=say(msg("Old rounds are being graded again, by a fairer rule.")))
+    elif waiting := account.played - account.graded:
         still = plural(
             "Still to be graded: {count} round. Ask again for more.",
             "Still to be graded: {count} rounds. Ask again for more.",
