@@ -1,4 +1,4 @@
-"""Managers keep order: `grant`, `take`, `ban`, `unban`, `ledger`, `close` and `reset`."""
+"""Managers' commands: `grant`, `take`, `ban`, `unban`, `ledger`, `close` and `reset`."""
 
 from typing import Any
 

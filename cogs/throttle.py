@@ -1,4 +1,4 @@
-"""Slowing one user's flood without touching anyone else."""
+"""Limiting how fast one user may send requests, without slowing anyone else."""
 
 from collections.abc import Callable
 

@@ -111,7 +111,7 @@ class Deadlines:
     def _try_again(self, live: LiveTable, error: Exception) -> None:
         """Leave a table with a timer whatever went wrong, or its stakes would stay in escrow."""
         if isinstance(error, Damaged | Stale):
-            return  # it waits for the host, or another copy of it has the timer
+            return  # it is damaged, or was loaded again and has a new timer
         if not isinstance(error, Unavailable):  # which the database has logged
             self._faults.failed(_timer_of(live), error, with_trace=True)
         self._tables.doubt(live)

@@ -1,4 +1,4 @@
-"""Which servers this process serves. Discord deals servers out to shards by their ids."""
+"""Which servers this process serves. A server's id decides which shard has it."""
 
 from collections.abc import Collection
 from typing import NamedTuple

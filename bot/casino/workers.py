@@ -1,4 +1,4 @@
-"""Processes for the coach's sums and for pictures, so that no table ever waits for them."""
+"""Processes for the coach's calculations and for pictures, so that no table ever waits for them."""
 
 import asyncio
 import multiprocessing

@@ -52,10 +52,7 @@ async def _migrate(source_url: str, target_url: str) -> Report:
     async with existing(source_url) as source:
         # The only shard of one: that shuts out every bot, however it is sharded.
         await source.own(1, [0])
-        try:
-            target = await connect(target_url)
-        except Refusal as refusal:
-            raise Refusal(str(refusal).replace("DATABASE_URL", "--to")) from None
+        target = await connect(target_url, setting="--to")
         try:
             try:
                 await target.own(1, [0])

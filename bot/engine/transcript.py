@@ -34,7 +34,7 @@ def transcript(channel: int, table: int, lines: Sequence[Line]) -> dict[str, Any
 
 
 def provable(lines: Iterable[Line], number: int) -> list[Line]:
-    """Keep the events that decided a round. Nothing in it could vouch for the others:
+    """Keep the events that decided a round. A transcript could not prove the others:
     hints, refunded bets and the next round's commitment."""
     kept: list[Line] = []
     bets: dict[int, Line] = {}

@@ -22,7 +22,7 @@ _AMOUNTS = {"main", "pairs", "trio", "stake", "staked", "returned"}
 
 
 class Mismatch(Exception):
-    """The record contradicts itself. The text names the spot."""
+    """The record contradicts itself. The text says where."""
 
 
 class Checked(NamedTuple):

@@ -21,9 +21,12 @@ def sqlite_path(url: str) -> Path | None:
     return Path(path).expanduser() if path != url else None
 
 
-async def connect(url: str) -> Database:
-    """Connect to a casino or an empty database, making a SQLite file if there is none."""
-    database, _ = await _open(url)
+async def connect(url: str, setting: str = "DATABASE_URL") -> Database:
+    """Connect to a casino or an empty database, making a SQLite file if there is none.
+
+    A refusal of a PostgreSQL URL tells the host to check `setting`.
+    """
+    database, _ = await _open(url, setting)
     if isinstance(database, Sqlite):
         try:
             await database.use_wal()
@@ -87,9 +90,9 @@ async def read_upgraded(database: Database, work: Work[T]) -> T:
     return await database.write(upgrade_and_undo)
 
 
-async def _open(url: str) -> tuple[Database, int]:
+async def _open(url: str, setting: str = "DATABASE_URL") -> tuple[Database, int]:
     """Connect, and refuse a database that is not ours before anything is written to it."""
-    database = Sqlite(path) if (path := sqlite_path(url)) else _postgres(url)
+    database = Sqlite(path) if (path := sqlite_path(url)) else _postgres(url, setting)
     try:
         await database.connect()
         return database, await database.read(schema.version)
@@ -98,9 +101,9 @@ async def _open(url: str) -> tuple[Database, int]:
         raise
 
 
-def _postgres(url: str) -> Database:
+def _postgres(url: str, setting: str) -> Database:
     try:
         from bot.store.backends.postgres import Postgres
     except ModuleNotFoundError:
         raise Refusal('PostgreSQL needs the postgres extra: pip install ".[postgres]"') from None
-    return Postgres(url)
+    return Postgres(url, setting)

@@ -129,7 +129,7 @@ async def read_round(
     tx: Transaction, guild: int, channel: int, number: int, round_: int
 ) -> list[Line] | None:
     """Return a finished round's own events. None: this server has no such finished round."""
-    # A round is over by the next deal, which commits to the round after that.
+    # A round ends before the next is dealt, and that deal commits to the round after it.
     row = await tx.one(
         "SELECT commitment_seq, rules_seq, COALESCE((SELECT commitment_seq FROM rounds n"
         "  WHERE (n.channel, n.table_no, n.round) = (r.channel, r.table_no, r.round + 2)), version)"

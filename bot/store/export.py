@@ -16,7 +16,7 @@ async def public_log(
     database: Database, address: Address, first: int, last: int
 ) -> AsyncIterator[dict[str, Any]]:
     """Yield every event up to any damage, and then raise Damaged if the table has some."""
-    # A round waits here until its end is seen. So its hole card depends on the log alone.
+    # A round's events are held back until its end is read: only then may the hole card show.
     held: list[Line] = []
     in_play, damage = None, None
     read = partial(event_log.read_page, channel=address.channel, number=address.number, last=last)

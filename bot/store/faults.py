@@ -10,9 +10,9 @@ log.addHandler(logging.NullHandler())
 
 
 class Fault(Exception):
-    """`message` is for the person who was let down, and `cause` is for the host's log.
+    """`message` is for the user whose request failed, and `cause` is for the host's log.
 
-    It is not a Refusal, so that code which shrugs off refusals cannot hide it.
+    It is not a Refusal, so that code which ignores refusals cannot hide it.
     """
 
     def __init__(self, message: Text, cause: object) -> None:

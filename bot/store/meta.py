@@ -17,7 +17,7 @@ async def put(tx: Transaction, key: str, value: str) -> None:
 
 
 async def take_turn(tx: Transaction, key: str, now: int, gap_ms: int) -> int:
-    """Claim a turn if the last one, by any process, was `gap_ms` ago. Else return the wait."""
+    """Take a turn if no process has for `gap_ms`. Otherwise return how long to wait."""
     await tx.insert("meta (key, value)", [(key, "0")], "ON CONFLICT (key) DO NOTHING")
     last = int(await tx.value(f"SELECT value FROM meta WHERE key = ? {tx.FOR_UPDATE}", key))
     # A turn far in the future was taken under a wrong clock.

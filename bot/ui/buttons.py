@@ -33,7 +33,7 @@ class Option(NamedTuple):
 class _Rows(discord.ui.View):
     """Buttons that are only ever sent, as presses are routed by id.
 
-    Writing them out directly spares each press a tree of items and its garbage.
+    They are written as Discord's JSON, which is quicker than building discord.py's items.
     """
 
     def __init__(self, rows: list[dict[str, Any]]) -> None:

@@ -123,7 +123,7 @@ async def _run(settings: Settings, token: str) -> None:
 
 
 def _exit_soon(reason: Refusal | None) -> None:
-    """End the process in a few seconds, whatever holds it up. To the books, that is only a kill."""
+    """End the process in a few seconds, whatever holds it up. Like a kill, that loses nothing."""
 
     def give_up() -> None:
         log.warning("Stopped without waiting any longer. %s", reason or "")

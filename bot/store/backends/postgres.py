@@ -31,7 +31,7 @@ _SETTINGS = {
     "application_name": "cutcard",
     "synchronous_commit": "on",
     "lock_timeout": "2s",
-    # The server frees a vanished machine's shards after about 20 seconds.
+    # If the bot's machine goes silent, the server frees its locks after about 20 seconds.
     "tcp_keepalives_idle": "5",
     "tcp_keepalives_interval": "5",
     "tcp_keepalives_count": "3",
@@ -112,9 +112,10 @@ class _Line:
 
 
 class Postgres(Database):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, setting: str = "DATABASE_URL") -> None:
         super().__init__()
         self._url = url
+        self._setting = setting  # where the host wrote the URL
         self._writer = _Line(
             "BEGIN ISOLATION LEVEL READ COMMITTED", "FOR UPDATE", _PATIENCE_SECONDS
         )
@@ -129,12 +130,14 @@ class Postgres(Database):
         except (ValueError, OverflowError, IndexError, asyncpg.ClientConfigurationError):
             # The library's own message can quote a piece of the password.
             raise Refusal(
-                "DATABASE_URL is not of the form postgresql://user:password@host:5432/database. "
+                f"{self._setting} is not of the form "
+                "postgresql://user:password@host:5432/database. "
                 "Percent-encode any @, /, # or ? in the password."
             ) from None
         except (*_LOST, asyncpg.PostgresError) as error:
             raise Refusal(
-                f"PostgreSQL cannot be reached ({str(error) or 'no answer'}). Check DATABASE_URL."
+                f"PostgreSQL cannot be reached ({str(error) or 'no answer'}). "
+                f"Check {self._setting}."
             ) from None
 
     async def _write(self, work: Work[T]) -> T:
