@@ -202,8 +202,17 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         ann.ask("/blackjack rules")
         ann.check_pictures(ann.messages.locator(".embed-card img:not(.custom-emoji)"), at_least=1)
         ann.page.wait_for_function(AT_THE_BOTTOM)
-        ann.ask("/blackjack stats")
+        ann.page.locator("#channel-composer-input").press_sequentially("/blackjack stats")
+        ann.enter()
         expect(ann.messages.last.locator(".embed-card")).to_contain_text("Ann")
+        ann.page.locator("#channel-composer-input").fill("/blackjack give member:Zed amount:50")
+        ann.page.keyboard.press("Enter")
+        expect(ann.messages.last).to_contain_text("not sent: member")
+        ann.wait()
+        ann.ask("/blackjack give member:bob amount:50")
+        expect(ann.messages.last).to_contain_text("gave @Bob 50")
+        ann.ask("/blackjack history")
+        expect(ann.messages.last.locator(".embed-card")).to_contain_text("#casino")
         os.killpg(demo.process.pid, signal.SIGINT)  # as a terminal does, to the workers too
         demo.check_ends_cleanly()
         ann.page.close()
@@ -318,13 +327,32 @@ def test_without_the_extra_one_line_says_what_to_do(words, advice, monkeypatch, 
         ("/blackjack play 1 000", {"bet": "1 000"}),
         (" /Blackjack  play BET: half seed=a: b ", {"bet": "half", "seed": "a: b"}),
         ("/blackjack play", {}),
+        ("/blackjack give member:@BOB amount:50", {"member": "7", "amount": "50"}),
+        ("/blackjack give Ann (manager) all", {"member": "8", "amount": "all"}),
+        ("/blackjack give 5 member:Zed", {"member": "Zed", "amount": "5"}),
+        ("/blackjack give in:#casino loud:Yes pace:Turns", {"in": "9", "loud": True, "pace": "t"}),
         ("/blackjack player", None),
         ("try /blackjack play 5", None),
     ],
 )
 def test_a_command_on_one_line_is_a_command_and_chat_is_chat(line, options):
-    play = dict.fromkeys(("commandId", "path", "schemaFingerprint")) | {
-        "invocation": "blackjack play",
-        "options": [{"name": name, "type": "string"} for name in ("bet", "seed")],
-    }
-    assert as_command(line, [play]).get("options") == options
+    def command(name, *options):
+        ids = dict.fromkeys(("commandId", "path", "schemaFingerprint"))
+        return ids | {"invocation": f"blackjack {name}", "options": options}
+
+    def option(name, kind="string", required=False, choices=()):
+        return {"name": name, "type": kind, "required": required, "choices": choices}
+
+    commands = [
+        command("play", option("bet", required=True), option("seed")),
+        command(
+            "give",
+            option("member", "user", required=True),
+            option("amount", required=True),
+            option("in", "channel"),
+            option("loud", "boolean"),
+            option("pace", choices=[{"name": "turns", "value": "t"}]),
+        ),
+    ]
+    ids = {"user": {"bob": 7, "ann (manager)": 8}, "channel": {"casino": 9}}
+    assert as_command(line, commands, ids).get("options") == options

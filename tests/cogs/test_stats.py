@@ -3,7 +3,7 @@
 import re
 
 from bot.cli import main
-from tests.cogs.rounds import DAY, LOSS, WIN, finish, offered, told
+from tests.cogs.rounds import DAY, LOSS, PUSH, WIN, finish, offered, told
 from tests.simulated import buttons, open_club, private, text
 
 
@@ -86,7 +86,7 @@ async def test_history_pages_and_opens_a_round_after_a_restart_for_its_owner(clu
         assert "someone else's" in private(await club.press_id(club.bob, page, custom_id))
     await club.press(club.ann, page, "Next")
     assert list(buttons(page.message)) == ["#2", "#1", "Previous"]
-    assert "#1 +330 on 100" in text(page)
+    assert "#1 +330 · win (doubled) +200 · win +100 · side bets +30" in text(page)
     opened = await club.press(club.ann, page, "#1")
     told_in_order = (
         "bets 100 and 5.*8♠ 8♦.*mixed pair, .30.*splits.*doubles.*stands.*25, bust.*.330"
@@ -103,9 +103,10 @@ async def test_gifts_buy_no_profit_and_equal_profits_share_a_rank(database_url):
         for player, cards in (club.ann, WIN), (club.bob, WIN), (club.cy, LOSS):
             await finish(club, player, cards)
         await club.ask(club.ann, "give", member=club.cy, amount="500")
-        *rows, mine = ranks(await board(club, club.cy))
+        rows = ranks(shown := await board(club, club.cy))
         assert sorted(rows[:2]) == [("🥇", "Ann", "+100"), ("🥇", "Bob", "+100")]
-        assert rows[2] == mine == ("🥉", "Cy", "-100")
+        assert rows[2] == ("🥉", "Cy", "-100")
+        assert "Cy ranks 3 of 3, with -100" in shown
         assert ranks(await board(club, club.cy, by="chips"))[:3] == [
             ("🥇", "Cy", "1,400"),
             ("🥈", "Bob", "1,100"),
@@ -116,15 +117,18 @@ async def test_gifts_buy_no_profit_and_equal_profits_share_a_rank(database_url):
 async def test_a_leaderboard_pages_after_a_restart_for_its_owner_and_shows_their_rank(club):
     for number in range(11):
         await club.manage("grant", member=club.member(f"P{number}"), amount=str(number // 2 + 1))
+    await finish(club, club.ann, PUSH)
     page = (await club.ask(club.ann, "leaderboard", by="chips")).response
-    assert len(ranks(text(page))) == 11
-    assert ranks(text(page))[-1] == ("#12", "Ann", "1,000")
+    assert len(ranks(text(page))) == 10
+    assert "Ann ranks 12 of 12, with 1,000" in text(page)
     await club.restart()
-    assert "someone else's" in private(await club.press(club.bob, page, "Next"))
+    own_copy = await club.press(club.bob, page, "Next")
+    assert "Page 2 of 2" in private(own_copy)
+    assert "Bob has no rank" in private(own_copy)
     assert "Page 1 of 2" in text(page)
     await club.press(club.ann, page, "Next")
-    assert [rank for rank, _, _ in ranks(text(page))] == ["#10", "#12", "#12"]  # a tie spans pages
-    assert list(buttons(page.message)) == ["Previous"]
+    assert [rank for rank, _, _ in ranks(text(page))] == ["#10", "#12"]  # a tie spans pages
+    assert "Next" not in buttons(page.message)
 
 
 async def test_this_weeks_board_forgets_last_week(club):
@@ -142,7 +146,7 @@ async def test_accuracy_ranks_only_past_a_minimum_of_decisions(club, monkeypatch
     await finish(club, club.bob)
     shown = await board(club, club.bob, by="accuracy")
     assert ranks(shown) == [("🥇", "Ann", "50.0%")]
-    assert "You need" in shown
+    assert "Bob needs 1 more graded decision for" in shown
     assert "Ann" in await board(club, club.bob, by="accuracy", period="this week")
     await club.env.advance_time(7 * DAY)
     assert "Ann" not in await board(club, club.bob, by="accuracy", period="this week")

@@ -10,7 +10,7 @@ from simcord.backend.access import can_access_message
 from simcord.backend.cdn import CDN_BASE
 
 from bot.cli.demo.extras import STYLE
-from bot.cli.demo.page import TrustedPictures, show_commands_in_embeds
+from bot.cli.demo.page import TrustedPictures, show_mentions_in_embeds
 from bot.ui.images.card_art import card_png
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.browser import OFFLINE, chromium
@@ -27,7 +27,7 @@ aside[data-workbench] { display: none !important; }
 
 @asynccontextmanager
 async def open_page():
-    show_commands_in_embeds()
+    show_mentions_in_embeds()
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
         yield await browser.new_page(

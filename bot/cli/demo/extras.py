@@ -27,6 +27,22 @@ SCRIPT = """
     look();
   }).observe(document.getElementById("channel-message-list"));
 
+  // SimCord's Enter only picks a command, even one that is typed in full, and a second Enter picks
+  // an option that nobody asked for. Both should send, unless an arrow key chose from the list.
+  const complete = new Set(COMPLETE_COMMANDS);
+  let lastKey = "";
+  document.addEventListener("keydown", (event) => {
+    const hasChosen = lastKey === "ArrowUp" || lastKey === "ArrowDown";
+    lastKey = event.key;
+    if (event.key !== "Enter" || event.isComposing || hasChosen) return;
+    const line = event.target.id === "channel-composer-input" ? event.target.value : "";
+    const isComplete = complete.has(line.trim().toLowerCase().split(/\\s+/).join(" "));
+    if (!isComplete && !event.target.matches(".command-chip")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    document.getElementById("send-message").click();
+  }, true);
+
   const words = new Intl.RelativeTimeFormat("en-GB", { numeric: "auto" });
   const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
   const tick = () => {

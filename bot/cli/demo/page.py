@@ -5,6 +5,7 @@ replaces, and each of those says why it is needed.
 """
 
 import asyncio
+import json
 import logging
 import time
 from collections import OrderedDict
@@ -28,12 +29,6 @@ _TICK_SECONDS = 0.2
 _PICTURES_REMEMBERED = 100
 
 
-def show_commands_in_embeds() -> None:
-    """SimCord's page draws a command's mention only outside embeds, and has no setting for it."""
-    for place in ("embed_description", "embed_field_value"):
-        _FIELD_POLICIES[place]["commands"] = True
-
-
 class RealTime:
     """Winds SimCord's clock on to the present. It starts in January 2026 and cannot go back."""
 
@@ -44,6 +39,12 @@ class RealTime:
     async def catch_up(self) -> None:
         behind = time.time() + self.ahead_seconds - self._env.now().timestamp()
         await self._env.advance_time(max(behind, 0))
+
+
+def show_mentions_in_embeds() -> None:
+    """Draw channels and commands in an embed as Discord does. SimCord leaves their raw ids."""
+    for part in ("embed_description", "embed_field_value"):
+        _FIELD_POLICIES[part] |= {"mentions": True, "commands": True}
 
 
 class LivePage:
@@ -60,7 +61,7 @@ class LivePage:
         self._plain_picture, inside._page_payload = inside._page_payload, self._picture
         self._plain_file, inside._server._static = inside._server._static, self._file
         inside._media_worker = TrustedPictures(cards)
-        show_commands_in_embeds()
+        show_mentions_in_embeds()
 
     @property
     def url(self) -> str:
@@ -103,8 +104,33 @@ class LivePage:
                     action = {**action, "published_revision": page.revision}
                 if action.get("kind") == "send_message":
                     commands = page.command_catalog["entries"]
-                    action |= as_command(str(action.get("content")), commands)
-            return await self._plain_act(page_id, action)
+                    action |= as_command(str(action.get("content")), commands, self._ids())
+            outcome = await self._plain_act(page_id, action)
+            if isinstance(action, dict) and "content" in action:
+                await self._explain(outcome)
+            return outcome
+
+    async def _explain(self, outcome: Mapping[str, Any]) -> None:
+        """Name the option at fault in a typed line. SimCord says only that the action failed."""
+        for problem in outcome.get("diagnostics", ()):
+            if option := (problem.get("subject") or {}).get("commandOption"):
+                channel = self._preview.env.bot.get_partial_messageable(self._preview.channel.id)
+                await channel.send(
+                    f"-# That was not sent: `{option}` is missing, or is not something that it "
+                    "takes. Type just the command and press Enter to see its choices."
+                )
+
+    def _ids(self) -> dict[str, dict[str, int]]:
+        """Return the server's members and channels by the names that one might type."""
+        backend = self._preview.env.backend
+        (guild,) = backend.guilds.values()
+        users = {backend.users[user].name: user for user in guild.members}
+        users |= {member.nick: user for user, member in guild.members.items() if member.nick}
+        channels = {channel.name or "": channel.id for channel in backend.channels.values()}
+        return {
+            "user": {name.lower(): user for name, user in users.items()},
+            "channel": {name.lower(): channel for name, channel in channels.items()},
+        }
 
     def _picture(self, page: Any) -> Any:
         """Note which buttons a page is sent, for `_act`."""
@@ -123,9 +149,19 @@ class LivePage:
         """
         response: web.Response = await self._plain_file(request)
         script = SCRIPT.replace("AHEAD_SECONDS", str(self._time.ahead_seconds))
+        script = script.replace("COMPLETE_COMMANDS", json.dumps(self._complete_commands()))
         if extra := {"/app.js": script, "/preview.css": STYLE}.get(request.path):
             response.text = f"{response.text}{extra}"
         return response
+
+    def _complete_commands(self) -> list[str]:
+        """Return the commands that need no option."""
+        first_page: Any = self._preview._python  # its viewer is the manager, who sees them all
+        return [
+            f"/{command['invocation']}"
+            for command in first_page.command_catalog["entries"]
+            if not any(option["required"] for option in command["options"])
+        ]
 
 
 class TrustedPictures(MediaWorker):

@@ -52,8 +52,8 @@ def leaderboard_embed(
         colour=FELT,
     )
     meaning = {
-        Board.PROFIT: msg("Won less lost at the tables"),
-        Board.CHIPS: msg("Bets on a table count"),
+        Board.PROFIT: msg("Winnings minus losses"),
+        Board.CHIPS: msg("Includes bets still on a table"),
         Board.ACCURACY: msg("Share of decisions that were the best move"),
     }[page.board]
     weeks = msg("Weeks start on Monday, 00:00 UTC") if page.weekly else None
