@@ -124,7 +124,7 @@ async def test_stats_tell_the_record_and_split_the_result(database_url):
         answer = await club.ask(club.bob, "stats", member=club.ann)
         stats = private(answer)
         assert club.download(answer)[1].startswith(b"\x89PNG")
-    counts = ["Wins", "Pushes", "Losses", "Blackjacks", "Biggest win", "won", "lost"]
+    counts = ["Wins", "Even", "Losses", "Blackjacks", "Biggest win", "won", "lost"]
     assert [figure(label, stats) for label in counts] == [3, 1, 1, 1, 150, 3, 1]
     assert "+240 after 5 rounds" in stats
     assert "66.6% of 6 decisions" in stats

@@ -18,7 +18,7 @@ def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
         "{name} has {balance} {unit}, and is **{profit}** after {count} rounds.",
         account.rounds,
         name=named(account.name),
-        balance=chips(account.balance),
+        balance=chips(account.balance + account.staked),  # as on the leaderboard
         unit=plain(unit),
         profit=signed(account.profit or 0),
     )
@@ -39,10 +39,11 @@ def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
 
 
 def _record(account: Account) -> Message:
+    # Rounds count by their net, so an even one is not always a push: side bets can cancel a win.
     rounds = msg(
-        "Wins {wins} · Pushes {pushes} · Losses {losses}",
+        "Wins {wins} · Even {even} · Losses {losses}",
         wins=figure(account.wins),
-        pushes=figure(account.pushes),
+        even=figure(account.pushes),
         losses=figure(account.rounds - account.wins - account.pushes),
     )
     highs = msg(
