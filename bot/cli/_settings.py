@@ -17,6 +17,7 @@ from bot.engine.refusal import Refusal
 
 DEFAULT_DATABASE_URL = "sqlite:///data/cutcard.db"
 
+_BACKUPS_KEPT, _MOST_BACKUPS = 7, 1000
 _MAX_SHARDS = 10_000
 _MAX_FILE_BYTES = 100_000
 _QUOTES = "\"'`“”„‘’«»"
@@ -31,6 +32,7 @@ class Settings:
     shard_count: int
     shard_ids: tuple[int, ...]
     http_port: int | None
+    backups_kept: int = _BACKUPS_KEPT
 
 
 def load_settings() -> Settings:
@@ -47,6 +49,7 @@ def load_settings() -> Settings:
         shard_count=shard_count,
         shard_ids=_shard_ids(setting("SHARD_IDS"), shard_count),
         http_port=_number("HTTP_PORT", setting("HTTP_PORT"), 65_535),
+        backups_kept=_backups_kept(setting("BACKUPS_KEPT") or str(_BACKUPS_KEPT)),
     )
 
 
@@ -140,6 +143,14 @@ def _number(name: str, value: str, most: int) -> int | None:
         return None
     if not _is_within(value, 1, most):
         raise Refusal(f"{name} must be a whole number from 1 to {most}, or left unset.")
+    return int(value)
+
+
+def _backups_kept(value: str) -> int:
+    if not _is_within(value, 0, _MOST_BACKUPS):
+        raise Refusal(
+            f"BACKUPS_KEPT must be a whole number up to {_MOST_BACKUPS}, or 0 for no backups."
+        )
     return int(value)
 
 

@@ -6,18 +6,25 @@ import asyncio
 from tqdm import tqdm
 
 from bot.cli._settings import load_settings
+from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.audit import Report, audit, count_events
-from bot.store.connect import existing, read_upgraded
+from bot.store.connect import existing, read_upgraded, sqlite_path
 from bot.store.database import Database, Transaction
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "It changes nothing and works while the bot runs. Any problem exits 1."
+    parser.epilog = (
+        "It changes nothing and works while the bot runs. Any problem exits 1, and a casino in "
+        "which nobody has played exits 2."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    report = asyncio.run(_audit(load_settings().database_url))
+    url = load_settings().database_url
+    report = asyncio.run(_audit(url))
+    if not (report.problems or report.entries):
+        raise Refusal(f"There is nothing to audit. {nobody_has_played(url)}")
     for problem in report.problems:
         print(problem)
     found = len(report.problems)
@@ -40,6 +47,19 @@ async def watched_audit(tx: Transaction) -> Report:
         desc="Auditing", total=total, unit=" events", unit_scale=True, leave=False, disable=None
     ) as bar:
         return await audit(tx, bar.update)
+
+
+def nobody_has_played(url: str) -> str:
+    return (
+        f"Nobody has ever held a chip in {place_of(url)}. If you expected your casino here, check "
+        "the working folder and DATABASE_URL, or restore a backup."
+    )
+
+
+def place_of(url: str) -> str:
+    """Name a database without its password."""
+    path = sqlite_path(url)
+    return str(path.absolute()) if path else "the PostgreSQL database that DATABASE_URL names"
 
 
 def checked(report: Report) -> str:

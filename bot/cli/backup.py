@@ -2,27 +2,32 @@
 
 import argparse
 import asyncio
+import gzip
 import os
 import sys
-import tempfile
+import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from bot.cli._settings import load_settings
-from bot.cli.audit import audit_database, checked
+from bot.cli.audit import audit_database, checked, nobody_has_played
 from bot.engine.refusal import Refusal
+from bot.store import backup_files
 from bot.store.audit import Report
 from bot.store.backends.sqlite import Sqlite
+from bot.store.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD
 from bot.store.connect import existing, sqlite_path
 from bot.store.copying import file_faults
 
-_JOURNALS = ("-wal", "-shm", "-journal")
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="the copy; an earlier backup is replaced")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="the copy, compressed if its name ends in .gz; an earlier backup is replaced",
+    )
     parser.epilog = (
-        "To restore: stop the bot, remove the database and any -wal and -shm files beside it, "
-        "copy FILE into its place and start the bot. FILE holds players' names and the secrets of "
+        "`cutcard restore FILE` puts it back. FILE holds players' names and the secrets of "
         "rounds to come, so only its owner may read it."
     )
 
@@ -34,22 +39,28 @@ def run(args: argparse.Namespace) -> int:
     target = Path(os.path.realpath(os.path.expanduser(args.file)))  # noqa: PTH111 - never raises
     try:
         _check_target(target, live.resolve())
-        report = _back_up(url, target)
+        backup_files.check_room(target.parent, backup_files.room_needed(live))
+        with backup_files.scratch_copy(target) as copy:
+            report = asyncio.run(_copy_and_check(url, copy))
+            if not report.problems:
+                backup_files.keep(copy, target)
     except OSError as error:
-        raise Refusal(f"{args.file} cannot be written ({error.strerror}).") from None
+        raise Refusal(f"{args.file} cannot be written ({error.strerror or error}).") from None
     if report.problems:
         verdict = f"cutcard: The copy failed its check, so {args.file} is left as it was."
         print(*report.problems, verdict, sep="\n", file=sys.stderr)
         return 1
     print(f"Backed up to {args.file}, {target.stat().st_size:,} bytes. {checked(report)}")
+    if not report.entries:
+        print(nobody_has_played(url))
     return 0
 
 
 def _check_target(target: Path, live: Path) -> None:
-    own_files = [Path(f"{live}{ending}") for ending in ("", ".lock", *_JOURNALS)]
+    own_files = [Path(f"{live}{ending}") for ending in ("", ".lock", *JOURNALS)]
     if target in own_files or (target.exists() and live.exists() and target.samefile(live)):
         raise Refusal(f"{target} belongs to the live database. Choose another name.")
-    if any(Path(f"{target}{ending}").exists() for ending in _JOURNALS):
+    if any(Path(f"{target}{ending}").exists() for ending in JOURNALS):
         # SQLite would apply that journal to the new copy.
         raise Refusal(
             f"{target} has a journal beside it, so it may be in use. Choose another name."
@@ -58,24 +69,14 @@ def _check_target(target: Path, live: Path) -> None:
         raise Refusal(f"There is no folder {target.parent}.")
     if target.is_file():
         with target.open("rb") as file:
-            if file.read(16) not in (b"", b"SQLite format 3\0"):
-                raise Refusal(f"{target} exists and is not a backup. Choose another name.")
+            head = file.read(len(SQLITE_HEAD))
+        if head.startswith(GZIP_HEAD):
+            with suppress(EOFError, gzip.BadGzipFile, zlib.error), gzip.open(target) as packed:
+                head = packed.read(len(SQLITE_HEAD))
+        if head not in (b"", SQLITE_HEAD):
+            raise Refusal(f"{target} exists and is not a backup. Choose another name.")
     elif target.exists():
         raise Refusal(f"{target} is not a file. Name one, as in backups/cutcard.db.")
-
-
-def _back_up(url: str, target: Path) -> Report:
-    # Beside the target, because a rename is atomic only within one file system.
-    with tempfile.TemporaryDirectory(prefix=".cutcard-backup-", dir=target.parent) as folder:
-        copy = Path(folder, "copy.db")
-        copy.touch(0o600)
-        report = asyncio.run(_copy_and_check(url, copy))
-        if not report.problems:
-            _sync(copy, os.O_RDWR)
-            copy.replace(target)
-            if os.name == "posix":  # Windows cannot open a folder
-                _sync(target.parent, os.O_RDONLY)
-    return report
 
 
 async def _copy_and_check(url: str, copy: Path) -> Report:
@@ -86,11 +87,3 @@ async def _copy_and_check(url: str, copy: Path) -> Report:
         if faults := await database.read(file_faults):
             return Report(faults, 0, 0, 0)
         return await audit_database(database)
-
-
-def _sync(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

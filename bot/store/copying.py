@@ -15,6 +15,12 @@ async def file_faults(tx: Transaction) -> list[str]:
     return [fault for (fault,) in await tx.run("PRAGMA integrity_check") if fault != "ok"]
 
 
+async def first_entry_at(tx: Transaction) -> int | None:
+    """Return when the casino's first chips were made. None: nobody has played."""
+    at: int | None = await tx.value("SELECT at FROM ledger ORDER BY id LIMIT 1")
+    return at
+
+
 async def count_rows(tx: Transaction) -> int:
     return sum([await tx.value(f"SELECT COUNT(*) FROM {name}") for name in await tx.lock_schema()])
 

@@ -64,11 +64,11 @@ async def test_a_copy_that_fails_its_audit_spares_the_earlier_backup(pit, copy):
 async def test_a_copy_that_fails_its_integrity_check_is_not_kept(pit, copy):
     await pit.sql("PRAGMA writable_schema=ON")
     await pit.sql(
-        "UPDATE sqlite_master SET sql = replace(sql, 'balance, id', 'staked, id')"
-        " WHERE name = 'players_by_balance'"
+        "UPDATE sqlite_master SET sql = replace(sql, 'profit, id', 'staked, id')"
+        " WHERE name = 'players_by_profit'"
     )
     status, _, err = await cutcard(pit.url, "backup", copy)
-    assert (status, "players_by_balance" in err) == (1, True)
+    assert (status, "players_by_profit" in err) == (1, True)
     assert not list(copy.parent.iterdir())
 
 

@@ -19,7 +19,7 @@ HTTP_PORT=8080
 """
 EXPECTED = Settings(TOKEN, URL, 4, (0, 1), 8080)
 DEFAULTS = Settings(None, "sqlite:///data/cutcard.db", 1, (0,), None)
-NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT"]
+NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT", "BACKUPS_KEPT"]
 
 
 @pytest.fixture(autouse=True)
@@ -92,7 +92,8 @@ def test_a_parent_directory_is_not_searched(monkeypatch):
 
 
 def test_secrets_stay_out_of_the_repr():
-    assert repr(load(SAMPLE)) == "Settings(shard_count=4, shard_ids=(0, 1), http_port=8080)"
+    shown = "Settings(shard_count=4, shard_ids=(0, 1), http_port=8080, backups_kept=0)"
+    assert repr(load(f"{SAMPLE}BACKUPS_KEPT=0")) == shown
 
 
 @pytest.mark.parametrize(
@@ -119,6 +120,7 @@ def test_database_urls(url):
         ("HTTP_PORT=hunter2", "HTTP_PORT"),
         ("HTTP_PORT=65536", "HTTP_PORT"),
         ("HTTP_PORT=8²", "HTTP_PORT"),
+        ("BACKUPS_KEPT=-1", "BACKUPS_KEPT"),
         ("SHARD_COUNT=0", "SHARD_COUNT"),
         pytest.param("SHARD_COUNT=" + "9" * 5_000, "SHARD_COUNT", id="endless number"),
         ("SHARD_IDS=0,1", "below SHARD_COUNT, which is 1"),

@@ -28,7 +28,7 @@ async def refusal(bot):
     """Return the one message that a bot exits with."""
     async with bot:
         assert await bot.wait(PATIENCE) == 2, bot.output
-    (message,) = bot.output.splitlines()
+    (message,) = [line for line in bot.output.splitlines() if "new, empty casino" not in line]
     assert message.startswith("cutcard: ")
     assert not bot.env["DISCORD_TOKEN"] or bot.env["DISCORD_TOKEN"] not in message
     return message

@@ -18,12 +18,14 @@ import discord
 from bot.casino.steady_time import SteadyTime
 from bot.cli._logging import start_logging
 from bot.cli._settings import Settings, load_settings
+from bot.cli.run.backups import DailyBackups, migrate_with_backup
 from bot.cli.run.gateway import Pulse, keep_trying, limit_handshakes
 from bot.cli.run.health import serve_health
 from bot.cli.run.logins import wait_for_budget, wait_for_turn
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
 from bot.store import connect
+from bot.store.backends.sqlite import Sqlite
 from bot.store.database import Database
 from bot.store.faults import Fault
 from cogs.access import invite_link
@@ -141,10 +143,13 @@ async def _serve(
     opened.push_async_callback(database.close)
     database.on_displaced = displaced
     await database.own(settings.shard_count, settings.shard_ids)
-    await connect.migrate(database)
+    await migrate_with_backup(database, settings.database_url, settings.backups_kept)
     bot = _Bot(database, settings)
     await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
     opened.push_async_callback(_close, bot)
+    if isinstance(database, Sqlite) and settings.backups_kept:
+        clock = bot.casino.clock
+        clock.start(DailyBackups(database, settings.backups_kept, clock.now, bot.registry).run())
     if settings.http_port:
         await opened.enter_async_context(serve_health(bot, database, settings.http_port))
     try:

@@ -94,6 +94,21 @@ class _Job(Transaction, Generic[T]):
         return [name for (name,) in rows]
 
 
+def take_lock(database: Path) -> sqlite3.Connection | None:
+    """Shut out every other bot until the result is closed. None: one has the lock already."""
+    # An open transaction on a file beside the database: a lock that works on every system and
+    # that dies with the process.
+    lock = sqlite3.connect(f"{database.resolve()}.lock", timeout=0)
+    try:
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return None
+        raise
+    return lock
+
+
 def in_memory(work: Work[T]) -> T:
     """Do the work on an empty database that is then thrown away."""
     job = _Job("BEGIN", work)
@@ -196,20 +211,17 @@ class Sqlite(Database):
         return await self._perform(1, _Job("BEGIN", work))
 
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
-        # An open transaction on a file beside the database: a lock that works on every system
-        # and that dies with the process.
         try:
-            self._owner = sqlite3.connect(f"{self.path.resolve()}.lock", timeout=0)
-            self._owner.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-            await self._connections[0].executescript("PRAGMA user_version=1")  # can we write?
+            self._owner = take_lock(self.path)
+            if self._owner:
+                await self._connections[0].executescript("PRAGMA user_version=1")  # can we write?
         except sqlite3.Error as error:
-            locked_out = self._owner and not self._owner.in_transaction
-            if locked_out and error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Refusal(
-                    f"Another Cutcard is already running on {self.path}. Two would deal at the "
-                    "same tables: stop the other one first."
-                ) from None
             raise self._cannot_open(error) from None
+        if not self._owner:
+            raise Refusal(
+                f"Another Cutcard is already running on {self.path}. Two would deal at the "
+                "same tables: stop the other one first."
+            )
 
     async def copy_to(self, path: Path) -> None:
         """Write one moment's data to an empty file, as a database that needs no journal."""

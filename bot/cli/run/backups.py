@@ -1,0 +1,172 @@
+"""The bot's own backups of a SQLite casino: one each day, and one before a migration."""
+
+import asyncio
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from prometheus_client import CollectorRegistry, Counter, Gauge
+
+from bot.cli.audit import place_of
+from bot.engine.refusal import Refusal
+from bot.store import backup_files, schema
+from bot.store.backends.sqlite import Sqlite
+from bot.store.backup_files import casino_tag
+from bot.store.connect import existing, migrate
+from bot.store.copying import file_faults, first_entry_at
+from bot.store.database import Database
+from bot.store.faults import Fault
+
+log = logging.getLogger(__name__)
+
+_DAY_SECONDS = 86_400
+_FIRST_LOOK_SECONDS = 60  # after a start, the unfinished tables come first
+_LOOK_SECONDS, _RETRY_SECONDS = 300, 3600
+_LONGEST_SECONDS = 12 * 3600
+_MOST_NAMED = 5
+
+
+async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
+    """Bring the schema up to date. Log a new database, and back up an older one first."""
+    version = await database.read(schema.version)
+    if isinstance(database, Sqlite) and kept and 0 < version < schema.latest():
+        try:
+            await _back_up_for_upgrade(database, version, kept)
+        except (OSError, Refusal, Fault) as error:
+            raise Refusal(
+                f"The database needs an upgrade, but the backup before it failed: {_why(error)}. "
+                "Nothing was changed. Mend that, or set BACKUPS_KEPT=0 to upgrade with no backup."
+            ) from None
+    await migrate(database)
+    if not version:
+        log.warning("Created a new, empty casino in %s", place_of(url))
+        if isinstance(database, Sqlite) and (found := _lying_near(database.path)):
+            log.warning(
+                "There may be backups of an earlier casino: %s. To bring one back, stop the bot "
+                "and run: cutcard restore FILE",
+                ", ".join(map(str, found[:_MOST_NAMED])),
+            )
+
+
+def _lying_near(database: Path) -> list[Path]:
+    """Return the bot's own backups, newest first, and then any other file that looks like one."""
+    folders = backup_files.folder_of(database), database.absolute().parent, Path.cwd()
+    others = [path for f in folders for name in ("*.db", "*.db.gz") for path in f.glob(name)]
+    own = [backup.path for backup in backup_files.listed(database)]
+    return [path for path in dict.fromkeys(own + others) if path.resolve() != database.resolve()]
+
+
+async def _back_up_for_upgrade(database: Sqlite, version: int, kept: int) -> None:
+    path = database.path
+    target = backup_files.new_name(path, await database.read(casino_tag), time.time(), version)
+    log.info("The database needs an upgrade. Backing it up first, to %s", target)
+    backup_files.prepare_folder(path)
+    backup_files.check_room(target.parent, backup_files.room_needed(path))
+    with backup_files.scratch_copy(target) as copy:
+        await database.copy_to(copy)
+        # No audit: it would keep a large casino closed for long, and one with a damaged table
+        # for good.
+        async with existing(f"sqlite:///{copy}", or_older=True) as copied:
+            if faults := await copied.read(file_faults):
+                raise Refusal(f"the database is damaged ({faults[0]})")
+        await asyncio.to_thread(backup_files.keep, copy, target)
+    backup_files.prune(path, target, kept)
+
+
+class DailyBackups:
+    """Runs `cutcard backup` in a process of its own, so that its audit never slows a press."""
+
+    def __init__(
+        self, database: Sqlite, kept: int, now: Callable[[], int], registry: CollectorRegistry
+    ) -> None:
+        self._database = database
+        self._kept = kept
+        self._now = now
+        self._latest = Gauge(
+            "cutcard_last_backup_timestamp_seconds",
+            "When the latest backup was made, or 0 if there is none",
+            registry=registry,
+        )
+        self._failures = Counter(
+            "cutcard_backup_failures", "Daily backups that failed", registry=registry
+        )
+
+    async def run(self) -> None:
+        with suppress(OSError, Fault):  # the first look reports these
+            await self._find_latest()
+        await asyncio.sleep(_FIRST_LOOK_SECONDS)
+        while True:
+            worked = await self.back_up_if_due()
+            await asyncio.sleep(_LOOK_SECONDS if worked else _RETRY_SECONDS)
+
+    async def back_up_if_due(self) -> bool:
+        """Make a backup unless there is one from the last day. False: that failed."""
+        try:
+            await self._back_up_if_due()
+        except Exception as error:
+            self._failures.inc()
+            log.error(
+                "The daily backup failed, and will be tried again in an hour: %s",
+                _why(error),
+                exc_info=not isinstance(error, OSError | Refusal | Fault),
+            )
+            return False
+        return True
+
+    async def _find_latest(self) -> float:
+        casino, now = await self._database.read(casino_tag), self._now() / 1000
+        backups = backup_files.listed(self._database.path)
+        # One that a wrong clock dated in the future must not put off all others.
+        latest = max([b.at for b in backups if b.casino == casino and b.at <= now], default=0)
+        self._latest.set(latest)
+        return latest
+
+    async def _back_up_if_due(self) -> None:
+        latest, path, now = await self._find_latest(), self._database.path, self._now() / 1000
+        if now - latest < _DAY_SECONDS or await self._database.read(first_entry_at) is None:
+            return
+        target = backup_files.new_name(path, await self._database.read(casino_tag), now)
+        backup_files.prepare_folder(path)
+        said = await _run_backup(path, target)
+        self._latest.set(now)
+        log.info("%s", said)
+        backup_files.prune(path, target, self._kept)
+
+
+async def _run_backup(database: Path, target: Path) -> str:
+    """Return what the command said, or refuse with its last lines."""
+    settings = {
+        "DATABASE_URL": f"sqlite:///{database}",
+        "PYTHONPATH": os.pathsep.join(sys.path),  # the bot may not be installed
+        "PYTHONIOENCODING": "utf-8",
+    }
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "bot.cli", "backup", target),
+        env=os.environ | settings,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
+    )
+    try:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, child.pid, 19)
+        output, _ = await asyncio.wait_for(child.communicate(), _LONGEST_SECONDS)
+    finally:
+        if child.returncode is None:
+            child.kill()
+            await child.wait()
+    said = " ".join(output.decode(errors="replace").splitlines()[-_MOST_NAMED:])
+    if child.returncode:
+        raise Refusal(said.replace("cutcard: ", "") or f"it ended with status {child.returncode}")
+    return said
+
+
+def _why(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error).rstrip(".") or repr(error)
