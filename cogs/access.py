@@ -34,7 +34,7 @@ async def check_access(interaction: discord.Interaction) -> None:
                 link=f"<{invite_link(client)}>",
             )
         )
-    if missing := _missing(channel, have):
+    if missing := missing_permissions(interaction):
         raise Refusal(
             msg(
                 "To run a table here I need {permissions}. "
@@ -61,7 +61,9 @@ async def check_access(interaction: discord.Interaction) -> None:
         )
 
 
-def _missing(channel: object, have: discord.Permissions) -> list[Message]:
+def missing_permissions(interaction: discord.Interaction) -> list[Message]:
+    """Name what the bot lacks to run a table where this interaction took place."""
+    channel, have = interaction.channel, interaction.app_permissions
     view = msg_in("Discord permission", "View Channel")
     needs = [(have.view_channel, view)]
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):

@@ -1,5 +1,6 @@
 """Managers' commands: `grant`, `take`, `ban`, `unban`, `ledger`, `close` and `reset`."""
 
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -17,21 +18,19 @@ from bot.ui.reports.downloads import ledger_csv
 from bot.ui.reports.ledger import ledger_embed
 from bot.ui.text import named, plain
 from bot.words import joined, listed, msg, msg_in, plural
-from cogs.base import Amount, BaseCog, served
+from cogs.base import Amount, served
 from cogs.context import Context, person, present
 from cogs.dispatcher import Route
-
-# Discord checks who may use a command, but not who may press its buttons later. So they lapse.
-_BUTTON_SECONDS = 3600
+from cogs.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
 
 
-class AdminMembers(BaseCog):
+class AdminMembers(ManagerCog):
     def routes(self) -> dict[str, Route]:
         return {
-            "ledger": Route(self._turn_ledger, 4, points=1),
-            "ledger-csv": Route(self._download_ledger, 3, points=10),
-            "actions": Route(self._turn_actions, 3, points=1),
-            "reset": Route(self._reset, 3, points=1),
+            "ledger": self.guarded(self._turn_ledger, 2),
+            "ledger-csv": self.guarded(self._download_ledger, 1, points=10),
+            "actions": self.guarded(self._turn_actions, 1),
+            "reset": self.guarded(self._reset, 1),
         }
 
     @app_commands.command(description="Give a member new chips")
@@ -70,7 +69,7 @@ class AdminMembers(BaseCog):
     @app_commands.describe(member="Whose chips; with nobody, the managers' actions")
     @served(1)
     async def ledger(self, ctx: Context, member: discord.User | None = None) -> None:
-        owner = self._owner(ctx)
+        owner = self.owner(ctx)
         page = self._ledger(ctx, owner, member.id, 0) if member else self._actions(ctx, owner, 0)
         await ctx.private(**await page)
 
@@ -93,7 +92,8 @@ class AdminMembers(BaseCog):
     @app_commands.command(description="Start this server's economy again, after you confirm")
     @served()
     async def reset(self, ctx: Context) -> None:
-        server, owner = await self.casino.servers.get(ctx.request.guild), self._owner(ctx)
+        server = await self.casino.servers.get(ctx.request.guild)
+        owner = self.owner(ctx, CONFIRMATION_SECONDS)
         confirm = button(
             ctx.say(msg_in("button", "Reset for good")),
             "reset",
@@ -109,7 +109,7 @@ class AdminMembers(BaseCog):
                 amount=chips(server.settings.starting_chips),
                 unit=plain(server.settings.unit),
             ),
-            view=view([confirm, button(ctx.say(msg_in("button", "Cancel")), "cancel", owner[0])]),
+            view=view([confirm, button(ctx.say(msg_in("button", "Cancel")), "cancel", owner.user)]),
         )
 
     async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
@@ -126,24 +126,13 @@ class AdminMembers(BaseCog):
             else msg("Took **{amount}** {unit} from {name}, who now has {balance}.", **facts)
         )
 
-    def _owner(self, ctx: Context) -> tuple[int, int]:
-        """Return who may press a manager's button, and until when."""
-        return ctx.request.user, self.casino.clock.now() // 1000 + _BUTTON_SECONDS
-
-    def _check(self, ctx: Context, user: int, until: int) -> None:
-        ctx.check_owner(user)
-        if self.casino.clock.now() // 1000 > until:
-            raise Refusal(msg("A manager's buttons last an hour. Use the command again."))
-
     async def _account(self, ctx: Context, member: int) -> Account:
         account = await self.casino.bank.look_up(ctx.request.guild, member)
         if not account:
             raise Refusal(msg("That member has no wallet in this server."))
-        return account
+        return replace(account, name=account.name or str(member))  # an import may give no name
 
-    async def _ledger(
-        self, ctx: Context, owner: tuple[int, int], member: int, page: int
-    ) -> dict[str, Any]:
+    async def _ledger(self, ctx: Context, owner: Owner, member: int, page: int) -> dict[str, Any]:
         account = await self._account(ctx, member)
         entries = await self.casino.reports.ledger(account.id, page)
         buttons = pager("ledger", *owner, member, page=page, more=len(entries) > PAGE, say=ctx.say)
@@ -155,30 +144,24 @@ class AdminMembers(BaseCog):
             "view": view(buttons),
         }
 
-    async def _actions(self, ctx: Context, owner: tuple[int, int], page: int) -> dict[str, Any]:
+    async def _actions(self, ctx: Context, owner: Owner, page: int) -> dict[str, Any]:
         actions = await self.casino.reports.actions(ctx.request.guild, page)
         buttons = pager("actions", *owner, page=page, more=len(actions) > PAGE, say=ctx.say)
         return {"embed": actions_embed(actions[:PAGE], page, ctx.say), "view": view(buttons)}
 
-    async def _turn_ledger(
-        self, ctx: Context, user: int, until: int, member: int, page: int
-    ) -> None:
-        self._check(ctx, user, until)
-        await ctx.update(**await self._ledger(ctx, (user, until), member, page))
+    async def _turn_ledger(self, ctx: Context, owner: Owner, member: int, page: int) -> None:
+        await ctx.update(**await self._ledger(ctx, owner, member, page))
 
-    async def _turn_actions(self, ctx: Context, user: int, until: int, page: int) -> None:
-        self._check(ctx, user, until)
-        await ctx.update(**await self._actions(ctx, (user, until), page))
+    async def _turn_actions(self, ctx: Context, owner: Owner, page: int) -> None:
+        await ctx.update(**await self._actions(ctx, owner, page))
 
-    async def _download_ledger(self, ctx: Context, user: int, until: int, member: int) -> None:
-        self._check(ctx, user, until)
+    async def _download_ledger(self, ctx: Context, _: Owner, member: int) -> None:
         account = await self._account(ctx, member)
         file = await ledger_csv(self.casino.reports, account.id, ctx.interaction.filesize_limit)
         await ctx.private(
             msg("The ledger of {name}, newest first.", name=named(account.name)), file=file
         )
 
-    async def _reset(self, ctx: Context, user: int, until: int, season: int) -> None:
-        self._check(ctx, user, until)
+    async def _reset(self, ctx: Context, _: Owner, season: int) -> None:
         await self.casino.admin.reset(ctx.request, season)
         await ctx.update(content=ctx.say(msg("The economy is reset.")), view=None)

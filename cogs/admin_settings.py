@@ -1,31 +1,35 @@
-"""Managers set the casino up: `rules` and `settings`."""
+"""`rules` and `settings`: what the setup panel does, in one command each."""
 
-import unicodedata
+import inspect
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
+from inspect import Parameter
+from typing import Any, Literal, TypeVar, cast
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
-from bot.casino.admin import PRESETS
-from bot.casino.request import Request
-from bot.coach import grading
-from bot.engine.chips import CHIP, MAX_BET, chips
+from bot.casino.parsing.chips_name import LONGEST_NAME, read_chips_name
+from bot.engine.chips import CHIP, MAX_BET
+from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
-from bot.engine.rules import KEYS
-from bot.store.faults import Fault
-from bot.store.servers import SERVER_DEFAULT, Server, Settings
-from bot.ui.reports.rules_text import edge_sentence, in_full
-from bot.ui.text import plain
-from bot.ui.theme import FELT
-from cogs.base import BaseCog, served
+from bot.engine.rule_descriptions import DESCRIPTIONS
+from bot.engine.rules import ALLOWED, KEYS
+from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.ui.channels import KINDS, MOST_ALLOWED, existing
+from bot.ui.reports.rules_text import by_group
+from bot.ui.setup.forms import SETTINGS
+from bot.ui.setup.panel import page
+from bot.ui.setup.summary import heading, preset_and_edge, reach, settings_said, warnings
+from bot.words import joined, msg
+from cogs.admin_setup import SetupCog
+from cogs.base import served
 from cogs.context import Context
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 _MOST = MAX_BET // CHIP
-_MOST_CHANNELS = 25
-_MOST_UNIT = 20
-_SAVED = "Saved. At each table, they apply from the next round that has no bet on it yet."
 
 
 class _Place(app_commands.Transformer):
@@ -37,8 +41,7 @@ class _Place(app_commands.Transformer):
 
     @property
     def channel_types(self) -> list[discord.ChannelType]:
-        kinds = discord.ChannelType
-        return [kinds.text, kinds.news, kinds.voice, kinds.forum]
+        return list(KINDS)
 
     async def transform(self, _: discord.Interaction, channel: discord.abc.Snowflake, /) -> int:
         return channel.id
@@ -47,94 +50,63 @@ class _Place(app_commands.Transformer):
 Place = app_commands.Transform[int, _Place]
 
 
-class AdminSettings(BaseCog):
+def _with_an_option_for_each_rule(command: F) -> F:
+    """Replace a command's `**rules` with the parameters that discord.py makes options of."""
+    *parameters, _ = inspect.signature(command).parameters.values()
+    for key in KEYS:
+        allowed, kind = ALLOWED.get(key), cast(Any, bool)
+        if isinstance(allowed, range):
+            kind = cast(Any, Range)[int, allowed[0], allowed[-1]]
+        elif allowed:
+            kind = cast(Any, Literal)[allowed]
+        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=kind))
+    cast(Any, command).__signature__ = inspect.Signature(parameters)
+    meanings = {key: str(DESCRIPTIONS[key].meaning) for key in KEYS}
+    return app_commands.describe(**meanings)(command)
+
+
+class AdminSettings(SetupCog):
     @app_commands.command(description="See or change the rules, from the next round on")
     @app_commands.describe(
         scope="Where they apply; this channel unless you choose",
         preset="Start from a casino's rules of play",
         restore="First drop earlier changes: a channel follows the server again",
-        decks="Decks in the shoe",
-        hit_soft_17="The dealer hits soft 17",
-        blackjack_pays="What a blackjack pays",
-        double_on="Which two cards may be doubled; totals are hard",
-        double_after_split="A split hand may be doubled",
-        max_hands="How many hands one bet may be split into",
-        resplit_aces="Split aces may be split again",
-        hit_split_aces="Split aces may be hit",
-        surrender="Late surrender",
-        peek="The dealer takes a hole card and checks it; false is European",
-        penetration="Per cent of the shoe dealt before a shuffle; 0 shuffles every round",
-        side_bets="Perfect Pairs and 21+3",
-        hints="The Hint button",
-        min_bet="The smallest bet",
-        max_bet="The largest bet",
-        seats="Seats at a table",
-        tables="Tables at once in a channel; with 1, everyone shares",
-        pace="Everyone plays at once, or seat by seat",
-        bet_seconds="How long a table waits for more bets",
-        turn_seconds="How long a player has for a move",
+        channel="Another channel or a forum, instead of this one",
     )
     @app_commands.choices(preset=[Choice(name=name, value=name) for name in PRESETS])
     @served(1)
+    @_with_an_option_for_each_rule
     async def rules(
         self,
         ctx: Context,
+        /,
         scope: Literal["channel", "server"] = "channel",
         preset: str | None = None,
         restore: bool = False,
-        decks: Range[int, 1, 8] | None = None,
-        hit_soft_17: bool | None = None,
-        blackjack_pays: Literal["3:2", "6:5", "1:1"] | None = None,
-        double_on: Literal["any", "9-11", "10-11"] | None = None,
-        double_after_split: bool | None = None,
-        max_hands: Range[int, 1, 4] | None = None,
-        resplit_aces: bool | None = None,
-        hit_split_aces: bool | None = None,
-        surrender: bool | None = None,
-        peek: bool | None = None,
-        penetration: Range[int, 0, 90] | None = None,
-        side_bets: bool | None = None,
-        hints: bool | None = None,
-        min_bet: Range[int, 1, _MOST] | None = None,
-        max_bet: Range[int, 1, _MOST] | None = None,
-        seats: Range[int, 1, 7] | None = None,
-        tables: Range[int, 1, 25] | None = None,
-        pace: Literal["together", "turns"] | None = None,
-        bet_seconds: Range[int, 1, 600] | None = None,
-        turn_seconds: Range[int, 1, 600] | None = None,
+        channel: Place | None = None,
+        **rules: object,
     ) -> None:
-        request, whole_server = ctx.request, scope == "server"
-        chosen = {key: value for key, value in ctx.interaction.namespace if key in KEYS}
-        changes = {**(PRESETS[preset] if preset else {}), **chosen}
-        if changes or restore:
-            await self.casino.admin.set_rules(request, whole_server, changes, restore)
-        server = await self.casino.servers.get(request.guild)
-        rules = server.rules() if whole_server else server.rules(request.channel, request.parent)
-        notes = [_SAVED] if changes or restore else []
-        notes += _reach(server, request, whole_server)
-        try:
-            edge = await self.casino.coaching.slow.run(grading.edge, rules)
-        except (Refusal, Fault):
-            notes.append("The coach is busy. Use this command again soon for the house edge.")
-        else:
-            notes.append(ctx.say(edge_sentence(edge)))
-            if edge < 0:
-                notes.append("⚠️ **These rules favour the players**: chips will keep growing.")
-        title = "The server's default rules" if whole_server else "This channel's rules"
-        embed = discord.Embed(title=title, description="\n".join(notes), colour=FELT)
-        for name, text in in_full(rules, ctx.say).items():
-            embed.add_field(name=name, value=text, inline=False)
-        await ctx.private(embed=embed)
+        if channel and scope == "server":
+            raise Refusal(msg("Choose a `channel` or `scope:server`, not both."))
+        place = SERVER_DEFAULT if scope == "server" else channel or ctx.request.channel
+        changes = PRESETS[preset].changes if preset else {}
+        changes |= {key: value for key, value in rules.items() if value is not None}
+        news = await self.change_rules(ctx, place, changes, restore) if changes or restore else None
+        setup = await self.look(ctx, place)
+        edge = await self.edge(setup)
+        source = reach(setup)
+        if setup.has_own_rules:
+            source = joined([source, msg("`restore:True` drops them.")])
+        about = [heading(setup), source, preset_and_edge(setup.rules, edge)]
+        groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
+        await ctx.private(embed=page(ctx.say, [news, *warnings(setup, edge)], about, groups))
 
     @app_commands.command(description="See or change this server's settings")
     @app_commands.describe(
         allow_channel="Add a channel to those where blackjack is played; its threads follow",
         remove_channel="Take a channel off that list",
         all_channels="Empty the list, so that every channel is allowed",
-        starting_chips="What a new player has",
-        daily_chips="The daily gift; 0 turns it and rescues off",
-        gifts="Members may give each other chips",
-        chips_name="What chips are called, in the plural",
+        **{key: str(meaning) for key, (_, meaning) in SETTINGS.items()},
     )
     @served(1)
     async def settings(
@@ -146,51 +118,30 @@ class AdminSettings(BaseCog):
         starting_chips: Range[int, 0, _MOST] | None = None,
         daily_chips: Range[int, 0, _MOST] | None = None,
         gifts: bool | None = None,
-        chips_name: Range[str, 1, _MOST_UNIT] | None = None,
+        chips_name: Range[str, 1, LONGEST_NAME] | None = None,
     ) -> None:
+        given: dict[str, Any] = {
+            "starting_chips": None if starting_chips is None else starting_chips * CHIP,
+            "daily_chips": None if daily_chips is None else daily_chips * CHIP,
+            "gifts": gifts,
+            "unit": None if chips_name is None else read_chips_name(chips_name),
+        }
+        changes = {key: value for key, value in given.items() if value is not None}
+        listing = allow_channel or remove_channel or all_channels
+        guild, known = ctx.interaction.guild, (await self.look(ctx)).server.settings.channels
+        deleted = set(known).difference(existing(guild, known))
+
         def change(old: Settings) -> Settings:
-            return replace(
-                old,
-                channels=_channels(
-                    () if all_channels else old.channels, allow_channel, remove_channel
-                ),
-                starting_chips=old.starting_chips
-                if starting_chips is None
-                else starting_chips * CHIP,
-                daily_chips=old.daily_chips if daily_chips is None else daily_chips * CHIP,
-                gifts=old.gifts if gifts is None else gifts,
-                unit=old.unit if chips_name is None else _unit(chips_name),
-            )
+            if listing:
+                kept = () if all_channels else tuple(c for c in old.channels if c not in deleted)
+                old = replace(old, channels=_channels(kept, allow_channel, remove_channel))
+            return replace(old, **changes)
 
-        changing = bool(list(ctx.interaction.namespace))
-        if changing:
-            await self.casino.admin.set_settings(ctx.request, change)
-        now = (await self.casino.servers.get(ctx.request.guild)).settings
-        lines = [
-            f"Channels: {', '.join(f'<#{channel}>' for channel in now.channels) or 'all'}",
-            f"Starting chips: {chips(now.starting_chips)}",
-            f"Daily gift: {chips(now.daily_chips)}",
-            f"Gifts: {'on' if now.gifts else 'off'}",
-            f"Chips are called: {plain(now.unit)}",
-        ]
-        title = "Settings saved" if changing else "Settings"
-        await ctx.private(
-            embed=discord.Embed(title=title, description="\n".join(lines), colour=FELT)
-        )
-
-
-def _reach(server: Server, request: Request, whole_server: bool) -> list[str]:
-    """Say where these rules hold, since a channel's own hide the server's."""
-    own = [channel for channel in server.channel_rules if channel != SERVER_DEFAULT]
-    if whole_server:
-        places = ", ".join(f"<#{channel}>" for channel in own[:_MOST_CHANNELS])
-        places += " and more" * (len(own) > _MOST_CHANNELS)
-        note = f"These keep rules of their own until `restore:True` is used there: {places}."
-        return [note] if own else []
-    if request.channel in own:
-        return ["These rules are this channel's own. `restore:True` drops them."]
-    followed = f"<#{request.parent}>" if request.parent in own else "the server's default"
-    return [f"This channel follows {followed}."]
+        news = await self.change_settings(ctx, change) if changes or listing else None
+        setup = await self.look(ctx)
+        said = settings_said(setup.server.settings, setup.guild).values()
+        about = [msg("**The whole server's settings**"), *said]
+        await ctx.private(embed=page(ctx.say, [news, *warnings(setup)], about))
 
 
 def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tuple[int, ...]:
@@ -198,20 +149,15 @@ def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tu
     if remove:
         if remove not in channels:
             raise Refusal(
-                "That channel is not on the list. List the allowed ones with `allow_channel`."
+                msg("That channel is not on the list. List the allowed ones with `allow_channel`.")
             )
         channels.remove(remove)
         if not channels:
-            raise Refusal("That is the only allowed channel. Allow another, or use `all_channels`.")
-    if len(channels) > _MOST_CHANNELS:
-        raise Refusal(f"At most {_MOST_CHANNELS} channels can be listed. Remove one first.")
+            raise Refusal(
+                msg("That is the only allowed channel. Allow another, or use `all_channels`.")
+            )
+    if len(channels) > MOST_ALLOWED:
+        raise Refusal(
+            msg("At most {most} channels can be listed. Remove one first.", most=MOST_ALLOWED)
+        )
     return tuple(channels)
-
-
-def _unit(typed: str) -> str:
-    unit = " ".join(typed.split())
-    shows = any(unicodedata.category(letter)[0] in "LPS" for letter in unit)
-    # A digit in the name would make a bet such as "5 7s" ambiguous.
-    if not shows or len(unit) > _MOST_UNIT or any(c.isnumeric() or c < " " for c in unit):
-        raise Refusal(f"The chips' name takes 1 to {_MOST_UNIT} visible characters, and no digits.")
-    return unit

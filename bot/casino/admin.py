@@ -27,18 +27,6 @@ from bot.words import msg
 
 T = TypeVar("T")
 
-_USUAL = {"hit_soft_17": False, "blackjack_pays": "3:2", "double_on": "any", "penetration": 75}
-_USUAL |= {"double_after_split": True, "max_hands": 4, "surrender": False, "peek": True}
-_USUAL |= {"resplit_aces": False, "hit_split_aces": False}
-# A preset sets every rule of play, and leaves limits, seats and clocks as they are.
-PRESETS: Mapping[str, Mapping[str, object]] = {
-    "Vegas Strip": _USUAL | {"decks": 4},
-    "Atlantic City": _USUAL | {"decks": 8, "surrender": True},
-    "European": _USUAL | {"decks": 6, "peek": False, "double_on": "9-11", "max_hands": 2},
-    "Single deck": _USUAL
-    | {"decks": 1, "hit_soft_17": True, "double_after_split": False, "penetration": 50},
-}
-
 
 class _Deed(NamedTuple):
     """What goes on record. `bot/ui/reports/actions.py` puts the facts into words."""

@@ -1,12 +1,15 @@
 """Servers' settings and rules, kept in memory. Only the process that owns a server changes them."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from bot.casino.request import Request
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store import servers
-from bot.store.database import Database
-from bot.store.servers import Server
-from bot.words import msg
+from bot.store.database import Database, Transaction
+from bot.store.servers import Server, Settings
+from bot.words import Message, msg
 
 _MOST_KEPT = 20_000
 
@@ -16,6 +19,8 @@ class Servers:
         self._database = database
         self._known: dict[int, Server] = {}
         self._changes = 0
+        # Given a server and a channel. Only the Discord client knows, so it sets this.
+        self.is_deleted: Callable[[int, int], bool] = lambda _guild, _channel: False
 
     async def get(self, guild: int) -> Server:
         if server := self._known.get(guild):
@@ -39,10 +44,42 @@ class Servers:
     async def rules_for_betting(self, request: Request) -> Rules:
         """Return the rules here, or refuse if this channel is not for blackjack."""
         server = await self.get(request.guild)
-        allowed = server.settings.channels
-        if allowed and request.channel not in allowed and request.parent not in allowed:
-            places = ", ".join(f"<#{channel}>" for channel in allowed)
-            raise Refusal(
-                msg("Blackjack isn't played in this channel. Go to {channels}.", channels=places)
-            )
+        if elsewhere := self.where_to_play(request, server.settings):
+            raise Refusal(elsewhere)
         return server.rules(request.channel, request.parent)
+
+    def where_to_play(self, request: Request, settings: Settings) -> Message | None:
+        """Say where to go instead, if no bets are taken where this request was made."""
+        if allows(settings, request.channel, request.parent):
+            return None
+        if left := [at for at in settings.channels if not self.is_deleted(request.guild, at)]:
+            places = ", ".join(f"<#{channel}>" for channel in left)
+            return msg("Blackjack isn't played in this channel. Go to {channels}.", channels=places)
+        return msg(
+            "The channels where blackjack was played have been deleted. "
+            "A manager can choose others with `/blackjack-admin setup`."
+        )
+
+    async def drop_channel(self, guild: int, channel: int) -> None:
+        """Forget a deleted channel's rules, and take it off the list of allowed channels.
+
+        The last one stays on the list, since an empty list would allow every channel.
+        """
+
+        async def work(tx: Transaction) -> None:
+            await servers.save_rules(tx, guild, channel, None)
+            settings = (await servers.load(tx, guild)).settings
+            if others := tuple(other for other in settings.channels if other != channel):
+                await servers.save_settings(tx, guild, replace(settings, channels=others))
+
+        server = await self.get(guild)
+        if channel in server.channel_rules or channel in server.settings.channels:
+            try:
+                await self._database.write(work)
+            finally:
+                self.forget(guild)
+
+
+def allows(settings: Settings, channel: int, parent: int | None) -> bool:
+    """Say whether bets are taken in a channel. A thread or a post follows its parent."""
+    return not settings.channels or channel in settings.channels or parent in settings.channels

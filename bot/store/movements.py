@@ -17,6 +17,7 @@ class Reason(StrEnum):
     RESCUE = "rescue"
     GRANT = "grant"
     TAKE = "take"
+    IMPORT = "import"
     RESET = "reset"
     ERASE = "erase"
     GAVE = "gave"

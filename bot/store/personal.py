@@ -13,10 +13,16 @@ from bot.store.database import Transaction
 _KEPT_AT_ERASURE = {"ledger", "results"}
 # `/blackjack mydata` writes these in a shape of its own.
 _DOWNLOADED_APART = {"ledger", "results", "mistakes"}
+# A file that awaits import names people by their Discord id, as most have no number yet.
+_AWAITING_IMPORT = (
+    "FROM import_rows WHERE user_id = (SELECT user_id FROM players WHERE id = ?) AND import_id IN"
+    " (SELECT i.id FROM imports i JOIN players p ON p.guild = i.guild WHERE p.id = ?)"
+)
 
 
 async def erase(tx: Transaction, player: int) -> None:
     await tx.run("DELETE FROM skills WHERE id = ?", player)
+    await tx.run(f"DELETE {_AWAITING_IMPORT}", player, player)
     for table in _tables(_KEPT_AT_ERASURE):
         await tx.run(f"DELETE FROM {table} WHERE player = ?", player)
 
@@ -30,6 +36,8 @@ async def rows(tx: Transaction, player: int) -> dict[str, list[dict[str, Any]]]:
             f"SELECT {names} FROM {table} WHERE player = ? ORDER BY {names}", player
         )
         found[table] = [dict(zip(columns, row, strict=True)) for row in stored]
+    if awaiting := await tx.run(f"SELECT amount, name {_AWAITING_IMPORT}", player, player):
+        found["awaiting_import"] = [{"amount": amount, "name": name} for amount, name in awaiting]
     return found
 
 

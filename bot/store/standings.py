@@ -1,9 +1,10 @@
 """Leaderboards, each read from an index of its own."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.store.database import Transaction
+from bot.store.database import Row, Transaction
 
 
 class Board(StrEnum):
@@ -15,8 +16,9 @@ class Board(StrEnum):
 class Standing(NamedTuple):
     rank: int
     player: int
-    name: str
+    name: str  # empty for someone whom only an import has named, by their id
     value: int
+    user: int
 
 
 class Standings(NamedTuple):
@@ -56,26 +58,26 @@ async def standings(
     async def count(condition: str = "", *values: int) -> int:
         return int(await tx.value(f"SELECT COUNT(*) {listed} {condition}", *scope, *values))
 
-    async def named(rest: str, *values: int) -> list[tuple[int, str, int]]:
-        rows = await tx.run(
-            f"SELECT p.id, p.name, b.value FROM (SELECT id, {column} AS value {listed} {rest}) b"
+    async def named(rest: str, *values: int) -> Sequence[Row]:
+        return await tx.run(
+            "SELECT p.id, p.name, b.value, p.user_id"
+            f" FROM (SELECT id, {column} AS value {listed} {rest}) b"
             " JOIN players p ON p.id = b.id ORDER BY b.value DESC, p.id DESC",
             *scope,
             *values,
         )
-        return [(player, name, value) for player, name, value in rows]
 
     rows: list[Standing] = []
     page = await named(f"ORDER BY {column} DESC, id DESC LIMIT ? OFFSET ?", most, skip)
-    for place, (player, name, value) in enumerate(page, start=skip + 1):
+    for place, (player, name, value, user) in enumerate(page, start=skip + 1):
         if not rows:
             place -= await count(f"AND {column} = ? AND id > ?", value, player)
         elif value == rows[-1].value:
             place = rows[-1].rank
-        rows.append(Standing(place, player, name, value))
-    for player, name, value in await named("AND id = ?", me or 0):
+        rows.append(Standing(place, player, name, value, user))
+    for player, name, value, user in await named("AND id = ?", me or 0):
         # Counting each side of the asker gives their rank and the total in one pass of the index.
         above = await count(f"AND {column} > ?", value)
         players = above + await count(f"AND {column} <= ?", value)
-        return Standings(rows, players, Standing(above + 1, player, name, value))
+        return Standings(rows, players, Standing(above + 1, player, name, value, user))
     return Standings(rows, await count(), None)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.casino.admin import PRESETS
+from bot.engine.presets import PRESETS
 from bot.engine.rules import KEYS
 from tests.cogs.rounds import NATURAL, WIN, finish, offered, told
 from tests.simulated import private, text
@@ -65,10 +65,10 @@ async def test_rules_show_the_new_edge_and_warn_when_it_favours_players(club):
 
 
 async def test_presets_set_the_rules_of_play_and_a_key_overrides_them(club):
-    assert list(PRESETS) == ["Vegas Strip", "Atlantic City", "European", "Single deck"]
+    assert list(PRESETS) == ["Standard", "Vegas Strip", "Atlantic City", "European", "Single deck"]
     await club.manage("rules", min_bet=50)
     for preset, says in zip(
-        PRESETS, ("4 decks", "8 decks", "no hole card", "1 deck ·"), strict=True
+        PRESETS, ("6 decks", "4 decks", "8 decks", "no hole card", "1 deck ·"), strict=True
     ):
         assert says in private(await club.manage("rules", preset=preset))
     shown = private(await club.manage("rules", preset="European", decks=2))

@@ -116,6 +116,9 @@ def _value(option, value, resolved):
         channel = payloads.channel(value) | {"permissions": str(payloads.EVERYONE)}
         resolved.setdefault("channels", {})[str(value.id)] = channel
         return str(value.id)
+    if option["type"] == 11:  # an attachment object, whose `url` the caller serves
+        resolved.setdefault("attachments", {})[value["id"]] = value
+        return value["id"]
     if not isinstance(value, OPTION_TYPES.get(option["type"], ())):
         fits = False
     elif option.get("choices"):

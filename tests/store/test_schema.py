@@ -54,7 +54,7 @@ async def test_every_table_can_be_moved_erased_and_downloaded(sqlite_pit, tmp_pa
             kinds = {kind.removesuffix(" NOT NULL") for kind in columns.values()}
             portable = {"BIGINT", "TEXT", "DOUBLE PRECISION"}
             assert kinds <= portable, f"{table} has a type that the two databases treat differently"
-            if table != "players":
+            if table not in ("players", "import_rows"):  # personal.py knows of these two
                 named = columns.keys() & {"user", "user_id", "player_id", "member"}
                 assert not named, f"{table} must name a person by number, in a column `player`"
             if "player" in columns:

@@ -5,7 +5,7 @@ from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
 from bot.store.movements import Reason
 from bot.store.standings import Board, standings
-from tests.store.pit import GUILD, LOSS, MONDAY, WIN
+from tests.store.pit import GUILD, LOSS, MONDAY, USERS, WIN
 
 
 def board(pit, which, weekly=False, season=0, me=None, skip=0, most=10):
@@ -28,7 +28,8 @@ async def test_ties_share_a_rank_across_pages(pit):
         [(5, 5, 1005)],
         [],
     ]
-    assert {(page.players, page.mine) for page in pages} == {(5, (2, 2, "Player 2", 1020 * CHIP))}
+    mine = 2, 2, "Player 2", 1020 * CHIP, USERS + 2
+    assert {(page.players, page.mine) for page in pages} == {(5, mine)}
 
 
 async def test_only_play_counts_as_profit_and_a_week_starts_on_monday(pit):

@@ -1,17 +1,16 @@
 """The record of what managers did.
 
 A new kind of action needs a line in `_TITLES`, and a case in `_what` if it has facts to tell.
-A new setting needs a case in `_setting`.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import discord
 
 from bot.engine.chips import chips
 from bot.engine.rule_descriptions import DESCRIPTIONS
 from bot.store.servers import Action
+from bot.ui.reports.settings_text import setting_said
 from bot.ui.text import length, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
@@ -26,6 +25,7 @@ _TITLES = {
     "ban": msg_in("a manager's action", "Banned"),
     "unban": msg_in("a manager's action", "Lifted a ban"),
     "close": msg_in("a manager's action", "Closed tables"),
+    "import": msg_in("a manager's action", "Imported balances"),
     "reset": msg_in("a manager's action", "Reset the economy"),
 }
 
@@ -54,9 +54,16 @@ def _what(action: Action) -> Text | None:
             what = _changes(DESCRIPTIONS[key].says(value) for key, value in changes.items())
             return msg("{place}: {changes}", place=where, changes=what)
         case "settings", {"changes": changes}:
-            return _changes(_setting(key, value) for key, value in changes.items())
+            return _changes(setting_said(key, value) for key, value in changes.items())
         case "grant" | "take", {"amount": amount}:
             return chips(amount)
+        case "import", {"members": members, "amount": amount}:
+            return plural(
+                "{count} member, {amount} in all",
+                "{count} members, {amount} in all",
+                members,
+                amount=chips(amount),
+            )
         case "reset", {"amount": amount}:
             return msg("Everyone starts again with {amount}", amount=chips(amount))
         case "close", {"channel": channel, "tables": tables}:
@@ -75,20 +82,3 @@ def _what(action: Action) -> Text | None:
 def _changes(changes: Iterable[Text]) -> Text:
     told = list(changes)
     return joined(told, " · ") if told else msg("No change")
-
-
-def _setting(key: str, value: Any) -> Text:
-    match key:
-        case "channels" if value:
-            return msg("Play in {channels}", channels=listed(f"<#{channel}>" for channel in value))
-        case "channels":
-            return msg("Play in every channel")
-        case "starting_chips":
-            return msg("New players start with {amount}", amount=chips(value))
-        case "daily_chips":
-            return msg("Daily gift {amount}", amount=chips(value))
-        case "gifts":
-            return msg("Gifts on") if value else msg("Gifts off")
-        case "unit":
-            return msg("Chips are called {name}", name=plain(value))
-    return plain(f"{key}={value}")

@@ -1,4 +1,4 @@
-"""Files that people download: a ledger as CSV, and everything held about a player.
+"""Files that people download: a ledger, every balance, and everything held about a player.
 
 Programs read them, so their columns, keys and values are the same in every language.
 """
@@ -7,7 +7,7 @@ import csv
 import io
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import AsyncIterable, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -21,6 +21,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line, public
 from bot.store.account import Account
 from bot.store.ledger_queries import Entry
+from bot.store.overview import Holder
 from bot.ui.reports.data_texts import action_detail, mistake_key
 from bot.ui.reports.ledger import reason_text
 from bot.words import msg
@@ -45,6 +46,20 @@ async def ledger_csv(reports: Reports, player: int, limit: int) -> discord.File:
     writer.writerow(_COLUMNS)
     async for entries in reports.whole_ledger(player):
         writer.writerows(map(_csv_row, entries))
+    return download.finish()
+
+
+async def balances_csv(holders: AsyncIterable[list[Holder]], limit: int) -> discord.File:
+    """Write every wallet of a server, in the shape that `/blackjack-admin import` reads."""
+    download = _Download("balances.csv", limit)
+    download.write("\ufeff")
+    writer = csv.writer(download)
+    writer.writerow(("user_id", "balance", "at_stake", "name"))
+    async for some in holders:
+        writer.writerows(
+            (one.user, _number(one.balance), _number(one.staked), _no_formula(one.name or ""))
+            for one in some
+        )
     return download.finish()
 
 
@@ -91,14 +106,27 @@ async def my_data(reports: Reports, account: Account, limit: int) -> discord.Fil
 
 def _csv_row(entry: Entry) -> tuple[object, ...]:
     time = datetime.fromtimestamp(entry.at // 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
-    amounts = (chips(amount).replace(",", "") for amount in (entry.amount, entry.balance))
+    amounts = _number(entry.amount), _number(entry.balance)
     # A cell that starts with our own word can be no formula, and no long id gets rounded.
-    # Some spreadsheets start a new cell at a semicolon or a tab, whatever the quotes say.
-    name = " ".join((entry.other_name or "(erased)").replace(";", " ").split())
+    name = _one_cell(entry.other_name or "(erased)")
     other = f"member {name}" if entry.other else ""
     channel = f"#{entry.channel}" if entry.channel else ""
     reason = str(reason_text(entry.reason, "")).strip()
     return entry.id, time, reason, *amounts, other, channel, entry.table, entry.round
+
+
+def _number(amount: int) -> str:
+    return chips(amount).replace(",", "")
+
+
+def _one_cell(name: str) -> str:
+    """Some spreadsheets start a new cell at a semicolon or a tab, whatever the quotes say."""
+    return " ".join(name.replace(";", " ").split())
+
+
+def _no_formula(name: str) -> str:
+    cell = _one_cell(name)
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def _textual(values: dict[str, Any]) -> dict[str, Any]:

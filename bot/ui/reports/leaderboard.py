@@ -79,7 +79,8 @@ def leaderboard_view(found: Standings, page: Page, user: int, say: Language) -> 
 
 def _row(standing: Standing, page: Page) -> Message:
     rank = _MEDALS.get(standing.rank) or joined(["`#", figure(standing.rank), "`"], "")
-    return joined([joined([rank, named(standing.name)]), _value(standing, page)], " · ")
+    name = named(standing.name) if standing.name else f"<@{standing.user}>"
+    return joined([joined([rank, name]), _value(standing, page)], " · ")
 
 
 def _value(standing: Standing, page: Page) -> Text:

@@ -20,6 +20,7 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.RESCUE: msg_in("ledger", "rescue"),
         Reason.GRANT: msg_in("ledger", "granted by {name}", name=other),
         Reason.TAKE: msg_in("ledger", "taken by {name}", name=other),
+        Reason.IMPORT: msg_in("ledger", "imported by {name}", name=other),
         Reason.RESET: msg_in("ledger", "economy reset"),
         Reason.ERASE: msg_in("ledger", "data erased"),
         Reason.GAVE: msg_in("ledger", "gift to {name}", name=other),

@@ -1,0 +1,106 @@
+"""A whole server in figures. Its players are read a slice at a time, to let other reports in."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.store.account import DAY_MS, week_of
+from bot.store.database import Transaction, marks
+from bot.store.movements import Reason
+
+_SLICE = 500
+# An account that has not been used since a reset still holds its old balance.
+_BALANCE = (
+    "CASE WHEN p.has_wallet = 1 AND p.season <> s.season THEN s.season_chips ELSE p.balance END"
+)
+
+
+class Holder(NamedTuple):
+    id: int
+    user: int
+    name: str | None
+    balance: int
+    staked: int
+    banned: int
+    booked: int  # the balance as the ledger has it, before any reset that is yet to be entered
+    week: int  # when the account was last changed
+    has_wallet: int
+
+
+@dataclass
+class Overview:
+    """Days are numbered from 1970, in UTC. Sums are made here, where they cannot overflow."""
+
+    first_day: int
+    wallets: int = 0
+    held: int = 0
+    staked: int = 0
+    banned: list[Holder] = field(default_factory=list)
+    made: Counter[str] = field(default_factory=Counter)  # by Reason; negative if destroyed
+    rounds: Counter[int] = field(default_factory=Counter)  # by day, one for each player in it
+    players: Counter[int] = field(default_factory=Counter)  # by day
+    last_played: Counter[int] = field(default_factory=Counter)  # players, by their latest day
+
+    @property
+    def won(self) -> int:
+        """Return what the tables have paid out, less what they took. The ledger sums to zero."""
+        return self.held + self.staked - sum(self.made.values())
+
+    def since(self, day: int) -> tuple[int, int]:
+        """Return how many people have played from this day on, and how many rounds."""
+        players, rounds = (
+            sum(count for at, count in days.items() if at >= day)
+            for days in (self.last_played, self.rounds)
+        )
+        return players, rounds
+
+
+async def holders(tx: Transaction, guild: int, after: int) -> list[Holder]:
+    """Return the next slice of a server's accounts, in the order of their owners' ids."""
+    rows = await tx.run(
+        f"SELECT p.id, p.user_id, p.name, {_BALANCE}, p.staked, p.banned, p.balance, p.week,"
+        " p.has_wallet FROM players p LEFT JOIN servers s ON s.guild = p.guild"
+        f" WHERE p.guild = ? AND p.user_id > ? ORDER BY p.user_id LIMIT {_SLICE}",
+        guild,
+        after,
+    )
+    return [Holder(*row) for row in rows]
+
+
+async def add_slice(tx: Transaction, overview: Overview, guild: int, after: int) -> int | None:
+    """Count the next slice of players. Return where it ended, or None at the end."""
+    found = await holders(tx, guild, after)
+    if not found:
+        return None
+    overview.wallets += sum(holder.has_wallet for holder in found)
+    overview.held += sum(holder.balance for holder in found)
+    overview.staked += sum(holder.staked for holder in found)
+    overview.banned += [holder for holder in found if holder.banned]
+    overview.made[Reason.RESET] += sum(holder.balance - holder.booked for holder in found)
+    ids = [holder.id for holder in found]
+    for reason, amount in await tx.run(
+        f"SELECT reason, SUM(mint) FROM ledger WHERE mint <> 0 AND player IN ({marks(ids)})"
+        " GROUP BY reason",
+        *ids,
+    ):
+        overview.made[reason] -= int(amount)
+    first_week = week_of(overview.first_day * DAY_MS)
+    if recent := [holder.id for holder in found if holder.week >= first_week]:
+        await _add_rounds(tx, overview, recent)
+    return found[-1].user
+
+
+async def _add_rounds(tx: Transaction, overview: Overview, players: list[int]) -> None:
+    # The inner query steps back from a player's newest round, so older history is never read.
+    rows = await tx.run(
+        f"SELECT p.id, r.at / {DAY_MS}, COUNT(*) FROM players p JOIN results r ON r.player = p.id"
+        " AND r.n > COALESCE((SELECT n FROM results WHERE player = p.id AND at < ?"
+        " ORDER BY n DESC LIMIT 1), 0)"
+        f" WHERE p.id IN ({marks(players)}) GROUP BY 1, 2 ORDER BY 1, 2",
+        overview.first_day * DAY_MS,
+        *players,
+    )
+    for _, day, rounds in rows:
+        overview.rounds[day] += rounds
+        overview.players[day] += 1
+    overview.last_played.update({player: day for player, day, _ in rows}.values())

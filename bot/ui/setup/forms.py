@@ -1,0 +1,112 @@
+"""The setup panel's forms, and reading what they send back."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.casino.parsing.amounts import MAX_LENGTH, needs_balance, parse_amount
+from bot.casino.parsing.chips_name import LONGEST_NAME, read_chips_name
+from bot.casino.parsing.numerals import simplify
+from bot.engine.chips import CHIP, MAX_BET
+from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import DESCRIPTIONS, Group, values_of
+from bot.engine.rules import Rules
+from bot.store.servers import Settings
+from bot.ui.buttons import Option
+from bot.ui.forms import Field, form
+from bot.ui.reports.settings_text import setting_said
+from bot.ui.text import plain
+from bot.words import Language, Message, figure, msg, msg_in
+
+# What each setting is called on the form, and what it means there and as a slash option.
+SETTINGS = {
+    "starting_chips": (msg_in("setting", "Starting chips"), msg("What a new player has")),
+    "daily_chips": (
+        msg_in("setting", "Daily gift"),
+        msg("What a player can claim each day. 0 turns it and rescues off"),
+    ),
+    "gifts": (msg_in("setting", "Gifts"), msg("Members may give each other chips")),
+    "chips_name": (msg_in("setting", "Name"), msg("What chips are called, in the plural")),
+}
+_SWITCH = {"on": True, "off": False}
+_MOST_OPTIONS = 25
+_AMOUNTS = range(MAX_BET // CHIP + 1)
+
+
+def rules_form(group: Group, rules: Rules, say: Language, *ids: int) -> discord.ui.Modal:
+    fields = []
+    for key in group.keys:
+        (name, meaning, says), now = DESCRIPTIONS[key], getattr(rules, key)
+        options = [Option(str(v), say(says(v)), default=v == now) for v in _listed(key)]
+        fields.append(
+            Field(key, say(name), say(meaning), str(now), longest=MAX_LENGTH, options=options)
+        )
+    return form(say(group.name), "setup-set", *ids, fields=fields)
+
+
+def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
+    """Return the form's answers, for `Rules.changed`."""
+    return {
+        key: text if _listed(key) else _number(text, DESCRIPTIONS[key].name, values_of(key), unit)
+        for key, text in typed.items()
+        if key in DESCRIPTIONS
+    }
+
+
+def chips_form(settings: Settings, say: Language, *ids: int) -> discord.ui.Modal:
+    def field(key: str) -> Field:
+        name, meaning = SETTINGS[key]
+        return Field(key, say(name), say(meaning), longest=MAX_LENGTH)
+
+    gifts = [
+        Option(value, say(setting_said("gifts", on)), default=on == settings.gifts)
+        for value, on in _SWITCH.items()
+    ]
+    fields = [
+        field("starting_chips")._replace(default=str(settings.starting_chips // CHIP)),
+        field("daily_chips")._replace(default=str(settings.daily_chips // CHIP)),
+        field("chips_name")._replace(default=settings.unit, longest=LONGEST_NAME),
+        field("gifts")._replace(options=gifts),
+    ]
+    return form(say(msg_in("setup", "Chips")), "setup-set-chips", *ids, fields=fields)
+
+
+def read_chips(typed: Mapping[str, str], old: Settings) -> Settings:
+    def amount(key: str) -> int:
+        return _number(typed.get(key, ""), SETTINGS[key][0], _AMOUNTS, old.unit) * CHIP
+
+    return replace(
+        old,
+        starting_chips=amount("starting_chips"),
+        daily_chips=amount("daily_chips"),
+        unit=read_chips_name(typed.get("chips_name", "")),
+        gifts=_SWITCH.get(typed.get("gifts", ""), old.gifts),
+    )
+
+
+def _listed(key: str) -> Sequence[object]:
+    """Return a rule's values if a select can hold them. Otherwise the rule is typed."""
+    return values if len(values := values_of(key)) <= _MOST_OPTIONS else ()
+
+
+def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:
+    """Read a number as people type one: `2,500`, `2.5k`, `75%` or `30 s`."""
+    is_amount = allowed[-1] == _AMOUNTS[-1]  # and so never a share, as `50%` would be
+    bare = text if is_amount else re.sub(r" ?(%|s|secs?|seconds?)$", "", simplify(text))
+    with suppress(Refusal):
+        number = parse_amount(bare, balance=0, unit=unit) // CHIP
+        if number in allowed and not needs_balance(bare):
+            return number
+    raise Refusal(
+        msg(
+            "{field} takes a whole number from {least} to {most}, not “{typed}”. "
+            "Nothing was saved.",
+            field=name,
+            least=figure(allowed[0]),
+            most=figure(allowed[-1]),
+            typed=plain(text),
+        )
+    )

@@ -1,0 +1,98 @@
+"""The setup panel. Every id in it holds the panel's owner, then the channel that it is set to."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import discord
+
+from bot.engine.presets import PRESETS, preset_of
+from bot.engine.rule_descriptions import GROUPS
+from bot.store.servers import SERVER_DEFAULT
+from bot.ui.buttons import Button, Option, button, channel_select, select, view
+from bot.ui.channels import KINDS, MOST_ALLOWED, existing
+from bot.ui.reports.rules_text import in_brief
+from bot.ui.setup.summary import Setup, heading, preset_and_edge, reach, settings_said, warnings
+from bot.ui.theme import FELT
+from bot.words import Language, Text, joined, msg, msg_in
+
+Parts = dict[str, Any]
+
+
+def home(
+    setup: Setup, owner: tuple[int, int], edge: float | None, news: Text | None, say: Language
+) -> Parts:
+    rules, ids = setup.rules, (*owner, setup.channel)
+    about_rules = [
+        heading(setup),
+        reach(setup),
+        preset_and_edge(rules, edge),
+        in_brief(rules, "decks", "blackjack_pays", "min_bet", "max_bet", "pace"),
+    ]
+    said = settings_said(setup.server.settings, setup.guild).values()
+    about_server = [msg("**The whole server's settings**"), joined(said, " · ")]
+    embed = page(say, [news, *warnings(setup, edge)], about_rules, about_server)
+
+    def group(place: int, row: int) -> Button:
+        return button(say(GROUPS[place].name), "setup-rules", *ids, place, row=row)
+
+    current = preset_of(rules)
+    presets = [
+        Option(key, say(preset.name), say(preset.summary), preset is current)
+        for key, preset in PRESETS.items()
+    ]
+    controls = [
+        select(say(msg("Choose a preset")), "setup-preset", *ids, options=presets, row=0),
+        group(0, row=1),
+        button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
+        button(say(msg_in("setup", "Chips")), "setup-chips", *ids, row=1),
+        group(1, row=1),
+        *[group(place, row=2) for place in range(2, len(GROUPS))],
+        channel_select(
+            say(msg("Set one channel's or forum's rules")),
+            "setup-place",
+            *owner,
+            kinds=KINDS,
+            chosen=existing(setup.guild, filter(None, [setup.channel])),
+            most=1,
+            row=3,
+        ),
+    ]
+    if setup.channel != SERVER_DEFAULT:
+        controls.append(button(say(msg("Whole server")), "setup", *owner, SERVER_DEFAULT, row=4))
+    if setup.has_own_rules:
+        controls.append(button(say(msg("Drop its own rules")), "setup-drop", *ids, row=4))
+    return {"embed": embed, "view": view(controls)}
+
+
+def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Language) -> Parts:
+    settings, ids = setup.server.settings, (*owner, setup.channel)
+    about = [
+        settings_said(settings, setup.guild)["channels"],
+        msg("Choose up to {most}. Threads and posts follow their channel.", most=MOST_ALLOWED),
+    ]
+    controls = [
+        channel_select(
+            say(msg("Choose where blackjack is played")),
+            "setup-allow",
+            *ids,
+            kinds=KINDS,
+            chosen=existing(setup.guild, settings.channels),
+            most=MOST_ALLOWED,
+            row=0,
+        ),
+        button(say(msg("Back")), "setup", *ids, row=1),
+        button(
+            say(msg("Allow every channel")),
+            "setup-allow-all",
+            *ids,
+            row=1,
+            enabled=bool(settings.channels),
+        ),
+    ]
+    return {"embed": page(say, [news, *warnings(setup)], about), "view": view(controls)}
+
+
+def page(say: Language, *paragraphs: Iterable[Text | None]) -> discord.Embed:
+    """Return paragraphs of lines as an embed, leaving out whatever is empty."""
+    texts = [say(joined(lines, "\n")) for lines in paragraphs]
+    return discord.Embed(description="\n\n".join(filter(None, texts)), colour=FELT)

@@ -1,0 +1,141 @@
+"""`setup`: one panel for every rule and setting."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from discord import app_commands
+
+from bot.casino.request import Request
+from bot.coach import grading
+from bot.engine.presets import PRESETS
+from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import GROUPS
+from bot.store.faults import Fault
+from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.ui.forms import typed
+from bot.ui.setup import forms, panel
+from bot.ui.setup.summary import Setup, what_changed
+from bot.words import Message
+from cogs.base import served
+from cogs.context import Context
+from cogs.dispatcher import Route
+from cogs.managers import ManagerCog, Owner
+
+
+class SetupCog(ManagerCog):
+    """What the panel shares with the `rules` and `settings` commands."""
+
+    async def look(self, ctx: Context, channel: int = SERVER_DEFAULT) -> Setup:
+        request = _at(ctx, channel)
+        server = await self.casino.servers.get(request.guild)
+        return Setup(server, ctx.interaction.guild, channel, request.parent)
+
+    async def change_rules(
+        self, ctx: Context, channel: int, changes: Mapping[str, object], restore: bool = False
+    ) -> Message:
+        """Save rules, and say what changed."""
+        old = await self.look(ctx, channel)
+        if changes or restore:
+            whole_server = channel == SERVER_DEFAULT
+            await self.casino.admin.set_rules(_at(ctx, channel), whole_server, changes, restore)
+        return what_changed(old, await self.look(ctx, channel))
+
+    async def change_settings(
+        self, ctx: Context, change: Callable[[Settings], Settings]
+    ) -> Message:
+        """Save settings, and say what changed."""
+        old = await self.look(ctx)
+        if change(old.server.settings) != old.server.settings:
+            await self.casino.admin.set_settings(ctx.request, change)
+        return what_changed(old, await self.look(ctx))
+
+    async def edge(self, setup: Setup) -> float | None:
+        """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
+        try:
+            return await self.casino.coaching.slow.run(grading.edge, setup.rules)
+        except (Refusal, Fault):
+            return None
+
+
+class AdminSetup(SetupCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "setup": self.guarded(self._show, 1),
+            "setup-place": self.guarded(self._choose_place, 0),
+            "setup-preset": self.guarded(self._choose_preset, 1),
+            "setup-drop": self.guarded(self._drop_rules, 1),
+            "setup-rules": self.guarded(self._ask_rules, 2),
+            "setup-set": self.guarded(self._set_rules, 1),
+            "setup-chips": self.guarded(self._ask_chips, 1),
+            "setup-set-chips": self.guarded(self._set_chips, 1),
+            "setup-channels": self.guarded(self._show_channels, 1),
+            "setup-allow": self.guarded(self._allow, 1),
+            "setup-allow-all": self.guarded(self._allow, 1),  # a button has chosen no channel
+        }
+
+    @app_commands.command(description="Set the casino up: rules, limits, channels and chips")
+    @served(1)
+    async def setup(self, ctx: Context) -> None:
+        await ctx.private(**await self._home(ctx, self.owner(ctx), SERVER_DEFAULT, None))
+
+    async def _home(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None
+    ) -> panel.Parts:
+        setup = await self.look(ctx, channel)
+        return panel.home(setup, owner, await self.edge(setup), news, ctx.say)
+
+    async def _show(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
+    ) -> None:
+        await ctx.update(**await self._home(ctx, owner, channel, news))
+
+    async def _choose_place(self, ctx: Context, owner: Owner) -> None:
+        await self._show(ctx, owner, int(ctx.chosen[0]) if ctx.chosen else SERVER_DEFAULT)
+
+    async def _choose_preset(self, ctx: Context, owner: Owner, channel: int) -> None:
+        await self._save(ctx, owner, channel, PRESETS[ctx.chosen[0]].changes)
+
+    async def _drop_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
+        news = await self.change_rules(ctx, channel, {}, restore=True)
+        await self._show(ctx, owner, channel, news)
+
+    async def _ask_rules(self, ctx: Context, owner: Owner, channel: int, group: int) -> None:
+        rules = (await self.look(ctx, channel)).rules
+        await ctx.form(forms.rules_form(GROUPS[group], rules, ctx.say, *owner, channel))
+
+    async def _set_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
+        changes = forms.read_rules(typed(ctx.interaction.data), await self.unit(ctx))
+        await self._save(ctx, owner, channel, changes)
+
+    async def _save(
+        self, ctx: Context, owner: Owner, channel: int, changes: Mapping[str, object]
+    ) -> None:
+        rules = (await self.look(ctx, channel)).rules
+        if rules.changed(changes) == rules:
+            changes = {}  # or looking at a form would stop a channel from following the server
+        await self._show(ctx, owner, channel, await self.change_rules(ctx, channel, changes))
+
+    async def _ask_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
+        settings = (await self.look(ctx)).server.settings
+        await ctx.form(forms.chips_form(settings, ctx.say, *owner, channel))
+
+    async def _set_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
+        answers = typed(ctx.interaction.data)
+        news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, old))
+        await self._show(ctx, owner, channel, news)
+
+    async def _show_channels(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
+    ) -> None:
+        await ctx.update(**panel.channels(await self.look(ctx, channel), owner, news, ctx.say))
+
+    async def _allow(self, ctx: Context, owner: Owner, channel: int) -> None:
+        chosen = tuple(map(int, ctx.chosen))
+        news = await self.change_settings(ctx, lambda old: replace(old, channels=chosen))
+        await self._show_channels(ctx, owner, channel, news)
+
+
+def _at(ctx: Context, channel: int) -> Request:
+    """Return the request as if it came from this channel. Only the asker's own can be a thread."""
+    request = ctx.request
+    return request if channel == request.channel else request._replace(channel=channel, parent=None)
