@@ -20,7 +20,7 @@ from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.reports.rules_text import by_group
 from bot.ui.setup.forms import SETTINGS
-from bot.ui.setup.panel import page
+from bot.ui.setup.panel import EDGE_EXPLAINED, page
 from bot.ui.setup.summary import heading, preset_and_edge, reach, settings_said, warnings
 from bot.words import joined, msg
 from cogs.admin_setup import SetupCog
@@ -99,7 +99,8 @@ class AdminSettings(SetupCog):
             source = joined([source, msg("`restore:True` drops them.")])
         about = [heading(setup), source, preset_and_edge(setup.rules, edge)]
         groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
-        await ctx.private(embed=page(ctx.say, [news, *warnings(setup, edge)], about, groups))
+        embed = page(ctx.say, [news, *warnings(setup, edge)], about, groups)
+        await ctx.private(embed=embed.set_footer(text=ctx.say(EDGE_EXPLAINED)))
 
     @app_commands.command(description="See or change this server's settings")
     @app_commands.describe(
@@ -140,7 +141,7 @@ class AdminSettings(SetupCog):
         news = await self.change_settings(ctx, change) if changes or listing else None
         setup = await self.look(ctx)
         said = settings_said(setup.server.settings, setup.guild).values()
-        about = [msg("**The whole server's settings**"), *said]
+        about = [msg("**Settings**"), *said]
         await ctx.private(embed=page(ctx.say, [news, *warnings(setup)], about))
 
 

@@ -33,7 +33,7 @@ DESCRIPTIONS: Mapping[str, Description] = {
     ),
     "hit_soft_17": Description(
         msg_in("rule", "Soft 17"),
-        msg("The dealer hits a 17 that counts an ace as 11"),
+        msg("Whether the dealer hits a 17 that counts an ace as 11"),
         _either(msg("Dealer hits soft 17"), msg("Dealer stands on soft 17")),
     ),
     "blackjack_pays": Description(

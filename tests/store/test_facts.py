@@ -36,7 +36,7 @@ ACTIONS = [
     (
         "settings",
         f"channels={CHANNEL}, starting_chips=2,500, daily_chips=0, gifts=False, unit=a, unit=*",
-        f"Play in {HERE} · New players start with 2,500 · Daily gift 0 · Gifts off · "
+        f"Play only in {HERE} · New players get 2,500 · No daily gift or rescues · Gifts off · "
         r"Chips are called a, unit=\*",
     ),
     ("settings", "channels=all, unit=True", "Play in every channel · Chips are called True"),

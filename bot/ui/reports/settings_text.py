@@ -11,7 +11,9 @@ def setting_said(key: str, value: Any) -> Text:
     """Say how one field of `Settings` stands, in a few words."""
     match key:
         case "channels" if value:
-            return msg("Play in {channels}", channels=listed(f"<#{channel}>" for channel in value))
+            return msg(
+                "Play only in {channels}", channels=listed(f"<#{channel}>" for channel in value)
+            )
         case "channels":
             return msg("Play in every channel")
         case "starting_chips":

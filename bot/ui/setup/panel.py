@@ -17,6 +17,8 @@ from bot.words import Language, Text, joined, msg, msg_in
 
 Parts = dict[str, Any]
 
+EDGE_EXPLAINED = msg("Edge: the average gain on a bet, given perfect play")
+
 
 def home(
     setup: Setup, owner: tuple[int, int], edge: float | None, news: Text | None, say: Language
@@ -26,18 +28,24 @@ def home(
         heading(setup),
         reach(setup),
         preset_and_edge(rules, edge),
-        in_brief(rules, "decks", "blackjack_pays", "min_bet", "max_bet", "pace"),
+        in_brief(rules, "min_bet", "max_bet"),
+        in_brief(rules, "pace", "seats"),
     ]
-    said = settings_said(setup.server.settings, setup.guild).values()
-    about_server = [msg("**The whole server's settings**"), joined(said, " · ")]
+    about_server = [] if setup.channel else _settings(setup)
     embed = page(say, [news, *warnings(setup, edge)], about_rules, about_server)
+    embed.set_footer(text=say(EDGE_EXPLAINED))
 
     def group(place: int, row: int) -> Button:
         return button(say(GROUPS[place].name), "setup-rules", *ids, place, row=row)
 
     current = preset_of(rules)
     presets = [
-        Option(key, say(preset.name), say(preset.summary), preset is current)
+        Option(
+            key,
+            say(msg("Preset: {name}", name=preset.name)),
+            say(preset.summary),
+            preset is current,
+        )
         for key, preset in PRESETS.items()
     ]
     controls = [
@@ -48,7 +56,7 @@ def home(
         group(1, row=1),
         *[group(place, row=2) for place in range(2, len(GROUPS))],
         channel_select(
-            say(msg("Set one channel's or forum's rules")),
+            say(msg("Rules for one channel or forum")),
             "setup-place",
             *owner,
             kinds=KINDS,
@@ -67,12 +75,12 @@ def home(
 def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Language) -> Parts:
     settings, ids = setup.server.settings, (*owner, setup.channel)
     about = [
-        settings_said(settings, setup.guild)["channels"],
-        msg("Choose up to {most}. Threads and posts follow their channel.", most=MOST_ALLOWED),
+        None if news else settings_said(settings, setup.guild)["channels"],
+        msg("Choose up to {most} channels. Their threads and posts follow.", most=MOST_ALLOWED),
     ]
     controls = [
         channel_select(
-            say(msg("Choose where blackjack is played")),
+            say(msg("Choose where to play")),
             "setup-allow",
             *ids,
             kinds=KINDS,
@@ -90,6 +98,14 @@ def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Langu
         ),
     ]
     return {"embed": page(say, [news, *warnings(setup)], about), "view": view(controls)}
+
+
+def _settings(setup: Setup) -> list[Text]:
+    """Return the settings, two to a line."""
+    said = settings_said(setup.server.settings, setup.guild)
+    where, rest = said.pop("channels"), list(said.values())
+    pairs = [joined(rest[at : at + 2], " · ") for at in range(0, len(rest), 2)]
+    return [msg("**Settings**"), *pairs, where]
 
 
 def page(say: Language, *paragraphs: Iterable[Text | None]) -> discord.Embed:

@@ -53,10 +53,10 @@ def reach(setup: Setup) -> Message | None:
             msg("These keep their own rules: {channels}", channels=mentions(own)) if own else None
         )
     if setup.has_own_rules:
-        return msg("It has its own rules, which the server's do not change.")
+        return msg("It has its own, apart from the server's.")
     if setup.parent in setup.server.channel_rules:
         return msg("It follows {channel}.", channel=f"<#{setup.parent}>")
-    return msg("It follows the server, until you change a rule here.")
+    return msg("It follows the server until you change one.")
 
 
 def preset_and_edge(rules: Rules, edge: float | None) -> Message:
@@ -64,22 +64,16 @@ def preset_and_edge(rules: Rules, edge: float | None) -> Message:
     name = preset.name if preset else msg("Custom rules")
     if edge is None:
         return joined([name, msg("The house edge is not ready yet.")], " · ")
-    share, amount = figure(abs(edge), ".2%"), figure(abs(edge) * 1000, ".1f")
+    share = figure(abs(edge), ".2%")
+    worth = msg("House edge: **{edge}**", edge=share)
     if edge < 0:
-        worth = msg(
-            "Players' edge: **{edge}**, or {amount} of each 1,000 bet", edge=share, amount=amount
-        )
-    else:
-        worth = msg(
-            "House edge: **{edge}**, or {amount} of each 1,000 bet", edge=share, amount=amount
-        )
+        worth = msg("Players' edge: **{edge}**", edge=share)
     return joined([name, worth], " · ")
 
 
 def settings_said(settings: Settings, guild: discord.Guild | None) -> dict[str, Text]:
     """Say how each setting stands, by the name of its field. Deleted channels are left out."""
     said = {key: setting_said(key, value) for key, value in asdict(settings).items()}
-    del said["channels"]  # it is the longest, so it goes last
     if (left := existing(guild, settings.channels)) or not settings.channels:
         return said | {"channels": setting_said("channels", left)}
     return said | {"channels": msg("Play in no channel")}
@@ -99,7 +93,7 @@ def what_changed(old: Setup, new: Setup) -> Message:
         return msg("Nothing changed.")
     lines = [msg("✅ **Saved:** {changes}", changes=joined(changes, " · "))]
     if rules:
-        lines.append(msg("This holds from the next round that has no bet on it yet."))
+        lines.append(msg("From the next round with no bet on it yet."))
     if was.starting_chips != now.starting_chips:
         lines.append(msg("Those who have a wallet keep what is in it."))
     return joined(lines, "\n")
