@@ -6,7 +6,7 @@ from bot.store.database import Transaction
 
 
 class Entry(NamedTuple):
-    """A movement as its wallet saw it. `other` is the giver, receiver or manager."""
+    """One change of a wallet. `other` is the giver, receiver or manager."""
 
     id: int
     at: int

@@ -32,7 +32,7 @@ class Result(NamedTuple):
 
 @dataclass
 class Skill:
-    """The costs are expected values, in hundredths of a chip. No wallet ever sees them."""
+    """The costs are expected values, in hundredths of a chip. They are never paid."""
 
     decisions: int = 0
     correct: int = 0
