@@ -22,7 +22,7 @@ from tests.loopback.screen import Message
 from tests.loopback.user import User
 
 _CHANNELS_A_SERVER = 100
-_SHOULD_HIT = re.compile(r"(hard (\d|1[0-3])|soft 1[2-7])\n👉")
+_SHOULD_HIT = re.compile(r"You (\d|1[0-3]|soft 1[2-7])\n")
 
 
 class Seat(NamedTuple):

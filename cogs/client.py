@@ -24,8 +24,10 @@ from bot.ui.images.card_emojis import CardEmojis
 from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
 from cogs.base import BaseCog
+from cogs.betting import Betting
 from cogs.discord_time import follow_id, follow_responses
 from cogs.dispatcher import Dispatcher
+from cogs.double_taps import DoubleTaps
 from cogs.history import History
 from cogs.leaderboard import Leaderboard
 from cogs.my_data import MyData
@@ -93,9 +95,11 @@ class Cutcard(commands.AutoShardedBot):
             default_permissions=discord.Permissions(manage_guild=True),
         )
         parts = self.casino, self.dispatcher
+        at_table = *parts, self._messages, DoubleTaps()
         await self._add_group(
             players,
-            Play(*parts, self._messages),
+            Betting(*at_table),
+            Play(*at_table),
             Wallet(*parts),
             MyData(*parts),
             Stats(*parts),

@@ -17,6 +17,7 @@ from bot.store.faults import Fault
 from bot.store.interactions import Redelivered
 from bot.ui.buttons import read_id
 from bot.ui.delivery.patience import Patience
+from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.words import msg, plural
 from cogs.context import Context
@@ -46,6 +47,7 @@ class Dispatcher:
     def __init__(self, clock: Clock, registry: CollectorRegistry) -> None:
         self._clock = clock
         self.routes: dict[str, Route] = {}
+        self.notes = PrivateNotes(clock)
         self._refusals = Throttle(clock.now)
         self._costs = Throttle(clock.now)
         self._recent: set[int] = set()
@@ -109,6 +111,8 @@ class Dispatcher:
         finally:
             ctx.abandon()
             del self._serving[ctx]
+        if interaction.message and not interaction.message.flags.ephemeral:
+            self.notes.keep(ctx)  # or answers to a table's buttons would push it off the screen
         self._outcomes[outcome].inc()
         self._seconds.observe((self._clock.now() - began) / 1000)
 

@@ -29,8 +29,13 @@ def text(message):
 
 
 def buttons(message, enabled_only=True):
-    rows = [row.children for row in message.components]
-    return {b.label: b.custom_id for row in rows for b in row if not (enabled_only and b.disabled)}
+    """Return a message's button ids by label. `Again 100` counts as `Again`."""
+    found = [b for row in message.components for b in row.children if hasattr(b, "label")]
+    return {
+        re.sub(r"^Again .*", "Again", b.label): b.custom_id
+        for b in found
+        if not (enabled_only and b.disabled)
+    }
 
 
 def private(result):
@@ -99,7 +104,8 @@ class Club:
         return self.now(result.response)
 
     async def press(self, who, message, label):
-        return await who.click(self.now(message, who), label=label)
+        message = self.now(message, who)
+        return await who.click(message, custom_id=buttons(message, enabled_only=False)[label])
 
     async def press_id(self, who, message, custom_id):
         """Press a button as it was, from a screen that has not caught up with the message."""
@@ -117,7 +123,9 @@ class Club:
         return self.channel.threads[-1]
 
     async def bet(self, who, message, main="100", **others):
-        form = await self.press(who, message, "Bet")
+        """Bet through the form, by the id that Bet has whether or not the table shows it now."""
+        _, _, at = buttons(self.now(message))["Join"].split(":", 2)
+        form = await self.press_id(who, message, f"bj:bet:{at}")
         return await who.submit_modal(form, {"main": main, **others})
 
     async def balance(self, who):

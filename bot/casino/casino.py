@@ -6,11 +6,13 @@ from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
 from bot.casino.deadlines import Deadlines
 from bot.casino.live_table import LiveTable
+from bot.casino.open_hands import OpenHands
 from bot.casino.reports import Reports
 from bot.casino.seating import Seating
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
 from bot.casino.table_runner import TableRunner
+from bot.casino.time_outs import TimeOuts
 from bot.casino.visibility import Show, Visibility
 from bot.engine.fairness import Chance
 from bot.store.database import Database
@@ -27,8 +29,10 @@ class Casino:
         self.tables = TableRunner(database, self.servers, clock, chance, self)
         self.visibility = Visibility(self.tables, clock, shards, show)
         self._deadlines = Deadlines(database, self.tables, self.visibility, clock, shards)
+        self.open_hands = OpenHands(self.tables)
+        self.time_outs = TimeOuts()
         self.bank = Bank(database, self.tables, self.servers, clock)
-        self.seating = Seating(self.tables, self.servers, self.bank, clock)
+        self.seating = Seating(database, self.tables, self.servers, self.bank, clock)
         self.admin = Admin(self.bank, self.tables, self.servers, clock)
         self.coaching = Coaching(database, self.tables, clock, shards.serves)
         self.reports = Reports(database, self.servers, self.coaching, clock)
@@ -48,7 +52,15 @@ class Casino:
 
     def stepped(self, live: LiveTable) -> None:
         self._deadlines.set_timer(live)
+        self.loaded(live)
         self.coaching.watch_for_quiet()
+
+    def loaded(self, live: LiveTable) -> None:
+        self.open_hands.follow(live)
+        self.time_outs.follow(live)
+
+    def balance_changed(self, player: int, balance: int) -> None:
+        self.open_hands.balance_changed(player, balance)
 
     def needs_pick_up(self, live: LiveTable) -> None:
         self._deadlines.pick_up_later(live)

@@ -1,8 +1,11 @@
 """A table while it is in memory."""
 
 import asyncio
+from collections.abc import Mapping
 
 from bot.casino.clock import Timer
+from bot.engine.chips import CHIP
+from bot.engine.round import Round
 from bot.engine.table import Table
 from bot.store.servers import Settings
 from bot.store.tables import Address, Player
@@ -28,7 +31,8 @@ class LiveTable:
         self.next_show: Timer | None = None  # the next try, after a failed one
         self.message: int | None = None
         self.ping: int | None = None
-        self.shown_round = 0  # the latest round whose commitment has been on screen
+        self.shown_version = 0  # the newest state that has been on screen
+        self.unseen: Round | None = None  # the round before, if its result never was on screen
 
     def player_of(self, user: int) -> int:
         """Return a Discord user's number as a player, or NOBODY if they are not at this table."""
@@ -36,6 +40,24 @@ class LiveTable:
             if player.user == user:
                 return number
         return NOBODY
+
+    def advance(self, after: Table, players: Mapping[int, Player]) -> None:
+        """Take on a committed state, and the players whose chips it moved."""
+        before, self.state = self.state, after
+        if after.seal is not before.seal:
+            is_unseen = self.shown_version < before.ended_version
+            self.unseen = after.overtaken or (before.round if is_unseen else None)
+        for number, player in players.items():
+            known = self.players.get(number)
+            self.players[number] = player._replace(paid=player.paid or (known and known.paid))
+        if len(self.players) > len(after.seats):
+            recalled = self.unseen.boxes if self.unseen else ()
+            named = after.players | {box.player for box in recalled}
+            self.players = {n: player for n, player in self.players.items() if n in named}
+
+    def cannot_bet(self, player: int) -> bool:
+        known = self.players.get(player)
+        return not known or known.is_barred or known.balance < self.state.rules.min_bet * CHIP
 
     def has_seated(self, user: int, now: int) -> bool:
         return self.state.seat(self.player_of(user), now) is not None

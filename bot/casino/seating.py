@@ -6,12 +6,12 @@ from typing import NamedTuple
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.live_table import NOBODY, ChannelTables, LiveTable
-from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.casino.parsing.stakes import TypedBet, read_stakes
 from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.casino.table_runner import TableRunner
 from bot.engine import commands
-from bot.engine.bets import Bet, check_limits, limits
+from bot.engine.bets import Bet
 from bot.engine.chips import CHIP
 from bot.engine.commands import Command
 from bot.engine.decide import check_seat
@@ -19,26 +19,30 @@ from bot.engine.fairness import hash_seed
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.engine.table import Table
+from bot.store import latest
 from bot.store.account import Account
 from bot.store.commits import Broke
+from bot.store.database import Database
 from bot.store.faults import Fault
-from bot.store.servers import Settings
 from bot.store.tables import Player
+from bot.words import msg
 
-MAX_SEED_LENGTH = 100
 
+class Offer(NamedTuple):
+    """What the bet form shows. `last` is the player's waiting bet, or else their last one."""
 
-class TypedBet(NamedTuple):
-    """A bet as the player typed it."""
-
-    main: str
-    pairs: str = ""
-    trio: str = ""
-    seed: str = ""
+    rules: Rules
+    balance: int
+    last: Bet | None
+    is_waiting: bool
 
 
 class Seating:
-    def __init__(self, tables: TableRunner, servers: Servers, bank: Bank, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, tables: TableRunner, servers: Servers, bank: Bank, clock: Clock
+    ) -> None:
+        self._database = database
         self._tables = tables
         self._servers = servers
         self._bank = bank
@@ -51,15 +55,19 @@ class Seating:
         room = self._tables.room(request.guild, request.channel)
         async with room.lock:
             live = await self._choose(room, request, rules)
-            await self._place(live, request, account, typed, rules, alone=True)
+            bet = self._read(live, request, account, typed, rules)
+            await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
 
     async def table(self, request: Request) -> LiveTable:
-        """Return the player's table. Without one, open one whose first round waits for friends."""
+        """Return the table where the player sits or last sat, or open one for friends."""
         room = self._tables.room(request.guild, request.channel)
         async with room.lock:
-            if mine := self._seated_at(await self._tables.working(room), request):
+            working = await self._tables.working(room)
+            if mine := self._seated_at(working, request):
                 return mine[0]
+            if last := await self._last_sat_at(working, request):
+                return last
             rules = await self._servers.rules_for_betting(request)
             account = await self._bank.enter(request)
             account.check_welcome(self._clock.now())
@@ -68,25 +76,51 @@ class Seating:
                 await self._sit(live, request, account, commands.Gather(account.id, rules))
         return live
 
-    async def offer_seat(self, request: Request, number: int) -> tuple[LiveTable, Rules]:
-        """Return a table and its next round's rules, or refuse before a form is filled in vain."""
+    async def offer_seat(self, request: Request, number: int) -> Offer:
+        """Return what the bet form shows, or refuse before it is filled in vain."""
         live, rules = await self._for_betting(request, number)
-        check_seat(live.state, live.player_of(request.user), rules, self._clock.now())
-        return live, live.state.next_rules(rules)
+        player, now = live.player_of(request.user), self._clock.now()
+        check_seat(live.state, player, rules, now)
+        rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
+        account = await self._bank.look_up(request.guild, request.user)
+        if not account:
+            return Offer(rules, live.settings.starting_chips, None, False)
+        account.check_welcome(now)
+        if not waiting and account.balance < rules.min_bet * CHIP:
+            raise Broke(rules.min_bet * CHIP, account.balance, live.settings)
+        last = waiting or await self._database.read(lambda tx: latest.bet(tx, account))
+        return Offer(rules, account.balance, last, waiting is not None)
 
     async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
+        """Bet at one table, in place of any bet that the player has waiting there."""
         live, rules = await self._for_betting(request, number)
-        await self._place(live, request, await self._bank.enter(request), typed, rules, alone=False)
+        account = await self._bank.enter(request)
+        bet = self._read(live, request, account, typed, rules)
+        await self._sit(live, request, account, commands.ChangeBet(bet, rules))
         await self._vacate_others(live, request)
         return live
 
-    async def again(self, request: Request, number: int, after: int) -> LiveTable:
+    async def join(self, request: Request, number: int) -> LiveTable:
+        """Bet the player's last main stake if it is modest and allowed here, or else the least."""
+        live, rules = await self._for_betting(request, number)
+        account, frozen = await self._bank.enter(request), live.state.next_rules(rules)
+        last = await self._database.read(lambda tx: latest.bet(tx, account))
+        least, most = frozen.min_bet * CHIP, min(frozen.max_bet * CHIP, account.balance // 10)
+        main = last.main if last and least <= last.main <= most else least
+        bet = Bet(account.id, main, 0, 0, str(request.interaction), "", _is_unannounced(live.state))
+        await self._sit(live, request, account, commands.PlaceBet(bet, rules))
+        await self._vacate_others(live, request)
+        return live
+
+    async def again(
+        self, request: Request, number: int, after: int, main: int | None = None
+    ) -> LiveTable:
         live, rules = await self._for_betting(request, number)
         player = live.player_of(request.user)
         if player and live.players[player].name != request.name:
             await self._bank.enter(request)
         self._bank.check_open(request.guild)
-        again = commands.BetAgain(player, after, str(request.interaction), rules)
+        again = commands.BetAgain(player, after, str(request.interaction), rules, main)
         await self._tables.apply(live, again, request.interaction)
         await self._vacate_others(live, request)
         return live
@@ -99,9 +133,9 @@ class Seating:
         await self._tables.apply(live, play, request.interaction)
         return live
 
-    async def leave(self, request: Request, number: int) -> LiveTable:
+    async def leave(self, request: Request, number: int, keep_hand: bool = False) -> LiveTable:
         live = await self._tables.get(request.guild, request.channel, number)
-        leave = commands.Leave(live.player_of(request.user))
+        leave = commands.Leave(live.player_of(request.user), keep_hand)
         await self._tables.apply(live, leave, request.interaction)
         return live
 
@@ -114,7 +148,9 @@ class Seating:
         rules = await self._servers.rules_for_betting(request)
         live = await self._tables.get(request.guild, request.channel, number)
         if number > rules.tables and not live.state.deadline:
-            raise Refusal("This channel has fewer tables now. `/blackjack play` finds you a seat.")
+            raise Refusal(
+                msg("This channel has fewer tables now. `/blackjack play` finds you a seat.")
+            )
         return live, rules
 
     def _seated_at(self, tables: list[LiveTable], request: Request) -> list[LiveTable]:
@@ -122,6 +158,19 @@ class Seating:
         user, now = request.user, self._clock.now()
         mine = [live for live in tables if live.has_seated(user, now)]
         return sorted(mine, key=lambda live: live.player_of(user) not in live.state.stakes)
+
+    async def _last_sat_at(self, tables: list[LiveTable], request: Request) -> LiveTable | None:
+        """Return the player's last table here, if it is in use or still shows their round."""
+        account = await self._bank.look_up(request.guild, request.user)
+        if not account:
+            return None
+        number = await self._database.read(lambda tx: latest.table_in(tx, account, request.channel))
+        for live in tables:
+            state = live.state
+            shows_theirs = state.round and state.round.box(account.id) and not state.gathering
+            if state.number == number and (shows_theirs or state.seated(self._clock.now())):
+                return live
+        return None
 
     async def _choose(self, room: ChannelTables, request: Request, rules: Rules) -> LiveTable:
         working, now = await self._tables.working(room), self._clock.now()
@@ -140,35 +189,28 @@ class Seating:
                 check_seat(live.state, NOBODY, rules, now)
                 return live
         raise Refusal(
-            "Every table in this channel is full. Try another channel or a thread, or wait: "
-            "a seat frees up as soon as its player misses a round."
+            msg(
+                "Every table in this channel is full. Try another channel or a thread, or wait: "
+                "a seat frees up as soon as its player misses a round."
+            )
         )
 
-    async def _place(
-        self,
-        live: LiveTable,
-        request: Request,
-        account: Account,
-        typed: TypedBet,
-        rules: Rules,
-        alone: bool,
-    ) -> None:
+    def _read(
+        self, live: LiveTable, request: Request, account: Account, typed: TypedBet, rules: Rules
+    ) -> Bet:
         account.check_welcome(self._clock.now())
-        if len(typed.seed) > MAX_SEED_LENGTH:
-            raise Refusal(f"A seed can be at most {MAX_SEED_LENGTH} characters long.")
-        frozen = live.state.next_rules(rules)
-        main, pairs, trio = _read_stakes(typed, account.balance, frozen, live.settings)
+        state = live.state
+        waiting, frozen = state.bet_of(account.id), state.next_rules(rules)
+        funds = account.balance + (waiting.total if waiting else 0)
+        stakes = read_stakes(typed, funds, frozen, live.settings)
         seed = hash_seed(typed.seed.strip())
-        unannounced = not live.state.version or live.shown_round < live.state.next_seal.round
-        bet = Bet(account.id, main, pairs, trio, str(request.interaction), seed, unannounced)
-        check_limits(bet, frozen)
-        await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone))
+        return Bet(account.id, *stakes, str(request.interaction), seed, _is_unannounced(state))
 
     async def _sit(
         self, live: LiveTable, request: Request, account: Account, command: Command
     ) -> None:
         self._bank.check_open(request.guild)
-        newcomer = account.id, Player(account.user_id, account.name, account.balance)
+        newcomer = account.id, Player.of(account, self._clock.now())
         await self._tables.apply(live, command, request.interaction, newcomer)
 
     async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
@@ -191,21 +233,6 @@ class Seating:
         )
 
 
-def _read_stakes(
-    typed: TypedBet, balance: int, rules: Rules, settings: Settings
-) -> tuple[int, int, int]:
-    def read(text: str, funds: int) -> int:
-        try:
-            return parse_amount(
-                text, balance=funds, ceiling=rules.max_bet * CHIP, unit=settings.unit
-            )
-        except Refusal as refusal:
-            raise Refusal(f"{refusal} {limits(rules)}") from None
-
-    pairs, trio = (read(text, balance) if text.strip() else 0 for text in (typed.pairs, typed.trio))
-    # `all` and `half` mean what is left after the side bets.
-    left = max(balance - pairs - trio, 0)
-    main = read(typed.main, left)
-    if needs_balance(typed.main) and left < rules.min_bet * CHIP:
-        raise Broke(rules.min_bet * CHIP + pairs + trio, balance, settings)
-    return main, pairs, trio
+def _is_unannounced(table: Table) -> bool:
+    """Say whether the next round's commitment can't be read yet. The last round's Verify has it."""
+    return table.round is None or table.live is not None

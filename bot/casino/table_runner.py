@@ -21,6 +21,7 @@ from bot.store.event_log import Damaged, step_row
 from bot.store.faults import FaultLog
 from bot.store.movements import movements_of
 from bot.store.tables import Player
+from bot.words import msg
 
 _IDLE_SECONDS = 300
 _WHILE_PAUSED = commands.Expire | commands.Pause | commands.Leave | commands.Close
@@ -31,6 +32,12 @@ class Listener(Protocol):
 
     def stepped(self, live: LiveTable) -> None:
         """A step was committed, so the table's deadline may have changed."""
+
+    def loaded(self, live: LiveTable) -> None:
+        """The table was read from the database."""
+
+    def balance_changed(self, player: int, balance: int) -> None:
+        """A step moved chips of a wallet, which may have hands at other tables too."""
 
     def needs_pick_up(self, live: LiveTable) -> None:
         """The table has no running timer. It must soon be loaded, given one and shown."""
@@ -60,7 +67,7 @@ class TableRunner:
             room = self.rooms[channel] = ChannelTables(guild, channel)
             self._tidying = self._tidying or self._clock.later(_IDLE_SECONDS, self._tidy)
         elif room.guild != guild:
-            raise Refusal("That table belongs to another server.")
+            raise Refusal(msg("That table belongs to another server."))
         room.used = self._clock.now()
         return room
 
@@ -130,7 +137,7 @@ class TableRunner:
 
     async def save_messages(self, live: LiveTable) -> None:
         """Remember where a table is shown. If that fails, its next press says where."""
-        shown = live.address, live.shown_round, live.message, live.ping
+        shown = live.address, live.message, live.ping
         with suppress(Unavailable):
             await self._database.write(lambda tx: tables.save_messages(tx, *shown))
 
@@ -179,31 +186,28 @@ class TableRunner:
     ) -> None:
         before, (events, after) = live.state, decision
         row, moved = step_row(after, events), movements_of(before, events)
-        step = Step(
-            live.address.guild,
-            before,
-            after,
-            row,
-            moved,
-            interaction,
-            live.shown_round,
-            live.settings,
-        )
+        step = Step(live.address.guild, before, after, row, moved, interaction, live.settings)
         try:
             players = await self._committer.save(step)
         except BaseException as error:
             if not isinstance(error, Refusal):  # the commit may have happened all the same
                 self.doubt(live)
             raise
-        live.state, live.owed_time = after, False
-        if newcomer:
-            live.players[newcomer[0]] = newcomer[1]
-        live.players |= players
-        if len(live.players) > len(after.seats):
-            named = after.players
-            live.players = {n: player for n, player in live.players.items() if n in named}
+        live.owed_time = False
+        live.advance(after, dict([newcomer]) | players if newcomer else players)
         self.steps += 1
         self._listener.stepped(live)
+        for number, player in players.items():
+            self._listener.balance_changed(number, player.balance)
+        if after.ended_version > before.version:
+            await self._free_unusable_seats(live)
+
+    async def _free_unusable_seats(self, live: LiveTable) -> None:
+        """At a round's end, unseat those who cannot bet again, so that nobody waits for them."""
+        for seat in live.state.seats:
+            if not live.state.live and not seat.bet and live.cannot_bet(seat.player):
+                with suppress(Refusal, Unavailable):  # the seat lapses by itself in a minute
+                    await self._commit(live, self._decide(live, commands.Leave(seat.player)))
 
     async def _load(self, live: LiveTable) -> None:
         if live.loaded:
@@ -224,9 +228,11 @@ class TableRunner:
         self._faults.worked(loading)
         live.settings = (await self._servers.get(guild)).settings
         live.state, live.players = stored.state, stored.players
-        live.shown_round = max(live.shown_round, stored.shown_round)
+        live.shown_version = live.shown_version or stored.state.version
+        live.unseen = stored.state.overtaken
         live.message, live.ping = live.message or stored.message, live.ping or stored.ping
         live.loaded, live.owed_time = True, stored.state.deadline is not None
+        self._listener.loaded(live)
         if live.owed_time:
             self._listener.needs_pick_up(live)
         if barred:

@@ -25,13 +25,22 @@ class PlaceBet:
 
 
 @dataclass(frozen=True, slots=True)
+class ChangeBet:
+    """Bet on the next round, in place of any bet that the player has waiting."""
+
+    bet: Bet
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
 class BetAgain:
-    """Repeat the player's stakes of round `after`, on the round that follows it."""
+    """Repeat the player's stakes of round `after` on the next one, or with another `main` bet."""
 
     player: int
     after: int
     interaction: str
     rules: Rules
+    main: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,4 +88,5 @@ class Close:
     """Refund undealt bets, stand every hand and clear the seats."""
 
 
-Command = Gather | PlaceBet | BetAgain | Play | TakeHint | Leave | Expire | Pause | Resume | Close
+Betting = Gather | PlaceBet | ChangeBet | BetAgain
+Command = Betting | Play | TakeHint | Leave | Expire | Pause | Resume | Close

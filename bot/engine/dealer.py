@@ -46,7 +46,7 @@ def judge(round_: Round, box: Box, move: Move, draw: Draw, at: int, missed: int 
         raise Refusal(joined([_NOT_NOW[move], instead]))
     takes_card = move is Move.HIT or move is Move.DOUBLE
     card = draw(round_.shoe, len(round_.drawn)) if takes_card else None
-    return Moved(box.player, move, at, card, _cost(box, move), None, missed)
+    return Moved(box.player, move, at, card, move_cost(box, move), None, missed)
 
 
 def require_turn(round_: Round, box: Box) -> tuple[Move, ...]:
@@ -78,7 +78,8 @@ def next_duty(round_: Round, draw: Draw, at: int, secret: bytes) -> PlayEvent | 
     return None
 
 
-def _cost(box: Box, move: Move) -> int:
+def move_cost(box: Box, move: Move) -> int:
+    """Return the chips that a move takes from the wallet."""
     if move is Move.INSURE:
         return box.bet.main // 2
     return box.bet.main if move is Move.DOUBLE or move is Move.SPLIT else 0

@@ -1,6 +1,5 @@
 """Judging commands: each becomes events, or a refusal that a player can read."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from bot.cards import Card
@@ -16,8 +15,9 @@ from bot.engine.round import Box, Phase, Round, next_shoe
 from bot.engine.rules import Rules
 from bot.engine.shoe import Draw, Shoe
 from bot.engine.table import Table, evolve
+from bot.words import joined, msg
 
-_HOW_TO_JOIN = "Press **Bet** to join this table, or use `/blackjack play` for one of your own."
+_HOW_TO_JOIN = msg("Press **Join** to sit here, or use `/blackjack play` for a table of your own.")
 
 
 class Decision(NamedTuple):
@@ -37,6 +37,9 @@ def decide(table: Table, command: Command, now: int, chance: Chance) -> Decision
             step.bet_again(command)
         case commands.PlaceBet():
             step.place_bet(command.bet, command.rules, command.alone)
+        case commands.ChangeBet():
+            step.refund(command.bet.player)
+            step.place_bet(command.bet, command.rules, alone=False)
         case commands.Gather():
             step.gather(command)
         case commands.TakeHint():
@@ -64,18 +67,16 @@ def reopen(table: Table, round_number: int, chance: Chance) -> Decision:
 
 
 def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
-    """Refuse a player who could not bet on the next round, whatever the amount."""
-    seat, bets = table.seat(player, now), table.bets
-    if seat and seat.bet:
+    """Refuse a player for whom the next round has no room."""
+    seat, seats = table.seat(player, now), table.next_rules(rules).seats
+    others = [bet for bet in table.bets if bet.player != player]
+    if len(others) >= seats or (not seat and len(table.seated(now)) >= seats):
         raise Refusal(
-            f"You already have {chips(seat.bet.total)} on the next round at table {table.number}. "
-            "`/blackjack leave` takes it back."
-        )
-    seats = table.next_rules(rules).seats
-    if len(bets) >= seats or (not seat and len(table.seated(now)) >= seats):
-        raise Refusal(
-            f"Table {table.number} is full. `/blackjack play` finds you another table if this "
-            "channel has one free; if not, try another channel or a thread."
+            msg(
+                "Table {table} is full. `/blackjack play` finds you another table if this "
+                "channel has one free; if not, try another channel or a thread.",
+                table=table.number,
+            )
         )
 
 
@@ -100,11 +101,21 @@ class _Step:
 
     def gather(self, command: commands.Gather) -> None:
         if self.table.seated(self.now):
-            raise Refusal(f"Table {self.table.number} is in use. {_HOW_TO_JOIN}")
+            in_use = msg("Table {table} is in use.", table=self.table.number)
+            raise Refusal(joined([in_use, _HOW_TO_JOIN]))
         self._adopt(command.rules)
         self.emit(events.Gathered(command.player, self.now))
 
     def place_bet(self, bet: Bet, rules: Rules, alone: bool) -> None:
+        if waiting := self.table.bet_of(bet.player):
+            raise Refusal(
+                msg(
+                    "You already have {amount} on the next round at table {table}. "
+                    "On the table, **Bet** changes it and **Leave** takes it back.",
+                    amount=chips(waiting.total),
+                    table=self.table.number,
+                )
+            )
         check_seat(self.table, bet.player, rules, self.now)
         self._adopt(rules)
         check_limits(bet, self.table.rules)
@@ -114,16 +125,20 @@ class _Step:
             self._deal()
 
     def bet_again(self, command: commands.BetAgain) -> None:
-        last, seat = self.table.round, self.table.seat(command.player, self.now)
-        if not last or self.table.live or last.number != command.after or (seat and seat.bet):
+        last, waiting = self.table.round, self.table.bet_of(command.player)
+        if not last or self.table.live or last.number != command.after or waiting:
             raise Stale
         box = last.box(command.player)
         if not box:
-            raise Refusal(
-                f"You weren't in that round, so there is no bet to repeat. {_HOW_TO_JOIN}"
-            )
-        bet = replace(box.bet, interaction=command.interaction, seed="", unannounced=False)
+            no_bet = msg("You weren't in that round, so there is no bet to repeat.")
+            raise Refusal(joined([no_bet, _HOW_TO_JOIN]))
+        main = box.bet.main if command.main is None else command.main
+        bet = Bet(box.player, main, box.bet.pairs, box.bet.trio, command.interaction)
         self.place_bet(bet, command.rules, alone=False)
+
+    def refund(self, player: int) -> None:
+        if bet := self.table.bet_of(player):
+            self.emit(events.BetRefunded(player, bet.total))
 
     def play(self, command: commands.Play) -> None:
         round_, box = self._decision(command)
@@ -133,19 +148,20 @@ class _Step:
     def take_hint(self, command: commands.TakeHint) -> None:
         round_, box = self._decision(command)
         if not round_.rules.hints:
-            raise Refusal("Hints are off at this table. **Review** works after the round.")
+            raise Refusal(msg("Hints are off at this table. **Review** works after the round."))
         dealer.require_turn(round_, box)
         self.emit(events.Hinted(command.player))
 
     def leave(self, player: int, keep_hand: bool) -> None:
-        seat = self.table.seat(player, self.now)
-        if not seat:
+        if not self.table.seat(player, self.now):
             raise Refusal(
-                f"You have no seat at table {self.table.number}, so there is nothing to leave. "
-                "Press **Bet** if you want one."
+                msg(
+                    "You have no seat at table {table}, so there is nothing to leave. "
+                    "Press **Join** if you want one.",
+                    table=self.table.number,
+                )
             )
-        if seat.bet:
-            self.emit(events.BetRefunded(player, seat.bet.total))
+        self.refund(player)
         if not (keep_hand and self.table.live and self.table.live.box(player)):
             self.emit(events.Left(player))
 
@@ -163,7 +179,9 @@ class _Step:
             self._deal()
         else:
             idle = [t.player for t in self.table.turns if t.deadline and t.deadline <= self.now]
-            # An idle player stands on every split hand at once, but after insurance gets a turn.
+            for player in idle:
+                self.refund(player)  # or the next round would wait for them too
+            # An idle player stands on every split hand at once.
             while (live := self.table.live) and live.phase is round_.phase:
                 if not self._force(live, idle, Forced.IDLE):
                     break
@@ -174,14 +192,23 @@ class _Step:
         while self.events:
             self._do_duties()
             if round_ := self.table.live:
-                present = [seat.player for seat in self.table.seats]
-                away = [box.player for box in round_.boxes if box.player not in present]
-                if not (away and self._force(round_, away, Forced.AWAY)):
+                if not self._move_for_absent(round_):
                     return
             elif self._bets_are_in():
                 self._deal()
             else:
                 return
+
+    def _move_for_absent(self, round_: Round) -> bool:
+        """Move for a player who has left, or who timed out on insurance and now holds up play."""
+        present = [seat.player for seat in self.table.seats]
+        away = [box.player for box in round_.boxes if box.player not in present]
+        if away and self._force(round_, away, Forced.AWAY):
+            return True
+        awaited = round_.awaited
+        if all(box.forced is Forced.IDLE for box in awaited):
+            return self._force(round_, [box.player for box in awaited], Forced.IDLE)
+        return False
 
     def _adopt(self, rules: Rules) -> None:
         """Open the table if it is new. The next round's rules follow until its first bet."""
@@ -197,10 +224,9 @@ class _Step:
             raise Stale
         box, turn = round_.box(press.player), self.table.turn(press.player)
         if not box or not turn:
-            seat = self.table.seat(press.player, self.now)
-            if seat and seat.bet:
-                raise Refusal("You are not in this round. You will be dealt in when it ends.")
-            raise Refusal(f"These are someone else's cards. {_HOW_TO_JOIN}")
+            if self.table.bet_of(press.player):
+                raise Refusal(msg("You are not in this round. You will be dealt in when it ends."))
+            raise Refusal(joined([msg("These are someone else's cards."), _HOW_TO_JOIN]))
         if not turn.version <= press.version <= self.table.version:
             raise Stale
         return round_, box

@@ -40,7 +40,7 @@ class Box(NamedTuple):
     hands: tuple[PlayerHand, ...]
     active: int | None = None  # which hand is to be played; None when all are finished
     insurance: int | None = 0  # None until the player has answered
-    forced: Forced | None = None
+    forced: Forced | None = None  # why the table made their latest move, if it did
     returned: int | None = None  # None until settled
 
     @property
@@ -160,7 +160,7 @@ def evolve_round(round_: Round, event: PlayEvent) -> Round:
     if isinstance(event, Settled):
         box = box._replace(returned=event.returned)
     elif isinstance(event, Moved) and event.move in INSURANCE_MOVES:
-        box = box._replace(insurance=event.stake)
+        box = box._replace(insurance=event.stake, forced=event.forced)
     else:
         box = _played(box, event, round_.rules)
         round_ = round_.take(event.card) if event.card else round_
@@ -186,7 +186,7 @@ def _played(box: Box, event: Moved | Drew, rules: Rules) -> Box:
     if box.active is None:
         raise ValueError(f"player {box.player} has no hand to play")
     hand = box.hands[box.active].take(event.card) if event.card else box.hands[box.active]
-    move, forced = (event.move, event.forced) if isinstance(event, Moved) else (None, None)
+    move, forced = (event.move, event.forced) if isinstance(event, Moved) else (None, box.forced)
     if move is Move.SPLIT:
         became = [PlayerHand.of(card, stake=hand.stake, split=True) for card in hand.cards]
     elif move is Move.DOUBLE:
@@ -196,7 +196,7 @@ def _played(box: Box, event: Moved | Drew, rules: Rules) -> Box:
     else:
         became = [hand]
     hands = (*box.hands[: box.active], *became, *box.hands[box.active + 1 :])
-    return box._replace(hands=hands, active=_active(hands, rules), forced=forced or box.forced)
+    return box._replace(hands=hands, active=_active(hands, rules), forced=forced)
 
 
 def _active(hands: tuple[PlayerHand, ...], rules: Rules) -> int | None:

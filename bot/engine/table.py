@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from bot.engine.bets import Bet
 from bot.engine.events import (
+    BetPlaced,
     BetRefunded,
     Committed,
     Dealt,
     Drew,
     Event,
+    Forced,
     Gathered,
     Left,
     Moved,
@@ -26,6 +28,8 @@ from bot.engine.rules import Rules
 
 SEAT_LAPSE_MS = 60_000
 PAUSE_MS = 15 * 60_000
+UNHURRIED_MS = 10 * 60_000  # for a move, while nobody waits
+_USUAL_TURN_SECONDS = Rules().turn_seconds
 _UNSEALED = Seal(0, "", b"")
 
 
@@ -78,6 +82,13 @@ class Table(NamedTuple):
     def bets(self) -> tuple[Bet, ...]:
         return tuple([seat.bet for seat in self.seats if seat.bet])
 
+    def bet_of(self, player: int) -> Bet | None:
+        """Return a player's bet on the next round."""
+        for seat in self.seats:
+            if seat.player == player:
+                return seat.bet
+        return None
+
     def seated(self, now: int) -> tuple[Seat, ...]:
         """Return the seats that have not lapsed."""
         return tuple([s for s in self.seats if s.bet or s.lapses is None or s.lapses > now])
@@ -118,10 +129,23 @@ class Table(NamedTuple):
         return stakes
 
     @property
+    def is_solo(self) -> bool:
+        """Say whether a round is in play, and only one player has chips on the table."""
+        return self.live is not None and len(self.live.boxes) == 1 and len(self.stakes) == 1
+
+    @property
+    def is_unhurried(self) -> bool:
+        """Say whether the hand in play keeps nobody waiting, and no manager has set it a clock."""
+        round_ = self.live
+        return bool(round_ and round_.rules.turn_seconds == _USUAL_TURN_SECONDS and self.is_solo)
+
+    @property
     def deadline(self) -> int | None:
         """Return when the table next acts by itself. None: nothing is at stake."""
         if self.live:
             due = min([turn.deadline for turn in self.turns if turn.deadline is not None])
+            if self.is_unhurried:
+                due += UNHURRIED_MS - _USUAL_TURN_SECONDS * 1000
         elif self.bets:
             due = self.betting_since + self.rules.bet_seconds * 1000
             if not self.gathering:
@@ -170,8 +194,12 @@ def _reseated(table: Table, event: SeatEvent) -> Table:
         by_player = {seat.player: seat for seat in table.seated(event.at)}
         seats = tuple((by_player | {new.player: new}).values())
     at_stake = table.live or any(seat.bet for seat in seats)
+    turns = table.turns
+    if isinstance(event, BetPlaced) and table.is_solo and event.bet.player not in table.stakes:
+        turns = _restarted(table, event.at)  # someone waits from now on
     return table._replace(
         version=table.version + 1,
+        turns=turns,
         seats=seats,
         betting_since=since,
         gathering=gathering,
@@ -205,10 +233,12 @@ def _played(table: Table, event: PlayEvent) -> Table:
     version, round_ = table.version + 1, evolve_round(table.round, event)
     if isinstance(event, RoundEnded):
         lapses = event.at + SEAT_LAPSE_MS
+        timed_out = [box.player for box in round_.boxes if box.forced is Forced.IDLE]
+        kept = [seat for seat in table.seats if seat.bet or seat.player not in timed_out]
         return table._replace(
             version=version,
             round=round_,
-            seats=tuple([Seat(seat.player, seat.bet, lapses) for seat in table.seats]),
+            seats=tuple([Seat(seat.player, seat.bet, lapses) for seat in kept]),
             turns=(),
             betting_since=event.at,
             paused_until=None,
@@ -245,11 +275,16 @@ def _turns(
 
 
 def _resumed(table: Table, at: int) -> Table:
-    due = at + (table.round.rules if table.round else table.rules).turn_seconds * 1000
     return table._replace(
         version=table.version + 1,
         paused_until=None,
         betting_since=at,
         seats=tuple(s._replace(lapses=at + SEAT_LAPSE_MS) if s.lapses else s for s in table.seats),
-        turns=tuple(t._replace(deadline=due) if t.deadline else t for t in table.turns),
+        turns=_restarted(table, at),
     )
+
+
+def _restarted(table: Table, at: int) -> tuple[Turn, ...]:
+    """Give every awaited player the full time for their move."""
+    due = at + (table.round.rules if table.round else table.rules).turn_seconds * 1000
+    return tuple([turn._replace(deadline=due) if turn.deadline else turn for turn in table.turns])

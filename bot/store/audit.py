@@ -147,7 +147,8 @@ async def _check_table(
                 f"but the log has {chips(stakes.get(player, 0))} at stake"
             )
     loaded = (await tables.load(tx, address, 0)).state
-    if loaded != table or deadline != table.deadline:
+    # Only whether there is a deadline is relied on: releases differ in how long a hand may wait.
+    if loaded != table or (deadline is None) != (table.deadline is None):
         problems.append("its snapshot or deadline disagrees with its log")
     if await tx.one(
         "SELECT seq FROM log WHERE channel = ? AND table_no = ? AND seq > ? LIMIT 1", *key, version

@@ -10,11 +10,12 @@ from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.store import event_log, interactions
 from bot.store.database import Database, Row, Transaction, Unavailable, marks
+from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
 from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.store.wallets import Wallets
-from bot.words import msg
+from bot.words import joined, msg
 
 log = logging.getLogger(__name__)
 
@@ -25,9 +26,13 @@ class Broke(Refusal):
     """A wallet lacks the chips for a stake."""
 
     def __init__(self, needed: int, balance: int, settings: Settings) -> None:
-        super().__init__(
-            f"That takes {chips(needed)} and you have {chips(balance)}. {settings.how_to_get_chips}"
+        self.balance = balance
+        self.shortfall = msg(
+            "That takes {needed} and you have {balance}.",
+            needed=chips(needed),
+            balance=chips(balance),
         )
+        super().__init__(joined([self.shortfall, settings.how_to_get_chips]))
 
 
 class Step(NamedTuple):
@@ -39,7 +44,6 @@ class Step(NamedTuple):
     row: Row
     movements: Sequence[Movement]
     interaction: int | None
-    shown_round: int
     settings: Settings = Settings()
 
 
@@ -114,14 +118,17 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
             seen.add(step.interaction)
         versions[key] = step.after.version
         accepted.append(step)
-        players = {}
+        paid = {}
         for movement in step.movements:
             wallets.move(step.after.channel, step.after.number, movement)
-            account = wallets.accounts[movement.player]
-            players[account.id] = Player(account.user_id, account.name, account.balance)
             if movement.reason is Reason.SETTLE:
+                account = wallets.accounts[movement.player]
+                best_win = account.best_win
                 results.append(_count_result(step.after, movement, wallets, now))
-        outcomes.append(players)
+                record = account.streak, account.wins, account.rounds, account.best_win > best_win
+                paid[account.id] = Paid(movement.round, account.balance, *record)
+        moved = [wallets.accounts[movement.player] for movement in step.movements]
+        outcomes.append({a.id: Player.of(a, now, paid.get(a.id)) for a in moved})
     if accepted:
         await wallets.save()
         await tx.insert(
@@ -142,16 +149,18 @@ async def _versions(tx: Transaction, channels: set[int]) -> dict[tuple[int, int]
 
 
 def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
-    """Check a step's stake. It has at most one, which comes before any payout."""
-    if not step.movements or (stake := step.movements[0]).wallet >= 0:
+    """Check a step's stake. It has at most one, after the refund of any bet that it replaces."""
+    stake = next((movement for movement in step.movements if movement.wallet < 0), None)
+    if not stake:
         return
     account = wallets.accounts[stake.player]
     if stake.reason is Reason.BET:
         account.check_welcome(now)
         if account.balance + account.staked > MAX_BALANCE:
             raise Refusal(f"You hold over {chips(MAX_BALANCE)}, the most that the casino counts.")
-    if account.balance < -stake.wallet:
-        raise Broke(-stake.wallet, account.balance, step.settings)
+    funds = account.balance + sum([m.wallet for m in step.movements[: step.movements.index(stake)]])
+    if funds < -stake.wallet:
+        raise Broke(-stake.wallet, funds, step.settings)
 
 
 def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> Row:
@@ -176,15 +185,15 @@ async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
             snapshot = event_log.snapshot(
                 step.before if after.overtaken and step.before.round else after
             )
-        state = after.version, after.deadline, step.shown_round
+        state = after.version, after.deadline
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
     await tx.insert("log (channel, table_no, seq, events, crc)", [step.row for step in steps])
     await tx.insert("rounds (channel, table_no, round, commitment_seq, rules_seq)", rounds)
     await tx.insert(
-        "tables (channel, table_no, guild, version, deadline, shown_round, snapshot, snapshot_crc)",
+        "tables (channel, table_no, guild, version, deadline, snapshot, snapshot_crc)",
         tables,
         "ON CONFLICT (channel, table_no) DO UPDATE SET version = excluded.version,"
-        " deadline = excluded.deadline, shown_round = excluded.shown_round,"
+        " deadline = excluded.deadline,"
         " snapshot = COALESCE(excluded.snapshot, tables.snapshot),"
         " snapshot_crc = COALESCE(excluded.snapshot_crc, tables.snapshot_crc)",
     )

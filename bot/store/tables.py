@@ -9,9 +9,11 @@ from bot.engine.decide import reopen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
-from bot.store import event_log
+from bot.store import event_log, latest
+from bot.store.account import Account
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
+from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
 from bot.store.wallets import Wallets
 
@@ -24,12 +26,18 @@ class Player(NamedTuple):
     user: int | None
     name: str | None
     balance: int
+    is_barred: bool = False
+    paid: Paid | None = None
+
+    @staticmethod
+    def of(account: Account, now: int, paid: Paid | None = None) -> "Player":
+        is_barred = bool(account.banned) or account.break_until > now
+        return Player(account.user_id, account.name, account.balance, is_barred, paid)
 
 
 class Stored(NamedTuple):
     state: Table
     players: dict[int, Player]
-    shown_round: int = 0
     message: int | None = None
     ping: int | None = None
 
@@ -49,7 +57,7 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     """Rebuild a table from its snapshot and the events since. A new table has version 0."""
     guild, channel, number = address
     row = await tx.one(
-        "SELECT guild, version, first_seq, snapshot, snapshot_crc, shown_round, message, ping"
+        "SELECT guild, version, first_seq, snapshot, snapshot_crc, message, ping"
         " FROM tables WHERE channel = ? AND table_no = ?",
         channel,
         number,
@@ -68,7 +76,10 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         state = event_log.apply(state, line)
     wallets = Wallets(tx, now)
     await wallets.load(state.players)
-    players = {a.id: Player(a.user_id, a.name, a.balance) for a in wallets.accounts.values()}
+    players = {}
+    for account in wallets.accounts.values():
+        paid = state.round and await latest.paid(tx, account, channel, number, state.round)
+        players[account.id] = Player.of(account, now, paid or None)
     return Stored(state, players, *shown)
 
 
@@ -95,11 +106,10 @@ async def unfinished(tx: Transaction, guild: int | None = None) -> list[Address]
 
 
 async def save_messages(
-    tx: Transaction, address: Address, shown_round: int, message: int | None, ping: int | None
+    tx: Transaction, address: Address, message: int | None, ping: int | None
 ) -> None:
     await tx.run(
-        f"UPDATE tables SET shown_round = ?, message = ?, ping = ? WHERE {_KEY}",
-        shown_round,
+        f"UPDATE tables SET message = ?, ping = ? WHERE {_KEY}",
         message,
         ping,
         address.channel,

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bot.words import Text, msg
+
+_SHORT_NAME = 12
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]]")
 _OPENS_TOKEN = re.compile(r"[<@:/]")  # mentions, timestamps, emojis, links and invites
 _REORDERS = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -23,6 +26,13 @@ def plain(text: str) -> str:
 def named(name: str | None) -> str:
     """Return a player's name in bold. An erased player has none."""
     return f"**{plain(name or '') or 'A former player'}**"
+
+
+def short_name(name: str | None) -> Text:
+    """Return a player's name, cut short enough to share a phone's line with their cards."""
+    if name and len(name) > _SHORT_NAME:
+        name = f"{name[: _SHORT_NAME - 1].rstrip()}…"
+    return plain(name or "") or msg("A former player")
 
 
 def listed(items: Sequence[str]) -> str:

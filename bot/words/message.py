@@ -24,6 +24,9 @@ class Message:
     context: str | None = None
     translatable: bool = True
 
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
     def __str__(self) -> str:
         text = self.text if self.many is None or self.count == 1 else self.many
         return text.format_map(self.values)

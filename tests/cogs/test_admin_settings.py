@@ -123,7 +123,7 @@ async def test_settings_change_the_chips_and_their_name(club):
     table = await club.play(club.bob, cards=WIN)
     await club.manage("settings", starting_chips=40, daily_chips=7, chips_name="  gold   coins ")
     await club.press(club.bob, table, "Stand")
-    assert "balance 1,100 gold coins" in club.shows(table)
+    assert "balance 1,100" in club.shows(table)
     await club.restart()
     assert "7 gold coins. You now have 47" in await told(club, club.cy, "daily")
     assert "balance 67" in text(await finish(club, club.cy, bet="20 gold coins"))

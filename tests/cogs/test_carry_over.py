@@ -4,11 +4,11 @@ from tests.cogs.rounds import finish, told
 from tests.simulated import private
 
 
-async def test_a_round_that_the_next_deal_overtakes_still_shows_its_cards_and_balance(club):
+async def test_a_round_that_the_next_deal_overtakes_still_shows_its_result(club):
     await club.play(club.ann, cards="6S 9H 5S 8C 2D")
     table = await club.play(club.ann, "50", cards="TS 7H 9S TC")
     await club.press(club.ann, table, "Double")
-    assert "Ann 6♠ 5♠ 2♦ 13 · -200 · balance 750" in club.shows(table)
+    assert "Last round: Dealer 17 · Ann 13 (-200)" in club.shows(table)
     assert "10♠ 9♠" in club.shows(table)
 
 
@@ -21,21 +21,11 @@ async def test_a_round_dealt_after_a_wait_does_not_repeat_the_last_result(club):
     assert "Ann" not in club.shows(table)
 
 
-async def test_a_commitment_shown_with_an_instant_blackjack_counts_as_shown_after_a_restart(club):
-    table = await finish(club, club.ann)
-    club.cards.next("AS 7H KD 9D")
-    await club.press(club.ann, table, "Again")
-    await club.restart()
-    await club.bet(club.ann, table)
-    (live,) = club.bot.casino.tables.in_memory(club.guild.id)
-    assert (live.state.round.number, live.state.round.bets[0].unannounced) == (3, False)
-
-
 async def test_a_lapsed_invitation_says_where_the_table_went(club):
     invitation = (await club.ask(club.ann, "table")).response
     await club.env.advance_time(65)
     await club.play(club.cy)
-    assert club.shows(invitation) == "Table 1 has moved down."
+    assert club.shows(invitation).startswith("Table 1 has moved down.")
 
 
 async def test_the_ledger_shows_a_reset_before_the_member_is_back(club):

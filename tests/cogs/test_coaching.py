@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.cogs.rounds import LOSS, NATURAL, PUSH, WIN, figure, finish, together, told
-from tests.simulated import buttons, open_club, private
+from tests.simulated import buttons, open_club, private, text
 
 SIXTEEN = "TS 6H 6S TC 4D TD"  # against a 6, where hitting is a mistake
 
@@ -14,10 +14,11 @@ async def graded(club, who):
     return (await club.bot.casino.reports.account(club.guild.id, who.id)).graded
 
 
-async def test_a_hint_from_a_real_worker_gives_each_moves_value_in_chips(tmp_path):
+async def test_a_hint_among_friends_from_a_real_worker_gives_each_moves_value_in_chips(tmp_path):
     async with open_club(f"sqlite:///{tmp_path / 'cutcard.db'}") as club:
         club.env.settle_timeout = 35  # but under a turn, which it would sit out
         table = await club.play(club.ann, cards="AS 9H 7S TC")
+        await club.press(club.bob, table, "Join")
         hint = private(await club.press(club.ann, table, "Hint"))
     # Soft 18 against 9 from six decks, as `cutcard odds` has it.
     for line in ("Best move: Hit", "-9.85 Hit", "-18.26 Stand", "-28.48 Double", "-50.00 Surr"):
@@ -30,6 +31,7 @@ async def test_a_hint_is_the_same_whatever_the_hole_card(club, upcard):
     hints = set()
     for player, hole in (club.ann, "2C"), (club.bob, "9C"), (club.cy, "KC"):
         table = await club.play(player, cards=f"8S {upcard} 8D {hole}")
+        await club.press(club.member("Friend"), table, "Join")
         hints.add(private(await club.press(player, table, "Hint")))
     assert len(hints) == 1
 
@@ -53,6 +55,7 @@ async def test_the_hints_rule_takes_away_the_button_and_what_it_did(club):
 
 async def test_review_sets_each_decision_beside_the_best_with_the_hints_own_figures(club):
     table = await club.play(club.ann, cards=SIXTEEN)
+    await club.press(club.bob, table, "Join")
     hint = private(await club.press(club.ann, table, "Hint"))
     for move in ("Hit", "Stand"):
         await club.press(club.ann, table, move)
@@ -71,7 +74,7 @@ async def test_a_review_offers_to_verify_its_round(club):
 
 async def test_an_all_in_player_is_neither_told_to_double_nor_blamed_for_not_doubling(club):
     table = await club.play(club.ann, "all", "5S 6H 6S TC 9D TD")
-    hint = private(await club.press(club.ann, table, "Hint"))
+    hint = text((await club.press(club.ann, table, "Hint")).response)
     assert "Best move: Hit" in hint
     assert "The chart says Double, but you cannot pay" in hint
     table = await finish(club, club.bob, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
@@ -101,7 +104,7 @@ async def test_a_casino_that_is_never_quiet_is_graded_after_a_quarter_of_an_hour
 async def test_hinted_and_timed_out_moves_do_not_count_towards_accuracy(club):
     await finish(club, club.ann, SIXTEEN, moves="Hint Hit Stand")
     table = await club.play(club.ann, cards="2S TH 3S KC")
-    await club.env.advance_time(46)
+    await club.env.advance_time(601)
     review = private(await club.press(club.ann, table, "Review"))
     assert "out of time" in review
     assert "No mistake of yours" in review

@@ -46,6 +46,7 @@ async def test_a_hostile_name_never_pings_or_formats(club, name, unit):
     for body in sent:
         message = body.get("data", body)
         words = json.dumps(message, ensure_ascii=False).replace("attachment://", "")
+        words = words.replace("https://discord.com/channels/", "")
         assert not [mark for mark in MARKS if mark in words]
         if message.get("content") and "has moved down" not in message["content"]:
             assert message["allowed_mentions"]["parse"] == []

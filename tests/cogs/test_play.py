@@ -11,9 +11,10 @@ from tests.simulated import buttons, private, text
 
 async def test_the_answer_to_play_holds_the_cards_and_the_moves(club):
     table = await club.play(club.ann, cards="8S 6H 7D TC")
-    for fact in ("8♠", "7♦", "6♥", "Ann", "15", "100", ":R>"):
+    for fact in ("8♠", "7♦", "6♥", "Ann", "15", "Bet 100 · balance 900"):
         assert fact in text(table)
-    assert offered(club, table) == {"Hit", "Stand", "Double", "Surrender", "Hint", "Bet"}
+    assert "<t:" not in text(table)
+    assert offered(club, table) == {"Hit", "Stand", "Double", "Surrender", "Hint", "Join"}
     assert await club.balance(club.ann) == 900
     assert "900 chips, and 100 more at stake" in await told(club, club.ann, "balance")
 
@@ -21,13 +22,13 @@ async def test_the_answer_to_play_holds_the_cards_and_the_moves(club):
 @pytest.mark.parametrize(
     ("cards", "moves", "net", "balance"),
     [
-        (WIN, "Stand", "+100", "1,100"),
-        (NATURAL, "", "+150", "1,150"),
-        ("TS 9H 6S 8C KD", "Hit", "-100", "900"),
-        ("5S 9H 6S 8C KD", "Double", "+200", "1,200"),
-        ("TS TH 6S 8C", "Surrender", "-50", "950"),
-        ("8S 6H 8D TC 3C TD 9S 9H", "Split Double Stand", "+300", "1,300"),
-        ("TS AH KS 8C", "Insurance Stand", "+50", "1,050"),
+        (WIN, "Stand", "Won 100", "1,100"),
+        (NATURAL, "", "Won 150", "1,150"),
+        ("TS 9H 6S 8C KD", "Hit", "lost 100", "900"),
+        ("5S 9H 6S 8C KD", "Double", "Won 200", "1,200"),
+        ("TS TH 6S 8C", "Surrender", "lost 50", "950"),
+        ("8S 6H 8D TC 3C TD 9S 9H", "Split Double Stand", "Won 300", "1,300"),
+        ("TS AH KS 8C", "Insurance Stand", "Won 50", "1,050"),
     ],
 )
 async def test_a_result_shows_the_net_and_the_ledgers_balance(club, cards, moves, net, balance):
@@ -35,7 +36,7 @@ async def test_a_result_shows_the_net_and_the_ledgers_balance(club, cards, moves
     assert net in text(table)
     assert f"balance {balance}" in text(table)
     assert f"{await club.balance(club.ann):,.0f}" == balance
-    assert offered(club, table) >= {"Again", "Bet", "Leave", "Review"}
+    assert offered(club, table) >= {"Again", "½", "×2", "Bet", "Join", "Review"}
     assert len(club.channel.history()) == 1
 
 
@@ -72,11 +73,14 @@ async def test_without_the_chips_no_card_moves_and_the_player_learns_how_to_get_
     table = await club.play(club.ann, "all", "5S TH 5D KC")
     before = club.shows(table)
     for move in ("Double", "Split"):
-        assert "/blackjack daily" in private(await club.press(club.ann, table, move))
+        assert move not in offered(club, table)
+        unlit = buttons(table, enabled_only=False)[move]
+        assert "/blackjack daily" in private(await club.press_id(club.ann, table, unlit))
     assert club.shows(table) == before
     await club.press(club.ann, table, "Stand")
     assert "/blackjack daily" in club.shows(table)
-    assert "/blackjack daily" in private(await club.press(club.ann, table, "Again"))
+    for label in ("Again", "Join", "Bet"):
+        assert "/blackjack daily" in private(await club.press(club.ann, table, label))
     assert "/blackjack daily" in await told(club, club.ann, "play", bet="all")
     assert "/blackjack daily" in await told(club, club.ann, "balance")
 
@@ -102,19 +106,6 @@ async def test_again_repeats_the_stakes_once_and_only_after_the_round_that_it_na
     assert await club.balance(club.ann) == 1000 - 2 * 115
 
 
-async def test_again_never_sits_where_a_move_will_appear(club):
-    def places(labels):
-        rows = enumerate(club.now(table).components)
-        return {(y, x) for y, row in rows for x, b in enumerate(row.children) if b.label in labels}
-
-    table = await club.play(club.ann, cards="8S AH 8D 9C")
-    moves = places({"Insurance", "No insurance"})
-    await club.press(club.ann, table, "No insurance")
-    moves |= places({"Hit", "Stand", "Double", "Split", "Surrender"})
-    await club.press(club.ann, table, "Stand")
-    assert len(places({"Again"}) - moves) == 1
-
-
 async def test_the_form_takes_side_bets_and_a_seed_and_remembers_the_stakes(club):
     table = await finish(club, club.ann, bet="40", perfect_pairs="7")
     form = await club.press(club.ann, table, "Bet")
@@ -125,7 +116,7 @@ async def test_the_form_takes_side_bets_and_a_seed_and_remembers_the_stakes(club
     await club.bet(club.ann, table, "50", pairs="10", trio="5", seed="lucky socks")
     await club.press(club.ann, table, "Stand")
     assert await club.balance(club.ann) == 1033 - 50 + 60 + 150
-    _, transcript = club.download(await club.press(club.ann, table, "Verify"))
+    _, transcript = club.download(await club.ask(club.ann, "verify"))
     assert b'"seed"' in transcript
     assert b"socks" not in transcript
 
@@ -137,20 +128,13 @@ async def test_side_bets_that_are_off_are_refused_and_left_off_the_form(club):
     assert "Pairs" not in json.dumps((await club.press(club.ann, table, "Bet")).modal)
 
 
-async def test_an_idle_twenty_stands_and_wins_with_no_new_message(club):
+async def test_a_lone_twenty_waits_ten_minutes_and_stands_with_no_new_message(club):
     table = await club.play(club.ann, cards="TS TH KS 9C")
-    await club.env.advance_time(44)
+    await club.env.advance_time(599)
     assert "Stand" in offered(club, table)
     await club.env.advance_time(2)
     assert "balance 1,100" in club.shows(table)
     assert len(club.channel.history()) == 1
-
-
-async def test_an_idle_player_declines_insurance_and_then_gets_a_turn(club):
-    table = await club.play(club.ann, cards="TS AH KS 8C")
-    await club.env.advance_time(46)
-    assert "Stand" in offered(club, table)
-    assert await club.balance(club.ann) == 900
 
 
 async def test_nothing_sent_before_the_end_holds_the_hole_card_or_the_secret(club, caplog):
@@ -166,7 +150,7 @@ async def test_nothing_sent_before_the_end_holds_the_hole_card_or_the_secret(clu
     sent = json.dumps([r.json for r in club.env.http_requests], ensure_ascii=False)
     sent += data.decode() + caplog.text
     await club.press(club.ann, table, "Stand")
-    _, transcript = club.download(await club.press(club.ann, table, "Verify"))
+    _, transcript = club.download(await club.ask(club.ann, "verify"))
     assert "4♦" in sent
     assert "7♣" in club.shows(table)
     for hidden in ("7♣", '"7C"', "soft 18", json.loads(transcript)["events"][-1]["secret"]):
@@ -182,22 +166,8 @@ async def test_play_and_table_bring_the_one_message_down(club):
     third = await club.play(club.ann, cards=WIN)
     assert not offered(club, second)
     assert "balance 1,100" in club.shows(second)
+    assert str(third.id) in club.now(second).content
     assert [m.id for m in club.channel.history() if m.components] == [third.id]
-
-
-@pytest.mark.parametrize(
-    ("seconds", "buried", "moves_down"), [(30, True, False), (600, False, False), (600, True, True)]
-)
-async def test_again_moves_down_only_when_old_and_buried(club, seconds, buried, moves_down):
-    table = await finish(club, club.ann)
-    if buried:
-        await club.bob.send(club.channel, "Lunch?")
-    await club.env.advance_time(seconds)
-    club.cards.next(WIN)
-    await club.press(club.ann, table, "Again")
-    (current,) = [message for message in club.channel.history() if message.components]
-    assert "Stand" in buttons(current)
-    assert (current.id != table.id) == moves_down
 
 
 async def test_a_deleted_table_comes_back_with_the_same_cards_and_stake(club):

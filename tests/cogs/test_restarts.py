@@ -50,9 +50,9 @@ async def test_a_restart_keeps_a_bet_made_mid_round(club):
 
 async def test_a_restart_gives_a_full_new_timer(club):
     table = await club.play(club.ann, cards=WIN)
-    await club.env.advance_time(40)
+    await club.env.advance_time(595)
     await club.restart()
-    await club.env.advance_time(40)
+    await club.env.advance_time(595)
     assert "Stand" in offered(club, table)
     await club.env.advance_time(6)
     assert "balance 1,100" in club.shows(table)
@@ -74,7 +74,7 @@ async def test_a_restart_keeps_whose_turn_it_is(club):
 async def test_a_restart_while_paused(club):
     table = await club.play(club.ann, cards="5S 9H 6S 8C KD")
     club.env.inject_error("*", "/channels/*", status=403, code=50001, times=None)
-    await club.env.advance_time(300)
+    await club.env.advance_time(700)
     await club.restart()
     await club.env.advance_time(300)
     club.env.backend.faults.clear()
@@ -94,7 +94,8 @@ async def test_a_restart_posts_a_table_whose_message_has_gone(club):
 async def test_a_finished_round_can_be_looked_at_after_a_restart(club, label, says):
     table = await finish(club, club.ann)
     await club.restart()
-    assert says in private(await club.press(club.ann, table, label))
+    released = buttons(table)["Review"].replace("review", label.lower())
+    assert says in private(await club.press_id(club.ann, table, released))
 
 
 async def test_the_restart_notice_is_true(club):

@@ -1,6 +1,6 @@
 """Several players: whose table, when the cards come, and leaving."""
 
-from bot.casino.seating import TypedBet
+from bot.casino.parsing.stakes import TypedBet
 from tests.cogs.rounds import DAY, TWO_WIN, WIN, finish, offered, together, told
 from tests.simulated import buttons, private, text
 
@@ -16,20 +16,21 @@ async def test_a_stranger_gets_a_table_of_their_own_at_once(club):
 async def test_someone_elses_press_gets_a_private_note_on_how_to_join(club):
     table = await club.play(club.ann, cards=WIN)
     for label in ("Hit", "Hint"):
-        assert "Press Bet" in private(await club.press(club.bob, table, label))
+        assert "Press Join" in private(await club.press(club.bob, table, label))
     assert club.shows(table) == text(table)
     await club.press(club.ann, table, "Stand")
-    for label in ("Again", "Leave"):
-        assert "Press Bet" in private(await club.press(club.bob, table, label))
+    for label in ("Again", "½"):
+        assert "Press Join" in private(await club.press(club.bob, table, label))
     assert "/blackjack history" in private(await club.press(club.bob, table, "Review"))
     assert "/blackjack play" in await told(club, club.bob, "leave")
 
 
 async def test_a_friend_joins_mid_round_and_cards_come_when_both_have_bet(club):
     table = await club.play(club.ann, cards=WIN)
-    assert "round 2" in private(await club.bet(club.bob, table, "50"))
+    await club.bet(club.bob, table, "50")
+    assert "Bob · next bet 50" in club.shows(table)
     assert "dealt in" in private(await club.press(club.bob, table, "Hit"))
-    assert "/blackjack leave" in private(await club.press(club.bob, table, "Bet"))
+    assert "Leave takes it back" in private(await club.press(club.bob, table, "Join"))
     await club.press(club.ann, table, "Stand")
     assert "balance 1,100" in club.shows(table)
     club.cards.next(TWO_WIN)
@@ -77,7 +78,7 @@ async def test_a_table_opened_for_friends_waits_for_them(club):
     club.cards.next(TWO_WIN)
     await club.bet(club.ann, table)
     await club.bet(club.bob, table)
-    assert offered(club, table) == {"Bet", "Leave"}
+    assert offered(club, table) == {"Join", "Bet", "Leave"}
     await club.env.advance_time(16)
     assert "Q♦" in club.shows(table)
 
@@ -87,9 +88,10 @@ async def test_players_share_only_when_the_tables_are_used_up_and_seats_run_out(
     await club.play(club.ann, cards=WIN)
     joined = await club.ask(club.bob, "play", bet="100")
     assert "Table 1" in text(joined.response)
-    assert "dealt in" in private(joined)
+    assert "round 2" in private(joined)
     assert "another channel" in await told(club, club.cy, "play", bet="100")
-    assert "/blackjack play" in private(await club.press(club.cy, joined.response, "Bet"))
+    for label in ("Join", "Bet"):
+        assert "/blackjack play" in private(await club.press(club.cy, joined.response, label))
     assert await club.balance(club.cy) == 1000
 
 
@@ -196,8 +198,9 @@ async def test_leave_claims_no_refund_when_the_deal_got_there_first(club, monkey
 
 async def test_a_form_sent_after_its_table_moved_down_still_bets_there(club):
     old = await club.play(club.ann, cards=WIN)
+    await club.press(club.bob, old, "Join")
     form = await club.press(club.bob, old, "Bet")
     new = (await club.ask(club.ann, "table")).response
-    assert "round 2" in private(await club.bob.submit_modal(form, {"main": "50"}))
-    assert "Bob" in club.shows(new)
+    await club.bob.submit_modal(form, {"main": "50"})
+    assert "Bob · next bet 50" in club.shows(new)
     assert not offered(club, old)

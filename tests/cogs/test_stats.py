@@ -21,16 +21,14 @@ def ranks(shown):
     return re.findall(r"^(🥇|🥈|🥉|#\d+) (\w+) · (\S+)$", shown, re.MULTILINE)
 
 
-async def test_verify_checks_the_commitment_that_the_table_showed(database_url, tmp_path):
+async def test_verify_checks_the_commitment_that_the_last_verify_showed(database_url, tmp_path):
     async with open_club(database_url, workers=False) as club:
         table = await club.play(club.ann, seed="first")
         await play_out(club, club.ann, table)
         first = await told(club, club.ann, "verify")
         assert "round 1 checks out" in first
         assert "not shown before the bets" in first
-        shown = "".join(re.findall("[0-9a-f]{32}", club.shows(table)))
-        assert len(shown) == 64
-        assert f"Commitment for round 2\n{shown}" in first
+        shown = re.search("Commitment for round 2\n([0-9a-f]{64})", first)[1]
         await club.press(club.ann, table, "Again")
         await play_out(club, club.ann, table)
         answer = await club.ask(club.ann, "verify")
@@ -55,7 +53,7 @@ async def test_a_round_with_a_refunded_bet_a_hint_and_new_rules_verifies(club, t
     if "Hint" in offered(club, table):
         await club.press(club.ann, table, "Hint")
     await play_out(club, club.ann, table)
-    answer = await club.press(club.bob, table, "Verify")
+    answer = await club.ask(club.bob, "verify", round=1)
     assert "✅" in private(answer)
     (tmp_path / "round.json").write_bytes(club.download(answer)[1])
     assert main(["verify", str(tmp_path / "round.json")]) == 0

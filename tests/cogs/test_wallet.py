@@ -117,7 +117,7 @@ async def test_a_break_refunds_an_undealt_bet_and_lets_a_dealt_hand_finish(club)
     await club.press(club.bob, table, "Stand")
     assert "balance 1,100" in club.shows(table)
     assert "on a break" in private(await club.press(club.bob, table, "Again"))
-    assert "on a break" in private(await club.bet(club.bob, table))
+    assert "on a break" in private(await club.press(club.bob, table, "Bet"))
 
 
 async def test_a_break_of_over_a_week_starts_only_when_confirmed_and_ends_when_it_said(club):
@@ -196,13 +196,13 @@ async def test_erasing_needs_its_owners_confirmation_and_waits_for_live_stakes(c
 async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database_url):
     async with open_club(database_url, workers=False) as club:
         await club.ask(club.bob, "daily")
-        table = await club.play(club.bob)
+        await club.play(club.bob)
         await club.ask(club.bob, "leave")
         await club.ask(club.bob, "stats")
         await club.ask(club.bob, "give", member=club.cy, amount="3")
         await club.manage("ban", member=club.bob)
         await erase(club, club.bob)
-        assert "checks out" in private(await club.press(club.cy, table, "Verify"))
+        assert "checks out" in private(await club.ask(club.cy, "verify", round=1))
         seen = [await club.manage("ledger"), await club.manage("ledger", member=club.cy)]
         seen += [await club.ask(club.cy, "leaderboard", by=by) for by in ("profit", "chips")]
         assert not any("Bob" in text(answer.response) for answer in seen)

@@ -54,7 +54,7 @@ def test_a_picture_of_the_insurance_question_cannot_play_the_hand():
 
 def test_someone_else_is_told_how_to_join():
     game = Game(LOW).deal(2)
-    with pytest.raises(Refusal, match=r"someone else's cards. Press \*\*Bet"):
+    with pytest.raises(Refusal, match=r"someone else's cards. Press \*\*Join"):
         game.press("hit", 3)
     game.bet(3)
     with pytest.raises(Refusal, match="dealt in when it ends"):
@@ -114,13 +114,43 @@ def test_in_turns_the_next_seat_gets_a_full_turn_even_after_split_aces():
     assert game.table.deadline == game.now + 45_000
 
 
-def test_idle_players_decline_insurance_and_then_get_a_turn():
+def test_whoever_times_out_on_insurance_is_not_waited_for_again():
     game = Game(ACE).deal(2)
-    assert [(event.move, event.forced) for event in game.wait(45)] == [("decline", "idle")] * 2
-    assert (game.table.phase, game.table.deadline) == (Phase.PLAYING, game.now + 45_000)
+    game.press("decline", 1)
+    assert [(event.move, event.forced) for event in game.wait(45)] == [("decline", "idle")]
+    assert "hit" in game.moves(2)  # for as long as someone else is playing
+    assert game.press("stand", 1)[1].forced == "idle"
+    assert (game.table.phase, game.seated()) == (Phase.ENDED, [1])
+
+
+def test_whoever_comes_back_after_timing_out_on_insurance_plays_on():
+    game = Game(ACE).deal(2)
+    game.press("decline", 1)
+    game.wait(45)
+    game.press("stand", 2)
+    game.press("stand", 1)
+    assert game.seated() == [1, 2]
+
+
+def test_a_time_out_refunds_that_players_waiting_bet_and_frees_their_seat():
+    game = Game("9♠ 9♦ 8♥ K♦ K♣ 10♣").deal(2)
+    game.bet(2)
+    game.press("stand", 1)
+    assert kinds(game.wait(45)).startswith("BetRefunded Moved")
+    assert "Dealt" in kinds(game.again(1))
+
+
+def test_a_lone_hand_waits_ten_minutes_until_another_bet_starts_a_full_turn():
+    game = Game("9♠ 8♥ 9♦ 10♣").deal()
+    game.bet(1)
+    assert game.table.deadline == game.now + 600_000
+    assert not game.wait(500)
+    game.bet(2)
+    assert game.table.deadline == game.now + 45_000
+    assert Game("9♠ 8♥ 9♦ 10♣", turn_seconds=44).deal().table.is_unhurried is False
 
 
 def test_an_idle_player_stands_on_every_split_hand_at_once():
     game = Game("9♠ 8♥ 9♦ 10♣ K♦ K♣").deal().play("split")
-    assert kinds(game.wait(45)) == "Moved Drew Moved DealerPlayed Settled RoundEnded"
+    assert kinds(game.wait(600)) == "Moved Drew Moved DealerPlayed Settled RoundEnded"
     assert game.nets == [20]

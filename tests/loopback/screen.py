@@ -1,6 +1,7 @@
 """Messages as people see them: text, buttons and every earlier picture."""
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -125,7 +126,8 @@ class Message:
 
     @property
     def labels(self) -> list[str]:
-        return [button.label for button in self.buttons]
+        """The buttons' labels. `Again 100` counts as `Again`."""
+        return [re.sub(r"^Again .*", "Again", button.label) for button in self.buttons]
 
     @property
     def ephemeral(self) -> bool:

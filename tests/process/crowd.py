@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import re
 
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.process import BotProcess
+from tests.loopback.screen import Button
 from tests.process.sight import on_screen, read
 
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -55,9 +57,13 @@ async def deal(discord, user, channel, bet="100"):
 
 
 def tables_of(user, channel):
-    return [
-        message for message in on_screen(channel).values() if f"**{user.name}**" in message.text
-    ]
+    named = re.compile(rf"\b{user.name}\b")
+    return [message for message in on_screen(channel).values() if named.search(message.text)]
+
+
+def bet_button(table):
+    """Return a table's Bet button, whether or not it is on show now."""
+    return Button("Bet", table.button("Join").custom_id.replace("join", "bet"))
 
 
 class Crowd:
@@ -113,7 +119,9 @@ class Crowd:
             return user.press(table, "Again")
         if user is host and luck < 0.85:
             return self._command(user, table.channel)
-        form = await user.press(table, "Bet")
+        if luck > 0.95:
+            return user.press(table, "Join")
+        form = await user.press(table, bet_button(table))
         stakes = {"main": self._pick(["5", "25"]), "pairs": self._pick(["", "5"])}
         return form.modal and user.submit(form, stakes | {"trio": self._pick(["", "5"])})
 

@@ -8,7 +8,8 @@ from bot.engine.chips import chips, signed
 SUITS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 CARD = re.compile(r"(10|[2-9AJQK])([♠♥♦♣]|[SHDC](?=:\d))")  # as text, or as an emoji's name
 AMOUNT = r"\d+(?:[,.]\d+)*"
-NAME = r"\*\*(\w+)\*\*"
+TITLE = re.compile(r"Table \d+ · (\w+)")  # a lone player's name
+OWNER = re.compile(r"🪑 \*\*(\w+)|(?:\d|blackjack) · (?!Hand |push|balance|bet )([A-Za-z]\w*)")
 STANDING = ("Stand", "No insurance")  # a round in play always offers one of these
 
 
@@ -16,9 +17,8 @@ class Sight(NamedTuple):
     table: int
     version: int
     round: int
-    commitment: str
     cards: list  # the dealer's, then each hand's
-    stakes: list  # on each hand
+    stakes: list  # of each seat, while the round is in play
     awaited: list  # names
     nets: dict  # by name, once the round has ended
     bets: dict  # by name, for the next round
@@ -29,22 +29,24 @@ def read(picture):
     if not picture.components:
         return None
     table, round_, version = map(int, picture.buttons[0].custom_id.split(":")[2:])
-    # Such a line sums up the round before.
-    text = re.sub(r"(?m)^Round \d+: dealer.*", "", picture.text)
+    cards = [rank + SUITS.get(suit, suit) for rank, suit in CARD.findall(picture.text)]
+    sight = Sight(table, version, round_, cards, [], [], {}, {})
     in_play = any(button.label in STANDING for button in picture.buttons)
-    awaiting = re.search(r"(?s)⏳.*?<t:", text) if in_play else None
-    nets = re.findall(rf"{NAME} (?:([+-]{AMOUNT})|breaks even)", text)
-    return Sight(
-        table,
-        version,
-        round_,
-        "".join(re.findall(r"[0-9a-f]{32}", text)),
-        [rank + SUITS.get(suit, suit) for rank, suit in CARD.findall(text)],
-        re.findall(rf"\bbet ({AMOUNT})", text),
-        re.findall(NAME, awaiting[0]) if awaiting else [],
-        {name: net or "0" for name, net in nets},
-        dict(re.findall(rf"{NAME} ({AMOUNT})", text)),
-    )
+    is_running = in_play and "Paused" not in picture.text
+    name = alone = (found := TITLE.search(picture.text)) and found[1]
+    if alone and is_running:
+        sight.awaited.append(alone)
+    for line in picture.text.splitlines():
+        if (CARD.search(line) or "🪑" in line) and (owner := OWNER.search(line)):
+            name = owner[1] or owner[2]
+        if "👉" in line and is_running:
+            sight.awaited.append(name)
+        sight.stakes.extend(re.findall(rf"(?<!next )\b[Bb]et ({AMOUNT})", line))
+        if bet := re.search(rf"next bet ({AMOUNT})", line):
+            sight.bets[name] = bet[1]
+        if net := re.search(rf"(Won|[Ll]ost) ({AMOUNT})|Push|Broke even", line):
+            sight.nets[name] = ("+" if net[1] == "Won" else "-") + net[2] if net[1] else "0"
+    return sight
 
 
 def expected(state, names):
@@ -58,9 +60,8 @@ def expected(state, names):
         state.number,
         state.version,
         state.seal.round,
-        state.next_seal.commitment,
         [str(card) for card in cards],
-        [chips(hand.stake) for hand in hands],
+        [chips(sum(hand.stake for hand in box.hands)) for box in boxes if state.live],
         [names[box.player] for box in awaited],
         {} if state.live else {names[box.player]: signed(box.net) for box in boxes},
         {names[bet.player]: chips(bet.total) for bet in state.bets},

@@ -24,9 +24,9 @@ NEVER_ARRIVES = {"long 429", "502 always", "hang"}
 
 
 async def plays_on(venue, user, channel, total):
-    table = await venue.shows(channel, f"hard {total}")
+    table = await venue.shows(channel, f"You {total}")
     await user.press(table, "Hit")
-    await venue.shows(channel, f"hard {total + 2}")
+    await venue.shows(channel, f"You {total + 2}")
 
 
 async def failing_answer_to_a_press(venue, fault):
@@ -75,8 +75,8 @@ async def failing_repost(venue, fault):
 async def private_answer_after_a_reset(venue):
     user, table = await venue.dealt()
     await user.press(table, "Stand")
-    await venue.shows(table.channel, "balance")
-    verify = user.press(table, "Verify")
+    await venue.shows(table.channel, "Lost")
+    verify = user.command(table.channel, "blackjack verify")
     venue.network.reset(callback(verify))
     await said(verify)
     assert user.ephemeral[-1].picture.files[0].data
@@ -90,11 +90,11 @@ async def late_edit_lands_on_a_newer_picture(venue):
     await redraw()
     await venue.until(lambda: fault.hits)
     assert (await user.press(table, "Hit")).callback_type == 6
-    await venue.shows(table.channel, "hard 6")
+    await venue.shows(table.channel, "You 6")
     await venue.until(lambda: venue.discord.count(edits(table.channel), status=200))
     held.set()
-    await table.until(lambda _: "hard 4" in table.text)
-    await venue.shows(table.channel, "hard 6")
+    await table.until(lambda _: "You 4" in table.text)
+    await venue.shows(table.channel, "You 6")
 
 
 async def token_dead_on_arrival(venue):
@@ -189,13 +189,13 @@ async def global_limit_outlasts_a_request(venue):
     with venue.discord.backdated(600):
         user, old = await venue.dealt()
     await user.press(old, "Stand")
-    await venue.shows(old.channel, "balance")
+    await venue.shows(old.channel, "Lost")
     limit = venue.network.rate_limit(f"GET /channels/{old.channel.id}", 5, scope="global")
     await user.press(old, "Again")
-    await venue.shows(old.channel, "to move")
+    await venue.shows(old.channel, "Bet 100")
     assert limit.hits == 1
     await user.command(old.channel, "blackjack leave")
-    await venue.shows(old.channel, "balance")
+    await venue.shows(old.channel, "Lost")
 
 
 SINGLE = (

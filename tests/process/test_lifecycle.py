@@ -195,7 +195,7 @@ async def test_after_a_kill(tmp_path):
         assert venue.sql("SELECT COUNT(*) FROM ledger") == books
         assert discord.count(posts(channel)) == 0
         await ann.press(table, "Hit")
-        await table.until(lambda _: "hard 8" in table.text, PATIENCE)
+        await table.until(lambda _: "You 8" in table.text, PATIENCE)
 
         assert f"channel {channel.id}, table 2" in bot.output
         status, output = await venue.cutcard(

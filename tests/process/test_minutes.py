@@ -17,6 +17,7 @@ def opened(tmp_path):
     async def without_grading():
         async with open_club(f"sqlite:///{tmp_path}/cutcard.db") as club:
             club.bot.casino.coaching.slow.stop()  # SimCord would wait for its process to start
+            await club.manage("rules", turn_seconds=44)  # not the default, so a lone hand is timed
             yield club
 
     return without_grading()
@@ -63,17 +64,17 @@ async def test_a_table_that_cannot_be_shown_stands_after_15_minutes(opened, stat
         await club.env.advance_time(1800)
         assert len(requests(club, "PATCH", str(table.id))) == most
         await club.press(club.ann, table, "Hit")
-        assert "balance" in club.shows(table)
+        assert "Again" in buttons(club.now(table))
 
 
 async def test_a_paused_table_resumes_with_a_full_timer(opened):
     async with opened as club:
         table = await club.play(club.ann, cards=CARDS)
         break_edits(club, table, 503, times=3)
-        await club.env.advance_time(45 + 2 + 10 + 59)
+        await club.env.advance_time(44 + 2 + 10 + 59)
         assert state(club).paused_until
-        await club.env.advance_time(45)
-        assert "to move" in club.shows(table)
+        await club.env.advance_time(44)
+        assert "a move" in club.shows(table)
         await club.env.advance_time(2)
         assert "out of time" in club.shows(table)
 
@@ -82,7 +83,7 @@ async def test_a_deleted_table_comes_back_with_a_full_timer(opened):
     async with opened as club:
         table = await club.play(club.ann, cards=CARDS)
         await club.bot.http.delete_message(club.channel.id, table.id)
-        await club.env.advance_time(45 + 44)
+        await club.env.advance_time(44 + 43)
         (again,) = club.channel.history()
         assert "Hit" in buttons(again)
         await club.env.advance_time(2)
@@ -93,10 +94,10 @@ async def test_time_lost_to_a_gateway_outage_is_given_back(opened):
     async with opened as club:
         table = await club.play(club.ann, cards=CARDS)
         await club.bot.on_shard_disconnect(0)
-        await club.env.advance_time(44)
+        await club.env.advance_time(43)
         await club.bot.on_shard_resumed(0)
-        await club.env.advance_time(44)
-        assert "to move" in club.shows(table)
+        await club.env.advance_time(43)
+        assert "a move" in club.shows(table)
         await club.env.advance_time(5)
         assert "out of time" in club.shows(table)
 
@@ -112,7 +113,7 @@ async def test_a_late_retry_never_draws_a_table_that_left_memory(opened):
         club.cards.next(CARDS)
         await club.bet(club.ann, table)
         await club.env.advance_time(30)
-        assert "Round 2" in club.shows(table).splitlines()[0]
+        assert "Round 2" in text(club.channel.history()[-1])
 
 
 async def test_an_hour_old_table_is_posted_anew_and_not_edited_by_timers(opened):
@@ -132,9 +133,9 @@ async def test_an_hour_old_table_is_posted_anew_and_not_edited_by_timers(opened)
 @pytest.mark.parametrize("ending", ["move", "timeout", "restart"])
 async def test_one_real_ping_that_is_tidied_away(opened, ending):
     async with opened as club:
-        await club.manage("rules", pace="turns")
         table = await club.play(club.ann, cards=CARDS)
-        await club.env.advance_time(24)
+        await club.press(club.bob, table, "Join")
+        await club.env.advance_time(23)
         assert pings(club) == []
         club.env.inject_error("POST", "/channels/*/messages", status=503)
         await club.env.advance_time(19)
@@ -152,14 +153,15 @@ async def test_one_real_ping_that_is_tidied_away(opened, ending):
         else:
             await club.env.advance_time(20)
         assert pings(club) == []
-        assert "balance" in club.shows(table)
+        assert await club.balance(club.ann) == 900
+        assert state(club).stakes.keys() == {2}
 
 
 async def test_discord_py_keeps_no_view_or_form(opened):
     async with opened as club:
         table = await club.play(club.ann, cards=CARDS)
-        await club.press(club.cy, table, "Bet")  # and never filled in
         await club.bet(club.bob, table)
+        await club.press(club.cy, table, "Bet")  # and never filled in
         await club.press(club.ann, table, "Stand")
         await club.ask(club.ann, "table")
         await club.ask(club.ann, "leaderboard")

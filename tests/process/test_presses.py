@@ -58,12 +58,12 @@ async def test_seven_players_press_at_once(venue):
         await asyncio.sleep(delay)  # so the later ones send an old id with a newer message
         await user.press(table, button)
 
-    for label, outcome in (("Hit", "hard 6"), ("Stand", "balance")):
+    for label, outcome in (("Hit", " 6 · Seat"), ("Stand", "Lost")):
         button = table.button(label)
         await asyncio.gather(*(press(user, button, n // 4 * 0.4) for n, user in enumerate(users)))
         await venue.discord.settle()
         assert table.text.count(outcome) == 7
-    hits = [picture.text.count("hard 6") for picture in table.history]
+    hits = [picture.text.count(" 6 · Seat") for picture in table.history]
     assert hits == sorted(hits)
     assert venue.events(table.channel, "moved") == 14
 
@@ -86,7 +86,7 @@ async def test_redelivery_does_nothing_also_after_a_resume(venue):
         hit.redeliver()
         missed = user.press(table, "Hit")
     await missed
-    await venue.shows(table.channel, "hard 8")
+    await venue.shows(table.channel, "You 8")
     assert await venue.metric('cutcard_interactions_total{outcome="redelivered"}') == before + 2
     assert await health(venue, gateway=True, database=True) == 200
 
@@ -131,7 +131,7 @@ async def test_a_database_in_trouble_refuses_and_recovers(venue, trouble):
         assert await health(venue, gateway=True, database=False) == 503
     assert venue.events(table.channel, "moved") == 1
     await user.press(table, "Stand")
-    await venue.shows(table.channel, "balance 900")
+    await venue.shows(table.channel, "Lost 100")
 
 
 async def test_one_users_flood_slows_only_what_is_refused_or_costly(venue):
@@ -150,7 +150,7 @@ async def test_one_users_flood_slows_only_what_is_refused_or_costly(venue):
     costly = [flooder.command(own.channel, "blackjack verify") for _ in range(15)]
     assert sum("a lot of requests" in text for text in await asyncio.gather(*map(said, costly))) > 3
     assert (await flooder.press(own, "Hit")).callback_type == 7
-    assert "hard 8" in own.text
+    assert "You 8" in own.text
     assert "someone else's cards" in await said(other.press(own, "Hit"))
     assert "a lot of requests" not in await said(other.command(own.channel, "blackjack verify"))
 
@@ -174,7 +174,7 @@ async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(venue):
     reference = re.search(r"reference `(\w+)`", apology)[1]
     await venue.until(lambda: re.search(f"(?s){reference}.*no such table", venue.bot.output))
     await user.press(table, "Stand")
-    await venue.shows(table.channel, "balance 900")
+    await venue.shows(table.channel, "Lost 100")
 
 
 async def test_an_answer_that_discord_calls_invalid_gives_a_reference(venue):

@@ -10,6 +10,7 @@ from tests.loopback.payloads import MANAGE_GUILD
 from tests.process.crowd import (
     PATIENCE,
     Crowd,
+    bet_button,
     cutcard_run,
     deal,
     patient_discord,
@@ -93,7 +94,7 @@ async def test_a_process_runs_only_its_own_tables_and_timers(discord, shard, url
     async def start_countdown(channel):
         await ann.command(channel, "blackjack table")
         table = (await discord.until(lambda: on_screen(channel), PATIENCE))[1]
-        await ann.submit(await ann.press(table, "Bet"), "100")
+        await ann.submit(await ann.press(table, bet_button(table)), "100")
         return await table.until(lambda _: table.edits, PATIENCE)
 
     def dealt(table):

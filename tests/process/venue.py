@@ -14,6 +14,7 @@ from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
+from tests.process.crowd import bet_button
 
 PATIENCE = 30  # only a failing test waits this long
 
@@ -81,15 +82,15 @@ class Venue:
         return user, new[0]
 
     async def bet(self, user, table):
-        await user.submit(await user.press(table, "Bet"), "50")
+        await user.submit(await user.press(table, bet_button(table)), "50")
 
     async def full_table(self, seats=7):
         channel = self.discord.add_channel()
         users = [self.discord.add_user(f"Seat{n}") for n in range(seats)]
         await users[0].command(channel, "blackjack table")
-        table = await self.shows(channel, "opened this table")
+        table = await self.shows(channel, "to sit down")
         await asyncio.gather(*(self.bet(user, table) for user in users))
-        return users, await self.shows(channel, "to move")
+        return users, await self.shows(channel, "a move")
 
     async def redraw_due(self, table):
         """Return a way to make the bot edit a table by its id: a friend takes back a bet."""

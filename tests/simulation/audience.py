@@ -40,7 +40,7 @@ class Audience:
             return False
         if state.version:
             screens.pictures[live.address].append(state)
-        live.shown_round = max(live.shown_round, state.next_seal.round)
+        live.shown_version = max(live.shown_version, state.version)
         if not live.message or live.address in screens.deleted:
             world.counts["repost"] += live.address in screens.deleted
             screens.deleted.discard(live.address)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.casino.parsing.stakes import TypedBet
 from bot.casino.request import Person, Request
-from bot.casino.seating import TypedBet
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
 from bot.store.movements import Reason
@@ -28,9 +28,9 @@ _RULES = {
     **dict.fromkeys(("hit_soft_17", "resplit_aces", "hit_split_aces", "peek"), (True, False)),
     **dict.fromkeys(("double_after_split", "surrender", "side_bets"), (True, True, False)),
 }
-_WEIGHTS = {"move": 90, "play": 14, "bet": 36, "again": 20, "table": 5, "leave": 5, "daily": 5}
+_WEIGHTS = {"move": 90, "play": 14, "bet": 28, "join": 8, "again": 20, "table": 5, "leave": 5}
 _WEIGHTS |= {"give": 4, "grant": 5, "take": 2, "ban": 2, "unban": 4, "take_break": 1, "erase": 2}
-_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1}
+_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1, "daily": 5}
 
 
 class Crowd:
@@ -130,6 +130,10 @@ class Crowd:
         company = self._random.random() < 0.7
         address, _ = self._picture(lambda state: state.deadline or state.gathering or not company)
         return address and self._at_table("bet", address, "bet", self._typed())
+
+    def _join(self):
+        address, _ = self._picture()
+        return address and self._at_table("join", address, "join")
 
     def _leave(self):
         betting = self._random.random() < 0.5

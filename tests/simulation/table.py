@@ -25,6 +25,7 @@ class Table:
         self.bets = {}
         self._bet_times = {}
         self._rules = self.round = None
+        self._timed_out = set()  # one time-out answers all of a player's decisions in a round
         self._paused = False
 
     @property
@@ -39,6 +40,7 @@ class Table:
         require(seq == self.version + len(events), "the log has no gaps", self.key, seq)
         self._began, self._entries = self.version, []
         self._leaver = self._books.claim(("leave",), self, needed=False)
+        self._events = events
         for event in events:
             self.version += 1
             self._counts[event["type"]] += 1
@@ -73,7 +75,7 @@ class Table:
     def _on_bet_placed(self, event):
         bet, books = event["bet"], self._books
         player, number = bet["player"], int(bet["interaction"])
-        press = books.claim(("play", "bet", "again"), self, player, number)
+        press = books.claim(("play", "bet", "join", "again"), self, player, number)
         require(player not in self.bets, "a player has one bet on a round", event)
         require(not books.bar(player, books.now()), "a barred player cannot bet", press)
         if press.kind == "again":
@@ -88,6 +90,11 @@ class Table:
         require(player in self.bets, "a stake is refunded once", self.key, event)
         cause = self._books.cause_of_refund(player, self._bet_times[player])
         cause = "leave" if self._leaver else cause or (self._paused and "pause")
+        for other in self._events:
+            if other["type"] == "bet_placed" and other["bet"]["player"] == player:
+                cause = "change"
+            elif other.get("forced") == "idle" and other["player"] == player:
+                cause = "time-out"
         require(cause, "a bet stands unless something takes it back", self.key, event)
         self._counts[f"refund by {cause}"] += 1
         amount = _total(self.bets.pop(player))
@@ -100,28 +107,30 @@ class Table:
         for player in bets:
             bar = self._books.bar(player, self._books.now())
             require(not (bar and bar.acknowledged), "no barred player is dealt in", self.key, bar)
+        self._timed_out = set()
         self._counts["shared round"] += len(bets) > 1
         self.round, self.bets, self._paused = Round(event, self._rules, self.version), {}, False
 
     def _on_moved(self, event):
         player, move, forced = event["player"], event["move"], event.get("forced")
         box = self.round.boxes[player]
-        if forced == "idle":
+        if forced == "idle" and player not in self._timed_out:
             self._check_timeout(event, box)
+            self._timed_out.add(player)
         elif not forced:
+            self._timed_out.discard(player)
             press = self._books.claim((move,), self, player)
             fresh = press.round == self.round.number and press.version >= box.decided_in
             require(fresh, "a stale press makes no move", press, event)
         self._counts[forced or f"move {move}"] += 1
-        decided_at = box.decided_at
         if cost := self.round.move(event, self.version):
             self._post(player, move, -cost, cost)
-        if forced == "idle" and move == "stand":  # one timeout stands all of a player's hands
-            box.decided_at = decided_at
 
     def _check_timeout(self, event, box):
         since = max(box.decided_at, self.owed_since, self._books.started)
         waited, turn = event["at"] - since, self.round.rules["turn_seconds"] * 1000
+        if turn == 45_000 and len(self.stakes) == 1:  # nobody waits for them
+            turn = 600_000
         require(waited >= turn, "nobody times out without a full timer", self.key, event, waited)
         version, at = self.unseen
         seen = not self._paused and not (version == self._began and at < event["at"])

@@ -5,8 +5,8 @@ import itertools
 
 import pytest
 
+from bot.casino.parsing.stakes import TypedBet
 from bot.casino.request import Request
-from bot.casino.seating import TypedBet
 from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.refusal import Stale
@@ -82,7 +82,7 @@ def test_a_timer_outlives_a_failed_load(play):
         scene.fails = True
         await asyncio.sleep(60)
         scene.fails = False
-        await asyncio.sleep(600)
+        await asyncio.sleep(1200)
         account = await scene.casino.bank.enter(scene.request(7))
         assert (account.staked, account.rounds) == (0, 1)
 

@@ -66,7 +66,7 @@ class Pit:
             movements_of(before, events),
             interaction or next(self.interactions),
         )
-        return Step(GUILD, before, after, event_log.step_row(after, events), moved, interaction, 0)
+        return Step(GUILD, before, after, event_log.step_row(after, events), moved, interaction)
 
     async def save(self, step):
         if step.after is not step.before:

@@ -27,7 +27,7 @@ async def test_the_books_balance_and_old_rounds_verify(pit):
     assert await pit.problems() == []
     lines = await pit.database.read(lambda tx: event_log.read_round(tx, GUILD, CHANNEL, 1, 1))
     assert verify_round(CHANNEL, 1, lines).round.number == 1
-    assert (await pit.load()).players == {ann: (None, None, 0)}
+    assert (await pit.load()).players[ann][:3] == (None, None, 0)
     for board in Board:
         found = await pit.database.read(
             lambda tx, b=board: standings(tx, b, GUILD, 0, None, 1, 0, 9)

@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 
 import discord
 
+from bot.casino.live_table import LiveTable
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
+from bot.words import Language, language
 
 T = TypeVar("T")
 
@@ -72,6 +74,17 @@ async def delete(client: discord.Client, channel: int, message: int) -> None:
             if not is_final(error):
                 continue
         return
+
+
+def link_to(live: LiveTable) -> str:
+    guild, channel, _ = live.address
+    return f"https://discord.com/channels/{guild}/{channel}/{live.message}"
+
+
+def language_of(client: discord.Client, guild: int) -> Language:
+    """Return the language of what a whole server sees."""
+    known = client.get_guild(guild)
+    return language(known.preferred_locale if known else discord.Locale.american_english)
 
 
 def is_final(error: Exception) -> bool:

@@ -1,7 +1,10 @@
-"""The one real ping that a player gets before their turn runs out. Edits notify nobody."""
+"""The one real ping that a player gets before friends stop waiting. Edits notify nobody.
+
+A table has one ping at a time. It names everyone whose time is nearly up, and goes when they have
+all moved.
+"""
 
 from functools import partial
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import discord
@@ -12,14 +15,17 @@ from bot.casino.table_runner import TableRunner
 from bot.engine.table import Table, Turn
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.text import countdown
+from bot.words import listed, plural
 
 _NOTICE_SECONDS = 20
+_TOGETHER_MS = 5000  # turns that end this close to each other share a ping
 
 
-class _Watched(NamedTuple):
-    turn: Turn
-    timer: Timer
+class _Watch:
+    def __init__(self) -> None:
+        self.pinged: set[Turn] = set()  # turns still running that have had their ping
+        self.named: set[Turn] = set()  # those of them that the ping on screen names
+        self.next: tuple[int, Timer] | None = None  # the deadline that the timer is for
 
 
 class Reminders:
@@ -27,55 +33,71 @@ class Reminders:
         self._client = client
         self._tables = tables
         self._clock = clock
-        self._watched: WeakKeyDictionary[LiveTable, _Watched] = WeakKeyDictionary()
+        self._watches: WeakKeyDictionary[LiveTable, _Watch] = WeakKeyDictionary()
 
     def follow(self, live: LiveTable) -> None:
-        """Tidy away a ping whose turn is over, and set the next."""
-        turn, watched = _running_turn(live.state), self._watched.get(live)
-        if watched and watched.turn == turn:
+        """Tidy away a ping whose turns are over, and set the next."""
+        running = _running_turns(live.state)
+        if not (running or live.ping or live in self._watches):
             return
-        if watched:
-            self._watched.pop(live).timer.cancel()
-        if live.ping:
-            ping, live.ping = live.ping, None
-            self._clock.start(self._tidy(live, ping))
-        if turn and turn.deadline and live.state.live:
+        watch = self._watches.setdefault(live, _Watch())
+        watch.pinged &= running
+        watch.named &= running
+        if not watch.named:
+            self._tidy_away(live)
+        due = min([turn.deadline or 0 for turn in running - watch.pinged], default=None)
+        if watch.next and watch.next[0] != due:
+            watch.next[1].cancel()
+            watch.next = None
+        if due and not watch.next and live.state.live:
             notice = min(_NOTICE_SECONDS, live.state.live.rules.turn_seconds / 2)
-            wait = max((turn.deadline - self._clock.now()) / 1000 - notice, 0)
-            timer = self._clock.later(wait, partial(self._ping, live, turn))
-            self._watched[live] = _Watched(turn, timer)
+            wait = max((due - self._clock.now()) / 1000 - notice, 0)
+            watch.next = due, self._clock.later(wait, partial(self._ping, live, watch, due))
 
-    async def _ping(self, live: LiveTable, turn: Turn) -> None:
-        player = live.players.get(turn.player)
-        if _running_turn(live.state) != turn or not player or not player.user:
-            return
-        text = (
-            f"<@{player.user}>, it's your move at table {live.address.number}. "
-            f"Time is up {countdown(turn.deadline or 0)}."
+    async def _ping(self, live: LiveTable, watch: _Watch, due: int) -> None:
+        waiting = _running_turns(live.state) - watch.pinged
+        turns = {turn for turn in waiting if (turn.deadline or 0) <= due + _TOGETHER_MS}
+        watch.pinged |= turns
+        watch.next = None
+        users = [user for turn in sorted(turns) if (user := live.players[turn.player].user)]
+        if users and (ping := await self._post(live, users, due)):
+            self._tidy_away(live)
+            live.ping, watch.named = ping, turns
+            await self._tables.save_messages(live)
+        self.follow(live)
+
+    async def _post(self, live: LiveTable, users: list[int], due: int) -> int | None:
+        text = plural(
+            "{players}, your move at [table {table}]({link}): {count} second left.",
+            "{players}, your move at [table {table}]({link}): {count} seconds left.",
+            max(round((due - self._clock.now()) / 1000), 1),
+            players=listed([f"<@{user}>" for user in users]),
+            table=live.address.number,
+            link=posts.link_to(live),
         )
+        content = posts.language_of(self._client, live.address.guild)(text)
         only_them = discord.AllowedMentions.none()
-        only_them.users = [discord.Object(player.user)]
-        where = self._client, live.address.channel, f"{live.address}{turn}"
+        only_them.users = [discord.Object(user) for user in users]
+        where = self._client, live.address.channel, f"{live.address}{users}{due}"
         for _ in range(2):  # if the first reply was lost, the second try only learns the ping's id
             try:
-                ping = await posts.post(*where, content=text, allowed_mentions=only_them)
+                return (await posts.post(*where, content=content, allowed_mentions=only_them)).id
             except TROUBLE as error:
                 if posts.is_final(error):
-                    return
-            else:
-                if _running_turn(live.state) == turn:
-                    live.ping = ping.id
-                    await self._tables.save_messages(live)
-                else:
-                    await self._tidy(live, ping.id)
-                return
+                    break
+        return None
 
-    async def _tidy(self, live: LiveTable, ping: int) -> None:
+    def _tidy_away(self, live: LiveTable) -> None:
+        if ping := live.ping:
+            live.ping = None
+            self._clock.start(self._delete(live, ping))
+
+    async def _delete(self, live: LiveTable, ping: int) -> None:
         await posts.delete(self._client, live.address.channel, ping)
         await self._tables.save_messages(live)
 
 
-def _running_turn(table: Table) -> Turn | None:
-    if table.round and table.round.rules.pace == "turns" and not table.paused_until:
-        return next((turn for turn in table.turns if turn.deadline), None)
-    return None
+def _running_turns(table: Table) -> set[Turn]:
+    if not table.live or table.is_solo or table.paused_until:
+        return set()
+    return {turn for turn in table.turns if turn.deadline}

@@ -46,6 +46,7 @@ class Reply:
         self._started = False
         self._deferral: asyncio.Task[None] | None = None
         self._placeholder = False  # a private "thinking…" message waits to be filled
+        self._told: list[Callable[[], Awaitable[None]]] = []  # how to delete each private answer
         self._patience = patience
         self._loop = asyncio.get_running_loop()
         self._watchdog = self._loop.call_later(patience.seconds(interaction.id), self._defer)
@@ -54,6 +55,17 @@ class Reply:
     def deferred(self) -> bool:
         """Say whether a bare acknowledgement has taken the first answer's place."""
         return self._deferral is not None
+
+    @property
+    def has_told(self) -> bool:
+        """Say whether a private answer has arrived."""
+        return bool(self._told)
+
+    async def take_back(self) -> None:
+        """Delete the private answers. Discord allows that for 15 minutes."""
+        async with asyncio.timeout(REQUEST_SECONDS):
+            while self._told:
+                await self._told.pop()()
 
     def hurry(self) -> None:
         """Acknowledge sooner, because the answer must wait for another request to Discord.
@@ -81,6 +93,7 @@ class Reply:
             if await self._take_first():
                 send = partial(response.send_message, content, ephemeral=True, **parts)
                 await self._answer(send, REQUEST_SECONDS)
+                self._told.append(self.interaction.delete_original_response)
             else:
                 async with asyncio.timeout(_seconds_for(parts, 2 * REQUEST_SECONDS)):
                     await self._tell_later(content, **parts)
@@ -159,11 +172,14 @@ class Reply:
     async def _tell_later(self, content: str | None, **parts: Any) -> None:
         """Send a private message after the first answer: into the placeholder, if there is one."""
         if not self._placeholder:
-            await self.interaction.followup.send(content or "", ephemeral=True, **parts)
+            followup = self.interaction.followup
+            sent = await followup.send(content or "", ephemeral=True, wait=True, **parts)
+            self._told.append(sent.delete)
             return
         files = parts.pop("files", None) or list(filter(None, [parts.pop("file", None)]))
         await self.interaction.edit_original_response(content=content, attachments=files, **parts)
         self._placeholder = False
+        self._told.append(self.interaction.delete_original_response)
 
     async def _answer(
         self, send: Callable[[], Awaitable[T]], seconds: float = _FIRST_ANSWER_SECONDS

@@ -17,15 +17,20 @@ from bot.casino.casino import Casino
 from bot.casino.live_table import LiveTable
 from bot.engine.table import Table
 from bot.ui.delivery import posts
+from bot.ui.delivery.posts import link_to
 from bot.ui.delivery.reminders import Reminders
 from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.table.buttons import table_view
 from bot.ui.table.embed import table_embed
+from bot.words import Message, Text, msg
 
 log = logging.getLogger(__name__)
 
-_SINKING_SECONDS = 180
+# A table with something below it moves down at most this often: sooner for chat than for another
+# table, or tables would leapfrog each other. Finding out costs a request, so that is rationed too.
+_UNDER_CHAT_SECONDS, _UNDER_TABLE_SECONDS = 30, 180
+_MS_BETWEEN_LOOKS = 200
 _TOO_OLD_TO_EDIT_SECONDS = 55 * 60  # Discord rations edits of hour-old messages
 _RECHECK_SECONDS = 15
 
@@ -38,7 +43,11 @@ class _Screen:
         self.version = 0
         self.mid_round = False
         self.unsure = False  # a request was given up on, and may yet land on a newer picture
-        self.checked = 0
+        self.round = 0  # the latest that was on screen
+        self.looked = 0  # when Discord was last asked what lies below the message
+        self.is_buried = False
+        self.hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
+        self.stake: tuple[int, int] | None = None  # on Again, with the round that it follows
 
 
 class TableMessages:
@@ -47,15 +56,20 @@ class TableMessages:
         self._tables = casino.tables
         self._visibility = casino.visibility
         self._clock = casino.clock
-        self._emojis = emojis
+        self.emojis = emojis
+        self._looked = 0
         self._reminders = Reminders(client, casino.tables, casino.clock)
         self._screens: WeakKeyDictionary[LiveTable, _Screen] = WeakKeyDictionary()
 
-    async def answer(self, reply: Reply, live: LiveTable) -> None:
-        """Answer a press on a table with its new picture."""
+    async def answer(self, reply: Reply, live: LiveTable) -> bool:
+        """Answer a press on a table with its new picture, and say whether that is on screen."""
         screen, pressed = self._screen(live), reply.interaction.message
         arrived = screen.begun
         async with screen.lock:
+            if pressed and _must_move(live, screen) and await self._move(live, screen, pressed.id):
+                with suppress(*TROUBLE):
+                    await reply.update(**self._moved(live))
+                return True
             superseded = pressed is None or pressed.id < (live.message or 0)
             shared = screen.shown > arrived and pressed and pressed.id == live.message
             if pressed and not (superseded or shared):
@@ -64,18 +78,19 @@ class TableMessages:
                     await reply.update(**parts)
                 except TROUBLE as error:
                     if await self._fall_back(live, screen, error):
-                        return
+                        return True
                 else:
                     await self._arrived(live, screen, state, pressed.id)
-                    return
+                    return True
         if superseded:
             self._tables.redraw(live)
             with suppress(*TROUBLE):
-                await reply.update(**_moved(live))
+                await reply.update(**self._moved(live))
         elif shared:
             await reply.acknowledge()
         else:
             await reply.private(_cannot_show(live))
+        return bool(superseded or shared)
 
     async def bring_down(self, reply: Reply, live: LiveTable) -> None:
         """Answer with the table as a new message, at the bottom of the channel."""
@@ -88,32 +103,47 @@ class TableMessages:
         if not shown:
             await reply.private(_cannot_show(live))
         elif reply.deferred and not reply.interaction.message:
-            guild, channel, number = live.address
-            link = f"https://discord.com/channels/{guild}/{channel}/{live.message}"
-            await reply.private(f"Table {number} is here: {link}")
+            number = live.address.number
+            await reply.private(
+                msg("Table {table} is [here]({link}).", table=number, link=link_to(live))
+            )
 
-    async def has_sunk(self, live: LiveTable) -> bool:
-        """Say whether a table's message is minutes old and no longer the channel's last."""
-        screen, now = self._screen(live), self._clock.now()
+    def set_hint(self, live: LiveTable, hint: Text) -> None:
+        """Show a hint on a lone player's table, until their decision changes."""
+        self._screen(live).hint = live.state.turns[0].version, hint
+
+    def set_stake(self, live: LiveTable, stake: int) -> None:
+        """Put another stake on a lone player's Again, until the next deal."""
+        self._screen(live).stake = live.state.seal.round, stake
+
+    async def look_for_chat(self, live: LiveTable) -> None:
+        """Find out, now and then, whether a table is buried. It then moves with its next round."""
+        screen, now = self._screen(live), self._clock.elapsed()
+        age = self._age(live.message)
         if (
-            self._age(live.message) < _SINKING_SECONDS
-            or now - screen.checked < _SINKING_SECONDS * 1000
+            screen.is_buried
+            or age < _UNDER_CHAT_SECONDS
+            or (screen.looked and now - screen.looked < _UNDER_CHAT_SECONDS * 1000)
+            or now - self._looked < _MS_BETWEEN_LOOKS
         ):
-            return False
-        # With no message intent the cache cannot tell, so ask, but only once in a while.
-        screen.checked = now
-        with suppress(*TROUBLE):
+            return
+        screen.looked = self._looked = now
+        with suppress(*TROUBLE):  # the bot receives no messages, so it has to ask
             asking = self._client.fetch_channel(live.address.channel)
-            channel = await posts.within(1, self._client, asking)
-            return getattr(channel, "last_message_id", None) != live.message
-        return False
+            last = getattr(await posts.within(1, self._client, asking), "last_message_id", None)
+            tables = self._tables.room(*live.address[:2]).tables.values()
+            is_table = any(last == other.message for other in tables)
+            is_below = last is not None and last > (live.message or 0)
+            screen.is_buried = is_below and (not is_table or age >= _UNDER_TABLE_SECONDS)
 
     async def show(self, live: LiveTable) -> bool:
         """Show a table that no press is waiting for. Say whether that worked."""
         screen = self._screen(live)
         arrived = screen.begun
         async with screen.lock:
-            return screen.shown > arrived or await self._show(live, screen)
+            return screen.shown > arrived or await self._show(
+                live, screen, _must_move(live, screen)
+            )
 
     def _screen(self, live: LiveTable) -> _Screen:
         return self._screens.get(live) or self._screens.setdefault(live, _Screen())
@@ -124,8 +154,37 @@ class TableMessages:
 
     def _draw(self, live: LiveTable, screen: _Screen) -> tuple[Table, dict[str, Any]]:
         screen.begun += 1
-        embed = table_embed(live.state, live.players, self._emojis, live.settings)
-        return live.state, {"embed": embed, "view": table_view(live.state)}
+        state, say = live.state, posts.language_of(self._client, live.address.guild)
+        decision = state.turns[0].version if state.turns else None
+        hint = screen.hint[1] if screen.hint and screen.hint[0] == decision else None
+        stake = screen.stake[1] if screen.stake and screen.stake[0] == state.seal.round else None
+        embed = table_embed(live, self.emojis, say, hint)
+        return state, {"embed": embed, "view": table_view(live, say, stake)}
+
+    def _moved(self, live: LiveTable) -> dict[str, Any]:
+        """Return what is left where a table was."""
+        text = msg(
+            "Table {table} has moved down. [Go to it]({link})",
+            table=live.address.number,
+            link=link_to(live),
+        )
+        return {
+            "content": posts.language_of(self._client, live.address.guild)(text),
+            "embed": None,
+            "view": None,
+        }
+
+    async def _move(self, live: LiveTable, screen: _Screen, pressed: int) -> bool:
+        """Post a buried table at the channel's bottom. If that fails, it stays where it is."""
+        screen.is_buried = False
+        state, parts = self._draw(live, screen)
+        try:
+            posted = await posts.post(self._client, live.address.channel, _key(live), **parts)
+        except TROUBLE as error:
+            log.warning("Cannot move %s down: %r", live.address, error)
+            return False
+        await self._arrived(live, screen, state, posted.id, retire=live.message != pressed)
+        return True
 
     async def _post_as_answer(self, reply: Reply, live: LiveTable, screen: _Screen) -> bool:
         state, parts = self._draw(live, screen)
@@ -156,9 +215,7 @@ class TableMessages:
             if not (message and editable and await posts.edit(client, channel, message, **parts)):
                 if not repost and not state.deadline and screen.version == state.version:
                     return True  # nothing new, and nothing at stake: not worth a message
-                # The same key after a crash or a lost reply makes Discord post it only once.
-                key = f"{live.address}{state.seal.round}{message}"
-                posted = await posts.post(client, channel, key, **parts)
+                posted = await posts.post(client, channel, _key(live), **parts)
                 message = posted.id
                 if not posted.embeds or posted.embeds[0].description != parts["embed"].description:
                     await posts.edit(client, channel, message, **parts)  # it is the earlier one
@@ -168,22 +225,25 @@ class TableMessages:
         await self._arrived(live, screen, state, message)
         return True
 
-    async def _arrived(self, live: LiveTable, screen: _Screen, state: Table, message: int) -> None:
-        old, was_mid_round = live.message, screen.mid_round
+    async def _arrived(
+        self, live: LiveTable, screen: _Screen, state: Table, message: int, retire: bool = True
+    ) -> None:
+        old = live.message
+        # A result may stay where it was, unless the new message shows the same one.
+        keeps_result = not screen.mid_round and (
+            not screen.round or screen.round < state.seal.round
+        )
         screen.shown, screen.version = screen.begun, state.version
         screen.mid_round = bool(state.deadline or state.gathering)
         if screen.unsure:
             screen.unsure = False
             self._clock.later(_RECHECK_SECONDS, partial(self._visibility.retry, live))
-        # The next step saves what was shown, but a round that ended as it was dealt has none.
-        unsaved = live.shown_round < state.next_seal.round and not state.deadline
-        live.message, live.shown_round = message, state.next_seal.round
+        live.message, live.shown_version, screen.round = message, state.version, state.seal.round
         if message != old:
-            if old:
-                self._clock.start(self._retire(live, old, was_mid_round))
+            screen.is_buried = False
+            if old and retire:
+                self._clock.start(self._retire(live, old, keeps_result))
             await self._tables.save_messages(live)
-        elif unsaved:
-            self._clock.start(self._tables.save_messages(live))
         self._reminders.follow(live)
         await self._visibility.shown(live)
 
@@ -193,24 +253,30 @@ class TableMessages:
         await self._visibility.failed(live, isinstance(error, discord.Forbidden | discord.NotFound))
         self._reminders.follow(live)
 
-    async def _retire(self, live: LiveTable, message: int, was_mid_round: bool) -> None:
-        """Take the buttons off an old message. If that fails, its next press does it."""
-        where = self._client, live.address.channel, message
-        # A result may stay, but an old hand, countdown or invitation would mislead.
-        parts = _moved(live) if was_mid_round else {"view": None}
+    async def _retire(self, live: LiveTable, message: int, keeps_result: bool) -> None:
+        """Swap an old message's buttons for a link. If that fails, its next press does it."""
+        where, parts = (self._client, live.address.channel, message), self._moved(live)
+        if keeps_result:
+            del parts["embed"]
         with suppress(*TROUBLE):
             if await posts.edit(*where, **parts):
                 return
-        if was_mid_round:
+        if not keeps_result:  # an old hand, countdown or invitation would mislead
             await posts.delete(*where)
 
 
-def _moved(live: LiveTable) -> dict[str, Any]:
-    return {"content": f"Table {live.address.number} has moved down.", "embed": None, "view": None}
+def _must_move(live: LiveTable, screen: _Screen) -> bool:
+    return screen.is_buried and live.state.seal.round > screen.round
 
 
-def _cannot_show(live: LiveTable) -> str:
-    return (
-        f"Table {live.address.number} is saved, but Discord won't let me show it just now. "
-        "Any hand in play waits for up to 15 minutes. Try `/blackjack table` in a moment."
+def _key(live: LiveTable) -> str:
+    """Name a table's next message. After a crash or a lost reply, Discord posts it only once."""
+    return f"{live.address}{live.state.seal.round}{live.message}"
+
+
+def _cannot_show(live: LiveTable) -> Message:
+    return msg(
+        "Table {table} is saved, but Discord won't let me show it just now. "
+        "Any hand in play waits for up to 15 minutes. Try `/blackjack table` in a moment.",
+        table=live.address.number,
     )

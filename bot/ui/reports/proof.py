@@ -124,14 +124,14 @@ def _side_bet(name: Text, side: SideBet) -> Message:
 def _why(checked: Checked) -> Message:
     if checked.announced:
         sealed = msg(
-            "Before the bets, the table showed a commitment: a fingerprint of a secret number. "
+            "Before the bets, anyone could read a commitment: a fingerprint of a secret number. "
             "The secret is now revealed, and it matches."
         )
     else:
         sealed = msg(
             "The revealed secret matches the round's commitment. **That commitment was not shown "
             "before the bets**, as on a new table's first round, so it can't prove that the secret "
-            "was chosen first. A bet made while the table shows the commitment has that proof."
+            "was chosen first. A bet made between rounds has that proof."
         )
     cards = plural(
         "The {count} card follows from that secret and from the bets' ids and seeds, "

@@ -1,51 +1,73 @@
 """The form behind Bet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import discord
 
 from bot.casino.parsing.amounts import MAX_LENGTH
-from bot.casino.seating import MAX_SEED_LENGTH, TypedBet
-from bot.engine.bets import Bet
-from bot.engine.chips import CHIP
-from bot.engine.rules import Rules
-from bot.ui.buttons import custom_id
+from bot.casino.parsing.stakes import MAIN_BET, MAX_SEED_LENGTH, TypedBet
+from bot.casino.request import Request
+from bot.casino.seating import Offer
+from bot.engine.chips import CHIP, chips
+from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
+from bot.ui import forms
+from bot.words import Language, Text, figure, msg
+
+_DRAFT_MS = 10 * 60_000
 
 
-def bet_form(table: int, rules: Rules, last: Bet | None) -> discord.ui.Modal:
-    """Return the form, filled in with the player's last stakes."""
-    form = discord.ui.Modal(title=f"Bet at table {table}", custom_id=custom_id("stake", table))
+class Drafts:
+    """What each player typed into a form that was refused, for a few minutes and in memory only."""
 
-    def ask(name: str, label: str, example: str, was: int = 0, most: int = MAX_LENGTH) -> None:
-        field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            label=label,
-            custom_id=name,
-            placeholder=example,
-            default=str(was // CHIP) if was else None,
-            required=name == "main",
-            max_length=most,
+    def __init__(self, elapsed: Callable[[], int]) -> None:
+        self._elapsed = elapsed
+        self._drafts: dict[tuple[int, int], tuple[TypedBet, int]] = {}
+
+    def keep(self, request: Request, typed: TypedBet) -> None:
+        now = self._elapsed()
+        self._drafts = {key: draft for key, draft in self._drafts.items() if draft[1] > now}
+        self._drafts[request.channel, request.user] = typed, now + _DRAFT_MS
+
+    def get(self, request: Request) -> TypedBet | None:
+        typed, until = self._drafts.get((request.channel, request.user), (None, 0))
+        return typed if until > self._elapsed() else None
+
+    def drop(self, request: Request) -> None:
+        self._drafts.pop((request.channel, request.user), None)
+
+
+def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) -> discord.ui.Modal:
+    """Return the form, filled in with a `draft` that was refused, or else with the last stakes."""
+    rules, last = offer.rules, offer.last
+    stakes = (last.main, last.pairs, last.trio) if last else (rules.min_bet * CHIP, 0, 0)
+    filled = draft or TypedBet(*[str(stake // CHIP) if stake else "" for stake in stakes])
+
+    def field(name: str, label: Text, description: Text, longest: int = MAX_LENGTH) -> forms.Field:
+        default = getattr(filled, name) or None
+        return forms.Field(
+            name, say(label), say(description), default, None, name == "main", longest
         )
-        form.add_item(field)
 
-    last = last or Bet(0, 0)
-    ask(
-        "main", f"Bet ({rules.min_bet:,} to {rules.max_bet:,})", "100, 2.5k, half or all", last.main
+    how_much = msg(
+        "From {least} to {most}. You can type 100, 2.5k, half or all.",
+        least=figure(rules.min_bet),
+        most=figure(rules.max_bet),
     )
+    fields = [field("main", MAIN_BET, how_much)]
     if rules.side_bets:
-        ask("pairs", "Perfect Pairs side bet", "Optional. A pair pays 6:1 to 25:1", last.pairs)
-        ask("trio", "21+3 side bet", "Optional. A poker hand pays 5:1 to 100:1", last.trio)
-    ask("seed", "Seed", "Optional. Any words, mixed into the shuffle", most=MAX_SEED_LENGTH)
-    form.stop()  # its answer is routed by id, so it works after a restart and is never kept
-    return form
+        pair = msg("Side bet. Pays 6:1 to 25:1 if your first two cards are a pair.")
+        poker = msg("Side bet. Pays 5:1 to 100:1 if yours and the dealer's make a poker hand.")
+        fields += [field("pairs", PERFECT_PAIRS, pair), field("trio", TWENTY_ONE_PLUS_THREE, poker)]
+    fields.append(
+        field("seed", msg("Seed"), msg("Any words, mixed into the shuffle."), MAX_SEED_LENGTH)
+    )
+    title = msg("Bet · balance {balance}", balance=chips(offer.balance))
+    if offer.is_waiting:
+        title = msg("Change bet · balance {balance}", balance=chips(offer.balance))
+    return forms.form(say(title), "stake", table, fields=fields)
 
 
 def read_form(data: Any) -> TypedBet:
-    typed = dict(_inputs(data["components"]))
-    return TypedBet(*(typed.get(name) or "" for name in TypedBet._fields))
-
-
-def _inputs(components: list[Any]) -> Iterator[tuple[str, str]]:
-    for outer in components:
-        for inner in outer.get("components") or [outer.get("component", {})]:
-            yield inner.get("custom_id", ""), inner.get("value", "")
+    typed = forms.typed(data)
+    return TypedBet(*[typed.get(name, "") for name in TypedBet._fields])

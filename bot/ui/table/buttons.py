@@ -1,58 +1,100 @@
-"""A table's buttons."""
+"""A table's buttons, laid out so that a second tap lands on something harmless.
+
+    Hit   Stand   Double   Split          Review  Join
+    Join  Hint    Surrender               Again   ½   ×2   Bet
+
+Join does nothing for a player who is seated, and ½ and ×2 only change the stake on Again.
+Most ids name the table, the round and the version that they were drawn at.
+"""
 
 import discord
 from discord import ButtonStyle
 
+from bot.casino.live_table import LiveTable
+from bot.engine.chips import CHIP, chips
+from bot.engine.dealer import move_cost
 from bot.engine.hands import Move
+from bot.engine.names import move_name
 from bot.engine.payout import is_even_money
-from bot.engine.round import Phase, Round, legal_moves
-from bot.engine.table import Table
+from bot.engine.round import Box, Phase, Round, legal_moves
 from bot.ui.buttons import Button, button, view
+from bot.ui.table.embed import lone_box, shown_round
+from bot.words import Language, msg_in
 
-_STYLES = {
+BET = msg_in("button", "Bet")
+_JOIN, _LEAVE = msg_in("button", "Join"), msg_in("button", "Leave")
+_GO, _PLAIN = ButtonStyle.success, ButtonStyle.secondary
+_FIRST_ROW = {
     Move.HIT: ButtonStyle.primary,
-    Move.STAND: ButtonStyle.success,
-    Move.DOUBLE: ButtonStyle.secondary,
-    Move.SPLIT: ButtonStyle.secondary,
-    Move.SURRENDER: ButtonStyle.secondary,
+    Move.STAND: _GO,
+    Move.DOUBLE: _PLAIN,
+    Move.SPLIT: _PLAIN,
 }
 
+At = tuple[int, int, int]
 
-def table_view(table: Table) -> discord.ui.View:
-    """Return a table's buttons. Moves have the first row, where Again never is.
 
-    Each names the table, the round and the version that it was drawn at.
-    """
+def table_view(live: LiveTable, say: Language, stake: int | None = None) -> discord.ui.View:
+    """`stake` is the main bet that a lone player has chosen for Again with ½ or ×2."""
+    table = live.state
     at = table.number, table.seal.round, table.version
-    if round_ := table.live:
-        hint = [button("Hint", "hint", *at, row=1)] if round_.rules.hints else []
-        return view([*_moves(round_, at), button("Bet", "bet", *at, row=1), *hint])
-    if not table.round or table.gathering:
-        bet = button("Bet", "bet", *at, style=ButtonStyle.success)
-        return view([bet, button("Leave", "leave", *at)])
-    return view(
-        [
-            button("Review", "review", *at),
-            button("Verify", "verify", *at),
-            button("Again", "again", *at, style=ButtonStyle.success, row=1),
-            button("Bet", "bet", *at, style=ButtonStyle.primary, row=1),
-            button("Leave", "leave", *at, row=1),
-        ]
-    )
+    if table.live:
+        return view(_in_play(live, table.live, at, say))
+    join, bet = button(say(_JOIN), "join", *at), button(say(BET), "bet", *at, row=1)
+    leave = button(say(_LEAVE), "leave", *at, row=1)
+    if not shown_round(table):
+        join = button(say(_JOIN), "join", *at, style=_GO, row=1)
+        return view([join, bet, leave])
+    review = button(say(msg_in("button", "Review")), "review", *at)
+    if (box := lone_box(table)) and not table.bets:
+        return view([review, join, *_again_alone(live, box, stake or box.bet.main, at, say), bet])
+    again = button(say(msg_in("button", "Again")), "again", *at, style=_GO, row=1)
+    return view([review, join, again, leave, bet])
 
 
-def _moves(round_: Round, at: tuple[int, int, int]) -> list[Button]:
-    awaited = round_.awaited
+def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Button]:
+    lit = {
+        move
+        for box in round_.awaited
+        for move in legal_moves(round_, box)
+        if move_cost(box, move) <= live.players[box.player].balance
+    }
+
+    def move_button(move: Move, style: ButtonStyle, row: int = 0) -> Button:
+        return button(say(move_name(move)), move, *at, style=style, row=row, enabled=move in lit)
+
+    buttons = [button(say(_JOIN), "join", *at, row=1)]
+    if round_.rules.hints:
+        buttons.append(button(say(msg_in("button", "Hint")), "hint", *at, row=1))
     if round_.phase is Phase.INSURANCE:
-        even = all(is_even_money(box, round_) for box in awaited)
-        label = "Insurance (Even money)" if even else "Insurance"
-        return [
-            button(label, Move.INSURE, *at),
-            button("No insurance", Move.DECLINE, *at, style=ButtonStyle.primary),
-        ]
-    legal = {move for box in awaited for move in legal_moves(round_, box)}
+        label = move_name(Move.INSURE)
+        if all(is_even_money(box, round_) for box in round_.awaited):
+            label = msg_in("button", "Insurance (Even money)")
+        buttons.append(button(say(label), Move.INSURE, *at, enabled=Move.INSURE in lit))
+        buttons.append(move_button(Move.DECLINE, ButtonStyle.primary))
+    else:
+        buttons += [move_button(move, style) for move, style in _FIRST_ROW.items()]
+        if round_.rules.surrender:
+            buttons.append(move_button(Move.SURRENDER, _PLAIN, row=1))
+    if live.state.bets:  # to change a bet on the next round, or take it back
+        buttons.append(button(say(BET), "bet", *at, row=2))
+        buttons.append(button(say(_LEAVE), "take-back", *at, row=2))
+    return buttons
+
+
+def _again_alone(live: LiveTable, box: Box, main: int, at: At, say: Language) -> list[Button]:
+    """Return Again, ½ and ×2. Their ids hold the stake, so Again bets what its label says."""
+    rules, balance = live.state.rules, live.players[box.player].balance
+    sides, with_stake = box.bet.total - box.bet.main, (*at[:2], main)
+    label = msg_in("button", "Again {stake}", stake=chips(main))
+    if sides:
+        label = msg_in("button", "Again {stake} + {sides}", stake=chips(main), sides=chips(sides))
+    action, numbers = ("again", at) if main == box.bet.main else ("again-with", with_stake)
+    twice = min(2 * main, rules.max_bet * CHIP)
     return [
-        button(move.title(), move, *at, style=style, enabled=move in legal)
-        for move, style in _STYLES.items()
-        if move is not Move.SURRENDER or round_.rules.surrender
+        button(
+            say(label), action, *numbers, style=_GO if main + sides <= balance else _PLAIN, row=1
+        ),
+        button("½", "half", *with_stake, row=1, enabled=main > rules.min_bet * CHIP),
+        button("×2", "twice", *with_stake, row=1, enabled=main < twice <= balance - sides),
     ]

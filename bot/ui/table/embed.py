@@ -1,75 +1,95 @@
-"""A table as one embed. A crowded table gets more compact, and never loses a hand."""
+"""A table as one embed. A crowded table gets more compact, and never loses a hand.
+
+A lone player's result takes the place of their stake's line, so the message keeps its height and
+the buttons stay under the thumb.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 
 import discord
 
 from bot.cards import Card
-from bot.engine.chips import CHIP, chips, signed
-from bot.engine.payout import is_even_money
-from bot.engine.round import Phase, Round, next_shoe
-from bot.engine.score import is_natural, score
-from bot.engine.shoe import Shoe, cut_card
+from bot.casino.live_table import LiveTable
+from bot.engine.bets import Bet
+from bot.engine.chips import CHIP, signed
+from bot.engine.round import Box, Phase, Round, next_shoe
+from bot.engine.score import is_natural
+from bot.engine.shoe import Shoe
 from bot.engine.table import Table
-from bot.store.servers import Settings
-from bot.store.tables import Player
 from bot.ui.images.card_emojis import CardEmojis, text_cards
-from bot.ui.reports.rules_text import one_line
-from bot.ui.table.hands import Style, box_text, dealer_text
-from bot.ui.text import countdown, counted, length, listed, named, plain
+from bot.ui.table import hands, seats
+from bot.ui.table.hands import DOT, Style
+from bot.ui.table.waiting import clock_line, insurance_line
+from bot.ui.text import length, short_name
 from bot.ui.theme import EVEN, FELT, LOST, WON
+from bot.words import Language, Message, Text, joined, msg, plural
 
 _DESCRIPTION_LIMIT = 4096
-_ROOM_WITH_FIELDS = 5700  # of 6,000: the title, the footer and the fields' names take the rest
 _MARKERS = "🟢🔵🟣🟠🔴🟡🟤⚪🟩🟦🟪🟧🟥🟨🟫⬜💚💙💜🧡💛🤎🤍🔷🔶"  # one for each table number
+_MOST_LARGE_CARDS = 4  # that fit a phone's line under the largest heading, with owner and total
+_MOST_HEADINGS = 10
 
-Names = Mapping[int, str]
+Names = Mapping[int, Text]
+
+
+def shown_round(table: Table) -> Round | None:
+    """Return the round on show. A table that waits for friends has put its last one away."""
+    return None if table.gathering else table.round
+
+
+def lone_box(table: Table) -> Box | None:
+    """Return the hand on show, if its player has the table to themselves."""
+    round_ = shown_round(table)
+    if round_ and len(round_.boxes) == 1:
+        (box,) = round_.boxes
+        if all(seat.player == box.player for seat in table.seats):
+            return box
+    return None
 
 
 def table_embed(
-    table: Table, players: Mapping[int, Player], emojis: CardEmojis, settings: Settings
+    live: LiveTable, emojis: CardEmojis, say: Language, hint: Text | None = None
 ) -> discord.Embed:
-    names = {number: named(player.name) for number, player in players.items()}
-    round_ = None if table.gathering else table.round
-    number = round_.number if round_ else table.next_seal.round
-    status = _status(table, round_, names, players, settings)
+    """Draw a table. `hint` is for a lone player, and takes the place of their side bets."""
+    table, round_, alone = live.state, shown_round(live.state), lone_box(live.state)
+    names = {number: short_name(player.name) for number, player in live.players.items()}
+    title = joined([msg("Table {table}", table=table.number), alone and names[alone.player]], DOT)
     embed = discord.Embed(
-        title=f"{_MARKERS[table.number - 1]} Table {table.number} · Round {number}",
-        description=status,
-        colour=_colour(round_),
+        title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=_colour(round_)
     )
-    embed.set_footer(text=_footer(table, round_))
+    embed.set_footer(text=say(_footer(table, round_)))
+    above, below = _recap(live.unseen, names) if round_ else None, _last_lines(live, names)
     if not round_:
+        embed.description = say(below)
         return embed
-    awaited = [box.player for box in round_.awaited]
-    for style in _styles(round_, emojis):
-        dealer = dealer_text(round_, style)
+    for style in _styles(round_, emojis, bool(alone)):
+        dealer = joined([above, hands.dealer_line(round_, style)], "\n")
         boxes = [
-            box_text(box, round_, names[box.player], box.player in awaited, style)
+            _lone_seat(live, round_, box, style, hint)
+            if alone
+            else _seat(live, round_, box, style, names[box.player])
             for box in round_.boxes
         ]
-        before = _overtaken(table, names, None if style.write is _bare_cards else players)
-        whole = "\n".join([*before, dealer, *boxes, status])
-        if length(whole) <= _DESCRIPTION_LIMIT:
-            embed.description = whole
+        embed.description = say(joined([dealer, *boxes, below], "\n"))
+        if length(embed.description) <= _DESCRIPTION_LIMIT:
             return embed
     # Too much for a description even in the barest style. A field for each seat adds room.
-    for seat, text in enumerate(boxes, start=1):
-        embed.add_field(name=f"Seat {seat}", value=text, inline=False)
-    if length(whole) > _ROOM_WITH_FIELDS:
-        names = dict.fromkeys(names, "another")
-        names |= {box.player: f"Seat {seat}" for seat, box in enumerate(round_.boxes, start=1)}
-        status = _status(table, round_, names, players, replace(settings, unit=""))
-    embed.description = "\n".join([*_overtaken(table, names, None), dealer, status])
+    embed.description = say(joined([dealer, below], "\n"))
+    for number, seat in enumerate(boxes, start=1):
+        name = say(msg("Seat {number}", number=number))
+        embed.add_field(name=name, value=say(seat), inline=False)
     return embed
 
 
-def _styles(round_: Round, emojis: CardEmojis) -> Iterator[Style]:
-    hands = sum([len(box.hands) for box in round_.boxes])
+def _styles(round_: Round, emojis: CardEmojis, is_alone: bool) -> Iterator[Style]:
+    held = [hand.cards for box in round_.boxes for hand in box.hands]
     write = emojis.pictures if emojis.ready else text_cards
-    if hands <= 8:
-        yield Style(write, "#" if hands <= 4 and emojis.ready else "###")
+    if is_alone and emojis.ready and len(held) == 1:
+        longest = max(len(held[0]), len(round_.dealer))
+        fits = longest <= _MOST_LARGE_CARDS and not is_natural(round_.dealer)
+        yield Style(write, "# " if fits else "## ")
+    if len(held) <= _MOST_HEADINGS:
+        yield Style(write, "### ")
     yield Style(write)
     yield Style(text_cards)
     yield Style(_bare_cards)
@@ -79,6 +99,76 @@ def _bare_cards(cards: Iterable[Card | None]) -> str:
     return f"`{' '.join(str(card or '??') for card in cards)}`"
 
 
+def _lone_seat(live: LiveTable, round_: Round, box: Box, style: Style, hint: Text | None) -> Text:
+    small = _small_line(live, round_, box, is_alone=True)
+    if round_.phase is not Phase.ENDED and _has_new_shoe(round_):
+        small = joined([small, msg("🔀 new shoe")], DOT)
+    more = joined([*seats.side_results(box, round_), insurance_line(round_)], DOT)
+    extra = joined(["💡", hint]) if hint else more
+    return joined([*hands.own_lines(box, round_, style), small, extra], "\n")
+
+
+def _seat(live: LiveTable, round_: Round, box: Box, style: Style, name: Text) -> Text:
+    small = [_small_line(live, round_, box, is_alone=False), *seats.side_results(box, round_)]
+    return joined([*hands.seat_lines(box, round_, name, style), joined(small, DOT)], "\n")
+
+
+def _small_line(live: LiveTable, round_: Round, box: Box, is_alone: bool) -> Message:
+    player, waiting = live.players[box.player], live.state.bet_of(box.player)
+    if round_.phase is Phase.ENDED:
+        paid = player.paid if player.paid and player.paid.round == round_.number else None
+        return seats.result_line(box, round_, paid if player.user else None, waiting)
+    stake = seats.stake_line(box, round_, player.balance, is_alone)
+    return joined([stake, seats.next_bet(waiting) if waiting else None], DOT)
+
+
+def _last_lines(live: LiveTable, names: Names) -> Message:
+    """List those who sit without cards, and say what the table waits for."""
+    table, round_ = live.state, shown_round(live.state)
+    is_alone = lone_box(table) is not None
+    lines: list[Text | None] = [
+        _without_cards(names[seat.player], seat.bet)
+        for seat in table.seats
+        if not (round_ and round_.box(seat.player))
+    ]
+    if table.live and not is_alone:
+        lines.append(msg("🔀 New shoe") if _has_new_shoe(table.live) else None)
+        lines.append(insurance_line(table.live))
+    elif round_ and not table.live and any(_is_broke(live, box) for box in round_.boxes):
+        lines.append(live.settings.how_to_get_chips)
+    return joined([*lines, clock_line(table, is_alone)], "\n")
+
+
+def _without_cards(name: Text, bet: Bet | None) -> Message:
+    doing = seats.next_bet(bet) if bet else msg("has not bet yet")
+    return joined([joined(["🪑 **", name, "**"], ""), doing], DOT)
+
+
+def _is_broke(live: LiveTable, box: Box) -> bool:
+    player = live.players[box.player]
+    is_short = player.balance < live.state.rules.min_bet * CHIP
+    return bool(player.user) and is_short and not live.state.bet_of(box.player)
+
+
+def _recap(round_: Round | None, names: Names) -> Message | None:
+    """Tell the round that this one's deal replaced before its result was on screen."""
+    if not round_:
+        return None
+    results = [hands.dealer_total(round_)]
+    for box in round_.boxes:
+        totals = joined(map(hands.hand_total, box.hands), "/")
+        values = {"name": names[box.player], "total": totals, "net": signed(box.net)}
+        results.append(msg("{name} {total} ({net})", **values))
+    return msg("Last round: {results}", results=joined(results, DOT))
+
+
+def _has_new_shoe(round_: Round) -> bool:
+    """Say whether a shuffle is news. It is not in a first round, or if every round has one."""
+    rules = round_.rules
+    is_fresh = round_.opening_shoe == Shoe.fresh(rules.decks)
+    return is_fresh and round_.number > 1 and rules.penetration > 0
+
+
 def _colour(round_: Round | None) -> int:
     if not round_ or round_.phase is not Phase.ENDED:
         return FELT
@@ -86,107 +176,17 @@ def _colour(round_: Round | None) -> int:
     return WON if best > 0 else LOST if best < 0 else EVEN
 
 
-def _status(
-    table: Table,
-    round_: Round | None,
-    names: Names,
-    players: Mapping[int, Player],
-    settings: Settings,
-) -> str:
-    lines = []
-    if round_ and round_.phase is Phase.ENDED:
-        lines += _results(table, round_, names, players, settings)
-    if table.paused_until:
-        ends = countdown(table.paused_until)
-        lines.append(f"### ⏸️ Paused\nA press resumes play. Otherwise the round ends {ends}.")
-    elif table.live:
-        lines.append(_awaiting(table, table.live, names))
-    if table.bets or not round_:
-        lines.append(_betting(table, names))
-    return "\n".join(lines)
-
-
-def _results(
-    table: Table, round_: Round, names: Names, players: Mapping[int, Player], settings: Settings
-) -> list[str]:
-    alone = len(round_.boxes) == 1
-    lines, broke = [] if alone else ["### Results"], False
-    for box in round_.boxes:
-        player, net = players[box.player], box.net
-        mark = "🏆" if net > 0 else "💸" if net else "🤝"
-        result = f"{mark} {names[box.player]} {signed(net) if net else 'breaks even'}"
-        lines.append(f"### {result}" if alone else result)
-        if player.user:
-            balance = f"balance {chips(player.balance)} {plain(settings.unit)}"
-            lines[-1] += f"\nNew {balance}" if alone else f" · {balance}"
-            broke |= player.balance < table.rules.min_bet * CHIP and box.player not in table.stakes
-    return [*lines, f"Out of chips? {settings.how_to_get_chips}"] if broke else lines
-
-
-def _awaiting(table: Table, round_: Round, names: Names) -> str:
-    awaited, due = round_.awaited, f"Time is up {countdown(table.deadline or 0)}."
-    who = listed([names[box.player] for box in awaited])
-    if round_.phase is Phase.INSURANCE:
-        cost = chips(awaited[0].bet.main // 2) if len(awaited) == 1 else "half the bet"
-        offer = f"it costs {cost}, and pays 2:1 if the dealer has blackjack."
-        if all(is_even_money(box, round_) for box in awaited):
-            offer = "even money wins your bet for sure. Decline, and you win 3:2 or tie."
-        return f"### ⏳ Insurance?\n{who}: {offer} {due}"
-    if len(awaited) > 2:
-        return f"### ⏳ {len(awaited)} players to move\n{who}. {due}"
-    if len(awaited) == 1 and len(awaited[0].hands) > 1:
-        return f"### ⏳ {who} to move, hand {(awaited[0].active or 0) + 1}\n{due}"
-    return f"### ⏳ {who} to move\n{due}"
-
-
-def _betting(table: Table, names: Names) -> str:
-    bets = ", ".join([f"{names[bet.player]} {chips(bet.total)}" for bet in table.bets])
-    if table.live:
-        return f"Dealt in after this round: {bets}"
-    if bets:
-        text = f"### Bets on round {table.next_seal.round}\n{bets}"
-        if table.paused_until:
-            return text
-        due = countdown(table.deadline or 0)
-        due += "" if table.gathering else ", or once everyone seated has bet"
-        return f"{text}\n⏳ Press **Bet** to join. Cards come {due}."
-    seated = listed([names[seat.player] for seat in table.seats])
-    return (
-        f"{f'{seated} opened this table' if seated else 'This table is open'}. "
-        f"Press **Bet** to take one of its {counted(table.rules.seats, 'seat')}.\n"
-        f"Cards come {counted(table.rules.bet_seconds, 'second')} after the first bet."
-    )
-
-
-def _overtaken(table: Table, names: Names, players: Mapping[int, Player] | None) -> list[str]:
-    """Tell the round that this one's deal took off the screen at once, if it did.
-
-    Without `players` there is room only for the nets.
-    """
-    if not (round_ := table.overtaken):
-        return []
-    dealer = "blackjack" if is_natural(round_.dealer) else score(round_.dealer).total
-    head = f"Round {round_.number}: dealer {_bare_cards(round_.dealer)} {dealer}"
-    if players is None:
-        return [" · ".join([head, *[f"{names[b.player]} {signed(b.net)}" for b in round_.boxes]])]
-    lines = [head]
-    for box in round_.boxes:
-        hands = ", ".join([f"{_bare_cards(hand.cards)} {hand.score.total}" for hand in box.hands])
-        balance = f" · balance {chips(players[box.player].balance)}" if table.live else ""
-        lines.append(f"{names[box.player]} {hands} · **{signed(box.net)}**{balance}")
-    return lines
-
-
-def _footer(table: Table, round_: Round | None) -> str:
+def _footer(table: Table, round_: Round | None) -> Message:
     rules = table.live.rules if table.live else table.rules
-    coming = next_shoe(table.round, rules)
-    shuffle = f"shuffle at {cut_card(rules)}"
-    if coming is Shoe.fresh(rules.decks):
-        shuffle = "shuffle before the next round" if round_ else "freshly shuffled"
-    left = round_.shoe.size if round_ else coming.size
-    # The commitment is in two halves, so that a phone can wrap it.
-    number, commitment = table.next_seal.round, table.next_seal.commitment
-    return (
-        f"{one_line(rules)}.\n{counted(left, 'card')} left, {shuffle}.\n"
-        f"Round {number}'s commitment: {commitment[:32]} {commitment[32:]}"
-    )
+    shoe = table.live.shoe if table.live else next_shoe(table.round, rules)
+    left = plural("{count} card left", "{count} cards left", shoe.size)
+    if round_ and not table.live and shoe == Shoe.fresh(rules.decks):
+        left = msg("shuffle next")
+    number = round_.number if round_ else table.next_seal.round
+    parts = [
+        msg("Round {round}", round=number),
+        plural("{count} deck", "{count} decks", rules.decks),
+        msg("pays {odds}", odds=rules.blackjack_pays),
+        left,
+    ]
+    return joined(parts, DOT)

@@ -1,97 +1,76 @@
-"""The dealer's and the players' hands, as lines of a table's picture."""
+"""The lines of a table that hold cards. A hand's cards, owner and total always share one line."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bot.cards import Card
-from bot.engine.chips import chips, signed
-from bot.engine.events import Forced
-from bot.engine.hands import Move, PlayerHand
-from bot.engine.payout import hand_result, insurance_net, side_bets
+from bot.engine.chips import signed
+from bot.engine.hands import PlayerHand
+from bot.engine.names import outcome_name, score_name
+from bot.engine.payout import hand_result
 from bot.engine.round import Box, Phase, Round
 from bot.engine.score import is_natural, score
+from bot.words import Text, joined, msg, msg_in
 
-AWAITED = "👉"
-_CLOSED_BY = {Move.STAND: "stands", Move.DOUBLE: "doubled", Move.SURRENDER: "surrenders"}
+DOT = " · "
+_BLACKJACK = msg_in("a hand's total", "blackjack")
 
 
 class Style(NamedTuple):
-    """How cards are written, and the heading that makes them large. None: one line a hand."""
+    """How cards are written, and the heading, such as `# `, that makes them large."""
 
     write: Callable[[Iterable[Card | None]], str]
-    heading: str | None = None
+    heading: str = ""
 
-    def hand(self, label: str, cards: Iterable[Card | None], total: str, *facts: str) -> str:
-        if self.heading:
-            # A heading has its space above, so only a caption below reads as belonging to it.
-            return f"{self.heading} {self.write(cards)}\u2002{total}\n{' · '.join((label, *facts))}"
-        return " · ".join((f"{label} {self.write(cards)} **{total}**", *facts))
+    def line(self, cards: Iterable[Card | None], *words: Text | None) -> Text:
+        return joined([self.heading + self.write(cards), joined(words, DOT)])
 
 
-def dealer_text(round_: Round, style: Style) -> str:
-    cards, peek = round_.dealer, round_.rules.peek
-    total = score(cards)
-    if round_.phase is not Phase.ENDED:
-        checked = peek and total.total >= 10 and round_.phase is Phase.PLAYING
-        facts = ["has no blackjack"] if checked else []
-        showing = "ace" if total.soft else str(total)
-        return style.hand("**Dealer**", (*cards, None) if peek else cards, showing, *facts)
-    drew = ", ".join([card.rank for card in cards[1 + peek :]])
-    text = "blackjack" if is_natural(cards) else f"{total} bust" if total.is_bust else str(total)
-    return style.hand("**Dealer**", cards, text, *([f"drew {drew}"] if drew else []))
+def dealer_line(round_: Round, style: Style) -> Text:
+    face_down = [None] if round_.hole else []
+    return style.line([*round_.dealer, *face_down], dealer_total(round_))
 
 
-def box_text(box: Box, round_: Round, name: str, awaited: bool, style: Style) -> str:
-    split = len(box.hands) > 1
-    lines = [name] if split and not style.heading else []
+def dealer_total(round_: Round) -> Text:
+    cards = round_.dealer
+    total, soft = score(cards)
+    if is_natural(cards):
+        return msg("Dealer {total}", total=_BLACKJACK)
+    if len(cards) == 1 and soft:
+        return msg("Dealer {total}", total=msg_in("the dealer's only card", "ace"))
+    return msg("Dealer {total}", total=total)
+
+
+def own_lines(box: Box, round_: Round, style: Style) -> list[Text]:
+    """Return the hands of a player who is alone at the table."""
+    if len(box.hands) > 1:
+        return seat_lines(box, round_, None, style)
+    (hand,) = box.hands
+    if hand.is_natural:
+        return [style.line(hand.cards, msg("You: blackjack!"))]
+    return [style.line(hand.cards, msg("You {total}", total=hand_total(hand)))]
+
+
+def seat_lines(box: Box, round_: Round, name: Text | None, style: Style) -> list[Text]:
+    """Return a seat's hands. Each split hand says its own result, or that it is the one in play."""
+    if len(box.hands) == 1:
+        return [style.line(box.hands[0].cards, hand_total(box.hands[0]), name)]
+    lines = []
     for place, hand in enumerate(box.hands):
-        label = name
-        if split:
-            label = f"{name}, hand {place + 1}" if style.heading else f"Hand {place + 1}"
-        playing = awaited and place == (box.active or 0)
-        facts = [f"bet {chips(hand.stake)}", *([] if playing else _state(box, place, round_))]
-        lines.append(
-            style.hand(f"{AWAITED} {label}" if playing else label, hand.cards, _total(hand), *facts)
-        )
-    if box.forced is Forced.IDLE:
-        lines[-1] += " · out of time"
-    if extras := _extras(box, round_):
-        lines.append(" · ".join(extras))
-    return "\n".join(lines)
+        # Without headings there is no room to repeat the name.
+        owner = name if style.heading or not place else None
+        label = owner if name else msg("Hand {number}", number=place + 1)
+        after: Text | None = None
+        if round_.phase is Phase.ENDED or hand.score.is_bust:
+            outcome, net = hand_result(hand, round_)
+            after = signed(net) if net else outcome_name(outcome)
+        elif place == box.active and box in round_.awaited:
+            label = joined([label, "👈"])
+        lines.append(style.line(hand.cards, hand_total(hand), label, after))
+    return lines
 
 
-def _state(box: Box, place: int, round_: Round) -> list[str]:
-    hand = box.hands[place]
-    if hand.score.is_bust:
-        return []
-    if round_.phase is Phase.ENDED:
-        outcome, net = hand_result(hand, round_)
-        word = "win" if hand.is_natural and net > 0 else outcome
-        result = f"{word} {signed(net)}" if net and len(box.hands) > 1 else word
-        return ["doubled", result] if hand.last is Move.DOUBLE else [result]
-    if box.active is not None and place >= box.active:
-        return ["waiting"]
-    return [] if hand.is_natural else [_CLOSED_BY[hand.last or Move.STAND]]
-
-
-def _total(hand: PlayerHand) -> str:
-    total, soft = hand.score
-    if total > 21:
-        return f"{total} bust"
-    if total == 21 or len(hand.cards) == 1:
-        return "blackjack" if hand.is_natural else str(total)
-    return f"{'soft' if soft else 'hard'} {total}"
-
-
-def _extras(box: Box, round_: Round) -> list[str]:
-    extras = [
-        f"{side.name}: {f'{side.line.name} ' if side.line else ''}{signed(side.net)}"
-        for side in side_bets(box, round_)
-    ]
-    if box.insurance:
-        peeked = round_.rules.peek and round_.phase is Phase.PLAYING
-        if peeked or round_.phase is Phase.ENDED:
-            extras.append(f"Insurance: {signed(insurance_net(box, round_))}")
-        else:
-            extras.append(f"Insured for {chips(box.insurance)}")
-    return extras
+def hand_total(hand: PlayerHand) -> Text:
+    if hand.is_natural:
+        return _BLACKJACK
+    return score_name(hand.score) if len(hand.cards) > 1 else str(hand.score.total)

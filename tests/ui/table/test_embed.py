@@ -4,6 +4,7 @@ import re
 import pytest
 
 from bot.cards import Card
+from bot.casino.live_table import LiveTable
 from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.chips import CHIP, MAX_BALANCE, MAX_BET
@@ -15,16 +16,15 @@ from bot.engine.rules import Rules
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS
 from bot.engine.table import Table
-from bot.store.servers import Settings
-from bot.store.tables import Player
-from bot.ui.buttons import read_id
+from bot.store.tables import Address, Player
 from bot.ui.images.card_emojis import EMOJI_NAMES, CardEmojis
 from bot.ui.table.buttons import table_view
 from bot.ui.table.embed import table_embed
 from bot.ui.text import length
+from bot.words import ENGLISH
 from tests.stacked import Stacked
 
-PLAYERS = {1: Player(11, "Ann", 900 * CHIP), 2: Player(12, "Bob", 0)}
+PLAYERS = {1: Player(11, "Ann", 900 * CHIP)}
 LOOSE = Rules(
     decks=8, penetration=0, resplit_aces=True, hit_split_aces=True, max_bet=MAX_BET // CHIP
 )
@@ -36,51 +36,84 @@ def with_art():
     return faces
 
 
-def played(cards, *moves, **rules):
+def played(cards, *moves, pairs=0, trio=0, **rules):
     """Return Ann's table after a bet of 100 and these moves."""
     chance = Stacked(cards).chance
-    bet = commands.PlaceBet(Bet(1, 100 * CHIP), Rules(**rules))
+    bet = commands.PlaceBet(Bet(1, 100 * CHIP, pairs * CHIP, trio * CHIP), Rules(**rules))
     table = decide(Table(1, 1), bet, 0, chance).table
     for move in moves:
         table = decide(table, commands.Play(1, Move(move), 1, table.version), 0, chance).table
     return table
 
 
+def at_table(table, players=PLAYERS):
+    live = LiveTable(Address(1, 1, table.number))
+    live.state, live.players, live.unseen = table, players, table.overtaken
+    return live
+
+
+def drawn(table, faces=None):
+    return table_embed(at_table(table), faces or CardEmojis(), ENGLISH)
+
+
 def says(table, faces=None):
-    embed = table_embed(table, PLAYERS, faces or CardEmojis(), Settings())
+    embed = drawn(table, faces)
     return re.sub("[*`]", "", f"{embed.title}\n{embed.description}\n{embed.footer.text}")
 
 
-def test_a_hand_in_play_shows_all_that_a_decision_needs():
-    table = played("A♠ 6♥ 7♦ K♣")
-    text = says(table)
-    for fact in ("A♠ 7♦", "soft 18", "6♥ ??", "bet 100", "Ann to move", "<t:45:R>"):
-        assert fact in text
-    assert "308 cards left, shuffle at 78" in text
-    assert "6 decks · blackjack pays 3:2 · dealer stands on soft 17" in text
-    assert table.next_seal.commitment in text.replace(" ", "")
+@pytest.mark.parametrize(
+    "table",
+    [
+        played("A♠ 6♥ 7♦ K♣"),
+        played("K♠ 6♥ 9♦ K♣ 8♣", "stand"),
+        played("8♠ A♥ 8♦ 2♣", pairs=5, trio=5),
+        played("8♠ A♥ 8♦ 2♣", "insure", pairs=5, trio=5),
+        played("8♠ A♥ 8♦ 9♣", "insure", "stand", pairs=5, trio=5),
+    ],
+)
+async def test_a_lone_hand_takes_six_lines_and_two_rows_of_four_and_shows_no_clock_or_hash(table):
+    assert len(says(table).splitlines()) <= 6
+    assert not re.search("<t:|[0-9a-f]{16}", says(table))
+    rows = table_view(at_table(table), ENGLISH).to_components()
+    assert len(rows) == 2
+    assert all(len(row["components"]) <= 4 for row in rows)
 
 
 @pytest.mark.parametrize("faces", [CardEmojis(), with_art()])
 def test_the_picture_is_the_same_whatever_the_hole_card(faces):
-    one, other = played("9♠ K♥ 7♦ 2♣"), played("9♠ K♥ 7♦ Q♦")
-    assert says(one, faces) == says(other._replace(next_seal=one.next_seal), faces)
+    assert says(played("9♠ K♥ 7♦ 2♣"), faces) == says(played("9♠ K♥ 7♦ Q♦"), faces)
 
 
-def test_the_split_hand_to_play_is_marked():
-    text = says(played("8♠ 6♥ 8♦ K♣ 3♣ 10♦ 9♠", "split", "double"))
-    assert "\nAnn, hand 1 · bet 200 · doubled" in text
-    assert "👉 Ann, hand 2 · bet 100" in text
+def test_the_split_hand_to_play_is_marked_and_a_bust_one_shows_its_loss():
+    text = says(played("8♠ 6♥ 8♦ K♣ K♦ 10♦ 9♠", "split", "hit"))
+    assert "28 · Hand 1 · -100\n" in text
+    assert "17 · Hand 2 👈\n" in text
 
 
-def test_the_result_says_what_the_dealer_drew_and_who_won_what():
-    text = says(played("K♠ 6♥ 9♦ K♣ 8♣", "stand"))
-    for fact in ("6♥ K♣ 8♣", "24 bust", "drew 8", "Ann +100", "balance 900 chips"):
-        assert fact in text
+def test_no_blackjack_is_claimed_only_once_the_dealer_has_looked():
+    assert "no blackjack" not in says(played("8♠ A♥ 8♦ K♣"))
+    assert "no blackjack" in says(played("8♠ A♥ 8♦ 2♣", "decline"))
+    assert "no blackjack" not in says(played("8♠ A♥ 8♦", "decline", peek=False))
+
+
+def test_insurance_is_lost_only_once_the_dealers_second_card_is_known():
+    assert "Insurance: -50" in says(played("8♠ A♥ 8♦ 2♣", "insure"))
+    assert "Insured for 50" in says(played("8♠ A♥ 8♦", "insure", peek=False))
+
+
+def test_a_win_is_gold_a_loss_red_and_a_push_grey():
+    rounds = "K♠ 9♥ K♦ K♣", "K♠ K♥ 9♦ K♣", "K♠ K♥ K♦ K♣"
+    colours = [drawn(played(cards, "stand")).colour.value for cards in rounds]
+    assert colours == [0xF1C40F, 0xC0392B, 0x95A5A6]
+
+
+def test_a_win_that_side_bets_cancel_is_no_push():
+    text = says(played("K♠ 9♥ Q♦ K♣", "stand", pairs=100))
+    assert "Broke even\nMain bet: +100 · Perfect Pairs: -100" in text
 
 
 def test_the_last_round_of_a_shoe_says_so():
-    assert "shuffle before the next round" in says(played("K♠ 6♥ 9♦ K♣", penetration=0))
+    assert "shuffle next" in says(played("K♠ 6♥ 9♦ K♣ 8♣", "stand", penetration=0))
 
 
 def test_card_art_replaces_text_only_when_it_is_whole():
@@ -88,21 +121,6 @@ def test_card_art_replaces_text_only_when_it_is_whole():
     faces.adopt({"AS": "<:AS:1>"})
     assert "<:" not in says(played("A♠ 6♥ 7♦ K♣"), faces)
     assert re.search(r"\n# <:AS:\d+> <:7D:\d+>", says(played("A♠ 6♥ 7♦ K♣"), with_art()))
-
-
-async def test_again_never_sits_where_a_move_will():
-    def places(table):
-        rows = enumerate(table_view(table).to_components())
-        return {
-            (row, column): read_id(button["custom_id"])[0]
-            for row, held in rows
-            for column, button in enumerate(held["components"])
-        }
-
-    ended = places(played("K♠ 6♥ 9♦ K♣ 8♣", "stand"))
-    (again,) = (place for place, action in ended.items() if action == "again")
-    for cards in ("8♠ 6♥ 8♦ K♣", "8♠ A♥ 8♦ K♣"):
-        assert places(played(cards))[again] not in list(Move)
 
 
 def crowded(seed):
@@ -150,7 +168,7 @@ def test_a_crowded_table_fits_every_limit_and_shows_every_hand(seed):
     players = {number: Player(number, name, MAX_BALANCE - 1) for number in range(1, 8)}
     faces, most_hands = with_art(), 0
     for table in crowded(seed):
-        embed = table_embed(table, players, faces, Settings(unit="_" * 20))
+        embed = table_embed(at_table(table, players), faces, ENGLISH)
         fields = [text for field in embed.fields for text in (field.name, field.value)]
         assert length(embed.description) <= 4096
         assert all(length(text) <= 1024 for text in fields)

@@ -1,0 +1,59 @@
+"""Reading the fields of a typed bet. A refusal names the field at fault, and its limits."""
+
+from typing import NamedTuple
+
+from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.engine.bets import limits
+from bot.engine.chips import CHIP, chips
+from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+from bot.store.commits import Broke
+from bot.store.servers import Settings
+from bot.words import Message, figure, joined, msg, msg_in
+
+MAX_SEED_LENGTH = 100
+MAIN_BET = msg_in("a field of the bet form", "Bet")
+
+
+class BadField(Refusal):
+    """One field of a bet must be typed again."""
+
+
+class TypedBet(NamedTuple):
+    """A bet as the player typed it."""
+
+    main: str
+    pairs: str = ""
+    trio: str = ""
+    seed: str = ""
+
+
+def read_stakes(
+    typed: TypedBet, balance: int, rules: Rules, settings: Settings
+) -> tuple[int, int, int]:
+    """Return the main bet, Perfect Pairs and 21+3."""
+    if len(typed.seed) > MAX_SEED_LENGTH:
+        raise Refusal(msg("A seed can be at most {most} characters long.", most=MAX_SEED_LENGTH))
+    ceiling = rules.max_bet * CHIP
+
+    def read(field: Message, text: str, funds: int, least: int, its_limits: Message) -> int:
+        try:
+            amount = parse_amount(text, balance=funds, ceiling=ceiling, unit=settings.unit)
+            if not least <= amount <= ceiling:
+                raise Refusal(msg("You can't bet {amount}.", amount=chips(amount)))
+        except Refusal as refusal:
+            problem = joined([refusal.message, its_limits])
+            raise BadField(msg("**{field}:** {problem}", field=field, problem=problem)) from None
+        return amount
+
+    side_limits = msg("A side bet here is at most {most}, or blank.", most=figure(rules.max_bet))
+    pairs, trio = (
+        read(field, text, balance, 0, side_limits) if text.strip() else 0
+        for field, text in ((PERFECT_PAIRS, typed.pairs), (TWENTY_ONE_PLUS_THREE, typed.trio))
+    )
+    # `all` and `half` mean what is left after the side bets.
+    left, least = max(balance - pairs - trio, 0), rules.min_bet * CHIP
+    if needs_balance(typed.main) and left < least:
+        raise Broke(least + pairs + trio, balance, settings)
+    return read(MAIN_BET, typed.main, left, least, limits(rules)), pairs, trio

@@ -1,0 +1,65 @@
+"""What a player did most recently, for the screens that pick up from there."""
+
+from typing import NamedTuple
+
+from bot.engine.bets import Bet
+from bot.engine.events import Dealt
+from bot.engine.round import Round
+from bot.store import results
+from bot.store.account import Account
+from bot.store.database import Transaction
+
+_ROUNDS_BACK = 50  # so that a long history costs no more than a short one
+
+
+class Paid(NamedTuple):
+    """A player's record just after round number `round` of a table was paid.
+
+    `streak`, `wins` and `rounds` are 0 where they are no longer known.
+    """
+
+    round: int
+    balance: int
+    streak: int = 0
+    wins: int = 0
+    rounds: int = 0
+    is_best_win: bool = False
+
+
+async def bet(tx: Transaction, account: Account) -> Bet | None:
+    """Return the stakes of a player's last finished round, at whichever table."""
+    for _, lines in await results.with_events(tx, account, [account.played]):
+        for _, event in lines:
+            if isinstance(event, Dealt):
+                return next(bet for bet in event.bets if bet.player == account.id)
+    return None
+
+
+async def table_in(tx: Transaction, account: Account, channel: int) -> int | None:
+    """Return the number of the table where a player last played in a channel, if lately."""
+    number: int | None = await tx.value(
+        "SELECT table_no FROM results WHERE player = ? AND n > ? AND channel = ?"
+        " ORDER BY n DESC LIMIT 1",
+        account.id,
+        account.played - _ROUNDS_BACK,
+        channel,
+    )
+    return number
+
+
+async def paid(
+    tx: Transaction, account: Account, channel: int, table: int, round_: Round
+) -> Paid | None:
+    """Look up how a finished round left one of its players, for a table that is being loaded."""
+    box = round_.box(account.id)
+    if not box or box.returned is None:
+        return None
+    row = await tx.one(
+        "SELECT n, spare FROM results"
+        " WHERE player = ? AND n > ? AND channel = ? AND table_no = ? AND round = ?",
+        *(account.id, account.played - _ROUNDS_BACK, channel, table, round_.number),
+    )
+    if not row:
+        return None
+    record = (account.streak, account.wins, account.rounds) if row[0] == account.played else ()
+    return Paid(round_.number, row[1] + box.returned, *record)

@@ -1,0 +1,113 @@
+"""The small line under a player's cards: their stake and balance, or how the round went."""
+
+from bot.engine.bets import Bet
+from bot.engine.chips import chips, signed
+from bot.engine.events import Forced
+from bot.engine.hands import Move
+from bot.engine.names import line_name, side_bet_name
+from bot.engine.payout import Outcome, hand_result, insurance_net, side_bets
+from bot.engine.round import Box, Phase, Round
+from bot.engine.score import score
+from bot.store.latest import Paid
+from bot.ui.table.hands import DOT
+from bot.words import Message, Text, joined, msg, plural
+
+_LEAST_STREAK = 3
+_MILESTONES = (10, 25, 50, 100, 250, 500)  # rounds played; after these, every thousand
+_OUT_OF_TIME = msg("out of time")
+
+
+def stake_line(box: Box, round_: Round, balance: int | None, is_alone: bool) -> Message:
+    """Describe a seat in a round in play. Among friends it also says who is awaited."""
+    stake = chips(sum([hand.stake for hand in box.hands]))
+    if box.active is not None or box.insurance is None or is_alone:
+        mark = "👉" if box in round_.awaited and not is_alone else None
+        funds = None if balance is None else msg("balance {balance}", balance=chips(balance))
+        return joined([mark, joined([msg("Bet {stake}", stake=stake), funds], DOT)])
+    return joined([_finished(box), msg("bet {stake}", stake=stake)], DOT)
+
+
+def result_line(box: Box, round_: Round, paid: Paid | None, waiting: Bet | None) -> Message:
+    """Describe a seat in a finished round. The balance is the one that this round left."""
+    parts: list[Text | None] = [result(box, round_)]
+    if waiting:
+        parts.append(next_bet(waiting))
+    elif paid:
+        parts.append(msg("balance {balance}", balance=chips(paid.balance)))
+    if box.forced is Forced.IDLE:
+        parts.append(_OUT_OF_TIME)
+    elif not waiting:
+        parts.append(_moment(box, round_, paid))
+    return joined(parts, DOT)
+
+
+def result(box: Box, round_: Round) -> Message:
+    """Say what a seat won or lost in all, side bets and insurance included."""
+    outcomes = {hand_result(hand, round_)[0] for hand in box.hands}
+    amount = chips(abs(box.net))
+    if box.net > 0:
+        mark = "🎉" if Outcome.NATURAL in outcomes else "🏆"
+        return joined([mark, msg("**Won {amount}**", amount=amount)])
+    if not box.net:
+        is_push = outcomes == {Outcome.PUSH} and box.staked == sum([h.stake for h in box.hands])
+        return joined(["🤝", msg("**Push**, bet returned") if is_push else msg("**Broke even**")])
+    if outcomes == {Outcome.BUST}:
+        return joined(["💥", msg("**Bust, lost {amount}**", amount=amount)])
+    if outcomes == {Outcome.SURRENDER}:
+        return joined(["🏳️", msg("**Gave up, lost {amount}**", amount=amount)])
+    return joined(["💸", msg("**Lost {amount}**", amount=amount)])
+
+
+def next_bet(bet: Bet) -> Message:
+    return msg("next bet {amount}", amount=chips(bet.total))
+
+
+def side_results(box: Box, round_: Round) -> list[Text]:
+    """Return how each side bet and any insurance went, as soon as that is known."""
+    parts: list[Text] = []
+    for side in side_bets(box, round_):
+        how = line_name(side.line) if side.line else None
+        values = {"bet": side_bet_name(side), "result": joined([how, signed(side.net)])}
+        parts.append(msg("{bet}: {result}", **values))
+    if box.insurance:
+        if round_.phase is Phase.ENDED or (round_.rules.peek and round_.phase is Phase.PLAYING):
+            parts.append(msg("Insurance: {net}", net=signed(insurance_net(box, round_))))
+        else:
+            parts.append(msg("Insured for {amount}", amount=chips(box.insurance)))
+    if parts and round_.phase is Phase.ENDED:  # so that the parts add up to the result
+        on_hands = sum([hand_result(hand, round_)[1] for hand in box.hands])
+        parts.insert(0, msg("Main bet: {net}", net=signed(on_hands)))
+    return parts
+
+
+def _finished(box: Box) -> Message:
+    """Say how a player's part ended, while others still play."""
+    last = box.hands[-1]
+    if box.forced is Forced.IDLE:
+        return msg("Out of time, stands")
+    if last.is_natural:
+        return joined(["🎉", msg("Blackjack!")])
+    if len(box.hands) > 1:
+        return msg("Done")
+    if last.score.is_bust:
+        return joined(["💥", msg("Bust")])
+    if last.last is Move.SURRENDER:
+        return msg("Surrendered")
+    return msg("Doubled") if last.last is Move.DOUBLE else msg("Stands")
+
+
+def _moment(box: Box, round_: Round, paid: Paid | None) -> Message | None:
+    """Pick the one thing worth a remark. A loss gets none: nothing should egg a loser on."""
+    if box.net <= 0:
+        return None
+    if paid and paid.wins == 1:
+        return msg("first win!")
+    if paid and paid.is_best_win:
+        return msg("best win yet!")
+    if paid and paid.streak >= _LEAST_STREAK:
+        return plural("{count} in a row", "{count} in a row", paid.streak)
+    if paid and paid.rounds and (paid.rounds in _MILESTONES or not paid.rounds % 1000):
+        return plural("{count} round played", "{count} rounds played", paid.rounds)
+    if score(round_.dealer).is_bust:
+        return msg("dealer bust")
+    return msg("doubled") if box.hands[0].last is Move.DOUBLE else None

@@ -1,0 +1,59 @@
+"""A table's last lines: what it waits for, and for how long.
+
+A countdown can freeze on a phone, so the time allowed is always given in words too.
+"""
+
+from bot.engine.chips import chips
+from bot.engine.payout import is_even_money
+from bot.engine.round import Phase, Round
+from bot.engine.score import is_ace
+from bot.engine.table import Table
+from bot.ui.text import countdown
+from bot.words import Message, joined, msg, plural
+
+
+def insurance_line(round_: Round) -> Message | None:
+    """Explain insurance while it is on offer, and afterwards say what the dealer found."""
+    if round_.phase is Phase.INSURANCE:
+        awaited = round_.awaited
+        if all(is_even_money(box, round_) for box in awaited):
+            return msg("Even money wins your bet for sure. Decline to win 3:2 or tie.")
+        if len(round_.boxes) == 1:
+            cost = chips(awaited[0].bet.main // 2)
+            return msg("Insure for {cost}? It pays 2:1 if the dealer has blackjack.", cost=cost)
+        return msg("Insure for half your bet? It pays 2:1 if the dealer has blackjack.")
+    if round_.phase is Phase.PLAYING and round_.hole and is_ace(round_.dealer[0]):
+        return msg("Dealer has no blackjack")
+    return None
+
+
+def clock_line(table: Table, is_alone: bool) -> Message | None:
+    when = countdown(table.deadline or 0)
+    if table.paused_until:
+        paused = msg("**Paused.** A press resumes play. Otherwise it ends {when}.", when=when)
+        return joined(["⏸️", paused])
+    if table.is_unhurried:
+        return None
+    if table.live:
+        line = plural(
+            "{count} second a move · ends {when}",
+            "{count} seconds a move · ends {when}",
+            table.live.rules.turn_seconds,
+            when=when,
+        )
+    elif table.bets:
+        line = plural(
+            "{count} second to bet · deal {when}",
+            "{count} seconds to bet · deal {when}",
+            table.rules.bet_seconds,
+            when=when,
+        )
+    elif table.gathering or not table.round:
+        return plural(
+            "Press **Join** to sit down. Cards come {count} second after the first bet.",
+            "Press **Join** to sit down. Cards come {count} seconds after the first bet.",
+            table.rules.bet_seconds,
+        )
+    else:
+        return None if is_alone else msg("Waiting for the next round's bets.")
+    return joined(["⏳", line])

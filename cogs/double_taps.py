@@ -1,0 +1,57 @@
+"""Telling the second tap of a double tap from a press that was meant.
+
+A second tap that comes before the table is redrawn carries the old id, and is stale. One that comes
+just after lands on whichever button has taken the place. The layout makes that harmless where it
+can. This catches the rest: the same move on the next split hand, a move after the insurance
+question, Again after an instant blackjack, and buttons that shift as the message changes height.
+"""
+
+import re
+from collections import OrderedDict
+
+import discord
+
+from bot.engine.hands import Move
+from bot.ui.buttons import read_id
+
+_GAP_MS = range(100, 850)  # from tap to tap; a new picture cannot be under a finger any sooner
+_MOST_KEPT = 2000
+_COSTLY = {*Move, "again", "join", "leave", "take-back"}
+# After these, the layout cannot keep a costly button from taking the place.
+_UNSAFE_AFTER = {Move.INSURE, Move.DECLINE, Move.SURRENDER, "join", "leave", "take-back"}
+_SAFE_LINE = 40  # characters that never wrap on a phone
+_UNSEEN = re.compile(r"<:\w+:\d+>|[*`\\]")
+
+
+class DoubleTaps:
+    def __init__(self) -> None:
+        self._last: OrderedDict[int, tuple[int, str, str]] = OrderedDict()
+
+    def is_second(self, press: discord.Interaction) -> bool:
+        """Note a press on a table, and say whether it is a second tap that must do nothing."""
+        first = self._last.pop(press.user.id, None)
+        action = read_id(str(press.data and press.data.get("custom_id")))[0].removesuffix("-with")
+        embeds = press.message.embeds if press.message else []
+        at, picture = press.id >> 22, (embeds[0].description or "") if embeds else ""
+        if first and at - first[0] in _GAP_MS and action in _COSTLY:
+            _, first_action, first_picture = first
+            # Join is harmless, but its "you have a seat" would only puzzle.
+            if first_action in _UNSAFE_AFTER or action in (first_action, Move.SURRENDER, "join"):
+                return True
+            if _may_have_shifted(first_picture, picture):
+                return True
+        self._last[press.user.id] = at, action, picture
+        if len(self._last) > _MOST_KEPT:
+            self._last.popitem(last=False)
+        return False
+
+
+def _may_have_shifted(before: str, after: str) -> bool:
+    """Say whether a table's message may have changed height between two of its texts."""
+    old, new = before.splitlines(), after.splitlines()
+    if [line.count("#") for line in old] != [line.count("#") for line in new]:
+        return True
+    return any(
+        len(_UNSEEN.sub("", line)) > _SAFE_LINE or line.startswith(("## ", "### "))
+        for line in old + new
+    )

@@ -1,0 +1,65 @@
+"""What the cogs behind a table's buttons share."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from bot.casino.casino import Casino
+from bot.casino.live_table import LiveTable
+from bot.engine.refusal import Refusal
+from bot.store.interactions import Redelivered
+from bot.ui.delivery.table_messages import TableMessages
+from bot.ui.table import notes
+from bot.words import Message, joined, msg
+from cogs.base import BaseCog
+from cogs.context import Context
+from cogs.dispatcher import Dispatcher, Route
+from cogs.double_taps import DoubleTaps
+
+Handler = Callable[..., Awaitable[None]]
+
+
+class TableCog(BaseCog):
+    def __init__(
+        self, casino: Casino, dispatcher: Dispatcher, messages: TableMessages, taps: DoubleTaps
+    ) -> None:
+        super().__init__(casino, dispatcher)
+        self.messages = messages
+        self._taps = taps
+
+    def table_route(self, handler: Handler, numbers: int = 3, points: int = 0) -> Route:
+        """Route a table's button. It ignores a second tap, and reports a hand that timed out."""
+        return Route(partial(self._press, handler), numbers, points)
+
+    async def tell_of_time_out(self, ctx: Context) -> None:
+        if note := self._time_out(ctx):
+            await ctx.private(note)
+
+    async def live_table(self, ctx: Context, table: int) -> LiveTable:
+        return await self.casino.tables.get(ctx.request.guild, ctx.request.channel, table)
+
+    async def redraw(self, ctx: Context, table: int) -> LiveTable:
+        """Answer a press that changed nothing, such as a stale one, with the table as it is."""
+        live = await self.live_table(ctx, table)
+        if not live.state.version:
+            raise Refusal(msg("That table is gone. `/blackjack play` opens a new one."))
+        if self.dispatcher.tolerates_refusal(ctx):
+            await self.messages.answer(ctx, live)
+        else:
+            await ctx.acknowledge()
+        return live
+
+    async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
+        if self._taps.is_second(ctx.interaction):
+            await ctx.acknowledge()
+            return
+        try:
+            await handler(ctx, *numbers)
+        except Refusal as refusal:
+            if isinstance(refusal, Redelivered) or not (note := self._time_out(ctx)):
+                raise
+            raise Refusal(joined([note, refusal.message], "\n\n")) from None
+        await self.tell_of_time_out(ctx)
+
+    def _time_out(self, ctx: Context) -> Message | None:
+        found = self.casino.time_outs.take(ctx.request.guild, ctx.request.user)
+        return notes.timed_out(found, self.messages.emojis) if found else None
