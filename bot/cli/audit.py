@@ -2,10 +2,12 @@
 
 import argparse
 import asyncio
+from datetime import UTC, datetime
 
 from tqdm import tqdm
 
 from bot.cli._settings import load_settings
+from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.audit import Report, audit, count_events
@@ -27,6 +29,9 @@ def run(args: argparse.Namespace) -> int:
         raise Refusal(f"There is nothing to audit. {nobody_has_played(url)}")
     for problem in report.problems:
         print(problem)
+    for at, refunded in report.restores:
+        when = f"{datetime.fromtimestamp(at / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+        print(f"Restored from a backup at {when}: secrets replaced, {chips(refunded)} refunded.")
     found = len(report.problems)
     verdict = f"Problems found: {found:,}." if found else "Every chip is in place."
     print(f"{verdict} {checked(report)}")

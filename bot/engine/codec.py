@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from bot.cards import Card
 from bot.engine import events
 from bot.engine.bets import Bet
-from bot.engine.events import Event
+from bot.engine.events import Event, Refund
 from bot.engine.fairness import SECRET_BYTES, shoe_text
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
@@ -28,6 +28,7 @@ _TYPES: Mapping[str, type[Event]] = {
     "left": events.Left,
     "paused": events.Paused,
     "resumed": events.Resumed,
+    "restored": events.Restored,
     "dealt": events.Dealt,
     "hinted": events.Hinted,
     "moved": events.Moved,
@@ -38,7 +39,7 @@ _TYPES: Mapping[str, type[Event]] = {
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
 _FIELDS: Mapping[type, list[tuple[str, object]]] = {
-    kind: [(field.name, field.default) for field in fields(kind)] for kind in (*_NAMES, Bet)
+    kind: [(field.name, field.default) for field in fields(kind)] for kind in (*_NAMES, Bet, Refund)
 }
 # Cards are written as `AS` and `TH`, because ASCII survives any editor.
 _CARD_NAMES = {(c.rank, c.suit): c.rank.replace("10", "T") + c.suit.name[0] for c in CARDS}
@@ -65,7 +66,11 @@ def stray_keys(data: dict[str, Any]) -> set[str]:
         return stray
     bets = [data["bet"]] if "bet" in data else data.get("bets", ())
     in_bets = {key for bet in bets for key in bet} - {name for name, _ in _FIELDS[Bet]}
-    return in_bets | set(data.get("rules", ())).difference(KEYS)
+    in_refunds = {key for refund in data.get("refunds", ()) for key in refund} - {
+        "player",
+        "amount",
+    }
+    return in_bets | in_refunds | set(data.get("rules", ())).difference(KEYS)
 
 
 def read_rules(data: object) -> Rules:
@@ -94,7 +99,7 @@ def _write_rules(rules: Rules) -> dict[str, object]:
     return {key: v for key, v in values if key in FIRST_KEYS or v != _DEFAULT_RULES[key]}
 
 
-def _write(value: Event | Bet, data: dict[str, Any]) -> dict[str, Any]:
+def _write(value: Event | Bet | Refund, data: dict[str, Any]) -> dict[str, Any]:
     for name, default in _FIELDS[type(value)]:
         held = getattr(value, name)
         if default is MISSING or held != default:
@@ -156,6 +161,7 @@ _WRITERS: Mapping[str, Callable[[Any], object]] = {
     "shoe": shoe_text,
     "bet": lambda bet: _write(bet, {}),
     "bets": lambda bets: [_write(bet, {}) for bet in bets],
+    "refunds": lambda refunds: [_write(refund, {}) for refund in refunds],
     "card": lambda card: _CARD_NAMES[card.rank, card.suit],
     "hole": lambda card: _CARD_NAMES[card.rank, card.suit],
     "cards": lambda cards: " ".join([_CARD_NAMES[card.rank, card.suit] for card in cards]),
@@ -167,6 +173,7 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "shoe": _shoe,
     "bet": lambda bet: _read(Bet, bet),
     "bets": lambda bets: tuple([_read(Bet, bet) for bet in _exactly(list, bets)]),
+    "refunds": lambda refunds: tuple([_read(Refund, each) for each in _exactly(list, refunds)]),
     "card": _card,
     "hole": _card,
     "cards": lambda cards: tuple(map(_card, _exactly(str, cards).split())),

@@ -66,6 +66,15 @@ def reopen(table: Table, round_number: int, chance: Chance) -> Decision:
     return Decision(tuple(step.events), step.table)
 
 
+def restart(table: Table, now: int, chance: Chance) -> Decision:
+    """Refund a restored table's stakes and replace its waiting secret, as nothing else may."""
+    step = _Step(table, now, chance)
+    refunds = tuple([events.Refund(*stake) for stake in sorted(table.stakes.items())])
+    step.emit(events.Restored(now, refunds))
+    step.commit_to(table.next_seal.round)
+    return Decision(tuple(step.events), step.table)
+
+
 def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
     """Refuse a player for whom the next round has no room."""
     seat, seats = table.seat(player, now), table.next_rules(rules).seats

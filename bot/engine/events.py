@@ -18,6 +18,12 @@ class Forced(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Refund:
+    player: int
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
 class TableOpened:
     rules: Rules
 
@@ -71,6 +77,18 @@ class Resumed:
     """Every clock of the table started again, in full."""
 
     at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """The host restored a backup, so players may have seen this table's secrets revealed.
+
+    Any round in play is void, and the seats are cleared. `refunds` is all that was at stake.
+    A new commitment to the next round follows.
+    """
+
+    at: int
+    refunds: tuple[Refund, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,4 +152,14 @@ class RoundEnded:
 
 PlayEvent = Hinted | Moved | Drew | DealerPlayed | Settled | RoundEnded
 SeatEvent = Gathered | BetPlaced | BetRefunded | Left
-Event = TableOpened | RulesChanged | Committed | Paused | Resumed | Dealt | SeatEvent | PlayEvent
+Event = (
+    TableOpened
+    | RulesChanged
+    | Committed
+    | Paused
+    | Resumed
+    | Restored
+    | Dealt
+    | SeatEvent
+    | PlayEvent
+)

@@ -149,6 +149,8 @@ def _outside_play(event: Event, name: Callable[[int], Text]) -> Message:
             return msg("The table pauses.")
         case events.Resumed():
             return msg("The clocks start again.")
+        case events.Restored():
+            return msg("The host restores a backup, and every stake goes back.")
         case events.Hinted():
             return msg("{name} takes a hint.", name=name(event.player))
         case events.Settled():

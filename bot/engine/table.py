@@ -16,6 +16,8 @@ from bot.engine.events import (
     Moved,
     Paused,
     PlayEvent,
+    Refund,
+    Restored,
     Resumed,
     RoundEnded,
     RulesChanged,
@@ -66,6 +68,7 @@ class Table(NamedTuple):
     card_versions: tuple[int, ...] = ()  # when each card after the deal came
     ended_version: int = 0
     overtaken: Round | None = None  # the round before, if this one was dealt as it ended
+    refunds: tuple[Refund, ...] | None = None  # by a restore, from then until the next deal
 
     @property
     def live(self) -> Round | None:
@@ -118,7 +121,8 @@ class Table(NamedTuple):
         """Return everyone whom a picture of the table may name."""
         rounds = [round_ for round_ in (self.round, self.overtaken) if round_]
         boxes = {box.player for round_ in rounds for box in round_.boxes}
-        return boxes | {seat.player for seat in self.seats}
+        refunded = {refund.player for refund in self.refunds or ()}
+        return boxes | refunded | {seat.player for seat in self.seats}
 
     @property
     def stakes(self) -> dict[int, int]:
@@ -172,6 +176,9 @@ def evolve(table: Table, event: Event) -> Table:
             return table._replace(version=version, paused_until=event.at + PAUSE_MS)
         case Resumed():
             return _resumed(table, event.at)
+        case Restored():
+            cleared = Table(table.channel, table.number, version, table.rules, table.rules_version)
+            return cleared._replace(refunds=event.refunds)
         case Dealt():
             return _dealt(table, event)
     return _reseated(table, event)
@@ -224,6 +231,7 @@ def _dealt(table: Table, event: Dealt) -> Table:
         turns=_turns(turns, round_, version, event.at, None),
         card_versions=(),
         overtaken=table.round if at_once else None,
+        refunds=None,
     )
 
 

@@ -65,6 +65,10 @@ def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
             own += [line] if event.round == (number + 1 if dealt else number) else []
         elif isinstance(event, events.TableOpened) and dealt:
             return None
+        elif isinstance(event, events.Restored):
+            if dealt:
+                return None
+            own = []  # its bets went back, and its commitment is replaced
         elif dealt:
             own += [line] if isinstance(event, PlayEvent) else []
             if isinstance(event, events.RoundEnded):

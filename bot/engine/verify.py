@@ -1,6 +1,7 @@
 """Checking a table's events, a whole log or one round, by dealing each round again."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -42,6 +43,15 @@ class Checked(NamedTuple):
         return not any(bet.unannounced for bet in self.round.bets)
 
 
+class Restore(NamedTuple):
+    """A restore from a backup. It voided any round in play, and withdrew a commitment unproved."""
+
+    seq: int
+    event: events.Restored
+    voided: int | None
+    withdrawn: events.Committed
+
+
 class _Pending(NamedTuple):
     """A round that has been dealt, kept until its secret is revealed."""
 
@@ -65,6 +75,7 @@ class Verifier:
         self._bets: dict[int, Bet] = {}
         self._last: Round | None = None
         self._dealt: _Pending | None = None
+        self.restores: list[Restore] = []
 
     @property
     def unfinished(self) -> int | None:
@@ -134,9 +145,26 @@ class Verifier:
                 raise Refusal(f"player {event.player} leaves without their bet")
             case events.Dealt():
                 self._close_bets(seq, event)
+            case events.Restored():
+                self._restore(seq, event)
+
+    def _restore(self, seq: int, event: events.Restored) -> None:
+        if not self._whole or not self._next:
+            raise Refusal("a restore is no part of a round")
+        stakes = Counter({bet.player: bet.total for bet in self._bets.values()})
+        if self._dealt:
+            stakes.update(
+                {box.player: box.staked for box in self._check_in_play(self._dealt).boxes}
+            )
+        if [(refund.player, refund.amount) for refund in event.refunds] != sorted(stakes.items()):
+            raise Refusal("the restore's refunds are not what was at stake")
+        self.restores.append(Restore(seq, event, self.unfinished, self._next))
+        self._bets, self._dealt, self._last, self._next = {}, None, None, None
 
     def _commit(self, seq: int, event: events.Committed) -> None:
         due = self._dealt.event.round + 1 if self._dealt else 1 if seq == 2 else event.round
+        if self.restores and self.restores[-1].seq == seq - 1:
+            due = self.restores[-1].withdrawn.round
         if self._next or event.round != due or not due:
             raise Refusal(f"the commitment to round {event.round} is out of turn")
         if not re.fullmatch("[0-9a-f]{64}", event.commitment):
@@ -186,7 +214,7 @@ class Verifier:
         continuous = self._whole or number == 1
         return Checked(round_, dealt.commitment, ended.secret, following, continuous)
 
-    def _check_in_play(self, dealt: _Pending) -> None:
+    def _check_in_play(self, dealt: _Pending) -> Round:
         """Check all that needs no secret: that the cards were in the shoe, and the moves legal."""
         event, cut_short = dealt.event, "the round was over, but its end is missing"
         if event.hole:
@@ -209,6 +237,7 @@ class Verifier:
                 round_ = self._step(round_, line, dealer.next_duty(round_, draw, 0, b""), draw)
         if not round_.awaited:
             raise self._wrong(self._seq, cut_short)
+        return round_
 
     def _step(self, round_: Round, line: Line, duty: PlayEvent | None, draw: Draw) -> Round:
         event = duty or self._judge(round_, line, draw)

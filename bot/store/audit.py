@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.engine.chips import chips
-from bot.engine.events import Settled
+from bot.engine.events import Restored, Settled
 from bot.engine.payout import returned
 from bot.engine.table import Table
 from bot.store import event_log, tables
@@ -21,6 +21,7 @@ class Report(NamedTuple):
     tables: int
     events: int
     entries: int
+    restores: tuple[tuple[int, int], ...] = ()  # when each was, and the chips that it refunded
 
 
 class _Totals:
@@ -34,6 +35,7 @@ class _Totals:
         self.escrow: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
         # A hash of each table's movements in order, so that memory does not grow with history.
         self.trails: Counter[tuple[int, int]] = Counter()
+        self.restores: Counter[int] = Counter()  # chips refunded, by the time of the restore
 
 
 async def count_events(tx: Transaction) -> int:
@@ -60,7 +62,8 @@ async def audit(tx: Transaction, progress: Callable[[int], object] = int) -> Rep
             problems += [f"channel {channel}, table {number}: {problem}" for problem in found]
     for channel, number in sorted(totals.escrow.keys() - {(row[1], row[2]) for row in rows}):
         problems.append(f"channel {channel}, table {number}: it is in the ledger but has no log")
-    return Report(problems, len(rows), await count_events(tx), totals.entries)
+    restores = tuple(sorted(totals.restores.items()))
+    return Report(problems, len(rows), await count_events(tx), totals.entries, restores)
 
 
 async def _add_up(tx: Transaction, problems: list[str]) -> _Totals:
@@ -135,10 +138,11 @@ async def _check_table(
         nonlocal trail
         trail = _trail(trail, movement)
 
-    table = await _replay(tx, Table(*key, first_seq - 1), version, follow, problems, progress)
+    start = Table(*key, first_seq - 1)
+    table = await _replay(tx, start, version, follow, problems, progress, totals.restores)
     # After a release the ledger also holds rounds from before the damage, so the trails differ.
     if trail != totals.trails[key]:
-        problems += await _differences(tx, Table(*key, first_seq - 1), version)
+        problems += await _differences(tx, start, version)
     held, stakes = totals.escrow.get(key, Counter()), table.stakes
     for player in sorted(held.keys() | stakes.keys()):
         if held[player] != stakes.get(player, 0):
@@ -164,6 +168,7 @@ async def _replay(
     moved: Callable[[Movement], object],
     problems: list[str],
     progress: Callable[[int], object],
+    restores: Counter[int],
 ) -> Table:
     while table.version < version:
         lines = await event_log.read_page(
@@ -172,7 +177,12 @@ async def _replay(
         for line in lines:
             for movement in movements_of(table, [line.event]):
                 moved(movement)
-            table, event = event_log.apply(table, line), line.event
+            before, table, event = table, event_log.apply(table, line), line.event
+            if isinstance(event, Restored):
+                refunds = {refund.player: refund.amount for refund in event.refunds}
+                restores[event.at] += sum(refunds.values())
+                if refunds != before.stakes:
+                    problems.append(f"the restore at event {line.seq} did not refund its stakes")
             if (
                 isinstance(event, Settled)
                 and table.round
@@ -191,7 +201,7 @@ async def _replay(
 
 async def _differences(tx: Transaction, start: Table, version: int) -> list[str]:
     logged: list[Movement] = []
-    await _replay(tx, start, version, logged.append, [], int)
+    await _replay(tx, start, version, logged.append, [], int, Counter())
     rows = await tx.run(
         "SELECT player, round, reason, wallet, escrow FROM ledger"
         " WHERE channel = ? AND table_no = ? ORDER BY id",

@@ -29,6 +29,7 @@ class Reason(StrEnum):
     REFUND = "refund"
     SETTLE = "settle"
     RELEASE = "release"
+    RESTORE = "restore"
 
 
 class Movement(NamedTuple):
@@ -59,4 +60,9 @@ def movements_of(before: Table, happened: Iterable[Event]) -> list[Movement]:
             playing, coming = coming, event.round
         elif isinstance(event, events.BetRefunded):
             moved.append(Movement(event.player, coming, Reason.REFUND, event.amount, -event.amount))
+        elif isinstance(event, events.Restored):
+            for refund in event.refunds:
+                round_ = playing if before.live and before.live.box(refund.player) else coming
+                back = refund.amount, -refund.amount
+                moved.append(Movement(refund.player, round_, Reason.RESTORE, *back))
     return moved

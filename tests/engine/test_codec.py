@@ -38,6 +38,10 @@ STORED = {
     '{"type": "left", "player": 3}': events.Left(3),
     '{"type": "paused", "at": 9}': events.Paused(9),
     '{"type": "resumed", "at": 9}': events.Resumed(9),
+    '{"type": "restored", "at": 9}': events.Restored(9),
+    '{"type": "restored", "at": 9, "refunds": [{"player": 3, "amount": 500}]}': events.Restored(
+        9, (events.Refund(3, 500),)
+    ),
     """{"type": "dealt", "round": 2, "at": 9, "bets": [{"player": 3, "main": 500}],
     "shoe": "5666666666666666666666466666666666666666666666666666",
     "cards": "KC 2D TH", "hole": "AS"}""": events.Dealt(

@@ -4,12 +4,14 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine.chips import chips, signed
 from bot.engine.refusal import Refusal
-from bot.engine.verify import Checked, Mismatch, Verifier, verify_transcript
+from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_transcript
 
 _LISTED = 20  # rounds named in one sentence
 _MATCH = "the commitment, every card, every move and every payout"
@@ -102,16 +104,31 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
     committed, rounds = log.verifier.finish(), log.rounds
     if len(rounds) > 1:
         span = f"rounds {rounds[0]} to {rounds[-1]}, each shoe following from the last"
+        span += ", or fresh after a restore" * bool(log.verifier.restores)
     else:
         span = f"round {rounds[0]}, from a fresh shoe" if rounds else "no finished round"
     yield f"Channel {channel}, table {table}: {span}"
     if log.first_seq > 1:
         yield f"  Its log starts at event {log.first_seq}, so nothing before that is checked."
+    for restore in log.verifier.restores:
+        yield from _about_restore(restore)
     if log.unannounced:
         yield _unannounced(log.unannounced)
     if log.verifier.unfinished:
         yield f"  Round {log.verifier.unfinished} is in play: its cards cannot be checked yet."
     yield f"  Commitment for round {committed.round}, not checkable yet: {committed.commitment}"
+
+
+def _about_restore(restore: Restore) -> Iterator[str]:
+    when, withdrawn = "an impossible time", restore.withdrawn
+    with suppress(ValueError, OverflowError, OSError):
+        when = f"{datetime.fromtimestamp(restore.event.at / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+    yield f"  The host restored a backup at {when} (event {restore.seq}). Any later play was lost."
+    if restore.voided:
+        yield f"    Round {restore.voided} was voided, so its cards cannot be checked."
+    for refund in restore.event.refunds:
+        yield f"    Player {refund.player} got {chips(refund.amount)} back."
+    yield f"    Commitment for round {withdrawn.round}, replaced unproved: {withdrawn.commitment}"
 
 
 def _unannounced(rounds: list[int]) -> str:

@@ -32,6 +32,7 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.REFUND: msg_in("ledger", "bet refunded"),
         Reason.SETTLE: msg_in("ledger", "round settled"),
         Reason.RELEASE: msg_in("ledger", "stake released by the host"),
+        Reason.RESTORE: msg_in("ledger", "stake refunded when a backup was restored"),
     }
     return texts[reason]
 

@@ -1,0 +1,66 @@
+"""Making a restored casino safe to play in, and remembering that it was restored."""
+
+import json
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot.engine.decide import restart
+from bot.engine.fairness import Chance
+from bot.store import event_log, meta, tables
+from bot.store.database import Transaction
+from bot.store.event_log import Damaged
+from bot.store.movements import movements_of
+from bot.store.tables import Address
+from bot.store.wallets import Wallets
+
+_TO_SHOW = "restore_to_show"  # set by a restore, and taken by the bot's next start
+_REOPENED = "restore_reopened_at"
+
+
+class Restarted(NamedTuple):
+    tables: int
+    stakes: int
+    refunded: int
+
+
+async def restart_tables(tx: Transaction, now: int, chance: Chance) -> Restarted:
+    """Refund every stake and replace every waiting secret, which players may since have seen."""
+    rows = await tx.run("SELECT guild, channel, table_no FROM tables ORDER BY channel, table_no")
+    refunds, to_show = [], []
+    for row in rows:
+        with suppress(Damaged):  # the audit that follows names it
+            if refunded := await _restart(tx, Address(*row), now, chance):
+                refunds += refunded
+                to_show.append(list(row))
+    await meta.put(tx, _TO_SHOW, json.dumps(to_show))
+    return Restarted(len(rows), len(refunds), sum(refunds))
+
+
+async def _restart(tx: Transaction, address: Address, now: int, chance: Chance) -> list[int]:
+    before = (await tables.load(tx, address, now)).state
+    events, after = restart(before, now, chance)
+    movements, wallets = movements_of(before, events), Wallets(tx, now)
+    await wallets.load([movement.player for movement in movements])
+    for movement in movements:
+        wallets.move(address.channel, address.number, movement)
+    await wallets.save()
+    await tx.insert(
+        "log (channel, table_no, seq, events, crc)", [event_log.step_row(after, events)]
+    )
+    await tx.run(
+        "UPDATE tables SET version = ?, deadline = NULL WHERE channel = ? AND table_no = ?",
+        *(after.version, address.channel, address.number),
+    )
+    return [movement.wallet for movement in movements]
+
+
+async def reopen(tx: Transaction, now: int) -> tuple[int, list[Address]]:
+    """Return when the bot first started after the latest restore, or 0 if there has been none.
+
+    At that first start, also return the tables whose stakes the restore refunded.
+    """
+    if to_show := await meta.get(tx, _TO_SHOW):
+        await meta.put(tx, _TO_SHOW, "")
+        await meta.put(tx, _REOPENED, str(now))
+    at = int(await meta.get(tx, _REOPENED) or 0)
+    return at, [Address(*row) for row in json.loads(to_show or "[]")]
