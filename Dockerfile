@@ -21,15 +21,8 @@ USER 10001:10001
 WORKDIR /app
 VOLUME /app/data
 
-# The port is read as the bot reads it. With HTTP_PORT blank there is nothing to ask.
 EXPOSE 8080
-HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["python", "-c", "\
-import http.client, sys; \
-from bot.cli._settings import load_settings; \
-port = load_settings().http_port or sys.exit(0); \
-web = http.client.HTTPConnection('127.0.0.1', port, timeout=5); \
-web.request('GET', '/healthz'); \
-sys.exit(web.getresponse().status != 200)"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["cutcard", "health"]
 
 ENTRYPOINT ["cutcard"]
 CMD ["run"]

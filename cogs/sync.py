@@ -42,6 +42,10 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], may_change: bool)
     return {name: ids[top] for name in names if (top := name.split()[0]) in ids}
 
 
+async def is_registered(tree: app_commands.CommandTree[Any]) -> bool:
+    return _outline(await _theirs(tree)) == _outline(await _ours(tree))
+
+
 async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
     commands = tree.get_commands()
     if not has_translations():  # or discord.py would ask for every text in each of its locales

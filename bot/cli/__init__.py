@@ -13,6 +13,7 @@ from bot.store.faults import Fault
 
 _SUBCOMMANDS = {
     "run": "run the bot",
+    "health": "ask the running bot whether it is well",
     "demo": "try the bot in a simulated Discord, in your browser",
     "play": "play in this terminal",
     "hand": "play one round from given cards",

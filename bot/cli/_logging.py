@@ -10,21 +10,26 @@ from bot.cli._settings import Settings
 class _Redacting(logging.Formatter):
     """Works on the finished line, so that tracebacks and libraries' messages are covered too."""
 
-    def __init__(self, secrets: list[str]) -> None:
+    def __init__(self, secret: re.Pattern[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        # An interaction's token, in a failed request's address, can post for fifteen minutes.
-        in_address = r"(?<=/)[\w.=-]{60,}"
-        self._secret = re.compile("|".join([*map(re.escape, secrets), in_address]))
+        self._secret = secret
 
     def format(self, record: logging.LogRecord) -> str:
         return self._secret.sub("[hidden]", super().format(record))
 
 
-def start_logging(settings: Settings) -> None:
+def secrets_of(settings: Settings) -> re.Pattern[str]:
+    """Return a pattern for whatever must never be printed."""
     password = re.search(r"://[^:/@]*:(.+)@", settings.database_url)
     secrets = [settings.token, *((password[1], unquote(password[1])) if password else ())]
+    # An interaction's token, in a failed request's address, can post for fifteen minutes.
+    in_address = r"(?<=/)[\w.=-]{60,}"
+    return re.compile("|".join([*[re.escape(secret) for secret in secrets if secret], in_address]))
+
+
+def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting([secret for secret in secrets if secret]))
+    handler.setFormatter(_Redacting(secrets_of(settings)))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.captureWarnings(True)
     logging.getLogger("discord.shard").addFilter(_in_one_line)

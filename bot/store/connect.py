@@ -15,6 +15,10 @@ from bot.store.database import Database, Transaction, Work
 T = TypeVar("T")
 
 
+class Empty(Refusal):
+    """No bot has ever started on this database."""
+
+
 def sqlite_path(url: str) -> Path | None:
     """Return the file that a `sqlite:///` URL names. None: it is another kind of URL."""
     path = url.removeprefix("sqlite:///")
@@ -43,11 +47,11 @@ async def existing(url: str, or_older: bool = False) -> AsyncIterator[Database]:
     With `or_older` it may have an older schema, so read it through `read_upgraded`.
     """
     if (path := sqlite_path(url)) and not os.path.isfile(path):  # noqa: ASYNC240, PTH113 - never raises
-        raise Refusal(f"There is no database at {path}. Check the folder and DATABASE_URL.")
+        raise Empty(f"There is no database at {path}. Check the folder and DATABASE_URL.")
     database, version = await _open(url)
     try:
         if not version:
-            raise Refusal("The database is empty. Check DATABASE_URL, or start the bot once.")
+            raise Empty("The database is empty. Check DATABASE_URL, or start the bot once.")
         if version < schema.latest() and not or_older:
             raise Refusal(
                 "The database is from an older Cutcard. Start the bot once to upgrade it."

@@ -37,7 +37,7 @@ HOW_TO_GET_A_TOKEN = (
     "DISCORD_TOKEN is not set. Create an application at https://discord.com/developers/applications,"
     " press Reset Token on its Bot page, and save DISCORD_TOKEN=<the token> in a file named .env."
 )
-_REJECTED = (
+REJECTED = (
     "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
     " new one in .env. The client secret and the public key are not the token."
 )
@@ -159,16 +159,19 @@ async def _serve(
         bot.logins_at_once = await wait_for_budget(bot)
         await bot.connect()
     except discord.LoginFailure:
-        raise Refusal(_REJECTED) from None
+        raise Refusal(REJECTED) from None
     except discord.ConnectionClosed as error:
-        advice = {4004: _REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
+        advice = {4004: REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
         raise Refusal(advice.get(error.code, f"Discord closed the connection: {error}")) from None
     except (aiohttp.ClientError, OSError, discord.HTTPException, discord.RateLimited) as error:
-        why = str(error) or "no answer"
-        if isinstance(error, discord.HTTPException):
-            why = f"HTTP status {error.status}"
-        message = f"Discord cannot be reached ({why}). Check the network and try again."
-        raise Refusal(message.replace(token, "…")) from None
+        raise Refusal(unreachable(error).replace(token, "…")) from None
+
+
+def unreachable(error: Exception) -> str:
+    why = str(error) or "no answer"
+    if isinstance(error, discord.HTTPException):
+        why = f"HTTP status {error.status}"
+    return f"Discord cannot be reached ({why}). Check the network and try again."
 
 
 async def _close(bot: Cutcard) -> None:

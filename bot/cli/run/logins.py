@@ -12,14 +12,14 @@ from cogs.client import now
 
 log = logging.getLogger(__name__)
 
-_SPARE_LOGINS = 100
+SPARE_LOGINS = 100
 _GAP_MS = 5500  # Discord allows one login in each bucket every five seconds
 _LONGEST_NAP_SECONDS = 600
 
 
 async def wait_for_budget(bot: discord.AutoShardedClient) -> int:
     """Wait until Discord has logins to spare. Return how many shards may log in at once."""
-    while (limits := await _limits(bot)).remaining < _SPARE_LOGINS:
+    while (limits := await _limits(bot)).remaining < SPARE_LOGINS:
         seconds = limits.reset_after / 1000
         log.warning(
             "Only %d of today's logins to Discord are left, and running out would reset the "
