@@ -31,7 +31,10 @@ FREE_TEXT = {"content", "custom_id", "description", "label", "name", "text", "ti
 def components():
     if not SPECIFICATION.exists():
         return {}
-    return orjson.loads(SPECIFICATION.read_bytes())["components"]
+    found = orjson.loads(SPECIFICATION.read_bytes())["components"]
+    # The file leaves out media channels, which discord.py names in every option for a forum.
+    found["schemas"]["ChannelTypes"]["oneOf"].append({"title": "GUILD_MEDIA", "const": 16})
+    return found
 
 
 @cache
