@@ -49,6 +49,7 @@ class Account:
     break_until: int
     banned: int
     has_wallet: int  # 0 for a manager, say, who has never held chips. They are on no leaderboard.
+    puzzle_day: int  # of the latest daily puzzle that they began
 
     def is_barred(self, now: int) -> bool:
         return bool(self.banned) or self.break_until > now

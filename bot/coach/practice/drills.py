@@ -11,7 +11,7 @@ from bot.coach.practice.lessons import INSURANCE, Course, Kind, Spot
 from bot.engine.hands import INSURANCE_MOVES, Move
 from bot.engine.rules import Rules
 
-KNOWN_AFTER = 2  # right answers in a row
+KNOWN_AFTER = 2  # right answers in a row, which the screens call "twice"
 _REVISIT_ONE_IN = 4  # this often, a drill asks a cell that was last answered wrongly
 
 

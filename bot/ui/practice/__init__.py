@@ -1,0 +1,1 @@
+"""Private. The screens of the trainer and the daily puzzle."""
