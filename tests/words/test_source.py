@@ -1,6 +1,7 @@
 """What can be told from the source: messages are well formed, and refusals are messages."""
 
 import ast
+import re
 from functools import cache
 from string import Formatter
 
@@ -10,6 +11,17 @@ from tests.words.template import KEYWORDS, ROOT, marked, sources
 
 REFUSALS = "Refusal", "Barred", "super().__init__"
 FAULTS = "Fault", "Unavailable", "unchanged"
+# Calls whose first argument is shown, and those whose named arguments are.
+SHOWS_FIRST = "ctx.private", "button", "select", "say", "ctx.say", "ctx.say_publicly"
+SHOWS_NAMED = (
+    "discord.Embed",
+    ".add_field",
+    ".set_footer",
+    ".set_author",
+    "ctx.update",
+    "ctx.public",
+)
+SHOWN = "title", "description", "name", "value", "text", "content"
 # Only a host meets these files' refusals, on the command line or in the log.
 FOR_HOSTS = (
     "bot/coach/odds.py",
@@ -58,13 +70,21 @@ def is_bare(node):
     """Say whether an expression writes English itself, rather than through a message."""
     match node:
         case ast.Constant(value=str(text)):
-            return any(map(str.isalpha, text))
-        case ast.JoinedStr() | ast.Call(func=ast.Name("str") | ast.Attribute(attr="format")):
-            return True
+            return bool(re.search("[A-Za-z]{2}", text))
+        case ast.JoinedStr(values=parts):
+            return any(map(is_bare, parts))
         case ast.Call(func=ast.Name("joined"), args=[ast.List(parts) | ast.Tuple(parts), *_]):
             return any(map(is_bare, parts))
         case ast.BinOp(left=one, right=other) | ast.IfExp(body=one, orelse=other):
             return is_bare(one) or is_bare(other)
+    return False
+
+
+def is_text_already(node):
+    """Say whether an expression makes a string, in which even a message can only be English."""
+    match node:
+        case ast.JoinedStr() | ast.Call(func=ast.Name("str") | ast.Attribute(attr="format")):
+            return True
     return False
 
 
@@ -94,8 +114,20 @@ def test_no_refusal_or_fault_that_reaches_discord_is_bare_english():
         for where, name, call in calls()
         if (name in FAULTS or (name in REFUSALS and not where.startswith(FOR_HOSTS)))
         and call.args
-        and is_bare(call.args[0])
+        and (is_bare(call.args[0]) or is_text_already(call.args[0]))
     ]
+    assert not bare, "Write these with msg():\n" + "\n".join(bare)
+
+
+@pytest.mark.xfail(reason="some screens are not translatable yet")
+def test_no_bare_english_is_put_straight_on_a_screen():
+    """This also reaches the rare branches that no scene does."""
+    bare = []
+    for where, name, call in calls():
+        shown = call.args[:1] if name in SHOWS_FIRST else []
+        if name.endswith(SHOWS_NAMED):
+            shown += [keyword.value for keyword in call.keywords if keyword.arg in SHOWN]
+        bare += [f"{where}: {ast.unparse(node)}" for node in shown if is_bare(node)]
     assert not bare, "Write these with msg():\n" + "\n".join(bare)
 
 

@@ -1,0 +1,14 @@
+"""Checking what happened: a round's proof, and a member's ledger."""
+
+from tests.cogs.erasing import erase
+from tests.cogs.rounds import finish
+
+
+async def proof_and_ledger(club):
+    await finish(club, club.bob, cards=None)  # stacked cards would not check out
+    yield await club.ask(club.bob, "verify")
+    await club.ask(club.cy, "give", member=club.bob, amount="50")
+    await erase(club, club.cy)
+    ledger = await club.manage("ledger", member=club.bob)
+    yield ledger
+    yield await club.press(club.ann, ledger.response, "Download CSV")
