@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.words import Text, msg
@@ -23,9 +22,10 @@ def plain(text: str) -> str:
     return text
 
 
-def named(name: str | None) -> str:
+def named(name: str | None) -> Text:
     """Return a player's name in bold. An erased player has none."""
-    return f"**{plain(name or '') or 'A former player'}**"
+    shown = plain(name or "")
+    return f"**{shown}**" if shown else msg("**A former player**")
 
 
 def short_name(name: str | None) -> Text:
@@ -33,10 +33,6 @@ def short_name(name: str | None) -> Text:
     if name and len(name) > _SHORT_NAME:
         name = f"{name[: _SHORT_NAME - 1].rstrip()}…"
     return plain(name or "") or msg("A former player")
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def counted(number: int, noun: str) -> str:
@@ -49,5 +45,5 @@ def countdown(at: int) -> str:
 
 
 def length(text: str) -> int:
-    """Count as the strictest reading of Discord's limits does: an emoji may be two."""
+    """Count UTF-16 units, in which an emoji may be two. Discord's limits may count so."""
     return len(text.encode("utf-16-le", "replace")) // 2

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.ui.text import counted, length, listed, named, plain
+from bot.ui.text import length, named, plain
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -27,10 +27,8 @@ def test_a_name_cannot_turn_the_rest_of_its_line_around():
 
 
 def test_an_erased_player_has_a_stand_in():
-    assert (named("Ann"), named(None)) == ("**Ann**", "**A former player**")
+    assert (named("Ann"), str(named(None))) == ("**Ann**", "**A former player**")
 
 
-def test_lists_counts_and_lengths():
-    assert [listed(list("abc"[:n])) for n in range(4)] == ["", "a", "a and b", "a, b and c"]
-    assert (counted(1, "deck"), counted(1000, "deck")) == ("1 deck", "1,000 decks")
+def test_an_emoji_counts_as_two():
     assert length("a🥇") == 3

@@ -2,6 +2,8 @@
 
 import asyncio
 import sys
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,7 +28,9 @@ def marked():
     """Return a catalogue of the messages that the source marks."""
     catalogue = Catalog(project="Cutcard", charset="utf-8")
     for path in sources():
-        found = extract_from_file("python", path, KEYWORDS, ["Translators:"], None, True)
+        # Babel warns of any f-string in a call, even as a value. A test checks that none is lost.
+        with redirect_stderr(StringIO()):
+            found = extract_from_file("python", path, KEYWORDS, ["Translators:"], None, True)
         for line, text, comments, context in found:
             place = path.relative_to(ROOT).as_posix(), line
             catalogue.add(text, None, [place], ["python-brace-format"], comments, context=context)

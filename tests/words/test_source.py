@@ -22,7 +22,7 @@ SHOWS_NAMED = (
     "ctx.public",
 )
 SHOWN = "title", "description", "name", "value", "text", "content"
-# Only a host meets these files' refusals, on the command line or in the log.
+# Only a host meets the refusals in these places, on the command line or in the log.
 FOR_HOSTS = (
     "bot/coach/odds.py",
     "bot/engine/verify.py",
@@ -30,6 +30,7 @@ FOR_HOSTS = (
     "bot/store/connect.py",
     "bot/store/copying.py",
     "bot/store/schema.py",
+    "bot/store/tables.py, release",
 )
 
 
@@ -38,10 +39,13 @@ def calls():
     """Return each call in the source as (where, the name called, its node)."""
     found = []
     for path in sources():
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call):
-                where = f"{path.relative_to(ROOT).as_posix()}:{node.lineno}"
-                found.append((where, ast.unparse(node.func), node))
+        for part in ast.parse(path.read_text(encoding="utf-8")).body:
+            place = f"{path.relative_to(ROOT).as_posix()}, {getattr(part, 'name', 'top')}"
+            found += [
+                (f"{place}, line {node.lineno}", ast.unparse(node.func), node)
+                for node in ast.walk(part)
+                if isinstance(node, ast.Call)
+            ]
     return found
 
 

@@ -1,25 +1,10 @@
 """A table's rules in words."""
 
-from functools import lru_cache
-
 from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE, line_name
 from bot.engine.rule_descriptions import GROUPS, matters, said
 from bot.engine.rules import Rules
 from bot.engine.side_bets import PAIRS_LINES, TRIO_LINES
-from bot.ui.text import counted
 from bot.words import Language, Message, figure, joined, msg
-
-
-@lru_cache(maxsize=256)
-def one_line(rules: Rules) -> str:
-    parts = [
-        counted(rules.decks, "deck"),
-        f"blackjack pays {rules.blackjack_pays}",
-        f"dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17",
-        *([] if rules.peek else ["no hole card"]),
-        f"bets {rules.min_bet:,}–{rules.max_bet:,}",
-    ]
-    return " · ".join(parts)
 
 
 def in_brief(rules: Rules, *keys: str) -> Message:
