@@ -19,10 +19,14 @@ from bot.casino.shards import Shards
 from bot.casino.steady_time import SteadyTime
 from bot.engine.fairness import Chance
 from bot.store.database import Database
+from bot.store.faults import Fault
+from bot.ui.channels import is_deleted
 from bot.ui.delivery.table_messages import TableMessages
 from bot.ui.images.card_emojis import CardEmojis
 from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
+from cogs.admin_setup import AdminSetup
+from cogs.admin_status import AdminStatus
 from cogs.base import BaseCog
 from cogs.betting import Betting
 from cogs.discord_time import follow_id, follow_responses
@@ -84,6 +88,7 @@ class Cutcard(commands.AutoShardedBot):
         if time:
             time.on_corrected = self.casino._start_over  # deadlines were set by the wrong time
         self._messages = TableMessages(self, self.casino, self.cards)
+        self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
         self.dispatcher = Dispatcher(self.casino.clock, self.registry)
         self.tree.error(self.dispatcher.unreadable)
 
@@ -107,7 +112,13 @@ class Cutcard(commands.AutoShardedBot):
             History(*parts),
             Rounds(*parts),
         )
-        await self._add_group(managers, AdminSettings(*parts), AdminMembers(*parts))
+        await self._add_group(
+            managers,
+            AdminSetup(*parts),
+            AdminStatus(*parts),
+            AdminSettings(*parts),
+            AdminMembers(*parts),
+        )
         self.casino.clock.start(self._publish())
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
@@ -117,6 +128,10 @@ class Cutcard(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.dispatcher.press(interaction)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        with suppress(Fault):  # it has been logged, and nobody is sent to the channel anyway
+            await self.casino.servers.drop_channel(channel.guild.id, channel.id)
 
     async def on_shard_connect(self, shard: int) -> None:
         self.online_shards.add(shard)

@@ -11,6 +11,7 @@ from bot.casino.reports import Reports
 from bot.casino.seating import Seating
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
+from bot.casino.status import Status
 from bot.casino.table_runner import TableRunner
 from bot.casino.time_outs import TimeOuts
 from bot.casino.visibility import Show, Visibility
@@ -36,6 +37,7 @@ class Casino:
         self.admin = Admin(self.bank, self.tables, self.servers, clock)
         self.coaching = Coaching(database, self.tables, clock, shards.serves)
         self.reports = Reports(database, self.servers, self.coaching, clock)
+        self.status = Status(database, self.tables, clock)
         self._is_open = False
         database.on_reconnect = self._start_over
 

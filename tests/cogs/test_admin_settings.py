@@ -10,7 +10,7 @@ from tests.simulated import private, text
 PLAYERS = (
     "play table leave rules help balance daily give leaderboard stats history verify break mydata"
 )
-MANAGERS = "rules settings grant take ledger ban unban close reset"
+MANAGERS = "setup status rules settings grant take ledger ban unban close reset"
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,8 @@
 """The managers' commands."""
 
+from tests.cogs.panel import setup as open_setup
+from tests.cogs.rounds import DAY, finish
+
 
 async def commands(club):
     yield await club.manage("rules", decks=2)
@@ -13,3 +16,31 @@ async def record_of_actions(club):
     await club.manage("grant", member=club.bob, amount="1250")
     await club.manage("ban", member=club.cy)
     yield await club.manage("ledger")
+
+
+async def setup(club):
+    forum = club.guild.create_forum_channel("high-rollers")
+    panel = await open_setup(club)
+    yield panel.message
+    yield await panel.press("The dealer")
+    yield await panel.press("Chips")
+    await panel.choose("preset", "European")
+    yield panel.message
+    await panel.press("Channels")
+    await panel.choose("where", club.channel)
+    yield panel.message
+    await panel.press("Back")
+    await panel.choose("one channel", forum)
+    await panel.fill("Limits", min_bet="2k")
+    yield panel.message
+
+
+async def status(club):
+    yield await club.manage("status")
+    for players in ([club.bob], [club.bob, club.cy, club.cy], [club.ann]):
+        await club.env.advance_time(3 * DAY)
+        for player in players:
+            await finish(club, player)
+            await club.ask(player, "daily")
+    await club.manage("ban", member=club.cy)
+    yield await club.manage("status")

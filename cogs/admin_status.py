@@ -1,0 +1,53 @@
+"""`status`: how the casino is doing, and every balance as a file."""
+
+import io
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.engine.refusal import Refusal
+from bot.store.faults import Fault
+from bot.ui.buttons import button, view
+from bot.ui.images.activity_chart import activity_png
+from bot.ui.reports.downloads import balances_csv
+from bot.ui.reports.status import chart_days, status_embed
+from bot.ui.setup.summary import warnings
+from bot.words import msg, msg_in
+from cogs.access import missing_permissions
+from cogs.admin_setup import SetupCog
+from cogs.base import COSTLY, served
+from cogs.context import Context
+from cogs.dispatcher import Route
+from cogs.managers import Owner
+
+
+class AdminStatus(SetupCog):
+    def routes(self) -> dict[str, Route]:
+        return {"balances-csv": self.guarded(self._download, 0, points=10)}
+
+    @app_commands.command(description="See players, rounds, chips, tables and what needs mending")
+    @served(COSTLY)
+    async def status(self, ctx: Context) -> None:
+        report, setup = await self.casino.status.report(ctx.request.guild), await self.look(ctx)
+        missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
+        embed = status_embed(report, unit, missing, warnings(setup), ctx.say)
+        label = ctx.say(msg_in("button", "Download balances"))
+        parts: dict[str, Any] = {"view": view([button(label, "balances-csv", *self.owner(ctx))])}
+        if report.overview.rounds:
+            with suppress(Refusal, Fault):  # the figures are worth having without their chart
+                png = await self.casino.coaching.slow.run(activity_png, chart_days(report), ctx.say)
+                parts["file"] = discord.File(io.BytesIO(png), "chart.png")
+                embed.set_image(url="attachment://chart.png")
+        await ctx.private(embed=embed, **parts)
+
+    async def _download(self, ctx: Context, _: Owner) -> None:
+        holders = self.casino.status.balances(ctx.request.guild)
+        await ctx.private(
+            msg(
+                "Every wallet, in a file that `/blackjack-admin import` takes. In a spreadsheet, "
+                "open the id column as Text, or it will be rounded."
+            ),
+            file=await balances_csv(holders, ctx.interaction.filesize_limit),
+        )
