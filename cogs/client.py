@@ -32,6 +32,7 @@ from cogs.betting import Betting
 from cogs.discord_time import follow_id, follow_responses
 from cogs.dispatcher import Dispatcher
 from cogs.double_taps import DoubleTaps
+from cogs.help import Help
 from cogs.history import History
 from cogs.leaderboard import Leaderboard
 from cogs.my_data import MyData
@@ -107,10 +108,11 @@ class Cutcard(commands.AutoShardedBot):
             Play(*at_table),
             Wallet(*parts),
             MyData(*parts),
+            Help(*parts),
             Stats(*parts),
             Leaderboard(*parts),
             History(*parts),
-            Rounds(*parts),
+            Rounds(*parts, self.cards),
         )
         await self._add_group(
             managers,

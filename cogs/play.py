@@ -114,7 +114,8 @@ class Play(TableCog):
             if lone_box(live.state):
                 self.messages.set_hint(live, hint_line(advice))
                 return await self.messages.answer(ctx, live)
-            return await self._hints.send(ctx, embed=hint_embed(advice, await self.unit(ctx)))
+            embed = hint_embed(advice, await self.unit(ctx), self.messages.emojis, ctx.say)
+            return await self._hints.send(ctx, embed=embed)
 
         try:
             await self.casino.coaching.hint(ctx.request, table, round_, version, deliver)

@@ -2,18 +2,24 @@
 
 from discord import app_commands
 
+from bot.casino.casino import Casino
 from bot.casino.reports import PastRound
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
+from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.proof import proof, story_embed
 from bot.ui.reports.review import review_embed
 from bot.words import msg, msg_in
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
-from cogs.dispatcher import Route
+from cogs.dispatcher import Dispatcher, Route
 
 
 class Rounds(BaseCog):
+    def __init__(self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis) -> None:
+        super().__init__(casino, dispatcher)
+        self._cards = cards
+
     def routes(self) -> dict[str, Route]:
         return {
             "review": Route(self._review_here, 3, points=1),
@@ -69,7 +75,8 @@ class Rounds(BaseCog):
             raise Refusal(msg("You weren't in that round. `/blackjack history` has your own."))
         where = past.channel, past.table, past.number
         decisions = await self.casino.coaching.review(past.lines, past.me, where)
-        embed = review_embed(past.table, past.number, decisions, await self.unit(ctx), ctx.say)
+        unit = await self.unit(ctx)
+        embed = review_embed(past.table, past.number, decisions, unit, self._cards, ctx.say)
         label = ctx.say(msg_in("button", "Verify"))
         verify = button(label, "past-verify", ctx.request.user, *where)
         await ctx.private(embed=embed, view=view([verify]))

@@ -10,7 +10,6 @@ from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store.faults import Fault
 from bot.ui.images import charts
-from bot.ui.reports.help import help_embed
 from bot.ui.reports.rules_text import edge_sentence, in_full
 from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
@@ -21,11 +20,6 @@ from cogs.context import Context
 
 
 class Stats(BaseCog):
-    @app_commands.command(description="Learn to play, in two minutes")
-    @served(1)
-    async def help(self, ctx: Context) -> None:
-        await ctx.private(embed=help_embed(await self._rules_here(ctx)))
-
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
     async def rules(self, ctx: Context) -> None:

@@ -182,17 +182,3 @@ async def test_no_bet_is_taken_where_the_bot_could_not_run_the_table(club):
     no_embeds = {club.guild.me: discord.PermissionOverwrite(embed_links=False)}
     club.channel = club.guild.create_text_channel("plain", overwrites=no_embeds)
     assert "Embed Links" in await told(club, club.ann, "play", bet="10")
-
-
-async def test_help_teaches_the_game_that_is_dealt_here(club):
-    lesson = await told(club, club.bob, "help")
-    for word in ("21", "soft", "bust", "Hit", "Stand", "Double", "Split", "Surrender", "Hint"):
-        assert word in lesson
-    for command in club.bob.available_commands(club.channel):
-        assert command.split()[1] in lesson or command == "blackjack help"
-    await club.manage("rules", surrender=False, hints=False, blackjack_pays="6:5", min_bet=250)
-    lesson = await told(club, club.bob, "help")
-    assert "6:5" in lesson
-    assert "bet:250" in lesson
-    assert "Surrender" not in lesson
-    assert "Hint" not in lesson

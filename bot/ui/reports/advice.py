@@ -6,11 +6,11 @@ from bot.coach.grading import Advice, Situation
 from bot.engine.chips import CHIP
 from bot.engine.names import move_name, score_name
 from bot.engine.score import score
-from bot.ui.images.card_emojis import text_cards
+from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.reasons import aside, why
 from bot.ui.text import plain
 from bot.ui.theme import FELT
-from bot.words import ENGLISH, Language, Message, Text, figure, joined, msg
+from bot.words import Language, Message, Text, figure, joined, msg
 
 
 def hint_line(advice: Advice) -> Message:
@@ -19,14 +19,14 @@ def hint_line(advice: Advice) -> Message:
     return joined([best, why(advice), aside(advice)])
 
 
-def hint_embed(advice: Advice, unit: str, say: Language = ENGLISH) -> discord.Embed:
+def hint_embed(advice: Advice, unit: str, cards: CardEmojis, say: Language) -> discord.Embed:
     figures: list[Text] = [msg("Average result in {unit}, for the cards left:", unit=plain(unit))]
     for move, value in advice.values.items():
         mark = "✅" if move is advice.chart else None
         figures.append(joined([f"`{say(figure(value / CHIP, '+,.2f'))}`", move_name(move), mark]))
     if advice.situation.is_rough:
         figures.append(msg("With so few cards left, the value of splitting is only a rough one."))
-    words = [hand_against(advice.situation), why(advice), aside(advice)]
+    words = [hand_against(advice.situation, cards), why(advice), aside(advice)]
     return discord.Embed(
         title=say(msg("Best move: {move}", move=move_name(advice.chart))),
         description=say(joined([joined(words, "\n"), joined(figures, "\n")], "\n\n")),
@@ -34,10 +34,10 @@ def hint_embed(advice: Advice, unit: str, say: Language = ENGLISH) -> discord.Em
     )
 
 
-def hand_against(seen: Situation) -> Message:
+def hand_against(seen: Situation, cards: CardEmojis) -> Message:
     return msg(
         "{cards} ({total}) against {upcard}",
-        cards=text_cards(seen.cards),
+        cards=cards.write(seen.cards),
         total=score_name(score(seen.cards)),
-        upcard=text_cards([seen.upcard]),
+        upcard=cards.write([seen.upcard]),
     )

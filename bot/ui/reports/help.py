@@ -1,55 +1,215 @@
-"""`/blackjack help`: the game for someone who has never played."""
+"""`/blackjack help`: the game for someone who has never played, a phone's screen at a time."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import discord
 
-from bot.engine.rules import Rules
-from bot.ui.text import counted
+from bot.engine import side_bets
+from bot.engine.chips import CHIP, chips
+from bot.engine.rules import NATURAL_PAYS, Rules
+from bot.engine.side_bets import PAIRS_LINES, TRIO_LINES, Line
+from bot.store.servers import Settings
+from bot.ui.buttons import Option, select, view
 from bot.ui.theme import FELT
+from bot.words import Language, Message, Text, joined, msg
+
+# The keys are the values of a select that has been posted, so they never change.
+_TITLES = {
+    "start": msg("How to play blackjack"),
+    "cards": msg("Totals and payouts"),
+    "moves": msg("The buttons"),
+    "hard": msg("Strategy: hard hands"),
+    "soft": msg("Strategy: soft hands and pairs"),
+    "sides": msg("Side bets"),
+    "friends": msg("With friends"),
+    "commands": msg("Commands"),
+}
+STRATEGY_PAGES = ("hard", "soft")
+_WINS_WITH = {
+    side_bets.PERFECT_PAIR: msg("A pair of one suit"),
+    side_bets.COLOURED_PAIR: msg("A pair of one colour"),
+    side_bets.MIXED_PAIR: msg("Any other pair"),
+    side_bets.SUITED_TRIPS: msg("Three alike, of one suit"),
+    side_bets.STRAIGHT_FLUSH: msg("Three in a row, of one suit"),
+    side_bets.TRIPS: msg("Three alike, as in 8 8 8"),
+    side_bets.STRAIGHT: msg("Three in a row, as in 7 8 9"),
+    side_bets.FLUSH: msg("Three of one suit"),
+}
+
+_Paragraphs = Iterator[Text | None]
 
 
-def help_embed(rules: Rules) -> discord.Embed:
-    bet = min(max(100, rules.min_bet), rules.max_bet)
-    surrender = "- **Surrender**: give up at once, for half your bet back.\n" * rules.surrender
-    split = "- **Split**: make two hands of a pair, with a second bet.\n" * (rules.max_hands > 1)
-    sides = (
-        "\nSide bets are optional long shots on your first cards: see `rules`." * rules.side_bets
+class Here(NamedTuple):
+    """What help must know of a channel. `barred` says where to go, if nobody may bet in it."""
+
+    rules: Rules
+    settings: Settings
+    barred: Text | None = None
+    strategy: Mapping[str, Sequence[Message]] = {}  # needed for STRATEGY_PAGES alone
+
+
+def help_page(page: str, here: Here, say: Language) -> tuple[discord.Embed, discord.ui.View]:
+    page = page if page in _TITLES else "start"
+    text = say(joined(_PAGES[page](here), "\n\n"))
+    embed = discord.Embed(title=say(_TITLES[page]), description=text, colour=FELT)
+    if page == "start":
+        embed.set_footer(text=say(msg("It's all for play: nothing can be bought or cashed out.")))
+    options = [
+        Option(key, say(title))
+        for key, title in _TITLES.items()
+        if key != page and (key != "sides" or here.rules.side_bets)
+    ]
+    return embed, view([select(say(msg("More help")), "help", options=options, row=0)])
+
+
+def _lines(*lines: Text | None) -> Message:
+    return joined(lines, "\n")
+
+
+def _example_bet(rules: Rules) -> int:
+    return min(max(100, rules.min_bet), rules.max_bet)
+
+
+def _start(here: Here) -> _Paragraphs:
+    yield msg("Get closer to **21** than the dealer, without going over.")
+    yield _lines(
+        msg("1. Bet, and get two cards. J, Q and K count 10, and an ace 11 or 1."),
+        msg("2. **Hit** takes a card, and **Stand** stops. Over 21 you **bust**, and lose."),
+        msg("3. The dealer draws to 17 or more."),
+        msg("4. Beat the dealer, or see them bust, and you win as much as you bet."),
     )
-    hint = "**Hint** gives the exact best move, and " * rules.hints
-    sections = {
-        "Counting": "- 2 to 10 count as they say. J, Q and K count 10.\n"
-        "- An ace counts 11, or 1 if 11 would take you over. With an 11 in it a hand is "
-        "**soft**: `A♠` `6♦` is soft 17, and one more card can't bust it.\n"
-        f"- An ace and a card worth 10 as your first two are **blackjack**, which pays "
-        f"{rules.blackjack_pays}.",
-        "A round": "1. You bet, get two cards, and see one of the dealer's.\n"
-        "2. You make your moves with the buttons. Go over 21 and you **bust**, and lose. "
-        f"After {counted(rules.turn_seconds, 'second')} without a move, your hand stands.\n"
-        "3. The dealer must draw until 17 or more.\n"
-        "4. Beat the dealer, or see them bust, and you win as much as you bet. "
-        "A tie, or **push**, returns your bet.",
-        "Your moves": "- **Hit**: take a card.\n"
-        "- **Stand**: keep what you have.\n"
-        "- **Double**: double your bet for exactly one more card.\n"
-        f"{split}{surrender}"
-        "- **Insurance**, when the dealer shows an ace: half your bet again, which pays 2:1 if "
-        f"they have blackjack. Rarely worth it.{sides}",
-        "A first strategy": "- Hard hands: hit 11 or less, and stand on 17 or more. On 12 to 16, "
-        "stand if the dealer shows 2 to 6, and hit if not.\n"
-        "- Soft hands: hit 17 or less, and stand on 18 or more.\n"
-        f"- {hint}**Review** goes over a round afterwards.",
-        "With friends": "Anyone can press **Bet** on any table to join its next round. If you "
-        "have no seat, `/blackjack table` opens a table that waits for them.",
-        "More commands": "After `/blackjack`: `daily` free chips · `balance` · `give` · "
-        "`rules` and a strategy chart · "
-        "`leaderboard` · `stats` · `history` · `verify` that a round was fair · `leave` · "
-        "`break` to lock yourself out · `mydata`",
-    }
-    embed = discord.Embed(
-        title="How to play blackjack",
-        description="Get closer to **21** than the dealer, without going over.\n"
-        f"Start with `/blackjack play bet:{bet}`.",
-        colour=FELT,
+    yield here.barred or msg(
+        "Start with `/blackjack play bet:{bet}`.", bet=_example_bet(here.rules)
     )
-    for name, text in sections.items():
-        embed.add_field(name=name, value=text, inline=False)
-    return embed.set_footer(text="Chips are for play. They can't be bought or cashed out.")
+
+
+def _cards(here: Here) -> _Paragraphs:
+    rules = here.rules
+    yield msg(
+        "2 to 10 count as they say, and J, Q and K count 10. An ace counts 11 unless that would "
+        "take you over 21, and then it counts 1."
+    )
+    yield _lines(
+        msg(
+            "A hand is **soft** while an ace counts 11: A+6 is soft 17, and one more card "
+            "can't bust it."
+        ),
+        msg("Any other hand is **hard**: 10+7 is hard 17, and so is A+6+K."),
+    )
+    bet, (won, per) = _example_bet(rules) * CHIP, NATURAL_PAYS[rules.blackjack_pays]
+    yield msg(
+        "An ace and a card worth 10 as your first two are **blackjack**. It pays {odds} here: a "
+        "bet of {bet} wins {win}.",
+        odds=rules.blackjack_pays,
+        bet=chips(bet),
+        win=chips(bet * won // per),
+    )
+    yield msg("A tie, or **push**, returns your bet.")
+
+
+def _moves(here: Here) -> _Paragraphs:
+    rules = here.rules
+    yield _lines(
+        msg("**Hit**: take a card."),
+        msg("**Stand**: keep what you have."),
+        msg("**Double**: double your bet, for exactly one more card."),
+        msg("**Split**: make two hands of a pair, with a second bet.")
+        if rules.max_hands > 1
+        else None,
+        msg("**Surrender**: give up at once, for half your bet back.") if rules.surrender else None,
+        msg(
+            "**Insurance**, against an ace: half your bet again, which pays 2:1 if the dealer has "
+            "blackjack. The chart declines it."
+        ),
+        msg("**Hint**: the best move, and why.") if rules.hints else None,
+    )
+    yield _lines(
+        msg("After a round:"),
+        msg(
+            "**Again** repeats your bet, and **½** and **×2** change its size. **Bet** takes any "
+            "amount."
+        ),
+        msg("**Review** grades your moves, and has **Verify**, which checks the deal."),
+    )
+
+
+def _hard(here: Here) -> _Paragraphs:
+    yield msg(
+        "Find your total, then the dealer's card. These are the best moves under the rules here. "
+        "A hand is hard if no ace counts 11."
+    )
+    yield _lines(*here.strategy["hard"])
+    yield msg(
+        "If a move isn't offered, make the last one on its line. Decline insurance. Soft hands "
+        "and pairs have their own page."
+    )
+
+
+def _soft(here: Here) -> _Paragraphs:
+    yield _lines(msg("Soft totals, where an ace counts 11:"), *here.strategy["soft"])
+    if pairs := here.strategy["pairs"]:
+        yield _lines(msg("Play a pair by its total, except:"), *pairs)
+
+
+def _sides(here: Here) -> _Paragraphs:
+    def pays(line: Line) -> Message:
+        return msg("{cards}: {pays}:1", cards=_WINS_WITH[line], pays=line.pays)
+
+    if not here.rules.side_bets:
+        yield msg("Side bets are off here.")
+        return
+    yield msg(
+        "Optional bets on your first cards, made with **Bet**. They win or lose whatever your "
+        "hand does, and lose far more on average. At 6:1, a bet of 10 wins 60."
+    )
+    yield _lines(msg("**Perfect Pairs**: your two cards"), *map(pays, PAIRS_LINES))
+    yield _lines(msg("**21+3**: your two and the dealer's one"), *map(pays, TRIO_LINES))
+
+
+def _friends(here: Here) -> _Paragraphs:
+    yield here.barred
+    yield msg(
+        "Press **Join** on any table to sit down and bet on its next round. If you have no seat, "
+        "`/blackjack table` opens a table that waits for friends."
+    )
+    yield msg(
+        "Everyone plays against the dealer, not each other, and the buttons move only your own "
+        "hand."
+    )
+    yield msg(
+        "Cards come once everyone has bet, or after {bet_seconds} s. While others wait, you have "
+        "{turn_seconds} s to move, and then your hand stands.",
+        bet_seconds=here.rules.bet_seconds,
+        turn_seconds=here.rules.turn_seconds,
+    )
+    yield msg("**Leave** gives up your seat.")
+
+
+def _commands(here: Here) -> _Paragraphs:
+    yield _lines(
+        msg("`/blackjack daily`: a free gift") if here.settings.daily_chips else None,
+        msg("`/blackjack balance`: what you have"),
+        msg("`/blackjack give`: give to a friend") if here.settings.gifts else None,
+        msg("`/blackjack rules`: rules and chart"),
+        msg("`/blackjack stats`: luck and skill"),
+        msg("`/blackjack leaderboard`: who leads"),
+        msg("`/blackjack history`: your past rounds"),
+        msg("`/blackjack verify`: check a deal"),
+        msg("`/blackjack table`: show your table"),
+        msg("`/blackjack leave`: leave your seat"),
+        msg("`/blackjack break`: lock yourself out"),
+        msg("`/blackjack mydata`: get or erase yours"),
+    )
+
+
+_PAGES = {
+    "start": _start,
+    "cards": _cards,
+    "moves": _moves,
+    "hard": _hard,
+    "soft": _soft,
+    "sides": _sides,
+    "friends": _friends,
+    "commands": _commands,
+}

@@ -1,5 +1,6 @@
 """The review of a round: each of a player's decisions, judged."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import discord
@@ -9,33 +10,42 @@ from bot.engine.chips import CHIP
 from bot.engine.events import Forced
 from bot.engine.names import move_name, score_name
 from bot.engine.score import score
+from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.advice import hand_against
 from bot.ui.reports.reasons import aside, why
-from bot.ui.text import length, plain
+from bot.ui.text import plain
 from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural
 
-_ONE_SCREEN = 600  # characters, on a phone
+_ONE_SCREEN = 550  # characters, on a phone
+_EMOJI = re.compile(r"<:\w+:\d+>")
 
 
 def review_embed(
-    table: int, number: int, decisions: Sequence[Graded], unit: str, say: Language
+    table: int,
+    number: int,
+    decisions: Sequence[Graded],
+    unit: str,
+    cards: CardEmojis,
+    say: Language,
 ) -> discord.Embed:
-    for body in _ever_shorter(decisions):
+    for body in _ever_shorter(decisions, cards):
         text = say(joined([_verdict(decisions), body, _total_cost(decisions, unit)], "\n\n"))
-        if length(text) <= _ONE_SCREEN:
+        if len(_EMOJI.sub("##", text)) <= _ONE_SCREEN:
             break
     title = msg("Review of table {table}, round {round}", table=table, round=number)
     return discord.Embed(title=say(title), description=text, colour=FELT)
 
 
-def _ever_shorter(decisions: Sequence[Graded]) -> Iterator[Message]:
+def _ever_shorter(decisions: Sequence[Graded], cards: CardEmojis) -> Iterator[Message]:
     """Explain every decision; then only those that stand out; then only the worst mistake."""
-    yield joined(map(_in_full, decisions), "\n\n")
-    yield joined([_in_full(d) if _mark(d) != "✅" else _in_brief(d) for d in decisions], "\n")
+    yield joined([_in_full(decision, cards) for decision in decisions], "\n\n")
+    yield joined(
+        [_in_full(d, cards) if _mark(d) != "✅" else _in_brief(d) for d in decisions], "\n"
+    )
     worst = max(decisions, key=lambda decision: decision.cost)
     every_move = joined(map(_in_brief, decisions), " · ")
-    yield joined([_in_full(worst) if worst.cost else None, every_move], "\n\n")
+    yield joined([_in_full(worst, cards) if worst.cost else None, every_move], "\n\n")
 
 
 def _verdict(decisions: Sequence[Graded]) -> Message:
@@ -76,8 +86,8 @@ def _in_brief(decision: Graded) -> Message:
     return joined([_mark(decision), made], "\N{NO-BREAK SPACE}")
 
 
-def _in_full(decision: Graded) -> Message:
-    hand, move = hand_against(decision.advice.situation), move_name(decision.move)
+def _in_full(decision: Graded, cards: CardEmojis) -> Message:
+    hand, move = hand_against(decision.advice.situation, cards), move_name(decision.move)
     made = msg("{hand}: **{move}**", hand=hand, move=move)
     hinted = msg("(after a hint)") if decision.hinted else None
     return joined([joined([_mark(decision), made, hinted]), _comment(decision)], "\n")

@@ -2,4 +2,8 @@
 
 
 async def how_to_play(club):
-    yield await club.ask(club.bob, "help")
+    first = (await club.ask(club.bob, "help")).response
+    yield first
+    for page in ("cards", "moves", "hard", "soft", "sides", "friends", "commands"):
+        await club.bob.select(club.now(first, club.bob), [page])
+        yield club.now(first, club.bob)

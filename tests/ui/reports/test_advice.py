@@ -5,12 +5,16 @@ import pytest
 from bot.coach import grading
 from bot.engine.events import Forced
 from bot.engine.hands import Move
+from bot.ui.images.card_emojis import EMOJI_NAMES, CardEmojis
 from bot.ui.reports.advice import hint_embed, hint_line
 from bot.ui.reports.review import review_embed
 from bot.ui.text import length
 from bot.words import ENGLISH
 from tests.engine.game import Game
 from tests.ui.longest import longest_round
+
+PICTURES = CardEmojis()
+PICTURES.adopt({name: f"<:{name}:{10**19}>" for name in EMOJI_NAMES})
 
 
 def seen(cards):
@@ -19,8 +23,12 @@ def seen(cards):
     return grading.situation(game.round, game.round.box(1))
 
 
+def hinted(advice):
+    return hint_embed(advice, "chips", PICTURES, ENGLISH)
+
+
 def reviewed(*decisions, unit="chips"):
-    return review_embed(25, 10**6, decisions, unit, ENGLISH).description
+    return review_embed(25, 10**6, decisions, unit, PICTURES, ENGLISH).description
 
 
 @pytest.mark.parametrize(
@@ -35,7 +43,7 @@ def reviewed(*decisions, unit="chips"):
 )
 def test_a_hint_has_one_plain_reason(cards, funds, best, reason):
     advice = grading.advise(seen(cards), funds)
-    embed = hint_embed(advice, "chips")
+    embed = hinted(advice)
     assert embed.title == f"Best move: {best}"
     assert reason in embed.description.partition("Average result")[0]
     assert str(hint_line(advice)).startswith(f"Best move: **{best}**. ")
@@ -46,8 +54,8 @@ def test_what_the_cards_left_favour_is_an_aside_and_finding_it_earns_praise():
     ace = seen("TS AH 6S")
     advice = grading.advise(ace._replace(position=replace(ace.position, unseen=(1,) * 9 + (9,))))
     aside = "With the cards really left, Insurance does better still."
-    assert hint_embed(advice, "chips").title == "Best move: No insurance"
-    assert aside in hint_embed(advice, "chips").description
+    assert hinted(advice).title == "Best move: No insurance"
+    assert aside in hinted(advice).description
     assert aside in str(hint_line(advice))
     by_the_chart = reviewed(grading.Graded(advice, Move.DECLINE, False, None))
     assert "Perfect play" in by_the_chart
@@ -60,7 +68,7 @@ def test_a_rough_value_is_called_rough_and_is_held_against_nobody():
     pair = seen("8S 6H 8D")
     short = pair._replace(position=replace(pair.position, unseen=(0,) * 9 + (9,)))
     advice = grading.advise(short)
-    assert "rough" in hint_embed(advice, "chips").description
+    assert "rough" in hinted(advice).description
     review = reviewed(grading.Graded(advice, Move.HIT, False, None))
     assert "Too few cards" in review
     assert "Perfect" not in review

@@ -1,0 +1,39 @@
+"""`help`, and turning its pages."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.refusal import Refusal
+from bot.ui.reports.help import STRATEGY_PAGES, Here, help_page
+from bot.ui.reports.strategy_text import strategy_lines
+from cogs.base import BaseCog, served
+from cogs.context import Context
+from cogs.dispatcher import Route
+
+
+class Help(BaseCog):
+    def routes(self) -> dict[str, Route]:
+        return {"help": Route(self._turn, 0, points=1)}
+
+    @app_commands.command(description="Learn to play, in two minutes")
+    @served(1)
+    async def help(self, ctx: Context) -> None:
+        embed, menu = await self._page(ctx, "start")
+        await ctx.private(embed=embed, view=menu)
+
+    async def _turn(self, ctx: Context) -> None:
+        embed, menu = await self._page(ctx, "".join(ctx.chosen))
+        await ctx.update(embed=embed, view=menu)
+
+    async def _page(self, ctx: Context, page: str) -> tuple[discord.Embed, discord.ui.View]:
+        request = ctx.request
+        server = await self.casino.servers.get(request.guild)
+        here = Here(server.rules(request.channel, request.parent), server.settings)
+        try:
+            await self.casino.servers.rules_for_betting(request)
+        except Refusal as refusal:
+            here = here._replace(barred=refusal.message)
+        if page in STRATEGY_PAGES:
+            lines = await self.casino.coaching.slow.run(strategy_lines, here.rules)
+            here = here._replace(strategy=lines)
+        return help_page(page, here, ctx.say)
