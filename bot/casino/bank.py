@@ -93,13 +93,20 @@ class Bank:
     async def _with_wallets(
         self, now: int, work: Callable[[Transaction, Wallets], Awaitable[T]]
     ) -> T:
-        async def whole(tx: Transaction) -> T:
+        async def whole(tx: Transaction) -> tuple[T, Wallets]:
             wallets = Wallets(tx, now)
             result = await work(tx, wallets)
             await wallets.save()
-            return result
+            return result, wallets
 
-        return await self._database.write(whole)
+        result, wallets = await self._database.write(whole)
+        for account in wallets.accounts.values():
+            # `cutcard erase --everyone` starts a season, and outdates all that is in memory.
+            if self._servers.is_behind(account.guild, account.season):
+                self._servers.forget(account.guild)
+                for live in self._tables.in_memory(account.guild):
+                    self._tables.doubt(live)
+        return result
 
     def check_open(self, guild: int) -> None:
         if guild in self.resetting:

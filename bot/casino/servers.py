@@ -41,6 +41,11 @@ class Servers:
         else:
             self._known.pop(guild, None)
 
+    def is_behind(self, guild: int, season: int) -> bool:
+        """Say whether what is known of a server dates from before this season."""
+        known = self._known.get(guild)
+        return known is not None and known.season < season
+
     async def rules_for_betting(self, request: Request) -> Rules:
         """Return the rules here, or refuse if this channel is not for blackjack."""
         server = await self.get(request.guild)

@@ -1,10 +1,11 @@
-"""`cutcard erase`: `/blackjack mydata`'s erasure, for someone who has left the server."""
+"""`cutcard erase`: `/blackjack mydata`'s erasure, for someone who has left, or a whole server."""
 
 import argparse
 import asyncio
 import time
 
 from bot.casino.bank import forget
+from bot.casino.server_erasure import erase_everyone
 from bot.cli._settings import load_settings
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
@@ -15,21 +16,38 @@ from bot.store.wallets import Wallets
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--server", required=True, type=int, metavar="ID")
-    parser.add_argument("--user", required=True, type=int, metavar="ID")
+    who = parser.add_mutually_exclusive_group(required=True)
+    who.add_argument("--user", type=int, metavar="ID")
+    who.add_argument(
+        "--everyone",
+        action="store_true",
+        help="close the server's tables, erase all its people, and drop its settings and rules",
+    )
     parser.epilog = "It cannot be undone, and works while the bot runs. A break or ban stays."
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (0 < args.server < 2**63 and 0 < args.user < 2**63):
+    if not (0 < args.server < 2**63 and (args.everyone or 0 < args.user < 2**63)):
         raise Refusal("--server and --user take Discord's ids, which Copy ID gives.")
-    asyncio.run(_erase(load_settings().database_url, args.server, args.user))
-    print(f"Erased user {args.user} in server {args.server}.")
+    url, now = load_settings().database_url, time.time_ns() // 10**6
+    if args.everyone:
+        people = asyncio.run(_erase_everyone(url, args.server, now))
+        print(f"Erased {people:,} {'person' if people == 1 else 'people'} in server {args.server}.")
+    else:
+        asyncio.run(_erase(url, args.server, args.user, now))
+        print(f"Erased user {args.user} in server {args.server}.")
     return 0
 
 
-async def _erase(url: str, guild: int, user: int) -> None:
-    now = time.time_ns() // 10**6
+async def _erase_everyone(url: str, guild: int, now: int) -> int:
+    async with existing(url) as database:
+        people = await erase_everyone(database, guild, now)
+    if people is None:
+        raise Refusal(f"Nothing is held about anyone in server {guild}. Check its id.")
+    return people
 
+
+async def _erase(url: str, guild: int, user: int, now: int) -> None:
     async def work(tx: Transaction) -> None:
         wallets = Wallets(tx, now)
         account = await wallets.find(guild, user, to_change=True)
@@ -42,4 +60,3 @@ async def _erase(url: str, guild: int, user: int) -> None:
 
     async with existing(url) as database:
         await database.write(work)
-        await database.scrub()

@@ -8,6 +8,8 @@ from bot.store.database import Database, Row, Transaction, marks
 from bot.store.schema import refuse_drift, upgrade
 
 _PAGE = 5_000
+# A bot that has started, but that nobody has played with, leaves rows only in these.
+_FILLED_AT_START = ("meta", "memberships")
 
 
 async def file_faults(tx: Transaction) -> list[str]:
@@ -33,10 +35,10 @@ async def move_into(
     await upgrade(target)
     names = await target.lock_schema()
     for name in names:
-        # A bot that has started, but that nobody has played with, leaves only `meta`.
-        if name != "meta" and await target.one(f"SELECT 1 FROM {name} LIMIT 1"):
+        if name not in _FILLED_AT_START and await target.one(f"SELECT 1 FROM {name} LIMIT 1"):
             raise Refusal("That PostgreSQL database already holds a casino. Use an empty one.")
-    await target.run("DELETE FROM meta")
+    for name in _FILLED_AT_START:
+        await target.run(f"DELETE FROM {name}")
     for name in names:
         columns = await source.read(partial(_columns, table=name))
         async for rows in _pages(source, name, columns):

@@ -67,8 +67,7 @@ class Wallets:
         if not account.has_wallet:
             account.has_wallet = 1
             self.mint(account, *await self._first_chips(guild, user))
-            digest = await self._digest(guild, user)
-            await self._tx.run("DELETE FROM erased WHERE digest = ?", digest)
+            await self.drop_trace(guild, user)
         return account
 
     async def preview(self, guild: int, user: int, name: str) -> Account:
@@ -123,6 +122,10 @@ class Wallets:
         account.user_id = account.name = None
         account.daily_day = account.rescue_after = account.break_until = account.banned = 0
         account.puzzle_day = 0
+
+    async def drop_trace(self, guild: int, user: int) -> None:
+        """Forget even what outlasts a person's erasure."""
+        await self._tx.run("DELETE FROM erased WHERE digest = ?", await self._digest(guild, user))
 
     async def save(self) -> None:
         # Naming only the changed columns spares the indexes of the others.

@@ -5,7 +5,7 @@ import pytest
 from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
-from bot.store import copying, results, servers, tables
+from bot.store import copying, memberships, results, servers, tables
 from bot.store.connect import connect
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
@@ -28,6 +28,12 @@ async def source(tmp_path):
             skill = results.Skill(edge_cost=0.1)
             made = Counter([Mistake(Move.HIT, "hard", 20, 6, Move.STAND)])
             await results.save_grades(tx, account, skill, [(1, -4)], made)
+            await memberships.note_present(tx, 1, [GUILD])
+            layout = await tx.layout()
+            for table in "imports", "import_rows", "training", "training_cells", "puzzles":
+                columns = layout.tables[table]
+                row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]
+                await tx.insert(f"{table} ({', '.join(columns)})", [row])
             regrade = ann, GUILD, 0, 0, "{}"
             await tx.insert("regrades (player, guild, season, graded, totals)", [regrade])
 
@@ -48,8 +54,8 @@ async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, 
     monkeypatch.setattr(copying, "_PAGE", 2)
     target = postgres.new_database()
     if started_once:
-        async with opened(target):
-            pass
+        async with opened(target) as pit:
+            await pit.database.write(lambda tx: memberships.note_present(tx, 2, [GUILD]))
     status, out, err = await cutcard(source, "migrate", "--to", target)
     assert (status, "every chip is in place" in out, err) == (0, True, "")
     async with opened(source) as old, opened(target) as pit:

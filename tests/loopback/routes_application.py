@@ -1,4 +1,4 @@
-"""The routes of the application itself: login, commands and emojis."""
+"""The routes of the application itself: login, its servers, commands and emojis."""
 
 import base64
 import re
@@ -23,12 +23,19 @@ class ApplicationRoutes:
             "GET /oauth2/applications/@me": lambda _: payloads.application(),
             "GET /applications/@me": lambda _: payloads.application(),
             "GET /gateway/bot": self._world.gateway.describe,
+            "GET /guilds/*": self.read_guild,
             "GET /applications/*/commands": self.read_commands,
             "PUT /applications/*/commands": self.overwrite_commands,
             "GET /applications/*/emojis": self.read_emojis,
             "POST /applications/*/emojis": self.create_emoji,
             "DELETE /applications/*/emojis/*": self.delete_emoji,
         }
+
+    def read_guild(self, _, guild_id):
+        for guild in self._world.guilds:
+            if guild.id == int(guild_id) and guild.has_bot:
+                return payloads.guild(guild)
+        raise ApiError(10004)
 
     def read_commands(self, request, application_id):
         _check_own(application_id)

@@ -1,0 +1,77 @@
+"""Erasing everyone in a server, a few at a time so that no press elsewhere waits for it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.casino.bank import forget
+from bot.engine import commands
+from bot.engine.decide import decide
+from bot.engine.fairness import Chance
+from bot.engine.refusal import Refusal
+from bot.store import memberships, tables
+from bot.store.commits import Step, save_steps
+from bot.store.database import Database, Transaction
+from bot.store.event_log import Damaged, step_row
+from bot.store.movements import movements_of
+from bot.store.tables import Address
+from bot.store.wallets import Wallets
+
+_AT_ONCE = 50
+
+
+async def erase_everyone(
+    database: Database, guild: int, now: int, go_on: Callable[[], bool] = lambda: True
+) -> int | None:
+    """Erase a server's people and start it afresh. Return how many, or None if it never had any.
+
+    It stops early once `go_on` says no. After that or a kill, another call finishes the work.
+    """
+    await database.write(partial(memberships.drop_imports, guild=guild))
+    newest = await database.read(partial(memberships.newest_player, guild=guild))
+    if newest is None:
+        return None
+    total = 0
+    while go_on():
+        erased = await database.write(partial(_erase_some, guild=guild, newest=newest, now=now))
+        if not erased:
+            break
+        total += erased
+    await database.scrub()
+    return total
+
+
+async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int:
+    # A season must not end with chips at stake, nor can their owner be erased.
+    for address in await tables.unfinished(tx, guild):
+        await _close(tx, address, now)
+    wallets = Wallets(tx, now)
+    await wallets.load(await memberships.people(tx, guild, newest, _AT_ONCE))
+    for account in wallets.accounts.values():
+        if account.staked:
+            raise Refusal(
+                f"Player {account.id} of server {guild} still has chips at stake, so not everyone "
+                "was erased. Try again, and if this stays, run `cutcard audit`."
+            )
+        if (user := account.user_id) is not None:
+            barred = account.banned or account.break_until > now
+            await forget(tx, wallets, account, now)
+            if not barred:
+                await wallets.drop_trace(guild, user)
+    await wallets.save()
+    if not wallets.accounts:
+        await memberships.start_afresh(tx, guild)
+    return len(wallets.accounts)
+
+
+async def _close(tx: Transaction, address: Address, now: int) -> None:
+    """Close a table as a manager would. A bot that has it in memory notices at its next step."""
+    try:
+        before = (await tables.load(tx, address, now)).state
+    except Damaged:
+        await tables.release(tx, address.channel, address.number, now)
+        return
+    events, after = decide(before, commands.Close(), now, Chance())
+    if events:
+        row, moved = step_row(after, events), movements_of(before, events)
+        step = Step(address.guild, before, after, row, moved, None)
+        await save_steps(tx, [step], now)
