@@ -48,11 +48,11 @@ class Dispatcher:
         self._clock = clock
         self.routes: dict[str, Route] = {}
         self.notes = PrivateNotes(clock)
-        self._refusals = Throttle(clock.now)
-        self._costs = Throttle(clock.now)
+        self._refusals = Throttle(clock.elapsed)
+        self._costs = Throttle(clock.elapsed)
         self._recent: set[int] = set()
         self._recent_order: deque[int] = deque()
-        self._patience = Patience(clock.now)
+        self._patience = Patience(clock.elapsed)
         self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
         self._closing = False
         outcomes = Counter(
@@ -99,7 +99,7 @@ class Dispatcher:
         if not self._is_new(interaction.id):
             self._outcomes["redelivered"].inc()
             return
-        began = self._clock.now()
+        began = self._clock.elapsed()
         ctx = Context(interaction, self._patience)
         self._serving[ctx] = asyncio.current_task()
         try:
@@ -114,7 +114,7 @@ class Dispatcher:
         if interaction.message and not interaction.message.flags.ephemeral:
             self.notes.keep(ctx)  # or answers to a table's buttons would push it off the screen
         self._outcomes[outcome].inc()
-        self._seconds.observe((self._clock.now() - began) / 1000)
+        self._seconds.observe((self._clock.elapsed() - began) / 1000)
 
     def tolerates_refusal(self, ctx: Context) -> bool:
         """Count a press that did nothing. False: there have been too many to answer in full."""

@@ -54,8 +54,8 @@ class Coaching:
         number: int,
         round_number: int,
         version: int,
-        deliver: Callable[[Advice], Awaitable[bool]] | None = None,
-    ) -> Advice:
+        deliver: Callable[[Advice], Awaitable[bool]],
+    ) -> None:
         """Advise on the player's decision. `deliver` shows the advice, and says if it arrived.
 
         Only then does the log note the hint, which keeps the move out of the player's accuracy.
@@ -73,10 +73,9 @@ class Coaching:
         account = await self._database.read(lambda tx: Wallets(tx, now).peek(player))
         advice = await self.quick.run(grading.advise, seen, account.balance)
         self._tables.check(live, hint)  # they may have moved while the coach worked
-        if deliver is None or await deliver(advice):
+        if await deliver(advice):
             with suppress(Refusal, Fault):  # they have their answer, and a fault was logged
                 await self._tables.apply(live, hint, request.interaction)
-        return advice
 
     async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
         spare = await self._database.read(lambda tx: results.spare(tx, player, *where))

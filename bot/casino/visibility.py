@@ -80,7 +80,7 @@ class Visibility:
 
     def set_online(self, shard: int, online: bool) -> None:
         """While a shard is down its presses cannot arrive, so its tables count as unseen."""
-        now = self._clock.now()
+        now = self._clock.elapsed()
         if not online:
             self._offline.setdefault(shard, now)
         elif (since := self._offline.pop(shard, None)) is not None:

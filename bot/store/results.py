@@ -108,16 +108,6 @@ async def mistakes(tx: Transaction, account: Account, most: int) -> list[tuple[M
     ]
 
 
-async def ungraded(tx: Transaction, first_guild: int) -> tuple[int, int] | None:
-    """Return the server and number of a player with rounds to grade, from this server on."""
-    row = await tx.one(
-        "SELECT guild, id FROM players WHERE graded < played AND guild >= ?"
-        " ORDER BY guild, id LIMIT 1",
-        first_guild,
-    )
-    return (row[0], row[1]) if row else None
-
-
 async def save_grades(
     tx: Transaction,
     account: Account,
