@@ -1,7 +1,7 @@
 """Moving chips. Every change of a wallet goes through here, together with its ledger entry."""
 
 import hmac
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any
@@ -69,6 +69,30 @@ class Wallets:
             self.mint(account, *await self._first_chips(guild, user))
             await self.drop_trace(guild, user)
         return account
+
+    async def open_empty(self, guild: int, names: Mapping[int, str]) -> dict[int, Account]:
+        """Return many people's accounts by their Discord id, with no starting chips for new ones.
+
+        Anyone who has erased their data, and has not come back, is left out.
+        """
+        key = await self._erasure_key()
+        users = {_digest(key, guild, user): user for user in names}
+        erased = f"SELECT digest FROM erased WHERE digest IN ({marks(users)})"
+        for (digest,) in await self._tx.run(erased, *users):
+            del users[digest]
+        if not users:
+            return {}
+        (season, _), week = await self._season(guild), week_of(self._now)
+        await self._tx.insert(
+            "players (guild, user_id, name, season, week)",
+            [(guild, user, names[user], season, week) for user in users.values()],
+            "ON CONFLICT (guild, user_id) DO NOTHING",
+        )
+        where = f"guild = ? AND user_id IN ({marks(users)}) {self._tx.FOR_UPDATE}"
+        accounts = await self._select(where, guild, *users.values())
+        for account in accounts:
+            account.has_wallet = 1
+        return {account.user_id: account for account in accounts if account.user_id}
 
     async def preview(self, guild: int, user: int, name: str) -> Account:
         """Return the account that `enter` would, but store nothing. A stranger's id is 0."""
@@ -145,7 +169,7 @@ class Wallets:
 
     def _post(self, account: Account, reason: Reason, wallet: int, *rest: int | None) -> None:
         account.balance += wallet
-        if reason is not Reason.START:
+        if reason not in (Reason.START, Reason.IMPORT):  # neither was gained this week
             account.week_chips += wallet
         self._entries.append((account.id, self._now, reason.value, account.balance, wallet, *rest))
 
@@ -188,6 +212,13 @@ class Wallets:
         return await self._tx.one(f"SELECT {columns} FROM erased WHERE digest = ?", digest)
 
     async def _digest(self, guild: int, user: int) -> str:
+        return _digest(await self._erasure_key(), guild, user)
+
+    async def _erasure_key(self) -> bytes:
         key = await meta.get(self._tx, "erasure_key")
         assert key
-        return hmac.digest(bytes.fromhex(key), f"{guild}:{user}".encode(), "sha256").hex()
+        return bytes.fromhex(key)
+
+
+def _digest(key: bytes, guild: int, user: int) -> str:
+    return hmac.digest(key, f"{guild}:{user}".encode(), "sha256").hex()

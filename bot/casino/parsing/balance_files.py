@@ -1,0 +1,190 @@
+"""Finding the rows of a file of balances: CSV, or the JSON of UnbelievaBoat's leaderboard."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from bot.engine.refusal import Refusal
+from bot.words import figure, msg
+
+T = TypeVar("T")
+
+MOST_ROWS = 100_000
+MOST_MEGABYTES = 10
+
+# Headings in lower case, without spaces or marks. Of several, the earliest here is used.
+_IDS = ("userid", "discordid", "discorduserid", "memberid", "playerid", "id", "user", "member")
+_BALANCES = ("total", "totalbalance", "balance", "chips")
+_NAMES = ("name", "displayname", "username", "nickname")
+_DELIMITERS = ",;\t|"
+_TITLE_ROWS = 30  # how far down the headings are looked for
+_NOT_SPACE = re.compile(r"\S")
+_ID_ON_A_LATER_LINE = re.compile(r"[\r\n][^\r\n]*\d{17}")
+# How workbooks, PDFs, pictures and archives begin.
+_NOT_TEXT = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8", b"\x1f\x8b"
+
+
+class JsonNumber(str):
+    """A number as a JSON file wrote it, so that reading it rounds nothing."""
+
+    __slots__ = ()
+
+
+class Cells(NamedTuple):
+    """`line` is the row's number in a spreadsheet, or its place in a JSON list."""
+
+    line: int
+    user: str
+    balance: str
+    name: str
+    spills: bool = False  # it has more cells than there are headings
+
+
+class Sheet(NamedTuple):
+    column: str | None  # the heading that the balances stand under
+    rows: list[Cells]
+
+
+def check_size(size: int) -> None:
+    if size > MOST_MEGABYTES * 2**20:
+        raise Refusal(msg("That file is over {most} MB. Split it up.", most=MOST_MEGABYTES))
+
+
+def read_sheet(data: bytes) -> Sheet:
+    check_size(len(data))
+    # Ids and amounts are ASCII, so a file in an older encoding can lose nothing but names.
+    text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
+    if data.startswith(_NOT_TEXT):
+        raise Refusal(msg("That is not a CSV or JSON file. In a spreadsheet, use Save as CSV."))
+    if not text.strip():
+        raise Refusal(msg("That file is empty."))
+    return _from_json(text) if re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{])', text) else _from_csv(text)
+
+
+def _from_csv(text: str) -> Sheet:
+    first_rows = {mark: _first_records(text, mark) for mark in _DELIMITERS}
+    for mark, first in first_rows.items():
+        for line, headings in first:
+            user, balance, name = (_find(headings, names) for names in (_IDS, _BALANCES, _NAMES))
+            if user is not None and balance is not None:
+                rows = _cells(_records(text, mark), line, (user, balance, name), len(headings))
+                return Sheet(headings[balance], _limited(rows))
+    for mark, first in first_rows.items():  # an id and an amount need no headings
+        if first and len(first[0][1]) == 2 and re.fullmatch(r"\d{17,}", first[0][1][0]):
+            return Sheet(None, _limited(_cells(_records(text, mark), 0, (0, 1, None), 2)))
+    raise _no_columns()
+
+
+def _first_records(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    found: list[tuple[int, list[str]]] = []
+    with suppress(Refusal):  # with the wrong delimiter, quotation marks may not pair up
+        found.extend(islice(_records(text, delimiter), _TITLE_ROWS))
+    return found
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that holds anything, without the empty cells at its end."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 0
+    try:
+        for line, row in enumerate(reader, start=1):
+            # A cell of several lines is fine, unless those lines are other members' rows.
+            if reader.line_num > line and any(map(_ID_ON_A_LATER_LINE.search, row)):
+                raise _unclosed(line)
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield line, cells
+    except csv.Error:  # a cell has run on for pages
+        raise _unclosed(line + 1) from None
+
+
+def _cells(
+    records: Iterable[tuple[int, list[str]]], after: int, places: Iterable[int | None], width: int
+) -> Iterator[Cells]:
+    for line, row in records:
+        if line > after:
+            cells = [row[at] if at is not None and at < len(row) else "" for at in places]
+            yield Cells(line, cells[0], cells[1], cells[2], len(row) > width)
+
+
+def _from_json(text: str) -> Sheet:
+    entries = _limited(entry for page in _documents(text) for entry in _entries(page))
+    keys = list({key: None for entry in entries if isinstance(entry, dict) for key in entry})
+    places = [_find(keys, names) for names in (_IDS, _BALANCES, _NAMES)]
+    user, balance, name = (None if at is None else keys[at] for at in places)
+    if entries and (user is None or balance is None):
+        raise _no_columns()
+
+    def cell(entry: Any, key: str | None) -> str:
+        value = entry.get(key) if isinstance(entry, dict) else None
+        return value if isinstance(value, str) else ""
+
+    rows = [
+        Cells(line, cell(entry, user), cell(entry, balance), cell(entry, name))
+        for line, entry in enumerate(entries, start=1)
+    ]
+    return Sheet(balance, rows)
+
+
+def _documents(text: str) -> Iterator[Any]:
+    """Yield each JSON value, since pages of a leaderboard may be saved one after another."""
+    decoder = json.JSONDecoder(
+        parse_int=JsonNumber, parse_float=JsonNumber, parse_constant=JsonNumber
+    )
+    at = 0
+    try:
+        while more := _NOT_SPACE.search(text, at):
+            document, at = decoder.raw_decode(text, more.start())
+            yield document
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise Refusal(
+            msg(
+                "That JSON is damaged or cut short at line {line}. Save it again.",
+                line=figure(getattr(error, "lineno", 1)),
+            )
+        ) from None
+
+
+def _entries(document: Any) -> Iterator[Any]:
+    """Yield the members in a list, a page (`{"users": [...]}`) or a list of either."""
+    for item in document if isinstance(document, list) else [document]:
+        members = item.get("users", item) if isinstance(item, dict) else item
+        yield from members if isinstance(members, list) else [item]
+
+
+def _find(headings: list[str], wanted: Iterable[str]) -> int | None:
+    bare = [re.sub(r"\(.*\)|[\W_]", "", heading[:100].lower()) for heading in headings]
+    return next((bare.index(name) for name in wanted if name in bare), None)
+
+
+def _limited(rows: Iterable[T]) -> list[T]:
+    found = list(islice(rows, MOST_ROWS + 1))
+    if len(found) > MOST_ROWS:
+        raise Refusal(msg("That file has over {most} rows. Split it up.", most=figure(MOST_ROWS)))
+    return found
+
+
+def _no_columns() -> Refusal:
+    return Refusal(
+        msg(
+            "That file needs a column headed `user_id`, and one headed `balance`, `total` or "
+            "`chips`. `/blackjack-admin status` has an example to download."
+        )
+    )
+
+
+def _unclosed(line: int) -> Refusal:
+    return Refusal(
+        msg(
+            "Row {line} has a quotation mark that is never closed, which hides the rows after it. "
+            "Remove it.",
+            line=figure(line),
+        )
+    )
