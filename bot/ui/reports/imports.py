@@ -88,7 +88,7 @@ def _found(reading: Reading, unit: str) -> list[Text]:
     return lines
 
 
-def _who(balance: Balance) -> str:
+def _who(balance: Balance) -> Text:
     return named(balance.name) if balance.name else f"<@{balance.user}>"
 
 
