@@ -1,6 +1,9 @@
 """What players do at tables, and which table that is."""
 
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.casino.bank import Bank
@@ -11,7 +14,7 @@ from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.casino.table_runner import TableRunner
 from bot.engine import commands
-from bot.engine.bets import Bet
+from bot.engine.bets import Bet, check_limits
 from bot.engine.chips import CHIP
 from bot.engine.commands import Command
 from bot.engine.decide import check_seat
@@ -25,8 +28,9 @@ from bot.store.account import Account
 from bot.store.commits import Broke
 from bot.store.database import Database
 from bot.store.faults import Fault
+from bot.store.free_chips import advice_if_broke
 from bot.store.tables import Player
-from bot.words import msg
+from bot.words import joined, msg
 
 
 class Offer(NamedTuple):
@@ -51,11 +55,12 @@ class Seating:
     async def play(self, request: Request, typed: TypedBet) -> LiveTable:
         """Bet where the player sits, or else at an empty table, or else beside others."""
         rules = await self._servers.rules_for_betting(request)
-        account = await self._bank.enter(request)
+        account = await self._account(request)
         room = self._tables.room(request.guild, request.channel)
-        async with room.lock:
+        async with self._advising(request), room.lock:
             live = await self._choose(room, request, rules)
             bet = self._read(live, request, account, typed, rules)
+            account, bet = await self._admit(live, request, account, bet, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
 
@@ -69,10 +74,11 @@ class Seating:
             if last := await self._last_sat_at(working, request):
                 return last
             rules = await self._servers.rules_for_betting(request)
-            account = await self._bank.enter(request)
-            account.check_welcome(self._clock.now())
+            (await self._account(request)).check_welcome(self._clock.now())
             live = await self._choose(room, request, rules)
             if not live.state.seated(self._clock.now()):
+                self._bank.check_open(request.guild)
+                account = await self._bank.enter(request)
                 await self._sit(live, request, account, commands.Gather(account.id, rules))
         return live
 
@@ -82,33 +88,36 @@ class Seating:
         player, now = live.player_of(request.user), self._clock.now()
         check_seat(live.state, player, rules, now)
         rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
-        account = await self._bank.look_up(request.guild, request.user)
-        if not account:
-            return Offer(rules, live.settings.starting_chips, None, False)
+        account = await self._bank.preview(request)
         account.check_welcome(now)
         if not waiting and account.balance < rules.min_bet * CHIP:
-            raise Broke(rules.min_bet * CHIP, account.balance, live.settings)
+            async with self._advising(request):
+                raise Broke(rules.min_bet * CHIP, account.balance)
         last = waiting or await self._database.read(lambda tx: latest.bet(tx, account))
         return Offer(rules, account.balance, last, waiting is not None)
 
     async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
         """Bet at one table, in place of any bet that the player has waiting there."""
         live, rules = await self._for_betting(request, number)
-        account = await self._bank.enter(request)
-        bet = self._read(live, request, account, typed, rules)
-        await self._sit(live, request, account, commands.ChangeBet(bet, rules))
+        account = await self._account(request)
+        async with self._advising(request):
+            bet = self._read(live, request, account, typed, rules)
+            account, bet = await self._admit(live, request, account, bet, rules)
+            await self._sit(live, request, account, commands.ChangeBet(bet, rules))
         await self._vacate_others(live, request)
         return live
 
     async def join(self, request: Request, number: int) -> LiveTable:
         """Bet the player's last main stake if it is modest and allowed here, or else the least."""
         live, rules = await self._for_betting(request, number)
-        account, frozen = await self._bank.enter(request), live.state.next_rules(rules)
+        account, frozen = await self._account(request), live.state.next_rules(rules)
         last = await self._database.read(lambda tx: latest.bet(tx, account))
         least, most = frozen.min_bet * CHIP, min(frozen.max_bet * CHIP, account.balance // 10)
         main = last.main if last and least <= last.main <= most else least
         bet = Bet(account.id, main, 0, 0, str(request.interaction), "", _is_unannounced(live.state))
-        await self._sit(live, request, account, commands.PlaceBet(bet, rules))
+        async with self._advising(request):
+            account, bet = await self._admit(live, request, account, bet, rules)
+            await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)
         return live
 
@@ -121,7 +130,8 @@ class Seating:
             await self._bank.enter(request)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, str(request.interaction), rules, main)
-        await self._tables.apply(live, again, request.interaction)
+        async with self._advising(request):
+            await self._tables.apply(live, again, request.interaction)
         await self._vacate_others(live, request)
         return live
 
@@ -130,7 +140,8 @@ class Seating:
     ) -> LiveTable:
         live = await self._tables.get(request.guild, request.channel, number)
         play = commands.Play(live.player_of(request.user), move, round_, version)
-        await self._tables.apply(live, play, request.interaction)
+        async with self._advising(request):
+            await self._tables.apply(live, play, request.interaction)
         return live
 
     async def leave(self, request: Request, number: int, keep_hand: bool = False) -> LiveTable:
@@ -143,6 +154,18 @@ class Seating:
         """Return the tables in this channel where the player sits."""
         room = self._tables.room(request.guild, request.channel)
         return self._seated_at(await self._tables.working(room), request)
+
+    async def renew_advice(self, account: Account) -> None:
+        """Redraw any table that still tells a player how to get the chips that have now come."""
+        now = self._clock.now()
+        for live in self._tables.in_memory(account.guild):
+            if (player := live.players.get(account.id)) and player.advice:
+                least = live.state.rules.min_bet * CHIP
+                ask = partial(advice_if_broke, account=account, least=least, now=now)
+                advice = await self._database.read(ask)
+                if live.players.get(account.id) is player:  # or a step has brought newer figures
+                    live.players[account.id] = Player.of(account, now, player.paid, advice)
+                    self._tables.redraw(live)
 
     async def _for_betting(self, request: Request, number: int) -> tuple[LiveTable, Rules]:
         rules = await self._servers.rules_for_betting(request)
@@ -205,6 +228,40 @@ class Seating:
         stakes = read_stakes(typed, funds, frozen, live.settings)
         seed = hash_seed(typed.seed.strip())
         return Bet(account.id, *stakes, str(request.interaction), seed, _is_unannounced(state))
+
+    async def _account(self, request: Request) -> Account:
+        """Return the player's account with their present name, but open no wallet yet."""
+        account = await self._bank.look_up(request.guild, request.user)
+        if not (account and account.has_wallet):
+            return await self._bank.preview(request)
+        return account if account.name == request.name else await self._bank.enter(request)
+
+    async def _admit(
+        self, live: LiveTable, request: Request, account: Account, bet: Bet, rules: Rules
+    ) -> tuple[Account, Bet]:
+        """Open a newcomer's wallet, unless their bet will be refused: that must store nothing."""
+        if account.has_wallet:
+            return account, bet
+        account.check_welcome(self._clock.now())
+        self._bank.check_open(request.guild)
+        check_seat(live.state, account.id, rules, self._clock.now())
+        check_limits(bet, live.state.next_rules(rules))
+        if bet.total > account.balance:
+            raise Broke(bet.total, account.balance)
+        account = await self._bank.enter(request)
+        return account, replace(bet, player=account.id)
+
+    @asynccontextmanager
+    async def _advising(self, request: Request) -> AsyncIterator[None]:
+        """Tell a player who cannot pay how to get more, or when."""
+        try:
+            yield
+        except Broke as broke:
+            account = await self._bank.preview(request)
+            if not account.is_barred(self._clock.now()):
+                free = await self._bank.free_chips(request, account)
+                broke.message = joined([broke.shortfall, free.advice])
+            raise
 
     async def _sit(
         self, live: LiveTable, request: Request, account: Account, command: Command

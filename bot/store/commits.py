@@ -5,17 +5,18 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bot.engine.chips import MAX_BALANCE, chips
+from bot.engine.chips import CHIP, MAX_BALANCE, chips
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.store import event_log, interactions
 from bot.store.database import Database, Row, Transaction, Unavailable, marks
+from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
 from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.store.wallets import Wallets
-from bot.words import joined, msg
+from bot.words import msg
 
 log = logging.getLogger(__name__)
 
@@ -23,16 +24,16 @@ _MOST_AT_ONCE = 200
 
 
 class Broke(Refusal):
-    """A wallet lacks the chips for a stake."""
+    """A wallet lacks the chips for a stake. `Seating` adds how to get more."""
 
-    def __init__(self, needed: int, balance: int, settings: Settings) -> None:
+    def __init__(self, needed: int, balance: int) -> None:
         self.balance = balance
         self.shortfall = msg(
             "That takes {needed} and you have {balance}.",
             needed=chips(needed),
             balance=chips(balance),
         )
-        super().__init__(joined([self.shortfall, settings.how_to_get_chips]))
+        super().__init__(self.shortfall)
 
 
 class Step(NamedTuple):
@@ -127,8 +128,12 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
                 results.append(_count_result(step.after, movement, wallets, now))
                 record = account.streak, account.wins, account.rounds, account.best_win > best_win
                 paid[account.id] = Paid(movement.round, account.balance, *record)
-        moved = [wallets.accounts[movement.player] for movement in step.movements]
-        outcomes.append({a.id: Player.of(a, now, paid.get(a.id)) for a in moved})
+        players, least = {}, step.after.rules.min_bet * CHIP
+        for movement in step.movements:
+            account = wallets.accounts[movement.player]
+            advice = await advice_if_broke(tx, account, least, now)
+            players[account.id] = Player.of(account, now, paid.get(account.id), advice)
+        outcomes.append(players)
     if accepted:
         await wallets.save()
         await tx.insert(
@@ -160,7 +165,7 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
             raise Refusal(f"You hold over {chips(MAX_BALANCE)}, the most that the casino counts.")
     funds = account.balance + sum([m.wallet for m in step.movements[: step.movements.index(stake)]])
     if funds < -stake.wallet:
-        raise Broke(-stake.wallet, funds, step.settings)
+        raise Broke(-stake.wallet, funds)
 
 
 def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> Row:

@@ -6,7 +6,7 @@
 from typing import NamedTuple
 
 from bot.engine.chips import CHIP, chips
-from bot.store import ledger_queries
+from bot.store import ledger_queries, servers
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Transaction
 from bot.store.servers import Server
@@ -74,6 +74,15 @@ async def free_chips(
         "`/blackjack daily` has a rescue of {amount} for you now.", amount=chips(full - given)
     )
     return FreeChips(advice, full - given, withheld=given, next_daily=tomorrow)
+
+
+async def advice_if_broke(
+    tx: Transaction, account: Account, least: int, now: int
+) -> Message | None:
+    """Return the advice for a player whom a round has left short of a table's smallest bet."""
+    if account.balance >= least or account.staked or not account.user_id or account.is_barred(now):
+        return None
+    return (await free_chips(tx, account, await servers.load(tx, account.guild), least, now)).advice
 
 
 def _held_until(gifts: list[tuple[int, int]], rescue: int) -> int:

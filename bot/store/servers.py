@@ -9,7 +9,6 @@ from bot.engine.chips import CHIP
 from bot.engine.codec import read_rules
 from bot.engine.rules import Rules
 from bot.store.database import Transaction
-from bot.words import Message, msg
 
 SERVER_DEFAULT = 0  # stands for a channel's id
 _HOUSE_RULES = Rules()
@@ -24,14 +23,6 @@ class Settings:
     daily_chips: int = 500 * CHIP
     gifts: bool = True
     unit: str = "chips"
-
-    @property
-    def how_to_get_chips(self) -> Message:
-        if self.daily_chips:
-            return msg(
-                "`/blackjack daily` gives you more each day, and a rescue when you are broke."
-            )
-        return msg("Ask a manager for more.")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.engine.chips import chips
+from bot.engine.chips import CHIP, chips
 from bot.engine.decide import reopen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
@@ -13,9 +13,11 @@ from bot.store import event_log, latest
 from bot.store.account import Account
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
+from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
 from bot.store.wallets import Wallets
+from bot.words import Message, msg
 
 _KEY = "channel = ? AND table_no = ?"
 
@@ -28,11 +30,14 @@ class Player(NamedTuple):
     balance: int
     is_barred: bool = False
     paid: Paid | None = None
+    advice: Message | None = None  # how to get chips, for one who is out of them
 
     @staticmethod
-    def of(account: Account, now: int, paid: Paid | None = None) -> "Player":
-        is_barred = bool(account.banned) or account.break_until > now
-        return Player(account.user_id, account.name, account.balance, is_barred, paid)
+    def of(
+        account: Account, now: int, paid: Paid | None = None, advice: Message | None = None
+    ) -> "Player":
+        is_barred = account.is_barred(now)
+        return Player(account.user_id, account.name, account.balance, is_barred, paid, advice)
 
 
 class Stored(NamedTuple):
@@ -65,7 +70,7 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     if not row:
         return Stored(Table(channel, number), {})
     if row[0] != guild:
-        raise Refusal("That table belongs to another server.")
+        raise Refusal(msg("That table belongs to another server."))
     _, version, first_seq, snapshot, crc, *shown = row
     state = Table(channel, number, first_seq - 1)
     if snapshot is not None:
@@ -79,7 +84,8 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     players = {}
     for account in wallets.accounts.values():
         paid = state.round and await latest.paid(tx, account, channel, number, state.round)
-        players[account.id] = Player.of(account, now, paid or None)
+        advice = await advice_if_broke(tx, account, state.rules.min_bet * CHIP, now)
+        players[account.id] = Player.of(account, now, paid or None, advice)
     return Stored(state, players, *shown)
 
 

@@ -1,8 +1,8 @@
 """Looking stores nothing about a person, and only holding chips puts them on a leaderboard."""
 
 from tests.cogs.erasing import erase
-from tests.cogs.rounds import told
-from tests.simulated import open_club, text
+from tests.cogs.rounds import WIN, told
+from tests.simulated import open_club, private, text
 
 LOOKS = ("balance", "history", "stats", "leaderboard", "verify", "mydata", "help", "leave")
 
@@ -27,7 +27,13 @@ async def test_looking_and_being_refused_store_nothing_before_or_after_erasure(c
             await club.ask(who, command)
         await club.ask(who, "give", member=club.ann, amount="5000")
         await club.ask(who, "break", duration="1 year")
+        for bet in ("5000", "1", "lots"):
+            assert (await club.ask(who, "play", bet=bet)).response.ephemeral
+        assert "Side bets are off" in await told(club, who, "play", bet="5", perfect_pairs="5")
+        assert "full" in private(await club.press(who, table, "Join"))
 
+    await club.manage("rules", seats=1, side_bets=False)
+    table = await club.play(club.ann, cards=WIN)
     await club.ask(club.bob, "daily")
     await erase(club, club.bob)
     before = await stored(club)
@@ -36,7 +42,7 @@ async def test_looking_and_being_refused_store_nothing_before_or_after_erasure(c
     assert "You have 0" in await told(club, club.bob, "balance")
     assert "You have 1,000" in await told(club, club.cy, "balance")
     assert await stored(club) == before
-    assert await listed(club) == set()
+    assert await listed(club) == {"Ann"}
 
 
 async def test_managing_or_being_banned_opens_no_wallet(database_url):
@@ -45,7 +51,7 @@ async def test_managing_or_being_banned_opens_no_wallet(database_url):
         await club.ask(club.cy, "break", duration="1 min")
         await club.manage("settings", starting_chips=200)
         assert await listed(club) == set()
-        assert "banned" in await told(club, club.bob, "daily")
+        assert "banned" in await told(club, club.bob, "play", bet="5")
         await erase(club, club.bob)
         assert "banned" in await told(club, club.bob, "balance")
         await club.manage("unban", member=club.bob)

@@ -42,7 +42,7 @@ async def test_a_broke_player_is_rescued_at_most_hourly_and_not_while_chips_are_
     assert "A rescue: 100" in await told(club, club.bob, "daily")
 
 
-async def test_gifts_reduce_a_rescue_and_balance_says_what_daily_does(club):
+async def test_gifts_reduce_a_rescue_and_every_screen_says_what_daily_does(club):
     async def advice():
         return (await told(club, club.bob, "balance")).splitlines()[-1]
 
@@ -51,9 +51,12 @@ async def test_gifts_reduce_a_rescue_and_balance_says_what_daily_does(club):
     await club.ask(club.bob, "give", member=club.cy, amount="60")
     await club.env.advance_time(5 * HOUR)
     await club.ask(club.bob, "daily")
-    await finish(club, club.bob, LOSS, "all")
+    table = await finish(club, club.bob, LOSS, "all")
     assert "a rescue of 40 for you now" in await advice()
+    assert await advice() in club.shows(table)
+    assert await advice() in await told(club, club.bob, "play", bet="5")
     assert "A rescue: 40" in await told(club, club.bob, "daily")
+    assert "rescue" not in club.shows(table)
     await club.ask(club.bob, "give", member=club.cy, amount="all")
     assert f"so your next rescue comes <t:{given_at + DAY}:R>" in await advice()
     await club.env.advance_time(19 * HOUR - 1)
@@ -99,12 +102,12 @@ async def test_give_moves_chips_and_refuses_what_it_should(club):
     assert [await club.balance(p) for p in (club.bob, club.cy)] == [749, 1250]
 
 
-async def test_a_stake_cannot_be_given_away_and_chips_that_arrive_leave_the_hand_alone(club):
+async def test_a_stake_cannot_be_given_away_and_chips_that_arrive_show_beside_the_hand(club):
     table = await club.play(club.bob, "1000", WIN)
     assert "only 0" in await told(club, club.bob, "give", member=club.cy, amount="1")
     await club.ask(club.cy, "give", member=club.bob, amount="7")
     await club.ask(club.bob, "daily")
-    assert club.shows(table) == text(table)
+    assert "balance 507" in club.shows(table)
     await club.press(club.bob, table, "Stand")
     assert "balance 2,507" in club.shows(table)
 

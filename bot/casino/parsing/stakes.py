@@ -55,5 +55,5 @@ def read_stakes(
     # `all` and `half` mean what is left after the side bets.
     left, least = max(balance - pairs - trio, 0), rules.min_bet * CHIP
     if needs_balance(typed.main) and left < least:
-        raise Broke(least + pairs + trio, balance, settings)
+        raise Broke(least + pairs + trio, balance)
     return read(MAIN_BET, typed.main, left, least, limits(rules)), pairs, trio

@@ -18,7 +18,7 @@ _STUCK_SECONDS = 60
 _WELCOME = """\
 ## Welcome to Cutcard
 **To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
-**With friends:** change player under **Viewing as** at the top, then press **Bet** on the table.
+**With friends:** change player under **Viewing as** at the top, then press **Join** on the table.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
 

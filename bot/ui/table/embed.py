@@ -11,7 +11,7 @@ import discord
 from bot.cards import Card
 from bot.casino.live_table import LiveTable
 from bot.engine.bets import Bet
-from bot.engine.chips import CHIP, signed
+from bot.engine.chips import signed
 from bot.engine.round import Box, Phase, Round, next_shoe
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
@@ -22,7 +22,7 @@ from bot.ui.table.hands import DOT, Style
 from bot.ui.table.waiting import clock_line, insurance_line
 from bot.ui.text import length, short_name
 from bot.ui.theme import EVEN, FELT, LOST, WON
-from bot.words import Language, Message, Text, joined, msg, plural
+from bot.words import Language, Message, Text, joined, listed, msg, plural
 
 _DESCRIPTION_LIMIT = 4096
 _MARKERS = "🟢🔵🟣🟠🔴🟡🟤⚪🟩🟦🟪🟧🟥🟨🟫⬜💚💙💜🧡💛🤎🤍🔷🔶"  # one for each table number
@@ -134,8 +134,8 @@ def _last_lines(live: LiveTable, names: Names) -> Message:
     if table.live and not is_alone:
         lines.append(msg("🔀 New shoe") if _has_new_shoe(table.live) else None)
         lines.append(insurance_line(table.live))
-    elif round_ and not table.live and any(_is_broke(live, box) for box in round_.boxes):
-        lines.append(live.settings.how_to_get_chips)
+    elif round_ and not table.live:
+        lines += _advice(live, round_, None if is_alone else names)
     return joined([*lines, clock_line(table, is_alone)], "\n")
 
 
@@ -144,10 +144,18 @@ def _without_cards(name: Text, bet: Bet | None) -> Message:
     return joined([joined(["🪑 **", name, "**"], ""), doing], DOT)
 
 
-def _is_broke(live: LiveTable, box: Box) -> bool:
-    player = live.players[box.player]
-    is_short = player.balance < live.state.rules.min_bet * CHIP
-    return bool(player.user) and is_short and not live.state.bet_of(box.player)
+def _advice(live: LiveTable, round_: Round, names: Names | None) -> list[Text]:
+    """Tell those who are out of chips how to get more, by name unless they are alone."""
+    told: dict[str, tuple[Message, list[Text]]] = {}
+    for box in round_.boxes:
+        player = live.players[box.player]
+        if player.advice and not player.is_barred:
+            _, who = told.setdefault(str(player.advice), (player.advice, []))
+            who.append(names[box.player] if names else "")
+    return [
+        msg("{names}: {advice}", names=listed(who), advice=advice) if names else advice
+        for advice, who in told.values()
+    ]
 
 
 def _recap(round_: Round | None, names: Names) -> Message | None:
