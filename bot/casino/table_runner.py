@@ -20,6 +20,7 @@ from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged, step_row
 from bot.store.faults import FaultLog
 from bot.store.movements import movements_of
+from bot.store.passed_over import passed_over
 from bot.store.tables import Player
 from bot.words import msg
 
@@ -186,7 +187,8 @@ class TableRunner:
     ) -> None:
         before, (events, after) = live.state, decision
         row, moved = step_row(after, events), movements_of(before, events)
-        step = Step(live.address.guild, before, after, row, moved, interaction, live.settings)
+        guild, dearer = live.address.guild, passed_over(before, events)
+        step = Step(guild, before, after, row, moved, interaction, live.settings, dearer)
         try:
             players = await self._committer.save(step)
         except BaseException as error:

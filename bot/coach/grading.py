@@ -140,7 +140,8 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
 def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list[Graded]:
     """Grade each of a player's decisions in a finished round.
 
-    `spare` is what their wallet held after the last of them, before the payout.
+    `spare` is what their wallet held after the last of them, before the payout. It serves for a
+    move that does not say what they could pay for, as none in an older log does.
     """
     moves = [line.event for line in lines if isinstance(line.event, events.Moved)]
     funds = spare + sum(move.stake for move in moves if move.player == player)
@@ -151,7 +152,8 @@ def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list
         elif isinstance(event, events.Moved) and event.player == player and before:
             box = before.box(player)
             assert box
-            advice = advise(situation(before, box, event.missed), funds)
+            noted = {True: MAX_BALANCE, False: 0, None: funds}[event.could_pay]
+            advice = advise(situation(before, box, event.missed), noted)
             graded.append(Graded(advice, event.move, hinted, event.forced))
             funds, hinted = funds - event.stake, False
     return graded

@@ -183,4 +183,5 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "interaction": _text,
     "seed": _text,
     "unannounced": lambda flag: _exactly(bool, flag),
+    "could_pay": lambda flag: _exactly(bool, flag),
 }

@@ -111,7 +111,11 @@ class Hinted:
 @dataclass(frozen=True, slots=True)
 class Moved:
     """`stake` is what the move cost. `missed` counts the latest cards, drawn by other seats,
-    that the player's picture did not show yet."""
+    that the player's picture did not show yet.
+
+    `could_pay` says whether the player had the chips for a double, split or insurance that they
+    passed over. Only the store knows that, and adds it as it saves. It changes nothing in play.
+    """
 
     player: int
     move: Move
@@ -120,6 +124,7 @@ class Moved:
     stake: int = 0
     forced: Forced | None = None
     missed: int = 0
+    could_pay: bool | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,8 @@ def public(line: Line, round_in_play: int | None = None) -> dict[str, Any]:
         event = replace(event, secret=b"")
     elif isinstance(event, events.Dealt) and event.round == round_in_play:
         event = replace(event, hole=None)
+    elif isinstance(event, events.Moved):
+        event = replace(event, could_pay=None)  # it tells of a wallet, and proves nothing
     return {"seq": line.seq, **codec.encode(event)}
 
 

@@ -13,6 +13,7 @@ from bot.store.database import Database, Row, Transaction, Unavailable, marks
 from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
+from bot.store.passed_over import PassedOver
 from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.store.wallets import Wallets
@@ -46,6 +47,7 @@ class Step(NamedTuple):
     movements: Sequence[Movement]
     interaction: int | None
     settings: Settings = Settings()
+    passed_over: PassedOver | None = None
 
 
 Saved = dict[int, Player] | Refusal | Unavailable
@@ -96,7 +98,8 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     seen = await interactions.seen(tx, [step.interaction for step in steps if step.interaction])
     versions = await _versions(tx, {step.after.channel for step in steps})
     wallets = Wallets(tx, now)
-    await wallets.load({movement.player for step in steps for movement in step.movements})
+    choosers = {step.passed_over.move.player for step in steps if step.passed_over}
+    await wallets.load({m.player for step in steps for m in step.movements} | choosers)
     outcomes: list[Saved] = []
     accepted, results = [], []
     for step in steps:
@@ -118,7 +121,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
         if step.interaction:
             seen.add(step.interaction)
         versions[key] = step.after.version
-        accepted.append(step)
+        accepted.append(_with_funds_noted(step, wallets))
         paid = {}
         for movement in step.movements:
             wallets.move(step.after.channel, step.after.number, movement)
@@ -166,6 +169,13 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
     funds = account.balance + sum([m.wallet for m in step.movements[: step.movements.index(stake)]])
     if funds < -stake.wallet:
         raise Broke(-stake.wallet, funds)
+
+
+def _with_funds_noted(step: Step, wallets: Wallets) -> Step:
+    if not step.passed_over:
+        return step
+    events = step.passed_over.noted(wallets.accounts[step.passed_over.move.player].balance)
+    return step._replace(row=event_log.step_row(step.after, events))
 
 
 def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> Row:

@@ -84,6 +84,24 @@ async def test_an_all_in_player_is_neither_told_to_double_nor_blamed_for_not_dou
     assert "75.0% of 4 decisions" in await told(club, club.bob, "stats")
 
 
+async def test_a_move_is_judged_by_the_wallet_as_it_was_then(club):
+    eleven = "5S 6H 6S TC 9D TD"
+    table = await club.play(club.ann, "600", eleven)
+    await club.press(club.ann, table, "Hit")
+    await club.ask(club.ann, "daily")
+    await club.press(club.ann, table, "Stand")
+    review = await club.press(club.ann, table, "Review")
+    assert "Perfect play" in private(review)
+    proof = await club.press(club.ann, review.response, "Verify")
+    assert b"could_pay" not in club.download(proof)[1]
+
+    table = await club.play(club.bob, "500", eleven)
+    await club.press(club.bob, table, "Hit")
+    await club.ask(club.bob, "give", member=club.ann, amount="1")
+    await club.press(club.bob, table, "Stand")
+    assert "Best: Double" in private(await club.press(club.bob, table, "Review"))
+
+
 async def test_rounds_are_graded_once_the_casino_is_quiet_and_never_during_play(club):
     for _ in range(4):
         await finish(club, club.ann)

@@ -1,0 +1,36 @@
+"""Noting, with a move, whether its player could have paid for a dearer one.
+
+A wallet can change mid-round, by a gift or at another table, so grading cannot work that out later.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.engine.dealer import move_cost
+from bot.engine.events import Event, Moved
+from bot.engine.round import legal_moves
+from bot.engine.table import Table
+
+
+class PassedOver(NamedTuple):
+    """A step in which a player made a free `move`, where another would have cost `price`."""
+
+    events: Sequence[Event]
+    move: Moved
+    price: int
+
+    def noted(self, balance: int) -> list[Event]:
+        """Return the step's events as they are to be stored."""
+        move = replace(self.move, could_pay=balance >= self.price)
+        return [move if event is self.move else event for event in self.events]
+
+
+def passed_over(before: Table, events: Sequence[Event]) -> PassedOver | None:
+    move = next((event for event in events if isinstance(event, Moved)), None)
+    if not (move and before.live) or move.forced or move.stake:
+        return None
+    box = before.live.box(move.player)
+    assert box
+    price = max(move_cost(box, legal) for legal in legal_moves(before.live, box))
+    return PassedOver(events, move, price) if price else None
