@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from bot.casino.clock import Clock
+from bot.casino.open_hands import OpenHands
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.servers import Servers
@@ -41,8 +42,14 @@ class Gift(NamedTuple):
 
 class Bank:
     def __init__(
-        self, database: Database, tables: TableRunner, servers: Servers, clock: Clock
+        self,
+        database: Database,
+        tables: TableRunner,
+        servers: Servers,
+        clock: Clock,
+        hands: OpenHands,
     ) -> None:
+        self._hands = hands
         self._database = database
         self._tables = tables
         self._servers = servers
@@ -101,6 +108,7 @@ class Bank:
 
         result, wallets = await self._database.write(whole)
         for account in wallets.accounts.values():
+            self._hands.balance_changed(account.id, account.balance)
             # `cutcard erase --everyone` starts a season, and outdates all that is in memory.
             if self._servers.is_behind(account.guild, account.season):
                 self._servers.forget(account.guild)

@@ -30,9 +30,9 @@ class Casino:
         self.tables = TableRunner(database, self.servers, clock, chance, self)
         self.visibility = Visibility(self.tables, clock, shards, show)
         self._deadlines = Deadlines(database, self.tables, self.visibility, clock, shards)
-        self.open_hands = OpenHands(self.tables)
+        self._open_hands = OpenHands(self.tables)
         self.time_outs = TimeOuts()
-        self.bank = Bank(database, self.tables, self.servers, clock)
+        self.bank = Bank(database, self.tables, self.servers, clock, self._open_hands)
         self.seating = Seating(database, self.tables, self.servers, self.bank, clock)
         self.admin = Admin(self.bank, self.tables, self.servers, clock)
         self.coaching = Coaching(database, self.tables, clock, shards.serves)
@@ -58,11 +58,11 @@ class Casino:
         self.coaching.watch_for_quiet()
 
     def loaded(self, live: LiveTable) -> None:
-        self.open_hands.follow(live)
+        self._open_hands.follow(live)
         self.time_outs.follow(live)
 
     def balance_changed(self, player: int, balance: int) -> None:
-        self.open_hands.balance_changed(player, balance)
+        self._open_hands.balance_changed(player, balance)
 
     def needs_pick_up(self, live: LiveTable) -> None:
         self._deadlines.pick_up_later(live)

@@ -36,7 +36,7 @@ HOLD_POLLS = """() => {
         return plain(address, options);
     };
 }"""
-BALANCE = re.compile("balance", re.IGNORECASE)
+RESULT = re.compile("won|lost|push", re.IGNORECASE)
 
 
 class Demo:
@@ -89,7 +89,7 @@ class Tab:
         self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page.goto(url)
         self.messages = self.page.locator(".channel-message")
-        self.table = self.messages.filter(has=self.buttons("Bet"))
+        self.table = self.messages.filter(has=self.buttons("Join"))
         self.wait()
 
     def wait(self):
@@ -109,6 +109,7 @@ class Tab:
         self.wait()
 
     def press(self, label):
+        self.page.wait_for_timeout(900)  # or it could pass for the second of a double tap
         with self.accepted():
             self.buttons(label).click()
 
@@ -141,7 +142,7 @@ class Tab:
 
     def wait_for_timers(self):
         expect(self.table.locator(".discord-timestamp")).to_have_count(0)
-        expect(self.table).to_contain_text(BALANCE)
+        expect(self.table).to_contain_text(RESULT)
 
     def check_pictures(self, pictures, at_least):
         expect(pictures.nth(at_least - 1)).to_be_visible()
@@ -179,6 +180,7 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         players = ann.page.locator("#viewer-picker option").all_inner_texts()
         assert players == ["Ann (manager)", "Bob", "Cleo"]
 
+        ann.ask("/blackjack-admin rules turn_seconds:60")  # so that a lone hand has a countdown
         ann.page.locator("#channel-composer-input").press_sequentially("/blackjack play 10")
         ann.enter()
         ann.check_pictures(ann.table.locator("img.custom-emoji"), at_least=4)
@@ -190,14 +192,13 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         assert abs(deadline - time.time()) < 2 * PATIENCE_SECONDS
         button = stand.element_handle()
         expect(countdown).not_to_have_text(countdown.inner_text())
-        ann.press("Hint")
         assert button.evaluate("button => button.isConnected"), "rebuilding it loses a click"
+        ann.press("Hint")
+        expect(ann.table).to_contain_text("Best move")
 
         ann.stand()
-        expect(ann.table).to_contain_text(BALANCE)
+        expect(ann.table).to_contain_text(RESULT)
         ann.check_pictures(ann.table.locator("img.custom-emoji"), at_least=4)
-        hint = ann.messages.filter(has=ann.page.locator(".embed-card")).nth(1)
-        expect(hint).to_contain_text(re.compile("stand", re.IGNORECASE))
 
         ann.ask("/blackjack rules")
         ann.check_pictures(ann.messages.locator(".embed-card img:not(.custom-emoji)"), at_least=1)
@@ -231,7 +232,7 @@ def test_timers_play_on_and_disturb_nobody_until_the_page_ends_the_session(brows
         field.fill("12")
         bob.open_form().fill("50")
         bob.enter()
-        expect(ann.table).to_contain_text(BALANCE)
+        expect(ann.table).to_contain_text(RESULT)
         expect(ann.table).to_contain_text("Bob")
         expect(field).to_be_focused()
         ann.page.keyboard.type("3")
@@ -258,7 +259,7 @@ def test_timers_play_on_and_disturb_nobody_until_the_page_ends_the_session(brows
         # A click on an older picture counts, unless it would land on another button.
         with bob.lagging():
             ann.ask("/blackjack balance")
-            assert not bob.is_refused("Verify")
+            assert not bob.is_refused("Review")
         bob.wait()
         with bob.lagging():
             ann.press("Again")

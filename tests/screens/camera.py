@@ -35,15 +35,24 @@ async def open_page():
         )
 
 
-async def draw(page, club, screen):
-    """Return a screen's picture in the dark theme and in the light one."""
-    message, art = screen.message, _card_art(screen)
-    channel, viewer = _place(club, screen)
+def preview_of(club, channel, viewer, said=None):
+    """Return SimCord's page of a channel, with all the card art, or with what `said` holds."""
+    art = {
+        f"{CDN_BASE}/emojis/{id_}.png": (f"{id_}.png", card_png(EMOJI_NAMES[name]))
+        for name, id_ in CARD_IDS.items()
+        if said is None or str(id_) in said
+    }
     preview = club.env.preview(
         channel, viewers=[viewer], layout="channel", locale="en-GB", assets=art
     )
     preview._media_worker = TrustedPictures({picture for _, picture in art.values()})
-    async with preview:
+    return preview
+
+
+async def draw(page, club, screen):
+    """Return a screen's picture in the dark theme and in the light one."""
+    message = screen.message
+    async with preview_of(club, *_place(club, screen), repr(screen)) as preview:
         await preview.show(screen.source)
         await page.goto(preview.url)
         light = Path(__file__).with_name("light.css").read_text()
@@ -68,12 +77,3 @@ def _place(club, screen):
         viewers = (m for m in club.members if m.id == interaction.user_id)
     channels = [*club.guild.channels.values(), *club.channel.threads]
     return next(channel for channel in channels if channel.id == where), next(viewers)
-
-
-def _card_art(screen):
-    said = repr(screen)
-    return {
-        f"{CDN_BASE}/emojis/{id_}.png": (f"{id_}.png", card_png(EMOJI_NAMES[name]))
-        for name, id_ in CARD_IDS.items()
-        if str(id_) in said
-    }

@@ -59,6 +59,7 @@ async def open_stage():
     with TemporaryDirectory() as folder:
         async with open_club(f"sqlite:///{folder}/cutcard.db", workers=False, cards=cards) as club:
             _add_card_art(club)
+            club.env.backend.bot_user.name = "Cutcard"
             # SimCord counts ids afresh each millisecond, so those of start-up shift no later one.
             await club.env.advance_time(1)
             yield club

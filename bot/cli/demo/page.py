@@ -94,6 +94,7 @@ class LivePage:
         A click names only a place, so it is still refused if another button has taken that place.
         """
         async with self._turn:
+            await self._time.catch_up()  # the bot tells a double tap by the time between presses
             if isinstance(action, dict):
                 await self._show_news()
                 page = self._preview._get_page(page_id)

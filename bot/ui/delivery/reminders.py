@@ -25,6 +25,7 @@ class _Watch:
     def __init__(self) -> None:
         self.pinged: set[Turn] = set()  # turns still running that have had their ping
         self.named: set[Turn] = set()  # those of them that the ping on screen names
+        self.latest: int | None = None  # the last ping's message, even once it is deleted
         self.next: tuple[int, Timer] | None = None  # the deadline that the timer is for
 
 
@@ -54,6 +55,9 @@ class Reminders:
             wait = max((due - self._clock.now()) / 1000 - notice, 0)
             watch.next = due, self._clock.later(wait, partial(self._ping, live, watch, due))
 
+    def latest_ping(self, live: LiveTable) -> int | None:
+        return watch.latest if (watch := self._watches.get(live)) else None
+
     async def _ping(self, live: LiveTable, watch: _Watch, due: int) -> None:
         waiting = _running_turns(live.state) - watch.pinged
         turns = {turn for turn in waiting if (turn.deadline or 0) <= due + _TOGETHER_MS}
@@ -62,7 +66,7 @@ class Reminders:
         users = [user for turn in sorted(turns) if (user := live.players[turn.player].user)]
         if users and (ping := await self._post(live, users, due)):
             self._tidy_away(live)
-            live.ping, watch.named = ping, turns
+            live.ping, watch.latest, watch.named = ping, ping, turns
             await self._tables.save_messages(live)
         self.follow(live)
 
