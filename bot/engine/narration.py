@@ -13,8 +13,6 @@ from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
 from bot.words import Message, Text, joined, msg, msg_in
 
-FORCED_NOTES = {None: "", Forced.IDLE: " (out of time)", Forced.AWAY: " (away)"}
-
 
 def narrate(
     event: Event,

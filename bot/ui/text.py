@@ -35,10 +35,6 @@ def short_name(name: str | None) -> Text:
     return plain(name or "") or msg("A former player")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def countdown(at: int) -> str:
     """Return a time that each reader's Discord counts down to by itself."""
     return f"<t:{at // 1000}:R>"

@@ -36,7 +36,6 @@ def problems(catalogues, install, monkeypatch):
     return run
 
 
-@pytest.mark.xfail(reason="some screens are not translatable yet")
 @pytest.mark.parametrize("name", SCENES)
 async def test_a_scene_is_wholly_translated(name, problems):
     if found := await problems(SCENES[name]):

@@ -24,11 +24,13 @@ SHOWS_NAMED = (
 SHOWN = "title", "description", "name", "value", "text", "content"
 # Only a host meets the refusals in these places, on the command line or in the log.
 FOR_HOSTS = (
+    "bot/casino/server_erasure.py",
     "bot/coach/odds.py",
     "bot/engine/verify.py",
     "bot/store/backends/",
     "bot/store/connect.py",
     "bot/store/copying.py",
+    "bot/store/replacing.py",
     "bot/store/schema.py",
     "bot/store/tables.py, release",
 )
@@ -120,10 +122,9 @@ def test_no_refusal_or_fault_that_reaches_discord_is_bare_english():
         and call.args
         and (is_bare(call.args[0]) or is_text_already(call.args[0]))
     ]
-    assert not bare, "Write these with msg():\n" + "\n".join(bare)
+    assert not bare, "Write these with msg(), or list them in FOR_HOSTS:\n" + "\n".join(bare)
 
 
-@pytest.mark.xfail(reason="some screens are not translatable yet")
 def test_no_bare_english_is_put_straight_on_a_screen():
     """This also reaches the rare branches that no scene does."""
     bare = []

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 from bot.engine.rules import Rules
-from bot.words import ENGLISH, Language, Text, figure, msg, msg_in
+from bot.words import Language, Text, figure, msg, msg_in
 
 PAPER, INK, GRID, RESULT, EXPECTED = "#1e1f22", "#dbdee1", "#3a3c42", "#f1c40f", "#5dade2"
 _LUCKY, _UNLUCKY = "#2ecc71", "#e74c3c"
@@ -17,7 +17,7 @@ def strategy_and_edge(rules: Rules) -> tuple[bytes, float]:
     return strategy_png(rules), house_edge(rules)
 
 
-def result_png(points: Sequence[tuple[int, float, float | None]], say: Language = ENGLISH) -> bytes:
+def result_png(points: Sequence[tuple[int, float, float | None]], say: Language) -> bytes:
     """Draw a player's result by round, beside what the same play was expected to bring.
 
     The gap between the two is luck, and is shaded.

@@ -6,11 +6,12 @@ import pytest
 from PIL import Image
 
 from bot.ui.images.charts import result_png
+from bot.words import ENGLISH
 
 
 def shading(points):
     """Return whether the plot has a green area, and whether it has a red one."""
-    picture = Image.open(io.BytesIO(result_png(points))).convert("RGB")
+    picture = Image.open(io.BytesIO(result_png(points, ENGLISH))).convert("RGB")
     areas = [colour for count, colour in picture.getcolors(2**24) if count > 5000]
     return any(g > r + 25 for r, g, _ in areas), any(r > g + 25 for r, g, _ in areas)
 
