@@ -6,6 +6,7 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
+from bot.coach import grading
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.store.faults import Fault
@@ -14,7 +15,7 @@ from bot.ui.reports.rules_text import edge_sentence, in_full
 from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
 from bot.ui.theme import FELT
-from bot.words import msg
+from bot.words import Text, msg
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
 
@@ -27,15 +28,17 @@ class Stats(BaseCog):
         embed = discord.Embed(title=ctx.say(msg("The rules here")), colour=FELT)
         for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
-        try:
-            chart, edge = await self.casino.coaching.slow.run(charts.strategy_and_edge, rules)
-        except (Refusal, Fault):
-            busy = msg("The coach is busy. Ask again soon for the edge and the chart.")
-            embed.description = ctx.say(busy)
-            await ctx.private(embed=embed)
-        else:
-            embed.description = ctx.say(edge_sentence(edge))
-            await ctx.private(embed=embed, file=_illustrate(embed, chart))
+        worker, parts = self.casino.coaching.slow, {}
+        summary: Text = msg("The coach is busy. Ask again soon for the edge and the chart.")
+        with suppress(Refusal, Fault):
+            try:
+                chart, edge = await worker.run(charts.strategy_and_edge, rules)
+                parts["file"] = _illustrate(embed, chart)
+            except Fault:  # the edge is worth having without the chart
+                edge = await worker.run(grading.edge, rules)
+            summary = edge_sentence(edge)
+        embed.description = ctx.say(summary)
+        await ctx.private(None, embed=embed, **parts)
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")
     @app_commands.describe(member="Whose; yours unless you choose")
