@@ -83,6 +83,8 @@ def _mark(decision: Graded) -> str:
 def _in_brief(decision: Graded) -> Message:
     total = score_name(score(decision.advice.situation.cards))
     made = msg("{hand}: **{move}**", hand=total, move=move_name(decision.move))
+    if decision.cost:
+        made = joined([made, move_name(decision.advice.chart)], " → ")
     return joined([_mark(decision), made], "\N{NO-BREAK SPACE}")
 
 
