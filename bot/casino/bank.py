@@ -229,7 +229,7 @@ async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) 
 
 
 def read_amount(typed: str, balance: int, unit: str) -> int:
-    """Read an amount that is to change hands."""
+    """Read an amount to give, grant or take."""
     amount = parse_amount(typed, balance=balance, unit=unit)
     if not amount:
         raise Refusal(msg("That comes to 0. The least is 1."))

@@ -169,7 +169,7 @@ class TableRunner:
                     live.timer.cancel()
 
     def _decide(self, live: LiveTable, command: Command) -> Decision:
-        """Decide a command, first starting the clocks again if the table is owed that."""
+        """Decide a command, first restarting the clocks if its players could not act."""
         state, now = live.state, self._clock.now()
         wakes = state.paused_until and not isinstance(command, _WHILE_PAUSED)
         if not (live.owed_time or wakes) or isinstance(command, commands.Resume):
@@ -215,7 +215,7 @@ class TableRunner:
         if live.loaded:
             return
         guild, channel, number = live.address
-        # Someone may have held on to this table while it left memory. There must never be two.
+        # A caller may still hold a table that left memory. Two live copies must never exist.
         if self.room(guild, channel).tables.setdefault(number, live) is not live:
             raise Stale
         now, loading = self._clock.now(), f"Loading table {number} of channel {channel}"

@@ -66,7 +66,7 @@ class Account:
             raise Barred(msg("You are on a break until {time}. Nobody can shorten it.", time=until))
 
     def distrust_future(self, now: int) -> None:
-        """Drop dates that only a fast clock can have stored. A break is never shortened."""
+        """Drop future dates, stored while the clock was wrong. A break is never shortened."""
         latest = now + _CLOCK_SLACK_MS
         if self.daily_day > latest // DAY_MS:
             self.daily_day = now // DAY_MS - 1  # so today's gift is due, and the streak goes on

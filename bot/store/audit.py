@@ -140,7 +140,7 @@ async def _check_table(
 
     start = Table(*key, first_seq - 1)
     table = await _replay(tx, start, version, follow, problems, progress, totals.restores)
-    # After a release the ledger also holds rounds from before the damage, so the trails differ.
+    # A released table's log starts afresh but its ledger does not, so their hashes must differ.
     if trail != totals.trails[key]:
         problems += await _differences(tx, start, version)
     held, stakes = totals.escrow.get(key, Counter()), table.stakes

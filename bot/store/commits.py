@@ -54,7 +54,7 @@ Saved = dict[int, Player] | Refusal | Unavailable
 
 
 class Committer:
-    """Gathers the steps that arrive while one commit is on its way into the next."""
+    """Collects the steps that arrive during a commit, and saves them together in the next."""
 
     def __init__(self, database: Database, now: Callable[[], int]) -> None:
         self._database = database
@@ -165,7 +165,12 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
     if stake.reason is Reason.BET:
         account.check_welcome(now)
         if account.balance + account.staked > MAX_BALANCE:
-            raise Refusal(f"You hold over {chips(MAX_BALANCE)}, the most that the casino counts.")
+            raise Refusal(
+                msg(
+                    "You hold over {amount}, the most that the casino counts.",
+                    amount=chips(MAX_BALANCE),
+                )
+            )
     funds = account.balance + sum([m.wallet for m in step.movements[: step.movements.index(stake)]])
     if funds < -stake.wallet:
         raise Broke(-stake.wallet, funds)
@@ -196,7 +201,7 @@ async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
         key = after.channel, after.number
         if after.seal is not step.before.seal and after.round:
             rounds.append((*key, after.seal.round, after.seal.version, after.rules_version))
-            # A round that the deal overtook is still on show, so it must be replayed too.
+            # If this round was dealt as the last one ended, both are on screen: replay both.
             snapshot = event_log.snapshot(
                 step.before if after.overtaken and step.before.round else after
             )

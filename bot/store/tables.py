@@ -153,7 +153,7 @@ async def release(
             raise Refusal("That table is not damaged. A manager can use /blackjack-admin close.")
     last_seq = await tx.value(f"SELECT MAX(seq) FROM log WHERE {_KEY}", channel, number) or 0
     last_round = await tx.value(f"SELECT MAX(round) FROM rounds WHERE {_KEY}", channel, number) or 0
-    # The round after the last has a published commitment, which is never replaced: skip it.
+    # Skip the next round: its commitment was published, and must never be replaced.
     end = max(row[1], last_seq)
     events, table = reopen(Table(channel, number, end), last_round + 2, Chance())
     await tx.insert(

@@ -152,7 +152,7 @@ class Wallets:
         await self._tx.run("DELETE FROM erased WHERE digest = ?", await self._digest(guild, user))
 
     async def save(self) -> None:
-        # Naming only the changed columns spares the indexes of the others.
+        # Set only the columns that changed, so that the others' indexes are not rewritten.
         updates: dict[tuple[int, ...], list[Row]] = {}
         for player, account in self.accounts.items():
             new, old = _values(account), self._stored[player]

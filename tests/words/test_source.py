@@ -113,7 +113,6 @@ def test_babel_finds_every_message():
     assert lost == []
 
 
-@pytest.mark.xfail(reason="some refusals are not messages yet")
 def test_no_refusal_or_fault_that_reaches_discord_is_bare_english():
     bare = [
         f"{where}: {ast.unparse(call.args[0])}"
