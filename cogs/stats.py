@@ -32,7 +32,7 @@ class Stats(BaseCog):
         summary: Text = msg("The coach is busy. Ask again soon for the edge and the chart.")
         with suppress(Refusal, Fault):
             try:
-                chart, edge = await worker.run(charts.strategy_and_edge, rules)
+                chart, edge = await worker.run(charts.strategy_and_edge, rules, ctx.say)
                 parts["file"] = _illustrate(embed, chart)
             except Fault:  # the edge is worth having without the chart
                 edge = await worker.run(grading.edge, rules)

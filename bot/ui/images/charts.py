@@ -10,11 +10,11 @@ PAPER, INK, GRID, RESULT, EXPECTED = "#1e1f22", "#dbdee1", "#3a3c42", "#f1c40f",
 _LUCKY, _UNLUCKY = "#2ecc71", "#e74c3c"
 
 
-def strategy_and_edge(rules: Rules) -> tuple[bytes, float]:
+def strategy_and_edge(rules: Rules, say: Language) -> tuple[bytes, float]:
     from bot.coach.edge import house_edge
     from bot.ui.images.strategy_chart import strategy_png
 
-    return strategy_png(rules), house_edge(rules)
+    return strategy_png(rules, say), house_edge(rules)
 
 
 def result_png(points: Sequence[tuple[int, float, float | None]], say: Language) -> bytes:

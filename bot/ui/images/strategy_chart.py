@@ -1,7 +1,7 @@
 """A table's basic strategy as a picture, tall and narrow to be read on a phone."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
@@ -9,9 +9,13 @@ from itertools import groupby
 from PIL import Image, ImageDraw
 
 from bot.coach.openings import rules_of_play
-from bot.coach.strategy import Cell, Rows, basic_strategy, code
+from bot.coach.strategy import UPCARDS, Cell, Rows, basic_strategy, code
+from bot.engine.hands import Move
+from bot.engine.names import move_name
+from bot.engine.rule_descriptions import said
 from bot.engine.rules import Rules
 from bot.ui.images.fonts import font
+from bot.words import ENGLISH, Language, Message, msg, msg_in
 
 _Row = tuple[str, Sequence[Cell]]
 
@@ -28,31 +32,34 @@ _COLOURS = {
     "split": ("#7fd6b0", _INK),
     "surrender": ("#b3303f", "#ffffff"),
 }
-_UPCARDS = (*range(2, 11), 1)
 
 
-def strategy_png(rules: Rules) -> bytes:
+def strategy_png(rules: Rules, say: Language = ENGLISH) -> bytes:
     """Return a PNG of the chart for these rules. New rules take a second, so use a worker."""
-    return _drawn(replace(rules_of_play(rules), blackjack_pays=rules.blackjack_pays))
+    return _drawn(replace(rules_of_play(rules), blackjack_pays=rules.blackjack_pays), say)
 
 
 @lru_cache(maxsize=16)
-def _drawn(rules: Rules) -> bytes:
+def _drawn(rules: Rules, say: Language) -> bytes:
     chart = basic_strategy(rules)
     # Soft 12 is a pair of aces, and needs its own row only where one can be left to play unsplit.
     lowest = 13 if chart.pairs and not rules.hit_split_aces else 12
     soft = {total: cells for total, cells in chart.soft.items() if total >= lowest}
-    blocks = {"Hard": _by_total(chart.hard), "Soft": _by_total(soft)}
+    blocks = [
+        (msg_in("rows of a chart", "Hard"), _by_total(chart.hard)),
+        (msg_in("rows of a chart", "Soft"), _by_total(soft)),
+    ]
     if chart.pairs:
-        blocks["Pairs"] = [(f"{_name(c)},{_name(c)}", chart.pairs[c]) for c in _UPCARDS]
+        pairs: list[_Row] = [(f"{_name(c)},{_name(c)}", chart.pairs[c]) for c in UPCARDS]
+        blocks.append((msg_in("rows of a chart", "Pairs"), pairs))
 
     picture = Image.new("RGB", (_WIDTH * _SCALE, _TALLEST * _SCALE), _FELT)
     pen = ImageDraw.Draw(picture)
-    top = _heading(pen, rules)
-    for title, rows in blocks.items():
-        top = _block(pen, top, title, rows)
-    used = {cell for rows in blocks.values() for _, cells in rows for cell in cells}
-    bottom = _legend(pen, top, used)
+    top = _heading(pen, rules, say)
+    for title, rows in blocks:
+        top = _block(pen, top, say(title), rows)
+    used = {cell for _, rows in blocks for _, cells in rows for cell in cells}
+    bottom = _legend(pen, top, used, say)
     file = io.BytesIO()
     picture.reduce(_SCALE, (0, 0, picture.width, bottom * _SCALE)).save(file, "PNG")
     return file.getvalue()
@@ -71,27 +78,17 @@ def _name(card: int) -> str:
     return "A" if card == 1 else str(card)
 
 
-def _terms(rules: Rules) -> Iterator[str]:
-    yield f"{rules.decks} deck{'s' * (rules.decks > 1)}"
-    yield f"Dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17"
-    yield f"Blackjack pays {rules.blackjack_pays}"
-    yield "Dealer peeks" if rules.peek else "No hole card"
-    yield "Late surrender" if rules.surrender else "No surrender"
-    yield "Double any two cards" if rules.double_on == "any" else f"Double on {rules.double_on}"
-    if rules.max_hands == 1:
-        yield "No splitting"
-        return
-    yield f"Split to {rules.max_hands} hands"
-    yield "Double after split" if rules.double_after_split else "No double after split"
-    if rules.max_hands > 2:
-        yield "Resplit aces" if rules.resplit_aces else "Aces split once"
-    yield "Hit split aces" if rules.hit_split_aces else "One card to split aces"
+def _terms(rules: Rules) -> list[Message]:
+    keys = ["decks", "hit_soft_17", "blackjack_pays", "peek", "surrender", "double_on", "max_hands"]
+    keys += ["double_after_split", "hit_split_aces"] if rules.max_hands > 1 else []
+    keys += ["resplit_aces"] if rules.max_hands > 2 else []
+    return [said(rules, key) for key in keys]
 
 
-def _heading(pen: ImageDraw.ImageDraw, rules: Rules) -> int:
-    _write(pen, _MARGIN, 54, "Basic strategy", 44, _TEXT, bold=True)
+def _heading(pen: ImageDraw.ImageDraw, rules: Rules, say: Language) -> int:
+    _write(pen, _MARGIN, 54, say(msg("Basic strategy")), 44, _TEXT, bold=True)
     lines: list[str] = []
-    for term in _terms(rules):
+    for term in map(say, _terms(rules)):
         longer = f"{lines[-1]} · {term}" if lines else ""
         if longer and font(23 * _SCALE, False).getlength(longer) <= (_WIDTH - 2 * _MARGIN) * _SCALE:
             lines[-1] = longer
@@ -100,35 +97,40 @@ def _heading(pen: ImageDraw.ImageDraw, rules: Rules) -> int:
     for place, line in enumerate(lines):
         _write(pen, _MARGIN, 106 + 32 * place, line, 23, _MUTED)
     top = 126 + 32 * len(lines)
-    _write(pen, _MARGIN + _LABEL + 5 * _COLUMN, top, "Dealer's upcard", 24, _TEXT, anchor="mm")
+    upcard = say(msg("Dealer's upcard"))
+    _write(pen, _MARGIN + _LABEL + 5 * _COLUMN, top, upcard, 24, _TEXT, anchor="mm")
     return top + 16
 
 
 def _block(pen: ImageDraw.ImageDraw, top: int, title: str, rows: list[_Row]) -> int:
     lefts = range(_MARGIN + _LABEL, _WIDTH - _MARGIN, _COLUMN)
-    _write(pen, _MARGIN, top + _LINE // 2, title, 30, _COLOURS["stand"][0], bold=True)
-    for left, upcard in zip(lefts, _UPCARDS, strict=True):
+    _write(pen, _MARGIN, top + _LINE // 2, title, 30, _COLOURS["stand"][0], bold=True, room=_LABEL)
+    for left, upcard in zip(lefts, UPCARDS, strict=True):
         middle = (left + _COLUMN // 2, top + _LINE // 2)
         _write(pen, *middle, _name(upcard), 28, _TEXT, anchor="mm", bold=True)
     for label, cells in rows:
         top += _LINE
         _write(pen, _MARGIN, top + _LINE // 2, label, 28, _TEXT, bold=True)
-        for left, upcard in zip(lefts, _UPCARDS, strict=True):
+        for left, upcard in zip(lefts, UPCARDS, strict=True):
             _tile(pen, left, top, cells[upcard - 1])
     return top + _LINE + 20
 
 
-def _legend(pen: ImageDraw.ImageDraw, top: int, used: set[Cell]) -> int:
+def _legend(pen: ImageDraw.ImageDraw, top: int, used: set[Cell], say: Language) -> int:
     order = list(_COLOURS)
     cells = sorted({cell[:2] for cell in used}, key=lambda c: (len(c), [*map(order.index, c)]))
     down = (len(cells) + 1) // 2
     for place, cell in enumerate(cells):
         left, y = _MARGIN + place // down * (_WIDTH // 2 - _MARGIN), top + 8 + place % down * _LINE
         _tile(pen, left, y, cell)
-        meaning = ", else ".join(cell).capitalize()
-        _write(pen, left + _COLUMN + 12, y + _LINE // 2, meaning, 26, _TEXT)
+        meaning, *otherwise = (move_name(Move(move)) for move in cell)
+        if otherwise:
+            meaning = msg("{moves}, else {move}", moves=meaning, move=otherwise[0])
+        room = _WIDTH // 2 - _MARGIN - _COLUMN - 12
+        _write(pen, left + _COLUMN + 12, y + _LINE // 2, say(meaning), 26, _TEXT, room=room)
     top += down * _LINE + 40
-    _write(pen, _MARGIN, top, "A soft hand counts an ace as 11. Decline insurance.", 23, _MUTED)
+    note = say(msg("A soft hand counts an ace as 11. Decline insurance."))
+    _write(pen, _MARGIN, top, note, 23, _MUTED)
     return top + 38
 
 
@@ -149,5 +151,8 @@ def _write(
     *,
     anchor: str = "lm",
     bold: bool = False,
+    room: int = _WIDTH - 2 * _MARGIN,
 ) -> None:
+    """Write a line, in smaller letters if a translation is wider than its `room`."""
+    size = min(size, int(size * room / max(font(size, bold).getlength(text), 1)))
     pen.text((x * _SCALE, y * _SCALE), text, ink, font(size * _SCALE, bold), anchor)
