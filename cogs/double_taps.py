@@ -40,10 +40,21 @@ class DoubleTaps:
                 return True
             if _may_have_shifted(first_picture, picture):
                 return True
-        self._last[press.user.id] = at, action, picture
+        self.note(press, action, picture)
+        return False
+
+    def is_hasty(self, press: discord.Interaction) -> bool:
+        """Note a press on a quiz, and say whether it came too soon to have read a new question."""
+        first = self._last.pop(press.user.id, None)
+        if first and (press.id >> 22) - first[0] in _GAP_MS:
+            return True
+        self.note(press)
+        return False
+
+    def note(self, press: discord.Interaction, action: str = "", picture: str = "") -> None:
+        self._last[press.user.id] = press.id >> 22, action, picture
         if len(self._last) > _MOST_KEPT:
             self._last.popitem(last=False)
-        return False
 
 
 def _may_have_shifted(before: str, after: str) -> bool:

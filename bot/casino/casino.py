@@ -4,6 +4,7 @@ from bot.casino.admin import Admin
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
+from bot.casino.daily_puzzle import DailyPuzzle
 from bot.casino.deadlines import Deadlines
 from bot.casino.live_table import LiveTable
 from bot.casino.open_hands import OpenHands
@@ -14,6 +15,7 @@ from bot.casino.shards import Shards
 from bot.casino.status import Status
 from bot.casino.table_runner import TableRunner
 from bot.casino.time_outs import TimeOuts
+from bot.casino.trainer import Trainer
 from bot.casino.visibility import Show, Visibility
 from bot.engine.fairness import Chance
 from bot.store.database import Database
@@ -37,6 +39,8 @@ class Casino:
         self.admin = Admin(self.bank, self.tables, self.servers, clock)
         self.coaching = Coaching(database, self.tables, clock, shards.serves)
         self.reports = Reports(database, self.servers, self.coaching, clock)
+        self.trainer = Trainer(database, self.servers, self.coaching, clock)
+        self.puzzle = DailyPuzzle(database, self.coaching.slow, clock)
         self.status = Status(database, self.tables, clock)
         self._is_open = False
         database.on_reconnect = self._start_over

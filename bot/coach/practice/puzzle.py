@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.cards import Card
-from bot.coach.position import VALUES, Counts, Position, full_shoe, open_moves, without
+from bot.coach.position import DECK, VALUES, Counts, Position, full_shoe, open_moves, without
 from bot.coach.practice.dice import Dice
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
@@ -86,6 +86,8 @@ def _overturned(day: int, dice: Dice) -> Decision:
             left.append(1 + dice.weighted(n * b for n, b in zip(shoe, bias, strict=True)))
             shoe = without(shoe, left[-1])
         unseen = tuple(map(left.count, VALUES))
+        if (unseen[9] - DECK[9]) * (ten - low) <= 0:
+            continue  # the explanation says that the shoe is rich in tens, or poor, so it must be
         values = _values(hand, upcard, unseen)
         (best, value), (_, second), *_ = values.items()
         if best is not chart_move and value - second > LAST_MARGIN:

@@ -11,6 +11,7 @@ from bot.engine.names import move_name, score_name
 from bot.engine.score import least_value, score
 from bot.ui.buttons import Button, button
 from bot.ui.reports.reasons import card_name
+from bot.ui.table.hands import Style
 from bot.words import Language, Message, joined, msg
 
 Write = Callable[[Iterable[Card | None]], str]  # cards as pictures, or as text
@@ -21,7 +22,8 @@ def hand_lines(cards: Sequence[Card], upcard: Card, hole: bool, write: Write) ->
     dealer = msg("Dealer {total}", total=card_name(least_value(upcard)))
     mine = msg("You {total}", total=score_name(score(cards)))
     shown = (upcard, None) if hole else (upcard,)
-    return joined([joined(["#", write(shown), dealer]), joined(["#", write(cards), mine])], "\n")
+    large = Style(write, "# ")
+    return joined([large.line(shown, dealer), large.line(cards, mine)], "\n")
 
 
 def hand_name(cards: Sequence[Card], upcard: Card, moves: Container[Move]) -> Message:

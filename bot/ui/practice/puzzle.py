@@ -1,7 +1,7 @@
 """The daily puzzle's screens: a hand, its explanation, the result, and the shared squares.
 
 A move's button stays in its place, unlit, while the hand is explained, and Next has a row of its
-own. So the second tap of a double tap never lands on an answer.
+own. So the second tap of a double tap lands on something unlit.
 """
 
 from datetime import UTC, datetime

@@ -1,0 +1,99 @@
+"""`/blackjack train`: one private message, which each press edits."""
+
+import io
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.casino.casino import Casino
+from bot.casino.trainer import Press, Turn, fingerprint
+from bot.coach.practice.drills import Drill
+from bot.engine.refusal import Refusal
+from bot.ui.images.card_emojis import CardEmojis
+from bot.ui.images.mastery_chart import mastery_png
+from bot.ui.practice.trainer import chart_cells, chart_screen, trainer_screen
+from bot.words import Text, msg
+from cogs.base import COSTLY, BaseCog, served
+from cogs.context import Context
+from cogs.dispatcher import Dispatcher, Route
+from cogs.double_taps import DoubleTaps
+
+_DRILLS = {
+    "whole chart": Drill.CHART,
+    "hard hands": Drill.HARD,
+    "soft hands": Drill.SOFT,
+    "pairs": Drill.PAIRS,
+    "my mistakes": Drill.MISTAKES,
+    "counting": Drill.COUNTING,
+}
+
+
+class Train(BaseCog):
+    def __init__(self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis) -> None:
+        super().__init__(casino, dispatcher)
+        self._cards = cards
+        self._taps = DoubleTaps()
+
+    def routes(self) -> dict[str, Route]:
+        return {
+            "train": Route(self._answer, len(Press._fields)),
+            "train-open": Route(self._open, 0, points=1),
+            "train-drill": Route(self._choose, 0, points=1),
+            "train-chart": Route(self._chart, 1, points=COSTLY),
+            "train-back": Route(self._resume, 1, points=1),
+        }
+
+    @app_commands.command(description="Practise the best moves, with no chips and no clock")
+    @app_commands.describe(drill="What to practise; the whole chart unless you choose")
+    @served(1)
+    async def train(
+        self,
+        ctx: Context,
+        drill: Literal[
+            "whole chart", "hard hands", "soft hands", "pairs", "my mistakes", "counting"
+        ] = "whole chart",
+    ) -> None:
+        await self._open(ctx, _DRILLS[drill])
+
+    async def _open(self, ctx: Context, drill: Drill = Drill.CHART) -> None:
+        turn = await self.casino.trainer.start(ctx.request, drill)
+        await ctx.private(**trainer_screen(turn, None, self._cards.write, ctx.say))
+
+    async def _answer(self, ctx: Context, *numbers: int) -> None:
+        if self._taps.is_hasty(ctx.interaction):
+            await ctx.acknowledge()
+            return
+        press = Press(*numbers)
+        _drill(press.drill)
+        turn, counted = await self.casino.trainer.answer(ctx.request, press)
+        if not counted and not self.dispatcher.tolerates_refusal(ctx):
+            await ctx.acknowledge()
+        elif press.rules != fingerprint(turn.rules):
+            await self._show(ctx, turn, msg("The rules here have changed, so that didn't count."))
+        else:
+            await self._show(ctx, turn, msg("That question was out of date, so it didn't count."))
+
+    async def _choose(self, ctx: Context) -> None:
+        await self._resume(ctx, "".join(ctx.chosen))
+
+    async def _resume(self, ctx: Context, drill: int | str) -> None:
+        await self._show(ctx, await self.casino.trainer.start(ctx.request, _drill(drill)))
+
+    async def _chart(self, ctx: Context, drill: int) -> None:
+        turn = await self.casino.trainer.start(ctx.request, _drill(drill))
+        png = await self.casino.coaching.slow.run(mastery_png, chart_cells(turn), ctx.say)
+        screen = chart_screen(turn, ctx.say)
+        screen["embed"].set_image(url="attachment://chart.png")
+        await ctx.update(**screen, attachments=[discord.File(io.BytesIO(png), "chart.png")])
+
+    async def _show(self, ctx: Context, turn: Turn, if_no_verdict: Text | None = None) -> None:
+        screen = trainer_screen(turn, if_no_verdict, self._cards.write, ctx.say)
+        await ctx.update(**screen, attachments=[])
+
+
+def _drill(number: int | str) -> Drill:
+    try:
+        return Drill(int(number))
+    except ValueError:
+        raise Refusal(msg("There is no such drill. Use `/blackjack train`.")) from None
