@@ -12,8 +12,8 @@ from bot.store.database import Transaction
 from bot.store.movements import Reason
 from bot.store.wallets import Wallets
 
-BATCH = 200  # rows in one transaction, which a press may have to wait for
-_DROPPED_AT_ONCE = 2000
+BATCH = 100  # rows in one transaction, which a press may have to wait for
+_DROPPED_AT_ONCE = 1000
 
 
 class State(StrEnum):
@@ -114,11 +114,13 @@ async def forget(tx: Transaction, import_id: int) -> None:
 
 
 async def _take(tx: Transaction, import_id: int, most: int) -> list[Balance]:
-    rows = await tx.run(
-        "SELECT user_id, amount, name FROM import_rows WHERE import_id = ?"
-        f" ORDER BY user_id LIMIT {most}",
+    # Given `import_id = ?`, PostgreSQL expects few rows, and sorts them all for every batch.
+    found = await tx.run(
+        "SELECT import_id, user_id, amount, name FROM import_rows WHERE import_id >= ?"
+        f" ORDER BY import_id, user_id LIMIT {most}",
         import_id,
     )
+    rows = [row[1:] for row in found if row[0] == import_id]
     if rows:
         await tx.run(
             "DELETE FROM import_rows WHERE import_id = ? AND user_id BETWEEN ? AND ?",

@@ -88,8 +88,16 @@ class Wallets:
             [(guild, user, names[user], season, week) for user in users.values()],
             "ON CONFLICT (guild, user_id) DO NOTHING",
         )
-        where = f"guild = ? AND user_id IN ({marks(users)}) {self._tx.FOR_UPDATE}"
-        accounts = await self._select(where, guild, *users.values())
+        # One look-up each. Given `user_id IN (...)` just after an import has outdated its
+        # statistics, PostgreSQL reads the whole server instead.
+        numbers = await self._tx.run(
+            "SELECT (SELECT id FROM players WHERE guild = ? AND user_id = wanted.column1)"
+            f" FROM (VALUES {','.join(['(CAST(? AS BIGINT))'] * len(users))}) wanted",
+            guild,
+            *users.values(),
+        )
+        await self.load([number for (number,) in numbers])
+        accounts = [self.accounts[number] for (number,) in numbers]
         for account in accounts:
             account.has_wallet = 1
         return {account.user_id: account for account in accounts if account.user_id}
