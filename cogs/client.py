@@ -14,6 +14,7 @@ from prometheus_client import CollectorRegistry
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
+from bot.casino.last_restore import LastRestore
 from bot.casino.live_table import LiveTable
 from bot.casino.shards import Shards
 from bot.casino.steady_time import SteadyTime
@@ -88,12 +89,18 @@ class Cutcard(commands.AutoShardedBot):
         self.casino = Casino(database, clock, chance, shards, self._show)
         if time:
             time.on_corrected = self.casino._start_over  # deadlines were set by the wrong time
-        self._messages = TableMessages(self, self.casino, self.cards)
+        self._last_restore = LastRestore(database)
+        self._messages = TableMessages(self, self.casino, self.cards, self._last_restore)
         self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
         self.dispatcher = Dispatcher(self.casino.clock, self.registry)
         self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:
+        await self._last_restore.load(self.casino.clock.now())
+        await self.add_commands()
+        self.casino.clock.start(self._publish())
+
+    async def add_commands(self) -> None:
         players = app_commands.Group(name="blackjack", description="Play blackjack")
         managers = app_commands.Group(
             name="blackjack-admin",
@@ -112,7 +119,7 @@ class Cutcard(commands.AutoShardedBot):
             Stats(*parts),
             Leaderboard(*parts),
             History(*parts),
-            Rounds(*parts, self.cards),
+            Rounds(*parts, self.cards, self._last_restore),
         )
         await self._add_group(
             managers,
@@ -121,7 +128,6 @@ class Cutcard(commands.AutoShardedBot):
             AdminSettings(*parts),
             AdminMembers(*parts),
         )
-        self.casino.clock.start(self._publish())
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         if self._time and event_name == "interaction":  # here it is before any handler starts

@@ -3,9 +3,12 @@
 from discord import app_commands
 
 from bot.casino.casino import Casino
+from bot.casino.last_restore import LastRestore
 from bot.casino.reports import PastRound
+from bot.engine.events import RoundEnded
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
+from bot.ui.delivery.posts import made_at
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.proof import proof, story_embed
 from bot.ui.reports.review import review_embed
@@ -16,9 +19,12 @@ from cogs.dispatcher import Dispatcher, Route
 
 
 class Rounds(BaseCog):
-    def __init__(self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis) -> None:
+    def __init__(
+        self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis, last_restore: LastRestore
+    ) -> None:
         super().__init__(casino, dispatcher)
         self._cards = cards
+        self._last_restore = last_restore
 
     def routes(self) -> dict[str, Route]:
         return {
@@ -48,7 +54,13 @@ class Rounds(BaseCog):
         self, ctx: Context, user: int, channel: int, table: int, number: int
     ) -> PastRound:
         ctx.check_owner(user)
-        return await self.casino.reports.round(ctx.request, channel, table, number)
+        past = await self.casino.reports.round(ctx.request, channel, table, number)
+        pressed, ended, restore = ctx.interaction.message, past.lines[-1], self._last_restore
+        is_new = isinstance(ended.event, RoundEnded) and not restore.came_after(ended.event.at)
+        if is_new and pressed and restore.came_after(made_at(pressed.id)):
+            # The button's round was lost, and a later one has its number.
+            raise Refusal(msg("That round was undone when the host restored a backup."))
+        return past
 
     async def _open_past(self, ctx: Context, *which: int) -> None:
         embed = story_embed(await self._past(ctx, *which), ctx.say)

@@ -17,6 +17,11 @@ from cogs.double_taps import DoubleTaps
 
 Handler = Callable[..., Awaitable[None]]
 
+_BEFORE_RESTORE = msg(
+    "That button is from before the host restored a backup, so it did nothing. Play since the "
+    "backup was undone, and unfinished hands were refunded. `/blackjack play` deals you in."
+)
+
 
 class TableCog(BaseCog):
     def __init__(
@@ -52,6 +57,10 @@ class TableCog(BaseCog):
         if self._taps.is_second(ctx.interaction):
             await ctx.acknowledge()
             return
+        if ctx.interaction.message and self.messages.predates_restore(ctx.interaction.message.id):
+            if (await self.live_table(ctx, numbers[0])).state.version:
+                await self.redraw(ctx, numbers[0])
+            raise Refusal(_BEFORE_RESTORE)
         try:
             await handler(ctx, *numbers)
         except Refusal as refusal:

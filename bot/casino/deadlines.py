@@ -11,7 +11,7 @@ from bot.casino.visibility import Visibility
 from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.refusal import Stale
-from bot.store import tables
+from bot.store import restores, tables
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.faults import FaultLog
@@ -58,6 +58,7 @@ class Deadlines:
         """Give every unfinished round a full new timer and show it, a few each second."""
         try:
             found = await self._database.read(tables.unfinished)
+            found += await self._database.write(restores.take_refunded)  # to show the refunds
         except Unavailable:
             self._clock.later(_RETRY_SECONDS, self.recover)
             return

@@ -13,6 +13,7 @@ from bot.store.faults import Fault
 
 _SUBCOMMANDS = {
     "run": "run the bot",
+    "doctor": "check the setup, and say how to mend it",
     "health": "ask the running bot whether it is well",
     "demo": "try the bot in a simulated Discord, in your browser",
     "play": "play in this terminal",
@@ -25,6 +26,7 @@ _SUBCOMMANDS = {
     "export": "print a channel's log as JSON Lines",
     "audit": "replay every log against the ledger",
     "backup": "copy the SQLite database, even while the bot runs",
+    "restore": "make a backup the casino again",
     "release": "refund the stakes of a table whose log is damaged",
     "erase": "erase a player who can no longer do it in Discord",
     "migrate": "move a SQLite casino to PostgreSQL",

@@ -55,9 +55,9 @@ def unpack(file: BufferedReader, name: str, copy: Path) -> None:
                 backup_files.check_room(copy.parent, len(chunk) + SPARE_BYTES)
                 plain.write(chunk)
                 chunk = source.read(_CHUNK)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except (EOFError, gzip.BadGzipFile, zlib.error):
         raise Refusal(
-            f"{name} is damaged or cut short ({error}). Copy it again, or choose another backup."
+            f"{name} is damaged or cut short. Copy it again, or choose another backup."
         ) from None
 
 

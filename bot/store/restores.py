@@ -13,8 +13,8 @@ from bot.store.movements import movements_of
 from bot.store.tables import Address
 from bot.store.wallets import Wallets
 
-_TO_SHOW = "restore_to_show"  # set by a restore, and taken by the bot's next start
-_REOPENED = "restore_reopened_at"
+_TO_SHOW, _REOPENED = "restore_to_show", "restore_reopened_at"
+_NOT_YET = "not yet"
 
 
 class Restarted(NamedTuple):
@@ -33,6 +33,7 @@ async def restart_tables(tx: Transaction, now: int, chance: Chance) -> Restarted
                 refunds += refunded
                 to_show.append(list(row))
     await meta.put(tx, _TO_SHOW, json.dumps(to_show))
+    await meta.put(tx, _REOPENED, _NOT_YET)
     return Restarted(len(rows), len(refunds), sum(refunds))
 
 
@@ -54,13 +55,15 @@ async def _restart(tx: Transaction, address: Address, now: int, chance: Chance) 
     return [movement.wallet for movement in movements]
 
 
-async def reopen(tx: Transaction, now: int) -> tuple[int, list[Address]]:
-    """Return when the bot first started after the latest restore, or 0 if there has been none.
-
-    At that first start, also return the tables whose stakes the restore refunded.
-    """
-    if to_show := await meta.get(tx, _TO_SHOW):
-        await meta.put(tx, _TO_SHOW, "")
+async def reopened_at(tx: Transaction, now: int) -> int:
+    """Return when the bot first started after the latest restore, or 0 if there has been none."""
+    if await meta.get(tx, _REOPENED) == _NOT_YET:
         await meta.put(tx, _REOPENED, str(now))
-    at = int(await meta.get(tx, _REOPENED) or 0)
-    return at, [Address(*row) for row in json.loads(to_show or "[]")]
+    return int(await meta.get(tx, _REOPENED) or 0)
+
+
+async def take_refunded(tx: Transaction) -> list[Address]:
+    """Return the tables whose stakes a restore refunded, only the first time that it is asked."""
+    if rows := json.loads(await meta.get(tx, _TO_SHOW) or "[]"):
+        await meta.put(tx, _TO_SHOW, "[]")
+    return [Address(*row) for row in rows]

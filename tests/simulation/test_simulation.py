@@ -7,11 +7,12 @@ from bot.store.movements import Reason
 from tests.simulation.command import main
 from tests.simulation.world import simulate
 
+BY_HOSTS_AND_FILES = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT
 EXERCISED = {
     *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
     *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),
     *(f"move {move}" for move in Move),
-    *(f"ledger {reason}" for reason in Reason if reason not in (Reason.RELEASE, Reason.IMPORT)),
+    *(f"ledger {reason}" for reason in Reason if reason not in BY_HOSTS_AND_FILES),
     *(f"refund by {cause}" for cause in ("leave", "bar", "close", "reset", "pause")),
     *("accepted join", "refund by change", "refund by time-out"),
     *(f"refused {why}" for why in ("Stale", "Redelivered", "Broke", "Barred", "Unavailable")),

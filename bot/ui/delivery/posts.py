@@ -76,6 +76,11 @@ async def delete(client: discord.Client, channel: int, message: int) -> None:
         return
 
 
+def made_at(message: int) -> int:
+    """Return the Unix milliseconds that a message's id holds."""
+    return (message >> 22) + discord.utils.DISCORD_EPOCH
+
+
 def link_to(live: LiveTable) -> str:
     guild, channel, _ = live.address
     return f"https://discord.com/channels/{guild}/{channel}/{live.message}"

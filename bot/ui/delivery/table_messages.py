@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 import discord
 
 from bot.casino.casino import Casino
+from bot.casino.last_restore import LastRestore
 from bot.casino.live_table import LiveTable
 from bot.engine.table import Table
 from bot.ui.delivery import posts
@@ -51,11 +52,14 @@ class _Screen:
 
 
 class TableMessages:
-    def __init__(self, client: discord.Client, casino: Casino, emojis: CardEmojis) -> None:
+    def __init__(
+        self, client: discord.Client, casino: Casino, emojis: CardEmojis, last_restore: LastRestore
+    ) -> None:
         self._client = client
         self._tables = casino.tables
         self._visibility = casino.visibility
         self._clock = casino.clock
+        self._last_restore = last_restore
         self.emojis = emojis
         self._looked = 0
         self._reminders = Reminders(client, casino.tables, casino.clock)
@@ -66,7 +70,9 @@ class TableMessages:
         screen, pressed = self._screen(live), reply.interaction.message
         arrived = screen.begun
         async with screen.lock:
-            if pressed and _must_move(live, screen) and await self._move(live, screen, pressed.id):
+            newest = max(pressed.id if pressed else 0, live.message or 0)
+            moves = _must_move(live, screen) or self.predates_restore(newest)
+            if pressed and moves and await self._move(live, screen, pressed.id):
                 with suppress(*TROUBLE):
                     await reply.update(**self._moved(live))
                 return True
@@ -141,16 +147,18 @@ class TableMessages:
         screen = self._screen(live)
         arrived = screen.begun
         async with screen.lock:
-            return screen.shown > arrived or await self._show(
-                live, screen, _must_move(live, screen)
-            )
+            moves = _must_move(live, screen) or self.predates_restore(live.message)
+            return screen.shown > arrived or await self._show(live, screen, moves)
+
+    def predates_restore(self, message: int | None) -> bool:
+        """Say whether a message is too old to be trusted with a table's buttons."""
+        return bool(message and self._last_restore.came_after(posts.made_at(message)))
 
     def _screen(self, live: LiveTable) -> _Screen:
         return self._screens.get(live) or self._screens.setdefault(live, _Screen())
 
     def _age(self, message: int | None) -> float:
-        made = ((message or 0) >> 22) + discord.utils.DISCORD_EPOCH
-        return (self._clock.now() - made) / 1000
+        return (self._clock.now() - posts.made_at(message or 0)) / 1000
 
     def _draw(self, live: LiveTable, screen: _Screen) -> tuple[Table, dict[str, Any]]:
         screen.begun += 1
@@ -230,7 +238,7 @@ class TableMessages:
     ) -> None:
         old = live.message
         # A result may stay where it was, unless the new message shows the same one.
-        keeps_result = not screen.mid_round and (
+        keeps_result = not (screen.mid_round or self.predates_restore(old)) and (
             not screen.round or screen.round < state.seal.round
         )
         screen.shown, screen.version = screen.begun, state.version

@@ -11,7 +11,7 @@ import discord
 from bot.cards import Card
 from bot.casino.live_table import LiveTable
 from bot.engine.bets import Bet
-from bot.engine.chips import signed
+from bot.engine.chips import chips, signed
 from bot.engine.round import Box, Phase, Round, next_shoe
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
@@ -60,7 +60,7 @@ def table_embed(
     embed.set_footer(text=say(_footer(table, round_)))
     above, below = _recap(live.unseen, names) if round_ else None, _last_lines(live, names)
     if not round_:
-        embed.description = say(below)
+        embed.description = say(joined([_restored(table, names), below], "\n"))
         return embed
     for style in _styles(round_, emojis, bool(alone)):
         dealer = joined([above, hands.dealer_line(round_, style)], "\n")
@@ -137,6 +137,22 @@ def _last_lines(live: LiveTable, names: Names) -> Message:
     elif round_ and not table.live:
         lines += _advice(live, round_, None if is_alone else names)
     return joined([*lines, clock_line(table, is_alone)], "\n")
+
+
+def _restored(table: Table, names: Names) -> Message | None:
+    if table.refunds is None:
+        return None
+    if not table.refunds:
+        return joined(["↩️", msg("The host restored a backup, which undid any play since it.")])
+    why = msg(
+        "The host restored a backup, which undid any play since it. "
+        "Its unfinished hands and bets are void:"
+    )
+    lines = [
+        msg("**{name}** got {amount} back", name=names[refund.player], amount=chips(refund.amount))
+        for refund in table.refunds
+    ]
+    return joined([joined(["↩️", why]), *lines], "\n")
 
 
 def _without_cards(name: Text, bet: Bet | None) -> Message:

@@ -1,0 +1,42 @@
+"""`cutcard doctor`: check all that the bot needs, and say how to mend what is wrong."""
+
+import argparse
+import asyncio
+import logging
+
+from bot.cli._logging import secrets_of
+from bot.cli._settings import load_settings
+from bot.cli.doctor import application, machine
+from bot.cli.doctor.finding import Finding, Verdict, wrong
+from bot.engine.refusal import Refusal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "It changes nothing, prints no secret, uses up no login to Discord's gateway, and works "
+        "while the bot runs. It exits 1 if anything is wrong."
+    )
+
+
+def run(_: argparse.Namespace) -> int:
+    logging.getLogger("discord").setLevel(logging.CRITICAL)  # its lines may hold addresses
+    problems = sum(finding.verdict is Verdict.WRONG for finding in asyncio.run(_examine()))
+    print(f"Problems found: {problems}." if problems else "Nothing is wrong.")
+    return 1 if problems else 0
+
+
+async def _examine() -> list[Finding]:
+    """Print each finding as it comes, since a large database or a bad network takes a while."""
+    try:
+        settings = load_settings()
+    except Refusal as refusal:
+        stop = wrong("Settings", f"{refusal} The other checks wait for that.")
+        findings = [*machine.versions(uses_sqlite=False), stop]
+        print(*findings, sep="\n")
+        return findings
+    findings = []
+    for check in (machine.examine(settings), application.examine(settings)):
+        async for finding in check:
+            print(secrets_of(settings).sub("[hidden]", str(finding)), flush=True)
+            findings.append(finding)
+    return findings

@@ -1,0 +1,88 @@
+"""Checks of the application at Discord. They only read, and never open the gateway."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import discord
+
+from bot.cli._settings import Settings
+from bot.cli.doctor.finding import Finding, fine, note, wrong
+from bot.cli.run import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
+from bot.cli.run.logins import SPARE_LOGINS
+from bot.engine.fairness import Chance
+from bot.store.backends.sqlite import Sqlite
+from bot.ui.delivery.reply import TROUBLE
+from bot.ui.images.card_emojis import EMOJI_NAMES
+from cogs.access import invite_link
+from cogs.client import Cutcard
+from cogs.sync import is_registered
+
+_PATIENCE_SECONDS = 20
+_PORTAL = "Discord's developer portal"
+
+
+class _Idle(Cutcard):
+    """Knows the bot's commands, but publishes nothing and never opens its database."""
+
+    async def setup_hook(self) -> None:
+        await self.add_commands()
+
+
+async def examine(settings: Settings) -> AsyncIterator[Finding]:
+    if not settings.token:
+        yield wrong("Token", HOW_TO_GET_A_TOKEN)
+        return
+    async with _Idle(Sqlite(Path()), Chance()) as bot:
+        try:
+            await asyncio.wait_for(bot.login(settings.token), _PATIENCE_SECONDS)
+            for check in (_token, _commands, _card_art):
+                yield await asyncio.wait_for(check(bot), _PATIENCE_SECONDS)
+            yield _invite(bot)
+        except discord.LoginFailure:
+            yield wrong("Token", REJECTED)
+        except TROUBLE as error:
+            yield wrong("Discord", unreachable(error))
+
+
+async def _token(bot: Cutcard) -> Finding:
+    left = (await bot.fetch_session_start_limits()).remaining
+    found = f"Discord accepts it for {bot.user}, with {left:,} of today's logins left"
+    if left < SPARE_LOGINS:
+        return wrong("Token", f"{found}. The bot will wait for more. Find out why it restarts.")
+    return fine("Token", found)
+
+
+async def _commands(bot: Cutcard) -> Finding:
+    if bot.application and bot.application.interactions_endpoint_url:
+        return wrong(
+            "Commands",
+            "Discord sends them to a web address, and not to this bot. Clear Interactions "
+            f"Endpoint URL on the General Information page of {_PORTAL}.",
+        )
+    if not await is_registered(bot.tree):
+        return wrong(
+            "Commands",
+            "Discord does not have this release's. Start or restart the bot, which registers "
+            "them. If they change back, another program is using this token.",
+        )
+    return fine("Commands", "registered")
+
+
+async def _card_art(bot: Cutcard) -> Finding:
+    present = EMOJI_NAMES.keys() & {emoji.name for emoji in await bot.fetch_application_emojis()}
+    found = f"{len(present)} of {len(EMOJI_NAMES)} pictures are uploaded"
+    if len(present) < len(EMOJI_NAMES):
+        mend = "Start or restart the bot and give it some minutes. Its log says if that fails."
+        return wrong("Card art", f"{found}, so cards show as text. {mend}")
+    return fine("Card art", found)
+
+
+def _invite(bot: Cutcard) -> Finding:
+    link, application = invite_link(bot), bot.application
+    if application and application.bot_require_code_grant:
+        mend = f"Turn off Requires OAuth2 Code Grant on the Bot page of {_PORTAL}."
+        return wrong("Invite link", f"it cannot add the bot. {mend}")
+    if application and not application.bot_public:
+        return note("Invite link", f"Public Bot is off, so it works only for you: {link}")
+    return fine("Invite link", link)

@@ -1,0 +1,113 @@
+"""Checks of this machine: the versions, the database, its disk and its backups."""
+
+import os
+import platform
+import shutil
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+from bot.cli._settings import Settings
+from bot.cli.audit import nobody_has_played, place_of
+from bot.cli.doctor.finding import Finding, fine, note, wrong
+from bot.engine.refusal import Refusal
+from bot.store import backup_files, schema
+from bot.store.backends.sqlite import OLDEST_VERSION
+from bot.store.backup_files import SPARE_BYTES, casino_tag, megabytes
+from bot.store.connect import Empty, existing, sqlite_path
+from bot.store.copying import file_faults, first_entry_at
+from bot.store.faults import Fault
+
+_OVERDUE_HOURS = 36
+_RESTORE = "Stop the bot and run: cutcard restore FILE"
+
+
+def versions(uses_sqlite: bool) -> Iterator[Finding]:
+    yield fine("Python", platform.python_version())  # an older one cannot install or import this
+    if uses_sqlite and sqlite3.sqlite_version_info < OLDEST_VERSION:
+        needed = ".".join(map(str, OLDEST_VERSION))
+        mend = "Use a newer system, or the container."
+        yield wrong("SQLite", f"{sqlite3.sqlite_version} is older than {needed}. {mend}")
+    elif uses_sqlite:
+        yield fine("SQLite", sqlite3.sqlite_version)
+
+
+async def examine(settings: Settings) -> AsyncIterator[Finding]:
+    url, path = settings.database_url, sqlite_path(settings.database_url)
+    for finding in versions(uses_sqlite=path is not None):
+        yield finding
+    yield _settings()
+    try:
+        async for finding in _database(url, path, settings.backups_kept):
+            yield finding
+        if path:
+            yield _disk(path.resolve(), settings.backups_kept)
+    except (Refusal, Fault, OSError) as error:
+        yield wrong("Database", str(error))
+    if not path:
+        yield note("Backups", "Cutcard makes none of PostgreSQL. Run pg_dump, and watch its disk.")
+
+
+def _settings() -> Finding:
+    dotenv = Path(".env").absolute()
+    sources = f" and {dotenv}" if dotenv.is_file() else f", as there is no {dotenv}"
+    return fine("Settings", f"read from the environment{sources}")
+
+
+async def _database(url: str, path: Path | None, kept: int) -> AsyncIterator[Finding]:
+    try:
+        async with existing(url, or_older=True) as database:
+            damage = await database.read(file_faults) if path else []
+            if problems := damage or await database.read(schema.drift):
+                yield wrong("Database", f"{place_of(url)} is damaged: {problems[0]}. {_RESTORE}")
+                return
+            is_old = await database.read(schema.version) < schema.latest()
+            since, casino = await database.read(first_entry_at), await database.read(casino_tag)
+    except Empty:
+        is_old, since, casino = False, None, None
+    if since is not None:
+        upgrade = ", and the next start will upgrade it" * is_old
+        yield fine("Database", f"{place_of(url)} opens{upgrade}. `cutcard audit` checks its chips.")
+    elif path and (backups := backup_files.listed(path)):
+        mend = f"To bring it back, stop the bot and run: cutcard restore {backups[0].path}"
+        yield wrong("Database", f"{place_of(url)} has no players, but it had a casino. {mend}")
+    else:
+        yield note("Database", nobody_has_played(url))
+    if path and casino and since is not None:
+        for finding in _backups(path, casino, since / 1000, kept):
+            yield finding
+
+
+def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Finding]:
+    backups, now = backup_files.listed(path), time.time()
+    own = [backup for backup in backups if backup.casino == casino]
+    hours = (now - (own[0].at if own else since)) / 3600
+    found = f"the latest is {hours:,.0f} h old: {own[0].path}" if own else "there is none yet"
+    if not kept:
+        yield note("Backups", "off, as BACKUPS_KEPT is 0. Use `cutcard backup FILE` yourself.")
+    elif hours > _OVERDUE_HOURS:
+        mend = "The bot makes one a minute after it starts, or says in its log why it cannot."
+        yield wrong("Backups", f"{found}. {mend}")
+    else:
+        yield (fine if own else note)("Backups", found)
+    if others := [backup for backup in backups if backup not in own]:
+        yield note(
+            "Backups",
+            f"an earlier casino left {others[0].path}. If that is the real one, restore it. "
+            "The bot never deletes another casino's backups.",
+        )
+
+
+def _disk(path: Path, kept: int) -> Finding:
+    folder = next(parent for parent in path.parents if parent.exists())
+    for place in (folder, path, backup_files.folder_of(path)):
+        if place.exists() and not (os.access(place, os.W_OK) and folder.is_dir()):
+            mend = "Let the bot's user write to it, or set DATABASE_URL to another place."
+            return wrong("Disk", f"{place} cannot be written. {mend}")
+    free = shutil.disk_usage(folder).free
+    needed = backup_files.room_needed(path) if kept else SPARE_BYTES
+    if free < needed:
+        short = f"{megabytes(free)} is free at {folder}, and {megabytes(needed)} is needed"
+        return wrong("Disk", f"{short}. Delete something, or lower BACKUPS_KEPT.")
+    return fine("Disk", f"{megabytes(free)} free")
