@@ -6,6 +6,7 @@ from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
 from bot.casino.daily_puzzle import DailyPuzzle
 from bot.casino.deadlines import Deadlines
+from bot.casino.imports import Imports
 from bot.casino.live_table import LiveTable
 from bot.casino.open_hands import OpenHands
 from bot.casino.reports import Reports
@@ -41,6 +42,7 @@ class Casino:
         self.reports = Reports(database, self.servers, self.coaching, clock)
         self.trainer = Trainer(database, self.servers, self.coaching, clock)
         self.puzzle = DailyPuzzle(database, self.coaching.slow, clock)
+        self.imports = Imports(database, self.bank, self.servers, clock, shards)
         self.status = Status(database, self.tables, clock)
         self._is_open = False
         database.on_reconnect = self._start_over
@@ -49,6 +51,7 @@ class Casino:
         """Pick up where the last run stopped. Call it once presses can arrive."""
         self._is_open = True
         self.clock.start(self._deadlines.recover())
+        self.clock.start(self.imports.resume())
         self.coaching.watch_for_quiet()
 
     async def close(self) -> None:

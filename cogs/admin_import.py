@@ -1,0 +1,74 @@
+"""`import`: balances from another bot, or from a spreadsheet."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.casino.parsing.balance_files import check_size
+from bot.casino.parsing.balances import read_balances
+from bot.engine.refusal import Refusal
+from bot.ui.buttons import button, view
+from bot.ui.delivery.reply import TROUBLE
+from bot.ui.reports.imports import outcome, preview_embed, skipped_file
+from bot.words import Message, msg, msg_in
+from cogs.base import COSTLY, served
+from cogs.context import Context
+from cogs.dispatcher import Route
+from cogs.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+
+_DOWNLOAD_SECONDS = 30
+
+
+class AdminImport(ManagerCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "import": self.guarded(self._import, 1),
+            "import-cancel": self.guarded(self._cancel, 1),
+        }
+
+    @app_commands.command(name="import", description="Set balances from a file, after a preview")
+    @app_commands.describe(file="CSV with user_id and balance columns, or UnbelievaBoat's JSON")
+    @served(COSTLY)
+    async def preview(self, ctx: Context, file: discord.Attachment) -> None:
+        check_size(file.size)
+        reading = await self.casino.coaching.slow.run(read_balances, await _download(file))
+        parts: dict[str, Any] = {"embed": preview_embed(reading, await self.unit(ctx), ctx.say)}
+        if skipped := skipped_file(reading, ctx.say):
+            parts["file"] = skipped
+        if reading.members:
+            owner = self.owner(ctx, CONFIRMATION_SECONDS)
+            ids = *owner, await self.casino.imports.offer(ctx.request, reading, owner.until * 1000)
+            confirm = ctx.say(msg_in("button", "Import"))
+            parts["view"] = view(
+                [
+                    button(confirm, "import", *ids, style=ButtonStyle.danger),
+                    button(ctx.say(msg_in("button", "Cancel")), "import-cancel", *ids),
+                ]
+            )
+        await ctx.private(**parts)
+
+    async def _import(self, ctx: Context, _: Owner, import_id: int) -> None:
+        await self.casino.imports.confirm(ctx.request, import_id)
+        with suppress(*TROUBLE):  # it is confirmed, so it must go on even unseen
+            await _replace(ctx, msg("Importing… It will finish even if you close this."))
+        await _replace(ctx, outcome(await self.casino.imports.finish(import_id)))
+
+    async def _cancel(self, ctx: Context, _: Owner, import_id: int) -> None:
+        if not await self.casino.imports.cancel(import_id):
+            raise Refusal(msg("That file is being imported, or has been. It counts only once."))
+        await _replace(ctx, msg("Nothing was imported."))
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    try:
+        async with asyncio.timeout(_DOWNLOAD_SECONDS):
+            return await file.read()
+    except TROUBLE:
+        raise Refusal(msg("Discord did not hand over that file. Upload it again.")) from None
+
+
+async def _replace(ctx: Context, text: Message) -> None:
+    await ctx.update(content=ctx.say(text), embed=None, view=None, attachments=[])
