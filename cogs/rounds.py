@@ -63,7 +63,7 @@ class Rounds(BaseCog):
         return past
 
     async def _open_past(self, ctx: Context, *which: int) -> None:
-        embed = story_embed(await self._past(ctx, *which), ctx.say)
+        embed = story_embed(await self._past(ctx, *which), self._cards, ctx.say)
         buttons = [
             button(ctx.say(msg_in("button", "Review")), "past-review", *which),
             button(ctx.say(msg_in("button", "Verify")), "past-verify", *which),

@@ -2,10 +2,11 @@
 
 import io
 import json
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 
 import discord
 
+from bot.cards import Card
 from bot.casino.reports import PastRound
 from bot.engine.chips import signed
 from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded, Settled
@@ -15,6 +16,7 @@ from bot.engine.payout import SideBet, hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Round
 from bot.engine.transcript import replay_round, transcript
 from bot.engine.verify import Checked, Mismatch, verify_round
+from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, named
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg, plural
@@ -22,16 +24,21 @@ from bot.words import Language, Message, Text, joined, msg, plural
 _ROOM = 4096
 
 
-def story_embed(past: PastRound, say: Language) -> discord.Embed:
-    """Tell a round. If it is too long, other players' moves are left out."""
+def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Embed:
+    """Tell a round. If it is too long, cards become text, and then others' moves are left out."""
     names = {player: named(name) for player, name in past.names.items()}
-    story = say(joined(_story(past, names, past.names), "\n"))
-    if length(story) > _ROOM:
+    for write in (cards.write, text_cards):
+        story = say(joined(_story(past, names, past.names, write), "\n"))
+        if length(story) <= _ROOM:
+            break
+    else:
         places = {player: place for place, player in enumerate(names, start=1)}
         seats = {player: msg("Seat {number}", number=place) for player, place in places.items()}
         mine = msg("You were in seat {number}.", number=places[past.me]) if past.me else None
         note = joined([mine, msg("The file from **Verify** has every seat's moves.")])
-        story = say(joined([joined(_story(past, seats, [past.me]), "\n"), note], "\n\n"))
+        story = say(
+            joined([joined(_story(past, seats, [past.me], text_cards), "\n"), note], "\n\n")
+        )
     title = msg("Table {table}, round {number}", table=past.table, number=past.number)
     return discord.Embed(title=say(title), description=story, colour=FELT)
 
@@ -74,7 +81,10 @@ def proof(past: PastRound, say: Language) -> tuple[discord.Embed, discord.File]:
 
 
 def _story(
-    past: PastRound, names: Mapping[int, Text], players: Container[int | None]
+    past: PastRound,
+    names: Mapping[int, Text],
+    players: Container[int | None],
+    write: Callable[[list[Card]], str],
 ) -> Iterator[Message]:
     """Yield what the dealer and these players did, and what they bet."""
     for event, before, after in replay_round(past.lines):
@@ -86,7 +96,7 @@ def _story(
         if isinstance(event, Settled) and event.player in players:
             yield from _results(names[event.player], after.box(event.player), after)
         if isinstance(event, Dealt | DealerPlayed) or getattr(event, "player", 0) in players:
-            yield narrate(event, before, after, names.__getitem__, "`{}`".format)
+            yield narrate(event, before, after, names.__getitem__, lambda card: write([card]))
         for box in boxes:
             for side in side_bets(box, after):
                 yield _side_bet(names[box.player], side)

@@ -6,6 +6,7 @@ import pytest
 from bot.casino.reports import PastRound
 from bot.engine.events import Settled
 from bot.engine.transcript import round_lines
+from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.proof import proof, story_embed
 from bot.ui.text import length
 from bot.words import ENGLISH
@@ -46,7 +47,9 @@ def test_a_wrong_payout_fails_and_is_named():
 @pytest.mark.parametrize("me", [1, 7, None])
 def test_the_longest_story_fits_and_keeps_every_move_of_mine(name, me):
     names = dict.fromkeys(range(1, 8), name)
-    text = story_embed(PastRound(CHANNEL, 1, 1, longest_round(), names, me), ENGLISH).description
+    text = story_embed(
+        PastRound(CHANNEL, 1, 1, longest_round(), names, me), CardEmojis(), ENGLISH
+    ).description
     assert length(text) <= 4096
     assert "The dealer turns" in text
     assert text.count(" hits ") == 48 or me != 1
