@@ -38,9 +38,11 @@ from cogs.history import History
 from cogs.leaderboard import Leaderboard
 from cogs.my_data import MyData
 from cogs.play import Play
+from cogs.puzzle import Puzzle
 from cogs.rounds import Rounds
 from cogs.stats import Stats
 from cogs.sync import sync_if_changed
+from cogs.train import Train
 from cogs.wallet import Wallet
 
 log = logging.getLogger(__name__)
@@ -119,6 +121,8 @@ class Cutcard(commands.AutoShardedBot):
             Stats(*parts),
             Leaderboard(*parts),
             History(*parts),
+            Train(*parts, self.cards),
+            Puzzle(*parts, self.cards),
             Rounds(*parts, self.cards, self._last_restore),
         )
         await self._add_group(

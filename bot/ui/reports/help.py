@@ -191,6 +191,8 @@ def _commands(here: Here) -> _Paragraphs:
         msg("`/blackjack daily`: a free gift") if here.settings.daily_chips else None,
         msg("`/blackjack balance`: what you have"),
         msg("`/blackjack give`: give to a friend") if here.settings.gifts else None,
+        msg("`/blackjack train`: practise for free"),
+        msg("`/blackjack puzzle`: five hands a day"),
         msg("`/blackjack rules`: rules and chart"),
         msg("`/blackjack stats`: luck and skill"),
         msg("`/blackjack leaderboard`: who leads"),
