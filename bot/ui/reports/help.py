@@ -79,6 +79,7 @@ def _start(here: Here) -> _Paragraphs:
         msg("3. The dealer draws to 17 or more."),
         msg("4. Beat the dealer, or see them bust, and you win as much as you bet."),
     )
+    yield msg("Practise for free with `/blackjack train`, or try the daily `/blackjack puzzle`.")
     yield here.barred or msg(
         "Start with `/blackjack play bet:{bet}`.", bet=_example_bet(here.rules)
     )
