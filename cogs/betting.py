@@ -124,6 +124,7 @@ class Betting(TableCog):
         await ctx.form(bet_form(table, offer, self._drafts.get(ctx.request), ctx.say))
 
     async def _submit_form(self, ctx: Context, table: int) -> None:
+        await check_access(ctx.interaction)
         typed = read_form(ctx.interaction.data)
         try:
             live = await self.casino.seating.bet(ctx.request, table, typed)
@@ -144,5 +145,5 @@ class Betting(TableCog):
         await self.tell_of_time_out(ctx)
 
     async def _show_bet(self, ctx: Context, live: LiveTable) -> None:
-        await self.messages.look_for_chat(live)
+        await self.messages.look_for_chat(ctx, live)
         await self.messages.answer(ctx, live)

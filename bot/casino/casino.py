@@ -13,6 +13,7 @@ from bot.casino.reports import Reports
 from bot.casino.seating import Seating
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
+from bot.casino.shown_notes import ShownNotes
 from bot.casino.status import Status
 from bot.casino.table_runner import TableRunner
 from bot.casino.time_outs import TimeOuts
@@ -31,7 +32,8 @@ class Casino:
         self.clock = clock
         self.servers = Servers(database)
         self.tables = TableRunner(database, self.servers, clock, chance, self)
-        self.visibility = Visibility(self.tables, clock, shards, show)
+        self._shown = ShownNotes(database, clock)
+        self.visibility = Visibility(self.tables, clock, shards, show, self._shown)
         self._deadlines = Deadlines(database, self.tables, self.visibility, clock, shards)
         self._open_hands = OpenHands(self.tables)
         self.time_outs = TimeOuts()
@@ -58,6 +60,7 @@ class Casino:
         await self.clock.stop()
         self.coaching.quick.stop()
         self.coaching.slow.stop()
+        await self._shown.save()
 
     def stepped(self, live: LiveTable) -> None:
         self._deadlines.set_timer(live)

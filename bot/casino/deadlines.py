@@ -11,7 +11,7 @@ from bot.casino.visibility import Visibility
 from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.refusal import Stale
-from bot.store import restores, tables
+from bot.store import restores, tables, unshown
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.faults import FaultLog
@@ -20,7 +20,7 @@ from bot.store.tables import Address
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 10
-# After a start. An abandoned table costs three requests, one now and two when it times out, and
+# After a start. An abandoned table costs four requests, two now and two when it times out, and
 # all shards together have 50 a second.
 _SWEEP_PER_SECOND = 12
 
@@ -55,15 +55,20 @@ class Deadlines:
         live.timer = self._clock.later(_RETRY_SECONDS, partial(self._pick_up, live.address))
 
     async def recover(self) -> None:
-        """Give every unfinished round a full new timer and show it, a few each second."""
+        """Give every unfinished round a full new timer and show it, a few each second.
+
+        Then show the finished tables whose last picture may never have arrived.
+        """
         try:
             found = await self._database.read(tables.unfinished)
             found += await self._database.write(restores.take_refunded)  # to show the refunds
+            found += await self._database.read(unshown.idle_tables)
         except Unavailable:
             self._clock.later(_RETRY_SECONDS, self.recover)
             return
+        found = list(dict.fromkeys(found))
         if waiting := [table for table in reversed(found) if self._shards.serves(table.guild)]:
-            log.info("Picking up %d unfinished tables", len(waiting))
+            log.info("Picking up %d tables", len(waiting))
             await self._sweep(waiting)
 
     async def _sweep(self, waiting: list[Address]) -> None:
@@ -81,6 +86,7 @@ class Deadlines:
         except Exception as error:
             self._try_again(live, error)
         else:
+            live.may_have_strays = True
             self._tables.redraw(live)
 
     async def _expire(self, live: LiveTable) -> None:

@@ -30,6 +30,7 @@ class LiveTable:
         self.failed_shows = 0  # in a row
         self.next_show: Timer | None = None  # the next try, after a failed one
         self.message: int | None = None
+        self.may_have_strays = False  # messages whose ids a kill or a lost reply kept from us
         self.ping: int | None = None
         self.shown_version = 0  # the newest state that has been on screen
         self.unseen: Round | None = None  # the round before, if its result never was on screen

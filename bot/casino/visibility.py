@@ -7,6 +7,7 @@ from functools import partial
 from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
 from bot.casino.shards import Shards
+from bot.casino.shown_notes import ShownNotes
 from bot.casino.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.refusal import Refusal
@@ -22,7 +23,10 @@ _REDRAWS_PER_SECOND = 20  # of Discord's 50 requests
 
 
 class Visibility:
-    def __init__(self, tables: TableRunner, clock: Clock, shards: Shards, show: Show) -> None:
+    def __init__(
+        self, tables: TableRunner, clock: Clock, shards: Shards, show: Show, notes: ShownNotes
+    ) -> None:
+        self._notes = notes
         self._tables = tables
         self._clock = clock
         self._shards = shards
@@ -51,6 +55,8 @@ class Visibility:
     async def shown(self, live: LiveTable) -> None:
         """Note that a table is on screen. If it was paused, play resumes."""
         live.failed_shows = 0
+        if not live.state.deadline:  # a start redraws the others in any case
+            self._notes.add(live.address, live.shown_version)
         if live.next_show:
             live.next_show.cancel()
             live.next_show = None
@@ -62,6 +68,7 @@ class Visibility:
     async def failed(self, live: LiveTable, no_access: bool = False) -> None:
         """Note that a table could not be shown. It pauses, and is tried again ever more slowly."""
         if no_access:
+            self._notes.add(live.address, live.state.version)  # or every start would ask again
             slowest = len(_RETRY_SECONDS) - _RETRIES_WITHOUT_ACCESS
             live.failed_shows = max(live.failed_shows, slowest)
         if live.next_show:

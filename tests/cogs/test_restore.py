@@ -37,6 +37,7 @@ async def test_a_voided_hand_is_shown_and_no_older_button_acts_on_a_new_round(cl
 
 async def test_an_idle_table_moves_when_pressed_and_its_rounds_can_still_be_reviewed(club):
     table = await finish(club, club.ann)
+    await club.env.advance_time(20)  # by then it is saved that the result was shown
     await restore(club, await back_up(club))
     assert len(club.channel.history()) == 1
     assert "Stand" in private(await club.press(club.ann, table, "Review"))

@@ -64,6 +64,8 @@ def _shape(value, key=None):
     if isinstance(value, dict) and key in ("attachments", "emoji"):
         # Discord takes a number for these ids, though its file says string.
         return value | {"id": str(value["id"])} if isinstance(value.get("id"), int) else value
+    if key == "users" and isinstance(value, int):  # and for those who may be pinged
+        return str(value)
     if isinstance(value, dict):
         return {name: _shape(entry, name) for name, entry in value.items()}
     return "x" if key in FREE_TEXT and value and isinstance(value, str) else value

@@ -38,6 +38,8 @@ class InteractionRoutes:
             sent.original = writing.edit(sent.source, data, request.uploads)
         elif kind == MODAL and sent.type != MODAL_SUBMIT:
             limits.check_modal(data, self._world.emojis)
+            if any(part["type"] == limits.ROW for part in data["components"]):
+                self._deprecated(f"the form for {sent!r} has an action row, not labels")
             writing.number(data["components"])
             sent.modal = data
         else:
@@ -51,8 +53,7 @@ class InteractionRoutes:
     def follow_up(self, request, application_id, token):
         sent = self._acknowledged(application_id, token)
         if sent.callback_type == THINKING and sent.original.flags & LOADING:
-            detail = f"a follow-up filled the deferred answer to {sent!r}"
-            self._world.violations.append(Violation("deprecated", detail))
+            self._deprecated(f"a follow-up filled the deferred answer to {sent!r}")
             message = writing.edit(sent.original, request.body, request.uploads)
         else:
             message = self._send(sent, request.body, request.uploads)
@@ -70,6 +71,10 @@ class InteractionRoutes:
 
     def delete(self, _request, *address):
         self._message(*address)[1].delete()
+
+    def _deprecated(self, detail):
+        """Discord still accepts it, but it is held against the bot."""
+        self._world.violations.append(Violation("deprecated", detail))
 
     def _send(self, sent, body, uploads):
         origin = payloads.interaction_origin(sent)

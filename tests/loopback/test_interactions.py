@@ -139,7 +139,7 @@ async def test_a_modal_is_filled_in_rows_and_labels(bot, table, ann, kinds):
     assert await refusal(got.response.send_modal(Form())) == (400, 50035)
     await got.response.edit_message(content="bet placed")
     assert await sent.answer() is table
-    assert kinds() == ["invalid body"]
+    assert kinds() == ["deprecated", "invalid body"]
 
 
 async def test_a_menu_sends_its_choice(bot, channel, ann):

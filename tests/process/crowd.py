@@ -42,7 +42,7 @@ async def manage(discord, channel, command, **options):
 async def press(user, message, button):
     """Press, and wait for the message to change."""
     changed = message.changed(PATIENCE)
-    await user.press(message, button)
+    await user.press_calmly(message, button)
     await changed
 
 

@@ -1,7 +1,7 @@
 """The bot of `cutcard run` on the fake Discord, inside the test, so its waits can be shortened."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from types import SimpleNamespace
 
@@ -13,6 +13,7 @@ from bot.engine.fairness import Chance
 from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
+from cogs import dispatcher
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
 from tests.process.low_cards import lowest
@@ -25,18 +26,37 @@ async def _no_pause(*_, **__):
 
 @asynccontextmanager
 async def venue_in_process(folder, **options):
-    """Like `open_venue`, but `venue.bot` is the client itself."""
+    """Like `open_venue`, but `venue.bot` is the client itself, and there is `restart`."""
     async with FakeDiscord(**{"emojis": EMOJI_NAMES} | options) as fake:
         fake.add_guild()
-        venue = Venue(fake, folder)
+        venue = _Venue(fake, folder)
         with pytest.MonkeyPatch.context() as patch:
             for setting in redirections(fake.url):
                 patch.setattr(*setting)
             patch.setattr(run, "Chance", partial(Chance, draws=lambda *_: lowest))
             patch.setattr(discord.Client, "before_identify_hook", _no_pause)
-            async with _running(venue):
+            patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
+            async with venue.running:
+                await venue.start()
                 yield venue
         assert fake.violations == []
+
+
+class _Venue(Venue):
+    def __init__(self, fake, folder):
+        super().__init__(fake, folder)
+        self.running = AsyncExitStack()
+
+    async def start(self):
+        await self.running.enter_async_context(_running(self))
+
+    async def restart(self):
+        """Drop whatever is on its way to Discord, as a kill would, and start a new bot."""
+        await self.running.aclose()
+        for request in self.discord._rest.in_flight:
+            request.cancel()
+        self.network.heal()
+        await self.start()
 
 
 @asynccontextmanager

@@ -2,7 +2,8 @@
 
     python -m tests.process.kills --kills 200 [--postgres] [--seed N]
 
-The seed chooses when to kill. The cards and the machine's timing differ from run to run.
+The seed chooses when to kill. The cards and the machine's timing differ from run to run. A wrong
+chip stops the run. Stale pictures are counted, and make it fail at the end.
 """
 
 import argparse
@@ -16,7 +17,7 @@ from pathlib import Path
 
 from tests.postgres import Postgres, binaries
 from tests.process.crowd import PATIENCE, Crowd, cutcard_run, manage, patient_discord
-from tests.process.recovery import check_recovery, screens
+from tests.process.recovery import STALE, TWINS, check_recovery, count_stale, screens
 from tests.process.witness import Witness, cutcard, verify
 
 PARTIES = (1, 1, 1, 3, 5)
@@ -64,11 +65,7 @@ class Ordeal:
     async def restart(self):
         before = screens(self._discord)
         await self._bot.start()
-        recovered, _ = await asyncio.gather(
-            check_recovery(self._discord, self._witness, before),
-            cutcard(self._url, self._folder, "audit"),
-        )
-        self.tally += recovered
+        await asyncio.gather(self._recover(before), cutcard(self._url, self._folder, "audit"))
         assert self._discord.violations == []
         assert "Traceback" not in self._bot.output, self._bot.output
 
@@ -76,11 +73,20 @@ class Ordeal:
         """Check everything afresh from the first event. Return the commands' verdicts."""
         witness = Witness(self._discord, self._url)
         await witness.compare()
-        self.tally += witness.tally
+        self.tally.update(witness.tally)
         self.tally["tables"] = len(witness.tables)
         channels = sorted({channel for channel, _ in witness.tables})
         audit = cutcard(self._url, self._folder, "audit")
         return await asyncio.gather(audit, verify(self._url, self._folder, channels))
+
+    async def _recover(self, before):
+        """A press mends its own table, so count first. Every seventh time, press at once."""
+        discord, witness = self._discord, self._witness
+        if self.tally["kills"] % 7:
+            self.tally.update(await count_stale(discord, witness))
+        self.tally.update(await check_recovery(discord, witness, before))
+        if not self.tally["kills"] % 7:
+            self.tally.update(await count_stale(discord, witness))
 
     async def _strike(self, moment):
         def at_answer(interaction, arrives=False):
@@ -128,6 +134,7 @@ async def _run(url, folder, kills, seed):
             print(verdict.strip())
         for name, count in trial.tally.items():
             print(f"{count:>9,} {name}")
+        return trial.tally[STALE] + trial.tally[TWINS]
 
 
 def main():
@@ -141,7 +148,8 @@ def main():
         url = f"sqlite:///{folder / 'cutcard.db'}"
         if args.postgres:
             url = stack.enter_context(Postgres(binaries(), durable=True)).new_database()
-        asyncio.run(_run(url, folder, args.kills, args.seed))
+        if asyncio.run(_run(url, folder, args.kills, args.seed)):
+            raise SystemExit("Some pictures were left out of date.")
 
 
 if __name__ == "__main__":

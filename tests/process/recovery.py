@@ -2,9 +2,13 @@
 
 import asyncio
 from collections import Counter
+from contextlib import suppress
 
 from tests.process.crowd import PATIENCE
 from tests.process.sight import STANDING, on_screen, read
+
+SWEEP_SECONDS = 20  # for all that a crowd's tables need, even on a busy machine
+STALE, TWINS = "stale pictures", "outdated messages with live buttons"
 
 
 def screens(discord):
@@ -14,6 +18,24 @@ def screens(discord):
         for channel in discord.world.channels.values()
         for number, message in on_screen(channel).items()
     }
+
+
+async def count_stale(discord, witness):
+    """Give the bot time to mend the screens unasked, and count what still misleads."""
+    await witness.catch_up()
+    logged = witness.tables
+
+    def faults():
+        shown = {place: [] for place in logged}
+        for channel in discord.world.channels.values():
+            for sight in filter(None, (read(message.picture) for message in channel.messages)):
+                shown.setdefault((channel.id, sight.table), []).append(sight.version)
+        stale = sum(max(shown[place], default=0) < logged[place].version for place in logged)
+        return Counter({STALE: stale, TWINS: sum(len(versions[1:]) for versions in shown.values())})
+
+    with suppress(TimeoutError):
+        await discord.until(lambda: not faults().total(), SWEEP_SECONDS)
+    return faults()
 
 
 async def check_recovery(discord, witness, before):
@@ -82,9 +104,10 @@ async def _finish(discord, place, logged):
         if over and pressed.version >= logged.version:
             return
         if pressed.awaited:
-            await _user(discord, pressed.awaited[0]).press(message, _stand(message.picture))
+            user = _user(discord, pressed.awaited[0])
+            await user.press_calmly(message, _stand(message.picture))
         else:
-            await _user(discord, next(iter(pressed.nets))).press(message, "Again")
+            await _user(discord, next(iter(pressed.nets))).press_calmly(message, "Again")
 
 
 def _stand(picture):

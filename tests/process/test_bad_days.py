@@ -38,6 +38,13 @@ def test_patience_allows_for_a_slow_discord_and_a_late_event():
     assert patience.seconds(made(0)) == 1.5
 
 
+async def test_presses_that_queue_behind_a_slow_one_are_acknowledged_in_time(venue):
+    users, table = await venue.full_table()
+    venue.network.hang("POST /interactions/*", 2, times=7)
+    await asyncio.gather(*(user.press(table, "Stand") for user in users))
+    await table.until(lambda _: "Again" in table.labels)
+
+
 async def test_a_file_is_uploaded_after_the_acknowledgement(venue):
     user, table = await venue.dealt()
     await user.command(table.channel, "blackjack mydata")

@@ -25,7 +25,7 @@ NEVER_ARRIVES = {"long 429", "502 always", "hang"}
 
 async def plays_on(venue, user, channel, total):
     table = await venue.shows(channel, f"You {total}")
-    await user.press(table, "Hit")
+    await user.press_calmly(table, "Hit")
     await venue.shows(channel, f"You {total + 2}")
 
 
@@ -56,8 +56,10 @@ async def failing_edit(venue, fault):
     if fault == "502 always":
         await venue.until(lambda: venue.events(table.channel, "paused"))
         assert venue.discord.count(edits(table.channel)) <= 4
-    else:
-        await venue.until(lambda: ["Friend" in m.text for m in playable(table.channel)] == [False])
+        await user.press_calmly(table, "Hit")
+        await venue.shows(table.channel, "You 6")
+        return
+    await venue.until(lambda: ["Friend" in m.text for m in playable(table.channel)] == [False])
     await plays_on(venue, user, table.channel, 4)
 
 
@@ -132,11 +134,11 @@ async def locked_thread(venue):
     user, table = await venue.dealt(thread)
     thread.lock()
     assert "won't let me show it" in await said(user.press(table, "Hit"))
-    assert "won't let me show it" in await said(user.command(thread, "blackjack table"))
+    assert "is locked" in await said(user.command(thread, "blackjack table"))
     assert "did not take" in await said(user.command(thread, "blackjack leaderboard"))
     assert venue.events(thread, "paused") == 1
     thread.reopen()
-    await user.press(table, "Hit")  # drawn before the last hit, so it only mends the picture
+    await user.press_calmly(table, "Hit")  # drawn before the last hit, so it only mends the picture
     await plays_on(venue, user, thread, 6)
 
 
@@ -165,7 +167,7 @@ async def hour_old_message(venue):
     redraw = await venue.redraw_due(table)
     table.age()
     await redraw()
-    await venue.until(lambda: table.deleted)
+    await venue.until(lambda: not table.buttons)
     await plays_on(venue, user, table.channel, 4)
 
 

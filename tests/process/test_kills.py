@@ -6,7 +6,7 @@ import pytest
 
 from tests.process.crowd import PATIENCE, bet_button, cutcard_run, deal, patient_discord, press
 from tests.process.kills import MOMENTS, ordeal
-from tests.process.recovery import check_recovery, screens
+from tests.process.recovery import STALE, TWINS, check_recovery, screens
 from tests.process.sight import read
 from tests.process.witness import Lost, Witness
 
@@ -59,6 +59,7 @@ async def test_kills_under_load_lose_nothing(database_url, tmp_path):
     assert audit.startswith("Every chip is in place")
     assert verdict.startswith("Verified")
     assert trial.tally["hands in play"]
+    assert trial.tally[STALE] == trial.tally[TWINS] == 0
 
 
 async def test_the_check_notices_a_database_that_forgot(tmp_path):

@@ -121,7 +121,7 @@ class World:
         await self._connection.close()
         for task in self._deliveries:
             task.cancel()
-        await self.casino.close()
+        await self.casino.clock.stop()
         await asyncio.gather(*self._deliveries, return_exceptions=True)
         self.books.in_flight.clear()
 

@@ -4,7 +4,6 @@ A table's edits go one at a time, and each draws the newest state, so none overt
 presses that wait share one.
 """
 
-import asyncio
 import logging
 from contextlib import suppress
 from functools import partial
@@ -18,9 +17,11 @@ from bot.casino.last_restore import LastRestore
 from bot.casino.live_table import LiveTable
 from bot.engine.table import Table
 from bot.ui.delivery import posts
+from bot.ui.delivery.old_messages import OldMessage, OldMessages
 from bot.ui.delivery.posts import link_to
 from bot.ui.delivery.reminders import Reminders
 from bot.ui.delivery.reply import TROUBLE, Reply
+from bot.ui.delivery.screen import Screen
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.table.buttons import table_view
 from bot.ui.table.embed import table_embed
@@ -36,21 +37,6 @@ _TOO_OLD_TO_EDIT_SECONDS = 55 * 60  # Discord rations edits of hour-old messages
 _RECHECK_SECONDS = 15
 
 
-class _Screen:
-    def __init__(self) -> None:
-        self.lock = asyncio.Lock()
-        self.begun = 0  # how many drawings have begun
-        self.shown = 0  # which of them last arrived
-        self.version = 0
-        self.mid_round = False
-        self.unsure = False  # a request was given up on, and may yet land on a newer picture
-        self.round = 0  # the latest that was on screen
-        self.looked = 0  # when Discord was last asked what lies below the message
-        self.is_buried = False
-        self.hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
-        self.stake: tuple[int, int] | None = None  # on Again, with the round that it follows
-
-
 class TableMessages:
     def __init__(
         self, client: discord.Client, casino: Casino, emojis: CardEmojis, last_restore: LastRestore
@@ -62,21 +48,23 @@ class TableMessages:
         self._last_restore = last_restore
         self.emojis = emojis
         self._looked = 0
+        self._old = OldMessages(client, casino.clock)
         self._reminders = Reminders(client, casino.tables, casino.clock)
-        self._screens: WeakKeyDictionary[LiveTable, _Screen] = WeakKeyDictionary()
+        self._screens: WeakKeyDictionary[LiveTable, Screen] = WeakKeyDictionary()
 
     async def answer(self, reply: Reply, live: LiveTable) -> bool:
         """Answer a press on a table with its new picture, and say whether that is on screen."""
         screen, pressed = self._screen(live), reply.interaction.message
         arrived = screen.begun
+        if screen.lock.locked() or _must_move(live, screen):
+            reply.hurry()
         async with screen.lock:
             newest = max(pressed.id if pressed else 0, live.message or 0)
             moves = _must_move(live, screen) or self.predates_restore(newest)
             if pressed and moves and await self._move(live, screen, pressed.id):
-                with suppress(*TROUBLE):
-                    await reply.update(**self._moved(live))
+                await self._leave_link(reply, live, pressed.id)
                 return True
-            superseded = pressed is None or pressed.id < (live.message or 0)
+            superseded = pressed is None or self._is_outdated(live, screen, pressed.id)
             shared = screen.shown > arrived and pressed and pressed.id == live.message
             if pressed and not (superseded or shared):
                 state, parts = self._draw(live, screen)
@@ -90,8 +78,8 @@ class TableMessages:
                     return True
         if superseded:
             self._tables.redraw(live)
-            with suppress(*TROUBLE):
-                await reply.update(**self._moved(live))
+            if pressed:
+                await self._leave_link(reply, live, pressed.id)
         elif shared:
             await reply.acknowledge()
         else:
@@ -100,10 +88,16 @@ class TableMessages:
 
     async def bring_down(self, reply: Reply, live: LiveTable) -> None:
         """Answer with the table as a new message, at the bottom of the channel."""
-        screen = self._screen(live)
+        screen, before = self._screen(live), live.message
+        if screen.lock.locked():
+            reply.hurry()
+        arrived = screen.begun
         async with screen.lock:
             if reply.deferred:  # a follow-up has no nonce, so a retry could post it twice
-                shown = await self._show(live, screen, repost=True)
+                # Commands that have waited together share one new message.
+                stays = live.message != before
+                is_drawn = stays and screen.shown > arrived
+                shown = is_drawn or await self._show(live, screen, repost=not stays)
             else:
                 shown = await self._post_as_answer(reply, live, screen)
         if not shown:
@@ -122,7 +116,7 @@ class TableMessages:
         """Put another stake on a lone player's Again, until the next deal."""
         self._screen(live).stake = live.state.seal.round, stake
 
-    async def look_for_chat(self, live: LiveTable) -> None:
+    async def look_for_chat(self, reply: Reply, live: LiveTable) -> None:
         """Find out, now and then, whether a table is buried. It then moves with its next round."""
         screen, now = self._screen(live), self._clock.elapsed()
         age = self._age(live.message)
@@ -134,6 +128,7 @@ class TableMessages:
         ):
             return
         screen.looked = self._looked = now
+        reply.hurry()
         with suppress(*TROUBLE):  # the bot receives no messages, so it has to ask
             asking = self._client.fetch_channel(live.address.channel)
             last = getattr(await posts.within(1, self._client, asking), "last_message_id", None)
@@ -147,20 +142,47 @@ class TableMessages:
         screen = self._screen(live)
         arrived = screen.begun
         async with screen.lock:
+            strays = await self._search(live, screen) if live.may_have_strays else []
             moves = _must_move(live, screen) or self.predates_restore(live.message)
-            return screen.shown > arrived or await self._show(live, screen, moves)
+            shown = screen.shown > arrived or await self._show(live, screen, moves)
+        for stray in strays:
+            is_true = stray.keeps_result and not self.predates_restore(stray.id)
+            self._old.retire(stray._replace(keeps_result=is_true), self._link(live))
+        return shown
 
     def predates_restore(self, message: int | None) -> bool:
         """Say whether a message is too old to be trusted with a table's buttons."""
         return bool(message and self._last_restore.came_after(posts.made_at(message)))
 
-    def _screen(self, live: LiveTable) -> _Screen:
-        return self._screens.get(live) or self._screens.setdefault(live, _Screen())
+    async def _search(self, live: LiveTable, screen: Screen) -> list[OldMessage]:
+        """Return the table's other messages with buttons. After a kill, carry on in the newest."""
+        live.may_have_strays, channel, saved = False, live.address.channel, live.message
+        found = await self._old.find(channel, live.address.number)
+        if found is None:
+            screen.unknown_after = None if screen.shown else saved or 0
+            return []
+        messages = {old.id: old for old, _ in found}
+        if found and not screen.shown and found[0].message.id >= (saved or 0):
+            newest, screen.version = found[0]
+            live.message, screen.mid_round = newest.id, not newest.keeps_result
+            if newest.id != saved:
+                await self._tables.save_messages(live)
+            if saved:
+                messages.setdefault(saved, OldMessage(channel, saved, keeps_result=True))
+        return [old for old in messages.values() if old.id != live.message]
+
+    def _is_outdated(self, live: LiveTable, screen: Screen, message: int) -> bool:
+        """Say whether a table has left a message behind, and not merely lost track of it."""
+        is_lost = screen.unknown_after is not None and message > screen.unknown_after
+        return message < (live.message or 0) and (not is_lost or self.predates_restore(message))
+
+    def _screen(self, live: LiveTable) -> Screen:
+        return self._screens.get(live) or self._screens.setdefault(live, Screen())
 
     def _age(self, message: int | None) -> float:
         return (self._clock.now() - posts.made_at(message or 0)) / 1000
 
-    def _draw(self, live: LiveTable, screen: _Screen) -> tuple[Table, dict[str, Any]]:
+    def _draw(self, live: LiveTable, screen: Screen) -> tuple[Table, dict[str, Any]]:
         screen.begun += 1
         state, say = live.state, posts.language_of(self._client, live.address.guild)
         decision = state.turns[0].version if state.turns else None
@@ -169,20 +191,22 @@ class TableMessages:
         embed = table_embed(live, self.emojis, say, hint)
         return state, {"embed": embed, "view": table_view(live, say, stake)}
 
-    def _moved(self, live: LiveTable) -> dict[str, Any]:
+    def _link(self, live: LiveTable) -> str:
         """Return what is left where a table was."""
         text = msg(
             "Table {table} has moved down. [Go to it]({link})",
             table=live.address.number,
             link=link_to(live),
         )
-        return {
-            "content": posts.language_of(self._client, live.address.guild)(text),
-            "embed": None,
-            "view": None,
-        }
+        return posts.language_of(self._client, live.address.guild)(text)
 
-    async def _move(self, live: LiveTable, screen: _Screen, pressed: int) -> bool:
+    async def _leave_link(self, reply: Reply, live: LiveTable, pressed: int) -> None:
+        try:
+            await reply.update(content=self._link(live), embed=None, view=None)
+        except TROUBLE:
+            self._old.retire(OldMessage(live.address.channel, pressed, False), self._link(live))
+
+    async def _move(self, live: LiveTable, screen: Screen, pressed: int) -> bool:
         """Post a buried table at the channel's bottom. If that fails, it stays where it is."""
         screen.is_buried = False
         state, parts = self._draw(live, screen)
@@ -190,11 +214,12 @@ class TableMessages:
             posted = await posts.post(self._client, live.address.channel, _key(live), **parts)
         except TROUBLE as error:
             log.warning("Cannot move %s down: %r", live.address, error)
+            screen.unsure |= not posts.is_final(error)
             return False
         await self._arrived(live, screen, state, posted.id, retire=live.message != pressed)
         return True
 
-    async def _post_as_answer(self, reply: Reply, live: LiveTable, screen: _Screen) -> bool:
+    async def _post_as_answer(self, reply: Reply, live: LiveTable, screen: Screen) -> bool:
         state, parts = self._draw(live, screen)
         try:
             message = await reply.public(**parts)
@@ -203,25 +228,27 @@ class TableMessages:
         if message <= (live.message or 0):  # a redelivery, which the last run answered
             return await self._show(live, screen)
         await self._arrived(live, screen, state, message)
+        screen.command = reply.interaction
         return True
 
     async def _fall_back(
-        self, live: LiveTable, screen: _Screen, error: Exception, repost: bool = False
+        self, live: LiveTable, screen: Screen, error: Exception, repost: bool = False
     ) -> bool:
         log.warning("An answer at %s did not arrive: %r", live.address, error)
         screen.unsure |= not posts.is_final(error)
         return await self._show(live, screen, repost)
 
-    async def _show(self, live: LiveTable, screen: _Screen, repost: bool = False) -> bool:
+    async def _show(self, live: LiveTable, screen: Screen, repost: bool = False) -> bool:
         """Show a table with no interaction to answer: by its message's id, or as a new one."""
         state, parts = self._draw(live, screen)
         client, channel, message = self._client, live.address.channel, live.message
         if not (screen.shown or repost):
-            screen.mid_round = bool(state.deadline)  # as the last run left it
+            screen.mid_round |= bool(state.deadline)  # as the last run left it
         try:
             editable = not repost and self._age(message) < _TOO_OLD_TO_EDIT_SECONDS
             if not (message and editable and await posts.edit(client, channel, message, **parts)):
                 if not repost and not state.deadline and screen.version == state.version:
+                    await self._visibility.shown(live)
                     return True  # nothing new, and nothing at stake: not worth a message
                 posted = await posts.post(client, channel, _key(live), **parts)
                 message = posted.id
@@ -234,7 +261,7 @@ class TableMessages:
         return True
 
     async def _arrived(
-        self, live: LiveTable, screen: _Screen, state: Table, message: int, retire: bool = True
+        self, live: LiveTable, screen: Screen, state: Table, message: int, retire: bool = True
     ) -> None:
         old = live.message
         # A result may stay where it was, unless the new message shows the same one.
@@ -245,35 +272,34 @@ class TableMessages:
         screen.mid_round = bool(state.deadline or state.gathering)
         if screen.unsure:
             screen.unsure = False
-            self._clock.later(_RECHECK_SECONDS, partial(self._visibility.retry, live))
+            self._clock.later(_RECHECK_SECONDS, partial(self._recheck, live))
         live.message, live.shown_version, screen.round = message, state.version, state.seal.round
         if message != old:
-            screen.is_buried = False
-            if old and retire:
-                self._clock.start(self._retire(live, old, keeps_result))
+            channel, command = live.address.channel, screen.command
+            screen.is_buried, screen.command = False, None
+            if screen.unknown_after != (old or 0):  # it holds only while its stand-in is the table
+                screen.unknown_after = None
+            if old and old > message:  # the stand-in for a message that has turned up after all
+                self._clock.start(posts.delete(self._client, channel, old))
+            elif old and retire:
+                self._old.retire(OldMessage(channel, old, keeps_result, command), self._link(live))
             await self._tables.save_messages(live)
         self._reminders.follow(live)
         await self._visibility.shown(live)
 
-    async def _failed(self, live: LiveTable, screen: _Screen, error: Exception) -> None:
+    async def _recheck(self, live: LiveTable) -> None:
+        """Undo what a request that was given up on may have done: an old picture, or a twin."""
+        live.may_have_strays = True
+        await self._visibility.retry(live)
+
+    async def _failed(self, live: LiveTable, screen: Screen, error: Exception) -> None:
         log.warning("Cannot show %s: %r", live.address, error)
-        screen.unsure |= isinstance(error, TimeoutError)
+        screen.unsure |= not posts.is_final(error)
         await self._visibility.failed(live, isinstance(error, discord.Forbidden | discord.NotFound))
         self._reminders.follow(live)
 
-    async def _retire(self, live: LiveTable, message: int, keeps_result: bool) -> None:
-        """Swap an old message's buttons for a link. If that fails, its next press does it."""
-        where, parts = (self._client, live.address.channel, message), self._moved(live)
-        if keeps_result:
-            del parts["embed"]
-        with suppress(*TROUBLE):
-            if await posts.edit(*where, **parts):
-                return
-        if not keeps_result:  # an old hand, countdown or invitation would mislead
-            await posts.delete(*where)
 
-
-def _must_move(live: LiveTable, screen: _Screen) -> bool:
+def _must_move(live: LiveTable, screen: Screen) -> bool:
     return screen.is_buried and live.state.seal.round > screen.round
 
 

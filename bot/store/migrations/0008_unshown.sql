@@ -1,0 +1,4 @@
+-- 1 from a table's every step until its picture is known to have arrived, so that a start can mend
+-- a screen that a kill left behind.
+ALTER TABLE tables ADD COLUMN unshown BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX tables_unshown ON tables (guild) WHERE unshown = 1;

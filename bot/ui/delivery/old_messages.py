@@ -1,0 +1,95 @@
+"""Taking the buttons off the messages that a table has left behind, however busy the channel."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import discord
+
+from bot.casino.clock import Clock
+from bot.ui.buttons import read_id
+from bot.ui.delivery import posts
+from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
+
+_TOKEN_MS = 14 * 60_000  # Discord honours one for 15 minutes
+_RETRY_SECONDS = (10, 30, 120, 600)
+_LOOK_BACK, _LOOK_SECONDS = 100, 5
+_ON_EVERY_TABLE = {"stand", "decline", "bet"}  # the actions of which a table always has one
+
+
+class OldMessage(NamedTuple):
+    channel: int
+    id: int
+    keeps_result: bool  # a result may stay, but an old hand, countdown or invitation would mislead
+    command: discord.Interaction | None = None  # which it answered, and whose token can edit it
+
+
+class Found(NamedTuple):
+    """A table's message that still has buttons, and the version that they were drawn at."""
+
+    message: OldMessage
+    version: int
+
+
+class OldMessages:
+    def __init__(self, client: discord.Client, clock: Clock) -> None:
+        self._client = client
+        self._clock = clock
+        self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def retire(self, old: OldMessage, link: str) -> None:
+        """Swap an old message's buttons for a link. If every try fails, its next press does it."""
+        parts = {"content": link, "view": None} | ({} if old.keeps_result else {"embed": None})
+        self._clock.start(self._try(old, parts, 0))
+
+    async def find(self, channel: int, table: int) -> list[Found] | None:
+        """Return a table's recent messages that have buttons, newest first. None: we can't look."""
+        try:
+            asking = self._client.http.logs_from(channel, _LOOK_BACK)
+            latest = await posts.within(_LOOK_SECONDS, self._client, asking)
+        except TROUBLE:
+            return None
+        found = []
+        for message in latest:
+            is_ours = self._client.user and int(message["author"]["id"]) == self._client.user.id
+            versions = _versions(message, table) if is_ours else {}
+            if marks := versions.keys() & _ON_EVERY_TABLE:
+                old = OldMessage(channel, int(message["id"]), "review" in versions)
+                found.append(Found(old, versions[marks.pop()]))
+        return found if latest else None  # without Read Message History, Discord lists nothing
+
+    async def _try(self, old: OldMessage, parts: dict[str, Any], tries: int) -> None:
+        if old.command and await self._edit_by_token(old.command, parts) == old.id:
+            return
+        # One at a time, so that none runs out of time in the queue, or holds up a table in play.
+        async with self._queues.setdefault(old.channel, asyncio.Lock()):
+            try:
+                await self._edit_by_id(old, parts)
+            except TROUBLE as error:
+                if not posts.is_final(error) and tries < len(_RETRY_SECONDS):
+                    again = partial(self._try, old._replace(command=None), parts, tries + 1)
+                    self._clock.later(_RETRY_SECONDS[tries], again)
+
+    async def _edit_by_token(
+        self, command: discord.Interaction, parts: dict[str, Any]
+    ) -> int | None:
+        """Edit a command's answer, which the channel's rate limit doesn't count. Return its id."""
+        if self._clock.now() - command.created_at.timestamp() * 1000 < _TOKEN_MS:
+            with suppress(*TROUBLE):
+                async with asyncio.timeout(REQUEST_SECONDS):
+                    return (await command.edit_original_response(**parts)).id
+        return None
+
+    async def _edit_by_id(self, old: OldMessage, parts: dict[str, Any]) -> None:
+        where = self._client, old.channel, old.id
+        if not await posts.edit(*where, **parts) and not old.keeps_result:
+            await posts.delete(*where)
+
+
+def _versions(message: Any, table: int) -> dict[str, int]:
+    """Return the last number of each button that names this table, by the button's action."""
+    buttons = [part for row in message.get("components", ()) for part in row.get("components", ())]
+    ids = [read_id(button.get("custom_id", "")) for button in buttons]
+    return {action: at[2] for action, at in ids if len(at) == 3 and at[0] == table}
