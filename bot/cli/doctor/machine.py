@@ -3,7 +3,6 @@
 import os
 import platform
 import shutil
-import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -13,7 +12,7 @@ from bot.cli.audit import nobody_has_played, place_of
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.refusal import Refusal
 from bot.store import backup_files, schema
-from bot.store.backends.sqlite import OLDEST_VERSION
+from bot.store.backends.sqlite import OLDEST_VERSION, library_version
 from bot.store.backup_files import SPARE_BYTES, casino_tag, megabytes
 from bot.store.connect import Empty, existing, sqlite_path
 from bot.store.copying import file_faults, first_entry_at
@@ -25,12 +24,13 @@ _RESTORE = "Stop the bot and run: cutcard restore FILE"
 
 def versions(uses_sqlite: bool) -> Iterator[Finding]:
     yield fine("Python", platform.python_version())  # an older one cannot install or import this
-    if uses_sqlite and sqlite3.sqlite_version_info < OLDEST_VERSION:
+    found = ".".join(map(str, library_version()))
+    if uses_sqlite and library_version() < OLDEST_VERSION:
         needed = ".".join(map(str, OLDEST_VERSION))
         mend = "Use a newer system, or the container."
-        yield wrong("SQLite", f"{sqlite3.sqlite_version} is older than {needed}. {mend}")
+        yield wrong("SQLite", f"{found} is older than {needed}. {mend}")
     elif uses_sqlite:
-        yield fine("SQLite", sqlite3.sqlite_version)
+        yield fine("SQLite", found)
 
 
 async def examine(settings: Settings) -> AsyncIterator[Finding]:

@@ -30,6 +30,10 @@ _TROUBLES = {
 }
 
 
+def library_version() -> tuple[int, int, int]:
+    return sqlite3.sqlite_version_info
+
+
 def trouble(error: sqlite3.Error) -> Message | None:
     """Put in words an error that comes from the machine, not from a fault of ours."""
     return _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
