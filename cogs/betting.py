@@ -119,6 +119,8 @@ class Betting(TableCog):
         await self.messages.answer(ctx, live)
 
     async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
+        if await self.ignores_second_tap(ctx):
+            return
         await check_access(ctx.interaction)
         offer = await self.casino.seating.offer_seat(ctx.request, table)
         await ctx.form(bet_form(table, offer, self._drafts.get(ctx.request), ctx.say))

@@ -16,7 +16,7 @@ from bot.ui.buttons import read_id
 
 _GAP_MS = range(100, 850)  # from tap to tap; a new picture cannot be under a finger any sooner
 _MOST_KEPT = 2000
-_COSTLY = {*Move, "again", "join", "leave", "take-back"}
+_COSTLY = {*Move, "again", "join", "leave", "take-back", "bet"}
 # After these, the layout cannot keep a costly button from taking the place.
 _UNSAFE_AFTER = {Move.INSURE, Move.DECLINE, Move.SURRENDER, "join", "leave", "take-back"}
 _SAFE_LINE = 40  # characters that never wrap on a phone

@@ -35,6 +35,11 @@ class TableCog(BaseCog):
         """Route a table's button. It ignores a second tap, and reports a hand that timed out."""
         return Route(partial(self._press, handler), numbers, points)
 
+    async def ignores_second_tap(self, ctx: Context) -> bool:
+        if is_second := self._taps.is_second(ctx.interaction):
+            await ctx.acknowledge()
+        return is_second
+
     async def tell_of_time_out(self, ctx: Context) -> None:
         if note := self._time_out(ctx):
             await ctx.private(note)
@@ -54,8 +59,7 @@ class TableCog(BaseCog):
         return live
 
     async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
-        if self._taps.is_second(ctx.interaction):
-            await ctx.acknowledge()
+        if await self.ignores_second_tap(ctx):
             return
         if ctx.interaction.message and self.messages.predates_restore(ctx.interaction.message.id):
             if (await self.live_table(ctx, numbers[0])).state.version:

@@ -133,7 +133,7 @@ class TableMessages:
             asking = self._client.fetch_channel(live.address.channel)
             last = getattr(await posts.within(1, self._client, asking), "last_message_id", None)
             tables = self._tables.room(*live.address[:2]).tables.values()
-            is_table = any(last == other.message for other in tables)
+            is_table = any(last in (t.message, self._reminders.latest_ping(t)) for t in tables)
             is_below = last is not None and last > (live.message or 0)
             screen.is_buried = is_below and (not is_table or age >= _UNDER_TABLE_SECONDS)
 
