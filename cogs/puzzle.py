@@ -2,25 +2,18 @@
 
 from discord import app_commands
 
-from bot.casino.casino import Casino
 from bot.casino.daily_puzzle import Attempt
 from bot.casino.trainer import ANSWERS
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.practice.puzzle import explanation_screen, puzzle_screen, shared_result
 from bot.words import joined, msg
-from cogs.base import COSTLY, BaseCog, served
+from cogs.base import COSTLY, served
 from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.dispatcher import Route
+from cogs.practice_base import PracticeCog
 
 
-class Puzzle(BaseCog):
-    def __init__(self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis) -> None:
-        super().__init__(casino, dispatcher)
-        self._cards = cards
-        self._taps = DoubleTaps()
-
+class Puzzle(PracticeCog):
     def routes(self) -> dict[str, Route]:
         return {
             "puzzle": Route(self._answer, 3, points=1),
@@ -37,17 +30,16 @@ class Puzzle(BaseCog):
 
     async def _open(self, ctx: Context) -> None:
         attempt = await self.casino.puzzle.look(ctx.request)
-        await ctx.private(**puzzle_screen(attempt, self._cards.write, ctx.say))
+        await ctx.private(**puzzle_screen(attempt, self.cards.write, ctx.say))
 
     async def _answer(self, ctx: Context, day: int, place: int, answer: int) -> None:
-        if self._taps.is_hasty(ctx.interaction):
-            await ctx.acknowledge()
+        if await self.dropped_as_second_tap(ctx):
             return
         move = dict(enumerate(ANSWERS)).get(answer)
         await self._show(ctx, await self.casino.puzzle.answer(ctx.request, day, place, move), place)
 
     async def _go_on(self, ctx: Context, day: int) -> None:
-        self._taps.note(ctx.interaction)  # an answer or Share may come to lie where this was
+        self.taps.note(ctx.interaction)  # an answer or Share may come to lie where this was
         await self._show(ctx, await self.casino.puzzle.look(ctx.request, day))
 
     async def _look_back(self, ctx: Context, day: int, place: int) -> None:
@@ -56,13 +48,12 @@ class Puzzle(BaseCog):
     async def _show(self, ctx: Context, attempt: Attempt, place: int | None = None) -> None:
         """Explain the hand at `place` if it has been answered, or else show what comes next."""
         if place is not None and place < len(attempt.mine.moves):
-            await ctx.update(**explanation_screen(attempt, place, self._cards.write, ctx.say))
+            await ctx.update(**explanation_screen(attempt, place, self.cards.write, ctx.say))
         else:
-            await ctx.update(**puzzle_screen(attempt, self._cards.write, ctx.say))
+            await ctx.update(**puzzle_screen(attempt, self.cards.write, ctx.say))
 
     async def _share(self, ctx: Context, day: int) -> None:
-        if self._taps.is_hasty(ctx.interaction):
-            await ctx.acknowledge()
+        if await self.dropped_as_second_tap(ctx):
             return
         await self.casino.servers.rules_for_betting(ctx.request)  # it refuses in other channels
         marks, streak = await self.casino.puzzle.share(ctx.request, day)

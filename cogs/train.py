@@ -6,18 +6,16 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.casino.casino import Casino
 from bot.casino.trainer import Press, Turn, fingerprint
 from bot.coach.practice.drills import Drill
 from bot.engine.refusal import Refusal
-from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.images.mastery_chart import mastery_png
 from bot.ui.practice.trainer import chart_cells, chart_screen, trainer_screen
 from bot.words import Text, msg
-from cogs.base import COSTLY, BaseCog, served
+from cogs.base import COSTLY, served
 from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.dispatcher import Route
+from cogs.practice_base import PracticeCog
 
 _DRILLS = {
     "whole chart": Drill.CHART,
@@ -29,12 +27,7 @@ _DRILLS = {
 }
 
 
-class Train(BaseCog):
-    def __init__(self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis) -> None:
-        super().__init__(casino, dispatcher)
-        self._cards = cards
-        self._taps = DoubleTaps()
-
+class Train(PracticeCog):
     def routes(self) -> dict[str, Route]:
         return {
             "train": Route(self._answer, len(Press._fields)),
@@ -58,11 +51,10 @@ class Train(BaseCog):
 
     async def _open(self, ctx: Context, drill: Drill = Drill.CHART) -> None:
         turn = await self.casino.trainer.start(ctx.request, drill)
-        await ctx.private(**trainer_screen(turn, None, self._cards.write, ctx.say))
+        await ctx.private(**trainer_screen(turn, None, self.cards.write, ctx.say))
 
     async def _answer(self, ctx: Context, *numbers: int) -> None:
-        if self._taps.is_hasty(ctx.interaction):
-            await ctx.acknowledge()
+        if await self.dropped_as_second_tap(ctx):
             return
         press = Press(*numbers)
         _drill(press.drill)
@@ -88,7 +80,7 @@ class Train(BaseCog):
         await ctx.update(**screen, attachments=[discord.File(io.BytesIO(png), "chart.png")])
 
     async def _show(self, ctx: Context, turn: Turn, if_no_verdict: Text | None = None) -> None:
-        screen = trainer_screen(turn, if_no_verdict, self._cards.write, ctx.say)
+        screen = trainer_screen(turn, if_no_verdict, self.cards.write, ctx.say)
         await ctx.update(**screen, attachments=[])
 
 

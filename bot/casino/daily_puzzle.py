@@ -19,6 +19,7 @@ from bot.words import msg
 
 _DAYS_KEPT = 8
 _SHARE_EVERY_MS = 10 * 60_000
+_CLOSED = msg("That puzzle has closed. `/blackjack puzzle` has today's.")
 
 
 class Outcome(NamedTuple):
@@ -119,7 +120,7 @@ async def _try(tx: Transaction, account: Account | None, day: int, now: int) -> 
         account.check_welcome(now)
     mine = await puzzles.find(tx, account, day)
     if not mine.is_finished and day < now // DAY_MS - 1:
-        raise Refusal(msg("That puzzle has closed. `/blackjack puzzle` has today's."))
+        raise Refusal(_CLOSED)
     # `puzzle_day` outlasts an erasure, so erasing gives no second try with the answers known.
     if account and not mine.moves and account.puzzle_day == day:
         raise Refusal(
@@ -129,7 +130,7 @@ async def _try(tx: Transaction, account: Account | None, day: int, now: int) -> 
             )
         )
     if account and not mine.moves and account.puzzle_day == day + 1:
-        raise Refusal(msg("That puzzle has closed. `/blackjack puzzle` has today's."))
+        raise Refusal(_CLOSED)
     return mine
 
 

@@ -44,7 +44,7 @@ async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_r
     await sheet.press("My chart")
     assert "3 of 4 answers right" in sheet.text
     png = club.env.backend.cdn.get(sheet.message.attachments[0].url)
-    colours = {colour: n for n, colour in Image.open(io.BytesIO(png)).getcolors(10**6)}
+    colours = {colour: n for n, colour in Image.open(io.BytesIO(png)).convert("RGB").getcolors()}
     assert colours[0xF7, 0xEC, 0xB5] > 2 * 34 * 34  # more than the legend's one cell of Learning
     await sheet.press("Back to training")
     assert not sheet.message.attachments

@@ -33,6 +33,7 @@ _COLOURS = {
     Level.MISSED: ("#b3303f", "#ffffff"),
     Level.NEW: ("#23443a", "#7d9a8c"),
 }
+_SHADES = 8  # between an ink and its background, for smooth letters
 _LEVELS = {
     Level.KNOWN: msg_in("a chart's cell", "Known"),
     Level.LEARNING: msg_in("a chart's cell", "Learning"),
@@ -100,7 +101,7 @@ def _frame(pairs: bool, say: Language) -> "Image":
     for line, (move, letter) in enumerate(_LETTERS.items(), start=_LEGEND_LINE):
         write(_MARGIN + 240, line, letter, "mm", _HEADING)
         write(_MARGIN + 260, line, say(move_name(move)))
-    return picture
+    return _indexed(picture)
 
 
 @cache
@@ -112,7 +113,26 @@ def _tile(letter: str, level: Level) -> "Image":
     pen = ImageDraw.Draw(tile)
     pen.rectangle((1, 1, _CELL - 2, _LINE - 2), fill)
     pen.text((_CELL // 2, _LINE // 2), letter, ink, font(24, bold=True), "mm")
-    return tile
+    return _indexed(tile)
+
+
+def _indexed(picture: "Image") -> "Image":
+    """Put a picture on the one palette, which has each ink blended into its background.
+
+    A third as many bytes are then left to compress.
+    """
+    from PIL import Image, ImageColor
+
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        [
+            under + (over - under) * step // _SHADES
+            for pair in ((_FELT, _TEXT), (_FELT, _HEADING), *_COLOURS.values())
+            for step in range(_SHADES + 1)
+            for under, over in zip(*map(ImageColor.getrgb, pair), strict=True)
+        ]
+    )
+    return picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def _face(card: int) -> str:
