@@ -70,11 +70,11 @@ class Bank:
             asker = await wallets.register(request.guild, request.user, request.name)
             return await work(tx, wallets, asker)
 
-        return await self._with_wallets(now, once)
+        return await self.with_wallets(now, once)
 
     async def enter(self, request: Request) -> Account:
         """Return the asker's account, opening their wallet. Only for what will not be refused."""
-        return await self._with_wallets(
+        return await self.with_wallets(
             self._clock.now(), lambda _, wallets: request.account(wallets)
         )
 
@@ -93,13 +93,15 @@ class Bank:
 
     async def look_up(self, guild: int, user: int) -> Account | None:
         """Return someone's account if they have one, with any reset entered in its ledger."""
-        return await self._with_wallets(
+        return await self.with_wallets(
             self._clock.now(), lambda _, wallets: wallets.find(guild, user, to_change=True)
         )
 
-    async def _with_wallets(
+    async def with_wallets(
         self, now: int, work: Callable[[Transaction, Wallets], Awaitable[T]]
     ) -> T:
+        """Do work on wallets in one transaction, and tell the tables where their owners play."""
+
         async def whole(tx: Transaction) -> tuple[T, Wallets]:
             wallets = Wallets(tx, now)
             result = await work(tx, wallets)

@@ -137,9 +137,10 @@ class Imports:
         self._clock.later(seconds, partial(self._see_through, import_id))
 
     async def _run(self, import_id: int) -> Import | None:
+        step = partial(imports.step, import_id=import_id)
         while True:
-            step = partial(imports.step, import_id=import_id, now=self._clock.now())
-            found = await self._write(step)
+            async with self._turn:
+                found = await self._bank.with_wallets(self._clock.now(), step)
             if not found or found.state != State.RUNNING:
                 return found
 

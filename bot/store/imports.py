@@ -82,7 +82,7 @@ async def withdraw(tx: Transaction, import_id: int) -> None:
     await _move(tx, import_id, State.OFFERED, State.DROPPED)
 
 
-async def step(tx: Transaction, import_id: int, now: int) -> Import | None:
+async def step(tx: Transaction, wallets: Wallets, import_id: int) -> Import | None:
     """Set a running import's next batch of balances, and return how it stands."""
     found = await find(tx, import_id)
     if not found or found.state != State.RUNNING:
@@ -90,12 +90,13 @@ async def step(tx: Transaction, import_id: int, now: int) -> Import | None:
     if (await servers.load(tx, found.guild)).season != found.season:
         await _move(tx, import_id, State.RUNNING, State.DROPPED)  # a reset came later, so it wins
     elif batch := await _take(tx, import_id, BATCH):
-        wallets = Wallets(tx, now)
+        if tx.DIALECT == "postgresql":
+            # A plan made while there were few players reads all of them, and would be kept.
+            await tx.run("DISCARD PLANS")
         accounts = await wallets.open_empty(found.guild, {b.user: b.name for b in batch})
         for user, amount, _ in batch:
             if account := accounts.get(user):
                 wallets.mint(account, Reason.IMPORT, amount - account.balance, found.manager)
-        await wallets.save()
         await tx.run(
             "UPDATE imports SET applied = applied + ? WHERE id = ?", len(accounts), import_id
         )

@@ -1,6 +1,7 @@
 """An import that is interrupted, and a server's figures, on both databases."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -40,15 +41,15 @@ async def wallets(pit):
     return {user - USERS: balance // CHIP for user, balance in rows if user}
 
 
-async def one_batch(pit, import_id):
-    await pit.database.write(lambda tx: imports.step(tx, import_id, pit.now))
+async def one_batch(pit, casino, import_id):
+    await casino.bank.with_wallets(pit.now, partial(imports.step, import_id=import_id))
 
 
 async def test_an_import_cut_short_is_finished_at_the_next_start_and_repeats_nothing(pit, casino):
     (first,) = await pit.join(1)
     file = await offer(pit, casino, {1: 50, 2: 60, 3: 70, 4: 0, 5: 90})
     await casino.imports.confirm(request(pit), file)
-    await one_batch(pit, file)
+    await one_batch(pit, casino, file)
     await pit.play(first, WIN)
     with pytest.raises(Refusal, match="only once"):
         await casino.imports.confirm(request(pit), file)
@@ -79,7 +80,7 @@ async def test_erasure_and_a_later_reset_both_win_over_an_import(pit, casino):
     await erase(2)
     assert not await pit.sql(f"SELECT 1 FROM import_rows WHERE user_id = {USERS + 2}")
     await casino.imports.confirm(request(pit), file)
-    await one_batch(pit, file)
+    await one_batch(pit, casino, file)
     assert await wallets(pit) == {3: 7}
     await pit.database.write(lambda tx: servers.start_season(tx, GUILD, servers.Settings()))
     assert (await casino.imports.finish(file)).state == imports.State.DROPPED
