@@ -99,9 +99,11 @@ async def test_an_outage_costs_one_login_and_none_of_the_last_hundred(venue, mon
 
 
 async def test_a_handshake_that_hangs_is_given_up(venue, monkeypatch):
-    monkeypatch.setattr(gateway, "_HANDSHAKE_SECONDS", 0.05)
+    monkeypatch.setattr(gateway, "_HANDSHAKE_SECONDS", 0.2)
+    monkeypatch.setattr(gateway, "_LONGEST_BACKOFF_SECONDS", 0.01)
     with venue.discord.gateway.outage(), pytest.raises(TimeoutError):
         await venue.bot.http.ws_connect(venue.discord.gateway.url)
+    await venue.until(lambda: venue.bot.online_shards)
 
 
 async def test_all_the_card_art_goes_up_however_long_discord_asks_to_wait(venue, monkeypatch):
