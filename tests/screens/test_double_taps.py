@@ -1,6 +1,7 @@
 """Double taps in a real browser at a phone's width: twice on one spot, whatever is there."""
 
 import os
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -19,6 +20,8 @@ ROUNDS = (
     (NATURAL,),
 )
 GAPS = (0.12, 0.4, 0.7)
+NOTE_TAPS = "() => addEventListener('pointerdown', e => { window.lastTap = [e.x, e.y] }, true)"
+IS_BUTTON = "([x, y]) => !!document.elementFromPoint(x, y)?.closest('.component-button:enabled')"
 
 
 async def acts(club):
@@ -29,15 +32,19 @@ async def acts(club):
     return sum(isinstance(line.event, Moved | BetPlaced | Left) for line in lines)
 
 
-async def tap(page, spot):
-    """Tap a spot, and wait for the answer if a button was there."""
-    is_button = await page.evaluate(
-        "([x, y]) => !!document.elementFromPoint(x, y)?.closest('.component-button:enabled')", spot
-    )
-    if is_button:
-        async with page.expect_response("**/api/action"):
+@asynccontextmanager
+async def answered(page):
+    async with page.expect_response("**/api/action"):
+        yield
+    await page.wait_for_function("() => window.simcordPreview?.ready")
+
+
+async def tap_again(page):
+    """Tap where the last tap was, if a button is there now."""
+    spot = await page.evaluate("() => window.lastTap")
+    if await page.evaluate(IS_BUTTON, spot):
+        async with answered(page):
             await page.mouse.click(*spot)
-        await page.wait_for_function("() => window.simcordPreview?.ready")
 
 
 @pytest.mark.parametrize("has_chat_below", [True, False])
@@ -56,16 +63,17 @@ async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below):
             await page.goto(preview.url)
             await page.add_style_tag(content=STYLE)
             await page.wait_for_function("() => window.simcordPreview?.ready")
+            await page.evaluate(NOTE_TAPS)
             presses = [label for cards, *moves in ROUNDS for label in ("Again", *moves)]
             club.cards.next(*[cards for cards, *_ in ROUNDS])
             for number, label in enumerate(presses):
                 await club.env.advance_time(1)
                 before = await acts(club)
                 button = page.locator(".component-button:enabled", has_text=label).last
-                await button.scroll_into_view_if_needed()
-                box = await button.bounding_box()
-                spot = box["x"] + box["width"] * 0.8, box["y"] + box["height"] / 2
-                await tap(page, spot)
-                await club.env.advance_time(GAPS[number % len(GAPS)])
-                await tap(page, spot)
+                size = await button.bounding_box()
+                async with answered(page):
+                    await button.click(position={"x": size["width"] * 0.8, "y": size["height"] / 2})
                 assert await acts(club) == before + 1, f"press {number}, on {label}"
+                await club.env.advance_time(GAPS[number % len(GAPS)])
+                await tap_again(page)
+                assert await acts(club) == before + 1, f"second tap {number}, after {label}"
