@@ -36,6 +36,7 @@ from cogs.double_taps import DoubleTaps
 from cogs.help import Help
 from cogs.history import History
 from cogs.leaderboard import Leaderboard
+from cogs.membership import watch_membership
 from cogs.my_data import MyData
 from cogs.play import Play
 from cogs.puzzle import Puzzle
@@ -92,6 +93,7 @@ class Cutcard(commands.AutoShardedBot):
         if time:
             time.on_corrected = self.casino._start_over  # deadlines were set by the wrong time
         self._last_restore = LastRestore(database)
+        watch_membership(self, database, self.casino, shards)
         self._messages = TableMessages(self, self.casino, self.cards, self._last_restore)
         self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
         self.dispatcher = Dispatcher(self.casino.clock, self.registry)

@@ -81,9 +81,11 @@ class Bank:
     async def preview(self, request: Request) -> Account:
         """Return the asker's account as `enter` would, but store nothing about them."""
         now = self._clock.now()
-        return await self._database.read_latest(
+        account = await self._database.read_latest(
             lambda tx: Wallets(tx, now).preview(request.guild, request.user, request.name)
         )
+        self._notice_season(account)
+        return account
 
     async def free_chips(self, request: Request, account: Account) -> FreeChips:
         """Say what `daily` would give in this channel, or when it next gives anything."""
@@ -111,12 +113,15 @@ class Bank:
         result, wallets = await self._database.write(whole)
         for account in wallets.accounts.values():
             self._hands.balance_changed(account.id, account.balance)
-            # `cutcard erase --everyone` starts a season, and outdates all that is in memory.
-            if self._servers.is_behind(account.guild, account.season):
-                self._servers.forget(account.guild)
-                for live in self._tables.in_memory(account.guild):
-                    self._tables.doubt(live)
+            self._notice_season(account)
         return result
+
+    def _notice_season(self, account: Account) -> None:
+        """`cutcard erase --everyone` starts a season, and outdates all that is in memory."""
+        if self._servers.is_behind(account.guild, account.season):
+            self._servers.forget(account.guild)
+            for live in self._tables.in_memory(account.guild):
+                self._tables.doubt(live)
 
     def check_open(self, guild: int) -> None:
         if guild in self.resetting:

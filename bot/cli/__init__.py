@@ -28,7 +28,7 @@ _SUBCOMMANDS = {
     "backup": "copy the SQLite database, even while the bot runs",
     "restore": "make a backup the casino again",
     "release": "refund the stakes of a table whose log is damaged",
-    "erase": "erase a player who can no longer do it in Discord",
+    "erase": "erase a player who has left a server, or all of its people",
     "migrate": "move a SQLite casino to PostgreSQL",
 }
 
