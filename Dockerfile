@@ -11,10 +11,11 @@ FROM python:3.13-slim
 RUN useradd --uid 10001 --user-group --no-log-init --home-dir /app cutcard \
     && install -d -o cutcard -g cutcard /app /app/data
 COPY --from=build /opt/cutcard /opt/cutcard
+# PORT rather than HTTP_PORT, so that a hosting service's own PORT replaces it.
 ENV PATH=/opt/cutcard/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     MPLCONFIGDIR=/tmp/matplotlib \
-    HTTP_PORT=8080
+    PORT=8080
 USER 10001:10001
 
 # The default database, data/cutcard.db under the working directory, lands on the volume.

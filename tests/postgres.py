@@ -15,8 +15,12 @@ def binaries():
     on_path = shutil.which("pg_ctl")
     found = [Path(on_path)] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
     if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+        lacking("PostgreSQL")
     return found[-1].resolve().parent
+
+
+def lacking(program):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
 
 
 def _memory():
@@ -64,6 +68,19 @@ class Postgres:
     def stop(self):
         """Stop as in a crash."""
         self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+
+    def offer_tls(self):
+        """Make a certificate for the name `localhost`, restart with it, and return its file."""
+        make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
+        name = "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
+        command = f"{make} {name} -keyout server.key -out server.crt".split()
+        data = Path(self._folder, "data")
+        subprocess.run(command, cwd=data, user=self._user, check=True, capture_output=True)
+        with (data / "postgresql.conf").open("a") as settings:
+            settings.write("ssl = on\n")
+        self.stop()
+        self.start()
+        return data / "server.crt"
 
     def new_database(self):
         self._databases += 1

@@ -20,8 +20,9 @@ class _Redacting(logging.Formatter):
 
 def secrets_of(settings: Settings) -> re.Pattern[str]:
     """Return a pattern for whatever must never be printed."""
-    password = re.search(r"://[^:/@]*:(.+)@", settings.database_url)
-    secrets = [settings.token, *((password[1], unquote(password[1])) if password else ())]
+    passwords = re.findall(r"://[^:/@]*:(.+)@", settings.database_url)
+    passwords += re.findall(r"[?&](?:ssl)?password=([^&]+)", settings.database_url)
+    secrets = [settings.token, *passwords, *map(unquote, passwords)]
     # An interaction's token, in a failed request's address, can post for fifteen minutes.
     in_address = r"(?<=/)[\w.=-]{60,}"
     return re.compile("|".join([*[re.escape(secret) for secret in secrets if secret], in_address]))

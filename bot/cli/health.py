@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(_: argparse.Namespace) -> int:
     if not (port := load_settings().http_port):
-        print("Not checked, because HTTP_PORT is not set.")
+        print("Not checked, because the bot has no port. Set HTTP_PORT.")
         return 0
     try:
         with closing(http.client.HTTPConnection("127.0.0.1", port, _PATIENCE_SECONDS)) as web:

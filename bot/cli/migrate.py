@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import re
 import sys
 from functools import partial
 
@@ -12,6 +11,7 @@ from bot.cli._settings import load_settings
 from bot.cli.audit import checked, watched_audit
 from bot.engine.refusal import Refusal
 from bot.store.audit import Report
+from bot.store.backends.postgres_url import plain_url
 from bot.store.connect import connect, existing, sqlite_path
 from bot.store.copying import count_rows, move_into
 from bot.store.database import Database, Transaction
@@ -35,10 +35,10 @@ def run(args: argparse.Namespace) -> int:
     source = load_settings().database_url
     if not sqlite_path(source):
         raise Refusal("DATABASE_URL must name the SQLite casino to move, but names PostgreSQL.")
-    if not (found := re.fullmatch(r"(?i)postgres(?:ql)?://(.*)", args.to.strip())):
+    if not (target := plain_url(args.to)):
         raise Refusal("--to takes a URL of the form postgresql://user:password@host/database.")
     try:
-        report = asyncio.run(_migrate(source, f"postgresql://{found[1]}"))
+        report = asyncio.run(_migrate(source, target))
     except _Unsound as unsound:
         verdict = "cutcard: The casino fails its audit, so nothing was moved."
         print(*unsound.args, verdict, sep="\n", file=sys.stderr)

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from bot.cli._logging import secrets_of
 from bot.cli._settings import Settings, load_settings
 from bot.engine.refusal import Refusal
 
 TOKEN = "not.a-real_token"
-URL = "postgresql://cutcard:pa$word${HOME}@localhost/cutcard"
+URL = "postgresql://cutcard:pa$word@localhost/cutcard"
 SAMPLE = f"""# Café table
 DISCORD_TOKEN={TOKEN}
 DATABASE_URL={URL}
@@ -20,6 +21,7 @@ HTTP_PORT=8080
 EXPECTED = Settings(TOKEN, URL, 4, (0, 1), 8080)
 DEFAULTS = Settings(None, "sqlite:///data/cutcard.db", 1, (0,), None)
 NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT", "BACKUPS_KEPT"]
+NAMES += ["PORT"]
 
 
 @pytest.fixture(autouse=True)
@@ -109,8 +111,60 @@ def test_database_urls(url):
 
 
 @pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("postgresql+asyncpg://me@db/casino?ssl=true", "postgresql://me@db/casino?ssl=true"),
+        ("jdbc:postgresql://db/casino?user=me", "postgresql://db/casino?user=me"),
+        ("psql 'postgresql://me@db/casino'", "postgresql://me@db/casino"),
+        ("sqlite+aiosqlite:///casino.db", "sqlite:///casino.db"),
+    ],
+)
+def test_urls_as_other_clients_write_them(written, meant):
+    assert load(f"DATABASE_URL={written}").database_url == meant
+
+
+def test_a_password_among_the_parameters_is_hidden_too():
+    settings = load("DATABASE_URL=jdbc:postgresql://db/casino?password=hunter%32&user=me")
+    assert secrets_of(settings).sub("*", "me hunter2 hunter%32") == "me * *"
+
+
+def test_a_hosting_services_port_is_used_unless_ours_is_set(monkeypatch):
+    monkeypatch.setenv("PORT", "10000")
+    ports = [load(f"HTTP_PORT={ours}").http_port for ours in ("", "9000", "0")]
+    assert ports == [10000, 9000, None]
+
+
+@pytest.mark.parametrize(
+    ("content", "url"),
+    [
+        ("DATABASE_URL=sqlite:///${VOLUME}/a.db", "sqlite:////mnt/a.db"),
+        ('VOLUME=loses\nDATABASE_URL="sqlite:///${VOLUME}/a.db"', "sqlite:////mnt/a.db"),
+        ("A=${VOLUME}/b\nDATABASE_URL=sqlite:///${A}/${UNSET:-c}.db", "sqlite:////mnt/b/c.db"),
+        ("OTHER=${UNSET}\nDATABASE_URL=${UNSET:-}", DEFAULTS.database_url),
+        ("DATABASE_URL='postgres://me:${VOLUME}@db'", "postgres://me:${VOLUME}@db"),
+    ],
+)
+def test_variables_are_filled_in(monkeypatch, content, url):
+    monkeypatch.setenv("VOLUME", "/mnt")
+    assert load(content).database_url == url
+
+
+def test_a_casino_in_a_folder_named_for_a_variable_is_not_left_behind(monkeypatch):
+    monkeypatch.setenv("VOLUME", "/mnt")
+    Path("${VOLUME}").mkdir()
+    Path("${VOLUME}/a.db").touch()
+    assert load("DATABASE_URL=sqlite:///${VOLUME}/a.db").database_url == "sqlite:///${VOLUME}/a.db"
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
+        ("A=${hunter2}\nDATABASE_URL=sqlite:///${A}/a.db", "Line 1 of .env uses"),
+        ("DATABASE_URL=sqlite:///$HOME/a.db", "not filled in"),
+        ("DATABASE_URL='sqlite:///${HOME}'", "not filled in"),
+        ("DATABASE_URL=sqlite:///%APPDATA%/a.db", "not filled in"),
+        pytest.param("A=1\n" + "A=${A}${A}\n" * 60 + "PORT=${A}", "grows", id="endless value"),
+        ("PORT=hunter2", "^PORT"),
         ("DISCORD_TOKEN=hunter2 more", "DISCORD_TOKEN"),
         ("DISCORD_TOKEN=hunter2…", "DISCORD_TOKEN"),
         ("DATABASE_URL=mysql://me:hunter2@localhost/db", "DATABASE_URL"),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 # A developer's own settings must not reach a bot under test.
-SETTINGS = ("DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT")
+SETTINGS = ("DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT", "PORT")
 KEPT_OUTPUT_BYTES = 4 << 20
 
 

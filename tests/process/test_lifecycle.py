@@ -96,7 +96,7 @@ async def test_a_port_in_use_gives_one_plain_message(tmp_path):
     with socket.create_server(("127.0.0.1", port)):
         async with FakeDiscord() as discord:
             message = await refusal(cutcard_run(discord, tmp_path, HTTP_PORT=str(port)))
-    assert f"HTTP_PORT {port} cannot be used" in message
+    assert f"Port {port} cannot be used" in message
 
 
 async def test_with_few_logins_left_it_waits_and_can_be_stopped(tmp_path):

@@ -43,7 +43,8 @@ async def serve_health(bot: Cutcard, database: Database, port: int) -> AsyncIter
             await web.TCPSite(runner, port=port).start()
         except OSError as error:
             raise Refusal(
-                f"HTTP_PORT {port} cannot be used ({error.strerror}). Choose another."
+                f"Port {port} cannot be used ({error.strerror}). "
+                "Set HTTP_PORT to another, or to 0 for none."
             ) from None
         yield
     finally:

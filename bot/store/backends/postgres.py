@@ -14,36 +14,24 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 import asyncpg
 
 from bot.engine.refusal import Refusal
+from bot.store.backends.postgres_session import (
+    LOST,
+    PATIENCE_SECONDS,
+    another_session,
+    first_session,
+)
 from bot.store.database import Database, Row, Transaction, Unavailable, Work, marks, unchanged
 from bot.words import Message, msg, msg_in
 
 if TYPE_CHECKING:
-    Connection = asyncpg.Connection[asyncpg.Record]
+    from bot.store.backends.postgres_session import Connection
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _STARTING, _SHARD, _SHARD_COUNT = 0xCA2D0, 0xCA2D1, 0xCA2D2  # advisory lock classes
-_PATIENCE_SECONDS = 5
 _WATCH_SECONDS = 2.0
 _WATCHES_BEFORE_GIVING_UP = 15  # longer than the server takes to free a dead connection's locks
-_SETTINGS = {
-    "application_name": "cutcard",
-    "synchronous_commit": "on",
-    "lock_timeout": "2s",
-    # If the bot's machine goes silent, the server frees its locks after about 20 seconds.
-    "tcp_keepalives_idle": "5",
-    "tcp_keepalives_interval": "5",
-    "tcp_keepalives_count": "3",
-    "tcp_user_timeout": "20000",
-}
-_LOST = (
-    OSError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,
-)
 _TROUBLES: Mapping[type[Exception], Message] = {
     asyncpg.PostgresConnectionError: msg_in("the database …", "cannot be reached"),
     asyncpg.OperatorInterventionError: msg_in("the database …", "is restarting"),
@@ -116,29 +104,14 @@ class Postgres(Database):
         super().__init__()
         self._url = url
         self._setting = setting  # where the host wrote the URL
-        self._writer = _Line(
-            "BEGIN ISOLATION LEVEL READ COMMITTED", "FOR UPDATE", _PATIENCE_SECONDS
-        )
+        self._writer = _Line("BEGIN ISOLATION LEVEL READ COMMITTED", "FOR UPDATE", PATIENCE_SECONDS)
         self._reader = _Line("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", "", 60)
         self._shards: tuple[int, Collection[int]] | None = None
         self._watch: asyncio.Task[None] | None = None
         self._closed = False
 
     async def connect(self) -> None:
-        try:
-            self._writer.connection = await self._dial()
-        except (ValueError, OverflowError, IndexError, asyncpg.ClientConfigurationError):
-            # The library's own message can quote a piece of the password.
-            raise Refusal(
-                f"{self._setting} is not of the form "
-                "postgresql://user:password@host:5432/database. "
-                "Percent-encode any @, /, # or ? in the password."
-            ) from None
-        except (*_LOST, asyncpg.PostgresError) as error:
-            raise Refusal(
-                f"PostgreSQL cannot be reached ({str(error) or 'no answer'}). "
-                f"Check {self._setting}."
-            ) from None
+        self._target, self._writer.connection = await first_session(self._url, self._setting)
 
     async def _write(self, work: Work[T]) -> T:
         return await self._perform(self._writer, work)
@@ -163,13 +136,8 @@ class Postgres(Database):
         self._closed = True
         for line in (self._writer, self._reader):
             if line.connection:
-                with suppress(*_LOST):
+                with suppress(*LOST):
                     await line.connection.close(timeout=1)
-
-    async def _dial(self) -> "Connection":
-        return await asyncpg.connect(
-            self._url, timeout=_PATIENCE_SECONDS, server_settings=_SETTINGS
-        )
 
     async def _perform(self, line: _Line, work: Work[T]) -> T:
         try:
@@ -197,7 +165,7 @@ class Postgres(Database):
         except BaseException as error:
             line.locked_out = isinstance(error, asyncpg.LockNotAvailableError)
             alive = await _roll_back(connection, error)
-            if not alive and isinstance(error, (*_LOST, asyncpg.PostgresError)):
+            if not alive and isinstance(error, (*LOST, asyncpg.PostgresError)):
                 if committing and line is self._writer:
                     raise Unavailable(
                         msg(
@@ -221,9 +189,9 @@ class Postgres(Database):
         shards = self._shards if line is self._writer else None
         connection = None
         try:
-            connection = await self._dial()
+            connection = await another_session(self._target)
             if shards:
-                async with asyncio.timeout(_PATIENCE_SECONDS):
+                async with asyncio.timeout(PATIENCE_SECONDS):
                     await connection.execute("BEGIN")
                     await _lock_shards(_Transaction(connection, line), *shards)
                     await connection.execute("COMMIT")
@@ -232,7 +200,7 @@ class Postgres(Database):
         except BaseException as error:
             if connection:
                 connection.terminate()
-            if isinstance(error, (*_LOST, asyncpg.PostgresError, Refusal)):
+            if isinstance(error, (*LOST, asyncpg.PostgresError, Refusal)):
                 raise unchanged(msg_in("the database …", "cannot be reached"), error) from None
             raise
         line.connection = connection
@@ -265,7 +233,7 @@ async def _roll_back(connection: "Connection", error: BaseException) -> bool:
     alive = False
     try:
         if not isinstance(error, TimeoutError):
-            with suppress(*_LOST, asyncpg.PostgresError):
+            with suppress(*LOST, asyncpg.PostgresError):
                 await connection.execute("ROLLBACK", timeout=1)
                 alive = True
     finally:
