@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
-from bot.casino.parsing.chips_name import LONGEST_NAME, read_chips_name
+from bot.casino.parsing.chips_name import LONGEST_TYPED
 from bot.engine.chips import CHIP, MAX_BET
 from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
@@ -119,13 +119,13 @@ class AdminSettings(SetupCog):
         starting_chips: Range[int, 0, _MOST] | None = None,
         daily_chips: Range[int, 0, _MOST] | None = None,
         gifts: bool | None = None,
-        chips_name: Range[str, 1, LONGEST_NAME] | None = None,
+        chips_name: Range[str, 1, LONGEST_TYPED] | None = None,
     ) -> None:
         given: dict[str, Any] = {
             "starting_chips": None if starting_chips is None else starting_chips * CHIP,
             "daily_chips": None if daily_chips is None else daily_chips * CHIP,
             "gifts": gifts,
-            "unit": None if chips_name is None else read_chips_name(chips_name),
+            "unit": None if chips_name is None else await self.read_unit(ctx, chips_name),
         }
         changes = {key: value for key, value in given.items() if value is not None}
         listing = allow_channel or remove_channel or all_channels

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from discord import app_commands
 
+from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
 from bot.casino.request import Request
 from bot.coach import grading
 from bot.engine.presets import PRESETS
@@ -12,10 +13,11 @@ from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import GROUPS
 from bot.store.faults import Fault
 from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.ui.delivery.reply import TROUBLE
 from bot.ui.forms import typed
 from bot.ui.setup import forms, panel
 from bot.ui.setup.summary import Setup, what_changed
-from bot.words import Message
+from bot.words import Message, msg
 from cogs.base import served
 from cogs.context import Context
 from cogs.dispatcher import Route
@@ -48,6 +50,20 @@ class SetupCog(ManagerCog):
         if change(old.server.settings) != old.server.settings:
             await self.casino.admin.set_settings(ctx.request, change)
         return what_changed(old, await self.look(ctx))
+
+    async def read_unit(self, ctx: Context, typed: str) -> str:
+        """Read a name for chips. The bot keeps no list of a server's emojis, so it asks."""
+        old, guild, emojis = await self.unit(ctx), ctx.interaction.guild, {}
+        if guild and names_emoji(typed):
+            try:
+                emojis = {emoji.name: str(emoji) for emoji in await guild.fetch_emojis()}
+            except TROUBLE:
+                raise Refusal(
+                    msg("Discord did not list this server's emojis. Nothing was saved: try again.")
+                ) from None
+        if typed == as_typed(old) and typed.strip(":") not in emojis:
+            return old  # left as it was, so the form's other answers still count
+        return read_chips_name(typed, emojis)
 
     async def edge(self, setup: Setup) -> float | None:
         """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
@@ -121,7 +137,8 @@ class AdminSetup(SetupCog):
 
     async def _set_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
         answers = typed(ctx.interaction.data)
-        news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, old))
+        unit = await self.read_unit(ctx, answers.get("chips_name", ""))
+        news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, unit, old))
         await self._show(ctx, owner, channel, news)
 
     async def _show_channels(

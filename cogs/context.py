@@ -35,7 +35,7 @@ class Context(Reply):
 
 def person(user: discord.User | discord.Member) -> Person:
     if user.bot:
-        raise Refusal(msg("Bots don't hold chips. Choose a person."))
+        raise Refusal(msg("Bots have no wallet. Choose a person."))
     return Person(user.id, user.display_name)
 
 

@@ -179,7 +179,7 @@ class Dispatcher:
         log.error("Unexpected error, reference %s", reference, exc_info=error)
         await reply.private(
             msg(
-                "Something went wrong on our side. Your chips are safe, and `/blackjack table` "
+                "Something went wrong on our side. Your balance is safe, and `/blackjack table` "
                 "shows your hand. The bot's host can look it up with the reference `{reference}`.",
                 reference=reference,
             )

@@ -7,7 +7,7 @@ from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.ui.buttons import button, view
 from bot.ui.reports.downloads import my_data
-from bot.ui.text import plain
+from bot.ui.text import currency
 from bot.words import joined, msg, msg_in
 from cogs.base import BaseCog, served
 from cogs.context import Context
@@ -58,7 +58,7 @@ class MyData(BaseCog):
             "**Erase your data in this server?** You lose your {amount} {unit}, your statistics "
             "and your history, for good.",
             amount=chips(account.balance),
-            unit=plain(await self.unit(ctx)),
+            unit=currency(await self.unit(ctx)),
         )
         confirm = say(msg_in("button", "Erase for good"))
         buttons = [  # Cancel is where Erase was, in case of a double click

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from bot.casino.bank import Bank, check_room, read_amount
 from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
-from bot.casino.parsing.amounts import needs_balance
+from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.servers import Servers
 from bot.casino.table_runner import TableRunner
@@ -23,7 +23,7 @@ from bot.store.event_log import Damaged
 from bot.store.movements import Reason
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.store.wallets import Wallets
-from bot.words import msg
+from bot.words import Message, joined, msg
 
 T = TypeVar("T")
 
@@ -77,25 +77,23 @@ class Admin:
 
     async def adjust(
         self, request: Request, who: Person, typed: str, reason: Reason
-    ) -> tuple[int, int]:
-        """Grant or take chips. Return the amount and the member's new balance."""
+    ) -> tuple[int, Account]:
+        """Grant or take chips. Return the amount, and the member's account after it."""
+        if reason is Reason.GRANT and needs_balance(typed):
+            raise Refusal(msg("A grant takes a number, such as 100 or 2.5k. Nothing was granted."))
         unit = (await self._servers.get(request.guild)).settings.unit
 
         async def work(
             _: Transaction, wallets: Wallets, manager: Account
-        ) -> tuple[tuple[int, int], _Deed]:
+        ) -> tuple[tuple[int, Account], _Deed]:
             account = await wallets.enter(request.guild, *who)
-            amount = read_amount(typed, account.balance, unit)
             if reason is Reason.GRANT:
+                amount = read_amount(typed, 0, unit)
                 check_room(account, amount)
-            elif amount > account.balance:
-                raise Refusal(
-                    msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
-                )
-            elif needs_balance(typed) and account.balance - amount < CHIP:
-                amount = account.balance  # `all` leaves no part of a chip behind
+            else:
+                amount = _to_take(typed, account, unit)
             wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
-            return (amount, account.balance), _Deed({"amount": amount}, account.id)
+            return (amount, account), _Deed({"amount": amount}, account.id)
 
         return await self._act(request, reason.value, work)
 
@@ -167,7 +165,7 @@ class Admin:
                 raise Unavailable(
                     msg(
                         "The casino's database failed part way, so some tables may still be open. "
-                        "No chips are lost. Try again shortly."
+                        "Nothing is lost. Try again shortly."
                     ),
                     error.cause,
                 ) from None
@@ -197,6 +195,27 @@ class Admin:
             return result
 
         return await self._bank.transact(request, recorded)
+
+
+def _to_take(typed: str, account: Account, unit: str) -> int:
+    amount = parse_amount(typed, balance=account.balance, unit=unit)
+    if needs_balance(typed) and 0 <= account.balance - amount < CHIP:
+        amount = account.balance  # `all` leaves no part of a chip behind
+    if amount > account.balance or not account.balance:
+        has = msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
+        has = has if account.balance else msg("Their wallet is empty.")
+        raise Refusal(joined([has, out_of_reach(account)]))
+    return amount or read_amount(typed, account.balance, unit)  # which refuses 0
+
+
+def out_of_reach(account: Account) -> Message | None:
+    """Tell a manager of a member's chips on tables."""
+    if not account.staked:
+        return None
+    return msg(
+        "They also have {amount} at stake, which can't be taken until that round ends.",
+        amount=chips(account.staked),
+    )
 
 
 def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> dict[str, object]:

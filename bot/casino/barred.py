@@ -1,4 +1,4 @@
-"""Bets that outlived their player's ban or break, because a kill or a failed commit came between.
+"""Seats that outlived their player's ban or break, because a kill or a failed commit came between.
 
 Either one makes a table load again, so that is when they are looked for.
 """
@@ -14,9 +14,13 @@ from bot.store.wallets import Wallets
 
 
 async def load(tx: Transaction, address: Address, now: int) -> tuple[Stored, list[int]]:
-    """Return a table, and the barred players who have an undealt bet on it."""
+    """Return a table, and the barred players who have an undealt bet or an idle seat."""
     stored, wallets = await tables.load(tx, address, now), Wallets(tx, now)
-    await wallets.load([bet.player for bet in stored.state.bets])
+    playing = stored.state.live
+    seats = [
+        s for s in stored.state.seated(now) if s.bet or not (playing and playing.box(s.player))
+    ]
+    await wallets.load([seat.player for seat in seats])
     barred = [a.id for a in wallets.accounts.values() if a.banned or a.break_until > now]
     return stored, sorted(barred)
 
@@ -25,6 +29,7 @@ def turn_away(table: Table, players: list[int], now: int, chance: Chance) -> Dec
     """Start the clocks again, refund these players and free their seats."""
     events, table = decide(table, commands.Resume(), now, chance)
     for player in players:
-        left, table = decide(table, commands.Leave(player, keep_hand=True), now, chance)
-        events += left
+        if table.seat(player, now):  # an idle seat may have lapsed just now
+            left, table = decide(table, commands.Leave(player, keep_hand=True), now, chance)
+            events += left
     return Decision(events, table)

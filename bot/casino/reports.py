@@ -2,11 +2,12 @@
 
 from collections.abc import AsyncIterator, Mapping
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
-from bot.casino.request import Request
+from bot.casino.request import Person, Request
 from bot.casino.servers import Servers
 from bot.coach.mistakes import Mistake
 from bot.engine.events import Dealt
@@ -83,6 +84,26 @@ class Reports:
         return await self._database.read(
             lambda tx: standings.standings(tx, *scope, me.id if me else None, page * PAGE, PAGE)
         )
+
+    async def leaders(self, guild: int) -> list[Person]:
+        """Return everyone on the first page of any board, the highest ranks first."""
+        season = (await self._servers.get(guild)).season
+
+        async def work(tx: Transaction) -> list[Person]:
+            rows = []
+            for board, week in product(Board, (None, week_of(self._clock.now()))):
+                found = await standings.standings(tx, board, guild, season, week, None, 0, PAGE)
+                rows += found.rows
+            return list(dict.fromkeys(Person(row.user, row.name or "") for row in sorted(rows)))
+
+        return await self._database.read(work)
+
+    async def bans(self, guild: int, page: int) -> list[Person]:
+        """Return a page of banned members, and one more if there is a next page."""
+        found = await self._database.read(
+            lambda tx: standings.banned(tx, guild, page * PAGE, PAGE + 1)
+        )
+        return [Person(*row) for row in found]
 
     async def decisions_needed(self, request: Request, weekly: bool) -> int:
         """Return how many more graded decisions would put the asker on the accuracy board."""

@@ -188,7 +188,7 @@ class TableRunner:
         before, (events, after) = live.state, decision
         row, moved = step_row(after, events), movements_of(before, events)
         guild, dearer = live.address.guild, passed_over(before, events)
-        step = Step(guild, before, after, row, moved, interaction, live.settings, dearer)
+        step = Step(guild, before, after, row, moved, interaction, dearer)
         try:
             players = await self._committer.save(step)
         except BaseException as error:
@@ -237,8 +237,11 @@ class TableRunner:
         self._listener.loaded(live)
         if live.owed_time:
             self._listener.needs_pick_up(live)
-        if barred:
-            await self._commit(live, turn_away(live.state, barred, self._clock.now(), self._chance))
+        if (
+            barred
+            and (left := turn_away(live.state, barred, self._clock.now(), self._chance)).events
+        ):
+            await self._commit(live, left)
             self.redraw(live)
 
     async def _tidy(self) -> None:

@@ -31,7 +31,7 @@ class Bet:
 
 def limits(rules: Rules) -> Message:
     return msg(
-        "Bets here are whole chips from {least} to {most}.",
+        "Bets here are whole numbers from {least} to {most}.",
         least=figure(rules.min_bet),
         most=figure(rules.max_bet),
     )
@@ -48,7 +48,7 @@ def check_limits(bet: Bet, rules: Rules) -> None:
             raise Refusal(
                 msg(
                     "You can't put {amount} on a side bet. "
-                    "Side bets here are whole chips from 1 to {most}.",
+                    "Side bets here are whole numbers from 1 to {most}.",
                     amount=chips(side),
                     most=figure(rules.max_bet),
                 )

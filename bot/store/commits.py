@@ -14,7 +14,6 @@ from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
 from bot.store.passed_over import PassedOver
-from bot.store.servers import Settings
 from bot.store.tables import Player
 from bot.store.wallets import Wallets
 from bot.words import msg
@@ -46,7 +45,6 @@ class Step(NamedTuple):
     row: Row
     movements: Sequence[Movement]
     interaction: int | None
-    settings: Settings = Settings()
     passed_over: PassedOver | None = None
 
 
@@ -164,11 +162,14 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
     account = wallets.accounts[stake.player]
     if stake.reason is Reason.BET:
         account.check_welcome(now)
-        if account.balance + account.staked > MAX_BALANCE:
+        if (excess := account.balance + account.staked - MAX_BALANCE) > 0:
             raise Refusal(
                 msg(
-                    "You hold over {amount}, the most that the casino counts.",
-                    amount=chips(MAX_BALANCE),
+                    "Your wins have taken you past {most}, the most that a player may bet from. "
+                    "They are yours to keep. To bet again, pass on at least {excess} with "
+                    "`/blackjack give`, or ask a manager to take it.",
+                    most=chips(MAX_BALANCE),
+                    excess=chips(-(-excess // CHIP) * CHIP),
                 )
             )
     funds = account.balance + sum([m.wallet for m in step.movements[: step.movements.index(stake)]])

@@ -18,13 +18,14 @@ class Entry(NamedTuple):
     round: int | None
     other: int | None
     other_name: str | None
+    escrow: int  # what it put on a table or, if negative, took off one
 
 
 async def entries(tx: Transaction, player: int, before: int | None, most: int) -> list[Entry]:
     """Return a player's entries older than entry `before`, newest first."""
     rows = await tx.run(
-        "SELECT l.id, at, reason, wallet, l.balance, channel, table_no, round, other, o.name"
-        " FROM ledger l LEFT JOIN players o ON o.id = l.other"
+        "SELECT l.id, at, reason, wallet, l.balance, channel, table_no, round, other, o.name,"
+        " escrow FROM ledger l LEFT JOIN players o ON o.id = l.other"
         " WHERE player = ? AND l.id < ? ORDER BY l.id DESC LIMIT ?",
         player,
         before or 2**63 - 1,

@@ -1,4 +1,4 @@
-"""Leaderboards, each read from an index of its own."""
+"""Leaderboards, each read from an index of its own, and the banned, who are on none."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -28,6 +28,7 @@ class Standings(NamedTuple):
 
 
 _WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
+_BANNED = "FROM players WHERE guild = ? AND banned = 1"
 # The table, its all-time and weekly columns, and the condition of their partial indexes.
 _SOURCES = {
     Board.PROFIT: ("players", "profit", "week_profit", "{} IS NOT NULL"),
@@ -49,10 +50,10 @@ async def standings(
     """Return a page of a board, for all time or for one week. Equal values share a rank."""
     table, ever, weekly, present = _SOURCES[board]
     column = ever if week is None else weekly
-    scope = [guild, season] if week is None else [guild, season, week]
+    scope = [guild, season, guild] if week is None else [guild, season, week, guild]
     listed = (
         f"FROM {table} WHERE guild = ? AND season = ? {'' if week is None else 'AND week = ?'}"
-        f" AND {present.format(column)}"
+        f" AND {present.format(column)} AND id NOT IN (SELECT id {_BANNED})"
     )
 
     async def count(condition: str = "", *values: int) -> int:
@@ -81,3 +82,13 @@ async def standings(
         players = above + await count(f"AND {column} <= ?", value)
         return Standings(rows, players, Standing(above + 1, player, name, value, user))
     return Standings(rows, await count(), None)
+
+
+async def banned(tx: Transaction, guild: int, skip: int, most: int) -> Sequence[Row]:
+    """Return the Discord ids and names of banned members, by name."""
+    return await tx.run(
+        f"SELECT user_id, COALESCE(name, '') {_BANNED} ORDER BY LOWER(name), id LIMIT ? OFFSET ?",
+        guild,
+        most,
+        skip,
+    )

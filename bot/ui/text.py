@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from bot.casino.parsing.chips_name import EMOJI
 from bot.words import Text, msg
 
 _SHORT_NAME = 12
@@ -20,6 +21,11 @@ def plain(text: str) -> str:
     if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
         return f"\u2068{text}\u2069"  # or the numbers after it would jump to its other side
     return text
+
+
+def currency(unit: str) -> str:
+    """Show a server's name for chips. It may be an emoji, which footers and labels can't hold."""
+    return unit if EMOJI.fullmatch(unit) else plain(unit)
 
 
 def named(name: str | None) -> Text:

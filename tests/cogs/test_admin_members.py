@@ -12,12 +12,26 @@ async def test_grant_and_take_stay_within_a_wallet(club):
     assert "now has 3,500" in private(await club.manage("grant", member=club.bob, amount="2.5k"))
     table = await club.play(club.bob, cards=WIN)
     assert "only 3,400" in private(await club.manage("take", member=club.bob, amount="3401"))
-    assert "now has 0" in private(await club.manage("take", member=club.bob, amount="all"))
+    for said in ("now has 0. They also have 100 at stake", "empty. They also have 100 at stake"):
+        assert said in private(await club.manage("take", member=club.bob, amount="all"))
+    for share in ("all", "half", "50%", "max"):
+        assert "takes a number" in private(await club.manage("grant", member=club.cy, amount=share))
+    assert await club.balance(club.cy) == 1000
     assert "most" in private(await club.manage("grant", member=club.bob, amount="9" * 30))
     outsider = club.env.create_user("Outsider")
     assert "not in this server" in private(await club.manage("grant", member=outsider, amount="1"))
     await club.press(club.bob, table, "Stand")
     assert "balance 200" in club.shows(table)
+
+
+async def test_a_win_past_the_cap_is_paid_in_full_and_the_refusal_says_what_to_do(club):
+    await club.manage("take", member=club.bob, amount="all")
+    await club.manage("grant", member=club.bob, amount="1000b")
+    table = await finish(club, club.bob, bet="2e3")
+    assert await club.balance(club.bob) == 10**12 + 2000
+    assert "pass on at least 2,000" in private(await club.press(club.bob, table, "Again"))
+    await club.ask(club.bob, "give", member=club.cy, amount="2,000")
+    await finish(club, club.bob)
 
 
 async def test_a_ban_refunds_an_undealt_bet_and_holds_until_it_is_lifted(club):
@@ -41,13 +55,13 @@ async def test_the_ledger_gives_each_movement_its_reason_and_pages_for_an_hour(c
     await finish(club, club.bob, "8S AH 8D 6C 3C TD 9S", "5", "Insurance Split Double Stand")
     await finish(club, club.bob)
     page = (await club.manage("ledger", member=club.bob)).response
-    reasons = "settled.*bet.*settled.*double.*split.*-2.5.*insurance.*bet.*by Ann.*to Cy.*daily"
+    reasons = "won 100.*bet.*staked.*double.*split.*-2.5.*insurance.*bet.*by Ann.*to Cy.*daily"
     assert re.search(reasons, text(page), re.DOTALL)
     await club.restart()
     for custom_id in buttons(page.message).values():
         assert "someone else's" in private(await club.press_id(club.bob, page, custom_id))
     await club.press(club.ann, page, "Next")
-    assert "+1,000 → 1,000 · starting chips" in text(page)
+    assert "+1,000 · starting balance\nBalance 1,000" in text(page)
     await club.env.advance_time(HOUR + 1)
     for label in ("Previous", "Download CSV"):
         assert "command again" in private(await club.press(club.ann, page, label))
@@ -61,6 +75,8 @@ async def test_the_csv_adds_up_and_holds_no_formula(club):
     _, data = club.download(await club.press(club.ann, page, "Download CSV"))
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert sum(float(row["amount"]) for row in rows) == float(rows[0]["balance"]) == 5997.5
+    assert {(row["owner"], row["owner_id"]) for row in rows} == {("Bob", f"id {club.bob.id}")}
+    assert rows[-1]["reason"] == "starting chips"
     assert "member =1+1" in [row["other"] for row in rows]
     # Where the list separator is a semicolon, a spreadsheet starts a new cell at each one.
     for cell in ";".join(";".join(row.values()) for row in rows).split(";"):
@@ -151,4 +167,4 @@ async def test_the_record_of_actions_names_channels_and_settings_as_a_manager_kn
     await club.manage("close")
     record = private(await club.manage("ledger"))
     assert record.count(club.channel.mention) == 2
-    assert "Chips are called gems" in record
+    assert "Currency: gems" in record

@@ -34,8 +34,8 @@ async def test_a_new_manager_sets_up_without_the_manual(club):
     await panel.fill("Limits", min_bet="2.5k", max_bet="50,000")
     assert "Saved: Minimum bet 2,500 · Maximum bet 50,000\n" in panel.text
     assert "they get 1,000, and the minimum is 2,500" in panel.text
-    await panel.fill("Chips", starting_chips="10k", chips_name="gold", gifts="off")
-    assert "Saved: New players get 10,000 · Gifts off · Chips are called gold" in panel.text
+    await panel.fill("Currency", starting_chips="10k", chips_name="gold", gifts="off")
+    assert "Saved: New players get 10,000 · Gifts off · Currency: gold" in panel.text
     assert "⚠️" not in panel.text
 
     await club.restart()
@@ -53,7 +53,9 @@ async def test_the_panel_reaches_every_rule_and_setting(club):
         await panel.fill(str(group.name), **{key: str(value) for key, value in other.items()})
         wanted |= other
     assert sorted(wanted) == sorted(KEYS)
-    await panel.fill("Chips", starting_chips="0", daily_chips="0", chips_name="gold", gifts="off")
+    await panel.fill(
+        "Currency", starting_chips="0", daily_chips="0", chips_name="gold", gifts="off"
+    )
     await panel.press("Channels")
     await panel.choose("where", club.channel)
     server = await stored(club)
@@ -69,8 +71,8 @@ async def test_a_form_with_a_wrong_answer_names_it_and_saves_nothing(club):
         ("Limits", {"max_bet": "50%"}, "Maximum bet takes"),
         ("Limits", {"min_bet": "20k"}, "cannot be above"),
         ("Pace", {"turn_seconds": "601 s"}, "from 1 to 600"),
-        ("Chips", {"daily_chips": "all"}, "Daily gift takes"),
-        ("Chips", {"chips_name": "7s", "daily_chips": "1"}, "no digits"),
+        ("Currency", {"daily_chips": "all"}, "Daily gift takes"),
+        ("Currency", {"chips_name": "7s", "daily_chips": "1"}, "no digits"),
     ):
         assert says in private(await panel.fill(label, **answers))
     assert "Nothing yet" in private(await club.manage("ledger"))

@@ -39,7 +39,7 @@ def test_a_lone_natural_settles_at_once_and_the_next_bet_is_taken():
 
 @pytest.mark.parametrize("main", [0, -1, 4, 55.5, 10_001])
 def test_a_bet_outside_the_limits_is_refused_with_them(main):
-    with pytest.raises(Refusal, match="whole chips from 5 to 10,000"):
+    with pytest.raises(Refusal, match="whole numbers from 5 to 10,000"):
         Game().bet(main=main)
 
 

@@ -50,7 +50,7 @@ async def test_only_play_counts_as_profit_and_a_week_starts_on_monday(pit):
 
 
 async def test_a_new_season_empties_the_boards_and_keeps_bans(pit):
-    ann, bob = await pit.join(1, 2)
+    ann, _ = await pit.join(1, 2)
     await pit.play(ann, WIN)
     await pit.change(2, lambda _, account: setattr(account, "banned", 1))
     settings = servers.Settings(starting_chips=300 * CHIP)
@@ -59,7 +59,7 @@ async def test_a_new_season_empties_the_boards_and_keeps_bans(pit):
     await pit.play(ann, LOSS)
     assert (await pit.change(2)).banned
     assert places(await board(pit, Board.PROFIT, season=1)) == [(1, ann, -10)]
-    assert places(await board(pit, Board.CHIPS, season=1)) == [(1, bob, 300), (2, ann, 290)]
+    assert places(await board(pit, Board.CHIPS, season=1)) == [(1, ann, 290)]  # not the banned
     assert await pit.problems() == []
 
 

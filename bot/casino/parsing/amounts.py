@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from bot.casino.parsing.chips_name import EMOJI
 from bot.casino.parsing.numerals import NUMBER, readings, simplify
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
@@ -13,6 +14,7 @@ MAX_LENGTH = 40
 _SCALES = {
     **dict.fromkeys(("k", "к", "thousand"), 1_000),
     **dict.fromkeys(("m", "м", "million"), 1_000_000),
+    **dict.fromkeys(("b", "bn", "billion"), 1_000_000_000),
 }
 _SHARE = r"all[ -]?in|all|max|half"
 
@@ -57,7 +59,8 @@ def parse_amount(
     if found["percent"]:
         return _rounded_down(balance * _percentage(found["number"]) / 100)
     number, scale = found["number"], found["scale"]
-    count = _scaled(number, _SCALES[scale]) if scale else _unscaled(number)
+    times = 10 ** int(found["power"]) if found["power"] else _SCALES.get(scale)
+    count = _scaled(number, times) if times else _unscaled(number)
     if count.denominator != 1:
         lower = int(count)
         nearest = either([figure(lower), figure(lower + 1)]) if lower else "1"
@@ -67,12 +70,18 @@ def parse_amount(
 
 def _grammar(unit: str) -> re.Pattern[str]:
     own = simplify(unit)
-    names = "|".join(map(re.escape, ("$", "chips", "chip", own, own.removesuffix("s"))))
+    spellings = ["$", "chips", "chip", own, own.removesuffix("s")]
+    if emoji := EMOJI.fullmatch(unit):  # in a form, Discord leaves an emoji as it was typed
+        spellings.append(simplify(f":{emoji['name']}:"))
+    names = "|".join(map(re.escape, spellings))
+    # Where chips are called B, 5b is five of them.
+    scales = "|".join([scale for scale in _SCALES if scale[0] != "b" or scale not in spellings])
     # The name before the number is tried last, so that no name can swallow a digit.
     return re.compile(
         rf"(?P<sign>[+-])? ?(?:{names})?? ?(?P<inner_sign>[+-])? ?"
         rf"(?:(?P<share>{_SHARE})"
-        rf"|(?P<number>{NUMBER}) ?(?:(?P<scale>{'|'.join(_SCALES)})|(?P<percent>%|percent))?)"
+        rf"|(?P<number>{NUMBER}) ?"
+        rf"(?:(?P<scale>{scales})|e\+?(?P<power>[0-9]{{1,2}})|(?P<percent>%|percent))?)"
         rf" ?(?:{names})?[.!]*"
     )
 

@@ -1,21 +1,48 @@
-"""A server's own name for chips."""
+"""A server's own name for chips: a word or two, or one of the server's emojis."""
 
+import re
 import unicodedata
+from collections.abc import Mapping
 
 from bot.engine.refusal import Refusal
 from bot.words import msg
 
 LONGEST_NAME = 20
+LONGEST_TYPED = 60  # an emoji, as Discord sends it
+EMOJI = re.compile(r"<a?:(?P<name>\w{2,32}):(?P<id>[0-9]{15,20})>", re.ASCII)
+_SHORT_CODE = re.compile(r":(?P<name>\w{2,32}):", re.ASCII)  # what a form sends instead
 
 
-def read_chips_name(typed: str) -> str:
+def names_emoji(typed: str) -> bool:
+    return bool(EMOJI.fullmatch(typed.strip()) or _SHORT_CODE.fullmatch(typed.strip()))
+
+
+def as_typed(unit: str) -> str:
+    """Write a name as a manager would type it into a form."""
+    return f":{emoji['name']}:" if (emoji := EMOJI.fullmatch(unit)) else unit
+
+
+def read_chips_name(typed: str, emojis: Mapping[str, str]) -> str:
+    """`emojis` are the server's, by name. They matter only if `names_emoji(typed)`."""
     name = " ".join(typed.split())
+    if emoji := EMOJI.fullmatch(name) or _SHORT_CODE.fullmatch(name):
+        if name in emojis.values():
+            return name
+        if emoji.re is _SHORT_CODE and emoji["name"] in emojis:
+            return emojis[emoji["name"]]
+        raise Refusal(
+            msg(
+                "That is not one of this server's emojis, so I could not show it. Use one of "
+                "those, a word, or a standard emoji from your keyboard. Nothing was saved."
+            )
+        )
     shows = any(unicodedata.category(letter)[0] in "LPS" for letter in name)
     # A digit in the name would make a bet such as "5 7s" ambiguous.
     if not shows or len(name) > LONGEST_NAME or any(c.isnumeric() or c < " " for c in name):
         raise Refusal(
             msg(
-                "The chips' name takes 1 to {most} visible characters, and no digits.",
+                "The currency's name takes 1 to {most} visible characters, and no digits. "
+                "It can also be one of this server's emojis, by itself.",
                 most=LONGEST_NAME,
             )
         )

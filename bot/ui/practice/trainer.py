@@ -36,7 +36,7 @@ def trainer_screen(turn: Turn, note: Text | None, write: Write, say: Language) -
         prompt = count_prompt(question, write)
     elif question:
         prompt = hand_lines(question.cards, question.upcard, turn.rules.peek, write)
-        note = note or msg("What is the best move? No chips are at stake, and there is no clock.")
+        note = note or msg("What is the best move? Nothing is at stake, and there is no clock.")
         if Move.INSURE in question.moves:
             prompt = joined([prompt, msg("The dealer offers insurance.")], "\n")
     top = _verdict(turn, turn.last) if turn.last else note

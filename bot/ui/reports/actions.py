@@ -11,7 +11,7 @@ from bot.engine.chips import chips
 from bot.engine.rule_descriptions import DESCRIPTIONS
 from bot.store.servers import Action
 from bot.ui.reports.settings_text import setting_said
-from bot.ui.text import length, named, plain
+from bot.ui.text import currency, length, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
 
@@ -30,13 +30,13 @@ _TITLES = {
 }
 
 
-def actions_embed(actions: Sequence[Action], page: int, say: Language) -> discord.Embed:
+def actions_embed(actions: Sequence[Action], page: int, unit: str, say: Language) -> discord.Embed:
     embed = discord.Embed(title=say(msg("What managers have done")), colour=FELT)
     for action in actions:
         title = say(_TITLES.get(action.action, action.action))
         manager = named(action.manager_name)
         when = msg("{time} by {name}", time=f"<t:{action.at // 1000}:f>", name=manager)
-        what = [named(action.target_name) if action.target else None, _what(action)]
+        what = [named(action.target_name) if action.target else None, _what(action, currency(unit))]
         text = say(joined([when, joined(what, " · ")], "\n")).strip()
         while length(title + text) > _ROOM:  # by whole words, so that no channel's id is cut
             text = text.removesuffix(" …").rpartition(" ")[0] + " …"
@@ -47,7 +47,7 @@ def actions_embed(actions: Sequence[Action], page: int, say: Language) -> discor
     return embed.set_footer(text=say(footer))
 
 
-def _what(action: Action) -> Text | None:
+def _what(action: Action, unit: str) -> Text | None:
     match action.action, action.facts:
         case "rules", {"channel": channel, "changes": changes}:
             where = f"<#{channel}>" if channel else msg("Server default")
@@ -56,16 +56,19 @@ def _what(action: Action) -> Text | None:
         case "settings", {"changes": changes}:
             return _changes(setting_said(key, value) for key, value in changes.items())
         case "grant" | "take", {"amount": amount}:
-            return chips(amount)
+            return msg("{amount} {unit}", amount=chips(amount), unit=unit)
         case "import", {"members": members, "amount": amount}:
             return plural(
-                "{count} member, {amount} in all",
-                "{count} members, {amount} in all",
+                "{count} member, {amount} {unit} in all",
+                "{count} members, {amount} {unit} in all",
                 members,
                 amount=chips(amount),
+                unit=unit,
             )
         case "reset", {"amount": amount}:
-            return msg("Everyone starts again with {amount}", amount=chips(amount))
+            return msg(
+                "Everyone starts again with {amount} {unit}", amount=chips(amount), unit=unit
+            )
         case "close", {"channel": channel, "tables": tables}:
             return plural(
                 "Table {numbers} in {channel}",

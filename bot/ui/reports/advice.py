@@ -8,7 +8,7 @@ from bot.engine.names import move_name, score_name
 from bot.engine.score import score
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.reasons import aside, why
-from bot.ui.text import plain
+from bot.ui.text import currency
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg
 
@@ -20,7 +20,9 @@ def hint_line(advice: Advice) -> Message:
 
 
 def hint_embed(advice: Advice, unit: str, cards: CardEmojis, say: Language) -> discord.Embed:
-    figures: list[Text] = [msg("Average result in {unit}, for the cards left:", unit=plain(unit))]
+    figures: list[Text] = [
+        msg("Average result in {unit}, for the cards left:", unit=currency(unit))
+    ]
     for move, value in advice.values.items():
         mark = "✅" if move is advice.chart else None
         figures.append(joined([f"`{say(figure(value / CHIP, '+,.2f'))}`", move_name(move), mark]))

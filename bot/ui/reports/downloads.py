@@ -21,6 +21,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line, public
 from bot.store.account import Account
 from bot.store.ledger_queries import Entry
+from bot.store.movements import Reason
 from bot.store.overview import Holder
 from bot.ui.reports.data_texts import action_detail, mistake_key
 from bot.ui.reports.ledger import reason_text
@@ -36,16 +37,19 @@ _COLUMNS = (
     "channel",
     "table",
     "round",
+    "owner",
+    "owner_id",
 )
 
 
-async def ledger_csv(reports: Reports, player: int, limit: int) -> discord.File:
+async def ledger_csv(reports: Reports, account: Account, limit: int) -> discord.File:
     download = _Download("ledger.csv", limit)
+    owner = _no_formula(account.name or ""), f"id {account.user_id}"  # as text, never rounded
     download.write("\ufeff")  # without the mark, Excel reads names in another encoding
     writer = csv.writer(download)
     writer.writerow(_COLUMNS)
-    async for entries in reports.whole_ledger(player):
-        writer.writerows(map(_csv_row, entries))
+    async for entries in reports.whole_ledger(account.id):
+        writer.writerows((*_csv_row(entry), *owner) for entry in entries)
     return download.finish()
 
 
@@ -112,6 +116,8 @@ def _csv_row(entry: Entry) -> tuple[object, ...]:
     other = f"member {name}" if entry.other else ""
     channel = f"#{entry.channel}" if entry.channel else ""
     reason = str(reason_text(entry.reason, "")).strip()
+    if entry.reason == Reason.START:
+        reason = "starting chips"  # the screen's words have changed, and a program may match these
     return entry.id, time, reason, *amounts, other, channel, entry.table, entry.round
 
 

@@ -7,7 +7,7 @@ import discord
 from bot.casino.parsing.balances import Reading, Skip
 from bot.engine.chips import MAX_BALANCE, chips
 from bot.store.imports import Balance, Import, State
-from bot.ui.text import named, plain
+from bot.ui.text import currency, named, plain
 from bot.ui.theme import FELT, LOST
 from bot.words import Language, Message, Text, joined, msg, plural
 
@@ -60,7 +60,7 @@ def outcome(ended: Import | None) -> Message:
 def _found(reading: Reading, unit: str) -> list[Text]:
     if not reading.members:
         return [] if reading.skipped else [msg("That file lists no members.")]
-    total = {"amount": chips(reading.total), "unit": plain(unit)}
+    total = {"amount": chips(reading.total), "unit": currency(unit)}
     lines: list[Text] = [msg("**{amount}** {unit} in all. The largest:", **total)]
     if reading.column:
         lines[0] = msg(

@@ -7,7 +7,7 @@ import discord
 from bot.engine.chips import chips, signed
 from bot.store.ledger_queries import Entry
 from bot.store.movements import Reason
-from bot.ui.text import named
+from bot.ui.text import currency, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 
@@ -15,7 +15,7 @@ from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 def reason_text(reason: str, other: Text) -> Message:
     """Say why chips moved. `other` is the member at the other end, where there is one."""
     texts: dict[str, Message] = {
-        Reason.START: msg_in("ledger", "starting chips"),
+        Reason.START: msg_in("ledger", "starting balance"),
         Reason.DAILY: msg_in("ledger", "daily gift"),
         Reason.RESCUE: msg_in("ledger", "rescue"),
         Reason.GRANT: msg_in("ledger", "granted by {name}", name=other),
@@ -38,29 +38,36 @@ def reason_text(reason: str, other: Text) -> Message:
 
 
 def ledger_embed(
-    name: str | None, entries: Sequence[Entry], page: int, say: Language
+    name: str | None, entries: Sequence[Entry], page: int, unit: str, say: Language
 ) -> discord.Embed:
-    lines = [msg("{name}, newest first:", name=named(name)), *map(_line, entries)]
-    embed = discord.Embed(
-        title=say(msg("Ledger")), description=say(joined(lines, "\n")), colour=FELT
-    )
+    head = msg("{name}, in {unit}, newest first.", name=named(name), unit=currency(unit))
+    embed = discord.Embed(title=say(msg("Ledger")), description=say(head), colour=FELT)
+    for entry in entries:
+        balance = msg("Balance {amount}", amount=chips(entry.balance))
+        details: list[Text] = [balance, f"<t:{entry.at // 1000}:f>"]
+        lines = [joined(details, " · "), _place(entry)]
+        embed.add_field(name=say(_heading(entry)), value=say(joined(lines, "\n")), inline=False)
     return embed.set_footer(text=say(msg("Page {number}", number=figure(page + 1))))
 
 
-def _line(entry: Entry) -> Message:
-    why = reason_text(entry.reason, named(entry.other_name))
-    if entry.channel:
-        why = msg(
-            "{reason}, {channel} table {table}, round {number}",
-            reason=why,
-            channel=f"<#{entry.channel}>",
-            table=entry.table,
-            number=entry.round,
-        )
-    return msg(
-        "{time} **{amount}** → {balance} · {reason}",
-        time=f"<t:{entry.at // 1000}:f>",
-        amount=signed(entry.amount),
-        balance=chips(entry.balance),
-        reason=why,
-    )
+def _heading(entry: Entry) -> Message:
+    """Say what came into the wallet or left it, and why. A stake left it when it was placed."""
+    why = reason_text(entry.reason, plain(entry.other_name or "") or msg("a former player"))
+    if entry.reason == Reason.SETTLE:
+        stake, net = chips(-entry.escrow), entry.amount + entry.escrow
+        if not entry.amount:
+            return msg("Lost the {stake} staked", stake=stake)
+        if net > 0:
+            why = msg("won {amount}, plus the {stake} staked", amount=chips(net), stake=stake)
+        elif net < 0:
+            why = msg("lost {amount} of the {stake} staked", amount=chips(-net), stake=stake)
+        else:
+            why = msg("broke even, stake returned")
+    return joined([signed(entry.amount), why], " · ")
+
+
+def _place(entry: Entry) -> Message | None:
+    if not entry.channel:
+        return None
+    where = {"channel": f"<#{entry.channel}>", "table": entry.table, "number": entry.round}
+    return msg("{channel} table {table}, round {number}", **where)

@@ -13,7 +13,7 @@ from bot.engine.score import score
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reports.advice import hand_against
 from bot.ui.reports.reasons import aside, why
-from bot.ui.text import plain
+from bot.ui.text import currency
 from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural
 
@@ -68,7 +68,7 @@ def _total_cost(decisions: Sequence[Graded], unit: str) -> Message | None:
     return msg(
         "Together they cost **{cost} {unit}** on average.",
         cost=_amount(sum(costs)),
-        unit=plain(unit),
+        unit=currency(unit),
     )
 
 

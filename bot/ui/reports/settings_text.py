@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.engine.chips import chips
-from bot.ui.text import plain
+from bot.ui.text import currency, plain
 from bot.words import Text, listed, msg
 
 
@@ -25,5 +25,5 @@ def setting_said(key: str, value: Any) -> Text:
         case "gifts":
             return msg("Gifts on") if value else msg("Gifts off")
         case "unit":
-            return msg("Chips are called {name}", name=plain(value))
+            return msg("Currency: {name}", name=currency(value))
     return plain(f"{key}={value}")

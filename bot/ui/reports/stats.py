@@ -6,7 +6,7 @@ from bot.casino.reports import Stats
 from bot.engine.chips import CHIP, chips, signed
 from bot.store.account import Account
 from bot.ui.reports.mistakes import mistake_sentence
-from bot.ui.text import named, plain
+from bot.ui.text import currency, named
 from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural
 
@@ -19,7 +19,7 @@ def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
         account.rounds,
         name=named(account.name),
         balance=chips(account.balance + account.staked),  # as on the leaderboard
-        unit=plain(unit),
+        unit=currency(unit),
         profit=signed(account.profit or 0),
     )
     parts = [joined([headline, _record(account)], "\n"), _accuracy(stats), _sources(stats)]

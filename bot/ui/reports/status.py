@@ -11,13 +11,13 @@ from bot.store.movements import Reason
 from bot.store.overview import Overview
 from bot.ui.channels import first_few, mentions
 from bot.ui.setup.panel import page
-from bot.ui.text import plain
+from bot.ui.text import currency, plain
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 
 _NAMED = 3  # of the banned, and of the channels with open tables
 _OTHER = msg_in("source of chips", "Other")
 _SOURCES: dict[str, Message] = {
-    Reason.START: msg_in("source of chips", "Starting chips"),
+    Reason.START: msg_in("source of chips", "Starting balances"),
     Reason.DAILY: msg_in("source of chips", "Daily gifts"),
     Reason.RESCUE: msg_in("source of chips", "Rescues"),
     Reason.IMPORT: msg_in("source of chips", "Imports"),
@@ -75,7 +75,7 @@ def _chips(found: Overview, unit: str) -> list[Text | None]:
             "**{amount} {unit}** in circulation, in {count} wallets",
             found.wallets,
             amount=chips(found.held + found.staked),
-            unit=plain(unit),
+            unit=currency(unit),
         ),
         joined(
             [joined([name, signed(amount)], "\u00a0") for name, amount in sources if amount], " · "
@@ -99,4 +99,6 @@ def _bans(found: Overview) -> Message:
     if not found.banned:
         return msg("**Banned:** nobody")
     names = [plain(one.name) if one.name else f"<@{one.user}>" for one in found.banned[:_NAMED]]
-    return msg("**Banned:** {names}", names=first_few(names, len(found.banned)))
+    line = msg("**Banned:** {names}", names=first_few(names, len(found.banned)))
+    more = msg("`/blackjack-admin unban` lists them.") if len(found.banned) > _NAMED else None
+    return joined([line, more], " · ")

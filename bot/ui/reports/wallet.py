@@ -4,12 +4,12 @@ from bot.casino.bank import Claim, Gift
 from bot.engine.chips import chips
 from bot.store.account import Account
 from bot.store.free_chips import STREAK_BONUS_DAYS, FreeChips
-from bot.ui.text import countdown, named, plain
+from bot.ui.text import countdown, currency, named
 from bot.words import Message, joined, msg, plural
 
 
 def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Message:
-    amount, unit = chips(account.balance), plain(unit)
+    amount, unit = chips(account.balance), currency(unit)
     has = msg("You have **{amount}** {unit}.", amount=amount, unit=unit)
     if account.staked:
         has = msg(
@@ -29,7 +29,7 @@ def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Mess
 
 
 def daily_text(claim: Claim, unit: str) -> Message:
-    amount, unit, taken = chips(claim.amount), plain(unit), claim.terms
+    amount, unit, taken = chips(claim.amount), currency(unit), claim.terms
     has = msg("You now have **{amount}**.", amount=chips(claim.account.balance))
     comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
     if taken.streak:
@@ -55,7 +55,7 @@ def gift_text(gift: Gift, unit: str) -> Message:
         giver=named(gift.giver.name),
         receiver=f"<@{gift.receiver.user_id}>",
         amount=chips(gift.amount),
-        unit=plain(unit),
+        unit=currency(unit),
         left=chips(gift.giver.balance),
     )
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import discord
 
 from bot.casino.parsing.amounts import MAX_LENGTH, needs_balance, parse_amount
-from bot.casino.parsing.chips_name import LONGEST_NAME, read_chips_name
+from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
 from bot.engine.chips import CHIP, MAX_BET
 from bot.engine.refusal import Refusal
@@ -23,13 +23,16 @@ from bot.words import Language, Message, figure, msg, msg_in
 
 # What each setting is called on the form, and what it means there and as a slash option.
 SETTINGS = {
-    "starting_chips": (msg_in("setting", "Starting chips"), msg("What a new player has")),
+    "starting_chips": (msg_in("setting", "Starting balance"), msg("What a new player has")),
     "daily_chips": (
         msg_in("setting", "Daily gift"),
         msg("What a player can claim each day. 0 turns it and rescues off"),
     ),
-    "gifts": (msg_in("setting", "Gifts"), msg("Members may give each other chips")),
-    "chips_name": (msg_in("setting", "Name"), msg("What chips are called, in the plural")),
+    "gifts": (msg_in("setting", "Gifts"), msg("Members may give to each other")),
+    "chips_name": (
+        msg_in("setting", "Name"),
+        msg("The currency: a word in the plural, or a server emoji such as :coin:"),
+    ),
 }
 _SWITCH = {"on": True, "off": False}
 _MOST_OPTIONS = 25
@@ -68,13 +71,15 @@ def chips_form(settings: Settings, say: Language, *ids: int) -> discord.ui.Modal
     fields = [
         field("starting_chips")._replace(default=str(settings.starting_chips // CHIP)),
         field("daily_chips")._replace(default=str(settings.daily_chips // CHIP)),
-        field("chips_name")._replace(default=settings.unit, longest=LONGEST_NAME),
+        field("chips_name")._replace(default=as_typed(settings.unit), longest=LONGEST_TYPED),
         field("gifts")._replace(options=gifts),
     ]
-    return form(say(msg_in("setup", "Chips")), "setup-set-chips", *ids, fields=fields)
+    return form(say(msg_in("setup", "Currency")), "setup-set-chips", *ids, fields=fields)
 
 
-def read_chips(typed: Mapping[str, str], old: Settings) -> Settings:
+def read_chips(typed: Mapping[str, str], unit: str, old: Settings) -> Settings:
+    """Return the form's answers. `unit` is the name that it gave, read already."""
+
     def amount(key: str) -> int:
         return _number(typed.get(key, ""), SETTINGS[key][0], _AMOUNTS, old.unit) * CHIP
 
@@ -82,7 +87,7 @@ def read_chips(typed: Mapping[str, str], old: Settings) -> Settings:
         old,
         starting_chips=amount("starting_chips"),
         daily_chips=amount("daily_chips"),
-        unit=read_chips_name(typed.get("chips_name", "")),
+        unit=unit,
         gifts=_SWITCH.get(typed.get("gifts", ""), old.gifts),
     )
 

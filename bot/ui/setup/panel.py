@@ -52,7 +52,7 @@ def home(
         select(say(msg("Choose a preset")), "setup-preset", *ids, options=presets, row=0),
         group(0, row=1),
         button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
-        button(say(msg_in("setup", "Chips")), "setup-chips", *ids, row=1),
+        button(say(msg_in("setup", "Currency")), "setup-chips", *ids, row=1),
         group(1, row=1),
         *[group(place, row=2) for place in range(2, len(GROUPS))],
         channel_select(

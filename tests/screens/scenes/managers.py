@@ -1,7 +1,7 @@
 """The managers' commands."""
 
 from tests.cogs.panel import setup as open_setup
-from tests.cogs.rounds import DAY, finish
+from tests.cogs.rounds import DAY, LOSS, WIN, finish
 
 
 async def commands(club):
@@ -23,7 +23,7 @@ async def setup(club):
     panel = await open_setup(club)
     yield panel.message
     yield await panel.press("The dealer")
-    yield await panel.press("Chips")
+    yield await panel.press("Currency")
     await panel.choose("preset", "European")
     yield panel.message
     await panel.press("Channels")
@@ -44,3 +44,19 @@ async def status(club):
             await club.ask(player, "daily")
     await club.manage("ban", member=club.cy)
     yield await club.manage("status")
+
+
+async def bans(club):
+    for player in (club.bob, club.cy):
+        await finish(club, player)
+    yield await club.manage("ban")
+    yield await club.manage("ban", member=club.cy)
+    yield await club.manage("unban")
+
+
+async def ledger(club):
+    await finish(club, club.bob, LOSS)
+    await finish(club, club.bob, "TS TH 6S 8C", moves="Surrender")
+    await club.play(club.bob, "800", WIN)
+    yield await club.manage("take", member=club.bob, amount="all")
+    yield await club.manage("ledger", member=club.bob)

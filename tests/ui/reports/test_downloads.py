@@ -15,8 +15,8 @@ async def test_long_downloads_are_whole_then_compressed_then_refused(tmp_path, m
             await club.play(club.bob, "5", f"A{suit} 7{suit} K{suit} 2{suit}")
         records = club.bot.casino.reports
         account = await records.account(club.guild.id, club.bob.id)
-        whole = (await ledger_csv(records, account.id, 2**20)).fp.read()
-        packed = await ledger_csv(records, account.id, len(whole) - 1)
+        whole = (await ledger_csv(records, account, 2**20)).fp.read()
+        packed = await ledger_csv(records, account, len(whole) - 1)
         data = json.load((await my_data(records, account, 2**20)).fp)
         with pytest.raises(Refusal, match="host"):
             await my_data(records, account, 100)

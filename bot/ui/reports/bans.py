@@ -1,0 +1,51 @@
+"""The list of bans, and a menu of leaders to ban. Both reach people who have left the server."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import discord
+
+from bot.casino.reports import PAGE
+from bot.casino.request import Person
+from bot.ui.buttons import Option, pager, select, view
+from bot.ui.text import named
+from bot.ui.theme import FELT
+from bot.words import Language, Text, joined, msg
+
+_MOST_OPTIONS = 25
+
+
+def name_of(who: Person) -> Text:
+    """An import may have given no name."""
+    return named(who.name) if who.name else f"<@{who.user}>"
+
+
+def ban_list(
+    banned: Sequence[Person], page: int, ids: Sequence[int], news: Text | None, say: Language
+) -> dict[str, Any]:
+    """`banned` is a page, and one more if there is a next page. `ids` begin each button's id."""
+    shown = banned[:PAGE]
+    nobody = msg("The list ends before this page.") if page else msg("Nobody is banned.")
+    names = joined([joined(["-", name_of(who)]) for who in shown], "\n") or nobody
+    text = say(joined([news, names], "\n\n"))
+    embed = discord.Embed(title=say(msg("Banned from blackjack")), description=text, colour=FELT)
+    parts = pager("bans", *ids, page=page, more=len(banned) > PAGE, say=say, row=1)
+    if shown:
+        parts.append(select(say(msg("Lift a ban")), "unban", *ids, options=_options(shown), row=0))
+    return {"embed": embed, "view": view(parts)}
+
+
+def leaders_menu(leaders: Sequence[Person], ids: Sequence[int], say: Language) -> dict[str, Any]:
+    if not leaders:
+        return {"content": say(msg("Nobody is on the leaderboards. Name a `member` to ban."))}
+    text = msg(
+        "Choose someone to ban and take off the leaderboards. It works after they have left the "
+        "server, and they keep their balance. For anyone else, give `member` their user id."
+    )
+    options = _options(leaders[:_MOST_OPTIONS])
+    menu = select(say(msg("Ban a leader")), "ban", *ids, options=options, row=0)
+    return {"content": say(text), "view": view([menu])}
+
+
+def _options(people: Iterable[Person]) -> list[Option]:
+    return [Option(str(user), name.strip() or str(user), str(user)) for user, name in people]

@@ -1,0 +1,58 @@
+"""Bans: the leaderboards, the list, and the seats of the banned."""
+
+from tests.cogs.panel import Panel
+from tests.cogs.rounds import TWO_WIN, WIN, finish, offered, together
+from tests.simulated import open_club, private, text
+
+
+async def test_a_leader_can_be_banned_off_every_board_and_is_listed_until_unbanned(database_url):
+    async def boards():
+        found = []
+        for by in ("profit", "chips"):
+            for period in ("all time", "this week"):
+                await club.env.advance_time(30)
+                shown = await club.ask(club.cy, "leaderboard", by=by, period=period)
+                found.append(text(shown.response))
+        return found
+
+    async with open_club(database_url, workers=False) as club:
+        await finish(club, club.bob, bet="500")
+        await finish(club, club.cy)
+        menu = Panel(club, await club.manage("ban"))
+        await menu.choose("leader", str(club.bob.id))
+        assert "Bob is banned" in menu.text
+        assert all("Bob" not in b and "Cy ranks 1 of 1" in b for b in await boards())
+        listed = Panel(club, await club.manage("unban"))
+        assert "- Bob" in listed.text
+        await listed.choose("Lift", str(club.bob.id))
+        assert "Nobody is banned" in listed.text
+        assert all("Cy ranks 2 of 2" in board for board in await boards())
+
+
+async def test_the_list_of_bans_has_pages(club):
+    for number in range(11):
+        await club.manage("ban", member=club.member(f"Cheat {number:02}"))
+    assert "unban lists them" in private(await club.manage("status"))
+    listed = Panel(club, await club.manage("unban"))
+    assert listed.text.count("Cheat") == 10
+    await listed.press("Next")
+    assert listed.text.endswith("- Cheat 10")
+
+
+async def test_nobody_waits_for_a_banned_players_seat(club):
+    for banned_when in ("mid-hand", "between rounds", "out of memory"):
+        club.channel = club.guild.create_text_channel(banned_when.replace(" ", "-"))
+        table = await together(club, TWO_WIN, club.bob, club.cy)
+        if banned_when == "mid-hand":
+            await club.manage("ban", member=club.cy)
+        for player in (club.bob, club.cy):
+            await club.press(player, table, "Stand")
+        if banned_when == "out of memory":
+            await club.restart()
+        if banned_when != "mid-hand":
+            await club.manage("ban", member=club.cy)
+        club.cards.next(WIN)
+        await club.press(club.bob, table, "Again")
+        assert "Stand" in offered(club, table), banned_when
+        await club.press(club.bob, table, "Stand")
+        await club.manage("unban", member=club.cy)
