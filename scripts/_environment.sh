@@ -6,6 +6,13 @@ venv=$root/.venv
 # Empty during an install. After it: where the checkout was, what it asked for, and the extras.
 stamp=$venv/cutcard-installed
 
+# Git Bash runs Windows's Python, whose environments are laid out differently.
+hand_over_on_windows() {
+    case $(uname) in
+        MINGW* | MSYS*) exec "$@" ;;
+    esac
+}
+
 fail() {
     echo "cutcard: $*" >&2
     exit 1

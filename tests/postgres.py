@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.certificate import make_certificate
+
 
 def binaries():
     """Return the folder of the server's programs. Without one, skip the test; in CI, fail it."""
@@ -71,16 +73,13 @@ class Postgres:
 
     def offer_tls(self):
         """Make a certificate for the name `localhost`, restart with it, and return its file."""
-        make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
-        name = "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
-        command = f"{make} {name} -keyout server.key -out server.crt".split()
         data = Path(self._folder, "data")
-        subprocess.run(command, cwd=data, user=self._user, check=True, capture_output=True)
+        certificate, _ = make_certificate(data, self._user)
         with (data / "postgresql.conf").open("a") as settings:
             settings.write("ssl = on\n")
         self.stop()
         self.start()
-        return data / "server.crt"
+        return certificate
 
     def new_database(self):
         self._databases += 1

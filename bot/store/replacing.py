@@ -4,6 +4,7 @@ import gzip
 import os
 import shutil
 import sqlite3
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -122,7 +123,7 @@ def _give_second_name(database: Path, aside: Path, scratch: Path) -> None:
 
 def _give_to_owner(file: Path, database: Path) -> None:
     """After `sudo cutcard restore`, the bot's own user must still be able to open its files."""
-    if os.name == "posix" and os.geteuid() == 0:
+    if sys.platform != "win32" and os.geteuid() == 0:
         owner = (database if database.exists() else database.parent).stat()
         with suppress(OSError):  # not every file system has owners
             os.chown(file, owner.st_uid, owner.st_gid)

@@ -5,6 +5,7 @@ import asyncio
 import gc
 import logging
 import os
+import platform
 import signal
 import sys
 import threading
@@ -40,6 +41,14 @@ HOW_TO_GET_A_TOKEN = (
 REJECTED = (
     "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
     " new one in .env. The client secret and the public key are not the token."
+)
+_MACOS_CERTIFICATES = (
+    "Python for macOS comes without certificates. In Finder, open Applications and then your Python"
+    " folder, and double-click Install Certificates.command. If you have, check the date."
+)
+_CERTIFICATES = (
+    "Check this machine's date, update its certificates (on Linux, the ca-certificates package),"
+    " and see whether an antivirus program or a proxy inspects HTTPS."
 )
 _LOGIN_SECONDS = 30
 _STOP_SECONDS = 3.5
@@ -168,6 +177,10 @@ async def _serve(
 
 
 def unreachable(error: Exception) -> str:
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        why = getattr(error.certificate_error, "verify_message", error.certificate_error)
+        mend = _MACOS_CERTIFICATES if platform.system() == "Darwin" else _CERTIFICATES
+        return f"Discord's certificate cannot be checked ({why}). {mend}"
     why = str(error) or "no answer"
     if isinstance(error, discord.HTTPException):
         why = f"HTTP status {error.status}"
