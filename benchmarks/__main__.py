@@ -1,6 +1,6 @@
 """The real bot against the loopback Discord, with durable commits, beside an empty bot.
 
-    python -m benchmarks [presses] [crowd] [history] [memory] [reports]
+    python -m benchmarks [presses] [crowd] [history] [memory] [reports] [imports]
 
 With no name, all run, in about fifteen minutes. They want two idle cores.
 """
@@ -21,6 +21,7 @@ import pytest
 import uvloop
 
 from benchmarks import history as large
+from benchmarks.imports import time_import
 from benchmarks.reports import bytes_per_round, time_commands
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
 from bot.coach.grading import grade
@@ -46,12 +47,7 @@ def compare(what: str, names: list[str], runs: list[list[Slice]], field: str) ->
 
 async def presses(folder: Path) -> None:
     async with AsyncExitStack() as stack:
-        urls = {"SQLite": f"sqlite:///{folder / 'presses.db'}"}
-        try:
-            server = stack.enter_context(Postgres(binaries(), durable=True))
-            urls["PostgreSQL"] = server.new_database()
-        except pytest.skip.Exception as missing:
-            print(missing)
+        urls = _both_databases(stack, folder)
         rigs = [await stack.enter_async_context(cutcard(folder, url)) for url in urls.values()]
         for rig in rigs:
             await rig.open_tables(BUSY)
@@ -159,12 +155,28 @@ async def reports(folder: Path) -> None:
     await time_commands(folder / "reports.db", 100_000, _now())
 
 
+async def imports(folder: Path) -> None:
+    async with AsyncExitStack() as stack:
+        for name, url in _both_databases(stack, folder).items():
+            async with cutcard(folder, url) as rig:
+                await time_import(name, rig)
+
+
+def _both_databases(stack: AsyncExitStack, folder: Path) -> dict[str, str]:
+    urls = {"SQLite": f"sqlite:///{folder / 'casino.db'}"}
+    try:
+        urls["PostgreSQL"] = stack.enter_context(Postgres(binaries(), durable=True)).new_database()
+    except pytest.skip.Exception as missing:
+        print(missing)
+    return urls
+
+
 def _now() -> int:
     return time.time_ns() // 10**6
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (presses, crowd, history, memory, reports)}
+    parts = {part.__name__: part for part in (presses, crowd, history, memory, reports, imports)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     chosen = parser.parse_args().parts or list(parts)

@@ -24,6 +24,7 @@ from bot.store.faults import Fault
 from bot.ui.channels import is_deleted
 from bot.ui.delivery.table_messages import TableMessages
 from bot.ui.images.card_emojis import CardEmojis
+from cogs.admin_import import AdminImport
 from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
 from cogs.admin_setup import AdminSetup
@@ -131,6 +132,7 @@ class Cutcard(commands.AutoShardedBot):
             managers,
             AdminSetup(*parts),
             AdminStatus(*parts),
+            AdminImport(*parts),
             AdminSettings(*parts),
             AdminMembers(*parts),
         )

@@ -9,8 +9,9 @@ from tests.simulated import private, text
 
 PLAYERS = (
     "play table leave rules help balance daily give leaderboard stats history verify break mydata"
+    " train puzzle"
 )
-MANAGERS = "setup status rules settings grant take ledger ban unban close reset"
+MANAGERS = "setup status import rules settings grant take ledger ban unban close reset"
 
 
 @pytest.fixture(autouse=True)

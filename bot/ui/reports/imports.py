@@ -7,7 +7,7 @@ import discord
 from bot.casino.parsing.balances import Reading, Skip
 from bot.engine.chips import MAX_BALANCE, chips
 from bot.store.imports import Balance, Import, State
-from bot.ui.text import currency, named, plain
+from bot.ui.text import currency, named
 from bot.ui.theme import FELT, LOST
 from bot.words import Language, Message, Text, joined, msg, plural
 
@@ -64,8 +64,8 @@ def _found(reading: Reading, unit: str) -> list[Text]:
     lines: list[Text] = [msg("**{amount}** {unit} in all. The largest:", **total)]
     if reading.column:
         lines[0] = msg(
-            "**{amount}** {unit} in all, from the column “{column}”. The largest:",
-            column=plain(reading.column[:40]),
+            "**{amount}** {unit} in all, from the column {column}. The largest:",
+            column="`" + " ".join(reading.column[:40].replace("`", " ").split()) + "`",
             **total,
         )
     lines += [joined(["-", _who(one), "·", chips(one.amount)]) for one in reading.richest]

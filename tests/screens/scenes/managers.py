@@ -1,6 +1,7 @@
 """The managers' commands."""
 
 from tests.cogs.panel import setup as open_setup
+from tests.cogs.panel import upload
 from tests.cogs.rounds import DAY, LOSS, WIN, finish
 
 
@@ -60,3 +61,12 @@ async def ledger(club):
     await club.play(club.bob, "800", WIN)
     yield await club.manage("take", member=club.bob, amount="all")
     yield await club.manage("ledger", member=club.bob)
+
+
+async def importing(club):
+    rows = f"{club.bob.id},12500,Bob\n{club.cy.id},7.5,\n1.23457E+17,40,\n{club.ann.id},-3,\n"
+    preview = await upload(club, f"user_id,total,name\n{rows}")
+    yield preview.message
+    await preview.press("Import")
+    yield preview.message
+    yield (await upload(club, "id,chips\n" + "198736292039753000,5\n" * 9)).message
