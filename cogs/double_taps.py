@@ -3,7 +3,8 @@
 A second tap that comes before the table is redrawn carries the old id, and is stale. One that comes
 just after lands on whichever button has taken the place. The layout makes that harmless where it
 can. This catches the rest: the same move on the next split hand, a move after the insurance
-question, Again after an instant blackjack, and buttons that shift as the message changes height.
+question, Again after an instant blackjack, Hint after Again, and buttons that shift as the message
+changes height.
 """
 
 import re
@@ -16,7 +17,9 @@ from bot.ui.buttons import read_id
 
 _GAP_MS = range(100, 850)  # from tap to tap; a new picture cannot be under a finger any sooner
 _MOST_KEPT = 2000
-_COSTLY = {*Move, "again", "join", "leave", "take-back", "bet"}
+# Join would only answer "you have a seat". A hint takes its decision off the player's record.
+_NEVER_MEANT = {Move.SURRENDER, "join", "hint"}  # so soon after any other press
+_COSTLY = {*Move, *_NEVER_MEANT, "again", "leave", "take-back", "bet"}
 # After these, the layout cannot keep a costly button from taking the place.
 _UNSAFE_AFTER = {Move.INSURE, Move.DECLINE, Move.SURRENDER, "join", "leave", "take-back"}
 _SAFE_LINE = 40  # characters that never wrap on a phone
@@ -35,8 +38,7 @@ class DoubleTaps:
         at, picture = press.id >> 22, (embeds[0].description or "") if embeds else ""
         if first and at - first[0] in _GAP_MS and action in _COSTLY:
             _, first_action, first_picture = first
-            # Join is harmless, but its "you have a seat" would only puzzle.
-            if first_action in _UNSAFE_AFTER or action in (first_action, Move.SURRENDER, "join"):
+            if first_action in _UNSAFE_AFTER or action in (first_action, *_NEVER_MEANT):
                 return True
             if _may_have_shifted(first_picture, picture):
                 return True

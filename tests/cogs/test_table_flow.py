@@ -103,7 +103,7 @@ async def test_among_friends_a_hint_replaces_the_last_and_goes_with_the_move(clu
 async def test_a_slow_friend_gets_one_ping_is_not_waited_for_again_and_is_told_once(club, pace):
     await club.manage("rules", pace=pace)
     table = await together(club, TWO_WIN, club.ann, club.bob)
-    assert "45 seconds a move" in club.shows(table)
+    assert "45-second turn" in club.shows(table)
     await club.press(club.ann, table, "Stand")
     await club.env.advance_time(40)
     _, ping = club.channel.history()
@@ -245,13 +245,14 @@ async def test_moments_are_for_wins_and_a_new_shoe(club):
         ("TS TH 6D 8C", "", "Surrender", "Again"),
         (WIN, "Hint", "Stand", "Again"),  # the hint goes, so the buttons move up
         (WIN, "Stand", "Again", "Again"),  # an instant blackjack
+        (NATURAL, "", "Again", "Hint"),  # which lies under Again's right half
     ],
 )
 async def test_a_second_tap_does_nothing_and_the_next_press_counts(
     club, cards, before, first, second
 ):
     table = await club.play(club.ann, cards=cards)
-    club.cards.next(NATURAL)
+    club.cards.next(WIN if second == "Hint" else NATURAL)
     for label in filter(None, (before, first)):
         await club.env.advance_time(2)
         await club.press(club.ann, table, label)

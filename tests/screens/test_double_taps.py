@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from bot.cli.demo.extras import STYLE
-from bot.engine.events import BetPlaced, Left, Moved
+from bot.engine.events import BetPlaced, Hinted, Left, Moved
 from bot.store import event_log
 from tests.browser import chromium
 from tests.cogs.rounds import NATURAL, finish
@@ -25,11 +25,11 @@ IS_BUTTON = "([x, y]) => !!document.elementFromPoint(x, y)?.closest('.component-
 
 
 async def acts(club):
-    """Count the moves, bets and departures in the table's log."""
+    """Count the moves, hints, bets and departures in the table's log."""
     (live,) = club.bot.casino.tables.in_memory(club.guild.id)
     where = club.channel.id, 1, 1, live.state.version
     lines = await club.database.read(lambda tx: event_log.read_all(tx, *where))
-    return sum(isinstance(line.event, Moved | BetPlaced | Left) for line in lines)
+    return sum(isinstance(line.event, Moved | Hinted | BetPlaced | Left) for line in lines)
 
 
 @asynccontextmanager

@@ -36,8 +36,8 @@ def clock_line(table: Table, is_alone: bool) -> Message | None:
         return None
     if table.live:
         line = plural(
-            "{count} second a move · ends {when}",
-            "{count} seconds a move · ends {when}",
+            "{count}-second turn ends {when}",
+            "{count}-second turn ends {when}",
             table.live.rules.turn_seconds,
             when=when,
         )
