@@ -28,15 +28,15 @@ _UNSEEN = re.compile(r"<:\w+:\d+>|[*`\\]")
 
 class DoubleTaps:
     def __init__(self) -> None:
-        self._last: OrderedDict[int, tuple[int, str, str]] = OrderedDict()
+        self._last: OrderedDict[tuple[int, int], tuple[int, str, str]] = OrderedDict()
 
     def is_second(self, press: discord.Interaction) -> bool:
         """Note a press on a table, and say whether it is a second tap that must do nothing."""
-        first = self._last.pop(press.user.id, None)
+        first = self._last.pop(_key(press), None)
         action = read_id(str(press.data and press.data.get("custom_id")))[0].removesuffix("-with")
         embeds = press.message.embeds if press.message else []
         at, picture = press.id >> 22, (embeds[0].description or "") if embeds else ""
-        if first and at - first[0] in _GAP_MS and action in _COSTLY:
+        if first and at - first[0] in _GAP_MS and action in _COSTLY and picture != first[2]:
             _, first_action, first_picture = first
             if first_action in _UNSAFE_AFTER or action in (first_action, *_NEVER_MEANT):
                 return True
@@ -47,16 +47,20 @@ class DoubleTaps:
 
     def is_hasty(self, press: discord.Interaction) -> bool:
         """Note a press on a quiz, and say whether it came too soon to have read a new question."""
-        first = self._last.pop(press.user.id, None)
+        first = self._last.pop(_key(press), None)
         if first and (press.id >> 22) - first[0] in _GAP_MS:
             return True
         self.note(press)
         return False
 
     def note(self, press: discord.Interaction, action: str = "", picture: str = "") -> None:
-        self._last[press.user.id] = press.id >> 22, action, picture
+        self._last[_key(press)] = press.id >> 22, action, picture
         if len(self._last) > _MOST_KEPT:
             self._last.popitem(last=False)
+
+
+def _key(press: discord.Interaction) -> tuple[int, int]:
+    return press.user.id, press.message.id if press.message else 0
 
 
 def _may_have_shifted(before: str, after: str) -> bool:

@@ -263,3 +263,14 @@ async def test_a_second_tap_does_nothing_and_the_next_press_counts(
     await club.env.advance_time(0.12)
     await club.press(club.ann, table, second)
     assert club.shows(table) != after_one
+
+
+async def test_quick_presses_count_where_no_button_can_have_moved(club):
+    shared = await together(club, TWO_WIN, club.ann, club.bob)
+    other = await finish(club, club.cy, "TH 9D KH 8D")
+    await club.press(club.ann, shared, "Hint")  # which leaves the table as it is
+    await club.env.advance_time(0.3)
+    await club.press(club.ann, other, "Join")
+    await club.press(club.ann, shared, "Stand")
+    assert "Ann · next bet" in club.shows(other)
+    assert "Stands" in club.shows(shared)

@@ -155,13 +155,12 @@ async def test_one_users_flood_slows_only_what_is_refused_or_costly(venue):
     assert "a lot of requests" not in await said(other.command(own.channel, "blackjack verify"))
 
 
-async def test_a_burst_of_hints_is_queued_or_refused(venue):
+async def test_a_burst_of_hints_is_given_in_full(venue):
     tables = [await venue.dealt() for _ in range(6)]
-    hints = [user.press(table, "Hint") for _ in range(12) for user, table in tables]
-    answers = await asyncio.gather(*map(said, hints))
-    advised = sum("Stand" in text for text in answers)
-    assert advised >= 50
-    assert advised + sum("coach is busy" in text for text in answers) == len(hints)
+    await asyncio.gather(*[user.press(table, "Hint") for _ in range(12) for user, table in tables])
+    for user, table in tables:
+        await venue.shows(table.channel, "Best move: **Hit**")
+        assert not user.ephemeral
 
 
 async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(venue):
