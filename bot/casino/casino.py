@@ -17,6 +17,9 @@ from bot.casino.shown_notes import ShownNotes
 from bot.casino.status import Status
 from bot.casino.table_runner import TableRunner
 from bot.casino.time_outs import TimeOuts
+from bot.casino.tournaments.director import Director
+from bot.casino.tournaments.entrants import Entrants
+from bot.casino.tournaments.organiser import Organiser
 from bot.casino.trainer import Trainer
 from bot.casino.visibility import Show, Visibility
 from bot.engine.fairness import Chance
@@ -46,6 +49,9 @@ class Casino:
         self.puzzle = DailyPuzzle(database, self.coaching.slow, clock)
         self.imports = Imports(database, self.bank, self.servers, clock, shards)
         self.status = Status(database, self.tables, clock)
+        self.director = Director(database, self.tables, self.bank, clock, shards)
+        self.organiser = Organiser(self.bank, self.servers, self.director, clock)
+        self.entrants = Entrants(database, self.tables, self.bank, self.director, clock)
         self._is_open = False
         database.on_reconnect = self._start_over
 
@@ -54,6 +60,7 @@ class Casino:
         self._is_open = True
         self.clock.start(self._deadlines.recover())
         self.clock.start(self.imports.resume())
+        self.clock.start(self.director.recover())
         self.coaching.watch_for_quiet()
 
     async def close(self) -> None:
@@ -65,6 +72,8 @@ class Casino:
     def stepped(self, live: LiveTable) -> None:
         self._deadlines.set_timer(live)
         self.loaded(live)
+        if live.address.in_tournament:
+            self.entrants.follow(live)
         self.coaching.watch_for_quiet()
 
     def loaded(self, live: LiveTable) -> None:

@@ -14,6 +14,7 @@ from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged, step_row
 from bot.store.movements import movements_of
 from bot.store.tables import Address
+from bot.store.tournaments import schedule
 from bot.store.wallets import Wallets
 
 _AT_ONCE = 50
@@ -27,6 +28,7 @@ async def erase_everyone(
     It stops early once `go_on` says no. After that or a kill, another call finishes the work.
     """
     await database.write(partial(memberships.drop_imports, guild=guild))
+    await database.write(partial(schedule.cancel, guild=guild))
     newest = await database.read(partial(memberships.newest_player, guild=guild))
     if newest is None:
         return None

@@ -93,8 +93,9 @@ class TableRunner:
         return [live for _, live in sorted(room.tables.items()) if live.loaded]
 
     def in_memory(self, guild: int) -> list[LiveTable]:
+        """Return a server's tables, but not a tournament's: no wallet has a stake at those."""
         rooms = [room for room in self.rooms.values() if room.guild == guild]
-        return [live for room in rooms for live in room.tables.values()]
+        return [t for room in rooms for t in room.tables.values() if not t.address.in_tournament]
 
     async def in_use(self, guild: int) -> list[LiveTable]:
         """Return every table of a server that may have a seat taken, or a bet on its way."""

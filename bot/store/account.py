@@ -50,6 +50,8 @@ class Account:
     banned: int
     has_wallet: int  # 0 for a manager, say, who has never held chips. They are on no leaderboard.
     puzzle_day: int  # of the latest daily puzzle that they began
+    entered: int  # the latest tournament that they entered
+    owner: int  # 0, unless this is a tournament stack: then the number of the person who plays it
 
     def is_barred(self, now: int) -> bool:
         return bool(self.banned) or self.break_until > now
@@ -77,6 +79,9 @@ class Account:
 
     def count_round(self, net: int, natural: bool) -> None:
         self.played += 1
+        if self.owner:  # a tournament's rounds are on no leaderboard, and are not graded
+            self.graded = self.played
+            return
         self.rounds += 1
         self.profit = (self.profit or 0) + net
         self.week_profit = (self.week_profit or 0) + net

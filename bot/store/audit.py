@@ -12,6 +12,7 @@ from bot.store import event_log, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
 from bot.store.movements import Movement, Reason, movements_of
+from bot.store.tournaments import audit as tournaments_audit
 
 _PAGE = 20_000
 
@@ -62,6 +63,7 @@ async def audit(tx: Transaction, progress: Callable[[int], object] = int) -> Rep
             problems += [f"channel {channel}, table {number}: {problem}" for problem in found]
     for channel, number in sorted(totals.escrow.keys() - {(row[1], row[2]) for row in rows}):
         problems.append(f"channel {channel}, table {number}: it is in the ledger but has no log")
+    problems += await tournaments_audit.problems(tx)
     restores = tuple(sorted(totals.restores.items()))
     return Report(problems, len(rows), await count_events(tx), totals.entries, restores)
 

@@ -15,6 +15,7 @@ from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
 from bot.store.passed_over import PassedOver
 from bot.store.tables import Player
+from bot.store.tournaments import entries
 from bot.store.wallets import Wallets
 from bot.words import msg
 
@@ -94,7 +95,7 @@ class Committer:
 async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[Saved]:
     """Save each step that its players can pay for. One that is refused drops out alone."""
     seen = await interactions.seen(tx, [step.interaction for step in steps if step.interaction])
-    versions = await _versions(tx, {step.after.channel for step in steps})
+    versions = await _versions(tx, {(step.after.channel, step.after.number) for step in steps})
     wallets = Wallets(tx, now)
     choosers = {step.passed_over.move.player for step in steps if step.passed_over}
     await wallets.load({m.player for step in steps for m in step.movements} | choosers)
@@ -112,7 +113,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
                 raise Unavailable(
                     msg("The table had moved on, so that did nothing. Try again."), cause
                 )
-            _check_stake(step, wallets, now)
+            await _check_stake(tx, step, wallets, now)
         except (Refusal, Unavailable) as reason:
             outcomes.append(reason)
             continue
@@ -145,22 +146,27 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     return outcomes
 
 
-async def _versions(tx: Transaction, channels: set[int]) -> dict[tuple[int, int], int]:
+async def _versions(tx: Transaction, keys: set[tuple[int, int]]) -> dict[tuple[int, int], int]:
+    # By number too, because a tournament has thousands of tables under one `channel`.
+    channels, numbers = {key[0] for key in keys}, {key[1] for key in keys}
     rows = await tx.run(
         "SELECT channel, table_no, version FROM tables"
-        f" WHERE channel IN ({marks(channels)}) {tx.FOR_UPDATE}",
+        f" WHERE channel IN ({marks(channels)}) AND table_no IN ({marks(numbers)}) {tx.FOR_UPDATE}",
         *channels,
+        *numbers,
     )
     return {(channel, number): version for channel, number, version in rows}
 
 
-def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
+async def _check_stake(tx: Transaction, step: Step, wallets: Wallets, now: int) -> None:
     """Check a step's stake. It has at most one, after the refund of any bet that it replaces."""
     stake = next((movement for movement in step.movements if movement.wallet < 0), None)
     if not stake:
         return
     account = wallets.accounts[stake.player]
-    if stake.reason is Reason.BET:
+    if stake.reason is Reason.BET and account.owner:
+        await entries.check_bet(tx, step.after.channel, account, now)
+    elif stake.reason is Reason.BET:
         account.check_welcome(now)
         if (excess := account.balance + account.staked - MAX_BALANCE) > 0:
             raise Refusal(
@@ -192,7 +198,7 @@ def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> R
     account.count_round(net, box.hands[0].is_natural)
     where = table.channel, table.number, paid.round
     spare = account.balance - paid.wallet
-    return account.id, account.played, now, *where, box.bet.main, net, spare, account.profit
+    return account.id, account.played, now, *where, box.bet.main, net, spare, account.profit or 0
 
 
 async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:

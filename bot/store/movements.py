@@ -30,6 +30,8 @@ class Reason(StrEnum):
     SETTLE = "settle"
     RELEASE = "release"
     RESTORE = "restore"
+    STACK = "stack"
+    PRIZE = "prize"
 
 
 class Movement(NamedTuple):

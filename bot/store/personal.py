@@ -8,9 +8,9 @@ from typing import Any
 from bot.store import schema
 from bot.store.database import Transaction
 
-# Other players' rounds must still verify and the ledger must still balance, so these rows stay,
-# under a number that no longer leads to anyone.
-_KEPT_AT_ERASURE = {"ledger", "results"}
+# Other players' rounds must still verify, and the ledger and the places in tournaments must still
+# add up. So these rows stay, under a number that no longer leads to anyone.
+_KEPT_AT_ERASURE = {"ledger", "results", "entries"}
 # `/blackjack mydata` writes these in a shape of its own.
 _DOWNLOADED_APART = {"ledger", "results", "mistakes"}
 # A file that awaits import names people by their Discord id, as most have no number yet.

@@ -16,6 +16,7 @@ from bot.store.event_log import Damaged
 from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
 from bot.store.movements import Movement, Reason
+from bot.store.tournaments.entries import FIRST_TABLE
 from bot.store.wallets import Wallets
 from bot.words import Message, msg
 
@@ -31,13 +32,14 @@ class Player(NamedTuple):
     is_barred: bool = False
     paid: Paid | None = None
     advice: Message | None = None  # how to get chips, for one who is out of them
+    played: int = 0  # rounds
 
     @staticmethod
     def of(
         account: Account, now: int, paid: Paid | None = None, advice: Message | None = None
     ) -> "Player":
-        is_barred = account.is_barred(now)
-        return Player(account.user_id, account.name, account.balance, is_barred, paid, advice)
+        who = account.user_id, account.name
+        return Player(*who, account.balance, account.is_barred(now), paid, advice, account.played)
 
 
 class Stored(NamedTuple):
@@ -51,6 +53,11 @@ class Address(NamedTuple):
     guild: int
     channel: int
     number: int
+
+    @property
+    def in_tournament(self) -> bool:
+        """Say whether it is an entrant's table. Its `channel` is then the tournament's id."""
+        return self.number >= FIRST_TABLE
 
 
 async def numbers(tx: Transaction, channel: int) -> list[int]:

@@ -18,7 +18,7 @@ _SELECT = (
     " (SELECT season FROM servers s WHERE s.guild = players.guild),"
     " (SELECT season_chips FROM servers s WHERE s.guild = players.guild) FROM players"
 )
-_OUTLASTING = "season, daily_day, rescue_after, break_until, banned, puzzle_day"
+_OUTLASTING = "season, daily_day, rescue_after, break_until, banned, puzzle_day, entered"
 
 
 class Wallets:
@@ -55,7 +55,7 @@ class Wallets:
             kept = await self._outlasting(guild, user, _OUTLASTING)
             await self._tx.insert(
                 f"players (guild, user_id, has_wallet, {_OUTLASTING})",
-                [(guild, user, 0, *(kept or (0, 0, 0, 0, 0, 0)))],
+                [(guild, user, 0, *(kept or [0 for _ in _OUTLASTING.split(", ")]))],
             )
             (account,) = await self._select("guild = ? AND user_id = ?", guild, user)
         account.name = name
@@ -146,14 +146,14 @@ class Wallets:
             # An earlier erasure's row stays until a wallet is opened again.
             "ON CONFLICT (digest) DO UPDATE"
             " SET break_until = excluded.break_until, banned = excluded.banned,"
-            " puzzle_day = excluded.puzzle_day",
+            " puzzle_day = excluded.puzzle_day, entered = excluded.entered",
         )
         await personal.erase(self._tx, account.id)
         self.mint(account, Reason.ERASE, -account.balance)
         account.clear_record()
         account.user_id = account.name = None
         account.daily_day = account.rescue_after = account.break_until = account.banned = 0
-        account.puzzle_day = 0
+        account.puzzle_day = account.entered = 0
 
     async def drop_trace(self, guild: int, user: int) -> None:
         """Forget even what outlasts a person's erasure."""

@@ -7,6 +7,9 @@ from bot.engine.chips import CHIP
 from bot.engine.hands import Move
 from bot.store import copying, memberships, results, servers, tables
 from bot.store.connect import connect
+from bot.store.tournaments import entries, schedule
+from bot.store.tournaments.schedule import Tournament
+from bot.store.wallets import Wallets
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
 
@@ -34,6 +37,11 @@ async def source(tmp_path):
                 columns = layout.tables[table]
                 row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]
                 await tx.insert(f"{table} ({', '.join(columns)})", [row])
+            weekend = Tournament(0, GUILD, CHANNEL, 0, 0, 1, 20, 1000 * CHIP, pit.rules)
+            wallets = Wallets(tx, pit.now)
+            person = await wallets.peek(ann)
+            await entries.enter(tx, wallets, await schedule.create(tx, weekend), person)
+            await wallets.save()
             regrade = ann, GUILD, 0, 0, "{}"
             await tx.insert("regrades (player, guild, season, graded, totals)", [regrade])
 
@@ -69,7 +77,7 @@ async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, 
         await pit.finish()
         assert (await pit.account(1)).balance == 1020 * CHIP
         back = await pit.change(2)
-        assert (back.id, back.balance) == (3, 0)  # a new number, and the erasure still counts
+        assert (back.id, back.balance) == (4, 0)  # a new number, and the erasure still counts
         await pit.database.write(lambda tx: servers.record_action(tx, GUILD, 0, 1, "ban", 3, {}))
         assert await pit.problems() == []
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.casino.parsing.numerals import NUMBER, readings, simplify
 from bot.engine.refusal import Refusal
-from bot.words import joined, msg
+from bot.words import Message, joined, msg
 
 MAX_LENGTH = 60
 
@@ -36,10 +36,11 @@ _TERM = re.compile(
 )
 # Translators: players must type the units in English.
 _EXAMPLES = msg("Try 12h, 3 days, 1 week or 2 months.")
+_BREAK_LIMITS = msg("A break lasts from one minute to five years.")
 
 
-def parse_duration(text: str) -> int:
-    """Return seconds, from one minute to five years. A month is 30 days and a year 365.
+def parse_duration(text: str, most: int = 5 * _YEAR, limits: Message = _BREAK_LIMITS) -> int:
+    """Return seconds, from one minute to `most`. A month is 30 days and a year 365.
 
     >>> parse_duration("1h 30m")
     5400
@@ -55,8 +56,8 @@ def parse_duration(text: str) -> int:
         unit = _unit(term["unit"], previous=unit)
         seconds += _count(term["count"]) * unit
         rest = rest[term.end() :]
-    if not _MINUTE <= seconds <= 5 * _YEAR:
-        raise Refusal(msg("A break lasts from one minute to five years."))
+    if not _MINUTE <= seconds <= most:
+        raise Refusal(limits)
     return round(seconds)
 
 

@@ -26,6 +26,9 @@ _TITLES = {
     "unban": msg_in("a manager's action", "Lifted a ban"),
     "close": msg_in("a manager's action", "Closed tables"),
     "import": msg_in("a manager's action", "Imported balances"),
+    "tournament": msg_in("a manager's action", "Set up a tournament"),
+    "tournament-end": msg_in("a manager's action", "Ended a tournament early"),
+    "tournament-cancel": msg_in("a manager's action", "Cancelled a tournament"),
     "reset": msg_in("a manager's action", "Reset the economy"),
 }
 
@@ -77,6 +80,8 @@ def _what(action: Action, unit: str) -> Text | None:
                 numbers=listed(map(str, tables)),
                 channel=f"<#{channel}>",
             )
+        case _, {"tournament": number, "channel": channel}:
+            return msg("Tournament {number} in {channel}", number=number, channel=f"<#{channel}>")
         case _, {"text": text}:  # an old record that could not be read as facts
             return plain(text)
     return None

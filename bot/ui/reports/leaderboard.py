@@ -77,8 +77,13 @@ def leaderboard_view(found: Standings, page: Page, user: int, say: Language) -> 
     return view(buttons)
 
 
+def rank_mark(rank: int, with_medal: bool = True) -> Text:
+    medal = _MEDALS.get(rank) if with_medal else None
+    return medal or joined(["`#", figure(rank), "`"], "")
+
+
 def _row(standing: Standing, page: Page) -> Message:
-    rank = _MEDALS.get(standing.rank) or joined(["`#", figure(standing.rank), "`"], "")
+    rank = rank_mark(standing.rank)
     name = named(standing.name) if standing.name else f"<@{standing.user}>"
     return joined([joined([rank, name]), _value(standing, page)], " · ")
 

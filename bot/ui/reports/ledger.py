@@ -32,6 +32,8 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.REFUND: msg_in("ledger", "bet refunded"),
         Reason.SETTLE: msg_in("ledger", "round settled"),
         Reason.RELEASE: msg_in("ledger", "stake released by the host"),
+        Reason.STACK: msg_in("ledger", "tournament stack"),
+        Reason.PRIZE: msg_in("ledger", "tournament prize"),
         Reason.RESTORE: msg_in("ledger", "stake refunded when a backup was restored"),
     }
     return texts[reason]

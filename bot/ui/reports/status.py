@@ -23,6 +23,7 @@ _SOURCES: dict[str, Message] = {
     Reason.IMPORT: msg_in("source of chips", "Imports"),
     Reason.GRANT: msg_in("source of chips", "Granted"),
     Reason.TAKE: msg_in("source of chips", "Taken"),
+    Reason.PRIZE: msg_in("source of chips", "Tournament prizes"),
     Reason.RESET: msg_in("source of chips", "Resets"),
 }
 

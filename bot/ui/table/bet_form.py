@@ -11,6 +11,7 @@ from bot.casino.request import Request
 from bot.casino.seating import Offer
 from bot.engine.chips import CHIP, chips
 from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
+from bot.engine.rules import Rules
 from bot.ui import forms
 from bot.words import Language, Text, figure, msg
 
@@ -49,12 +50,7 @@ def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) ->
             name, say(label), say(description), default, None, name == "main", longest
         )
 
-    how_much = msg(
-        "From {least} to {most}. You can type 100, 2.5k, half or all.",
-        least=figure(rules.min_bet),
-        most=figure(rules.max_bet),
-    )
-    fields = [field("main", MAIN_BET, how_much)]
+    fields = [field("main", MAIN_BET, how_much(rules))]
     if rules.side_bets:
         pair = msg("Side bet. Pays 6:1 to 25:1 if your first two cards are a pair.")
         poker = msg("Side bet. Pays 5:1 to 100:1 if yours and the dealer's make a poker hand.")
@@ -66,6 +62,14 @@ def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) ->
     if offer.is_waiting:
         title = msg("Change bet · balance {balance}", balance=chips(offer.balance))
     return forms.form(say(title), "stake", table, fields=fields)
+
+
+def how_much(rules: Rules) -> Text:
+    return msg(
+        "From {least} to {most}. You can type 100, 2.5k, half or all.",
+        least=figure(rules.min_bet),
+        most=figure(rules.max_bet),
+    )
 
 
 def read_form(data: Any) -> TypedBet:

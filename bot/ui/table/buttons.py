@@ -19,7 +19,7 @@ from bot.engine.payout import is_even_money
 from bot.engine.round import Box, Phase, Round, legal_moves
 from bot.ui.buttons import Button, button, view
 from bot.ui.table.embed import lone_box, shown_round
-from bot.words import Language, msg_in
+from bot.words import Language, Text, msg_in
 
 BET = msg_in("button", "Bet")
 _JOIN, _LEAVE = msg_in("button", "Join"), msg_in("button", "Leave")
@@ -52,7 +52,10 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
     return view([review, join, again, leave, bet])
 
 
-def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Button]:
+def move_buttons(
+    live: LiveTable, round_: Round, at: At, say: Language, prefix: str = ""
+) -> list[Button]:
+    """Return the moves' buttons. `prefix` goes before each one's action."""
     lit = {
         move
         for box in round_.awaited
@@ -60,22 +63,23 @@ def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Butt
         if move_cost(box, move) <= live.players[box.player].balance
     }
 
-    def move_button(move: Move, style: ButtonStyle, row: int = 0) -> Button:
-        return button(say(move_name(move)), move, *at, style=style, row=row, enabled=move in lit)
+    def one(move: Move, style: ButtonStyle, row: int = 0, label: Text | None = None) -> Button:
+        name = say(label or move_name(move))
+        return button(name, prefix + move, *at, style=style, row=row, enabled=move in lit)
 
+    if round_.phase is Phase.INSURANCE:
+        is_even = all(is_even_money(box, round_) for box in round_.awaited)
+        label = msg_in("button", "Insurance (Even money)") if is_even else None
+        return [one(Move.INSURE, _PLAIN, label=label), one(Move.DECLINE, ButtonStyle.primary)]
+    buttons = [one(move, style) for move, style in _FIRST_ROW.items()]
+    return [*buttons, one(Move.SURRENDER, _PLAIN, row=1)] if round_.rules.surrender else buttons
+
+
+def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Button]:
     buttons = [button(say(_JOIN), "join", *at, row=1)]
     if round_.rules.hints:
         buttons.append(button(say(msg_in("button", "Hint")), "hint", *at, row=1))
-    if round_.phase is Phase.INSURANCE:
-        label = move_name(Move.INSURE)
-        if all(is_even_money(box, round_) for box in round_.awaited):
-            label = msg_in("button", "Insurance (Even money)")
-        buttons.append(button(say(label), Move.INSURE, *at, enabled=Move.INSURE in lit))
-        buttons.append(move_button(Move.DECLINE, ButtonStyle.primary))
-    else:
-        buttons += [move_button(move, style) for move, style in _FIRST_ROW.items()]
-        if round_.rules.surrender:
-            buttons.append(move_button(Move.SURRENDER, _PLAIN, row=1))
+    buttons += move_buttons(live, round_, at, say)
     if live.state.bets:  # to change a bet on the next round, or take it back
         buttons.append(button(say(BET), "bet", *at, row=2))
         buttons.append(button(say(_LEAVE), "take-back", *at, row=2))

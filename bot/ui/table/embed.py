@@ -54,15 +54,13 @@ def table_embed(
     table, round_, alone = live.state, shown_round(live.state), lone_box(live.state)
     names = {number: short_name(player.name) for number, player in live.players.items()}
     title = joined([msg("Table {table}", table=table.number), alone and names[alone.player]], DOT)
-    embed = discord.Embed(
-        title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=_colour(round_)
-    )
-    embed.set_footer(text=say(_footer(table, round_)))
+    embed = discord.Embed(title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=colour(round_))
+    embed.set_footer(text=say(footer(table, round_)))
     above, below = _recap(live.unseen, names) if round_ else None, _last_lines(live, names)
     if not round_:
         embed.description = say(joined([_restored(table, names), below], "\n"))
         return embed
-    for style in _styles(round_, emojis, bool(alone)):
+    for style in styles(round_, emojis, bool(alone)):
         dealer = joined([above, hands.dealer_line(round_, style)], "\n")
         boxes = [
             _lone_seat(live, round_, box, style, hint)
@@ -81,7 +79,7 @@ def table_embed(
     return embed
 
 
-def _styles(round_: Round, emojis: CardEmojis, is_alone: bool) -> Iterator[Style]:
+def styles(round_: Round, emojis: CardEmojis, is_alone: bool) -> Iterator[Style]:
     held = [hand.cards for box in round_.boxes for hand in box.hands]
     write = emojis.pictures if emojis.ready else text_cards
     if is_alone and emojis.ready and len(held) == 1:
@@ -193,14 +191,14 @@ def _has_new_shoe(round_: Round) -> bool:
     return is_fresh and round_.number > 1 and rules.penetration > 0
 
 
-def _colour(round_: Round | None) -> int:
+def colour(round_: Round | None) -> int:
     if not round_ or round_.phase is not Phase.ENDED:
         return FELT
     best = max([box.net for box in round_.boxes])
     return WON if best > 0 else LOST if best < 0 else EVEN
 
 
-def _footer(table: Table, round_: Round | None) -> Message:
+def footer(table: Table, round_: Round | None) -> Message:
     rules = table.live.rules if table.live else table.rules
     shoe = table.live.shoe if table.live else next_shoe(table.round, rules)
     left = plural("{count} card left", "{count} cards left", shoe.size)

@@ -1,0 +1,211 @@
+"""Keeping each tournament's announcement current, and bringing it to its end.
+
+Each visit reads the tournament from the database and does whatever is due. A step is either one
+transaction or safe to repeat, so after a kill or a fault the next visit simply carries on.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from bot.casino.bank import Bank
+from bot.casino.clock import Clock, Timer
+from bot.casino.shards import Shards
+from bot.casino.table_runner import TableRunner
+from bot.casino.tournaments.ranking import Ranking
+from bot.engine import commands
+from bot.engine.refusal import Refusal
+from bot.store.database import Database, Transaction, Unavailable
+from bot.store.event_log import Damaged
+from bot.store.faults import FaultLog
+from bot.store.tournaments import entries, places, schedule
+from bot.store.tournaments.places import Entrant
+from bot.store.tournaments.schedule import State, Tournament
+
+SHOWN_PLACES = 10
+_EDIT_MS = 5_000  # the least between two edits for a change of standings
+_LOOK_MS = 60_000  # between looks for what no press reports, such as a ban; and between retries
+_GRACE_MS = 60_000  # for the hands in play at the end
+
+
+class Standings(NamedTuple):
+    tournament: Tournament
+    entrants: list[Entrant]
+    following: Tournament | None = None  # the server's open tournament, once this one is over
+
+
+class Announcer(Protocol):
+    """What the director needs of Discord. Each may be asked again after a kill."""
+
+    async def announce(self, standings: Standings) -> int | None:
+        """Post or edit the announcement, and return its id. None: try again later."""
+
+    async def pass_role(
+        self, tournament: Tournament, winners: Sequence[int], holders: Sequence[int]
+    ) -> bool:
+        """Give these users the role, and take it from the others. Say if all of that worked."""
+
+    async def conclude(self, standings: Standings) -> bool:
+        """Say once how a tournament ended. False: try again later."""
+
+
+class _Watch:
+    """What is remembered of one tournament between visits."""
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.timer: Timer | None = None
+        self.due = 0
+        self.shown: object = None  # what the announcement was last drawn from
+        self.edit_after = 0
+
+
+class Director:
+    def __init__(
+        self, database: Database, tables: TableRunner, bank: Bank, clock: Clock, shards: Shards
+    ) -> None:
+        self._database = database
+        self._tables = tables
+        self._bank = bank
+        self._clock = clock
+        self._shards = shards
+        self._watches: dict[int, _Watch] = {}
+        self._faults = FaultLog()
+        self._opened_at = 0
+        self.rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
+        self.announcer: Announcer | None = None  # the Discord client sets it
+
+    async def recover(self) -> None:
+        """Take up every unfinished tournament, after a start."""
+        self._opened_at = self._clock.now()
+        try:
+            found = await self._database.read(schedule.unfinished)
+        except Unavailable:
+            self._clock.later(_EDIT_MS / 1000, self.recover)
+            return
+        for tournament in found:
+            if self._shards.serves(tournament.guild):
+                self.attend(tournament)
+
+    def attend(self, tournament: Tournament) -> None:
+        self._clock.start(self._visit(tournament.guild, tournament.id))
+
+    def changed(self, guild: int, number: int) -> None:
+        """Have the standings shown again in a few seconds."""
+        self._visit_in(guild, number, _EDIT_MS)
+
+    def _visit_in(self, guild: int, number: int, wait_ms: int) -> None:
+        watch, due = self._watch(number), self._clock.elapsed() + wait_ms
+        if watch.timer and watch.due <= due:
+            return
+        if watch.timer:
+            watch.timer.cancel()
+        visit = partial(self._visit, guild, number)
+        watch.timer, watch.due = self._clock.later(max(wait_ms, 1) / 1000, visit), due
+
+    def _watch(self, number: int) -> _Watch:
+        return self._watches.get(number) or self._watches.setdefault(number, _Watch())
+
+    async def _visit(self, guild: int, number: int) -> None:
+        watch, what = self._watch(number), f"Running tournament {number}"
+        async with watch.lock:
+            if watch.timer:
+                watch.timer.cancel()
+            watch.timer = None
+            try:
+                wait_ms = await self._advance(guild, number, watch)
+                self._faults.worked(what)
+            except Unavailable:  # which the database has logged
+                wait_ms = _EDIT_MS
+            except Exception as error:
+                self._faults.failed(what, error, with_trace=True)
+                wait_ms = _LOOK_MS
+            if wait_ms is None:
+                self._watches.pop(number, None)
+            else:
+                self._visit_in(guild, number, wait_ms)
+
+    async def _advance(self, guild: int, number: int, watch: _Watch) -> int | None:
+        """Do what is due. Return how long until the next visit, or None if all is done."""
+        read = partial(read_standings, guild=guild, number=number)
+        standings, now = await self._database.read(read), self._clock.now()
+        if not standings or standings.tournament.state is not State.OPEN:
+            self.rankings.pop(number, None)
+            return await self._conclude(standings) if standings else None
+        tournament = standings.tournament
+        self.rankings[number] = Ranking(tournament, standings.entrants)
+        if now < tournament.announce_at:
+            return tournament.announce_at - now
+        if now < tournament.ends_at:
+            await self._announce(standings, watch)
+            coming = tournament.starts_at if now < tournament.starts_at else tournament.ends_at
+            return min(coming - self._clock.now(), _LOOK_MS)
+        # Players who could not press while the bot was down get their minute after its start.
+        grace_ms = max(tournament.ends_at, self._opened_at) + _GRACE_MS - now
+        if await self._finish_hands(tournament, by_force=grace_ms <= 0):
+            await self._announce(standings, watch)
+            return min(grace_ms, _EDIT_MS)
+        freeze = partial(places.freeze, guild=guild, number=number, now=now)
+        await self._bank.with_wallets(now, freeze)
+        return await self._advance(guild, number, watch)
+
+    async def _finish_hands(self, tournament: Tournament, by_force: bool) -> bool:
+        """Say whether hands are still in play. By force, they all stand."""
+        # This sees every bet that was taken before the end, and no later one is taken.
+        playing = await self._database.read_latest(lambda tx: entries.in_play(tx, tournament.id))
+        for stack, table in playing if by_force else ():
+            # A refusal means that the hand has just ended. A damaged table's stake counts as is.
+            with suppress(Refusal, Damaged):
+                live = await self._tables.get(tournament.guild, tournament.id, table)
+                await self._tables.apply(live, commands.Leave(stack))
+                self._tables.redraw(live)
+        return bool(playing) and not by_force
+
+    async def _announce(self, standings: Standings, watch: _Watch) -> None:
+        tournament, entrants, _ = standings
+        is_running = tournament.is_running(self._clock.now())
+        drawn_from = is_running, len(entrants), entrants[:SHOWN_PLACES]
+        if (
+            not self.announcer
+            or drawn_from == watch.shown
+            or self._clock.elapsed() < watch.edit_after
+        ):
+            return
+        message = await self.announcer.announce(standings)
+        if not message:
+            watch.edit_after = self._clock.elapsed() + _LOOK_MS
+            return
+        if message != tournament.message:
+            await self._update(tournament, message=message)
+        watch.shown = drawn_from
+
+    async def _conclude(self, standings: Standings) -> int | None:
+        tournament, entrants, following = standings
+        if following and following.id not in self._watches:
+            self.attend(following)
+        if tournament.told or not self.announcer:
+            return None
+        winners = [entrant.user for entrant in entrants if entrant.is_winner and entrant.user]
+        has_role_to_pass = tournament.role and winners and tournament.role_passed is None
+        if has_role_to_pass and tournament.state is State.ENDED:
+            holders = await self._database.read(lambda tx: places.role_holders(tx, tournament))
+            passed = int(await self.announcer.pass_role(tournament, winners, holders))
+            await self._update(tournament, role_passed=passed)
+            standings = standings._replace(tournament=tournament._replace(role_passed=passed))
+        if not await self.announcer.conclude(standings):
+            return _LOOK_MS
+        await self._update(tournament, told=1)
+        return None
+
+    async def _update(self, tournament: Tournament, **values: int) -> None:
+        await self._database.write(lambda tx: schedule.update(tx, tournament.id, **values))
+
+
+async def read_standings(tx: Transaction, guild: int, number: int) -> Standings | None:
+    tournament = await schedule.get(tx, guild, number)
+    if not tournament:
+        return None
+    following = None if tournament.state is State.OPEN else await schedule.current(tx, guild)
+    return Standings(tournament, await places.standings(tx, tournament), following)

@@ -1,0 +1,162 @@
+"""What players do in a tournament: enter it, bet, move, and look at the standings."""
+
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from bot.casino.bank import Bank
+from bot.casino.clock import Clock
+from bot.casino.live_table import LiveTable
+from bot.casino.request import Request
+from bot.casino.table_runner import TableRunner
+from bot.casino.tournaments.director import Director, Standings, read_standings
+from bot.engine import commands
+from bot.engine.bets import Bet
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal, Stale
+from bot.store.account import Account
+from bot.store.database import Database, Transaction
+from bot.store.tables import Player
+from bot.store.tournaments import entries, places, schedule
+from bot.store.tournaments.entries import OVER, Entry
+from bot.store.tournaments.places import Entrant
+from bot.store.tournaments.schedule import Tournament
+from bot.store.wallets import Wallets
+from bot.words import msg
+
+_PAST_SHOWN = 5
+
+
+class Seat(NamedTuple):
+    """An entrant at their own table. `stack` is the number under which they play."""
+
+    tournament: Tournament
+    live: LiveTable
+    stack: int
+
+    @property
+    def player(self) -> Player:
+        return self.live.players[self.stack]
+
+
+class Past(NamedTuple):
+    tournament: Tournament
+    winners: list[Entrant]
+
+
+class Entrants:
+    def __init__(
+        self, database: Database, tables: TableRunner, bank: Bank, director: Director, clock: Clock
+    ) -> None:
+        self._database = database
+        self._tables = tables
+        self._bank = bank
+        self._director = director
+        self._clock = clock
+        # By tournament and user, for as long as the table is in memory.
+        self._known: WeakValueDictionary[tuple[int, int], LiveTable] = WeakValueDictionary()
+
+    async def enter(self, request: Request) -> Seat:
+        """Return the asker's table in the server's tournament, entering them if need be."""
+        now = self._clock.now()
+
+        async def work(tx: Transaction, wallets: Wallets, me: Account) -> tuple[Tournament, Entry]:
+            tournament = await schedule.current(tx, request.guild)
+            if not tournament:
+                raise Refusal(OVER)
+            if entry := await entries.find(tx, tournament, request.user):
+                return tournament, entry
+            if now < tournament.starts_at:
+                when = f"<t:{tournament.starts_at // 1000}:R>"
+                raise Refusal(msg("The tournament starts {when}. Press **Play** then.", when=when))
+            if not tournament.is_running(now):
+                raise Refusal(OVER)
+            me.check_welcome(now)
+            return tournament, await entries.enter(tx, wallets, tournament, me)
+
+        tournament, entry = await self._bank.transact(request, work)
+        self._director.changed(request.guild, tournament.id)
+        return await self._sit(request, tournament, entry)
+
+    async def seat(self, request: Request, number: int) -> Seat:
+        """Return the asker's table in a tournament that they have entered."""
+        if (live := self._known.get((number, request.user))) and (seat := self.seat_at(live)):
+            self._tables.room(request.guild, number)  # keeps it in memory
+            return seat
+
+        async def work(tx: Transaction) -> tuple[Tournament, Entry]:
+            tournament = await schedule.get(tx, request.guild, number)
+            if tournament and (entry := await entries.find(tx, tournament, request.user)):
+                return tournament, entry
+            raise Refusal(
+                msg("You are not in that tournament. `/blackjack tournament` shows what is on.")
+            )
+
+        return await self._sit(request, *await self._database.read_latest(work))
+
+    def seat_at(self, live: LiveTable) -> Seat | None:
+        """Return who plays at a table of an open tournament, if memory alone can tell."""
+        ranking = self._director.rankings.get(live.address.channel)
+        if ranking is not None and live.loaded and live.players:
+            return Seat(ranking.tournament, live, *live.players)
+        return None
+
+    async def deal(self, request: Request, seat: Seat, after: int, main: int) -> None:
+        """Bet on the round after round `after`. The cards come at once."""
+        bet = Bet(seat.stack, main, interaction=str(request.interaction))
+        place = commands.PlaceBet(bet, seat.tournament.rules, alone=True)
+        if not await self._tables.apply_if(
+            seat.live, lambda table: not table.live and table.seal.round == after, place
+        ):
+            raise Stale
+
+    async def move(self, request: Request, seat: Seat, move: Move, *at: int) -> None:
+        """`at` are the round and the version that the button was drawn at."""
+        await self._tables.apply(
+            seat.live, commands.Play(seat.stack, move, *at), request.interaction
+        )
+
+    def follow(self, live: LiveTable) -> None:
+        """Take note of a step at a tournament's table."""
+        guild, number, _ = live.address
+        if not live.state.live and (ranking := self._director.rankings.get(number)) is not None:
+            for stack, player in live.players.items():
+                ranking.put(stack, player.balance, player.played)
+            self._director.changed(guild, number)
+
+    def place(self, seat: Seat) -> tuple[int, int] | None:
+        """Return an entrant's place and how many there are, while the tournament is open."""
+        if (ranking := self._director.rankings.get(seat.tournament.id)) is None:
+            return None
+        chips = seat.player.balance + seat.live.state.stakes.get(seat.stack, 0)
+        return ranking.put(seat.stack, chips, seat.player.played), len(ranking)
+
+    async def standings(self, guild: int, number: int) -> Standings:
+        found = await self._database.read(partial(read_standings, guild=guild, number=number))
+        if not found:
+            raise Refusal(OVER)
+        return found
+
+    async def current(self, guild: int) -> Standings | None:
+        found = await self._database.read(partial(schedule.current, guild=guild))
+        return await self.standings(guild, found.id) if found else None
+
+    async def past(self, guild: int) -> list[Past]:
+        async def work(tx: Transaction) -> list[Past]:
+            return [
+                Past(ended, [e for e in await places.frozen(tx, ended.id, 1) if e.is_winner])
+                for ended in await schedule.past(tx, guild, _PAST_SHOWN)
+            ]
+
+        return await self._database.read(work)
+
+    async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
+        live, now = (
+            await self._tables.get(request.guild, tournament.id, entry.table),
+            self._clock.now(),
+        )
+        if not live.players:  # no hand is on the table, so loading it found nobody
+            stack = await self._database.read_latest(lambda tx: Wallets(tx, now).peek(entry.stack))
+            live.players.setdefault(entry.stack, Player.of(stack, now))
+        self._known[tournament.id, request.user] = live
+        return Seat(tournament, live, entry.stack)

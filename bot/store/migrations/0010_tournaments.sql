@@ -1,0 +1,43 @@
+-- `state` is open (also before it starts), ended or cancelled. `rules` and `prizes` are JSON.
+-- `repeat_ms` is 0, or how long each one of a weekly series lasts. `message` is the announcement.
+-- After the end, `role_passed` becomes 1, or 0 if Discord refused, and last of all `told` becomes 1.
+CREATE TABLE tournaments (
+    id {id},
+    guild BIGINT NOT NULL,
+    channel BIGINT NOT NULL,
+    announce_at BIGINT NOT NULL,
+    starts_at BIGINT NOT NULL,
+    ends_at BIGINT NOT NULL,
+    hands BIGINT NOT NULL,
+    stack BIGINT NOT NULL,
+    rules TEXT NOT NULL,
+    prizes TEXT NOT NULL,
+    role BIGINT,
+    repeat_ms BIGINT NOT NULL,
+    state TEXT NOT NULL,
+    message BIGINT,
+    role_passed BIGINT,
+    told BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX tournaments_open ON tournaments (guild) WHERE state = 'open';
+CREATE INDEX tournaments_by_guild ON tournaments (guild, id);
+
+-- `stack` is a row of `players` of its own, which holds the entrant's tournament chips. It plays at
+-- one table, whose `channel` is the tournament's id. `place` is set at the end, if they have one.
+CREATE TABLE entries (
+    player BIGINT NOT NULL,
+    tournament BIGINT NOT NULL,
+    stack BIGINT NOT NULL,
+    table_no BIGINT NOT NULL,
+    place BIGINT,
+    prize BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (player, tournament)
+) {clustered};
+CREATE UNIQUE INDEX entries_by_tournament ON entries (tournament, table_no);
+
+-- For a stack, the number of the person who plays it. A stack has no user, name or wallet.
+ALTER TABLE players ADD COLUMN owner BIGINT NOT NULL DEFAULT 0;
+
+-- The latest tournament that a person entered. It outlasts an erasure, which so gives no second try.
+ALTER TABLE players ADD COLUMN entered BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE erased ADD COLUMN entered BIGINT NOT NULL DEFAULT 0;

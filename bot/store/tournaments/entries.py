@@ -1,0 +1,88 @@
+"""Entering a tournament, and whether an entrant may bet."""
+
+from typing import NamedTuple
+
+from bot.engine.refusal import Refusal
+from bot.store.account import Account
+from bot.store.database import Transaction
+from bot.store.movements import Reason
+from bot.store.tournaments.schedule import Tournament
+from bot.store.wallets import Wallets
+from bot.words import msg
+
+# Tournament tables are numbered from here. A channel's own tables stay far below it.
+FIRST_TABLE = 101
+OVER = msg("That tournament is over. `/blackjack tournament` shows what is on.")
+
+
+class Entry(NamedTuple):
+    """`stack` is the number of the account that holds the entrant's tournament chips."""
+
+    stack: int
+    table: int
+
+
+async def find(tx: Transaction, tournament: Tournament, user: int) -> Entry | None:
+    row = await tx.one(
+        "SELECT stack, table_no FROM entries WHERE tournament = ?"
+        " AND player = (SELECT id FROM players WHERE guild = ? AND user_id = ?)",
+        *(tournament.id, tournament.guild, user),
+    )
+    return Entry(*row) if row else None
+
+
+async def enter(
+    tx: Transaction, wallets: Wallets, tournament: Tournament, person: Account
+) -> Entry:
+    """Give a person who has no entry their stack and their table."""
+    if person.entered == tournament.id:
+        raise Refusal(
+            msg("You entered this tournament before you erased your data. Entry is once a person.")
+        )
+    person.entered = tournament.id
+    stack = await tx.value(
+        "INSERT INTO players (guild, season, has_wallet, owner) VALUES (?, 0, 0, ?) RETURNING id",
+        person.guild,
+        person.id,
+    )
+    await wallets.load([stack])
+    wallets.mint(wallets.accounts[stack], Reason.STACK, tournament.stack)
+    last = await tx.value("SELECT MAX(table_no) FROM entries WHERE tournament = ?", tournament.id)
+    entry = Entry(stack, last + 1 if last else FIRST_TABLE)
+    await tx.insert(
+        "entries (player, tournament, stack, table_no)", [(person.id, tournament.id, *entry)]
+    )
+    return entry
+
+
+async def check_bet(tx: Transaction, tournament: int, stack: Account, now: int) -> None:
+    """Refuse a stack's bet in the transaction that would save it, so that none comes too late."""
+    row = await tx.one(
+        "SELECT t.state = 'open' AND t.ends_at > ?, t.hands,"
+        " p.user_id IS NULL OR p.banned = 1 OR p.break_until > ?"
+        " FROM tournaments t, players p WHERE t.id = ? AND p.id = ?",
+        *(now, now, tournament, stack.owner),
+    )
+    assert row
+    is_running, hands, is_barred = row
+    if not is_running:
+        raise Refusal(OVER)
+    if stack.played >= hands:
+        raise Refusal(msg("You have played all your hands."))
+    if is_barred:
+        (await Wallets(tx, now).peek(stack.owner)).check_welcome(now)
+
+
+async def stacks_of(tx: Transaction, player: int) -> list[int]:
+    rows = await tx.run("SELECT stack FROM entries WHERE player = ? ORDER BY tournament", player)
+    return [stack for (stack,) in rows]
+
+
+async def in_play(tx: Transaction, tournament: int) -> list[Entry]:
+    """Return the entries that have a hand in play."""
+    rows = await tx.run(
+        "SELECT e.stack, e.table_no FROM entries e JOIN players s ON s.id = e.stack"
+        " WHERE e.tournament = ? AND s.staked > 0 ORDER BY e.table_no",
+        tournament,
+    )
+    return [Entry(*row) for row in rows]

@@ -1,0 +1,119 @@
+"""A tournament's terms, and how far it has got."""
+
+import json
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.codec import read_rules
+from bot.engine.rules import Rules
+from bot.store.account import DAY_MS
+from bot.store.database import Transaction
+
+WEEK_MS = 7 * DAY_MS
+
+
+class State(StrEnum):
+    """These words are stored."""
+
+    OPEN = "open"  # from when it is made until its standings freeze
+    ENDED = "ended"
+    CANCELLED = "cancelled"
+
+
+class Tournament(NamedTuple):
+    """The migration that made its table explains the fields."""
+
+    id: int
+    guild: int
+    channel: int
+    announce_at: int
+    starts_at: int
+    ends_at: int
+    hands: int
+    stack: int
+    rules: Rules
+    prizes: tuple[int, ...] = ()  # from first place down
+    role: int | None = None
+    repeat_ms: int = 0
+    state: State = State.OPEN
+    message: int | None = None
+    role_passed: int | None = None
+    told: int = 0
+
+    def is_running(self, now: int) -> bool:
+        """Say whether it takes entries and bets."""
+        return self.state is State.OPEN and self.starts_at <= now < self.ends_at
+
+
+_FIELDS = Tournament._fields
+
+
+async def create(tx: Transaction, new: Tournament) -> Tournament:
+    """Store a tournament in a server that has no open one, and return it with its id."""
+    values = new._asdict() | {
+        "rules": json.dumps(new.rules.as_dict()),
+        "prizes": json.dumps(new.prizes),
+        "state": new.state.value,
+    }
+    del values["id"]
+    await tx.insert(f"tournaments ({', '.join(values)})", [list(values.values())])
+    made = await current(tx, new.guild)
+    assert made
+    return made
+
+
+async def repeat(tx: Transaction, ended: Tournament, now: int) -> None:
+    """Store the next of a weekly series. Weeks that passed while the bot was down are left out."""
+    weeks = max((now - ended.starts_at - ended.repeat_ms) // WEEK_MS, 0) + 1
+    starts = ended.starts_at + weeks * WEEK_MS
+    ends = starts + ended.repeat_ms
+    await create(
+        tx, ended._replace(announce_at=starts, starts_at=starts, ends_at=ends, message=None)
+    )
+
+
+async def get(tx: Transaction, guild: int, number: int, lock: bool = False) -> Tournament | None:
+    ending = tx.FOR_UPDATE if lock else ""
+    return next(iter(await _select(tx, f"guild = ? AND id = ? {ending}", guild, number)), None)
+
+
+async def current(tx: Transaction, guild: int) -> Tournament | None:
+    return next(iter(await _select(tx, "guild = ? AND state = 'open'", guild)), None)
+
+
+async def past(tx: Transaction, guild: int, most: int) -> list[Tournament]:
+    """Return a server's ended tournaments, newest first."""
+    return await _select(tx, "guild = ? AND state = 'ended' ORDER BY id DESC LIMIT ?", guild, most)
+
+
+async def unfinished(tx: Transaction) -> list[Tournament]:
+    """Return those that are open, or whose end has yet to be announced."""
+    return await _select(tx, "told = 0 ORDER BY id")
+
+
+async def every(tx: Transaction) -> list[Tournament]:
+    return await _select(tx, "TRUE ORDER BY id")
+
+
+async def update(tx: Transaction, number: int, **values: int | str) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    await tx.run(f"UPDATE tournaments SET {assignments} WHERE id = ?", *values.values(), number)
+
+
+async def cancel(tx: Transaction, guild: int) -> None:
+    """Cancel a server's open tournament, if it has one, and with it any weekly series."""
+    await tx.run(
+        "UPDATE tournaments SET state = 'cancelled' WHERE guild = ? AND state = 'open'", guild
+    )
+
+
+async def _select(tx: Transaction, where: str, *parameters: int) -> list[Tournament]:
+    rows = await tx.run(f"SELECT {', '.join(_FIELDS)} FROM tournaments WHERE {where}", *parameters)
+    found = []
+    for row in rows:
+        values = dict(zip(_FIELDS, row, strict=True))
+        values["rules"] = read_rules(json.loads(values["rules"]))
+        values["prizes"] = tuple(json.loads(values["prizes"]))
+        values["state"] = State(values["state"])
+        found.append(Tournament(**values))
+    return found

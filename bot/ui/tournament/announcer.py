@@ -1,0 +1,141 @@
+"""What a tournament's channel is told, and its prize role."""
+
+import logging
+from collections.abc import Awaitable, Sequence
+from typing import Any
+
+import discord
+
+from bot.casino.clock import Clock
+from bot.casino.servers import Servers
+from bot.casino.tournaments.director import Standings
+from bot.store.tournaments.schedule import State, Tournament
+from bot.ui.buttons import custom_id, view
+from bot.ui.delivery import posts
+from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
+from bot.ui.tournament import standings as screens
+from bot.ui.tournament.roles import why_not_a_prize
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN_MEMBER, _UNKNOWN_MESSAGE, _THREAD_ARCHIVED = 10007, 10008, 50083
+_SEARCHED = 100  # of a channel's latest messages
+_SLACK_MS = 5_000  # between our clock and Discord's
+
+
+class Announcer:
+    def __init__(self, client: discord.Client, servers: Servers, clock: Clock) -> None:
+        self._client = client
+        self._servers = servers
+        self._clock = clock
+
+    async def announce(self, standings: Standings) -> int | None:
+        tournament, parts = standings.tournament, await self._draw(standings)
+        try:
+            if await self._edit(tournament, tournament.message, parts):
+                return tournament.message
+            since = tournament.announce_at
+            earlier = await self._find(tournament, screens.PLAY, since)
+            if await self._edit(tournament, earlier, parts):
+                return earlier
+            key = f"tournament {tournament.id} {since} {tournament.message}"
+            return (await posts.post(self._client, tournament.channel, key, **parts)).id
+        except TROUBLE as error:
+            log.warning("Cannot announce tournament %d: %r", tournament.id, error)
+            return None
+
+    async def conclude(self, standings: Standings) -> bool:
+        tournament = standings.tournament
+        try:
+            if tournament.state is State.ENDED:
+                await self._post_podium(standings)
+            await self._edit(tournament, tournament.message, await self._draw(standings))
+        except TROUBLE as error:
+            log.warning("Cannot announce the end of tournament %d: %r", tournament.id, error)
+            # The channel is gone or closed to the bot. `/blackjack tournament` has the result.
+            return isinstance(error, discord.Forbidden | discord.NotFound)
+        return True
+
+    async def pass_role(
+        self, tournament: Tournament, winners: Sequence[int], holders: Sequence[int]
+    ) -> bool:
+        http, guild = self._client.http, tournament.guild
+        await self._client.wait_until_ready()  # for the server's roles, just after a start
+        server = self._client.get_guild(guild)
+        role = server.get_role(tournament.role or 0) if server else None
+        # The role may have been given more powers since the start.
+        if problem := why_not_a_prize(server, role) if server and role else "it is gone":
+            log.warning("Cannot pass on the role of tournament %d: %s", tournament.id, problem)
+            return False
+        assert role
+        done = [await self._change(http.add_role(guild, user, role.id)) for user in winners]
+        for user in set(holders) - set(winners):
+            done.append(await self._change(http.remove_role(guild, user, role.id)))
+        return all(done)
+
+    async def _change(self, request: Awaitable[None]) -> bool:
+        try:
+            await posts.within(REQUEST_SECONDS, self._client, request)
+        except TROUBLE as error:
+            if getattr(error, "code", None) != _UNKNOWN_MEMBER:  # who has left the server
+                log.warning("Cannot pass on a tournament's role: %r", error)
+                return False
+        return True
+
+    async def _draw(self, standings: Standings) -> dict[str, Any]:
+        tournament, now = standings.tournament, self._clock.now()
+        say, unit = posts.language_of(self._client, tournament.guild), await self._unit(tournament)
+        return {
+            "embed": screens.standings_embed(standings, unit, now, say),
+            "view": view(screens.play_button(tournament, now, say)),
+        }
+
+    async def _post_podium(self, standings: Standings) -> None:
+        tournament = standings.tournament
+        if not await self._find(tournament, screens.STANDINGS, tournament.ends_at):
+            say = posts.language_of(self._client, tournament.guild)
+            await posts.post(
+                self._client,
+                tournament.channel,
+                f"podium {tournament.id} {tournament.ends_at}",
+                embed=screens.podium_embed(standings, await self._unit(tournament), say),
+                view=view([screens.standings_button(tournament, say)]),
+            )
+
+    async def _edit(
+        self, tournament: Tournament, message: int | None, parts: dict[str, Any]
+    ) -> bool:
+        """Edit the announcement. False: it takes a new message, which a rate limit never does."""
+        if not message:
+            return False
+        channel = self._client.get_partial_messageable(tournament.channel)
+        try:
+            editing = channel.get_partial_message(message).edit(**parts)
+            await posts.within(REQUEST_SECONDS, self._client, editing)
+        except discord.HTTPException as error:
+            if error.code in (_UNKNOWN_MESSAGE, _THREAD_ARCHIVED):
+                return False
+            raise
+        return True
+
+    async def _find(self, tournament: Tournament, action: str, since: int) -> int | None:
+        """Look for a message with this button, which a kill may have kept us from noting.
+
+        Discord remembers a post's key for some minutes. This covers a longer gap.
+        """
+        wanted, me = custom_id(action, tournament.id), self._client.user
+        asking = self._client.http.logs_from(tournament.channel, _SEARCHED)
+        try:
+            latest: list[Any] = await posts.within(REQUEST_SECONDS, self._client, asking)
+        except discord.Forbidden:
+            return None
+        for message in latest:
+            rows = message.get("components", ())
+            ids = [part.get("custom_id") for row in rows for part in row.get("components", ())]
+            is_recent = posts.made_at(int(message["id"])) >= since - _SLACK_MS
+            if wanted in ids and is_recent and me and int(message["author"]["id"]) == me.id:
+                return int(message["id"])
+        return None
+
+    async def _unit(self, tournament: Tournament) -> str:
+        return (await self._servers.get(tournament.guild)).settings.unit
