@@ -270,7 +270,8 @@ async def test_quick_presses_count_where_no_button_can_have_moved(club):
     other = await finish(club, club.cy, "TH 9D KH 8D")
     await club.press(club.ann, shared, "Hint")  # which leaves the table as it is
     await club.env.advance_time(0.3)
-    await club.press(club.ann, other, "Join")
     await club.press(club.ann, shared, "Stand")
+    await club.env.advance_time(0.3)
+    await club.press(club.ann, other, "Join")
     assert "Ann · next bet" in club.shows(other)
     assert "Stands" in club.shows(shared)

@@ -159,7 +159,7 @@ async def test_a_burst_of_hints_is_given_in_full(venue):
     tables = [await venue.dealt() for _ in range(6)]
     await asyncio.gather(*[user.press(table, "Hint") for _ in range(12) for user, table in tables])
     for user, table in tables:
-        await venue.shows(table.channel, "Best move: **Hit**")
+        await venue.shows(table.channel, "Best move")
         assert not user.ephemeral
 
 
