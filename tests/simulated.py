@@ -10,6 +10,7 @@ from simcord.actors import _component_interaction
 from bot.casino.request import Request
 from bot.store import connect
 from bot.store.audit import audit
+from bot.ui.images.card_emojis import AS_TEXT
 from cogs.client import Cutcard
 from tests.stacked import Stacked
 
@@ -25,7 +26,7 @@ def text(message):
     for embed in message.embeds:
         parts += [embed.title, embed.description, embed.footer.text]
         parts += [f"{field.name}\n{field.value}" for field in embed.fields]
-    return without_mentions("\n".join(filter(None, parts))).replace("**", "").replace("`", "")
+    return re.sub(rf"\*\*|`|{AS_TEXT}", "", without_mentions("\n".join(filter(None, parts))))
 
 
 def buttons(message, enabled_only=True):

@@ -178,7 +178,7 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         ann = Tab(browser, demo.url)
         expect(ann.messages).to_contain_text("/blackjack play")
         players = ann.page.locator("#viewer-picker option").all_inner_texts()
-        assert players == ["Ann (manager)", "Bob", "Cleo"]
+        assert players == ["Ann", "Bob", "Cleo"]
 
         ann.ask("/blackjack-admin rules turn_seconds:60")  # so that a lone hand has a countdown
         ann.page.locator("#channel-composer-input").press_sequentially("/blackjack play 10")

@@ -25,6 +25,7 @@ _NOT_WORDS = re.compile(
     r"(?<![`\\])`[^`\n]+`"  # commands, options, cards and hashes
     r"|<(/[^<>]+|[^<> ]+)>|https://\S+"  # mentions, times, emojis and links
     r"|\w+(\\?_\w+)+|\b[0-9a-f]{8,}\b"  # names of options, and hashes
+    r"|^[DPR][hs]$"  # a strategy chart's codes, which its legend explains
 )
 _READ = {"content", "title", "description", "name", "value", "text", "label", "placeholder"}
 _NEVER_READ = {"emoji", "allowed_mentions"}

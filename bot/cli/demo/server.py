@@ -58,7 +58,7 @@ async def _furnish(
     channel = guild.create_text_channel("casino", topic="Type /blackjack play to get your cards")
     managers = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))
     players = [
-        guild.add_member(ann, roles=[managers], nick="Ann (manager)"),
+        guild.add_member(ann, roles=[managers]),
         guild.add_member(env.create_user("Bob")),
         guild.add_member(env.create_user("Cleo")),
     ]

@@ -14,6 +14,7 @@ from bot.ui.delivery.reply import TROUBLE
 
 EMOJI_NAMES: dict[str, Card | None] = {card.rank + card.suit.name[0]: card for card in CARDS}
 EMOJI_NAMES["back"] = None
+AS_TEXT = "\N{VARIATION SELECTOR-15}"  # draws the symbol before it in the colour of the text
 
 _UPLOAD = discord.http.Route("POST", "/applications/{application_id}/emojis", application_id=0)
 _FIRST_RETRIES_SECONDS, _LATER_RETRIES_SECONDS = (10, 60, 60), 300
@@ -65,8 +66,17 @@ class CardEmojis:
 
 
 def text_cards(cards: Iterable[Card | None]) -> str:
-    # In code style, a phone does not turn a black suit into an emoji that a dark theme hides.
-    return " ".join([f"`{card or '??'}`" for card in cards])
+    return " ".join([f"`{card_text(card)}`" for card in cards])
+
+
+def card_text(card: Card | None) -> str:
+    """Write a card for use in code style, where Discord does not swap its suit for an emoji.
+
+    A phone's fonts still may, and a black emoji is lost on the dark theme.
+    """
+    if card is None:
+        return "??"
+    return str(card) if card.suit.is_red else f"{card}{AS_TEXT}"
 
 
 async def _upload(client: discord.Client, name: str, card: Card | None) -> str:

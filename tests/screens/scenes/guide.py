@@ -7,3 +7,7 @@ async def how_to_play(club):
     for page in ("cards", "moves", "hard", "soft", "sides", "friends", "commands"):
         await club.bob.select(club.now(first, club.bob), [page])
         yield club.now(first, club.bob)
+
+
+async def rules(club):
+    yield await club.ask(club.bob, "rules")

@@ -66,3 +66,8 @@ async def four_friends(club):
     await club.press(club.bob, table, "Again")
     yield table
     yield await club.press(club.ann, table, "Again")
+
+
+async def before_the_card_art_is_up(club):
+    club.bot.cards._emojis.clear()
+    yield await finish(club, club.bob, "J♠ 9♥ 8♣ 7♦ K♣")

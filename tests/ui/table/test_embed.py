@@ -58,7 +58,7 @@ def drawn(table, faces=None):
 
 def says(table, faces=None):
     embed = drawn(table, faces)
-    return re.sub("[*`]", "", f"{embed.title}\n{embed.description}\n{embed.footer.text}")
+    return re.sub("[*`\ufe0e]", "", f"{embed.title}\n{embed.description}\n{embed.footer.text}")
 
 
 @pytest.mark.parametrize(
@@ -121,6 +121,10 @@ def test_card_art_replaces_text_only_when_it_is_whole():
     faces.adopt({"AS": "<:AS:1>"})
     assert "<:" not in says(played("A♠ 6♥ 7♦ K♣"), faces)
     assert re.search(r"\n# <:AS:\d+> <:7D:\d+>", says(played("A♠ 6♥ 7♦ K♣"), with_art()))
+
+
+def test_black_suits_ask_to_be_drawn_as_text_and_not_as_black_emojis():
+    assert "`A♠\ufe0e` `7♣\ufe0e`" in drawn(played("A♠ 6♥ 7♣ K♣")).description
 
 
 def crowded(seed):
