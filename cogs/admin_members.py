@@ -118,6 +118,7 @@ class AdminMembers(ManagerCog):
 
     async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
         amount, account = await self.casino.admin.adjust(ctx.request, who, typed, reason)
+        self.casino.seating.wallet_changed(account)
         facts = {
             "amount": chips(amount),
             "unit": currency(await self.unit(ctx)),

@@ -6,7 +6,6 @@ from discord import ButtonStyle, app_commands
 from bot.casino.parsing import durations
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
-from bot.store.account import Account
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.reports.wallet import balance_text, break_question, break_text, daily_text, gift_text
@@ -49,7 +48,8 @@ class Wallet(BaseCog):
     @served(1)
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         gift = await self.casino.bank.give(ctx.request, present(member), amount)
-        self._tell_tables(gift.giver, gift.receiver)
+        for account in gift.giver, gift.receiver:
+            self.casino.seating.wallet_changed(account)
         text = gift_text(gift, await self.unit(ctx))
         # Someone on a break asked to be left alone.
         pinged = [] if gift.receiver.is_barred(self.casino.clock.now()) else [member]
@@ -85,13 +85,8 @@ class Wallet(BaseCog):
 
     async def _daily(self, ctx: Context) -> Message:
         claim = await self.casino.bank.daily(ctx.request)
-        self._tell_tables(claim.account)
+        self.casino.seating.wallet_changed(claim.account)
         return daily_text(claim, await self.unit(ctx))
-
-    def _tell_tables(self, *accounts: Account) -> None:
-        for account in accounts:
-            self.casino.balance_changed(account.id, account.balance)
-            self.casino.clock.start(self.casino.seating.renew_advice(account))
 
     async def _press_daily(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)

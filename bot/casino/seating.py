@@ -32,6 +32,8 @@ from bot.store.free_chips import advice_if_broke
 from bot.store.tables import Player
 from bot.words import joined, msg
 
+_Betting = commands.PlaceBet | commands.ChangeBet
+
 
 class Offer(NamedTuple):
     """What the bet form shows. `last` is the player's waiting bet, or else their last one."""
@@ -60,7 +62,6 @@ class Seating:
         async with self._advising(request), room.lock:
             live = await self._choose(room, request, rules)
             bet = self._read(live, request, account, typed, rules)
-            account, bet = await self._admit(live, request, account, bet, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
 
@@ -77,9 +78,8 @@ class Seating:
             (await self._account(request)).check_welcome(self._clock.now())
             live = await self._choose(room, request, rules)
             if not live.state.seated(self._clock.now()):
-                self._bank.check_open(request.guild)
-                account = await self._bank.enter(request)
-                await self._sit(live, request, account, commands.Gather(account.id, rules))
+                gather = partial(self._gather, request, rules)
+                await self._tables.seat(live, gather, request.interaction)
         return live
 
     async def offer_seat(self, request: Request, number: int) -> Offer:
@@ -102,7 +102,6 @@ class Seating:
         account = await self._account(request)
         async with self._advising(request):
             bet = self._read(live, request, account, typed, rules)
-            account, bet = await self._admit(live, request, account, bet, rules)
             await self._sit(live, request, account, commands.ChangeBet(bet, rules))
         await self._vacate_others(live, request)
         return live
@@ -116,7 +115,6 @@ class Seating:
         main = last.main if last and least <= last.main <= most else least
         bet = Bet(account.id, main, 0, 0, str(request.interaction), "", _is_unannounced(live.state))
         async with self._advising(request):
-            account, bet = await self._admit(live, request, account, bet, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)
         return live
@@ -155,17 +153,22 @@ class Seating:
         room = self._tables.room(request.guild, request.channel)
         return self._seated_at(await self._tables.working(room), request)
 
-    async def renew_advice(self, account: Account) -> None:
-        """Redraw any table that still tells a player how to get the chips that have now come."""
-        now = self._clock.now()
+    def wallet_changed(self, account: Account) -> None:
+        """Update a player's finished tables after chips came or went away from them.
+
+        Their advice on getting chips depends on the balance, as do a lone player's Again and ×2.
+        """
         for live in self._tables.in_memory(account.guild):
-            if (player := live.players.get(account.id)) and player.advice:
-                least = live.state.rules.min_bet * CHIP
-                ask = partial(advice_if_broke, account=account, least=least, now=now)
-                advice = await self._database.read(ask)
-                if live.players.get(account.id) is player:  # or a step has brought newer figures
-                    live.players[account.id] = Player.of(account, now, player.paid, advice)
-                    self._tables.redraw(live)
+            if (player := live.players.get(account.id)) and (player.advice or not live.state.live):
+                self._clock.start(self._renew(live, player, account))
+
+    async def _renew(self, live: LiveTable, player: Player, account: Account) -> None:
+        least, now = live.state.rules.min_bet * CHIP, self._clock.now()
+        advice = await self._database.read(lambda tx: advice_if_broke(tx, account, least, now))
+        if live.players.get(account.id) is player:  # or a step has brought newer figures
+            live.players[account.id] = Player.of(account, now, player.paid, advice)
+            if advice or player.advice or len(live.players) == 1:
+                self._tables.redraw(live)
 
     async def _for_betting(self, request: Request, number: int) -> tuple[LiveTable, Rules]:
         rules = await self._servers.rules_for_betting(request)
@@ -236,20 +239,32 @@ class Seating:
             return await self._bank.preview(request)
         return account if account.name == request.name else await self._bank.enter(request)
 
-    async def _admit(
-        self, live: LiveTable, request: Request, account: Account, bet: Bet, rules: Rules
-    ) -> tuple[Account, Bet]:
-        """Open a newcomer's wallet, unless their bet will be refused: that must store nothing."""
-        if account.has_wallet:
-            return account, bet
-        account.check_welcome(self._clock.now())
+    async def _gather(self, request: Request, rules: Rules) -> tuple[Account, Command]:
         self._bank.check_open(request.guild)
-        check_seat(live.state, account.id, rules, self._clock.now())
-        check_limits(bet, live.state.next_rules(rules))
+        account = await self._bank.enter(request)
+        return account, commands.Gather(account.id, rules)
+
+    async def _sit(
+        self, live: LiveTable, request: Request, account: Account, command: _Betting
+    ) -> None:
+        admit = partial(self._admit, live, request, account, command)
+        await self._tables.seat(live, admit, request.interaction)
+
+    async def _admit(
+        self, live: LiveTable, request: Request, account: Account, command: _Betting
+    ) -> tuple[Account, Command]:
+        """Open a newcomer's wallet, unless their bet will be refused: that must store nothing."""
+        self._bank.check_open(request.guild)
+        if account.has_wallet:
+            return account, command
+        bet, now = command.bet, self._clock.now()
+        account.check_welcome(now)
+        check_seat(live.state, account.id, command.rules, now)
+        check_limits(bet, live.state.next_rules(command.rules))
         if bet.total > account.balance:
             raise Broke(bet.total, account.balance)
         account = await self._bank.enter(request)
-        return account, replace(bet, player=account.id)
+        return account, replace(command, bet=replace(bet, player=account.id))
 
     @asynccontextmanager
     async def _advising(self, request: Request) -> AsyncIterator[None]:
@@ -262,13 +277,6 @@ class Seating:
                 free = await self._bank.free_chips(request, account)
                 broke.message = joined([broke.shortfall, free.advice])
             raise
-
-    async def _sit(
-        self, live: LiveTable, request: Request, account: Account, command: Command
-    ) -> None:
-        self._bank.check_open(request.guild)
-        newcomer = account.id, Player.of(account, self._clock.now())
-        await self._tables.apply(live, command, request.interaction, newcomer)
 
     async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
         """Give up idle seats at the channel's other tables, so that nobody waits for them."""

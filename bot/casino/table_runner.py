@@ -1,6 +1,6 @@
 """Running tables: loading them, taking each step durably, and letting idle ones leave memory."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Protocol
 
@@ -15,6 +15,7 @@ from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.table import Table
 from bot.store import interactions, tables
+from bot.store.account import Account
 from bot.store.commits import Committer, Step
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged, step_row
@@ -105,11 +106,7 @@ class TableRunner:
         return self.in_memory(guild)
 
     async def apply(
-        self,
-        live: LiveTable,
-        command: Command,
-        interaction: int | None = None,
-        newcomer: tuple[int, Player] | None = None,
+        self, live: LiveTable, command: Command, interaction: int | None = None
     ) -> bool:
         """Judge a command, commit it, and only then advance the table. Say if anything changed."""
         async with live.lock:
@@ -117,8 +114,24 @@ class TableRunner:
                 await self._load(live)
             decision = self._decide(live, command)
             if decision.events:
-                await self._commit(live, decision, interaction, newcomer)
+                await self._commit(live, decision, interaction)
         return bool(decision.events)
+
+    async def seat(
+        self,
+        live: LiveTable,
+        admit: Callable[[], Awaitable[tuple[Account, Command]]],
+        interaction: int,
+    ) -> None:
+        """Apply the command of someone who may be new to a table, or to the casino.
+
+        `admit` runs under the table's lock, so a seat that it finds free stays free.
+        """
+        async with live.lock:
+            await self._load(live)
+            account, command = await admit()
+            newcomer = account.id, Player.of(account, self._clock.now())
+            await self._commit(live, self._decide(live, command), interaction, newcomer)
 
     def check(self, live: LiveTable, command: Command) -> None:
         """Raise the refusal that a command would meet now, if any. Nothing is changed."""

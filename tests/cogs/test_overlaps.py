@@ -4,7 +4,7 @@ import asyncio
 
 from bot.casino.request import Request
 from bot.store import results
-from tests.cogs.rounds import finish
+from tests.cogs.rounds import WIN, finish
 from tests.simulated import private
 
 
@@ -62,3 +62,14 @@ async def test_a_round_that_two_requests_grade_at_once_counts_once(club, monkeyp
     go.set()
     await first
     assert (await club.database.read(lambda tx: results.skill(tx, account))).decisions == 1
+
+
+async def test_a_newcomer_who_loses_the_last_seat_gets_no_record(club):
+    await club.manage("rules", seats=2)
+    await club.play(club.ann, cards=WIN)
+    casino, guild = club.bot.casino, club.guild.id
+    both = [Request(guild, club.channel.id, None, m.id, "", m.id) for m in (club.bob, club.cy)]
+    joins = [casino.seating.join(request, 1) for request in both]
+    outcomes = await asyncio.gather(*joins, return_exceptions=True)
+    assert sum("is full" in str(outcome) for outcome in outcomes) == 1
+    assert sum([bool(await casino.bank.look_up(guild, request.user)) for request in both]) == 1

@@ -217,6 +217,20 @@ async def test_chips_from_elsewhere_light_a_lone_players_double(club):
     assert "Double" not in offered(club, table)
 
 
+async def test_a_finished_table_follows_chips_from_elsewhere(club):
+    table = await finish(club, club.bob, LOSS, "900")
+    assert "×2" not in offered(club, table)
+    await club.ask(club.cy, "give", member=club.bob, amount="all")
+    await club.ask(club.bob, "daily")
+    await club.manage("grant", member=club.bob, amount="200")
+    assert "×2" in offered(club, table)
+    await club.manage("take", member=club.bob, amount="all")
+    assert "/blackjack daily" in club.shows(table)
+    await club.manage("grant", member=club.bob, amount="200")
+    assert "/blackjack daily" not in club.shows(table)
+    assert "Lost 900 · balance 100" in club.shows(table)
+
+
 async def test_moments_are_for_wins_and_a_new_shoe(club):
     await club.manage("rules", decks=1, penetration=20)
     rounds = WIN, "TD 9D KD 8D", "TC 9C KC 8H", NATURAL, LOSS
