@@ -11,10 +11,12 @@ FROM python:3.13-slim
 RUN useradd --uid 10001 --user-group --no-log-init --home-dir /app cutcard \
     && install -d -o cutcard -g cutcard /app /app/data
 COPY --from=build /opt/cutcard /opt/cutcard
+# Temporary files go on the volume, so that the root may be read-only.
 # PORT rather than HTTP_PORT, so that a hosting service's own PORT replaces it.
 ENV PATH=/opt/cutcard/bin:$PATH \
     PYTHONUNBUFFERED=1 \
-    MPLCONFIGDIR=/tmp/matplotlib \
+    TMPDIR=/app/data \
+    MPLCONFIGDIR=/app/data/.matplotlib \
     PORT=8080
 USER 10001:10001
 
