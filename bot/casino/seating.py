@@ -22,7 +22,6 @@ from bot.engine.fairness import hash_seed
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
-from bot.engine.table import Table
 from bot.store import latest
 from bot.store.account import Account
 from bot.store.commits import Broke
@@ -113,7 +112,7 @@ class Seating:
         last = await self._database.read(lambda tx: latest.bet(tx, account))
         least, most = frozen.min_bet * CHIP, min(frozen.max_bet * CHIP, account.balance // 10)
         main = last.main if last and least <= last.main <= most else least
-        bet = Bet(account.id, main, 0, 0, str(request.interaction), "", _is_unannounced(live.state))
+        bet = Bet(account.id, main)
         async with self._advising(request):
             await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)
@@ -127,7 +126,7 @@ class Seating:
         if player and live.players[player].name != request.name:
             await self._bank.enter(request)
         self._bank.check_open(request.guild)
-        again = commands.BetAgain(player, after, str(request.interaction), rules, main)
+        again = commands.BetAgain(player, after, rules, main)
         async with self._advising(request):
             await self._tables.apply(live, again, request.interaction)
         await self._vacate_others(live, request)
@@ -229,8 +228,7 @@ class Seating:
         waiting, frozen = state.bet_of(account.id), state.next_rules(rules)
         funds = account.balance + (waiting.total if waiting else 0)
         stakes = read_stakes(typed, funds, frozen, live.settings)
-        seed = hash_seed(typed.seed.strip())
-        return Bet(account.id, *stakes, str(request.interaction), seed, _is_unannounced(state))
+        return Bet(account.id, *stakes, seed=hash_seed(typed.seed.strip()))
 
     async def _account(self, request: Request) -> Account:
         """Return the player's account with their present name, but open no wallet yet."""
@@ -296,8 +294,3 @@ class Seating:
         await self._tables.apply_if(
             live, lambda table: player not in table.stakes, commands.Leave(player)
         )
-
-
-def _is_unannounced(table: Table) -> bool:
-    """Say whether the next round's commitment can't be read yet. The last round's Verify has it."""
-    return table.round is None or table.live is not None

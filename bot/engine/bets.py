@@ -12,8 +12,9 @@ from bot.words import Message, figure, joined, msg
 class Bet:
     """A main bet with its side bets (`pairs` is Perfect Pairs, `trio` is 21+3).
 
-    `interaction` and `seed` (a SHA-256 in hex, never the typed text) are the player's share of
-    the round's randomness. `unannounced` marks a bet made before the commitment was on show.
+    `seed` is a SHA-256 in hex, never the typed text. `unannounced` marks one that was chosen
+    before the round's seal could be read. Only bets of the first fairness scheme have an
+    `interaction`, and there `unannounced` can mark a bet with no seed too.
     """
 
     player: int
@@ -27,6 +28,14 @@ class Bet:
     @property
     def total(self) -> int:
         return self.main + self.pairs + self.trio
+
+
+@dataclass(frozen=True, slots=True)
+class WaitingSeed:
+    """A seed's hash, and the seal that its player saw before choosing it. It serves no other."""
+
+    seal: str
+    seed: str
 
 
 def limits(rules: Rules) -> Message:

@@ -10,7 +10,7 @@ from bot.cards import Card
 from bot.engine import events
 from bot.engine.bets import Bet
 from bot.engine.events import Event, Refund
-from bot.engine.fairness import SECRET_BYTES, shoe_text
+from bot.engine.fairness import SCHEME, SECRET_BYTES, shoe_text
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import FIRST_KEYS, KEYS, Rules
@@ -133,6 +133,12 @@ def _count(value: object) -> int:
     return number
 
 
+def _scheme(value: object) -> int:
+    if not 1 <= (number := _exactly(int, value)) <= SCHEME:
+        raise ValueError(f"this release knows fairness schemes up to {SCHEME}")
+    return number
+
+
 def _text(value: object) -> str:
     if len(text := _exactly(str, value)) > 64 or not text.isascii():
         raise ValueError("expected at most 64 ASCII characters")
@@ -180,6 +186,7 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "move": lambda move: Move(_text(move)),
     "forced": lambda forced: events.Forced(_text(forced)),
     "commitment": _text,
+    "scheme": _scheme,
     "interaction": _text,
     "seed": _text,
     "unannounced": lambda flag: _exactly(bool, flag),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.engine.bets import Bet
+from bot.engine.bets import Bet, WaitingSeed
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
 
@@ -22,6 +22,7 @@ class PlaceBet:
     bet: Bet
     rules: Rules
     alone: bool = False
+    waiting: WaitingSeed | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,7 @@ class ChangeBet:
 
     bet: Bet
     rules: Rules
+    waiting: WaitingSeed | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +40,9 @@ class BetAgain:
 
     player: int
     after: int
-    interaction: str
     rules: Rules
     main: int | None = None
+    waiting: WaitingSeed | None = None
 
 
 @dataclass(frozen=True, slots=True)

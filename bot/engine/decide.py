@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from bot.cards import Card
 from bot.engine import commands, dealer, events
-from bot.engine.bets import Bet, check_limits
+from bot.engine.bets import Bet, WaitingSeed, check_limits
 from bot.engine.chips import chips
 from bot.engine.commands import Command
 from bot.engine.events import Event, Forced
-from bot.engine.fairness import Chance, commit_to
+from bot.engine.fairness import SCHEME, Chance, Seal
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.round import Box, Phase, Round, next_shoe
 from bot.engine.rules import Rules
+from bot.engine.seals import commitment_for, seeded
 from bot.engine.shoe import Draw, Shoe
 from bot.engine.table import Table, evolve
 from bot.words import joined, msg
@@ -36,10 +37,10 @@ def decide(table: Table, command: Command, now: int, chance: Chance) -> Decision
         case commands.BetAgain():
             step.bet_again(command)
         case commands.PlaceBet():
-            step.place_bet(command.bet, command.rules, command.alone)
+            step.place_bet(command.bet, command.rules, command.waiting, command.alone)
         case commands.ChangeBet():
             step.refund(command.bet.player)
-            step.place_bet(command.bet, command.rules, alone=False)
+            step.place_bet(command.bet, command.rules, command.waiting)
         case commands.Gather():
             step.gather(command)
         case commands.TakeHint():
@@ -93,7 +94,7 @@ class _Step:
     """One command's events so far, and the table after them."""
 
     def __init__(self, table: Table, now: int, chance: Chance) -> None:
-        self.table = table
+        self.before = self.table = table
         self.now = now
         self.chance = chance
         self.events: list[Event] = []
@@ -103,10 +104,12 @@ class _Step:
         self.events.append(event)
         self.table = evolve(self.table, event)
 
-    def commit_to(self, number: int) -> None:
-        secret = self.chance.new_secret()
-        commitment = commit_to(self.table.channel, self.table.number, number, secret)
-        self.emit(events.Committed(number, commitment, secret))
+    def commit_to(self, number: int, secret: bytes = b"") -> None:
+        """Seal the next round, with a new secret unless it has one."""
+        seal = Seal(number, "", secret or self.chance.new_secret())
+        commitment = commitment_for(self.table, seal, self.table.rules)
+        if commitment != self.table.next_seal.commitment:
+            self.emit(events.Committed(number, commitment, seal.secret, SCHEME))
 
     def gather(self, command: commands.Gather) -> None:
         if self.table.seated(self.now):
@@ -115,7 +118,9 @@ class _Step:
         self._adopt(command.rules)
         self.emit(events.Gathered(command.player, self.now))
 
-    def place_bet(self, bet: Bet, rules: Rules, alone: bool) -> None:
+    def place_bet(
+        self, bet: Bet, rules: Rules, seed: WaitingSeed | None, alone: bool = False
+    ) -> None:
         if waiting := self.table.bet_of(bet.player):
             raise Refusal(
                 msg(
@@ -129,7 +134,7 @@ class _Step:
         self._adopt(rules)
         check_limits(bet, self.table.rules)
         empty = not self.table.seated(self.now)
-        self.emit(events.BetPlaced(bet, self.now))
+        self.emit(events.BetPlaced(seeded(bet, seed, self.before, self.table.next_seal), self.now))
         if alone and empty:
             self._deal()
 
@@ -142,8 +147,8 @@ class _Step:
             no_bet = msg("You weren't in that round, so there is no bet to repeat.")
             raise Refusal(joined([no_bet, _HOW_TO_JOIN]))
         main = box.bet.main if command.main is None else command.main
-        bet = Bet(box.player, main, box.bet.pairs, box.bet.trio, command.interaction)
-        self.place_bet(bet, command.rules, alone=False)
+        bet = Bet(box.player, main, box.bet.pairs, box.bet.trio)
+        self.place_bet(bet, command.rules, command.waiting)
 
     def refund(self, player: int) -> None:
         if bet := self.table.bet_of(player):
@@ -226,6 +231,8 @@ class _Step:
             self.commit_to(1)
         elif rules is not self.table.rules and rules != self.table.rules and not self.table.bets:
             self.emit(events.RulesChanged(rules))
+            if (seal := self.table.next_seal).secret and seal.scheme == SCHEME:
+                self.commit_to(seal.round, seal.secret)
 
     def _decision(self, press: commands.Play | commands.TakeHint) -> tuple[Round, Box]:
         round_ = self.table.live
@@ -251,7 +258,6 @@ class _Step:
         shoe = next_shoe(self.table.round, rules)
         self._draws = self.chance.draws(seal, rules, shoe, bets)
         self.emit(dealer.deal(seal.round, self.now, rules, shoe, bets, self._draws))
-        self.commit_to(seal.round + 1)
 
     def _draw(self, shoe: Shoe, drawn: int) -> Card:
         if self._draws is None:
@@ -265,6 +271,9 @@ class _Step:
             duty := dealer.next_duty(round_, self._draw, self.now, self.table.seal.secret)
         ):
             self.emit(duty)
+            # The first fairness scheme may have committed to the next round already.
+            if isinstance(duty, events.RoundEnded) and not self.table.next_seal.commitment:
+                self.commit_to(round_.number + 1)
 
     def _force(self, round_: Round, players: list[int], why: Forced) -> bool:
         """Stand or decline for the first of these players who is awaited, if any is."""

@@ -37,9 +37,12 @@ class RulesChanged:
 
 @dataclass(frozen=True, slots=True)
 class Committed:
+    """A round was sealed. A second one for the same round replaces the first."""
+
     round: int
     commitment: str
     secret: bytes = field(default=b"", repr=False)
+    scheme: int = 1
 
 
 @dataclass(frozen=True, slots=True)

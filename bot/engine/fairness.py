@@ -1,4 +1,7 @@
-"""The committed shoe. docs/fairness.md specifies every byte of it; neither may ever change."""
+"""The two fairness schemes. docs/fairness.md specifies every byte; none may ever change.
+
+Only scheme 2 makes new seals. Scheme 1 checks old rounds, and deals one that it had committed to.
+"""
 
 import hmac
 from collections.abc import Callable, Iterable, Iterator
@@ -14,23 +17,39 @@ from bot.engine.rules import FIRST_KEYS, Rules
 from bot.engine.shoe import Draw, Shoe
 
 SECRET_BYTES = 32
+SCHEME = 2
+# The rules that can decide who gets which card. `penetration` acts through the shoe, which is
+# sealed itself. A further rule of this kind needs a new scheme.
+SEALED_KEYS = (
+    *("decks", "double_after_split", "double_on", "hit_soft_17", "hit_split_aces", "max_hands"),
+    *("pace", "peek", "resplit_aces", "surrender"),
+)
 
 
 class Seal(NamedTuple):
-    """A round's secret and the commitment to it, which is event `version` of the log."""
+    """A round's secret and the commitment to it. Both are empty until the round before ends.
+
+    `version` is the first event of the log that can belong to the round.
+    """
 
     round: int
     commitment: str
     secret: bytes
     version: int = 0
+    scheme: int = SCHEME
+    resealed: bool = False  # a change of rules replaced its first commitment
 
     def __repr__(self) -> str:
         return f"Seal(round={self.round}, commitment={self.commitment!r})"
 
 
-def commit_to(channel: int, table: int, round_number: int, secret: bytes) -> str:
-    fields = ("cutcard-commit-1", str(channel), str(table), str(round_number), secret.hex())
-    return _digest(fields).hex()
+def commit_to(channel: int, table: int, seal: Seal, rules: Rules, shoe: Shoe) -> str:
+    """Return what `seal.commitment` must be, for a round dealt by these rules from this shoe."""
+    fields = str(channel), str(table), str(seal.round), seal.secret.hex()
+    if seal.scheme == 1:
+        return _digest(["cutcard-commit-1", *fields]).hex()
+    cards = _rules_text(rules, SEALED_KEYS), shoe_text(shoe)
+    return _digest(["cutcard-seal-2", *fields, *cards]).hex()
 
 
 def hash_seed(typed: str) -> str:
@@ -40,9 +59,12 @@ def hash_seed(typed: str) -> str:
 
 def committed_draws(seal: Seal, rules: Rules, shoe: Shoe, bets: Iterable[Bet]) -> Draw:
     """Return the draws of the round that starts with this shoe and these bets."""
-    fields = ["cutcard-draw-1", seal.commitment, _rules_text(rules), shoe_text(shoe)]
-    for bet in bets:
-        fields += (bet.interaction, bet.seed)
+    if seal.scheme == 1:
+        fields = ["cutcard-draw-1", seal.commitment, _rules_text(rules, FIRST_KEYS)]
+        fields += [shoe_text(shoe), *[text for bet in bets for text in (bet.interaction, bet.seed)]]
+    else:
+        # A sorted set, so that neither the order of seats nor a seat with no seed moves a card.
+        fields = ["cutcard-draw-2", seal.commitment, *sorted({bet.seed for bet in bets} - {""})]
     context = _digest(fields)
 
     def draw(left: Shoe, drawn: int) -> Card:
@@ -84,5 +106,5 @@ def _digest(fields: Iterable[str]) -> bytes:
 
 
 @lru_cache(maxsize=256)
-def _rules_text(rules: Rules) -> str:
-    return ",".join(f"{key}={getattr(rules, key)}".lower() for key in sorted(FIRST_KEYS))
+def _rules_text(rules: Rules, keys: tuple[str, ...]) -> str:
+    return ",".join(f"{key}={getattr(rules, key)}".lower() for key in sorted(keys))

@@ -170,8 +170,7 @@ def evolve(table: Table, event: Event) -> Table:
         case RulesChanged():
             return table._replace(version=version, rules=event.rules, rules_version=version)
         case Committed():
-            seal = Seal(event.round, event.commitment, event.secret, version)
-            return table._replace(version=version, next_seal=seal)
+            return _sealed(table, event)
         case Paused():
             return table._replace(version=version, paused_until=event.at + PAUSE_MS)
         case Resumed():
@@ -182,6 +181,18 @@ def evolve(table: Table, event: Event) -> Table:
         case Dealt():
             return _dealt(table, event)
     return _reseated(table, event)
+
+
+def _sealed(table: Table, event: Committed) -> Table:
+    version, known = table.version + 1, table.next_seal
+    first = known.version if known.round == event.round else version
+    resealed = known.round == event.round and bool(known.commitment)
+    seal = Seal(event.round, event.commitment, event.secret, first, event.scheme, resealed)
+    # Sealing the next round is the last part of ending this one.
+    ended = version if table.ended_version and table.ended_version == table.version else None
+    return table._replace(
+        version=version, next_seal=seal, ended_version=ended or table.ended_version
+    )
 
 
 def _reseated(table: Table, event: SeatEvent) -> Table:
@@ -228,6 +239,7 @@ def _dealt(table: Table, event: Dealt) -> Table:
         paused_until=None,
         round=round_,
         seal=table.next_seal,
+        next_seal=Seal(event.round + 1, "", b"", version + 1),
         turns=_turns(turns, round_, version, event.at, None),
         card_versions=(),
         overtaken=table.round if at_once else None,

@@ -29,13 +29,12 @@ class Mismatch(Exception):
 class Checked(NamedTuple):
     """A round that holds up. `continuous`: its shoe was checked against the round before.
 
-    `next_commitment` is empty where the events leave it out, as a transcript does.
+    `replaced` are the round's earlier seals, which changes of the rules replaced.
     """
 
     round: Round
-    commitment: str
-    secret: bytes
-    next_commitment: str
+    seal: Seal
+    replaced: tuple[str, ...]
     continuous: bool
 
     @property
@@ -44,12 +43,12 @@ class Checked(NamedTuple):
 
 
 class Restore(NamedTuple):
-    """A restore from a backup. It voided any round in play, and withdrew a commitment unproved."""
+    """A restore from a backup. It voided any round in play, and withdrew any waiting commitment."""
 
     seq: int
     event: events.Restored
     voided: int | None
-    withdrawn: events.Committed
+    withdrawn: events.Committed | None
 
 
 class _Pending(NamedTuple):
@@ -58,7 +57,8 @@ class _Pending(NamedTuple):
     seq: int
     event: events.Dealt
     rules: Rules
-    commitment: str
+    committed: events.Committed
+    replaced: tuple[str, ...]
     played: list[Line]
 
 
@@ -71,7 +71,11 @@ class Verifier:
         self._whole = whole
         self._seq = 0
         self._rules: Rules | None = None
+        self._previous: Event | None = None
+        self._coming = 0  # the next round's number, once it is known
+        self._scheme = 1
         self._next: events.Committed | None = None
+        self._replaced: tuple[str, ...] = ()
         self._bets: dict[int, Bet] = {}
         self._last: Round | None = None
         self._dealt: _Pending | None = None
@@ -92,6 +96,8 @@ class Verifier:
                 return None
         except Refusal as refusal:
             raise self._wrong(seq, str(refusal)) from None
+        finally:
+            self._previous = event
         if not self._dealt:
             raise self._wrong(seq, "no round is in play")
         self._dealt.played.append(line)
@@ -99,9 +105,9 @@ class Verifier:
             return self._check_round(self._dealt, event)
         return None
 
-    def finish(self) -> events.Committed:
-        """Check where a whole log stops. Return its last commitment, which nothing proves yet."""
-        if not self._next:
+    def finish(self) -> events.Committed | None:
+        """Check where a whole log stops. Return any commitment that waits, still unproved."""
+        if not (self._next or self._dealt):
             raise self._wrong(self._seq, "a commitment should follow, but the log stops")
         if self._dealt:
             self._check_in_play(self._dealt)
@@ -115,7 +121,8 @@ class Verifier:
             raise Refusal("the table was open already")
         if self._whole and not self._seq and not opens:
             raise Refusal("a table's log should start with its opening")
-        if self._whole and not (opens or self._next or isinstance(event, events.Committed)):
+        is_due = self._whole and not (opens or self._next or self._dealt)
+        if is_due and not isinstance(event, events.Committed):
             raise Refusal("the commitment to the next round should come here")
         self._seq = seq
 
@@ -128,8 +135,8 @@ class Verifier:
             case events.Committed():
                 self._commit(seq, event)
             case events.BetPlaced(bet=bet):
-                if not self._next or not self._rules:
-                    raise Refusal("this bet comes before the rules or the commitment")
+                if not self._rules:
+                    raise Refusal("this bet comes before the rules")
                 if bet.player in self._bets:
                     raise Refusal(f"player {bet.player} has a bet already")
                 try:
@@ -149,7 +156,7 @@ class Verifier:
                 self._restore(seq, event)
 
     def _restore(self, seq: int, event: events.Restored) -> None:
-        if not self._whole or not self._next:
+        if not self._whole:
             raise Refusal("a restore is no part of a round")
         stakes = Counter({bet.player: bet.total for bet in self._bets.values()})
         if self._dealt:
@@ -162,16 +169,24 @@ class Verifier:
         self._bets, self._dealt, self._last, self._next = {}, None, None, None
 
     def _commit(self, seq: int, event: events.Committed) -> None:
-        due = self._dealt.event.round + 1 if self._dealt else 1 if seq == 2 else event.round
-        if self.restores and self.restores[-1].seq == seq - 1:
-            due = self.restores[-1].withdrawn.round
-        if self._next or event.round != due or not due:
+        due = self._coming or (1 if seq == 2 else event.round)
+        if event.scheme == 1:  # it comes with the deal before, and never changes
+            late = self._dealt and not isinstance(self._previous, events.Dealt)
+            in_turn = self._scheme == 1 and not (self._next or self._bets or late)
+        elif self._next:
+            in_turn = self._scheme > 1 and not self._bets
+            in_turn &= isinstance(self._previous, events.RulesChanged) or not self._whole
+        else:
+            in_turn = not self._dealt
+        if not in_turn or event.round != due or not due:
             raise Refusal(f"the commitment to round {event.round} is out of turn")
         if not re.fullmatch("[0-9a-f]{64}", event.commitment):
             raise Refusal("the commitment is not a SHA-256 in lower-case hex")
-        if event.secret and self._commitment(event.round, event.secret) != event.commitment:
-            raise Refusal("the secret does not match the commitment")
-        self._next = event
+        if event.secret and self._rules and (self._whole or event.scheme == 1):
+            shoe = next_shoe(self._last, self._rules)
+            self._open(seq, event, event.secret, self._rules, shoe)
+        self._replaced = (*self._replaced, self._next.commitment) if self._next else ()
+        self._next, self._coming, self._scheme = event, event.round, event.scheme
 
     def _close_bets(self, seq: int, event: events.Dealt) -> None:
         rules, shoe = self._rules, event.shoe
@@ -193,15 +208,12 @@ class Verifier:
         is_spent = shoe.is_past_cut(rules) and shoe != Shoe.fresh(rules.decks)
         if max(shoe.counts) > rules.decks or is_spent:
             raise Refusal("the rules allow no such shoe")
-        self._dealt = _Pending(seq, event, rules, self._next.commitment, [])
-        self._next = None
+        self._dealt = _Pending(seq, event, rules, self._next, self._replaced, [])
+        self._next, self._coming = None, event.round + 1
 
     def _check_round(self, dealt: _Pending, ended: events.RoundEnded) -> Checked:
         number, rules, shoe = dealt.event.round, dealt.rules, dealt.event.shoe
-        if self._commitment(number, ended.secret) != dealt.commitment:
-            where = f"this round and table of channel {self._channel}"
-            raise self._wrong(self._seq, f"the secret does not match the commitment for {where}")
-        seal = Seal(number, dealt.commitment, ended.secret)
+        seal = self._open(self._seq, dealt.committed, ended.secret, rules, shoe)
         draw = committed_draws(seal, rules, shoe, dealt.event.bets)
         due = dealer.deal(number, dealt.event.at, rules, shoe, dealt.event.bets, draw)
         self._compare(Line(dealt.seq, dealt.event), due)
@@ -210,9 +222,7 @@ class Verifier:
             duty = dealer.next_duty(round_, draw, ended.at, ended.secret)
             round_ = self._step(round_, line, duty, draw)
         self._last, self._dealt = round_, None
-        following = self._next.commitment if self._next else ""
-        continuous = self._whole or number == 1
-        return Checked(round_, dealt.commitment, ended.secret, following, continuous)
+        return Checked(round_, seal, dealt.replaced, continuous=self._whole or number == 1)
 
     def _check_in_play(self, dealt: _Pending) -> Round:
         """Check all that needs no secret: that the cards were in the shoe, and the moves legal."""
@@ -263,8 +273,16 @@ class Verifier:
         moved = dealer.judge(round_, box, event.move, draw, event.at, event.missed)
         return replace(moved, forced=event.forced) if event.forced else moved
 
-    def _commitment(self, number: int, secret: bytes) -> str:
-        return commit_to(self._channel, self._table, number, secret)
+    def _open(
+        self, seq: int, event: events.Committed, secret: bytes, rules: Rules, shoe: Shoe
+    ) -> Seal:
+        """Check a commitment against all that it covers."""
+        seal = Seal(event.round, event.commitment, secret, scheme=event.scheme)
+        if commit_to(self._channel, self._table, seal, rules, shoe) != event.commitment:
+            what = "secret" if event.scheme == 1 else "secret, with the shoe and the rules,"
+            where = f"this round and table of channel {self._channel}"
+            raise self._wrong(seq, f"the {what} does not match the commitment for {where}")
+        return seal
 
     def _compare(self, line: Line, due: Event) -> None:
         if line.event != due:
@@ -272,7 +290,7 @@ class Verifier:
             raise self._wrong(line.seq, found)
 
     def _wrong(self, seq: int, what: str) -> Mismatch:
-        number = self.unfinished or (self._next.round if self._next else None)
+        number = self.unfinished or self._coming
         round_ = f", round {number}" if number else ""
         return Mismatch(f"table {self._table}{round_}, event {seq}: {what}")
 

@@ -53,6 +53,8 @@ def snapshot(table: Table) -> tuple[str, int]:
             "rules": table.round.rules,
             "rules_version": table.rules_version,
             "seal": (seal.round, seal.commitment, seal.secret.hex(), seal.version),
+            "scheme": seal.scheme,
+            "resealed": seal.resealed,
         }
     )
 
@@ -63,7 +65,8 @@ def restore(channel: int, number: int, text: str, crc: int) -> Table:
     except ValueError as error:
         raise Damaged(channel, number, f"its snapshot {error}") from None
     round_, commitment, secret, version = data["seal"]
-    seal = Seal(round_, commitment, bytes.fromhex(secret), version)
+    later = data.get("scheme", 1), data.get("resealed", False)
+    seal = Seal(round_, commitment, bytes.fromhex(secret), version, *later)
     rules = codec.read_rules(data["rules"])
     return Table(channel, number, data["version"], rules, data["rules_version"], next_seal=seal)
 
@@ -129,7 +132,8 @@ async def read_round(
     tx: Transaction, guild: int, channel: int, number: int, round_: int
 ) -> list[Line] | None:
     """Return a finished round's own events. None: this server has no such finished round."""
-    # A round ends before the next is dealt, and that deal commits to the round after it.
+    # `commitment_seq` is where a round's events can begin: just after the deal before it, unless
+    # the table was opened or restored since. So a round has ended by that of the next but one.
     row = await tx.one(
         "SELECT commitment_seq, rules_seq, COALESCE((SELECT commitment_seq FROM rounds n"
         "  WHERE (n.channel, n.table_no, n.round) = (r.channel, r.table_no, r.round + 2)), version)"

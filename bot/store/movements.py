@@ -59,7 +59,9 @@ def movements_of(before: Table, happened: Iterable[Event]) -> list[Movement]:
             total = event.bet.total
             moved.append(Movement(event.bet.player, coming, Reason.BET, -total, total))
         elif isinstance(event, events.Committed):
-            playing, coming = coming, event.round
+            coming = event.round
+        elif isinstance(event, events.Dealt):
+            playing, coming = event.round, event.round + 1
         elif isinstance(event, events.BetRefunded):
             moved.append(Movement(event.player, coming, Reason.REFUND, event.amount, -event.amount))
         elif isinstance(event, events.Restored):

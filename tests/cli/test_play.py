@@ -273,7 +273,7 @@ def test_files_of_other_kinds_are_refused_and_kept(play):
 
 def test_after_kill_9_the_cards_are_those_of_an_unbroken_game(play, tmp_path):
     # Only the first round's secret is chosen. Its cards come from the real shoe.
-    play("10/", "--players", "Ann,Bob", chance=Chance(new_secret=lambda: bytes(32)))
+    play("10/", "--players", "Ann,Bob", chance=Chance(new_secret=lambda: bytes([3] * 32)))
     (tmp_path / "twin").mkdir()
     shutil.copy(FILE, "twin")
     unbroken = piped("\n20\nh\n" + "s\n" * 3, cwd="twin", DATABASE_URL="sqlite:///bot.db")

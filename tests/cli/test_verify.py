@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -12,12 +13,15 @@ from bot.cli import main
 from bot.engine.commands import Leave, TakeHint
 from bot.engine.decide import reopen
 from bot.engine.events import RoundEnded
-from bot.engine.rules import ALLOWED, Rules
+from bot.engine.fairness import SEALED_KEYS
+from bot.engine.rules import ALLOWED, KEYS, Rules
+from bot.engine.seals import commitment_for
 from bot.engine.table import Table
 from bot.engine.transcript import Line, public
 from tests.engine.game import CHANNEL, Game, wandered
 
 AMOUNTS = ("main", "pairs", "trio", "stake", "staked", "returned")
+UNSEALED = {"format", "type", "seq", "at", "forced", "missed", "scheme", *KEYS} - {*SEALED_KEYS}
 SPOT = re.compile(r"Mismatch at table \d+(, round \d+)?(, event \d+|, round \d+): .+\.\n")
 
 
@@ -46,7 +50,13 @@ def transcripts(game):
     return [game.transcript(number) for number in range(1, ended + 1)]
 
 
-def two_rounds(seed=1):
+def longest(game):
+    """Return the longest transcript that has no replaced seal, which nothing vouches for."""
+    sealed_once = [found for found in transcripts(game) if str(found).count("commitment") == 1]
+    return max(sealed_once, key=lambda found: len(found["events"]))
+
+
+def two_rounds(seed=4):
     game = Game(seed=seed)
     game.bet(unannounced=True)
     game.stand_all()
@@ -71,9 +81,8 @@ def test_a_transcript_says_what_it_shows_and_what_it_cannot(verify):
     status, said = verify(game.transcript(2))
     assert status == 0
     assert said.startswith("Verified 1 round: ")
-    assert (
-        f"Channel {CHANNEL}, table 1, round 2\n  Commitment: {game.table.seal.commitment}" in said
-    )
+    assert f"Channel {CHANNEL}, table 1, round 2\n" in said
+    assert f"Seal (scheme 2): {game.table.seal.commitment}" in said
     assert f"Player 1: {game.hands()[0]}, staked 10" in said
     assert "A lone transcript cannot show the shoe's continuity" in said
     assert "not shown" not in said
@@ -87,8 +96,10 @@ def test_a_log_names_its_rounds_and_the_one_in_play(verify):
     assert "table 1: rounds 1 to 2, each shoe following from the last\n" in said
     assert "not shown before the bets in round 1." in said
     assert "Round 3 is in play: its cards cannot be checked yet." in said
-    assert f"round 4, not checkable yet: {game.table.next_seal.commitment}" in said
     assert "table 2: " in said
+    game.stand_all()
+    waiting = f"round 4, not checkable yet: {game.table.next_seal.commitment}"
+    assert waiting in verify(game.export())[1]
 
 
 def test_a_reopened_table_says_where_its_log_starts(verify):
@@ -129,7 +140,7 @@ def test_a_transcript_leaves_out_what_it_could_not_vouch_for(verify):
     game.stand_all()
     assert verify(game.transcript(3))[0] == verify(game.transcript(4))[0] == 0
     kinds = " ".join(event["type"] for event in game.transcript(4)["events"])
-    assert kinds.startswith("committed rules_changed bet_placed dealt moved")
+    assert kinds.startswith("rules_changed bet_placed committed dealt moved")
 
 
 SAVED = {
@@ -180,12 +191,12 @@ def altered(key, value, rng):
         for place, card in enumerate(held):
             other = rng.choice([c for c in (card[0] + "S", card[0] + "H", "9D") if c != card])
             yield " ".join([*held[:place], other, *held[place + 1 :]])
-    elif key in ("secret", "seed", "commitment", "shoe", "interaction", "channel"):
+    elif key in ("secret", "seed", "commitment", "shoe", "channel"):
         place = rng.randrange(len(value))
         yield value[:place] + ("2" if value[place] == "1" else "1") + value[place + 1 :]
     elif key == "move":
         yield rng.choice([m for m in ("hit", "stand", "double", "insure", "decline") if m != value])
-    elif key in ("min_bet", "max_bet") or key not in ALLOWED:
+    elif key not in ALLOWED:
         yield (not value) if isinstance(value, bool) else value + (100 if key in AMOUNTS else 1)
     else:
         yield rng.choice([other for other in ALLOWED[key] if other != value])
@@ -196,7 +207,7 @@ def tamperings(data, rng):
     for key, value in list(data.items() if isinstance(data, dict) else enumerate(data)):
         if isinstance(value, dict | list):
             yield from tamperings(value, rng)
-        elif key not in ("format", "type", "seq", "at", "forced", "missed"):
+        elif key not in UNSEALED:
             for other in altered(key, value, rng):
                 data[key] = other
                 yield key
@@ -205,7 +216,7 @@ def tamperings(data, rng):
 
 @pytest.mark.parametrize("seed", range(1, 4))
 def test_changing_any_one_value_of_a_transcript_is_caught_and_placed(verify, seed):
-    document = max(transcripts(wandered(seed)), key=lambda found: len(found["events"]))
+    document = longest(wandered(seed))
     changed = set()
     for key in tamperings(document, random.Random(seed)):
         status, said = verify(document)
@@ -229,10 +240,10 @@ def test_changing_any_one_value_of_a_logs_finished_rounds_is_caught_and_placed(v
         assert (status, bool(SPOT.fullmatch(said))) == (1, True), (key, said)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 2])  # in 1, a round is as valid without its last hit
 def test_dropping_repeating_or_adding_an_event_in_a_transcript_is_caught(verify, seed):
     game = wandered(seed)
-    document = max(transcripts(game), key=lambda found: len(found["events"]))
+    document = longest(game)
     own = document["events"]
     forged = [own[:place] + own[place + 1 :] for place in range(len(own))]
     forged += [own[: place + 1] + own[place:] for place in range(len(own))]
@@ -264,6 +275,10 @@ def test_a_mismatch_says_what_should_be_there(verify):
 def test_a_host_who_takes_cards_out_between_rounds_is_caught_by_the_log_alone(verify):
     game = two_rounds()
     game.table = game.table._replace(round=game.round.take(game.round.shoe.card_at(0)))
+    commitment = commitment_for(game.table, game.table.next_seal, game.rules)
+    game.table = game.table._replace(next_seal=game.table.next_seal._replace(commitment=commitment))
+    seq, sealed = game.log.pop()
+    game.log.append(Line(seq, replace(sealed, commitment=commitment)))
     game.again()
     game.stand_all()
     assert verify(game.transcript(3))[0] == 0

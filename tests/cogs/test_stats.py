@@ -21,18 +21,17 @@ def ranks(shown):
     return re.findall(r"^(🥇|🥈|🥉|#\d+) (\w+) · (\S+)$", shown, re.MULTILINE)
 
 
-async def test_verify_checks_the_commitment_that_the_last_verify_showed(database_url, tmp_path):
+async def test_verify_finds_a_round_and_attaches_its_transcript(database_url, tmp_path):
     async with open_club(database_url, workers=False) as club:
         table = await club.play(club.ann, seed="first")
         await play_out(club, club.ann, table)
         first = await told(club, club.ann, "verify")
         assert "round 1 checks out" in first
         assert "not shown before the bets" in first
-        shown = re.search("Commitment for round 2\n([0-9a-f]{64})", first)[1]
         await club.press(club.ann, table, "Again")
         await play_out(club, club.ann, table)
         answer = await club.ask(club.ann, "verify")
-        for fact in ("round 2 checks out", f"Commitment\n{shown}", "can see the cards"):
+        for fact in ("round 2 checks out", "can see the cards"):
             assert fact in private(answer)
         assert "not shown" not in private(answer)
         name, transcript = club.download(answer)

@@ -55,13 +55,12 @@ class Game:
         return events
 
     def bet(self, player=1, main=10, pairs=0, trio=0, alone=False, **more):
-        interaction = str(10**18 + len(self.log))
-        bet = Bet(player, round(main * CHIP), pairs * CHIP, trio * CHIP, interaction, **more)
+        bet = Bet(player, round(main * CHIP), pairs * CHIP, trio * CHIP, **more)
         return self.do(commands.PlaceBet(bet, self.rules, alone))
 
     def again(self, player=1, after=None):
         after = after or self.round.number
-        return self.do(commands.BetAgain(player, after, str(10**18 + len(self.log)), self.rules))
+        return self.do(commands.BetAgain(player, after, self.rules))
 
     def gather(self, player=1):
         return self.do(commands.Gather(player, self.rules))
@@ -148,8 +147,8 @@ def _act(game, rng, player):
     elif roll < 0.8:
         sides = [rng.choice([0, 0, 3]) for _ in range(2)]
         seed = hash_seed(rng.choice(["", "lucky"]))
-        alone, unannounced = rng.random() < 0.2, not table.version
-        game.bet(player, rng.randint(1, 60), *sides, alone, seed=seed, unannounced=unannounced)
+        alone = rng.random() < 0.2
+        game.bet(player, rng.randint(1, 60), *sides, alone, seed=seed)
     elif roll < 0.83 and table.round:
         game.again(player)
     elif roll < 0.87 and table.live:

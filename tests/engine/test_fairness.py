@@ -29,6 +29,10 @@ HASHED = (
     *("hit_soft_17", "hit_split_aces", "max_bet", "max_hands", "min_bet", "pace", "peek"),
     *("penetration", "resplit_aces", "seats", "side_bets", "surrender", "tables", "turn_seconds"),
 )
+SEALED = (
+    *("decks", "double_after_split", "double_on", "hit_soft_17", "hit_split_aces", "max_hands"),
+    *("pace", "peek", "resplit_aces", "surrender"),
+)
 
 
 def digest(*texts):
@@ -36,19 +40,29 @@ def digest(*texts):
     return hashlib.sha256(b"".join(len(p).to_bytes(4, "big") + p for p in parts)).digest()
 
 
-def rules_text(rules):
-    return ",".join(f"{key}={json.dumps(rules[key])}".replace('"', "") for key in HASHED)
+def rules_text(rules, keys):
+    return ",".join(f"{key}={json.dumps(rules[key])}".replace('"', "") for key in keys)
 
 
 def lay_out(counts):
     return [card for card, copies in zip(ORDER, counts, strict=True) for _ in range(int(copies))]
 
 
-def check_round(where, rules, commitment, dealt, seen, secret):
+def context_of(where, rules, committed, dealt, secret):
+    commitment, head = committed["commitment"], (*where, dealt["round"], secret)
+    if committed.get("scheme", 1) == 1:
+        assert digest("cutcard-commit-1", *head).hex() == commitment
+        bets = [bet.get(key, "") for bet in dealt["bets"] for key in ("interaction", "seed")]
+        return digest("cutcard-draw-1", commitment, rules_text(rules, HASHED), dealt["shoe"], *bets)
+    sealed = digest("cutcard-seal-2", *head, rules_text(rules, SEALED), dealt["shoe"])
+    assert sealed.hex() == commitment
+    seeds = {bet["seed"] for bet in dealt["bets"] if "seed" in bet}
+    return digest("cutcard-draw-2", commitment, *sorted(seeds))
+
+
+def check_round(where, rules, committed, dealt, seen, secret):
     """Return the context, each draw, and the cards left (None after a refill)."""
-    assert digest("cutcard-commit-1", *where, dealt["round"], secret).hex() == commitment
-    entropy = [bet.get(key, "") for bet in dealt["bets"] for key in ("interaction", "seed")]
-    context = digest("cutcard-draw-1", commitment, rules_text(rules), dealt["shoe"], *entropy)
+    context = context_of(where, rules, committed, dealt, secret)
     left, draws, refilled = lay_out(dealt["shoe"]), [], False
     for n, card in enumerate(seen):
         size = len(left)
@@ -65,18 +79,18 @@ def check_round(where, rules, commitment, dealt, seen, secret):
     return context, draws, None if refilled else left
 
 
-def check_log(where, lines):
+def check_log(where, lines, whole=True):
     commitments, left, playing, checked = {}, None, None, []
     for event in lines:
         if "rules" in event:
             rules = event["rules"]
         elif event["type"] == "committed":
-            commitments[event["round"]] = event["commitment"]
+            commitments[event["round"]] = event
         elif event["type"] == "dealt":
             cut = 52 * rules["decks"] * (100 - rules["penetration"]) // 100
             if not left or playing["decks"] != rules["decks"] or len(left) <= cut:
                 left = lay_out([rules["decks"]] * 52)
-            assert lay_out(event["shoe"]) == left
+            assert lay_out(event["shoe"]) == left or not whole
             dealt, playing, seen = event, rules, f"{event['cards']} {event.get('hole', '')}".split()
         elif event["type"] == "round_ended":
             commitment = commitments[dealt["round"]]
@@ -92,12 +106,14 @@ def page():
     return PAGE.read_text(encoding="utf-8")
 
 
-def test_the_pages_vectors(page, tmp_path):
-    [text] = re.findall(r"```json\n(.+?)```", page, re.DOTALL)
+@pytest.mark.parametrize(("place", "keys"), [(0, SEALED), (1, HASHED)])
+def test_the_pages_vectors(page, tmp_path, place, keys):
+    text = re.findall(r"```json\n(.+?)```", page, re.DOTALL)[place]
     example = json.loads(text)
-    [(context, draws, _)] = check_log((example["channel"], example["table"]), example["events"])
-    assert f"\n{rules_text(example['events'][0]['rules'])}\n{context.hex()}\n" in page
-    assert "|\n" + "\n".join(draws) + "\n\n" in page
+    where = example["channel"], example["table"]
+    [(context, draws, _)] = check_log(where, example["events"], whole=False)
+    assert f"\n{rules_text(example['events'][0]['rules'], keys)}\n{context.hex()}\n" in page
+    assert "|\n" + "\n".join(draws) + "\n\n" in page + "\n"
     seed = example["events"][2]["bet"]["seed"]
     assert seed == hashlib.sha256(b"lucky").hexdigest() == hash_seed("lucky")
     (tmp_path / "round.json").write_text(text)
@@ -106,9 +122,10 @@ def test_the_pages_vectors(page, tmp_path):
 
 def test_the_page_names_every_event_and_field(page):
     rows = dict(re.findall(r"^\| `(\w+)` \| ([^|]+) \| [^|]+ \|$", page, re.MULTILINE))
+    private = ("committed", "secret"), ("moved", "could_pay")
     for kind in get_args(Event):
         name = codec._NAMES[kind]
-        public = [f.name for f in fields(kind) if (name, f.name) != ("committed", "secret")]
+        public = [f.name for f in fields(kind) if (name, f.name) not in private]
         assert re.findall(r"\w+", rows[name]) == public
     assert all(f"`{field.name}`" in page for field in fields(Bet))
 
@@ -133,9 +150,9 @@ def test_real_secrets_are_new_each_time():
     assert (len(secrets), set(map(len, secrets))) == (100, {32})
 
 
-def dealt_from(shoe, depth, secret=0, interaction="1", seed=""):
+def dealt_from(shoe, depth, secret=0, seed=""):
     seal = Seal(1, "0" * 64, secret.to_bytes(32))
-    draw = committed_draws(seal, Rules(), shoe, [Bet(1, 500, interaction=interaction, seed=seed)])
+    draw = committed_draws(seal, Rules(), shoe, [Bet(1, 500, seed=seed)])
     drawn = ()
     for number in range(depth):
         drawn += (draw(shoe.without(*drawn), number),)
@@ -161,9 +178,8 @@ def test_each_card_is_as_likely_as_its_share_of_the_shoe():
         assert not is_likely(seen, {card: left + 0.5 for card, left in shares.items()})
 
 
-@pytest.mark.parametrize("varied", ["interaction", "seed"])
-def test_under_one_secret_a_players_entropy_makes_every_order_equally_likely(varied):
+def test_under_one_secret_a_players_seed_makes_every_order_equally_likely():
     four = cards("A♠ 7♥ 7♦ K♣")
     shoe = Shoe.of(four)
-    seen = Counter(dealt_from(shoe, 4, **{varied: str(n)}) for n in range(4800))
+    seen = Counter(dealt_from(shoe, 4, seed=str(n)) for n in range(4800))
     assert is_likely(seen, dict.fromkeys(permutations(four), 1))

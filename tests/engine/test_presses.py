@@ -152,5 +152,5 @@ def test_a_lone_hand_waits_ten_minutes_until_another_bet_starts_a_full_turn():
 
 def test_an_idle_player_stands_on_every_split_hand_at_once():
     game = Game("9♠ 8♥ 9♦ 10♣ K♦ K♣").deal().play("split")
-    assert kinds(game.wait(600)) == "Moved Drew Moved DealerPlayed Settled RoundEnded"
+    assert kinds(game.wait(600)) == "Moved Drew Moved DealerPlayed Settled RoundEnded Committed"
     assert game.nets == [20]

@@ -156,7 +156,9 @@ def test_everyone_answers_insurance_before_the_peek_or_any_move():
     assert game.table.phase is Phase.INSURANCE
     with pytest.raises(Refusal, match="You have answered"):
         game.press("hit", 2)
-    assert kinds(game.press("decline", 1)) == "Moved DealerPlayed Settled Settled RoundEnded"
+    assert (
+        kinds(game.press("decline", 1)) == "Moved DealerPlayed Settled Settled RoundEnded Committed"
+    )
     assert game.nets == [0, 0]
 
 

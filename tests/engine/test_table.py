@@ -16,7 +16,7 @@ from tests.engine.game import Game, kinds
 
 SOLO = "K♠ 9♥ Q♦ 10♣"
 PAIR = "K♠ 5♠ 9♥ Q♦ 4♦ 10♣"
-END = "DealerPlayed Settled Settled RoundEnded"
+END = "DealerPlayed Settled Settled RoundEnded Committed"
 
 
 def finished_pair(**rules):
@@ -25,16 +25,16 @@ def finished_pair(**rules):
 
 def test_a_first_bet_opens_the_table_and_deals_at_once():
     game = Game(SOLO)
-    assert kinds(game.bet(alone=True)) == "TableOpened Committed BetPlaced Dealt Committed"
+    assert kinds(game.bet(alone=True)) == "TableOpened Committed BetPlaced Dealt"
     assert (game.table.seal.round, game.table.next_seal.round) == (1, 2)
     assert game.table.stakes == {1: 1000}
 
 
 def test_a_lone_natural_settles_at_once_and_the_next_bet_is_taken():
     game = Game("A♠ 9♥ K♦ 10♣", SOLO)
-    assert kinds(game.bet()).endswith("DealerPlayed Settled RoundEnded")
+    assert kinds(game.bet()).endswith("DealerPlayed Settled RoundEnded Committed")
     assert (game.table.phase, game.table.deadline, game.table.stakes) == (Phase.ENDED, None, {})
-    assert kinds(game.again()) == "BetPlaced Dealt Committed"
+    assert kinds(game.again()) == "BetPlaced Dealt"
 
 
 @pytest.mark.parametrize("main", [0, -1, 4, 55.5, 10_001])
@@ -55,14 +55,14 @@ def test_a_gathered_table_waits_for_friends_from_its_first_bet():
     assert game.wait(19.999) == ()
     assert kinds(game.bet(2)) == "BetPlaced"
     assert game.table.phase is Phase.BETTING
-    assert kinds(game.wait(0.001)) == "Dealt Committed"
+    assert kinds(game.wait(0.001)) == "Dealt"
 
 
 def test_a_full_table_deals_at_once_and_refuses_another():
     game = Game(PAIR, seats=2)
     game.gather()
     game.bet(1)
-    assert kinds(game.bet(2)) == "BetPlaced Dealt Committed"
+    assert kinds(game.bet(2)) == "BetPlaced Dealt"
     with pytest.raises(Refusal, match="Table 1 is full"):
         game.bet(3)
     with pytest.raises(Refusal, match="Table 1 is in use"):
@@ -74,7 +74,7 @@ def test_cards_come_when_everyone_seated_has_bet():
     assert kinds(game.again(2)) == "BetPlaced"
     with pytest.raises(Refusal, match="already have 10 on the next round"):
         game.bet(2)
-    assert kinds(game.again(1)) == "BetPlaced Dealt Committed"
+    assert kinds(game.again(1)) == "BetPlaced Dealt"
     assert [box.player for box in game.round.boxes] == [1, 2]
 
 
@@ -82,7 +82,7 @@ def test_a_seat_lapses_when_it_misses_a_round():
     game = finished_pair()
     game.again(2)
     assert game.table.deadline == game.now + 15_000
-    assert kinds(game.wait(15)) == "Dealt Committed"
+    assert kinds(game.wait(15)) == "Dealt"
     assert game.seated() == [2]
 
 
@@ -91,7 +91,7 @@ def test_a_seat_lapses_a_minute_after_its_last_round_and_nobody_waits_longer_for
     game.wait(55)
     game.again(2)
     assert (game.wait(4.999), game.seated()) == ((), [1, 2])
-    assert kinds(game.wait(0.001)) == "Dealt Committed"
+    assert kinds(game.wait(0.001)) == "Dealt"
 
 
 def test_again_takes_a_seat_however_late_and_repeats_the_stakes_but_not_the_seed():
@@ -100,8 +100,7 @@ def test_again_takes_a_seat_however_late_and_repeats_the_stakes_but_not_the_seed
     game.wait(86_400)
     assert game.seated() == []
     bet = game.again()[0].bet
-    assert bet == replace(first, interaction=bet.interaction, seed="", unannounced=False)
-    assert bet.interaction != first.interaction
+    assert bet == replace(first, seed="", unannounced=False)
 
 
 def test_again_bets_once_and_only_on_the_round_after_the_one_it_names():
@@ -131,7 +130,7 @@ def test_a_bet_made_mid_round_is_for_the_next_and_its_clock_starts_at_the_end():
 def test_if_everyone_has_bet_the_next_round_follows_in_the_same_step():
     game = Game(SOLO, SOLO).deal()
     game.bet(1)
-    assert kinds(game.press("stand")).endswith("RoundEnded Dealt Committed")
+    assert kinds(game.press("stand")).endswith("RoundEnded Committed Dealt")
     assert (game.table.overtaken.number, game.round.number) == (1, 2)
 
 
@@ -139,7 +138,7 @@ def test_rules_freeze_at_a_rounds_first_bet():
     game = finished_pair()
     game.again(1)
     game.rules = Rules(min_bet=50, hit_soft_17=True)
-    assert kinds(game.again(2)) == "BetPlaced Dealt Committed"
+    assert kinds(game.again(2)) == "BetPlaced Dealt"
     with pytest.raises(Refusal, match="from 50"):
         game.bet(1, 10)
     assert kinds(game.bet(1, 50)) == "RulesChanged BetPlaced"
@@ -154,7 +153,7 @@ def test_leaving_refunds_an_undealt_bet_and_frees_the_rules():
     with pytest.raises(Refusal, match="no seat at table 1"):
         game.do(Leave(1))
     game.rules = Rules(decks=2)
-    assert kinds(game.bet(2)).startswith("RulesChanged BetPlaced Dealt")
+    assert kinds(game.bet(2)).startswith("RulesChanged Committed BetPlaced Dealt")
 
 
 def test_leaving_stands_a_dealt_hand_unless_it_is_kept():
@@ -189,7 +188,7 @@ def test_a_paused_round_waits_fifteen_minutes_and_then_stands():
     game = Game(SOLO).deal()
     assert game.do(Pause()) == (Paused(game.now),)
     assert game.do(Pause()) == game.wait(899) == ()
-    assert kinds(game.wait(1)) == "Left Moved DealerPlayed Settled RoundEnded"
+    assert kinds(game.wait(1)) == "Left Moved DealerPlayed Settled RoundEnded Committed"
     assert (game.nets, game.table.paused_until) == ([10], None)
 
 

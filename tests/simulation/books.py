@@ -88,7 +88,7 @@ class Books:
             if key in self.tables:
                 self.tables[key].owed_since = self.now()
 
-    def claim(self, kinds, table=None, player=None, interaction=None, needed=True):
+    def claim(self, kinds, table=None, player=None, needed=True):
         """Return the press, saved by this commit, that asked for something. Each asks once."""
         for press in self._unclaimed:
             if (
@@ -96,7 +96,6 @@ class Books:
                 and (not player or self.who[player] in (press.who, press.whom))
                 and (not table or press.request.channel == table.key[0])
                 and (not table or press.table in (0, table.key[1]))
-                and interaction in (None, press.request.interaction)
             ):
                 self._unclaimed.remove(press)
                 return press

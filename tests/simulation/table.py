@@ -74,8 +74,8 @@ class Table:
 
     def _on_bet_placed(self, event):
         bet, books = event["bet"], self._books
-        player, number = bet["player"], int(bet["interaction"])
-        press = books.claim(("play", "bet", "join", "again"), self, player, number)
+        player = bet["player"]
+        press = books.claim(("play", "bet", "join", "again"), self, player)
         require(player not in self.bets, "a player has one bet on a round", event)
         require(not books.bar(player, books.now()), "a barred player cannot bet", press)
         if press.kind == "again":

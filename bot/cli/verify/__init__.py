@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from bot.cli.verify.noted import Noted
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine.chips import chips, signed
 from bot.engine.refusal import Refusal
 from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_transcript
 
 _LISTED = 20  # rounds named in one sentence
-_MATCH = "the commitment, every card, every move and every payout"
+_MATCH = "the seal, every card, every move and every payout"
 
 
 @dataclass
@@ -38,16 +39,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="from /blackjack verify or `cutcard export`, up to 1 GB; - reads standard input",
     )
+    parser.add_argument("--seal", metavar="HEX", help="the seal that you noted before the round")
+    parser.add_argument(
+        "--seed",
+        metavar="TEXT",
+        action="append",
+        help="the seed that you then chose; repeat it for friends' seeds",
+    )
     parser.epilog = "Exits 0 if all holds, 1 for a mismatch, 2 for a file that cannot be checked."
 
 
 def run(args: argparse.Namespace) -> int:
-    piped = args.file == "-"
+    piped, noted = args.file == "-", Noted(args.seal, args.seed or ())
     try:
         with open(sys.stdin.fileno() if piped else args.file, "rb", closefd=not piped) as file:
             if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
                 raise Refusal(TOO_LARGE)
-            report = _check(read_records(file))
+            report = _check(read_records(file), noted)
     except OSError as error:
         raise Refusal(f"Cannot read {args.file}: {error.strerror}.") from None
     except Mismatch as mismatch:
@@ -57,13 +65,15 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _check(records: Iterable[Transcript | LogLine]) -> list[str]:
+def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> list[str]:
     report: list[str] = []
     logs: dict[tuple[int, int], _Log] = {}
     rounds = 0
     for record in records:
         if isinstance(record, Transcript):
-            report += _about_round(record, verify_transcript(*record))
+            alone = verify_transcript(*record)
+            noted.look_at(record.table, alone)
+            report += _about_round(record, alone)
             rounds += 1
             continue
         channel, table, line = record
@@ -71,6 +81,7 @@ def _check(records: Iterable[Transcript | LogLine]) -> list[str]:
             logs[channel, table] = _Log(Verifier(channel, table, whole=True), line.seq)
         if checked := logs[channel, table].verifier.feed(line):
             logs[channel, table].add(checked)
+            noted.look_at(table, checked)
             rounds += 1
     for (channel, table), log in logs.items():
         report += _about_log(channel, table, log)
@@ -81,14 +92,16 @@ def _check(records: Iterable[Transcript | LogLine]) -> list[str]:
     return [
         f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_MATCH} check out.",
         *report,
-        "A file is not signed: compare its commitments and bets with what the table showed.",
+        *noted.verdict(),
     ]
 
 
 def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
     round_ = checked.round
     yield f"Channel {transcript.channel}, table {transcript.table}, round {round_.number}"
-    yield f"  Commitment: {checked.commitment}"
+    yield f"  Seal (scheme {checked.seal.scheme}): {checked.seal.commitment}"
+    for replaced in checked.replaced:
+        yield f"  A change of rules replaced an earlier seal: {replaced}"
     for box in round_.boxes:
         hands = " | ".join(str(hand.cards) for hand in box.hands)
         yield f"  Player {box.player}: {hands}, staked {chips(box.staked)}, net {signed(box.net)}"
@@ -116,7 +129,8 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
         yield _unannounced(log.unannounced)
     if log.verifier.unfinished:
         yield f"  Round {log.verifier.unfinished} is in play: its cards cannot be checked yet."
-    yield f"  Commitment for round {committed.round}, not checkable yet: {committed.commitment}"
+    if committed:
+        yield f"  Seal for round {committed.round}, not checkable yet: {committed.commitment}"
 
 
 def _about_restore(restore: Restore) -> Iterator[str]:
@@ -128,11 +142,12 @@ def _about_restore(restore: Restore) -> Iterator[str]:
         yield f"    Round {restore.voided} was voided, so its cards cannot be checked."
     for refund in restore.event.refunds:
         yield f"    Player {refund.player} got {chips(refund.amount)} back."
-    yield f"    Commitment for round {withdrawn.round}, replaced unproved: {withdrawn.commitment}"
+    if withdrawn:
+        yield f"    Seal for round {withdrawn.round}, replaced unproved: {withdrawn.commitment}"
 
 
 def _unannounced(rounds: list[int]) -> str:
     listed = ", ".join(map(str, rounds[:_LISTED]))
     more = f" and {len(rounds) - _LISTED:,} more" * (len(rounds) > _LISTED)
     which = f"round{'s' * (len(rounds) > 1)} {listed}{more}"
-    return f"  The commitment was not shown before the bets in {which}."
+    return f"  The seal was not shown before the bets in {which}."

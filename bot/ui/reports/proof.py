@@ -65,9 +65,8 @@ def proof(past: PastRound, say: Language) -> tuple[discord.Embed, discord.File]:
         )
         embed = discord.Embed(title=say(title), description=say(_why(checked)), colour=FELT)
         for name, value in (
-            (msg("Commitment"), checked.commitment),
-            (msg("Secret"), checked.secret.hex()),
-            (msg("Commitment for round {number}", number=past.number + 1), checked.next_commitment),
+            (msg("Commitment"), checked.seal.commitment),
+            (msg("Secret"), checked.seal.secret.hex()),
         ):
             embed.add_field(name=say(name), value=f"`{value}`", inline=False)
     footer = msg(
