@@ -24,11 +24,14 @@ from bot.store.faults import Fault
 from bot.ui.channels import is_deleted
 from bot.ui.delivery.table_messages import TableMessages
 from bot.ui.images.card_emojis import CardEmojis
+from bot.ui.tournament.announcer import Announcer
+from bot.ui.tournament.private_tables import PrivateTables
 from cogs.admin_import import AdminImport
 from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
 from cogs.admin_setup import AdminSetup
 from cogs.admin_status import AdminStatus
+from cogs.admin_tournament import AdminTournament
 from cogs.base import BaseCog
 from cogs.betting import Betting
 from cogs.discord_time import follow_id, follow_responses
@@ -44,6 +47,7 @@ from cogs.puzzle import Puzzle
 from cogs.rounds import Rounds
 from cogs.stats import Stats
 from cogs.sync import sync_if_changed
+from cogs.tournament import Tournament
 from cogs.train import Train
 from cogs.wallet import Wallet
 
@@ -96,6 +100,8 @@ class Cutcard(commands.AutoShardedBot):
         self._last_restore = LastRestore(database)
         watch_membership(self, database, self.casino, shards)
         self._messages = TableMessages(self, self.casino, self.cards, self._last_restore)
+        self._private_tables = PrivateTables(self.casino, self.cards)
+        self.casino.director.announcer = Announcer(self, self.casino.servers, clock)
         self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
         self.dispatcher = Dispatcher(self.casino.clock, self.registry)
         self.tree.error(self.dispatcher.unreadable)
@@ -126,6 +132,7 @@ class Cutcard(commands.AutoShardedBot):
             History(*parts),
             Train(*parts, self.cards),
             Puzzle(*parts, self.cards),
+            Tournament(*parts, self._private_tables, self._last_restore),
             Rounds(*parts, self.cards, self._last_restore),
         )
         await self._add_group(
@@ -135,6 +142,7 @@ class Cutcard(commands.AutoShardedBot):
             AdminImport(*parts),
             AdminSettings(*parts),
             AdminMembers(*parts),
+            AdminTournament(*parts),
         )
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
@@ -173,7 +181,9 @@ class Cutcard(commands.AutoShardedBot):
         await super().close()
 
     async def _show(self, live: LiveTable) -> bool:
-        return await self._messages.show(live)
+        return await (self._private_tables if live.address.in_tournament else self._messages).show(
+            live
+        )
 
     async def _add_group(self, group: app_commands.Group, *cogs: BaseCog) -> None:
         """Gather several cogs' commands under one name."""

@@ -34,6 +34,7 @@ class DoubleTaps:
         """Note a press on a table, and say whether it is a second tap that must do nothing."""
         first = self._last.pop(_key(press), None)
         action = read_id(str(press.data and press.data.get("custom_id")))[0].removesuffix("-with")
+        action = action.removeprefix("t-")  # a tournament's table has the same buttons
         embeds = press.message.embeds if press.message else []
         at, picture = press.id >> 22, (embeds[0].description or "") if embeds else ""
         if first and at - first[0] in _GAP_MS and action in _COSTLY and picture != first[2]:

@@ -16,8 +16,9 @@ from cogs.dispatcher import Route
 _WHAT_STAYS = msg(
     "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
     "this server's id and yours stays too, with any break or ban and the time of your last daily "
-    "gift and puzzle. So erasing lifts no break or ban, and earns no fresh starting balance, daily "
-    "gift or try at the puzzle. Older messages in Discord that show your name are not deleted."
+    "gift, puzzle and tournament. So erasing lifts no break or ban, and earns no fresh starting "
+    "balance, daily gift or second try. Older messages in Discord that show your name are not "
+    "deleted."
 )
 
 
@@ -40,8 +41,8 @@ class MyData(BaseCog):
         ]
         held = msg(
             "In this server the bot holds your Discord id and display name, your balance and every "
-            "change to it, your rounds and their grades, your training and puzzles, and any "
-            "break or ban."
+            "change to it, your rounds and their grades, your training, puzzles and "
+            "tournaments, and any break or ban."
         )
         await ctx.private(held, view=view(buttons))
 

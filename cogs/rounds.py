@@ -30,6 +30,7 @@ class Rounds(BaseCog):
         return {
             "review": Route(self._review_here, 3, points=1),
             "verify": Route(self._verify_here, 3, points=COSTLY),
+            "t-review": Route(self._review_in_tournament, 3, points=1),
             "past": Route(self._open_past, 4, points=1),
             "past-review": Route(self._review_past, 4, points=1),
             "past-verify": Route(self._verify_past, 4, points=COSTLY),
@@ -78,6 +79,9 @@ class Rounds(BaseCog):
 
     async def _review_here(self, ctx: Context, table: int, number: int, _: int) -> None:
         await self._review_past(ctx, ctx.request.user, ctx.request.channel, table, number)
+
+    async def _review_in_tournament(self, ctx: Context, *which: int) -> None:
+        await self._review_past(ctx, ctx.request.user, *which)
 
     async def _verify_here(self, ctx: Context, table: int, number: int, _: int) -> None:
         await self._verify_past(ctx, ctx.request.user, ctx.request.channel, table, number)

@@ -21,6 +21,7 @@ from bot.store.ledger_queries import Entry
 from bot.store.results import Result, Skill
 from bot.store.servers import Action
 from bot.store.standings import Board, Standings
+from bot.store.tournaments.entries import stacks_of
 from bot.store.wallets import Wallets
 from bot.words import msg
 
@@ -174,8 +175,10 @@ class Reports:
             bets = next(line.event.bets for line in lines if isinstance(line.event, Dealt))
             wallets = Wallets(tx, now)
             players = [await wallets.peek(bet.player) for bet in bets]
-            me = next((p.id for p in players if p.user_id == request.user), None)
-            return PastRound(channel, table, number, lines, {p.id: p.name for p in players}, me)
+            people = {p.id: await wallets.peek(p.owner) if p.owner else p for p in players}
+            me = next((n for n, person in people.items() if person.user_id == request.user), None)
+            names = {n: person.name for n, person in people.items()}
+            return PastRound(channel, table, number, lines, names, me)
 
         return await self._database.read(work)
 
@@ -206,6 +209,15 @@ class Reports:
                 partial(results.with_events, account=account, numbers=numbers)
             ):
                 yield found
+
+    async def stacks(self, player: int) -> list[Account]:
+        """Return the accounts that have held a player's tournament chips."""
+        now = self._clock.now()
+
+        async def work(tx: Transaction) -> list[Account]:
+            return [await Wallets(tx, now).peek(stack) for stack in await stacks_of(tx, player)]
+
+        return await self._database.read(work)
 
     async def other_rows(self, player: int) -> dict[str, list[dict[str, Any]]]:
         """Return, by table, whatever else is stored under a player's number."""

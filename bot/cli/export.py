@@ -8,10 +8,9 @@ import sys
 
 from bot.cli._settings import load_settings
 from bot.engine.refusal import Refusal
-from bot.store import tables
 from bot.store.connect import existing
 from bot.store.event_log import Damaged
-from bot.store.export import public_log
+from bot.store.export import extents_in, public_log
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,11 +40,11 @@ def read_channel(typed: str) -> int:
 async def _export(url: str, channel: int) -> int:
     status = 0
     async with existing(url) as database:
-        extents = await database.read(lambda tx: tables.extents(tx, channel))
+        extents = await database.read(lambda tx: extents_in(tx, channel))
         if not extents:
             raise Refusal(f"Channel {channel} has no log: nobody has played there.")
         for address, first, last in extents:
-            head = {"channel": str(channel), "table": address.number}
+            head = {"channel": str(address.channel), "table": address.number}
             try:
                 async for event in public_log(database, address, first, last):
                     print(json.dumps(head | event))

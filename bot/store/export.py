@@ -7,9 +7,19 @@ from typing import Any
 from bot.engine.events import Dealt, Restored, RoundEnded
 from bot.engine.transcript import Line, public
 from bot.store import event_log, tables
-from bot.store.database import Database
+from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged
 from bot.store.tables import Address
+
+
+async def extents_in(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:
+    """Return a channel's own tables, and then those of the tournaments that were held in it."""
+    found = await tables.extents(tx, channel)
+    for (held,) in await tx.run(
+        "SELECT id FROM tournaments WHERE channel = ? ORDER BY id", channel
+    ):
+        found += await tables.extents(tx, held)
+    return found
 
 
 async def public_log(

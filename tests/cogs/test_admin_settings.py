@@ -9,9 +9,9 @@ from tests.simulated import private, text
 
 PLAYERS = (
     "play table leave rules help balance daily give leaderboard stats history verify break mydata"
-    " train puzzle"
+    " train puzzle tournament"
 )
-MANAGERS = "setup status import rules settings grant take ledger ban unban close reset"
+MANAGERS = "setup status import rules settings grant take ledger ban unban close reset tournament"
 
 
 @pytest.fixture(autouse=True)

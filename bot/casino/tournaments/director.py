@@ -25,8 +25,8 @@ from bot.store.tournaments.places import Entrant
 from bot.store.tournaments.schedule import State, Tournament
 
 SHOWN_PLACES = 10
-_EDIT_MS = 5_000  # the least between two edits for a change of standings
-_LOOK_MS = 60_000  # between looks for what no press reports, such as a ban; and between retries
+_RETRY_MS = 10_000  # after a fault of the database
+_LOOK_MS = 60_000  # between looks for what no press reports, such as a ban
 _GRACE_MS = 60_000  # for the hands in play at the end
 
 
@@ -58,11 +58,14 @@ class _Watch:
         self.lock = asyncio.Lock()
         self.timer: Timer | None = None
         self.due = 0
+        self.visited_at = 0
         self.shown: object = None  # what the announcement was last drawn from
         self.edit_after = 0
 
 
 class Director:
+    edit_ms = 5_000  # the least time between two edits for a change of standings
+
     def __init__(
         self, database: Database, tables: TableRunner, bank: Bank, clock: Clock, shards: Shards
     ) -> None:
@@ -83,7 +86,7 @@ class Director:
         try:
             found = await self._database.read(schedule.unfinished)
         except Unavailable:
-            self._clock.later(_EDIT_MS / 1000, self.recover)
+            self._clock.later(_RETRY_MS / 1000, self.recover)
             return
         for tournament in found:
             if self._shards.serves(tournament.guild):
@@ -93,8 +96,9 @@ class Director:
         self._clock.start(self._visit(tournament.guild, tournament.id))
 
     def changed(self, guild: int, number: int) -> None:
-        """Have the standings shown again in a few seconds."""
-        self._visit_in(guild, number, _EDIT_MS)
+        """Have the standings shown again, as soon as the last time is a few seconds ago."""
+        since_ms = self._clock.elapsed() - self._watch(number).visited_at
+        self._visit_in(guild, number, self.edit_ms - since_ms)
 
     def _visit_in(self, guild: int, number: int, wait_ms: int) -> None:
         watch, due = self._watch(number), self._clock.elapsed() + wait_ms
@@ -113,12 +117,12 @@ class Director:
         async with watch.lock:
             if watch.timer:
                 watch.timer.cancel()
-            watch.timer = None
+            watch.timer, watch.visited_at = None, self._clock.elapsed()
             try:
                 wait_ms = await self._advance(guild, number, watch)
                 self._faults.worked(what)
             except Unavailable:  # which the database has logged
-                wait_ms = _EDIT_MS
+                wait_ms = _RETRY_MS
             except Exception as error:
                 self._faults.failed(what, error, with_trace=True)
                 wait_ms = _LOOK_MS
@@ -146,7 +150,7 @@ class Director:
         grace_ms = max(tournament.ends_at, self._opened_at) + _GRACE_MS - now
         if await self._finish_hands(tournament, by_force=grace_ms <= 0):
             await self._announce(standings, watch)
-            return min(grace_ms, _EDIT_MS)
+            return grace_ms  # or sooner, when one of them ends
         freeze = partial(places.freeze, guild=guild, number=number, now=now)
         await self._bank.with_wallets(now, freeze)
         return await self._advance(guild, number, watch)

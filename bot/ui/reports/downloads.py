@@ -7,7 +7,7 @@ import csv
 import io
 import json
 import zlib
-from collections.abc import AsyncIterable, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -86,18 +86,16 @@ async def my_data(reports: Reports, account: Account, limit: int) -> discord.Fil
     }
     for table, stored in (await reports.other_rows(account.id)).items():
         head[table] = [_textual(row) for row in stored]
-    entries = (
-        _textual(entry._replace(other_name=None)._asdict())
-        async for chunk in reports.whole_ledger(account.id)
-        for entry in chunk
-    )
-    rounds = (
-        _textual(result._asdict()) | {"events": list(_own(lines, account.id))}
-        async for result, lines in reports.all_rounds(account)
-    )
+    stacks = await reports.stacks(account.id)
+    lists = {
+        "ledger": _entries(reports, [account]),
+        "rounds": _rounds(reports, [account]),
+        "tournament_ledger": _entries(reports, stacks),
+        "tournament_rounds": _rounds(reports, stacks),
+    }
     download = _Download("cutcard-data.json", limit)
     download.write(json.dumps(head, indent=1).removesuffix("\n}"))
-    for key, rows in (("ledger", entries), ("rounds", rounds)):
+    for key, rows in lists.items():
         download.write(f',\n "{key}": [')
         comma = ""
         async for row in rows:
@@ -106,6 +104,19 @@ async def my_data(reports: Reports, account: Account, limit: int) -> discord.Fil
         download.write("\n ]")
     download.write("\n}\n")
     return download.finish()
+
+
+async def _entries(reports: Reports, accounts: list[Account]) -> AsyncIterator[dict[str, Any]]:
+    for account in accounts:
+        async for chunk in reports.whole_ledger(account.id):
+            for entry in chunk:
+                yield _textual(entry._replace(other_name=None)._asdict())
+
+
+async def _rounds(reports: Reports, accounts: list[Account]) -> AsyncIterator[dict[str, Any]]:
+    for account in accounts:
+        async for result, lines in reports.all_rounds(account):
+            yield _textual(result._asdict()) | {"events": list(_own(lines, account.id))}
 
 
 def _csv_row(entry: Entry) -> tuple[object, ...]:

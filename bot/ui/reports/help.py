@@ -194,6 +194,7 @@ def _commands(here: Here) -> _Paragraphs:
         msg("`/blackjack give`: give to a friend") if here.settings.gifts else None,
         msg("`/blackjack train`: practise for free"),
         msg("`/blackjack puzzle`: five hands a day"),
+        msg("`/blackjack tournament`: compete"),
         msg("`/blackjack rules`: rules and chart"),
         msg("`/blackjack stats`: luck and skill"),
         msg("`/blackjack leaderboard`: who leads"),
