@@ -8,7 +8,6 @@ from discord import app_commands
 from discord.http import Route
 
 from bot.ui.delivery.reply import TROUBLE
-from bot.words import has_translations
 from cogs.translator import Translator
 
 log = logging.getLogger(__name__)
@@ -48,8 +47,6 @@ async def is_registered(tree: app_commands.CommandTree[Any]) -> bool:
 
 async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
     commands = tree.get_commands()
-    if not has_translations():  # or discord.py would ask for every text in each of its locales
-        return [command.to_dict(tree) for command in commands]
     await tree.set_translator(translator := Translator())
     return [await command.get_translated_payload(tree, translator) for command in commands]
 

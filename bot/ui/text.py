@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from functools import lru_cache
 
 from bot.casino.parsing.chips_name import EMOJI
-from bot.words import Text, msg
+from bot.store.servers import Settings
+from bot.words import Text, msg, plural
 
+# Translators: the default {unit}. It agrees with a number just before it, or is the form for 2.
+_CHIPS = replace(plural("chip", "chips", 2), agrees=True)
 _SHORT_NAME = 12
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]]")
 _OPENS_TOKEN = re.compile(r"[<@:/]")  # mentions, timestamps, emojis, links and invites
@@ -23,8 +27,10 @@ def plain(text: str) -> str:
     return text
 
 
-def currency(unit: str) -> str:
+def currency(unit: str) -> Text:
     """Show a server's name for chips. It may be an emoji, which footers and labels can't hold."""
+    if unit == Settings.unit:
+        return _CHIPS
     return unit if EMOJI.fullmatch(unit) else plain(unit)
 
 

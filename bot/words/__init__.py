@@ -8,7 +8,8 @@ around. At the edge, a `Language` turns it into text:
 'Ann has 1,200 chips.'
 """
 
-from bot.words.language import ENGLISH, Language, has_translations, language
+from bot.words.known import LANGUAGES
+from bot.words.language import ENGLISH, Language, language
 from bot.words.message import (
     Figure,
     Message,
@@ -24,13 +25,13 @@ from bot.words.message import (
 
 __all__ = [
     "ENGLISH",
+    "LANGUAGES",
     "Figure",
     "Language",
     "Message",
     "Text",
     "either",
     "figure",
-    "has_translations",
     "joined",
     "language",
     "listed",

@@ -1,14 +1,11 @@
-"""Putting messages into a language, from gettext catalogues in `locales/`."""
+"""Putting messages and numbers into a language."""
 
-import gettext
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+import re
+from dataclasses import dataclass, replace
 
-from bot.words.message import Figure, Message, Text, msg_in
-
-LOCALES = Path(__file__).with_name("locales")
-_SEPARATORS = msg_in("between thousands", ","), msg_in("before decimals", ".")
+from bot.words.catalogue import catalogue
+from bot.words.known import LANGUAGES
+from bot.words.message import Figure, Message, Text
 
 
 @dataclass(frozen=True)
@@ -18,41 +15,49 @@ class Language:
     code: str
 
     def __call__(self, text: Text) -> str:
-        catalogue = _catalogue(self.code)
-        return _translate(text, catalogue) if catalogue else str(text)
+        return str(text) if self.code == "en" else self._translate(text)
+
+    def _translate(self, thing: object) -> str:
+        if isinstance(thing, Figure):
+            return self._number(thing)
+        if not isinstance(thing, Message):
+            return str(thing)
+        text, values = self._wording(thing), {}
+        for name, value in thing.values.items():
+            if isinstance(value, Message) and value.agrees:
+                value = replace(value, count=_count_before(name, text, thing, value.count))
+            values[name] = self._translate(value)
+        return text.format_map(values)
+
+    def _wording(self, message: Message) -> str:
+        """Look in the region's catalogue, such as `es_419`, then in the language's."""
+        if message.translatable:
+            for code in (self.code, self.code.partition("_")[0]):
+                if found := catalogue(code).find(message):
+                    return found
+        return message.english
+
+    def _number(self, english: str) -> str:
+        known = LANGUAGES[self.code]
+        text = english.translate({ord(","): known.thousands, ord("."): known.decimals})
+        if found := re.fullmatch(r"([+-]?)(.*)%", text):
+            return found[1] + known.percent.replace("#", found[2])
+        return text
 
 
 ENGLISH = Language("en")
 
 
 def language(locale: object) -> Language:
-    """Return the language of a Discord locale, such as `pt-BR`. What it lacks stays English."""
-    return Language(str(locale).replace("-", "_"))
+    """Return the nearest language to a locale: `es-ES` gets `es`, `pt` `pt_BR`, `ja` English."""
+    wanted = str(locale).replace("-", "_").lower()
+    family = [code for code in LANGUAGES if code.partition("_")[0] == wanted.partition("_")[0]]
+    exact = [code for code in family if code.lower() == wanted]
+    return Language((exact or family or ["en"])[0])
 
 
-def has_translations() -> bool:
-    return any(LOCALES.glob("*/LC_MESSAGES/cutcard.mo"))
-
-
-@cache
-def _catalogue(code: str) -> gettext.NullTranslations | None:
-    if not gettext.find("cutcard", LOCALES, [code]):
-        return None
-    return gettext.translation("cutcard", LOCALES, [code])
-
-
-def _translate(thing: object, catalogue: gettext.NullTranslations) -> str:
-    if isinstance(thing, Figure):
-        thousands, decimals = (_translate(mark, catalogue) for mark in _SEPARATORS)
-        return thing.translate({ord(","): thousands, ord("."): decimals})
-    if not isinstance(thing, Message):
-        return str(thing)
-    if not thing.translatable:
-        text = thing.text
-    elif thing.many is not None:
-        text = catalogue.ngettext(thing.text, thing.many, thing.count)
-    elif thing.context:
-        text = catalogue.pgettext(thing.context, thing.text)
-    else:
-        text = catalogue.gettext(thing.text)
-    return text.format_map({name: _translate(v, catalogue) for name, v in thing.values.items()})
+def _count_before(name: str, text: str, message: Message, otherwise: int) -> int:
+    """Return the whole number that stands just before `{name}` in `text`, if one does."""
+    found = re.search(rf"\{{(\w+)\}}[*\s]*\{{{name}\}}", text)
+    digits = str(message.values[found[1]]).replace(",", "").lstrip("+-") if found else ""
+    return int(digits) if digits.isdecimal() else otherwise

@@ -23,13 +23,17 @@ class Message:
     count: int = 0
     context: str | None = None
     translatable: bool = True
+    agrees: bool = False  # a translation takes its `count` from the number just before it
 
     def __bool__(self) -> bool:
         return bool(self.text)
 
     def __str__(self) -> str:
-        text = self.text if self.many is None or self.count == 1 else self.many
-        return text.format_map(self.values)
+        return self.english.format_map(self.values)
+
+    @property
+    def english(self) -> str:
+        return self.text if self.many is None or self.count == 1 else self.many
 
 
 Text = Message | str  # a plain str is shown as it is: a name, a card, or text already translated

@@ -8,13 +8,15 @@ import re
 from string import ascii_letters
 
 import discord
-from babel.messages import Catalog
 from matplotlib.text import Text
 from PIL.ImageDraw import ImageDraw
 from simcord import interactions
 from simcord.http import router
 
-MEMBERS, SERVER = "de", "fr"  # their locales
+from bot.words import LANGUAGES
+from tests.words.po_files import key_of, written
+
+MEMBERS, SERVER = "da", "fi"  # their locales
 _ALPHABETS = {
     locale: "".join(chr(first + ord(letter)) for letter in ascii_letters)
     for locale, first in ((MEMBERS, 0xE000), (SERVER, 0xE100))  # Unicode's private use area
@@ -32,25 +34,25 @@ _NEVER_READ = {"emoji", "allowed_mentions"}
 
 
 def made_up(template, locale):
-    """Translate every message of a template."""
+    """Return a `.po` file that translates every message of a template."""
     table = str.maketrans(ascii_letters, _ALPHABETS[locale])
 
     def spell(text):
         pieces = enumerate(_KEPT.split(text))
         return "".join(piece if place % 2 else piece.translate(table) for place, piece in pieces)
 
-    catalogue = Catalog(locale="en", fuzzy=False)
-    for message in filter(lambda message: message.id, template):
-        text = tuple(map(spell, message.id)) if message.pluralizable else spell(message.id)
-        catalogue.add(message.id, text, context=message.context)
-    return catalogue
+    keys = [key_of(message) for message in template if message.id]
+    return written("en", {key: [spell(text) for text in key[1:] if text] for key in keys})
 
 
 class Reader:
     def __init__(self, monkeypatch):
         self.misplaced = []
         self._texts = []
-        self._typed = {"chips"}  # what a server calls them until a manager says otherwise
+        self._typed = {"chips"}  # as a form offers the default name, to be typed over
+        self._typed |= {known.name for known in LANGUAGES.values()}
+        for locale in (MEMBERS, SERVER):
+            monkeypatch.setitem(LANGUAGES, locale, LANGUAGES["en"])
         self._dispatch, self._payload = router.dispatch, interactions.base_payload
         monkeypatch.setattr(router, "dispatch", self._request)
         monkeypatch.setattr(interactions, "base_payload", self._interaction)

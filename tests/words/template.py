@@ -1,17 +1,17 @@
 """Gathering every translatable text into a gettext template, with Babel."""
 
-import asyncio
-import sys
+import re
 from contextlib import redirect_stderr
+from functools import cache
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
-from babel.messages.pofile import write_po
 
-from cogs.translator import CONTEXT
+from bot.words import LANGUAGES
+from cogs.translator import CONTEXT, Translator
 from tests.simulated import open_club
 
 ROOT = Path(__file__).parents[2]
@@ -24,13 +24,20 @@ def sources():
     return [path for path in files if ROOT / "bot/cli" not in path.parents]
 
 
+@cache
+def _found():
+    # Babel warns of any f-string in a call, even as a value. A test checks that none is lost.
+    with redirect_stderr(StringIO()):
+        return {
+            path: extract_from_file("python", path, KEYWORDS, ["Translators:"], None, True)
+            for path in sources()
+        }
+
+
 def marked():
     """Return a catalogue of the messages that the source marks."""
     catalogue = Catalog(project="Cutcard", charset="utf-8")
-    for path in sources():
-        # Babel warns of any f-string in a call, even as a value. A test checks that none is lost.
-        with redirect_stderr(StringIO()):
-            found = extract_from_file("python", path, KEYWORDS, ["Translators:"], None, True)
+    for path, found in _found().items():
         for line, text, comments, context in found:
             place = path.relative_to(ROOT).as_posix(), line
             catalogue.add(text, None, [place], ["python-brace-format"], comments, context=context)
@@ -47,16 +54,17 @@ def descriptions(parts):
         yield from descriptions(part.get("options", ()))
 
 
-async def template():
-    catalogue = marked()
+async def commands():
+    """Return the slash commands as they are sent to Discord, with their translations."""
     with TemporaryDirectory() as folder:
         async with open_club(f"sqlite:///{folder}/cutcard.db", workers=False) as club:
             tree = club.bot.tree
-            commands = [command.to_dict(tree) for command in tree.get_commands()]
+            return [await c.get_translated_payload(tree, Translator()) for c in tree.get_commands()]
+
+
+def template(commands):
+    catalogue, names = marked(), {known.name for known in LANGUAGES.values()}
     for text in descriptions(commands):
-        catalogue.add(text, context=CONTEXT).flags.clear()
+        if re.search("[a-z]", text) and text not in names:
+            catalogue.add(text, context=CONTEXT).flags.clear()
     return catalogue
-
-
-if __name__ == "__main__":
-    write_po(sys.stdout.buffer, asyncio.run(template()), width=100)

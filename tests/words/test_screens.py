@@ -3,6 +3,7 @@
 import pytest
 
 from bot.words import msg
+from bot.words.catalogue import read
 from cogs.context import Context
 from tests.screens.stage import open_stage, scenes, screens
 from tests.words.made_up import MEMBERS, SERVER, Reader, made_up
@@ -12,9 +13,11 @@ SCENES = scenes()
 
 
 @pytest.fixture(scope="module")
-def catalogues():
-    template = marked()
-    return {locale: made_up(template, locale) for locale in (MEMBERS, SERVER)}
+def catalogues(tmp_path_factory):
+    template, folder = marked(), tmp_path_factory.mktemp("locales")
+    for locale in (MEMBERS, SERVER):
+        (folder / locale).write_text(made_up(template, locale), encoding="utf-8")
+    return {path.name: read(path) for path in folder.iterdir()}
 
 
 @pytest.fixture

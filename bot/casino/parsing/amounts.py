@@ -3,8 +3,10 @@
 import re
 from fractions import Fraction
 
+from bot.casino.parsing import vocabulary
 from bot.casino.parsing.chips_name import EMOJI
-from bot.casino.parsing.numerals import NUMBER, readings, simplify
+from bot.casino.parsing.numerals import NUMBER, readings
+from bot.casino.parsing.vocabulary import any_of, fold
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
 from bot.words import either, figure, joined, msg
@@ -16,7 +18,12 @@ _SCALES = {
     **dict.fromkeys(("m", "м", "million"), 1_000_000),
     **dict.fromkeys(("b", "bn", "billion"), 1_000_000_000),
 }
+_OTHER_SCALES = {word: times for times, words in vocabulary.SCALES.items() for word in words}
+_MIL = "mil"  # a thousand in Spanish and Portuguese, but a million in English
 _SHARE = r"all[ -]?in|all|max|half"
+_OTHER_SHARES = any_of(*vocabulary.ALL, *vocabulary.HALF)
+_PERCENT = any_of("%", "percent", *vocabulary.PERCENT)
+_PERCENT_FIRST = any_of(*vocabulary.PERCENT_FIRST)
 
 
 class NotAnAmount(Refusal):
@@ -25,13 +32,17 @@ class NotAnAmount(Refusal):
     reason = msg("That is not an amount.")
 
     def __init__(self) -> None:
-        # Translators: players must type "half" and "all" in English.
         super().__init__(joined([self.reason, msg("Try 100, 2.5k, 25%, half or all.")]))
 
 
 def needs_balance(text: str) -> bool:
     """Say whether the balance could matter to `parse_amount`."""
-    return len(text) <= MAX_LENGTH and bool(re.search(f"{_SHARE}|%|percent", simplify(text)))
+    if len(text) > MAX_LENGTH:
+        return False
+    text = fold(text)
+    has_number = re.search(r"(?<![\w:])[0-9]", text)  # an emoji's name or id is none
+    shares = _SHARE if has_number else f"{_SHARE}|{_OTHER_SHARES}"
+    return bool(re.search(f"{shares}|{_PERCENT}|{_PERCENT_FIRST}", text))
 
 
 def parse_amount(
@@ -47,20 +58,23 @@ def parse_amount(
     """
     if len(text) > MAX_LENGTH:
         raise Refusal(msg("That amount is too long: at most {most} characters.", most=MAX_LENGTH))
-    found = _grammar(unit).fullmatch(simplify(text))
+    found = _grammar(unit).fullmatch(fold(text))
     if not found:
         raise NotAnAmount
     if "-" in (found["sign"], found["inner_sign"]):
         raise Refusal(msg("An amount cannot be negative."))
-    if found["share"] == "half":
+    if found["share"] in ("half", *vocabulary.HALF):
         return _rounded_down(Fraction(balance, 2))
     if found["share"]:
         return _rounded_down(balance if ceiling is None else min(balance, ceiling))
-    if found["percent"]:
+    if found["percent"] or found["percent_first"]:
         return _rounded_down(balance * _percentage(found["number"]) / 100)
     number, scale = found["number"], found["scale"]
-    times = 10 ** int(found["power"]) if found["power"] else _SCALES.get(scale)
-    count = _scaled(number, times) if times else _unscaled(number)
+    times = 10 ** int(found["power"]) if found["power"] else (_SCALES | _OTHER_SCALES).get(scale)
+    if scale == _MIL:
+        count = _scaled(number, 1_000, 1_000_000)
+    else:
+        count = _scaled(number, times) if times else _unscaled(number)
     if count.denominator != 1:
         lower = int(count)
         nearest = either([figure(lower), figure(lower + 1)]) if lower else "1"
@@ -69,19 +83,21 @@ def parse_amount(
 
 
 def _grammar(unit: str) -> re.Pattern[str]:
-    own = simplify(unit)
-    spellings = ["$", "chips", "chip", own, own.removesuffix("s")]
+    own = fold(unit)
+    spellings = ["$", "chips", "chip", own, own.removesuffix("s"), *vocabulary.CHIPS]
     if emoji := EMOJI.fullmatch(unit):  # in a form, Discord leaves an emoji as it was typed
-        spellings.append(simplify(f":{emoji['name']}:"))
+        spellings.append(fold(f":{emoji['name']}:"))
     names = "|".join(map(re.escape, spellings))
     # Where chips are called B, 5b is five of them.
-    scales = "|".join([scale for scale in _SCALES if scale[0] != "b" or scale not in spellings])
+    scales = [scale for scale in _SCALES if scale[0] != "b" or scale not in spellings]
+    others = any_of(*{*_OTHER_SCALES, _MIL}.difference(spellings))
     # The name before the number is tried last, so that no name can swallow a digit.
     return re.compile(
         rf"(?P<sign>[+-])? ?(?:{names})?? ?(?P<inner_sign>[+-])? ?"
-        rf"(?:(?P<share>{_SHARE})"
-        rf"|(?P<number>{NUMBER}) ?"
-        rf"(?:(?P<scale>{scales})|e\+?(?P<power>[0-9]{{1,2}})|(?P<percent>%|percent))?)"
+        rf"(?:(?P<share>{_SHARE}|{_OTHER_SHARES})"
+        rf"|(?:(?P<percent_first>{_PERCENT_FIRST}) ?)??(?P<number>{NUMBER}) ?"
+        rf"(?(percent_first)|(?:(?P<scale>{'|'.join(scales)}|(?:{others})\b)(?:\.(?= ))?"
+        rf"|e\+?(?P<power>[0-9]{{1,2}})|(?P<percent>{_PERCENT}))?))"
         rf" ?(?:{names})?[.!]*"
     )
 
@@ -102,8 +118,9 @@ def _unscaled(number: str) -> Fraction:
     return decimal
 
 
-def _scaled(number: str, scale: int) -> Fraction:
-    values = sorted({value * scale for value in readings(number) if value is not None})
+def _scaled(number: str, *scales: int) -> Fraction:
+    counts = [count for count in readings(number) if count is not None]
+    values = sorted({count * scale for count in counts for scale in scales})
     if len(values) > 1:
         raise Refusal(
             msg(

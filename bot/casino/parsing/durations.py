@@ -3,7 +3,9 @@
 import re
 from fractions import Fraction
 
-from bot.casino.parsing.numerals import NUMBER, readings, simplify
+from bot.casino.parsing import vocabulary
+from bot.casino.parsing.numerals import NUMBER, readings
+from bot.casino.parsing.vocabulary import any_of, fold
 from bot.engine.refusal import Refusal
 from bot.words import Message, joined, msg
 
@@ -14,27 +16,29 @@ _HOUR = 60 * _MINUTE
 _DAY = 24 * _HOUR
 _YEAR = 365 * _DAY
 _UNITS = {
-    **dict.fromkeys(("s", "sec", "second"), 1),
-    **dict.fromkeys(("min", "minute"), _MINUTE),
-    **dict.fromkeys(("h", "hr", "hour"), _HOUR),
-    **dict.fromkeys(("d", "day"), _DAY),
-    **dict.fromkeys(("w", "wk", "week"), 7 * _DAY),
+    **dict.fromkeys(("s", "sec", "second", *vocabulary.SECONDS), 1),
+    **dict.fromkeys(("min", "minute", *vocabulary.MINUTES), _MINUTE),
+    **dict.fromkeys(("h", "hr", "hour", *vocabulary.HOURS), _HOUR),
+    **dict.fromkeys(("d", "day", *vocabulary.DAYS), _DAY),
+    **dict.fromkeys(("w", "wk", "week", *vocabulary.WEEKS), 7 * _DAY),
     "fortnight": 14 * _DAY,
-    **dict.fromkeys(("mo", "mth", "month"), 30 * _DAY),
-    **dict.fromkeys(("y", "yr", "year"), _YEAR),
+    **dict.fromkeys(("mo", "mth", "month", *vocabulary.MONTHS), 30 * _DAY),
+    **dict.fromkeys(("y", "yr", "year", *vocabulary.YEARS), _YEAR),
 }
 _COUNTING = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _WORDS = {
-    **dict.fromkeys(("half an", "half a"), Fraction(1, 2)),
+    **dict.fromkeys(("half an", "half a", *vocabulary.HALF_OF), Fraction(1, 2)),
     **dict.fromkeys(("an", "a"), Fraction(1)),
     **{word: Fraction(count) for count, word in enumerate(_COUNTING.split("|"), start=1)},
+    **{word: Fraction(count) for count, words in vocabulary.COUNTS.items() for word in words},
 }
+_END = r"(?![^\W\d])"  # of a word, which a number may follow at once: 1h30m
 _TERM = re.compile(
-    rf"(?P<count>{NUMBER}|(?:{'|'.join(_WORDS)})\b)[ -]?"
-    rf"(?P<unit>(?:{'|'.join(_UNITS)})(?=s?(?![a-z]))|m(?![a-z])|$)s?"
-    r"(?:,|\.(?![0-9]))? ?(?:and )?"
+    rf"(?P<count>{NUMBER}|(?:{any_of(*_WORDS)})\b|пол)[ -]?"  # Russian joins its half: полчаса
+    rf"(?P<unit>(?:{'|'.join(_UNITS)})(?=s?{_END})|m{_END}|$)s?"
+    rf"(?:,|\.(?![0-9]))? ?(?:(?:{any_of('and', *vocabulary.AND)}) )?"
 )
-# Translators: players must type the units in English.
+_FOR = re.compile(rf"^(?:{any_of('for', *vocabulary.FOR)}) ")
 _EXAMPLES = msg("Try 12h, 3 days, 1 week or 2 months.")
 _BREAK_LIMITS = msg("A break lasts from one minute to five years.")
 
@@ -47,7 +51,7 @@ def parse_duration(text: str, most: int = 5 * _YEAR, limits: Message = _BREAK_LI
     """
     if len(text) > MAX_LENGTH:
         raise Refusal(msg("That is too long to read: at most {most} characters.", most=MAX_LENGTH))
-    rest = simplify(text).removeprefix("for ")
+    rest = _FOR.sub("", fold(text))
     seconds, unit = Fraction(0), None
     while rest or unit is None:
         term = _TERM.match(rest)

@@ -50,7 +50,7 @@ def actions_embed(actions: Sequence[Action], page: int, unit: str, say: Language
     return embed.set_footer(text=say(footer))
 
 
-def _what(action: Action, unit: str) -> Text | None:
+def _what(action: Action, unit: Text) -> Text | None:
     match action.action, action.facts:
         case "rules", {"channel": channel, "changes": changes}:
             where = f"<#{channel}>" if channel else msg("Server default")

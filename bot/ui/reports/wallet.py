@@ -9,13 +9,13 @@ from bot.words import Message, joined, msg, plural
 
 
 def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Message:
-    amount, unit = chips(account.balance), currency(unit)
-    has = msg("You have **{amount}** {unit}.", amount=amount, unit=unit)
+    amount, name = chips(account.balance), currency(unit)
+    has = msg("You have **{amount}** {unit}.", amount=amount, unit=name)
     if account.staked:
         has = msg(
             "You have **{amount}** {unit}, and {staked} more at stake.",
             amount=amount,
-            unit=unit,
+            unit=name,
             staked=chips(account.staked),
         )
     lines = [has]
@@ -29,17 +29,17 @@ def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Mess
 
 
 def daily_text(claim: Claim, unit: str) -> Message:
-    amount, unit, taken = chips(claim.amount), currency(unit), claim.terms
+    amount, name, taken = chips(claim.amount), currency(unit), claim.terms
     has = msg("You now have **{amount}**.", amount=chips(claim.account.balance))
     comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
     if taken.streak:
-        paid = msg("Your daily gift: **{amount}** {unit}.", amount=amount, unit=unit)
+        paid = msg("Your daily gift: **{amount}** {unit}.", amount=amount, unit=name)
         days = plural("That's {count} day in a row.", "That's {count} days in a row.", taken.streak)
         grows = msg("Taken every day, it grows until it has doubled.")
         first = [paid, has, days if taken.streak > 1 else None]
         second = [comes, grows if taken.streak <= STREAK_BONUS_DAYS else None]
     else:
-        paid = msg("A rescue: **{amount}** {unit}.", amount=amount, unit=unit)
+        paid = msg("A rescue: **{amount}** {unit}.", amount=amount, unit=name)
         less = msg(
             "It is smaller by the {amount} that you gave away in the last day.",
             amount=chips(taken.withheld),
