@@ -61,7 +61,7 @@ def _check_target(target: Path, live: Path) -> None:
     if target in own_files or (target.exists() and live.exists() and target.samefile(live)):
         raise Refusal(f"{target} belongs to the live database. Choose another name.")
     if any(Path(f"{target}{ending}").exists() for ending in JOURNALS):
-        # SQLite would apply that journal to the new copy.
+        # SQLite would apply a leftover journal of that name to the new copy, and damage it.
         raise Refusal(
             f"{target} has a journal beside it, so it may be in use. Choose another name."
         )

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _migrate(source_url: str, target_url: str) -> Report:
     async with existing(source_url) as source:
-        # The only shard of one: that shuts out every bot, however it is sharded.
+        # Claim the database as an unsharded bot would, so that no bot can use it meanwhile.
         await source.own(1, [0])
         target = await connect(target_url, setting="--to")
         try:

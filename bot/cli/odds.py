@@ -151,7 +151,10 @@ def _position(
 
 
 def _average_values(hands: _Weighted) -> dict[str, float]:
-    """A peek that found nothing makes likelier the hands that leave the dealer fewer naturals."""
+    """Average the hands' values, each weighted by its chance of being dealt and passing the peek.
+
+    A hand that holds tens or aces leaves the dealer fewer naturals, so it passes more often.
+    """
     weights = [share * _past_the_peek(position) for share, position in hands]
     if not any(weights):
         weights = [share for share, _ in hands]

@@ -124,7 +124,7 @@ def _group_chances(finishes: _Finishes, shoes: Ints) -> Floats:
         each *= _pattern_ways(picks[:, _LOW:], finishes.high_patterns).take(finishes.high, axis=0)
         each *= finishes.orders
         ways[:, batch] = np.add.reduceat(each, finishes.group_starts)
-    # A finish that is longer than the shoe has no ways, and must not come to 0/0.
+    # A finish that needs more cards than the shoe has must get a chance of 0, and not 0/0.
     every = np.maximum(_ordered_picks(shoes.sum(axis=1), longest), 1)
     chances: Floats = ways / every[finishes.group_sizes]
     return chances

@@ -13,7 +13,7 @@ from bot.coach.position import VALUES, best_total
 
 Flags = NDArray[np.bool_]
 
-# Moves this close are a tie, which rounding must not decide.
+# Moves whose values are this close count as equal, so that a rounding error picks neither.
 TIE = 1e-12
 
 

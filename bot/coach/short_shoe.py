@@ -28,12 +28,13 @@ from bot.coach.position import (
 
 def could_run_out(shoe: Counts, hard: int, dealer: Dealer) -> bool:
     """Say whether a hand of this hard total and the dealer could need more than the shoe."""
-    # The dealer may draw on 16; or the player on 20, with only a ten in the hole left.
+    # Points needed at most before the last draw: the player reaches 21 and the dealer then 16, or
+    # the player reaches 20 and wants a card when only the hole card, worth up to 10, is left.
     return _pips(shoe) <= 21 - hard + max(16 - dealer.hard, 9)
 
 
 class _Table(NamedTuple):
-    """The dealer, and the piles in the order of their use. `hole`: the first includes that card."""
+    """The dealer, and the piles to draw from in turn. With `hole`, the first has the hole card."""
 
     dealer: Dealer
     piles: tuple[Counts, ...]
@@ -129,7 +130,7 @@ def _returns(hand: tuple[int, ...], table: _Table) -> tuple[float, float, float]
         stand, hit_again, _ = _returns(longer, rest)
         hit += chance * (stand if _total(longer) == 21 else max(stand, hit_again))
         one_card += chance * stand
-    # The hole card is as good as the dealer's first draw.
+    # Once the player stands, the unseen hole card has the same chances as the dealer's first draw.
     return _stand(_total(hand), table._replace(hole=False)), hit, one_card
 
 

@@ -13,7 +13,7 @@ from bot.coach.openings import Opening, best_openings, rules_of_play
 from bot.coach.position import VALUES, Position, best_total
 from bot.engine.rules import Rules
 
-# A cell's moves, best first, down to one that cannot be ruled out.
+# A cell's moves, best first. The last is one that is always allowed, such as hit or stand.
 Cell = tuple[str, ...]
 # A row's cells by upcard, ace to ten.
 Rows = Mapping[int, tuple[Cell, ...]]

@@ -89,7 +89,7 @@ class LivePage:
             self._requests_shown = requests
 
     async def _act(self, page_id: str | None, action: Any) -> Any:
-        """Take an action that SimCord would refuse for overlapping a refresh or predating one.
+        """Take an action even during or just after a refresh, when SimCord would refuse it.
 
         A click names only a place, so it is still refused if another button has taken that place.
         """

@@ -142,7 +142,7 @@ class SaveFile:
 
     async def _connect(self) -> None:
         self._database = await connect.connect(f"sqlite:///{FILE}")
-        # This comes before owning the file, which would mark one that is another program's.
+        # Migrating refuses another program's file. Do it before taking ownership, which writes.
         await connect.migrate(self._database)
 
     def _wait(self, work: Coroutine[Any, Any, T]) -> T:

@@ -12,7 +12,7 @@ from bot.engine.chips import signed
 
 BOLD, DIM = "1", "2"
 _GREEN, _RED = "1;32", "1;31"
-# Cards are white whatever the theme. Themes redefine the first 16 colours, so these are others.
+# A terminal's theme redefines colours 0 to 15, so cards use higher ones and look alike everywhere.
 _RED_CARD, _BLACK_CARD, _BACK = "1;38;5;160;48;5;231", "1;38;5;16;48;5;231", "38;5;153;48;5;25"
 _SYMBOLS = "♠♥♦♣─·▶…"
 _ASCII = str.maketrans(_SYMBOLS, "SHDC-|>~")

@@ -64,8 +64,8 @@ def run(_: argparse.Namespace) -> int:
     if not settings.token:
         raise Refusal(HOW_TO_GET_A_TOKEN)
     start_logging(settings)
-    # With the defaults, presses in flight outlive the young generations, and a tenth of the CPU
-    # goes on full collections, each of which halts every table.
+    # With Python's default thresholds, the objects of presses under way cause full garbage
+    # collections. Those take a tenth of the CPU, and each halts every table.
     gc.freeze()
     gc.set_threshold(10_000, 5, 30)
     try:

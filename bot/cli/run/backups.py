@@ -68,8 +68,8 @@ async def _back_up_for_upgrade(database: Sqlite, version: int, kept: int) -> Non
     backup_files.check_room(target.parent, backup_files.room_needed(path))
     with backup_files.scratch_copy(target) as copy:
         await database.copy_to(copy)
-        # No audit: it would keep a large casino closed for long, and one with a damaged table
-        # for good.
+        # There is no audit here. It would delay a large casino's start, and one damaged table
+        # would stop the bot from starting at all.
         async with existing(f"sqlite:///{copy}", or_older=True) as copied:
             if faults := await copied.read(file_faults):
                 raise Refusal(f"the database is damaged ({faults[0]})")
@@ -120,7 +120,7 @@ class DailyBackups:
     async def _find_latest(self) -> float:
         casino, now = await self._database.read(casino_tag), self._now() / 1000
         backups = backup_files.listed(self._database.path)
-        # One that a wrong clock dated in the future must not put off all others.
+        # Ignore a backup that a wrong clock dated in the future, or no new one would be due.
         latest = max([b.at for b in backups if b.casino == casino and b.at <= now], default=0)
         self._latest.set(latest)
         return latest

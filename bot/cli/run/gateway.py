@@ -55,7 +55,8 @@ async def _check(socket: DiscordWebSocket) -> bool:
         if heartbeats._last_recv > since:
             return True
     log.warning("The gateway of shard %s has gone silent. Connecting again.", socket.shard_id)
-    # Closing it politely would wait for an answer. The session lives on, with the missed presses.
+    # A normal close would wait for an answer. After an abort, the session can still be resumed,
+    # and Discord then sends the presses that were missed.
     socket.socket._writer.transport.abort()
     return False
 
