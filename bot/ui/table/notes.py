@@ -12,7 +12,7 @@ from bot.words import Message, Text, joined, msg
 
 def timed_out(time_out: TimeOut, emojis: CardEmojis) -> Message:
     """Say what became of a hand that the table played for someone."""
-    address, round_, box, _ = time_out
+    address, round_, box = time_out
     style = hands.Style(emojis.pictures if emojis.ready else text_cards)
     head = msg(
         "You ran out of time in round {round} at table {table}.",

@@ -1,0 +1,18 @@
+"""Telling a player what became of a hand that they left to the clock."""
+
+from tests.cogs.rounds import WIN
+from tests.simulated import text
+
+
+def notes(result):
+    return " ".join(text(message) for message in result.followups)
+
+
+async def test_a_time_out_is_told_once_even_after_another_at_a_second_table(club):
+    channels = club.channel, club.guild.create_text_channel("other")
+    for club.channel in channels:
+        await club.play(club.bob, cards=WIN)
+        await club.env.advance_time(601)
+        assert "ran out of time" in notes(await club.ask(club.bob, "table"))
+    club.channel = channels[0]  # its table, which still shows that hand, is loaded again
+    assert "ran out of time" not in notes(await club.ask(club.bob, "table"))
