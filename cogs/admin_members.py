@@ -14,12 +14,13 @@ from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.store.movements import Reason
 from bot.ui.buttons import button, pager, view
+from bot.ui.delivery import closing
 from bot.ui.reports import bans
 from bot.ui.reports.actions import actions_embed
 from bot.ui.reports.downloads import ledger_csv
 from bot.ui.reports.ledger import ledger_embed
 from bot.ui.text import currency, named
-from bot.words import Message, joined, listed, msg, msg_in, plural
+from bot.words import Message, joined, msg, msg_in
 from cogs.base import Amount, served
 from cogs.context import Context, person, present
 from cogs.dispatcher import Route
@@ -35,7 +36,8 @@ class AdminMembers(ManagerCog):
             "bans": self.guarded(self._turn_bans, 1),
             "ban": self.guarded(self._ban_chosen, 0),
             "unban": self.guarded(self._unban_chosen, 0),
-            "reset": self.guarded(self._reset, 1),
+            "reset": self.guarded(self._reset, 1),  # as earlier releases posted it
+            "reset-to": self.guarded(self._reset, 2),
         }
 
     @app_commands.command(description="Give a member new chips")
@@ -77,21 +79,16 @@ class AdminMembers(ManagerCog):
         page = self._ledger(ctx, owner, member.id, 0) if member else self._actions(ctx, owner, 0)
         await ctx.private(**await page)
 
-    @app_commands.command(description="Close tables here: hands stand, and undealt bets go back")
-    @app_commands.describe(table="Which one; all in this channel unless you choose")
+    @app_commands.command(description="Close tables here: hands finish, and undealt bets go back")
+    @app_commands.describe(table="Which one; all in this channel and its threads unless you choose")
     @served()
     async def close(
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
     ) -> None:
         closed = await self.casino.admin.close(ctx.request, table)
-        which = plural(
-            "Closed table {tables}.",
-            "Closed tables {tables}.",
-            len(closed),
-            tables=listed(map(str, closed)),
-        )
-        after = msg("Any hands stood and were settled, and undealt bets were refunded.")
-        await ctx.private(joined([which, after]))
+        await ctx.private(closing.summary(closed, ctx.request.channel))
+        for live in closed:
+            await closing.tell_refunded(ctx.interaction.client, live)
 
     @app_commands.command(description="Start this server's economy again, after you confirm")
     @served()
@@ -100,14 +97,15 @@ class AdminMembers(ManagerCog):
         owner = self.owner(ctx, CONFIRMATION_SECONDS)
         confirm = button(
             ctx.say(msg_in("button", "Reset for good")),
-            "reset",
+            "reset-to",
             *owner,
             server.season,
+            server.settings.starting_chips,
             style=discord.ButtonStyle.danger,
         )
         await ctx.private(
             msg(
-                "**Reset this server's economy?** Every table closes, every wallet goes back to "
+                "**Reset this server's economy?** Every round ends now, every wallet goes back to "
                 "{amount} {unit}, and statistics and leaderboards start again. "
                 "Breaks, bans, history and the ledger stay. It can't be undone.",
                 amount=chips(server.settings.starting_chips),
@@ -118,7 +116,6 @@ class AdminMembers(ManagerCog):
 
     async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
         amount, account = await self.casino.admin.adjust(ctx.request, who, typed, reason)
-        self.casino.seating.wallet_changed(account)
         facts = {
             "amount": chips(amount),
             "unit": currency(await self.unit(ctx)),
@@ -208,6 +205,7 @@ class AdminMembers(ManagerCog):
             msg("The ledger of {name}, newest first.", name=named(account.name)), file=file
         )
 
-    async def _reset(self, ctx: Context, _: Owner, season: int) -> None:
-        await self.casino.admin.reset(ctx.request, season)
-        await ctx.update(content=ctx.say(msg("The economy is reset.")), view=None)
+    async def _reset(self, ctx: Context, _: Owner, season: int, amount: int | None = None) -> None:
+        await self.casino.admin.reset(ctx.request, season, amount)
+        done = msg("The economy is reset. Each player is told before their next bet.")
+        await ctx.update(content=ctx.say(done), view=None)

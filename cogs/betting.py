@@ -64,7 +64,10 @@ class Betting(TableCog):
     ) -> None:
         await check_access(ctx.interaction)
         typed = TypedBet(bet, perfect_pairs or "", trio or "", seed or "")
-        live = await self.casino.seating.play(ctx.request, typed)
+        async with self.telling_changes(ctx, None):
+            await self._show_play(ctx, await self.casino.seating.play(ctx.request, typed))
+
+    async def _show_play(self, ctx: Context, live: LiveTable) -> None:
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
         await self.messages.bring_down(ctx, live)
         await self.tell_of_time_out(ctx)
@@ -122,10 +125,15 @@ class Betting(TableCog):
         if await self.ignores_second_tap(ctx):
             return
         await check_access(ctx.interaction)
-        offer = await self.casino.seating.offer_seat(ctx.request, table)
-        await ctx.form(bet_form(table, offer, self._drafts.get(ctx.request), ctx.say))
+        async with self.telling_changes(ctx, table):
+            offer = await self.casino.seating.offer_seat(ctx.request, table)
+            await ctx.form(bet_form(table, offer, self._drafts.get(ctx.request), ctx.say))
 
     async def _submit_form(self, ctx: Context, table: int) -> None:
+        async with self.telling_changes(ctx, table):
+            await self._bet_as_typed(ctx, table)
+
+    async def _bet_as_typed(self, ctx: Context, table: int) -> None:
         await check_access(ctx.interaction)
         typed = read_form(ctx.interaction.data)
         try:

@@ -21,7 +21,7 @@ from bot.casino.steady_time import SteadyTime
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 from bot.store.faults import Fault
-from bot.ui.channels import is_deleted
+from bot.ui.channels import is_deleted, parent_of
 from bot.ui.delivery.table_messages import TableMessages
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.tournament.announcer import Announcer
@@ -103,6 +103,7 @@ class Cutcard(commands.AutoShardedBot):
         self._private_tables = PrivateTables(self.casino, self.cards)
         self.casino.director.announcer = Announcer(self, self.casino.servers, clock)
         self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
+        self.casino.servers.parent_of = lambda guild, at: parent_of(self.get_guild(guild), at)
         self.dispatcher = Dispatcher(self.casino.clock, self.registry)
         self.tree.error(self.dispatcher.unreadable)
 

@@ -44,6 +44,8 @@ class Leaderboard(BaseCog):
 
     async def _draw(self, ctx: Context, page: Page, say: Language) -> dict[str, Any]:
         request, reports = ctx.request, self.casino.reports
+        if page.board is Board.CHIPS:
+            await self.casino.resets.catch_up(request.guild)
         found, needed = await reports.leaderboard(request, *page), 0
         if page.board is Board.ACCURACY and not found.mine:
             needed = await reports.decisions_needed(request, page.weekly)

@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.coach import grading
 from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import differences
 from bot.engine.rules import Rules
 from bot.store.faults import Fault
 from bot.ui.images import charts
@@ -15,7 +16,7 @@ from bot.ui.reports.rules_text import edge_sentence, in_full
 from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
 from bot.ui.theme import FELT
-from bot.words import Text, msg
+from bot.words import Text, joined, msg
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
 
@@ -24,8 +25,16 @@ class Stats(BaseCog):
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
     async def rules(self, ctx: Context) -> None:
-        rules = await self._rules_here(ctx)
-        embed = discord.Embed(title=ctx.say(msg("The rules here")), colour=FELT)
+        here = await self._rules_here(ctx)
+        rules = await self.casino.seating.rules_binding(ctx.request) or here
+        title, later = msg("The rules here"), None
+        if changes := differences(rules, here):
+            title = msg("The rules of your round")
+            later = msg(
+                "A manager has changed them for later rounds: {changes}.",
+                changes=joined(changes, " · "),
+            )
+        embed = discord.Embed(title=ctx.say(title), colour=FELT)
         for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
         worker, parts = self.casino.coaching.slow, {}
@@ -37,7 +46,7 @@ class Stats(BaseCog):
             except Fault:  # the edge is worth having without the chart
                 edge = await worker.run(grading.edge, rules)
             summary = edge_sentence(edge)
-        embed.description = ctx.say(summary)
+        embed.description = ctx.say(joined([later, summary], "\n\n"))
         await ctx.private(None, embed=embed, **parts)
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")

@@ -1,10 +1,13 @@
 """What the cogs behind a table's buttons share."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 
 from bot.casino.casino import Casino
 from bot.casino.live_table import LiveTable
+from bot.casino.resets import WasReset
+from bot.casino.rule_changes import RulesUnseen
 from bot.engine.refusal import Refusal
 from bot.store.interactions import Redelivered
 from bot.ui.delivery.table_messages import TableMessages
@@ -58,6 +61,22 @@ class TableCog(BaseCog):
             await ctx.acknowledge()
         return live
 
+    @asynccontextmanager
+    async def telling_changes(self, ctx: Context, table: int | None) -> AsyncIterator[None]:
+        """Answer a bet that did not know of a reset or of new rules, and mend its table."""
+        try:
+            yield
+        except (WasReset, RulesUnseen) as news:
+            if table:
+                live, pressed = await self.live_table(ctx, table), ctx.interaction.message
+                if pressed and not pressed.flags.ephemeral:
+                    await self.messages.answer(ctx, live)
+                else:
+                    self.casino.tables.redraw(live)
+            await ctx.private(news.message)
+            if isinstance(news, WasReset):
+                await self.casino.resets.told(ctx.request, news)
+
     async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
         if await self.ignores_second_tap(ctx):
             return
@@ -66,7 +85,8 @@ class TableCog(BaseCog):
                 await self.redraw(ctx, numbers[0])
             raise Refusal(_BEFORE_RESTORE)
         try:
-            await handler(ctx, *numbers)
+            async with self.telling_changes(ctx, numbers[0]):
+                await handler(ctx, *numbers)
         except Refusal as refusal:
             if isinstance(refusal, Redelivered) or not (note := self._time_out(ctx)):
                 raise

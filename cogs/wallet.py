@@ -48,8 +48,6 @@ class Wallet(BaseCog):
     @served(1)
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         gift = await self.casino.bank.give(ctx.request, present(member), amount)
-        for account in gift.giver, gift.receiver:
-            self.casino.seating.wallet_changed(account)
         text = gift_text(gift, await self.unit(ctx))
         # Someone on a break asked to be left alone.
         pinged = [] if gift.receiver.is_barred(self.casino.clock.now()) else [member]
@@ -85,7 +83,6 @@ class Wallet(BaseCog):
 
     async def _daily(self, ctx: Context) -> Message:
         claim = await self.casino.bank.daily(ctx.request)
-        self.casino.seating.wallet_changed(claim.account)
         return daily_text(claim, await self.unit(ctx))
 
     async def _press_daily(self, ctx: Context, user: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import NamedTuple, TypeVar
 
@@ -10,6 +11,7 @@ from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Person, Request
+from bot.casino.resets import Resets
 from bot.casino.servers import Servers
 from bot.casino.table_runner import TableRunner
 from bot.engine import commands
@@ -21,7 +23,7 @@ from bot.store.account import Account
 from bot.store.database import Transaction, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.movements import Reason
-from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.store.wallets import Wallets
 from bot.words import Message, joined, msg
 
@@ -36,7 +38,10 @@ class _Deed(NamedTuple):
 
 
 class Admin:
-    def __init__(self, bank: Bank, tables: TableRunner, known: Servers, clock: Clock) -> None:
+    def __init__(
+        self, bank: Bank, tables: TableRunner, known: Servers, resets: Resets, clock: Clock
+    ) -> None:
+        self._resets = resets
         self._bank = bank
         self._tables = tables
         self._servers = known
@@ -70,10 +75,7 @@ class Admin:
             await servers.save_settings(tx, request.guild, new)
             return new, _Deed({"changes": _changes(asdict(old), asdict(new))})
 
-        settings = await self._configure(request, "settings", work)
-        for live in self._tables.in_memory(request.guild):
-            live.settings = settings
-        return settings
+        return await self._configure(request, "settings", work)
 
     async def adjust(
         self, request: Request, who: Person, typed: str, reason: Reason
@@ -111,53 +113,70 @@ class Admin:
         if banned:
             await self._bank.unseat(account)
 
-    async def close(self, request: Request, number: int | None) -> list[int]:
-        """Close one table here, or all that are in use. Return their numbers."""
-        room, now = self._tables.room(request.guild, request.channel), self._clock.now()
+    async def close(self, request: Request, number: int | None) -> list[LiveTable]:
+        """Close one table here, or all in this channel and its threads. Dealt hands play on."""
+        guild, here = request.guild, request.channel
+        room = self._tables.room(guild, here)
         tables = await self._tables.working(room)
         if number in room.tables:
-            tables = [await self._tables.get(request.guild, request.channel, number)]
-        tables = [t for t in tables if t.state.seated(now) and number in (None, t.address.number)]
-        if not tables:
-            raise Refusal(
-                msg("Nobody is sitting at table {table} in this channel.", table=number)
-                if number
-                else msg("Nobody is sitting at any table in this channel.")
-            )
-        numbers = [live.address.number for live in tables]
+            tables = [await self._tables.get(guild, here, number)]
+        elif number:
+            tables = []
+        else:
+            others = sorted(await self._tables.in_use(guild), key=lambda live: live.address)
+            tables += [t for t in others if self._servers.parent_of(*t.address[:2]) == here]
+        in_use = [live for live in tables if live.state.seated(self._clock.now())]
+        if not (tables := [live for live in in_use if not live.state.closed]):
+            raise Refusal(_nothing_to_close(number, bool(in_use)))
 
-        async def work(_: Transaction, __: Wallets, ___: Account) -> tuple[None, _Deed]:
-            return None, _Deed({"channel": request.channel, "tables": numbers})
+        async def work(tx: Transaction, _: Wallets, manager: Account) -> None:
+            for channel, numbers in by_channel(tables).items():
+                facts = {"channel": channel, "tables": numbers}
+                await servers.record_action(tx, guild, now, manager.id, "close", None, facts)
 
-        await self._act(request, "close", work)
-        await self._close(tables)
-        return numbers
+        now = self._clock.now()
+        await self._bank.transact(request, work)
+        await self._close(tables, commands.CloseAfterRound())
+        return tables
 
-    async def reset(self, request: Request, season: int) -> None:
-        """Close every table, then start a new season, if this is still the one confirmed."""
+    async def reset(self, request: Request, season: int, amount: int | None = None) -> None:
+        """End every round and start a new season, if `season` and `amount` are as confirmed."""
 
-        def check(current: int) -> None:
-            if current != season:
+        def check(server: Server) -> None:
+            if server.season != season:
                 raise Refusal(msg("The economy has been reset since this question was asked."))
+            if amount not in (None, server.settings.starting_chips):
+                raise Refusal(
+                    msg(
+                        "New players now get {amount}, which is not what this question showed, so "
+                        "nothing was reset. Use `/blackjack-admin reset` again.",
+                        amount=chips(server.settings.starting_chips),
+                    )
+                )
 
         async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Deed]:
             server = await servers.load(tx, request.guild)
-            check(server.season)
-            await servers.start_season(tx, request.guild, server.settings)
+            check(server)
+            await servers.start_season(tx, request.guild, server.settings, now)
             return None, _Deed({"amount": server.settings.starting_chips})
 
-        check((await self._servers.get(request.guild)).season)
+        check(await self._servers.get(request.guild))
         self._bank.resetting += Counter([request.guild])
         try:
-            await self._close(await self._tables.in_use(request.guild))
-            await self._configure(request, "reset", work)
+            await self._close(await self._tables.in_use(request.guild), commands.Close())
+            now = self._clock.now()
+            try:
+                await self._configure(request, "reset", work)
+            finally:  # a commit that failed may have been made all the same
+                await self._tables.reload(request.guild)
         finally:
             self._bank.resetting -= Counter([request.guild])
+        await self._resets.catch_up(request.guild)
 
-    async def _close(self, tables: list[LiveTable]) -> None:
+    async def _close(self, tables: list[LiveTable], command: commands.Command) -> None:
         for live in tables:
             try:
-                if await self._tables.apply(live, commands.Close()):
+                if await self._tables.apply(live, command):
                     self._tables.redraw(live)
             except Damaged:
                 pass
@@ -180,6 +199,8 @@ class Admin:
             return await self._act(request, action, work)
         finally:
             self._servers.forget(request.guild)
+            with suppress(Unavailable):  # a press on a table brings it the rules too
+                await self._tables.follow_server(request.guild)
 
     async def _act(
         self,
@@ -195,6 +216,21 @@ class Admin:
             return result
 
         return await self._bank.transact(request, recorded)
+
+
+def by_channel(tables: list[LiveTable]) -> dict[int, list[int]]:
+    numbers: dict[int, list[int]] = {}
+    for live in tables:
+        numbers.setdefault(live.address.channel, []).append(live.address.number)
+    return numbers
+
+
+def _nothing_to_close(number: int | None, is_closing: bool) -> Message:
+    if is_closing:
+        return msg("That is closed already. Only hands that were dealt are still being played.")
+    if number:
+        return msg("Nobody is sitting at table {table} in this channel.", table=number)
+    return msg("Nobody is sitting at any table in this channel or its threads.")
 
 
 def _to_take(typed: str, account: Account, unit: str) -> int:

@@ -111,8 +111,8 @@ class Bank:
             return result, wallets
 
         result, wallets = await self._database.write(whole)
+        self._hands.wallets_changed(wallets.changed)
         for account in wallets.accounts.values():
-            self._hands.balance_changed(account.id, account.balance)
             self._notice_season(account)
         return result
 

@@ -10,6 +10,7 @@ from bot.casino.imports import Imports
 from bot.casino.live_table import LiveTable
 from bot.casino.open_hands import OpenHands
 from bot.casino.reports import Reports
+from bot.casino.resets import Resets
 from bot.casino.seating import Seating
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
@@ -38,11 +39,12 @@ class Casino:
         self._shown = ShownNotes(database, clock)
         self.visibility = Visibility(self.tables, clock, shards, show, self._shown)
         self._deadlines = Deadlines(database, self.tables, self.visibility, clock, shards)
-        self._open_hands = OpenHands(self.tables)
+        self._open_hands = OpenHands(database, self.tables, clock)
+        self.resets = Resets(database, clock)
         self.time_outs = TimeOuts()
         self.bank = Bank(database, self.tables, self.servers, clock, self._open_hands)
         self.seating = Seating(database, self.tables, self.servers, self.bank, clock)
-        self.admin = Admin(self.bank, self.tables, self.servers, clock)
+        self.admin = Admin(self.bank, self.tables, self.servers, self.resets, clock)
         self.coaching = Coaching(database, self.tables, clock, shards.serves)
         self.reports = Reports(database, self.servers, self.coaching, clock)
         self.trainer = Trainer(database, self.servers, self.coaching, clock)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bot.casino.clock import Timer
 from bot.engine.chips import CHIP
 from bot.engine.round import Round
+from bot.engine.rules import Rules
 from bot.engine.table import Table
 from bot.store.servers import Settings
 from bot.store.tables import Address, Player
@@ -23,6 +24,10 @@ class LiveTable:
         self.state = Table(address.channel, address.number)
         self.players: dict[int, Player] = {}
         self.settings = Settings()
+        self.offered: Rules | None = None  # the channel's rules, which the next first bet takes
+        self.shown_rules: Rules | None = None  # `offered`, as the table's message has it
+        self.rules_before: tuple[int, Rules] | None = None  # a round, and what its rules replaced
+        self.was_drawn = False  # since it came into memory, so its message is a recent one
         self.loaded = False  # False again whenever the database may know better
         self.owed_time = False  # its players could not act, so its clocks must start again
         self.rescued_round = 0  # the last round that got new clocks because its message was gone
@@ -34,6 +39,10 @@ class LiveTable:
         self.ping: int | None = None
         self.shown_version = 0  # the newest state that has been on screen
         self.unseen: Round | None = None  # the round before, if its result never was on screen
+
+    @property
+    def next_rules(self) -> Rules:
+        return self.state.next_rules(self.offered or self.state.rules)
 
     def player_of(self, user: int) -> int:
         """Return a Discord user's number as a player, or NOBODY if they are not at this table."""

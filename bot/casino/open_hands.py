@@ -1,15 +1,28 @@
-"""Keeping the balance beside a hand in play true, whatever else moves that player's chips.
+"""Keeping what tables say of a player's chips true, whatever else moves those chips.
 
-A lone player's Double is lit only if they can pay, so a daily gift must reach their table.
+A lone player's Double is lit only if they can pay, so a daily gift must reach their table. A
+finished table's advice on getting chips depends on the balance too, as do Again and ×2.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
 from bot.casino.table_runner import TableRunner
+from bot.engine.chips import CHIP
+from bot.store.account import Account
+from bot.store.database import Database, Unavailable
+from bot.store.free_chips import advice_if_broke
+from bot.store.tables import Player
 
 
 class OpenHands:
-    def __init__(self, tables: TableRunner) -> None:
+    def __init__(self, database: Database, tables: TableRunner, clock: Clock) -> None:
+        self._database = database
         self._tables = tables
+        self._clock = clock
         self._by_player: dict[int, set[LiveTable]] = {}
         self._by_table: dict[LiveTable, set[int]] = {}
 
@@ -31,3 +44,24 @@ class OpenHands:
             if live.players[player].balance != balance:
                 live.players[player] = live.players[player]._replace(balance=balance)
                 self._tables.redraw(live)
+
+    def wallets_changed(self, accounts: Sequence[Account]) -> None:
+        """Tell the tables of one server's chips that moved away from any table."""
+        by_number = {account.id: account for account in accounts}
+        for account in accounts:
+            self.balance_changed(account.id, account.balance)
+        for live in self._tables.in_memory(accounts[0].guild) if accounts else ():
+            for number, player in live.players.items():
+                if number in by_number and (player.advice or not live.state.live):
+                    self._clock.start(self._renew(live, by_number[number], player))
+
+    async def _renew(self, live: LiveTable, account: Account, player: Player) -> None:
+        least, now = live.state.rules.min_bet * CHIP, self._clock.now()
+        with suppress(Unavailable):
+            ask = partial(advice_if_broke, account=account, least=least, now=now)
+            advice = await self._database.read(ask)
+            # Unless a step has brought newer figures, or the player has been erased.
+            if live.players.get(account.id) is player and account.user_id:
+                live.players[account.id] = Player.of(account, now, player.paid, advice)
+                if live.was_drawn and (advice or player.advice or len(live.players) == 1):
+                    self._tables.redraw(live)

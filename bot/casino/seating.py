@@ -11,13 +11,15 @@ from bot.casino.clock import Clock
 from bot.casino.live_table import NOBODY, ChannelTables, LiveTable
 from bot.casino.parsing.stakes import TypedBet, read_stakes
 from bot.casino.request import Request
+from bot.casino.resets import check_told
+from bot.casino.rule_changes import announce, check_shown
 from bot.casino.servers import Servers
 from bot.casino.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.bets import Bet, check_limits
 from bot.engine.chips import CHIP
 from bot.engine.commands import Command
-from bot.engine.decide import check_seat
+from bot.engine.decide import check_not_closed, check_seat
 from bot.engine.fairness import hash_seed
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
@@ -27,8 +29,6 @@ from bot.store.account import Account
 from bot.store.commits import Broke
 from bot.store.database import Database
 from bot.store.faults import Fault
-from bot.store.free_chips import advice_if_broke
-from bot.store.tables import Player
 from bot.words import joined, msg
 
 _Betting = commands.PlaceBet | commands.ChangeBet
@@ -56,11 +56,12 @@ class Seating:
     async def play(self, request: Request, typed: TypedBet) -> LiveTable:
         """Bet where the player sits, or else at an empty table, or else beside others."""
         rules = await self._servers.rules_for_betting(request)
-        account = await self._account(request)
+        account = await self._bettor(request)
         room = self._tables.room(request.guild, request.channel)
         async with self._advising(request), room.lock:
             live = await self._choose(room, request, rules)
             bet = self._read(live, request, account, typed, rules)
+            announce(live, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
 
@@ -77,6 +78,7 @@ class Seating:
             (await self._account(request)).check_welcome(self._clock.now())
             live = await self._choose(room, request, rules)
             if not live.state.seated(self._clock.now()):
+                live.offered = rules
                 gather = partial(self._gather, request, rules)
                 await self._tables.seat(live, gather, request.interaction)
         return live
@@ -89,6 +91,7 @@ class Seating:
         rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
         account = await self._bank.preview(request)
         account.check_welcome(now)
+        check_told(account, now)
         if not waiting and account.balance < rules.min_bet * CHIP:
             async with self._advising(request):
                 raise Broke(rules.min_bet * CHIP, account.balance)
@@ -98,7 +101,7 @@ class Seating:
     async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
         """Bet at one table, in place of any bet that the player has waiting there."""
         live, rules = await self._for_betting(request, number)
-        account = await self._account(request)
+        account = await self._bettor(request)
         async with self._advising(request):
             bet = self._read(live, request, account, typed, rules)
             await self._sit(live, request, account, commands.ChangeBet(bet, rules))
@@ -108,7 +111,7 @@ class Seating:
     async def join(self, request: Request, number: int) -> LiveTable:
         """Bet the player's last main stake if it is modest and allowed here, or else the least."""
         live, rules = await self._for_betting(request, number)
-        account, frozen = await self._account(request), live.state.next_rules(rules)
+        account, frozen = await self._bettor(request), live.state.next_rules(rules)
         last = await self._database.read(lambda tx: latest.bet(tx, account))
         least, most = frozen.min_bet * CHIP, min(frozen.max_bet * CHIP, account.balance // 10)
         main = last.main if last and least <= last.main <= most else least
@@ -125,6 +128,8 @@ class Seating:
         player = live.player_of(request.user)
         if player and live.players[player].name != request.name:
             await self._bank.enter(request)
+        if player and live.players[player].missed_reset:
+            await self._bettor(request)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, rules, main)
         async with self._advising(request):
@@ -152,22 +157,13 @@ class Seating:
         room = self._tables.room(request.guild, request.channel)
         return self._seated_at(await self._tables.working(room), request)
 
-    def wallet_changed(self, account: Account) -> None:
-        """Update a player's finished tables after chips came or went away from them.
-
-        Their advice on getting chips depends on the balance, as do a lone player's Again and ×2.
-        """
-        for live in self._tables.in_memory(account.guild):
-            if (player := live.players.get(account.id)) and (player.advice or not live.state.live):
-                self._clock.start(self._renew(live, player, account))
-
-    async def _renew(self, live: LiveTable, player: Player, account: Account) -> None:
-        least, now = live.state.rules.min_bet * CHIP, self._clock.now()
-        advice = await self._database.read(lambda tx: advice_if_broke(tx, account, least, now))
-        if live.players.get(account.id) is player:  # or a step has brought newer figures
-            live.players[account.id] = Player.of(account, now, player.paid, advice)
-            if advice or player.advice or len(live.players) == 1:
-                self._tables.redraw(live)
+    async def rules_binding(self, request: Request) -> Rules | None:
+        """Return the rules of the player's hand in this channel, or else of their waiting bet."""
+        for live in await self.seats(request):
+            player, state = live.player_of(request.user), live.state
+            if player in state.stakes:
+                return state.live.rules if state.live and state.live.box(player) else state.rules
+        return None
 
     async def _for_betting(self, request: Request, number: int) -> tuple[LiveTable, Rules]:
         rules = await self._servers.rules_for_betting(request)
@@ -176,6 +172,8 @@ class Seating:
             raise Refusal(
                 msg("This channel has fewer tables now. `/blackjack play` finds you a seat.")
             )
+        check_not_closed(live.state)
+        check_shown(live, rules)
         return live, rules
 
     def _seated_at(self, tables: list[LiveTable], request: Request) -> list[LiveTable]:
@@ -192,7 +190,8 @@ class Seating:
         number = await self._database.read(lambda tx: latest.table_in(tx, account, request.channel))
         for live in tables:
             state = live.state
-            shows_theirs = state.round and state.round.box(account.id) and not state.gathering
+            is_over = state.gathering or state.closed
+            shows_theirs = state.round and state.round.box(account.id) and not is_over
             if state.number == number and (shows_theirs or state.seated(self._clock.now())):
                 return live
         return None
@@ -247,6 +246,11 @@ class Seating:
     ) -> None:
         admit = partial(self._admit, live, request, account, command)
         await self._tables.seat(live, admit, request.interaction)
+
+    async def _bettor(self, request: Request) -> Account:
+        account = await self._account(request)
+        check_told(account, self._clock.now())
+        return account
 
     async def _admit(
         self, live: LiveTable, request: Request, account: Account, command: _Betting

@@ -19,8 +19,9 @@ class Servers:
         self._database = database
         self._known: dict[int, Server] = {}
         self._changes = 0
-        # Given a server and a channel. Only the Discord client knows, so it sets this.
+        # Given a server and a channel. Only the Discord client knows, so it sets these.
         self.is_deleted: Callable[[int, int], bool] = lambda _guild, _channel: False
+        self.parent_of: Callable[[int, int], int | None] = lambda _guild, _channel: None
 
     async def get(self, guild: int) -> Server:
         if server := self._known.get(guild):

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Protocol
 
 from bot.casino.barred import load, turn_away
@@ -13,20 +14,25 @@ from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
+from bot.engine.rules import Rules
 from bot.engine.table import Table
 from bot.store import interactions, tables
 from bot.store.account import Account
 from bot.store.commits import Committer, Step
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged, step_row
-from bot.store.faults import FaultLog
+from bot.store.faults import Fault, FaultLog
 from bot.store.movements import movements_of
 from bot.store.passed_over import passed_over
+from bot.store.servers import Server
 from bot.store.tables import Player
 from bot.words import msg
 
 _IDLE_SECONDS = 300
-_WHILE_PAUSED = commands.Expire | commands.Pause | commands.Leave | commands.Close
+_WHILE_PAUSED = (
+    commands.Expire | commands.Pause | commands.Leave | commands.Close | commands.CloseAfterRound
+)
+_REDRAWS_PER_SECOND = 10  # after a manager's change, of Discord's 50 requests
 
 
 class Listener(Protocol):
@@ -160,6 +166,49 @@ class TableRunner:
         """Have a table shown after a change that no press on it made."""
         self._listener.needs_redraw(live)
 
+    async def note_shown_rules(self, live: LiveTable, rules: Rules | None) -> None:
+        """Remember which rules a table's message gives for its next round."""
+        known, live.shown_rules = live.shown_rules or live.state.rules, rules
+        if rules and rules is not known and rules != known:
+            with suppress(Unavailable):
+                await self._database.write(
+                    lambda tx: tables.save_shown_rules(tx, live.address, rules)
+                )
+
+    async def follow_server(self, guild: int) -> None:
+        """Give the tables in memory a manager's new rules and settings, and show any change."""
+        server = await self._servers.get(guild)
+        self._redraw_soon([live for live in self.in_memory(guild) if self._follow(live, server)])
+
+    async def reload(self, guild: int) -> None:
+        """Have a server's tables read again and shown. None may have chips at stake."""
+        for live in (found := self.in_memory(guild)):
+            async with live.lock:
+                live.loaded = False
+        self._redraw_soon(found)
+
+    def _follow(self, live: LiveTable, server: Server) -> bool:
+        """Say whether the table's rules have changed."""
+        guild, channel, _ = live.address
+        old, live.settings = live.offered, server.settings
+        if not live.address.in_tournament:
+            live.offered = server.rules(channel, self._servers.parent_of(guild, channel))
+        return live.offered != old
+
+    def _redraw_soon(self, changed: list[LiveTable]) -> None:
+        """Redraw those with a recent message. An old one is mended when it is next pressed."""
+
+        async def show(live: LiveTable) -> None:
+            with suppress(Refusal, Fault):
+                if self.is_current(live):
+                    self.redraw(await self.get(*live.address))
+
+        for place, live in enumerate([live for live in changed if live.was_drawn]):
+            if seconds := place // _REDRAWS_PER_SECOND:
+                self._clock.later(seconds, partial(show, live))
+            else:
+                self._clock.start(show(live))
+
     def is_current(self, live: LiveTable) -> bool:
         """Say whether a table is still in memory. If not, a newer copy may have taken its place."""
         room = self.rooms.get(live.address.channel)
@@ -242,7 +291,9 @@ class TableRunner:
             self._faults.failed(loading, f"a log is damaged: {damage.cause}. {advice}")
             raise
         self._faults.worked(loading)
-        live.settings = (await self._servers.get(guild)).settings
+        self._follow(live, await self._servers.get(guild))
+        if stored.state.version:
+            live.shown_rules = live.shown_rules or stored.shown_rules or stored.state.rules
         live.state, live.players = stored.state, stored.players
         live.shown_version = live.shown_version or stored.state.version
         live.unseen = stored.state.overtaken

@@ -29,6 +29,7 @@ _TYPES: Mapping[str, type[Event]] = {
     "paused": events.Paused,
     "resumed": events.Resumed,
     "restored": events.Restored,
+    "closed": events.Closed,
     "dealt": events.Dealt,
     "hinted": events.Hinted,
     "moved": events.Moved,

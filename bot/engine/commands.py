@@ -90,5 +90,10 @@ class Close:
     """Refund undealt bets, stand every hand and clear the seats."""
 
 
+@dataclass(frozen=True, slots=True)
+class CloseAfterRound:
+    """Refund undealt bets and take no more. Dealt hands play on, and then the seats are cleared."""
+
+
 Betting = Gather | PlaceBet | ChangeBet | BetAgain
-Command = Betting | Play | TakeHint | Leave | Expire | Pause | Resume | Close
+Command = Betting | Play | TakeHint | Leave | Expire | Pause | Resume | Close | CloseAfterRound

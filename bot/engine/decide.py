@@ -51,6 +51,8 @@ def decide(table: Table, command: Command, now: int, chance: Chance) -> Decision
             step.expire()
         case commands.Close():
             step.close()
+        case commands.CloseAfterRound():
+            step.close_after_round()
         case commands.Pause() if table.deadline and not table.paused_until:
             step.emit(events.Paused(now))
         case commands.Resume() if table.deadline:
@@ -76,8 +78,28 @@ def restart(table: Table, now: int, chance: Chance) -> Decision:
     return Decision(tuple(step.events), step.table)
 
 
+def check_not_closed(table: Table) -> None:
+    if table.closed and table.live:
+        raise Refusal(
+            msg(
+                "A manager has closed table {table}, so it takes no more bets. "
+                "The hands in play can be finished.",
+                table=table.number,
+            )
+        )
+    if table.closed:
+        raise Refusal(
+            msg(
+                "A manager has closed table {table}. `/blackjack play` starts a new game.",
+                table=table.number,
+            )
+        )
+
+
 def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
     """Refuse a player for whom the next round has no room."""
+    if table.live:
+        check_not_closed(table)
     seat, seats = table.seat(player, now), table.next_rules(rules).seats
     others = [bet for bet in table.bets if bet.player != player]
     if len(others) >= seats or (not seat and len(table.seated(now)) >= seats):
@@ -121,6 +143,8 @@ class _Step:
     def place_bet(
         self, bet: Bet, rules: Rules, seed: WaitingSeed | None, alone: bool = False
     ) -> None:
+        if not alone:
+            check_not_closed(self.table)
         if waiting := self.table.bet_of(bet.player):
             raise Refusal(
                 msg(
@@ -182,6 +206,14 @@ class _Step:
     def close(self) -> None:
         for seat in self.table.seated(self.now):
             self.leave(seat.player, keep_hand=False)
+
+    def close_after_round(self) -> None:
+        seats = self.table.seated(self.now)
+        if seats and not self.table.closed:
+            refunds = tuple([events.Refund(bet.player, bet.total) for bet in self.table.bets])
+            for seat in seats:
+                self.leave(seat.player, keep_hand=True)
+            self.emit(events.Closed(self.now, refunds))
 
     def expire(self) -> None:
         deadline, round_ = self.table.deadline, self.table.live

@@ -95,6 +95,14 @@ class Restored:
 
 
 @dataclass(frozen=True, slots=True)
+class Closed:
+    """A manager closed the table. It moves no chips: `refunds` repeats the bets just refunded."""
+
+    at: int
+    refunds: tuple[Refund, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Dealt:
     """Bets closed. `shoe` is as it was before the first card; `cards` are face up, in order."""
 
@@ -167,6 +175,7 @@ Event = (
     | Paused
     | Resumed
     | Restored
+    | Closed
     | Dealt
     | SeatEvent
     | PlayEvent

@@ -147,6 +147,8 @@ def _outside_play(event: Event, name: Callable[[int], Text]) -> Message:
             return msg("The table pauses.")
         case events.Resumed():
             return msg("The clocks start again.")
+        case events.Closed():
+            return msg("A manager closes the table.")
         case events.Restored():
             return msg("The host restores a backup, and every stake goes back.")
         case events.Hinted():

@@ -6,6 +6,7 @@ from bot.engine.bets import Bet
 from bot.engine.events import (
     BetPlaced,
     BetRefunded,
+    Closed,
     Committed,
     Dealt,
     Drew,
@@ -69,6 +70,7 @@ class Table(NamedTuple):
     ended_version: int = 0
     overtaken: Round | None = None  # the round before, if this one was dealt as it ended
     refunds: tuple[Refund, ...] | None = None  # by a restore, from then until the next deal
+    closed: Closed | None = None  # until somebody opens it again
 
     @property
     def live(self) -> Round | None:
@@ -121,7 +123,8 @@ class Table(NamedTuple):
         """Return everyone whom a picture of the table may name."""
         rounds = [round_ for round_ in (self.round, self.overtaken) if round_]
         boxes = {box.player for round_ in rounds for box in round_.boxes}
-        refunded = {refund.player for refund in self.refunds or ()}
+        refunds = (self.refunds or ()) + (self.closed.refunds if self.closed else ())
+        refunded = {refund.player for refund in refunds}
         return boxes | refunded | {seat.player for seat in self.seats}
 
     @property
@@ -178,6 +181,8 @@ def evolve(table: Table, event: Event) -> Table:
         case Restored():
             cleared = Table(table.channel, table.number, version, table.rules, table.rules_version)
             return cleared._replace(refunds=event.refunds)
+        case Closed():
+            return table._replace(version=version, closed=event)
         case Dealt():
             return _dealt(table, event)
     return _reseated(table, event)
@@ -221,6 +226,7 @@ def _reseated(table: Table, event: SeatEvent) -> Table:
         seats=seats,
         betting_since=since,
         gathering=gathering,
+        closed=None if isinstance(event, Gathered | BetPlaced) else table.closed,
         paused_until=table.paused_until if at_stake else None,
     )
 
@@ -258,7 +264,7 @@ def _played(table: Table, event: PlayEvent) -> Table:
         return table._replace(
             version=version,
             round=round_,
-            seats=tuple([Seat(seat.player, seat.bet, lapses) for seat in kept]),
+            seats=tuple([Seat(seat.player, seat.bet, lapses) for seat in kept if not table.closed]),
             turns=(),
             betting_since=event.at,
             paused_until=None,

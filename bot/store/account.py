@@ -50,6 +50,7 @@ class Account:
     banned: int
     has_wallet: int  # 0 for a manager, say, who has never held chips. They are on no leaderboard.
     puzzle_day: int  # of the latest daily puzzle that they began
+    untold_reset: int  # when a reset was that they have not been told of, or 0
     entered: int  # the latest tournament that they entered
     owner: int  # 0, unless this is a tournament stack: then the number of the person who plays it
 

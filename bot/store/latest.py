@@ -24,6 +24,7 @@ class Paid(NamedTuple):
     wins: int = 0
     rounds: int = 0
     is_best_win: bool = False
+    is_before_reset: bool = False  # and so `balance` means nothing any more
 
 
 async def bet(tx: Transaction, account: Account) -> Bet | None:
@@ -61,5 +62,7 @@ async def paid(
     )
     if not row:
         return None
+    if account.user_id and not account.owner and row[0] <= account.played - account.rounds:
+        return Paid(round_.number, 0, is_before_reset=True)
     record = (account.streak, account.wins, account.rounds) if row[0] == account.played else ()
     return Paid(round_.number, row[1] + box.returned, *record)

@@ -81,11 +81,13 @@ async def save_rules(tx: Transaction, guild: int, channel: int, rules: Rules | N
         )
 
 
-async def start_season(tx: Transaction, guild: int, settings: Settings) -> None:
+async def start_season(tx: Transaction, guild: int, settings: Settings, at: int = 0) -> None:
+    """Reset a server. Without a time, each wallet's reset is dated when it is next used."""
     await save_settings(tx, guild, settings)
     await tx.run(
-        "UPDATE servers SET season = season + 1, season_chips = ? WHERE guild = ?",
+        "UPDATE servers SET season = season + 1, season_chips = ?, season_at = ? WHERE guild = ?",
         settings.starting_chips,
+        at,
         guild,
     )
 

@@ -1,13 +1,16 @@
 """Loading tables, and remembering where each is shown."""
 
+import json
 from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
 from bot.engine.chips import CHIP, chips
+from bot.engine.codec import read_rules
 from bot.engine.decide import reopen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
 from bot.engine.table import Table
 from bot.store import event_log, latest
 from bot.store.account import Account
@@ -33,13 +36,15 @@ class Player(NamedTuple):
     paid: Paid | None = None
     advice: Message | None = None  # how to get chips, for one who is out of them
     played: int = 0  # rounds
+    missed_reset: bool = False  # they may have been told of it since, elsewhere
 
     @staticmethod
     def of(
         account: Account, now: int, paid: Paid | None = None, advice: Message | None = None
     ) -> "Player":
         who = account.user_id, account.name
-        return Player(*who, account.balance, account.is_barred(now), paid, advice, account.played)
+        record = account.played, bool(account.untold_reset)
+        return Player(*who, account.balance, account.is_barred(now), paid, advice, *record)
 
 
 class Stored(NamedTuple):
@@ -47,6 +52,7 @@ class Stored(NamedTuple):
     players: dict[int, Player]
     message: int | None = None
     ping: int | None = None
+    shown_rules: Rules | None = None
 
 
 class Address(NamedTuple):
@@ -69,7 +75,7 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     """Rebuild a table from its snapshot and the events since. A new table has version 0."""
     guild, channel, number = address
     row = await tx.one(
-        "SELECT guild, version, first_seq, snapshot, snapshot_crc, message, ping"
+        "SELECT guild, version, first_seq, snapshot, snapshot_crc, message, ping, shown_rules"
         " FROM tables WHERE channel = ? AND table_no = ?",
         channel,
         number,
@@ -78,7 +84,7 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         return Stored(Table(channel, number), {})
     if row[0] != guild:
         raise Refusal(msg("That table belongs to another server."))
-    _, version, first_seq, snapshot, crc, *shown = row
+    _, version, first_seq, snapshot, crc, message, ping, shown = row
     state = Table(channel, number, first_seq - 1)
     if snapshot is not None:
         state = event_log.restore(channel, number, snapshot, crc)
@@ -93,7 +99,7 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         paid = state.round and await latest.paid(tx, account, channel, number, state.round)
         advice = await advice_if_broke(tx, account, state.rules.min_bet * CHIP, now)
         players[account.id] = Player.of(account, now, paid or None, advice)
-    return Stored(state, players, *shown)
+    return Stored(state, players, message, ping, shown and read_rules(json.loads(shown)))
 
 
 async def extents(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:
@@ -128,6 +134,11 @@ async def save_messages(
         address.channel,
         address.number,
     )
+
+
+async def save_shown_rules(tx: Transaction, address: Address, rules: Rules) -> None:
+    text = json.dumps(rules.as_dict())
+    await tx.run(f"UPDATE tables SET shown_rules = ? WHERE {_KEY}", text, *address[1:])
 
 
 async def is_readable(tx: Transaction, channel: int, number: int) -> bool:

@@ -16,7 +16,8 @@ _values = attrgetter(*_COLUMNS)
 _SELECT = (
     f"SELECT {', '.join(_COLUMNS)},"
     " (SELECT season FROM servers s WHERE s.guild = players.guild),"
-    " (SELECT season_chips FROM servers s WHERE s.guild = players.guild) FROM players"
+    " (SELECT season_chips FROM servers s WHERE s.guild = players.guild),"
+    " (SELECT season_at FROM servers s WHERE s.guild = players.guild) FROM players"
 )
 _OUTLASTING = "season, daily_day, rescue_after, break_until, banned, puzzle_day, entered"
 
@@ -30,6 +31,12 @@ class Wallets:
         self.accounts: dict[int, Account] = {}
         self._stored: dict[int, Row] = {}
         self._entries: list[Row] = []
+
+    @property
+    def changed(self) -> list[Account]:
+        """Return the accounts whose chips have moved, other than by opening a wallet."""
+        moved = {entry[0] for entry in self._entries if entry[2] != Reason.START}
+        return [self.accounts[player] for player in sorted(moved)]
 
     async def load(self, ids: Collection[int]) -> None:
         if ids:
@@ -153,7 +160,7 @@ class Wallets:
         account.clear_record()
         account.user_id = account.name = None
         account.daily_day = account.rescue_after = account.break_until = account.banned = 0
-        account.puzzle_day = account.entered = 0
+        account.puzzle_day = account.entered = account.untold_reset = 0
 
     async def drop_trace(self, guild: int, user: int) -> None:
         """Forget even what outlasts a person's erasure."""
@@ -175,27 +182,34 @@ class Wallets:
             self._entries,
         )
 
-    def _post(self, account: Account, reason: Reason, wallet: int, *rest: int | None) -> None:
+    def _post(
+        self, account: Account, reason: Reason, wallet: int, *rest: int | None, at: int = 0
+    ) -> None:
         account.balance += wallet
         if reason not in (Reason.START, Reason.IMPORT):  # neither was gained this week
             account.week_chips += wallet
-        self._entries.append((account.id, self._now, reason.value, account.balance, wallet, *rest))
+        self._entries.append(
+            (account.id, at or self._now, reason.value, account.balance, wallet, *rest)
+        )
 
     async def _select(self, where: str, *parameters: int) -> list[Account]:
         found = []
         for row in await self._tx.run(f"{_SELECT} WHERE {where}", *parameters):
             if row[0] not in self.accounts:
                 self._stored[row[0]] = row
-                account = self.accounts[row[0]] = Account(*row[:-2])
-                self._catch_up(account, row[-2] or 0, row[-1] or 0)
+                account = self.accounts[row[0]] = Account(*row[:-3])
+                self._catch_up(account, *[value or 0 for value in row[-3:]])
             found.append(self.accounts[row[0]])
         return found
 
-    def _catch_up(self, account: Account, season: int, season_chips: int) -> None:
+    def _catch_up(self, account: Account, season: int, season_chips: int, at: int = 0) -> None:
         """Apply a reset of the server's economy, and the turn of the week."""
         if account.season != season and account.user_id is not None:
             if account.has_wallet:
-                self.mint(account, Reason.RESET, season_chips - account.balance)
+                account.untold_reset = at or self._now
+                if amount := season_chips - account.balance:
+                    entry = amount, 0, 0, -amount, None, None, None, None
+                    self._post(account, Reason.RESET, *entry, at=at)
             account.clear_record()
             account.season, account.daily_day, account.rescue_after = season, 0, 0
         account.distrust_future(self._now)
@@ -226,6 +240,18 @@ class Wallets:
         key = await meta.get(self._tx, "erasure_key")
         assert key
         return bytes.fromhex(key)
+
+
+async def behind(tx: Transaction, guild: int, most: int) -> list[int]:
+    """Return some players whose wallets a reset has not reached yet. Loading them applies it."""
+    rows = await tx.run(
+        "SELECT id FROM players WHERE guild = ? AND user_id IS NOT NULL AND has_wallet = 1"
+        " AND season < (SELECT season FROM servers WHERE guild = ?) LIMIT ?",
+        guild,
+        guild,
+        most,
+    )
+    return [player for (player,) in rows]
 
 
 def _digest(key: bytes, guild: int, user: int) -> str:

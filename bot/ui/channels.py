@@ -38,3 +38,9 @@ def first_few(names: Sequence[str], total: int) -> Text:
     if more := total - len(names):
         return plural("{first} and {count} more", "{first} and {count} more", more, first=first)
     return first
+
+
+def parent_of(guild: discord.Guild | None, channel: int) -> int | None:
+    """Return the channel or forum of a thread that is not archived."""
+    thread = guild.get_thread(channel) if guild else None
+    return thread.parent_id if thread else None

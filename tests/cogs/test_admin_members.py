@@ -29,9 +29,11 @@ async def test_a_win_past_the_cap_is_paid_in_full_and_the_refusal_says_what_to_d
     await club.manage("grant", member=club.bob, amount="1000b")
     table = await finish(club, club.bob, bet="2e3")
     assert await club.balance(club.bob) == 10**12 + 2000
+    club.cards.next(WIN)
     assert "pass on at least 2,000" in private(await club.press(club.bob, table, "Again"))
     await club.ask(club.bob, "give", member=club.cy, amount="2,000")
-    await finish(club, club.bob)
+    await club.press(club.bob, table, "Again")
+    assert "Round 2" in club.shows(table)
 
 
 async def test_a_ban_refunds_an_undealt_bet_and_holds_until_it_is_lifted(club):
@@ -83,18 +85,6 @@ async def test_the_csv_adds_up_and_holds_no_formula(club):
         assert re.fullmatch(r"-[\d.]+|[^=+@\t\r-].*|", cell)
 
 
-async def test_close_stands_a_live_round_and_refunds_undealt_bets(club):
-    assert "Nobody" in private(await club.manage("close"))
-    first, second = await club.play(club.bob, cards=WIN), await club.play(club.ann, cards=WIN)
-    await club.bet(club.cy, first)
-    await club.restart()
-    assert "Closed table 1." in private(await club.manage("close", table=1))
-    assert "balance 1,100" in club.shows(first)
-    assert await club.balance(club.cy) == 1000
-    assert "Stand" in offered(club, second)
-    assert "Closed table 2." in private(await club.manage("close"))
-
-
 async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(database_url):
     async with open_club(database_url, workers=False) as club:
         await finish(club, club.bob)
@@ -113,6 +103,7 @@ async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(data
         assert "banned" in await told(club, club.cy, "daily")
         assert "Nobody" in text((await club.ask(club.bob, "leaderboard")).response)
         assert "no finished round" in await told(club, club.bob, "stats")
+        assert "You now have 300" in await told(club, club.bob, "play", bet="10")
         await finish(club, club.bob, bet="10")
         assert "reset since" in private(await club.press(club.ann, second, "Reset for good"))
         stats = await told(club, club.bob, "stats")

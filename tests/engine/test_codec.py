@@ -23,6 +23,9 @@ ACE, TEN = cards("A♠ 10♥")
 SHOE = Shoe.fresh(6).without(ACE, TEN, TEN)
 
 STORED = {
+    '{"type":"closed","at":5,"refunds":[{"player":1,"amount":500}]}': events.Closed(
+        5, (events.Refund(1, 500),)
+    ),
     f'{{"type": "table_opened", "rules": {RULES}}}': events.TableOpened(Rules()),
     f'{{"type": "rules_changed", "rules": {RULES}}}': events.RulesChanged(Rules()),
     f'{{"type": "committed", "round": 2, "commitment": "ab", "secret": "{HEX}"}}': (

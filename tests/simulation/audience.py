@@ -34,6 +34,7 @@ class Audience:
 
     async def _post(self, casino, live):
         world, screens, state = self._world, self._screens, live.state
+        rules, live.was_drawn = live.offered, True
         await asyncio.sleep(world.random.choice((0, 0.02, 0.2, 2)))
         if live.address in screens.hidden:
             world.counts["table not shown"] += 1
@@ -46,6 +47,7 @@ class Audience:
             screens.deleted.discard(live.address)
             live.message = screens.messages = screens.messages + 1
             await casino.tables.save_messages(live)
+        await casino.tables.note_shown_rules(live, rules)
         return True
 
     def _check(self, live):

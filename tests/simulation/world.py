@@ -9,6 +9,8 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.live_table import LiveTable
+from bot.casino.resets import WasReset
+from bot.casino.rule_changes import RulesUnseen
 from bot.casino.shards import Shards
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
@@ -192,7 +194,9 @@ class World:
                 result = await press.call(self.casino, press.request)
             except (Refusal, Unavailable) as refusal:
                 self._refused(press, refusal)
-                result = self._table_of(press) if isinstance(refusal, Stale) else None
+                result = self._table_of(press) if isinstance(refusal, Stale | RulesUnseen) else None
+                if isinstance(refusal, WasReset):
+                    await self.casino.resets.told(press.request, refusal)
             else:
                 self._acknowledged(press, result)
             self.books.in_flight.remove(press)

@@ -4,6 +4,7 @@ import asyncio
 
 import discord
 
+from bot.engine.rules import Rules
 from bot.words import Text
 
 
@@ -13,6 +14,7 @@ class Screen:
         self.begun = 0  # how many drawings have begun
         self.shown = 0  # which of them last arrived
         self.version = 0
+        self.rules: Rules | None = None  # on offer in the latest drawing
         self.mid_round = False
         self.unsure = False  # a request was given up on, and may yet land on a newer picture
         self.round = 0  # the latest that was on screen

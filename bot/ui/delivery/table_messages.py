@@ -184,6 +184,7 @@ class TableMessages:
 
     def _draw(self, live: LiveTable, screen: Screen) -> tuple[Table, dict[str, Any]]:
         screen.begun += 1
+        screen.rules, live.was_drawn = live.offered, True
         state, say = live.state, posts.language_of(self._client, live.address.guild)
         decision = state.turns[0].version if state.turns else None
         hint = screen.hint[1] if screen.hint and screen.hint[0] == decision else None
@@ -285,6 +286,7 @@ class TableMessages:
                 self._old.retire(OldMessage(channel, old, keeps_result, command), self._link(live))
             await self._tables.save_messages(live)
         self._reminders.follow(live)
+        await self._tables.note_shown_rules(live, screen.rules)
         await self._visibility.shown(live)
 
     async def _recheck(self, live: LiveTable) -> None:

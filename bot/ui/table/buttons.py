@@ -40,12 +40,14 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
     at = table.number, table.seal.round, table.version
     if table.live:
         return view(_in_play(live, table.live, at, say))
+    review = button(say(msg_in("button", "Review")), "review", *at)
+    if table.closed:
+        return view([review] if shown_round(table) else [])
     join, bet = button(say(_JOIN), "join", *at), button(say(BET), "bet", *at, row=1)
     leave = button(say(_LEAVE), "leave", *at, row=1)
     if not shown_round(table):
         join = button(say(_JOIN), "join", *at, style=_GO, row=1)
         return view([join, bet, leave])
-    review = button(say(msg_in("button", "Review")), "review", *at)
     if (box := lone_box(table)) and not table.bets:
         return view([review, join, *_again_alone(live, box, stake or box.bet.main, at, say), bet])
     again = button(say(msg_in("button", "Again")), "again", *at, style=_GO, row=1)
@@ -76,7 +78,7 @@ def move_buttons(
 
 
 def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Button]:
-    buttons = [button(say(_JOIN), "join", *at, row=1)]
+    buttons = [button(say(_JOIN), "join", *at, row=1, enabled=not live.state.closed)]
     if round_.rules.hints:
         buttons.append(button(say(msg_in("button", "Hint")), "hint", *at, row=1))
     buttons += move_buttons(live, round_, at, say)
@@ -88,7 +90,7 @@ def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Butt
 
 def _again_alone(live: LiveTable, box: Box, main: int, at: At, say: Language) -> list[Button]:
     """Return Again, ½ and ×2. Their ids hold the stake, so Again bets what its label says."""
-    rules, balance = live.state.rules, live.players[box.player].balance
+    rules, balance = live.next_rules, live.players[box.player].balance
     sides, with_stake = box.bet.total - box.bet.main, (*at[:2], main)
     label = msg_in("button", "Again {stake}", stake=chips(main))
     if sides:

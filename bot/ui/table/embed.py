@@ -11,13 +11,15 @@ import discord
 from bot.cards import Card
 from bot.casino.live_table import LiveTable
 from bot.engine.bets import Bet
-from bot.engine.chips import chips, signed
+from bot.engine.chips import signed
 from bot.engine.round import Box, Phase, Round, next_shoe
+from bot.engine.rules import Rules
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
 from bot.engine.table import Table
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.table import hands, seats
+from bot.ui.table.changes import got_back, notices
 from bot.ui.table.hands import DOT, Style
 from bot.ui.table.waiting import clock_line, insurance_line
 from bot.ui.text import length, short_name
@@ -55,15 +57,18 @@ def table_embed(
     names = {number: short_name(player.name) for number, player in live.players.items()}
     title = joined([msg("Table {table}", table=table.number), alone and names[alone.player]], DOT)
     embed = discord.Embed(title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=colour(round_))
-    embed.set_footer(text=say(footer(table, round_)))
+    embed.set_footer(text=say(footer(table, round_, live.next_rules)))
     above, below = _recap(live.unseen, names) if round_ else None, _last_lines(live, names)
+    news = notices(live, round_, names)
     if not round_:
-        embed.description = say(joined([_restored(table, names), below], "\n"))
+        embed.description = say(joined([_restored(table, names), *news, below], "\n"))
         return embed
+    if not alone:
+        below = joined([*news, below], "\n")
     for style in styles(round_, emojis, bool(alone)):
         dealer = joined([above, hands.dealer_line(round_, style)], "\n")
         boxes = [
-            _lone_seat(live, round_, box, style, hint)
+            _lone_seat(live, round_, box, style, hint, news)
             if alone
             else _seat(live, round_, box, style, names[box.player])
             for box in round_.boxes
@@ -97,12 +102,14 @@ def _bare_cards(cards: Iterable[Card | None]) -> str:
     return f"`{' '.join(str(card or '??') for card in cards)}`"
 
 
-def _lone_seat(live: LiveTable, round_: Round, box: Box, style: Style, hint: Text | None) -> Text:
+def _lone_seat(
+    live: LiveTable, round_: Round, box: Box, style: Style, hint: Text | None, news: list[Message]
+) -> Text:
     small = _small_line(live, round_, box, is_alone=True)
     if round_.phase is not Phase.ENDED and _has_new_shoe(round_):
         small = joined([small, msg("🔀 new shoe")], DOT)
     more = joined([*seats.side_results(box, round_), insurance_line(round_)], DOT)
-    extra = joined(["💡", hint]) if hint else more
+    extra = joined([joined(["💡", hint]) if hint else more, *news], DOT)
     return joined([*hands.own_lines(box, round_, style), small, extra], "\n")
 
 
@@ -115,7 +122,8 @@ def _small_line(live: LiveTable, round_: Round, box: Box, is_alone: bool) -> Mes
     player, waiting = live.players[box.player], live.state.bet_of(box.player)
     if round_.phase is Phase.ENDED:
         paid = player.paid if player.paid and player.paid.round == round_.number else None
-        return seats.result_line(box, round_, paid if player.user else None, waiting)
+        is_true = player.user and paid and not paid.is_before_reset
+        return seats.result_line(box, round_, paid if is_true else None, waiting)
     stake = seats.stake_line(box, round_, player.balance, is_alone)
     return joined([stake, seats.next_bet(waiting) if waiting else None], DOT)
 
@@ -134,7 +142,7 @@ def _last_lines(live: LiveTable, names: Names) -> Message:
         lines.append(insurance_line(table.live))
     elif round_ and not table.live:
         lines += _advice(live, round_, None if is_alone else names)
-    return joined([*lines, clock_line(table, is_alone)], "\n")
+    return joined([*lines, clock_line(table, is_alone, live.next_rules)], "\n")
 
 
 def _restored(table: Table, names: Names) -> Message | None:
@@ -146,10 +154,7 @@ def _restored(table: Table, names: Names) -> Message | None:
         "The host restored a backup, which undid any play since it. "
         "Its unfinished hands and bets are void:"
     )
-    lines = [
-        msg("**{name}** got {amount} back", name=names[refund.player], amount=chips(refund.amount))
-        for refund in table.refunds
-    ]
+    lines = [got_back(refund, names) for refund in table.refunds]
     return joined([joined(["↩️", why]), *lines], "\n")
 
 
@@ -198,8 +203,8 @@ def colour(round_: Round | None) -> int:
     return WON if best > 0 else LOST if best < 0 else EVEN
 
 
-def footer(table: Table, round_: Round | None) -> Message:
-    rules = table.live.rules if table.live else table.rules
+def footer(table: Table, round_: Round | None, coming: Rules | None = None) -> Message:
+    rules = table.live.rules if table.live else coming or table.rules
     shoe = table.live.shoe if table.live else next_shoe(table.round, rules)
     left = plural("{count} card left", "{count} cards left", shoe.size)
     if round_ and not table.live and shoe == Shoe.fresh(rules.decks):

@@ -6,6 +6,7 @@ A countdown can freeze on a phone, so the time allowed is always given in words 
 from bot.engine.chips import chips
 from bot.engine.payout import is_even_money
 from bot.engine.round import Phase, Round
+from bot.engine.rules import Rules
 from bot.engine.score import is_ace
 from bot.engine.table import Table
 from bot.ui.text import countdown
@@ -27,12 +28,12 @@ def insurance_line(round_: Round) -> Message | None:
     return None
 
 
-def clock_line(table: Table, is_alone: bool) -> Message | None:
+def clock_line(table: Table, is_alone: bool, coming: Rules) -> Message | None:
     when = countdown(table.deadline or 0)
     if table.paused_until:
         paused = msg("**Paused.** A press resumes play. Otherwise it ends {when}.", when=when)
         return joined(["⏸️", paused])
-    if table.is_unhurried:
+    if table.is_unhurried or (table.closed and not table.live):
         return None
     if table.live:
         line = plural(
@@ -45,14 +46,14 @@ def clock_line(table: Table, is_alone: bool) -> Message | None:
         line = plural(
             "{count} second to bet · deal {when}",
             "{count} seconds to bet · deal {when}",
-            table.rules.bet_seconds,
+            coming.bet_seconds,
             when=when,
         )
     elif table.gathering or not table.round:
         return plural(
             "Press **Join** to sit down. Cards come {count} second after the first bet.",
             "Press **Join** to sit down. Cards come {count} seconds after the first bet.",
-            table.rules.bet_seconds,
+            coming.bet_seconds,
         )
     else:
         return None if is_alone else msg("Waiting for the next round's bets.")

@@ -1,0 +1,53 @@
+"""What a table says of managers' doings: new rules, a closing or a reset."""
+
+from collections.abc import Mapping
+
+from bot.casino.live_table import LiveTable
+from bot.engine.chips import chips
+from bot.engine.events import Refund
+from bot.engine.round import Round
+from bot.engine.rule_descriptions import differences
+from bot.engine.rules import Rules
+from bot.ui.table.hands import DOT
+from bot.words import Message, Text, joined, msg
+
+
+def notices(live: LiveTable, round_: Round | None, names: Mapping[int, Text]) -> list[Message]:
+    """`round_` is the round on show."""
+    table, said = live.state, []
+    paid = [player.paid for player in live.players.values() if player.paid]
+    if round_ and any(each.is_before_reset and each.round == round_.number for each in paid):
+        said.append(joined(["🔄", msg("A manager has reset all balances since this round.")]))
+    if table.closed:
+        closed = msg("A manager closed this table.")
+        after = (
+            msg("This round is its last.")
+            if table.live
+            else msg("`/blackjack play` starts a new game.")
+        )
+        refunds = [got_back(refund, names) for refund in table.closed.refunds]
+        return [*said, joined(["🔒", closed, after]), *refunds]
+    return said + [joined(["📜", line]) for line in _new_rules(live, round_)]
+
+
+def got_back(refund: Refund, names: Mapping[int, Text]) -> Message:
+    return msg(
+        "**{name}** got {amount} back", name=names[refund.player], amount=chips(refund.amount)
+    )
+
+
+def _new_rules(live: LiveTable, round_: Round | None) -> list[Message]:
+    table, coming, lines = live.state, live.next_rules, []
+    number, before = live.rules_before or (0, table.rules)
+    if round_ and round_.number == number and (changes := _changes(before, round_.rules)):
+        lines.append(msg("New this round: {changes}", changes=changes))
+    last = table.round.rules if table.round else before
+    if changes := _changes(last, coming):
+        lines.append(msg("From the next round: {changes}", changes=changes))
+    if changes := _changes(coming, live.offered or coming):  # a bet has frozen the next round's
+        lines.append(msg("After the next round: {changes}", changes=changes))
+    return lines
+
+
+def _changes(old: Rules, new: Rules) -> Message | None:
+    return None if old is new or old == new else joined(differences(old, new), DOT)

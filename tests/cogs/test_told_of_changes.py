@@ -1,0 +1,161 @@
+"""What tables and players are told of a manager's doings: new rules, a closing, a reset, chips."""
+
+import re
+
+from bot.store import servers
+from bot.store.servers import Settings
+from bot.store.wallets import Wallets
+from tests.cogs.panel import upload
+from tests.cogs.rounds import DAY, LOSS, NATURAL, WIN, finish, offered, told
+from tests.simulated import buttons, open_club, private, text
+
+ELEVEN = "6S 9H 5S 8C TD"  # against 17, with a ten to come
+
+
+async def leave_memory(club):
+    await club.env.advance_time(700)
+    assert not club.bot.casino.tables.rooms
+
+
+async def reset(club):
+    return await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
+
+
+async def test_a_change_of_rules_is_on_the_table_before_it_binds_a_bet(club):
+    table = await club.play(club.bob, cards=WIN, perfect_pairs="5")
+    await club.manage("rules", blackjack_pays="1:1")
+    shown = club.shows(table)
+    assert "From the next round: Blackjack pays 1:1" in shown
+    assert "pays 3:2 ·" in shown
+    assert len(shown.splitlines()) <= 6
+    rules = await told(club, club.bob, "rules")
+    assert re.search("your round.*later rounds: Blackjack pays 1:1.*pays 3:2", rules, re.DOTALL)
+    assert "3:2" not in await told(club, club.cy, "rules")
+    await club.press(club.bob, table, "Stand")
+    assert "3:2" not in club.shows(table)
+    await club.restart()
+    club.cards.next(NATURAL)
+    await club.press(club.bob, table, "Again")
+    assert "Won 95" in club.shows(table)
+    assert "📜" not in club.shows(table)
+
+
+async def test_a_table_that_left_memory_takes_no_bet_until_it_has_shown_the_change(club):
+    table = await finish(club, club.bob)
+    for label, odds in (("Again", "1:1"), ("Bet", "6:5"), ("Again", "3:2")):  # the last undoes it
+        await leave_memory(club)
+        await club.manage("rules", blackjack_pays=odds)
+        assert f"pays {odds}" not in club.shows(table)
+        refusal = private(await club.press(club.bob, table, label))
+        assert f"Blackjack pays {odds}. Nothing was bet" in refusal
+        assert f"pays {odds} ·" in club.shows(table)
+    await leave_memory(club)
+    await club.manage("rules", decks=2)
+    assert "2 decks. Nothing was bet" in private(await club.press(club.cy, table, "Join"))
+    assert [await club.balance(who) for who in (club.bob, club.cy)] == [1100, 1000]
+    assert "New this round: 2 decks" in text(await club.play(club.bob, cards=NATURAL))
+
+
+async def test_a_threads_table_follows_its_channel_and_closes_with_it(club):
+    parent, thread = club.channel, club.new_thread()
+    club.channel = thread
+    table = await club.play(club.bob, cards=WIN)
+    await club.bet(club.cy, table)
+    await club.ann.slash(parent, "blackjack-admin rules", decks=2)
+    assert "After the next round: 2 decks" in club.shows(table)
+    await club.restart()
+    answer = private(await club.ann.slash(parent, "blackjack-admin close"))
+    assert "Closed 1 table in this channel's threads" in answer
+    assert "A manager closed this table" in club.shows(table)
+
+
+async def test_close_lets_hands_finish_and_tells_those_refunded(club):
+    assert "Nobody" in private(await club.manage("close"))
+    other, table = await club.play(club.ann, cards=WIN), await club.play(club.bob, "500", ELEVEN)
+    await club.bet(club.cy, table)
+    join = buttons(club.now(table))["Join"]
+    assert "Closed table 2. Hands" in private(await club.manage("close", table=2))
+    assert "closed already" in private(await club.manage("close", table=2))
+    note = club.channel.history()[-1]
+    assert f"<@{club.cy.id}>, your 100 is back" in note.content
+    await club.restart()
+    assert "A manager closed this table" in club.shows(table)
+    assert "Cy got 100 back" in club.shows(table)
+    assert "no more bets" in private(await club.press_id(club.cy, table, join))
+    assert "no more bets" in await told(club, club.bob, "play", bet="5")
+    await club.press(club.bob, table, "Double")
+    assert [await club.balance(who) for who in (club.bob, club.cy)] == [2000, 1000]
+    assert offered(club, table) == {"Review"}
+    assert "has closed table 2" in private(await club.press_id(club.cy, table, join))
+    assert "closed" not in club.shows(other)
+    assert "closed" not in text(await club.play(club.bob, cards=WIN))
+
+
+async def test_after_a_reset_each_player_is_told_once_before_staking_anything(database_url):
+    async with open_club(database_url, workers=False) as club:
+        old = await finish(club, club.cy, bet="1000")
+        await leave_memory(club)
+        club.channel, first = club.guild.create_text_channel("other"), club.channel
+        table = await finish(club, club.bob, bet="1000")
+        await reset(club)
+        when = club.bot.casino.clock.now() // 1000
+        assert "reset all balances" in club.shows(table)
+        assert "2,000" not in club.shows(table)
+        board = text((await club.ask(club.ann, "leaderboard", by="chips")).response)
+        assert board.count("1,000") == 2
+        await club.restart()
+        assert "You now have 1,000" in private(await club.press(club.bob, table, "Again"))
+        assert await club.balance(club.bob) == 1000
+        await club.restart()
+        assert "reset" not in text(await club.play(club.bob, cards=WIN))
+        club.channel = first
+        await club.env.advance_time(5)
+        assert f"<t:{when}:f>" in private(await club.press(club.cy, old, "Again"))
+        assert "2,000" not in club.shows(old)
+        await finish(club, club.cy)
+        await finish(club, club.member("Newcomer"))
+
+
+async def test_wallets_that_a_kill_left_behind_are_dated_at_the_reset_and_reach_the_board(club):
+    now = club.bot.casino.clock.now()
+
+    async def reset_and_die(tx):
+        wallets = Wallets(tx, now)
+        for user in (club.bob.id, *range(1, 250)):
+            await wallets.enter(club.guild.id, user, "Someone")
+        await wallets.save()
+        await servers.start_season(tx, club.guild.id, Settings(starting_chips=700), now)
+
+    await club.database.write(reset_and_die)
+    await club.env.advance_time(3 * DAY)
+    ledger = private(await club.manage("ledger", member=club.bob))
+    assert f"economy reset\nBalance 7 · <t:{now // 1000}:f>" in ledger
+    await club.ask(club.bob, "leaderboard", by="chips")
+    assert "1 of 250" in text((await club.ask(club.bob, "leaderboard", by="chips")).response)
+
+
+async def test_a_reset_applies_only_the_figure_that_it_showed(club):
+    table = await club.play(club.bob, cards=WIN)
+    question = (await club.manage("reset")).response
+    await club.manage("settings", starting_chips=5)
+    assert "nothing was reset" in private(await club.press(club.ann, question, "Reset for good"))
+    assert "Stand" in offered(club, table)
+    assert await club.balance(club.bob) == 900
+
+
+async def test_a_grant_a_take_and_an_import_all_reach_the_table(club):
+    async def import_(amount):
+        preview = await upload(club, f"user_id,balance\n{club.bob.id},{amount}\n")
+        await preview.press("Import")
+
+    table = await club.play(club.bob, "1000", LOSS)
+    await club.manage("grant", member=club.bob, amount="7")
+    assert "balance 7" in club.shows(table)
+    await import_(3000)
+    assert "Double" in offered(club, table)
+    await club.manage("take", member=club.bob, amount="all")
+    assert "Double" not in offered(club, table)
+    await club.press(club.bob, table, "Stand")
+    assert "daily" in club.shows(table)
+    await import_(50)
+    assert "daily" not in club.shows(table)
