@@ -8,8 +8,9 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.casino.parsing.balance_files import check_size
-from bot.casino.parsing.balances import read_balances
+from bot.casino.parsing.balances import Reading, read_balances
 from bot.engine.refusal import Refusal
+from bot.store.faults import Fault
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.reports.imports import outcome, preview_embed, skipped_file
@@ -34,7 +35,7 @@ class AdminImport(ManagerCog):
     @served(COSTLY)
     async def preview(self, ctx: Context, file: discord.Attachment) -> None:
         check_size(file.size)
-        reading = await self.casino.coaching.slow.run(read_balances, await _download(file))
+        reading = await self._read(await _download(file))
         parts: dict[str, Any] = {"embed": preview_embed(reading, await self.unit(ctx), ctx.say)}
         if skipped := skipped_file(reading, ctx.say):
             parts["file"] = skipped
@@ -49,6 +50,18 @@ class AdminImport(ManagerCog):
                 ]
             )
         await ctx.private(**parts)
+
+    async def _read(self, data: bytes) -> Reading:
+        try:
+            return await self.casino.coaching.slow.run(read_balances, data)
+        except Fault as fault:  # the worker gives way to everything else, and may run out of time
+            raise Fault(
+                msg(
+                    "I could not finish reading that file, so nothing was imported. Upload it "
+                    "again, or split it up if that happens twice."
+                ),
+                fault.cause,
+            ) from None
 
     async def _import(self, ctx: Context, _: Owner, import_id: int) -> None:
         await self.casino.imports.confirm(ctx.request, import_id)

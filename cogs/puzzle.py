@@ -61,5 +61,6 @@ class Puzzle(PracticeCog):
         try:
             await ctx.public(**post)
         except TROUBLE:
+            await self.casino.puzzle.unshare(ctx.request, day)
             note = msg("Discord would not post your result. You can copy it from here:")
             await ctx.private(joined([note, post["content"]], "\n"))

@@ -102,6 +102,18 @@ class DailyPuzzle:
 
         return await self._database.write(work)
 
+    async def unshare(self, request: Request, day: int) -> None:
+        """Let a player share again at once, as their result was not posted."""
+
+        async def work(tx: Transaction) -> None:
+            wallets = Wallets(tx, self._clock.now())
+            account = await wallets.find(request.guild, request.user, to_change=True)
+            mine = await puzzles.find(tx, account, day)
+            if account and mine.is_finished:
+                await puzzles.save(tx, account, day, mine._replace(shared_at=0))
+
+        await self._database.write(work)
+
     async def _puzzle(self, day: int, now: int) -> Puzzle:
         if day > now // DAY_MS:
             raise Refusal(msg("That puzzle is not out yet. `/blackjack puzzle` has today's."))

@@ -2,25 +2,14 @@
 
 import argparse
 import re
-from typing import Any
 
 from bot.casino.parsing.amounts import NotAnAmount
 from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import DESCRIPTIONS, values_of
-from bot.engine.rules import KEYS, Rules
+from bot.engine.rules import Rules
 
 _PRESETS = {name.lower().replace(" ", "-"): preset for name, preset in PRESETS.items()}
-
-
-class _ListRules(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        for key, default in Rules().as_dict().items():
-            values = values_of(key)
-            span = f"{values[0]}-{values[-1]}" if isinstance(values, range) else None
-            print(f"{key}={default} ({span or ', '.join(map(str, values))})".lower())
-            print(f"    {DESCRIPTIONS[key].meaning}")
-        parser.exit()
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -32,11 +21,20 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help=f"change a rule (repeatable): {', '.join(KEYS)}",
+        help="change a rule (repeatable); they are listed below",
     )
-    parser.add_argument(
-        "--list-rules", action=_ListRules, nargs=0, help="say what each rule means, and exit"
-    )
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.add_argument_group("rules, with their defaults", _rules_explained())
+
+
+def _rules_explained() -> str:
+    lines = []
+    for key, default in Rules().as_dict().items():
+        values = values_of(key)
+        span = f"{values[0]}-{values[-1]}" if isinstance(values, range) else None
+        lines.append(f"{key}={default} ({span or ', '.join(map(str, values))})".lower())
+        lines.append(f"    {DESCRIPTIONS[key].meaning}")
+    return "\n".join(lines)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -95,10 +95,10 @@ def _of_cards(
 ) -> tuple[str, _Weighted]:
     held = values_of(hand)
     if len(hand) < 2:
-        raise Refusal(
-            f'--hand needs at least two cards, as in "A 7", and has {len(hand)}. '
-            'Write a total of 10 or less as "hard 9".'
-        )
+        refusal = f'--hand needs at least two cards, as in "A 7", and has {len(hand)}.'
+        if sum(held) >= 4:
+            refusal += f' If you meant a total of {held[0]}, write --hand "hard {held[0]}".'
+        raise Refusal(refusal)
     if sum(held) > 21:
         raise Refusal(f"That hand is bust on {sum(held)}, so it has no moves.")
     check_supply(rules.decks, hand + dealer + removed)

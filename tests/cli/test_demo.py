@@ -194,7 +194,7 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         expect(countdown).not_to_have_text(countdown.inner_text())
         assert button.evaluate("button => button.isConnected"), "rebuilding it loses a click"
         ann.press("Hint")
-        expect(ann.table).to_contain_text("Best move")
+        expect(ann.table).to_contain_text("best move", ignore_case=True)
 
         ann.stand()
         expect(ann.table).to_contain_text(RESULT)

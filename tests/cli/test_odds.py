@@ -79,7 +79,7 @@ def test_a_certain_natural_is_named(odds):
         ("--hand A --dealer 9", "at least two cards"),
         ("--hand 'T T 2' --dealer 9", "bust on 22"),
         ("--hand 'A X' --dealer 9", "'X' is not a card"),
-        ("--hand 9 --dealer 9", 'as "hard 9"'),
+        ("--hand 8 --dealer 9", 'a total of 8, write --hand "hard 8"'),
         ("--hand 'soft 11' --dealer 9", "from 12 to 20"),
         ("--hand 21 --dealer 9", "stands by itself"),
         ("--hand 'soft 18' --dealer 7 --removed 777", "No two of the cards"),
@@ -98,3 +98,9 @@ def test_impossible_input_is_refused(capsys, line, cause):
     out, err = capsys.readouterr()
     assert cause in err
     assert not out
+
+
+def test_the_help_explains_each_rule(capsys):
+    with pytest.raises(SystemExit):
+        main(["odds", "--help"])
+    assert "decks=6 (1-8)\n      Decks in the shoe." in capsys.readouterr().out

@@ -102,7 +102,7 @@ async def test_status_tells_the_figures_and_its_download_imports_again(club):
     assert (await club.balance(club.bob), await club.balance(eve)) == (1300, 1007.5)
 
 
-async def test_status_names_a_missing_permission_and_does_without_its_chart(club):
+async def test_status_names_a_missing_permission_and_a_failed_worker_is_explained(club):
     async def broken(*_):
         raise Fault("no chart", None)
 
@@ -113,3 +113,4 @@ async def test_status_names_a_missing_permission_and_does_without_its_chart(club
     answer = (await club.ann.slash(bare, "blackjack-admin status")).response
     assert "I lack Embed Links" in text(answer)
     assert "Today: 1 player · 1 round" in text(answer)
+    assert "not finish reading that file" in (await upload(club, f"id,chips\n{STRANGER},1")).text

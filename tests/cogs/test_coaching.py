@@ -22,7 +22,7 @@ async def test_a_hint_among_friends_from_a_real_worker_gives_each_moves_value_in
         await club.press(club.bob, table, "Join")
         hint = private(await club.press(club.ann, table, "Hint"))
     # Soft 18 against 9 from six decks, as `cutcard odds` has it.
-    for line in ("Best move: Hit", "-9.85 Hit", "-18.26 Stand", "-28.48 Double", "-50.00 Surr"):
+    for line in ("Hit: you lose 9.85 ✅", "Stand: you lose 18.26", "Double: you lose 28.48"):
         assert line in hint
 
 
@@ -62,7 +62,7 @@ async def test_review_sets_each_decision_beside_the_best_with_the_hints_own_figu
         await club.press(club.ann, table, move)
     review = private(await club.press(club.ann, table, "Review"))
     assert "Hit (after a hint)\nBest: Stand. The dealer's 6 busts over a third" in review
-    worth = {move: float(value) for value, move in re.findall(r"(\S+\.\d\d) (\w+)", hint)}
+    worth = {move: -float(value) for move, value in re.findall(r"(\w+): you lose ([\d.]+)", hint)}
     assert figure("Cost", review) == pytest.approx(worth["Stand"] - worth["Hit"], abs=0.011)
     assert "Stand\nMost cards would bust 20" in review
 

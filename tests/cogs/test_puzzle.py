@@ -37,8 +37,12 @@ async def test_one_try_survives_double_taps_and_a_restart_and_is_shared_without_
     assert "first here" in ann.text
 
     share = ann.buttons["Share"]
-    post = (await ann.press_id(share)).response
+    club.env.inject_error("POST", "/interactions/*", status=403, code=50013)
+    fallback = private(await ann.press_id(share))
+    assert "copy it from here" in fallback
+    post = (await ann.press_id(share)).response  # a post that failed was no share
     assert not post.ephemeral
+    assert fallback.endswith(text(post))
     assert text(post).splitlines()[1:] == ["🟥🟩🟩🟩🟩 4/5"]
     assert "You shared this" in private(await ann.press_id(share))
 

@@ -24,6 +24,8 @@ _NAMES = ("name", "displayname", "username", "nickname")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 30  # how far down the headings are looked for
 _NOT_SPACE = re.compile(r"\S")
+_CODE_FENCE = re.compile(r"```(?:json|js|csv|txt|text)?", re.IGNORECASE)  # copied from a chat
+_JSON_START = re.compile(r'^[ \t]*(\{\s*["}]|\[\s*[\[\]{])', re.MULTILINE)
 _ID_ON_A_LATER_LINE = re.compile(r"[\r\n][^\r\n]*\d{17}")
 # How workbooks, PDFs, pictures and archives begin.
 _NOT_TEXT = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8", b"\x1f\x8b"
@@ -61,12 +63,21 @@ def read_sheet(data: bytes) -> Sheet:
     text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
     if data.startswith(_NOT_TEXT):
         raise Refusal(msg("That is not a CSV or JSON file. In a spreadsheet, use Save as CSV."))
+    text = _CODE_FENCE.sub("", text)
     if not text.strip():
         raise Refusal(msg("That file is empty."))
-    return _from_json(text) if re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{])', text) else _from_csv(text)
+    start = _JSON_START.search(text)
+    above = text[: start.start()] if start else text
+    if above.strip() and (sheet := _from_csv(text)):
+        return sheet
+    if not start:
+        raise _no_columns()
+    # What stands above the JSON is a title or a comment. Its lines still count in a refusal.
+    return _from_json("\n" * above.count("\n") + text[start.start() :])
 
 
-def _from_csv(text: str) -> Sheet:
+def _from_csv(text: str) -> Sheet | None:
+    """Return None if no row names the columns."""
     first_rows = {mark: _first_records(text, mark) for mark in _DELIMITERS}
     for mark, first in first_rows.items():
         for line, headings in first:
@@ -77,7 +88,7 @@ def _from_csv(text: str) -> Sheet:
     for mark, first in first_rows.items():  # an id and an amount need no headings
         if first and len(first[0][1]) == 2 and re.fullmatch(r"\d{17,}", first[0][1][0]):
             return Sheet(None, _limited(_cells(_records(text, mark), 0, (0, 1, None), 2)))
-    raise _no_columns()
+    return None
 
 
 def _first_records(text: str, delimiter: str) -> list[tuple[int, list[str]]]:

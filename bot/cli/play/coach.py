@@ -9,7 +9,7 @@ from bot.engine.chips import CHIP
 from bot.engine.names import move_name
 from bot.engine.round import Round
 from bot.engine.score import score
-from bot.ui.reports.reasons import aside, why
+from bot.ui.reports.reasons import aside, hint_title, why
 
 
 def hint(game: Game, round_: Round) -> str:
@@ -17,7 +17,7 @@ def hint(game: Game, round_: Round) -> str:
         return "Hints are off in this game."
     box = round_.awaited[0]
     advice = grading.advise(grading.situation(round_, box), game.balances[box.player])
-    lines = [f"Best move: {move_name(advice.chart)}.", why(advice), aside(advice)]
+    lines = [f"{hint_title(advice)}.", why(advice), aside(advice)]
     return "\n  ".join(str(line) for line in lines if line)
 
 

@@ -62,6 +62,13 @@ def aside(advice: Advice) -> Message | None:
     return None
 
 
+def hint_title(advice: Advice) -> Message:
+    """The chart's move is not called the best where the cards left favour another."""
+    if aside(advice):
+        return msg("Usually the best move: {move}", move=move_name(advice.chart))
+    return msg("Best move: {move}", move=move_name(advice.chart))
+
+
 def card_name(value: int) -> Text:
     return msg_in("a card", "ace") if value == 1 else str(value)
 

@@ -41,8 +41,11 @@ MEMBERS = [member(ANN, 1250), member(BOB, 7.5), member(CY, 0)]
         json.dumps({"users": MEMBERS[:1]}) + "\n" + json.dumps([{"users": MEMBERS[1:]}]),
         f'[{{"id": {ANN}, "chips": 1.25e3}}, {{"id": {BOB}, "chips": "7.5"}},'
         f'{{"id": {CY}, "chips": 0}}]',
+        f"```json\r\n{json.dumps(MEMBERS, indent=1)}\r\n```\r\n",
+        f"// Saved in May\n/* by Ann,\n   by hand */\n{json.dumps({'users': MEMBERS})}",
+        f'```\nname,id,chips\n"Ann\n[[A]]",{ANN},1250\n,{BOB},7.5\n,{CY},0```',
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_every_spelling_gives_the_same_balances(content):
     assert read(content) == (CLEAN, {})
@@ -108,13 +111,14 @@ def test_three_digits_after_a_point_follow_the_column_or_are_owned_up_to():
         (f"name,cash\n{ANN},1", "column headed"),
         ('{"error": "401: Unauthorized"}', "column headed"),
         (json.dumps(MEMBERS, indent=1)[:60], "cut short at line 5"),
+        ("# Page 1\n" + json.dumps(MEMBERS, indent=1)[:60], "cut short at line 6"),
         ("[" * 5000, "damaged"),
         (f'id,chips,name\n{ANN},1,"Ann\n{BOB},2,Bob', "Row 2 has a quotation mark"),
         ("id,chips\n" + f"{ANN},1\n" * 6, "over 5 rows"),
         (json.dumps(MEMBERS * 2), "over 5 rows"),
         (bytes(10 * 2**20 + 1), "over 10 MB"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(content, says, monkeypatch):
     monkeypatch.setattr(balance_files, "MOST_ROWS", 5)

@@ -45,7 +45,7 @@ def test_a_hint_has_one_plain_reason(cards, funds, best, reason):
     advice = grading.advise(seen(cards), funds)
     embed = hinted(advice)
     assert embed.title == f"Best move: {best}"
-    assert reason in embed.description.partition("Average result")[0]
+    assert reason in embed.description.partition("On average")[0]
     assert str(hint_line(advice)).startswith(f"Best move: **{best}**. ")
     assert reason in str(hint_line(advice))
 
@@ -54,7 +54,8 @@ def test_what_the_cards_left_favour_is_an_aside_and_finding_it_earns_praise():
     ace = seen("TS AH 6S")
     advice = grading.advise(ace._replace(position=replace(ace.position, unseen=(1,) * 9 + (9,))))
     aside = "With the cards really left, Insurance does better still."
-    assert hinted(advice).title == "Best move: No insurance"
+    assert hinted(advice).title == "Usually the best move: No insurance"
+    assert "Insurance: you win 25.00\nNo insurance: no gain or loss" in hinted(advice).description
     assert aside in hinted(advice).description
     assert aside in str(hint_line(advice))
     by_the_chart = reviewed(grading.Graded(advice, Move.DECLINE, False, None))
