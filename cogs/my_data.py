@@ -71,6 +71,7 @@ class MyData(BaseCog):
     async def _erase(self, ctx: Context, user: int, player: int) -> None:
         ctx.check_owner(user)
         await self.casino.bank.erase(ctx.request, player)
+        self.casino.time_outs.take(ctx.request.guild, user)  # it links them to an erased hand
         done = joined([msg("Your data is erased."), _WHAT_STAYS])
         await ctx.update(content=ctx.say(done), view=None)
 
