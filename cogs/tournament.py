@@ -111,7 +111,7 @@ class Tournament(BaseCog):
 
     async def _deal(self, ctx: Context, seat: Seat, after: int, main: int) -> None:
         self._check_may_bet(seat, after)
-        await self.casino.entrants.deal(ctx.request, seat, after, main)
+        await self.casino.entrants.deal(seat, after, main)
         await self._tables.answer(ctx, seat)
 
     async def _set_stake(self, ctx: Context, seat: Seat, after: int, main: int) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tests.postgres import Postgres, binaries
 from tests.simulation.failure import Failure
+from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
 STEPS_PER_SEED = 5000
@@ -31,7 +32,9 @@ def main(arguments=None):
         if url == "":
             url = stack.enter_context(Postgres(binaries())).new_database()
         pool = multiprocessing.get_context("spawn").Pool(min(options.jobs, len(runs)))
-        for report, outcome in stack.enter_context(pool).imap(partial(_run, url), runs):
+        for report, outcome in stack.enter_context(pool).imap(
+            partial(_run, url, options.kind), runs
+        ):
             print(report, flush=True)
             failures += not outcome
             counts += outcome.counts if outcome else Counter()
@@ -49,6 +52,13 @@ def _options(arguments):
     add("--seed", type=int, help="the first seed (default: a random one)")
     add("--jobs", type=int, default=os.cpu_count() or 1, help="processes (default: one a core)")
     add(
+        "--tournaments",
+        dest="kind",
+        action="store_const",
+        const=TournamentWorld,
+        help="simulate tournaments instead of ordinary tables",
+    )
+    add(
         "--postgres",
         nargs="?",
         const="",
@@ -61,11 +71,11 @@ def _options(arguments):
     return options
 
 
-def _run(postgres_url, run):
+def _run(postgres_url, kind, run):
     seed, steps = run
     with _schema(postgres_url) if postgres_url else _file() as url:
         try:
-            outcome = simulate(seed, steps, url)
+            outcome = simulate(seed, steps, url, kind=kind)
         except Failure as failure:
             return "".join(traceback.format_exception(failure)), None
     return f"Seed {seed}: {steps:,} steps, digest {outcome.digest[:16]}", outcome

@@ -5,14 +5,15 @@ from pathlib import Path
 from bot.engine.hands import Move
 from bot.store.movements import Reason
 from tests.simulation.command import main
+from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
-BY_HOSTS_AND_FILES = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT
+ELSEWHERE = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT, Reason.STACK, Reason.PRIZE
 EXERCISED = {
     *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
     *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),
     *(f"move {move}" for move in Move),
-    *(f"ledger {reason}" for reason in Reason if reason not in BY_HOSTS_AND_FILES),
+    *(f"ledger {reason}" for reason in Reason if reason not in ELSEWHERE),
     *(f"refund by {cause}" for cause in ("leave", "bar", "close", "reset", "pause")),
     *("accepted join", "refund by change", "refund by time-out"),
     *(f"refused {why}" for why in ("Stale", "Redelivered", "Broke", "Barred", "Unavailable")),
@@ -30,6 +31,19 @@ def test_no_chip_is_lost_whatever_happens(database_url):
     counts = simulate(1, 5000, database_url, enough).counts
     assert EXERCISED - counts.keys() == set()
     assert counts["round verified"] == counts["dealt"] > 20
+
+
+def test_each_tournament_is_paid_once_whatever_happens(database_url):
+    wanted = {
+        *("tournament ended", "tournament cancelled", "ledger prize", "tie for a prize"),
+        *("role passed", "accepted ban", "accepted erase", "accepted reset", "refused Barred"),
+        *("restart", "failed commit", "lost answer"),
+    }
+
+    def enough(world):
+        return all(world.counts[kind] for kind in wanted)
+
+    assert wanted - simulate(1, 5000, database_url, enough, TournamentWorld).counts.keys() == set()
 
 
 def test_a_seed_gives_the_same_run_in_another_process(tmp_path, capsys):

@@ -35,10 +35,10 @@ class Outcome(NamedTuple):
     counts: Counter
 
 
-def simulate(seed, steps, url, enough=lambda world: False):
+def simulate(seed, steps, url, enough=lambda world: False, kind=None):
     """Run a seed on an empty database. Raise Failure, saying how to repeat it, if a check fails."""
     with RealDatabase(url) as real, asyncio.Runner(loop_factory=VirtualLoop) as runner:
-        world = World(seed, real, runner.get_loop().now)
+        world = (kind or World)(seed, real, runner.get_loop().now)
         errors = logging.Handler(logging.ERROR)
         errors.addFilter(lambda record: not record.getMessage().endswith("failed: simulated"))
         errors.emit = lambda record: world.fail(
@@ -49,6 +49,7 @@ def simulate(seed, steps, url, enough=lambda world: False):
             runner.run(world.run(steps, enough))
         except Exception as error:
             option = "" if url.startswith("sqlite") else " --postgres"
+            option += " --tournaments" if kind else ""
             raise Failure(
                 f"Seed {seed} failed at step {world.step}: {type(error).__name__}: {error}\n"
                 f"Repeat it: python -m tests.simulation --seed {seed} --steps {world.step}{option}"

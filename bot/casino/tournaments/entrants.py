@@ -101,9 +101,9 @@ class Entrants:
             return Seat(ranking.tournament, live, *live.players)
         return None
 
-    async def deal(self, request: Request, seat: Seat, after: int, main: int) -> None:
+    async def deal(self, seat: Seat, after: int, main: int) -> None:
         """Bet on the round after round `after`. The cards come at once."""
-        bet = Bet(seat.stack, main, interaction=str(request.interaction))
+        bet = Bet(seat.stack, main)
         place = commands.PlaceBet(bet, seat.tournament.rules, alone=True)
         if not await self._tables.apply_if(
             seat.live, lambda table: not table.live and table.seal.round == after, place

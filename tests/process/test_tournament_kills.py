@@ -1,0 +1,44 @@
+"""The real `cutcard run`, killed with -9 at each step of a tournament that must happen once."""
+
+import signal
+
+from tests.loopback.payloads import MANAGE_GUILD
+from tests.process.crowd import PATIENCE, press
+from tests.process.venue import callback, open_venue, posts, said
+
+
+async def test_a_tournament_is_announced_played_and_paid_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("tests.loopback.routes_channels.NONCE_SECONDS", 0)  # as after a long gap
+    async with open_venue(tmp_path) as venue:
+        discord, bot, channel = venue.discord, venue.bot, venue.discord.add_channel()
+        manager, ann = discord.add_user("Manager", permissions=MANAGE_GUILD), discord.add_user()
+
+        async def restart():
+            assert await bot.wait(PATIENCE) == -signal.SIGKILL
+            await bot.start()
+
+        def kill_after_the_next_post():
+            venue.network.on_request(posts(channel), bot.kill, drop=True, after_effect=True)
+
+        kill_after_the_next_post()
+        manager.command(channel, "blackjack-admin tournament", duration="1h", first_prize="77")
+        await restart()
+        (notice,) = channel.messages
+        table = await ann.press(notice, "Play").answer(PATIENCE)
+        await press(ann, table, "Deal 10")
+        stand = table.button("Stand")
+        venue.network.on_request(callback(ann.press(table, stand)), bot.kill, drop=True)
+        await restart()
+        await press(ann, table, stand)
+        assert "19 hands left" in table.text
+
+        panel = await manager.command(channel, "blackjack-admin tournament").answer(PATIENCE)
+        question = await manager.press(panel, "End now").answer(PATIENCE)
+        kill_after_the_next_post()
+        manager.press(question, "End for good")
+        await restart()
+        await venue.until(lambda: venue.sql("SELECT told FROM tournaments") == [(1,)])
+        first, podium = channel.messages
+        assert (first, "Final standings" in first.text) == (notice, True)
+        assert "wins 77" in podium.text
+        assert "1,077" in await said(ann.command(channel, "blackjack balance"))
