@@ -70,7 +70,7 @@ class Betting(TableCog):
     async def _show_play(self, ctx: Context, live: LiveTable) -> None:
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
         await self.messages.bring_down(ctx, live)
-        await self.tell_of_time_out(ctx)
+        await self.update_notes(ctx)
         if note:
             await self.dispatcher.notes.send(ctx, note)
 
@@ -152,7 +152,7 @@ class Betting(TableCog):
             await ctx.update(content=ctx.say(placed), view=None)
         else:
             await self._show_bet(ctx, live)
-        await self.tell_of_time_out(ctx)
+        await self.update_notes(ctx)
 
     async def _show_bet(self, ctx: Context, live: LiveTable) -> None:
         await self.messages.look_for_chat(ctx, live)

@@ -112,7 +112,8 @@ class Dispatcher:
             ctx.abandon()
             del self._serving[ctx]
         if interaction.message and not interaction.message.flags.ephemeral:
-            self.notes.keep(ctx)  # or answers to a table's buttons would push it off the screen
+            # Without this, answers to a table's buttons would push it off the screen.
+            self.notes.keep(ctx, is_passing=outcome == "refused")
         self._outcomes[outcome].inc()
         self._seconds.observe((self._clock.elapsed() - began) / 1000)
 

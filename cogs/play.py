@@ -4,14 +4,11 @@ from functools import partial
 
 from discord import app_commands
 
-from bot.casino.casino import Casino
 from bot.casino.live_table import LiveTable
 from bot.casino.request import Request
 from bot.coach.grading import Advice
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
-from bot.ui.delivery.private_notes import PrivateNotes
-from bot.ui.delivery.table_messages import TableMessages
 from bot.ui.reports.advice import hint_embed, hint_line
 from bot.ui.table import notes
 from bot.ui.table.embed import lone_box
@@ -19,18 +16,11 @@ from bot.words import Message, joined, msg
 from cogs.access import check_access
 from cogs.base import COSTLY, served
 from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.dispatcher import Route
 from cogs.table_base import TableCog
 
 
 class Play(TableCog):
-    def __init__(
-        self, casino: Casino, dispatcher: Dispatcher, messages: TableMessages, taps: DoubleTaps
-    ) -> None:
-        super().__init__(casino, dispatcher, messages, taps)
-        self._hints = PrivateNotes(casino.clock)
-
     def routes(self) -> dict[str, Route]:
         return {move.value: self.table_route(partial(self._move, move)) for move in Move} | {
             "leave": self.table_route(self._leave, points=1),
@@ -43,7 +33,7 @@ class Play(TableCog):
     async def table(self, ctx: Context) -> None:
         await check_access(ctx.interaction)
         await self.messages.bring_down(ctx, await self.casino.seating.table(ctx.request))
-        await self.tell_of_time_out(ctx)
+        await self.update_notes(ctx)
 
     @app_commands.command(
         description="Give up your seat, and take back a bet that is not dealt yet"
@@ -67,14 +57,13 @@ class Play(TableCog):
             await self.redraw(ctx, table)
         else:
             await self.messages.answer(ctx, live)
-        self._hints.clear(ctx)
 
     async def _leave(self, ctx: Context, table: int, round_: int, _: int) -> None:
         live = await self.live_table(ctx, table)
         if not await self._cards_came_first(ctx, live, round_):
             note = await self._get_up(ctx.request, live)
             await self.messages.answer(ctx, live)
-            await ctx.private(note)
+            await self.dispatcher.notes.send(ctx, note, is_passing=True)
 
     async def _take_back(self, ctx: Context, table: int, round_: int, _: int) -> None:
         """Leave, as a round in play shows it: it refunds a waiting bet, and never stands a hand."""
@@ -86,7 +75,7 @@ class Play(TableCog):
         await self.casino.seating.leave(ctx.request, table, keep_hand=True)
         await self.messages.answer(ctx, live)
         if live.state.seal.round == round_:  # or the deal got to the table first
-            await ctx.private(notes.refunded(bet.total))
+            await self.dispatcher.notes.send(ctx, notes.refunded(bet.total), is_passing=True)
 
     async def _cards_came_first(self, ctx: Context, live: LiveTable, round_: int) -> bool:
         """Answer a Leave that was drawn before the latest deal. Leaving would stand those cards."""
@@ -115,7 +104,7 @@ class Play(TableCog):
                 self.messages.set_hint(live, hint_line(advice))
                 return await self.messages.answer(ctx, live)
             embed = hint_embed(advice, await self.unit(ctx), self.messages.emojis, ctx.say)
-            return await self._hints.send(ctx, embed=embed)
+            return await self.dispatcher.notes.send(ctx, is_passing=True, embed=embed)
 
         try:
             await self.casino.coaching.hint(ctx.request, table, round_, version, deliver)

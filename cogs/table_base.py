@@ -43,7 +43,9 @@ class TableCog(BaseCog):
             await ctx.acknowledge()
         return is_second
 
-    async def tell_of_time_out(self, ctx: Context) -> None:
+    async def update_notes(self, ctx: Context) -> None:
+        """After a player's act, take away a note that it outdates and report any time-out."""
+        self.dispatcher.notes.clear_passing(ctx)
         if note := self._time_out(ctx):
             await ctx.private(note)
 
@@ -91,7 +93,7 @@ class TableCog(BaseCog):
             if isinstance(refusal, Redelivered) or not (note := self._time_out(ctx)):
                 raise
             raise Refusal(joined([note, refusal.message], "\n\n")) from None
-        await self.tell_of_time_out(ctx)
+        await self.update_notes(ctx)
 
     def _time_out(self, ctx: Context) -> Message | None:
         found = self.casino.time_outs.take(ctx.request.guild, ctx.request.user)

@@ -14,6 +14,7 @@ _TOKEN_MS = 14 * 60_000  # Discord lets an answer be deleted for 15 minutes
 class _Note(NamedTuple):
     reply: Reply
     sent: int
+    is_passing: bool  # the player's next act at a table would make it untrue
 
 
 class PrivateNotes:
@@ -21,24 +22,31 @@ class PrivateNotes:
         self._clock = clock
         self._last: OrderedDict[tuple[int | None, int], _Note] = OrderedDict()
 
-    async def send(self, reply: Reply, text: Text | None = None, **parts: Any) -> bool:
+    async def send(
+        self, reply: Reply, text: Text | None = None, is_passing: bool = False, **parts: Any
+    ) -> bool:
         """Tell the asker alone, and say whether that arrived."""
         await reply.private(text, **parts)
-        self.keep(reply)
+        self.keep(reply, is_passing)
         return reply.has_told
 
-    def keep(self, reply: Reply) -> None:
+    def keep(self, reply: Reply, is_passing: bool = False) -> None:
         """Make a reply's private answer, if it gave one, the asker's only note in the channel."""
         last, now = self._last.get(_key(reply)), self._clock.elapsed()
         if not reply.has_told or (last and last.reply is reply):
             return
-        self.clear(reply)
-        self._last[_key(reply)] = _Note(reply, now)
+        self._clear(reply)
+        self._last[_key(reply)] = _Note(reply, now, is_passing)
         while now - next(iter(self._last.values())).sent > _TOKEN_MS:
             self._last.popitem(last=False)
 
-    def clear(self, reply: Reply) -> None:
-        """Delete the asker's last note in this channel, now that it is out of date."""
+    def clear_passing(self, reply: Reply) -> None:
+        """Delete the asker's earlier hint, refusal or goodbye, now that they have acted again."""
+        note = self._last.get(_key(reply))
+        if note and note.is_passing and note.reply is not reply:
+            self._clear(reply)
+
+    def _clear(self, reply: Reply) -> None:
         note = self._last.pop(_key(reply), None)
         if note and self._clock.elapsed() - note.sent < _TOKEN_MS:
             self._clock.start(_delete(note.reply))
