@@ -10,13 +10,11 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from aiohttp import web
-from aiohttp.test_utils import RawTestServer
-
 from benchmarks.rig import Rig
 from bot.casino.parsing.balance_files import MOST_ROWS
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.screen import Message
+from tests.loopback.uploads import uploaded
 from tests.loopback.user import User
 
 _WAIT_SECONDS = 300
@@ -34,12 +32,14 @@ async def time_import(database: str, rig: Rig) -> None:
         rows = [f"{user},{chance.randrange(10**7)},Member {user % 10**6}" for user in users]
         manager = rig.discord.add_user("Manager", permissions=MANAGE_GUILD)
         async with (
-            _uploaded("\n".join(["user_id,balance,name", *rows]).encode()) as file,
+            uploaded("\n".join(["user_id,balance,name", *rows]).encode()) as file,
             _meanwhile(rig, "preview"),
         ):
             manager.command(channel, "blackjack-admin import", file=file)
-            await rig.discord.until(lambda m=manager: _offers(m, "Import"), _WAIT_SECONDS)
+            await rig.discord.until(lambda m=manager: _answer(m), _WAIT_SECONDS)
         preview = _offers(manager, "Import")
+        if not preview:  # on an overloaded machine, the worker may run out of time
+            raise RuntimeError(f"the upload was answered with: {_answer(manager)}")
         async with _meanwhile(rig, f"import, {kind} wallets"):
             manager.press(preview, "Import")
             done = f"{MOST_ROWS:,} balances are set"
@@ -49,24 +49,12 @@ async def time_import(database: str, rig: Rig) -> None:
         await rig.discord.until(lambda: _offers(manager, "Download balances"), _WAIT_SECONDS)
 
 
+def _answer(manager: User) -> str:
+    return "".join(message.text for message in manager.ephemeral)
+
+
 def _offers(manager: User, label: str) -> Message | None:
     return next((message for message in manager.ephemeral if label in message.labels), None)
-
-
-@asynccontextmanager
-async def _uploaded(data: bytes) -> AsyncIterator[dict[str, object]]:
-    async def serve(_: web.BaseRequest) -> web.Response:
-        return web.Response(body=data)
-
-    async with RawTestServer(serve) as server:
-        url = str(server.make_url("/balances.csv"))
-        yield {
-            "id": "1",
-            "filename": "balances.csv",
-            "size": len(data),
-            "url": url,
-            "proxy_url": url,
-        }
 
 
 @asynccontextmanager
@@ -76,7 +64,7 @@ async def _meanwhile(rig: Rig, what: str) -> AsyncIterator[None]:
     async def play() -> None:
         while not ended.is_set():
             pressed = time.monotonic()
-            await rig.seats[0].press()  # after a delay it may count as a double tap, and do nothing
+            await rig.press(rig.seats[0])
             delays.append((time.monotonic() - pressed) * 1000)
 
     playing = asyncio.create_task(play())

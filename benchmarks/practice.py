@@ -50,7 +50,6 @@ async def time_presses(rig):
 
     async def all_press(name, label=None, times=1):
         for _ in range(times):
-            await asyncio.sleep(0.9)  # or the bot would take these for second taps
             for user in users:
                 sheet = sheets[user.id]
                 await timed(name, partial(user.press, sheet, label or sheet.labels[0]))

@@ -139,7 +139,7 @@ class Rig:
 
 @asynccontextmanager
 async def cutcard(folder: Path, url: str) -> AsyncIterator[Rig]:
-    async with _rig(folder, {"DATABASE_URL": url}, "bot.cli", "run") as rig:
+    async with _rig(folder, {"DATABASE_URL": url}, "benchmarks.unguarded", "run") as rig:
         yield rig
 
 
