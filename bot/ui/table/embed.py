@@ -17,7 +17,7 @@ from bot.engine.rules import Rules
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
 from bot.engine.table import Table
-from bot.ui.images.card_emojis import CardEmojis, text_cards
+from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
 from bot.ui.table import hands, seats
 from bot.ui.table.changes import got_back, notices
 from bot.ui.table.hands import DOT, Style
@@ -99,7 +99,7 @@ def styles(round_: Round, emojis: CardEmojis, is_alone: bool) -> Iterator[Style]
 
 
 def _bare_cards(cards: Iterable[Card | None]) -> str:
-    return f"`{' '.join(str(card or '??') for card in cards)}`"
+    return f"`{' '.join(map(card_text, cards))}`"
 
 
 def _lone_seat(
