@@ -90,7 +90,8 @@ class Books:
 
     def claim(self, kinds, table=None, player=None, needed=True):
         """Return the press, saved by this commit, that asked for something. Each asks once."""
-        for press in self._unclaimed:
+        # `play` names no table, so it must not be spent where a press that does would fit.
+        for press in sorted(self._unclaimed, key=lambda press: not press.table):
             if (
                 press.kind in kinds
                 and (not player or self.who[player] in (press.who, press.whom))

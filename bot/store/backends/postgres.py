@@ -170,7 +170,7 @@ class Postgres(Database):
                     raise Unavailable(
                         msg(
                             "The casino's database went away while saving that, so it may or may "
-                            "not have counted. No chips are lost. Look again shortly."
+                            "not have counted. Nothing is lost. Look again shortly."
                         ),
                         error,
                     ) from None

@@ -26,7 +26,7 @@ def notices(live: LiveTable, round_: Round | None, names: Mapping[int, Text]) ->
             else msg("`/blackjack play` starts a new game.")
         )
         refunds = [got_back(refund, names) for refund in table.closed.refunds]
-        return [*said, joined(["🔒", closed, after]), *refunds]
+        return [*said, joined([joined(["🔒", closed, after]), joined(refunds, DOT)], "\n")]
     return said + [joined(["📜", line]) for line in _new_rules(live, round_)]
 
 
