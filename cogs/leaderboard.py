@@ -5,11 +5,27 @@ from typing import Any, Literal
 from discord import app_commands
 
 from bot.store.standings import Board
-from bot.ui.reports.leaderboard import BOARDS, Page, leaderboard_embed, leaderboard_view
+from bot.ui.reports.leaderboard import (
+    ALL_TIME,
+    BOARDS,
+    LAST_SEASON,
+    LAST_WEEK,
+    THIS_WEEK,
+    Page,
+    leaderboard_embed,
+    leaderboard_view,
+)
 from bot.words import Language
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
 from cogs.dispatcher import Route
+
+_PERIODS = {
+    "all time": ALL_TIME,
+    "this week": THIS_WEEK,
+    "last week": LAST_WEEK,
+    "last season": LAST_SEASON,
+}
 
 
 class Leaderboard(BaseCog):
@@ -26,16 +42,16 @@ class Leaderboard(BaseCog):
         self,
         ctx: Context,
         by: Literal["profit", "chips", "accuracy"] = "profit",
-        period: Literal["all time", "this week"] = "all time",
+        period: Literal["all time", "this week", "last week", "last season"] = "all time",
     ) -> None:
-        page = Page(Board(by), period == "this week", 0)
+        page = Page(Board(by), _PERIODS[period], 0)
         await ctx.public(**await self._draw(ctx, page, ctx.say_publicly))
 
     async def _turn(
-        self, ctx: Context, user: int, board: int, weekly: int, number: int = 0
+        self, ctx: Context, user: int, board: int, period: int, number: int = 0
     ) -> None:
         """Change the asker's board. Anyone else who presses gets a private one of their own."""
-        page, message = Page(BOARDS[board], bool(weekly), number), ctx.interaction.message
+        page, message = Page(BOARDS[board], period, number), ctx.interaction.message
         if user != ctx.request.user:
             await ctx.private(**await self._draw(ctx, page, ctx.say))
         else:
@@ -46,10 +62,11 @@ class Leaderboard(BaseCog):
         request, reports = ctx.request, self.casino.reports
         if page.board is Board.CHIPS:
             await self.casino.resets.catch_up(request.guild)
-        found, needed = await reports.leaderboard(request, *page), 0
+        found = await reports.leaderboard(request, page.board, page.weekly, page.number, page.ended)
+        needed, was_reset = 0, (await self.casino.servers.get(request.guild)).season > 0
         if page.board is Board.ACCURACY and not found.mine:
             needed = await reports.decisions_needed(request, page.weekly)
         return {
             "embed": leaderboard_embed(found, page, request.name, needed, say),
-            "view": leaderboard_view(found, page, request.user, say),
+            "view": leaderboard_view(found, page, request.user, was_reset, say),
         }

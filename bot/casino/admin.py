@@ -18,7 +18,7 @@ from bot.engine import commands
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
-from bot.store import servers
+from bot.store import servers, standings
 from bot.store.account import Account
 from bot.store.database import Transaction, Unavailable
 from bot.store.event_log import Damaged
@@ -157,6 +157,7 @@ class Admin:
         async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Deed]:
             server = await servers.load(tx, request.guild)
             check(server)
+            await standings.keep_podiums(tx, request.guild, server.season)
             await servers.start_season(tx, request.guild, server.settings, now)
             return None, _Deed({"amount": server.settings.starting_chips})
 

@@ -29,7 +29,7 @@ def add_up(batch: Batch, skill: Skill, mistakes: Counter[Mistake]) -> list[tuple
     expected = []
     for result, (decisions, edge_cost) in batch:
         if skill.week != week_of(result.at):
-            skill.week, skill.week_decisions, skill.week_correct = week_of(result.at), 0, 0
+            skill.begin_week(week_of(result.at))
         own = [decision for decision in decisions if decision.counts]
         wrong = [decision for decision in own if decision.cost]
         mistakes.update(Mistake.made(d.move, d.advice.situation, d.advice.chart) for d in wrong)

@@ -73,7 +73,7 @@ class Reports:
         return await self._database.read(lambda tx: Wallets(tx, now).find(guild, user))
 
     async def leaderboard(
-        self, request: Request, board: Board, weekly: bool, page: int
+        self, request: Request, board: Board, weekly: bool, page: int, ended: bool = False
     ) -> Standings:
         me = await self.account(request.guild, request.user)
         if board is Board.ACCURACY and not page:
@@ -83,17 +83,22 @@ class Reports:
         season = (await self._servers.get(request.guild)).season
         scope = board, request.guild, season, week_of(self._clock.now()) if weekly else None
         return await self._database.read(
-            lambda tx: standings.standings(tx, *scope, me.id if me else None, page * PAGE, PAGE)
+            lambda tx: standings.standings(
+                tx, *scope, me.id if me else None, page * PAGE, PAGE, ended
+            )
         )
 
     async def leaders(self, guild: int) -> list[Person]:
         """Return everyone on the first page of any board, the highest ranks first."""
         season = (await self._servers.get(guild)).season
+        this_week = week_of(self._clock.now())
 
         async def work(tx: Transaction) -> list[Person]:
             rows = []
-            for board, week in product(Board, (None, week_of(self._clock.now()))):
-                found = await standings.standings(tx, board, guild, season, week, None, 0, PAGE)
+            for board, week, ended in product(Board, (None, this_week), (False, True)):
+                found = await standings.standings(
+                    tx, board, guild, season, week, None, 0, PAGE, ended
+                )
                 rows += found.rows
             return list(dict.fromkeys(Person(row.user, row.name or "") for row in sorted(rows)))
 

@@ -53,6 +53,8 @@ class Account:
     untold_reset: int  # when a reset was that they have not been told of, or 0
     entered: int  # the latest tournament that they entered
     owner: int  # 0, unless this is a tournament stack: then the number of the person who plays it
+    last_week_chips: int | None  # in the week before `week`
+    last_week_profit: int | None
 
     def is_barred(self, now: int) -> bool:
         return bool(self.banned) or self.break_until > now
@@ -98,8 +100,14 @@ class Account:
         else:
             self.pushes += 1
 
+    def begin_week(self, week: int) -> None:
+        follows = self.week == week - 1 and self.has_wallet and self.user_id is not None
+        self.last_week_chips = self.week_chips if follows else None
+        self.last_week_profit = self.week_profit if follows else None
+        self.week, self.week_chips, self.week_profit = week, 0, None
+
     def clear_record(self) -> None:
         self.graded = self.played
-        self.profit = self.week_profit = None
+        self.profit = self.week_profit = self.last_week_profit = self.last_week_chips = None
         self.rounds = self.wins = self.pushes = self.naturals = self.best_win = self.week_chips = 0
         self.streak = self.best_streak = self.worst_streak = self.daily_streak = 0

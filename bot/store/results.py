@@ -42,6 +42,16 @@ class Skill:
     edge_cost: float = 0.0
     mistake_cost: float = 0.0
     forced_cost: float = 0.0  # of the moves that the table made for the player
+    last_week_accuracy: int | None = None  # in the week before `week`
+
+    def begin_week(self, week: int) -> None:
+        follows, ended = self.week == week - 1, _accuracy(self.week_correct, self.week_decisions)
+        self.last_week_accuracy = ended if follows else None
+        self.week, self.week_decisions, self.week_correct = week, 0, 0
+
+
+def _accuracy(correct: int, decisions: int) -> int | None:
+    return correct * 10**6 // decisions if decisions >= MIN_DECISIONS else None
 
 
 async def results(tx: Transaction, player: int, numbers: Collection[int]) -> list[Result]:
@@ -87,7 +97,7 @@ async def with_events(
 async def skill(tx: Transaction, account: Account) -> Skill:
     row = await tx.one(
         "SELECT decisions, correct, week, week_decisions, week_correct, edge_cost, mistake_cost,"
-        " forced_cost FROM skills WHERE id = ? AND season = ?",
+        " forced_cost, last_week_accuracy FROM skills WHERE id = ? AND season = ?",
         account.id,
         account.season,
     )
@@ -116,15 +126,11 @@ async def save_grades(
     made: Counter[Mistake],
 ) -> None:
     """Store a player's skill, the running expectation after each round n, and new mistakes."""
-
-    def accuracy(correct: int, decisions: int) -> int | None:
-        return correct * 10**6 // decisions if decisions >= MIN_DECISIONS else None
-
-    ranks = accuracy(now.correct, now.decisions), accuracy(now.week_correct, now.week_decisions)
+    ranks = _accuracy(now.correct, now.decisions), _accuracy(now.week_correct, now.week_decisions)
     await tx.run("DELETE FROM skills WHERE id = ?", account.id)
     await tx.insert(
         "skills (id, guild, season, decisions, correct, week, week_decisions, week_correct,"
-        " edge_cost, mistake_cost, forced_cost, accuracy, week_accuracy)",
+        " edge_cost, mistake_cost, forced_cost, last_week_accuracy, accuracy, week_accuracy)",
         [(account.id, account.guild, account.season, *astuple(now), *ranks)],
     )
     await save_expected(tx, account.id, expected)

@@ -27,6 +27,10 @@ class Standings(NamedTuple):
     mine: Standing | None
 
 
+# The column of a board's values, its rows as `table WHERE ...`, and their parameters.
+_Source = tuple[str, str, list[int]]
+
+_MOST_ON_PODIUM = 10  # with ties
 _WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
 _BANNED = "FROM players WHERE guild = ? AND banned = 1"
 # The table, its all-time and weekly columns, and the condition of their partial indexes.
@@ -46,15 +50,14 @@ async def standings(
     me: int | None,
     skip: int,
     most: int,
+    ended: bool = False,
 ) -> Standings:
-    """Return a page of a board, for all time or for one week. Equal values share a rank."""
-    table, ever, weekly, present = _SOURCES[board]
-    column = ever if week is None else weekly
-    scope = [guild, season, guild] if week is None else [guild, season, week, guild]
-    listed = (
-        f"FROM {table} WHERE guild = ? AND season = ? {'' if week is None else 'AND week = ?'}"
-        f" AND {present.format(column)} AND id NOT IN (SELECT id {_BANNED})"
-    )
+    """Return a page of a board, for all time or for one week. Equal values share a rank.
+
+    With `ended`, it is the week before that one, or else the podium of the season before.
+    """
+    column, source, scope = (_ended if ended else _current)(board, guild, season, week)
+    listed, scope = f"FROM {source} AND id NOT IN (SELECT id {_BANNED})", [*scope, guild]
 
     async def count(condition: str = "", *values: int) -> int:
         return int(await tx.value(f"SELECT COUNT(*) {listed} {condition}", *scope, *values))
@@ -82,6 +85,40 @@ async def standings(
         players = above + await count(f"AND {column} <= ?", value)
         return Standings(rows, players, Standing(above + 1, player, name, value, user))
     return Standings(rows, await count(), None)
+
+
+async def keep_podiums(tx: Transaction, guild: int, season: int) -> None:
+    """Note the top of each all-time board, before a reset ends the season."""
+    for board in Board:
+        top = await standings(tx, board, guild, season, None, None, 0, _MOST_ON_PODIUM)
+        await tx.insert(
+            "podiums (player, season, board, guild, value)",
+            [(r.player, season, board.value, guild, r.value) for r in top.rows if r.rank <= 3],
+        )
+
+
+def _current(board: Board, guild: int, season: int, week: int | None) -> _Source:
+    table, ever, weekly, present = _SOURCES[board]
+    column, when, scope = (ever, "", []) if week is None else (weekly, "AND week = ?", [week])
+    rows = f"{table} WHERE guild = ? AND season = ? {when} AND {present.format(column)}"
+    return column, rows, [guild, season, *scope]
+
+
+def _ended(board: Board, guild: int, season: int, week: int | None) -> _Source:
+    if week is None:
+        rows = (
+            "SELECT player AS id, value FROM podiums"
+            f" WHERE guild = ? AND season = ? AND board = '{board}'"
+        )
+        return "value", f"({rows}) kept WHERE TRUE", [guild, season - 1]
+    # A row moves on to a new week only when it is next used, so some are still in the old one.
+    weekly, not_moved, scope = _current(board, guild, season, week - 1)
+    rows = (
+        f"SELECT id, {weekly} AS value FROM {not_moved} UNION ALL"
+        f" SELECT id, last_{weekly} FROM {_SOURCES[board][0]}"
+        f" WHERE guild = ? AND season = ? AND week = ? AND last_{weekly} IS NOT NULL"
+    )
+    return "value", f"({rows}) kept WHERE TRUE", [*scope, guild, season, week]
 
 
 async def banned(tx: Transaction, guild: int, skip: int, most: int) -> Sequence[Row]:

@@ -212,9 +212,10 @@ class Wallets:
                     self._post(account, Reason.RESET, *entry, at=at)
             account.clear_record()
             account.season, account.daily_day, account.rescue_after = season, 0, 0
+            account.week = 0  # so that last week's boards start again too
         account.distrust_future(self._now)
         if account.week < (week := week_of(self._now)):
-            account.week, account.week_chips, account.week_profit = week, 0, None
+            account.begin_week(week)
 
     async def _first_chips(self, guild: int, user: int) -> tuple[Reason, int]:
         """Return what a new wallet holds. After an erased one, only a reset since gives any."""

@@ -33,7 +33,14 @@ async def source(tmp_path):
             await results.save_grades(tx, account, skill, [(1, -4)], made)
             await memberships.note_present(tx, 1, [GUILD])
             layout = await tx.layout()
-            for table in "imports", "import_rows", "training", "training_cells", "puzzles":
+            for table in (
+                "imports",
+                "import_rows",
+                "training",
+                "training_cells",
+                "puzzles",
+                "podiums",
+            ):
                 columns = layout.tables[table]
                 row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]
                 await tx.insert(f"{table} ({', '.join(columns)})", [row])

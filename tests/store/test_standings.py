@@ -4,13 +4,15 @@ from bot.engine.chips import CHIP
 from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
 from bot.store.movements import Reason
-from bot.store.standings import Board, standings
+from bot.store.standings import Board, keep_podiums, standings
 from tests.store.pit import GUILD, LOSS, MONDAY, USERS, WIN
 
 
-def board(pit, which, weekly=False, season=0, me=None, skip=0, most=10):
+def board(pit, which, weekly=False, season=0, me=None, skip=0, most=10, ended=False):
     week = week_of(pit.now) if weekly else None
-    return pit.database.read(lambda tx: standings(tx, which, GUILD, season, week, me, skip, most))
+    return pit.database.read(
+        lambda tx: standings(tx, which, GUILD, season, week, me, skip, most, ended)
+    )
 
 
 def places(found):
@@ -76,3 +78,31 @@ async def test_accuracy_needs_enough_decisions(pit):
     found = await board(pit, Board.ACCURACY)
     assert [(row.player, row.value) for row in found.rows] == [(3, 900_000), (2, 500_000)]
     assert [row.player for row in (await board(pit, Board.ACCURACY, True)).rows] == [2]
+
+
+async def test_last_week_and_last_seasons_podium_are_kept(pit):
+    ann, bob, cy, di = await pit.join(1, 2, 3, 4)
+    for player, rounds in (ann, [WIN, WIN]), (bob, [WIN]), (cy, [LOSS]), (di, [LOSS, LOSS]):
+        await pit.play(player, *rounds, number=player)
+    week = week_of(pit.now)
+    skill, account = results.Skill(60, 45, week, 60, 45), await pit.account(bob)
+    skill.begin_week(week + 1)
+    await pit.database.write(lambda tx: results.save_grades(tx, account, skill, [], Counter()))
+    pit.now += 7 * DAY_MS
+    await pit.play(bob, WIN, WIN, number=bob)  # so only his row has moved on to the new week
+    for which in Board.PROFIT, Board.CHIPS:
+        found = await board(pit, which, weekly=True, me=bob, ended=True)
+        assert places(found) == [(1, ann, 20), (2, bob, 10), (3, cy, -10), (4, di, -20)]
+        assert (found.mine.rank, found.players) == (2, 4)
+    (row,) = (await board(pit, Board.ACCURACY, weekly=True, ended=True)).rows
+    assert (row.player, row.value) == (bob, 750_000)
+    pit.now += 7 * DAY_MS
+    await pit.change(1)
+    assert places(await board(pit, Board.PROFIT, weekly=True, ended=True)) == [(1, bob, 20)]
+
+    await pit.database.write(lambda tx: keep_podiums(tx, GUILD, 0))
+    await pit.database.write(lambda tx: servers.start_season(tx, GUILD, servers.Settings()))
+    await pit.change(2)
+    podium = await board(pit, Board.PROFIT, season=1, ended=True)
+    assert places(podium) == [(1, bob, 30), (2, ann, 20), (3, cy, -10)]
+    assert (await board(pit, Board.CHIPS, weekly=True, season=1, ended=True)).rows == []

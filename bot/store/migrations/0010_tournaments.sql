@@ -41,3 +41,25 @@ ALTER TABLE players ADD COLUMN owner BIGINT NOT NULL DEFAULT 0;
 -- The latest tournament that a person entered. It outlasts an erasure, which so gives no second try.
 ALTER TABLE players ADD COLUMN entered BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE erased ADD COLUMN entered BIGINT NOT NULL DEFAULT 0;
+
+-- The figures of the week before `week`. They are empty if there were none in that week.
+ALTER TABLE players ADD COLUMN last_week_chips BIGINT;
+ALTER TABLE players ADD COLUMN last_week_profit BIGINT;
+ALTER TABLE skills ADD COLUMN last_week_accuracy BIGINT;
+CREATE INDEX players_by_last_week_chips ON players (guild, season, week, last_week_chips, id)
+    WHERE last_week_chips IS NOT NULL;
+CREATE INDEX players_by_last_week_profit ON players (guild, season, week, last_week_profit, id)
+    WHERE last_week_profit IS NOT NULL;
+CREATE INDEX skills_by_last_week_accuracy ON skills (guild, season, week, last_week_accuracy, id)
+    WHERE last_week_accuracy IS NOT NULL;
+
+-- The top three of each all-time leaderboard, as a reset found them.
+CREATE TABLE podiums (
+    player BIGINT NOT NULL,
+    season BIGINT NOT NULL,
+    board TEXT NOT NULL,
+    guild BIGINT NOT NULL,
+    value BIGINT NOT NULL,
+    PRIMARY KEY (player, season, board)
+) {clustered};
+CREATE INDEX podiums_by_season ON podiums (guild, season);

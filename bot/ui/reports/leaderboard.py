@@ -21,20 +21,41 @@ _NAMES = {
     Board.CHIPS: msg_in("leaderboard", "Balance"),
     Board.ACCURACY: msg_in("leaderboard", "Accuracy"),
 }
+ALL_TIME, THIS_WEEK, LAST_SEASON, LAST_WEEK = range(4)  # as in button ids
+_PERIODS = {
+    ALL_TIME: msg_in("leaderboard", "All time"),
+    THIS_WEEK: msg_in("leaderboard", "This week"),
+    LAST_SEASON: msg_in("leaderboard", "Last season"),
+    LAST_WEEK: msg_in("leaderboard", "Last week"),
+}
 _TITLES = {
-    (Board.PROFIT, False): msg("Table profit, all time"),
-    (Board.PROFIT, True): msg("Table profit, this week"),
-    (Board.CHIPS, False): msg("Largest balances"),
-    (Board.CHIPS, True): msg("Balance gained, this week"),
-    (Board.ACCURACY, False): msg("Accuracy, all time"),
-    (Board.ACCURACY, True): msg("Accuracy, this week"),
+    (Board.PROFIT, ALL_TIME): msg("Table profit, all time"),
+    (Board.PROFIT, THIS_WEEK): msg("Table profit, this week"),
+    (Board.PROFIT, LAST_WEEK): msg("Table profit, last week"),
+    (Board.PROFIT, LAST_SEASON): msg("Table profit, last season"),
+    (Board.CHIPS, ALL_TIME): msg("Largest balances"),
+    (Board.CHIPS, THIS_WEEK): msg("Balance gained, this week"),
+    (Board.CHIPS, LAST_WEEK): msg("Balance gained, last week"),
+    (Board.CHIPS, LAST_SEASON): msg("Largest balances, last season"),
+    (Board.ACCURACY, ALL_TIME): msg("Accuracy, all time"),
+    (Board.ACCURACY, THIS_WEEK): msg("Accuracy, this week"),
+    (Board.ACCURACY, LAST_WEEK): msg("Accuracy, last week"),
+    (Board.ACCURACY, LAST_SEASON): msg("Accuracy, last season"),
 }
 
 
 class Page(NamedTuple):
     board: Board
-    weekly: bool
+    period: int
     number: int
+
+    @property
+    def weekly(self) -> bool:
+        return self.period in (THIS_WEEK, LAST_WEEK)
+
+    @property
+    def ended(self) -> bool:
+        return self.period in (LAST_SEASON, LAST_WEEK)
 
 
 def leaderboard_embed(
@@ -42,12 +63,12 @@ def leaderboard_embed(
 ) -> discord.Embed:
     """`needed` is how many more graded decisions the asker needs for the accuracy board."""
     rows = [_row(standing, page) for standing in found.rows]
-    empty = msg("Nobody is on this board yet.")
+    empty = msg("Nobody was on it.") if page.ended else msg("Nobody is on this board yet.")
     if found.players:
         empty = msg("The board ends before this page.")
     text = [joined(rows, "\n") if rows else empty, _own_place(found, page, named(asker), needed)]
     embed = discord.Embed(
-        title=say(_TITLES[page.board, page.weekly]),
+        title=say(_TITLES[page.board, page.period]),
         description=say(joined(text, "\n\n")),
         colour=FELT,
     )
@@ -57,23 +78,29 @@ def leaderboard_embed(
         Board.ACCURACY: msg("Share of decisions that were the best move"),
     }[page.board]
     weeks = msg("Weeks start on Monday, 00:00 UTC") if page.weekly else None
+    if page.period == LAST_SEASON:
+        weeks = msg("The top three at the last reset")
     footer = joined([page_of(page.number, found.players), meaning, weeks], " · ")
     return embed.set_footer(text=say(footer))
 
 
-def leaderboard_view(found: Standings, page: Page, user: int, say: Language) -> discord.ui.View:
+def leaderboard_view(
+    found: Standings, page: Page, user: int, was_reset: bool, say: Language
+) -> discord.ui.View:
     buttons = []
     for place, board in enumerate(BOARDS):
         style = ButtonStyle.primary if board is page.board else ButtonStyle.secondary
         # Not `board`: Previous can have the same numbers, and a message's ids must all differ.
-        which = user, place, int(page.weekly)
+        which = user, place, page.period
         buttons.append(button(say(_NAMES[board]), "board-by", *which, style=style))
-    period = (
-        msg_in("leaderboard", "All time") if page.weekly else msg_in("leaderboard", "This week")
-    )
     shown, more = (user, BOARDS.index(page.board)), (page.number + 1) * PAGE < found.players
-    buttons.append(button(say(period), "board-by", *shown, int(not page.weekly), row=1))
-    buttons += pager("board", *shown, int(page.weekly), page=page.number, more=more, say=say, row=1)
+    others = [period for period in _PERIODS if period != page.period]
+    buttons += [
+        button(say(_PERIODS[period]), "board-by", *shown, period, row=1)
+        for period in others
+        if was_reset or period != LAST_SEASON
+    ]
+    buttons += pager("board", *shown, page.period, page=page.number, more=more, say=say, row=2)
     return view(buttons)
 
 
@@ -95,9 +122,9 @@ def _value(standing: Standing, page: Page) -> Text:
     return (chips if page.board is Board.CHIPS and not page.weekly else signed)(standing.value)
 
 
-def _own_place(found: Standings, page: Page, name: Text, needed: int) -> Message:
+def _own_place(found: Standings, page: Page, name: Text, needed: int) -> Message | None:
     """Name the asker, as the whole channel reads this."""
-    if found.mine:
+    if found.mine and page.period != LAST_SEASON:  # which has no ranks below the podium
         return msg(
             "{name} ranks {rank} of {players}, with {value}.",
             name=name,
@@ -105,6 +132,8 @@ def _own_place(found: Standings, page: Page, name: Text, needed: int) -> Message
             players=figure(found.players),
             value=_value(found.mine, page),
         )
+    if page.ended:
+        return None
     if page.board is Board.ACCURACY and needed:
         return plural(
             "{name} needs {count} more graded decision for a rank. Hinted moves don't count.",

@@ -31,3 +31,13 @@ async def history(club):
     rounds = await club.ask(club.bob, "history")
     yield rounds
     yield await club.press(club.bob, rounds.response, "#5")
+
+
+async def past_boards(club):
+    table = await club.play(club.bob, cards="TS 9H TD 8C")
+    await club.press_id(club.bob, table, table.components[0].children[1].custom_id)
+    await club.env.advance_time(7 * 86400)
+    yield await club.ask(club.bob, "leaderboard", period="last week")
+    question = club.now((await club.manage("reset")).response, club.ann)
+    await club.press_id(club.ann, question, question.components[0].children[0].custom_id)
+    yield await club.ask(club.bob, "leaderboard", period="last season")
