@@ -7,7 +7,6 @@ from discord import app_commands
 
 from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
 from bot.casino.request import Request
-from bot.coach import grading
 from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import GROUPS
@@ -68,7 +67,7 @@ class SetupCog(ManagerCog):
     async def edge(self, setup: Setup) -> float | None:
         """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
         try:
-            return await self.casino.coaching.slow.run(grading.edge, setup.rules)
+            return (await self.casino.coaching.courses.get(setup.rules)).house_edge
         except (Refusal, Fault):
             return None
 

@@ -96,7 +96,7 @@ class Cutcard(commands.AutoShardedBot):
         clock = Clock(time.now, time.elapsed) if time else Clock(now)
         self.casino = Casino(database, clock, chance, shards, self._show)
         if time:
-            time.on_corrected = self.casino._start_over  # deadlines were set by the wrong time
+            time.on_corrected = self.casino.start_over  # deadlines were set by the wrong time
         self._last_restore = LastRestore(database)
         watch_membership(self, database, self.casino, shards)
         self._messages = TableMessages(self, self.casino, self.cards, self._last_restore)

@@ -55,7 +55,7 @@ class Casino:
         self.organiser = Organiser(self.bank, self.servers, self.director, clock)
         self.entrants = Entrants(database, self.tables, self.bank, self.director, clock)
         self._is_open = False
-        database.on_reconnect = self._start_over
+        database.on_reconnect = self.start_over
 
     def open(self) -> None:
         """Pick up where the last run stopped. Call it once presses can arrive."""
@@ -91,8 +91,11 @@ class Casino:
     def needs_redraw(self, live: LiveTable) -> None:
         self.clock.start(self.visibility.can_see(live))
 
-    def _start_over(self) -> None:
-        """Forget what is in memory, as another process may have run these servers meanwhile."""
+    def start_over(self) -> None:
+        """Forget what is in memory, and pick up as after a start.
+
+        It is needed when the clock was wrong, or another process may have run these servers.
+        """
         self.servers.forget()
         self.tables.doubt_all()
         if self._is_open:

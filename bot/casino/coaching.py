@@ -7,6 +7,7 @@ from functools import partial
 
 from bot.casino import grades
 from bot.casino.clock import Clock, Timer
+from bot.casino.courses import Courses
 from bot.casino.regrading import Regrading
 from bot.casino.request import Request
 from bot.casino.table_runner import TableRunner
@@ -42,6 +43,7 @@ class Coaching:
         # Two, so that a hint never queues behind a chart or a house edge.
         self.quick = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
         self.slow = Worker(clock, most_waiting=10, niceness=10, seconds=30)
+        self.courses = Courses(self.slow)
         self._regrading = Regrading(database, self.slow, clock, is_ours)
         self._watching: Timer | None = None
         self._steps_seen = 0
@@ -144,7 +146,11 @@ class Coaching:
         now = self._clock.now()
         rounds = await self._database.read(lambda tx: _oldest_ungraded(tx, player, now))
         batch = await grades.grade(self.slow, player, rounds)
-        return await self._database.write(lambda tx: _save(tx, player, batch, now))
+        more = await self._database.write(lambda tx: _save(tx, player, batch, now))
+        if decisions := [decision for _, grade in batch for decision in grade.decisions]:
+            with suppress(Refusal, Fault):  # it only spares the trainer a wait
+                await self.courses.get(decisions[-1].advice.situation.position.rules)
+        return more
 
 
 async def _oldest_ungraded(

@@ -12,7 +12,6 @@ from bot.casino.clock import Clock
 from bot.casino.coaching import Coaching
 from bot.casino.request import Request
 from bot.casino.servers import Servers
-from bot.coach.practice import lessons
 from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
 from bot.coach.practice.dice import Dice
 from bot.coach.practice.drills import Drill, HandQuestion, Memories, choose_hand, hand_question
@@ -27,7 +26,6 @@ from bot.store.wallets import Wallets
 
 # A button's id names a move by its place in this, and a count by its place among the choices.
 ANSWERS = Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER, Move.INSURE, Move.DECLINE
-_COURSES_KEPT = 32
 
 Question = HandQuestion | CountQuestion
 
@@ -76,7 +74,6 @@ class Trainer:
         self._servers = servers
         self._coaching = coaching
         self._clock = clock
-        self._courses: dict[Rules, Course] = {}
 
     async def start(self, request: Request, drill: Drill) -> Turn:
         """Ask a drill's first question. Nothing is stored until it is answered."""
@@ -135,11 +132,7 @@ class Trainer:
 
     async def _course(self, request: Request) -> tuple[Rules, Course]:
         rules = (await self._servers.get(request.guild)).rules(request.channel, request.parent)
-        course = self._courses.pop(rules, None)
-        self._courses[rules] = course or await self._coaching.slow.run(lessons.course, rules)
-        if len(self._courses) > _COURSES_KEPT:
-            del self._courses[next(iter(self._courses))]  # the one that was used longest ago
-        return rules, self._courses[rules]
+        return rules, await self._coaching.courses.get(rules)
 
 
 async def _find(tx: Transaction, request: Request, now: int) -> Account:

@@ -9,7 +9,15 @@ import numpy as np
 
 from bot.coach.dealer import Dealer
 from bot.coach.hands import Flags, Returns, all_hands, gains, growing_from, solve
-from bot.coach.position import VALUES, Counts, full_shoe, open_moves, ways_to_deal, without
+from bot.coach.position import (
+    VALUES,
+    Counts,
+    full_shoe,
+    open_moves,
+    rules_of_play,
+    ways_to_deal,
+    without,
+)
 from bot.coach.splits import Plan, most_hands, split_gain, unsplit_plan
 from bot.engine.rules import Rules
 
@@ -25,21 +33,6 @@ class Opening(NamedTuple):
     chance: float
     no_natural: float
     values: Mapping[str, float]
-
-
-def rules_of_play(rules: Rules) -> Rules:
-    """Return these rules with all that cannot change a move's value back at its default."""
-    return Rules(
-        decks=rules.decks,
-        hit_soft_17=rules.hit_soft_17,
-        double_on=rules.double_on,
-        double_after_split=rules.double_after_split,
-        max_hands=rules.max_hands,
-        resplit_aces=rules.resplit_aces,
-        hit_split_aces=rules.hit_split_aces,
-        surrender=rules.surrender,
-        peek=rules.peek,
-    )
 
 
 def best_openings(rules: Rules, upcards: Iterable[int] = VALUES) -> list[Opening]:

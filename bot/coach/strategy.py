@@ -9,8 +9,8 @@ from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.coach.openings import Opening, best_openings, rules_of_play
-from bot.coach.position import VALUES, Position, best_total
+from bot.coach.openings import Opening, best_openings
+from bot.coach.position import VALUES, Position, best_total, rules_of_play
 from bot.engine.rules import Rules
 
 # A cell's moves, best first. The last is one that is always allowed, such as hit or stand.

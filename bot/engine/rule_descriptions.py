@@ -155,7 +155,7 @@ GROUPS = (
     Group(msg_in("group of rules", "Limits"), ("min_bet", "max_bet", "seats", "tables")),
     Group(msg_in("group of rules", "Pace"), ("pace", "bet_seconds", "turn_seconds")),
     Group(
-        msg_in("group of rules", "The dealer"),
+        msg_in("group of rules", "Dealer"),
         ("decks", "penetration", "blackjack_pays", "hit_soft_17", "peek"),
     ),
     Group(

@@ -6,6 +6,7 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 
+from bot.coach.practice.lessons import Course
 from bot.engine.rule_descriptions import GROUPS, values_of
 from bot.engine.rules import KEYS, Rules
 from bot.store.servers import Settings
@@ -16,7 +17,9 @@ from tests.simulated import private
 
 @pytest.fixture(autouse=True)
 def quick_edge(monkeypatch):
-    monkeypatch.setattr("bot.coach.grading.edge", lambda rules: (rules.decks - 2) / 1000)
+    monkeypatch.setattr(
+        "bot.casino.courses.course", lambda rules: Course({}, (rules.decks - 2) / 1000)
+    )
 
 
 async def stored(club):
@@ -39,7 +42,7 @@ async def test_a_new_manager_sets_up_without_the_manual(club):
     assert "⚠️" not in panel.text
 
     await club.restart()
-    await panel.fill("The dealer", decks="1", penetration="50%")
+    await panel.fill("Dealer", decks="1", penetration="50%")
     assert "Custom rules · Players' edge: 0.10%" in panel.text
     assert "favour the players" in panel.text
     await finish(club, club.bob, bet="2500")

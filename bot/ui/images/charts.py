@@ -25,7 +25,7 @@ def result_png(points: Sequence[tuple[int, float, float | None]], say: Language)
     from matplotlib.figure import Figure as Plot
     from matplotlib.ticker import MaxNLocator
 
-    plot = Plot(figsize=(6.4, 3.6), dpi=140, facecolor=PAPER, layout="constrained")
+    plot = Plot(figsize=(6.4, 3.2), dpi=140, facecolor=PAPER, layout="constrained")
     axes = plot.add_subplot(facecolor=PAPER)
     graded, got, expected = zip(*[p for p in points if p[2] is not None], strict=True)
     axes.axhline(0, color=INK, linewidth=0.6)

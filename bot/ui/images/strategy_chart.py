@@ -2,13 +2,12 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
 from PIL import Image, ImageDraw
 
-from bot.coach.openings import rules_of_play
+from bot.coach.position import rules_of_odds
 from bot.coach.strategy import UPCARDS, Cell, Rows, basic_strategy, code
 from bot.engine.hands import Move
 from bot.engine.names import move_name
@@ -36,7 +35,7 @@ _COLOURS = {
 
 def strategy_png(rules: Rules, say: Language = ENGLISH) -> bytes:
     """Return a PNG of the chart for these rules. New rules take a second, so use a worker."""
-    return _drawn(replace(rules_of_play(rules), blackjack_pays=rules.blackjack_pays), say)
+    return _drawn(rules_of_odds(rules), say)
 
 
 @lru_cache(maxsize=16)

@@ -132,7 +132,7 @@ def _footer(turn: Turn) -> Message:
     if turn.drill is Drill.MISTAKES and turn.question:
         left = len(spots_in(turn.drill, turn.memories))
         progress = plural("{count} mistake left", "{count} mistakes left", left)
-    return joined([progress, in_brief(turn.rules, "decks", "hit_soft_17")], "\n")
+    return joined([progress, in_brief(turn.rules, "decks", "hit_soft_17")], " · ")
 
 
 def _answers(turn: Turn, say: Language) -> list[Button]:

@@ -23,9 +23,7 @@ def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
         profit=signed(account.profit or 0),
     )
     parts = [joined([headline, _record(account)], "\n"), _accuracy(stats), _sources(stats)]
-    embed = discord.Embed(
-        title=say(msg("Statistics")), description=say(joined(parts, "\n\n")), colour=FELT
-    )
+    embed = discord.Embed(description=say(joined(parts, "\n\n")), colour=FELT)
     if stats.regrading:
         embed.set_footer(text=say(msg("Old rounds are being graded again, by a fairer rule.")))
     elif waiting := account.played - account.graded:

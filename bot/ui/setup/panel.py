@@ -17,7 +17,7 @@ from bot.words import Language, Text, joined, msg, msg_in
 
 Parts = dict[str, Any]
 
-EDGE_EXPLAINED = msg("Edge: the average gain on a bet, given perfect play")
+EDGE_EXPLAINED = msg("Edge: that side's average gain on a bet")
 
 
 def home(
@@ -53,8 +53,7 @@ def home(
         group(0, row=1),
         button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
         button(say(msg_in("setup", "Currency")), "setup-chips", *ids, row=1),
-        group(1, row=1),
-        *[group(place, row=2) for place in range(2, len(GROUPS))],
+        *[group(place, row=2) for place in range(1, len(GROUPS))],
         channel_select(
             say(msg("Rules for one channel or forum")),
             "setup-place",

@@ -23,7 +23,7 @@ async def setup(club):
     forum = club.guild.create_forum_channel("high-rollers")
     panel = await open_setup(club)
     yield panel.message
-    yield await panel.press("The dealer")
+    yield await panel.press("Dealer")
     yield await panel.press("Currency")
     await panel.choose("preset", "European")
     yield panel.message
