@@ -50,7 +50,7 @@ class Betting(TableCog):
         bet="How much: 100, 2.5k, 25%, half or all",
         perfect_pairs="A side bet that your first two cards are a pair",
         trio="The 21+3 side bet: a poker hand from your two cards and the dealer's one",
-        seed="Any words, mixed into the shuffle",
+        seed="New words for this round's shuffle. Copy the seal from Verify first",
     )
     @app_commands.rename(trio="21plus3")
     @served()

@@ -1,4 +1,4 @@
-"""One finished round: its story, Review, Verify and `verify`."""
+"""One finished round: its story, Review, Verify and `verify`, and a seed for the next."""
 
 from discord import app_commands
 
@@ -9,9 +9,11 @@ from bot.engine.events import RoundEnded
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
 from bot.ui.delivery.posts import made_at
+from bot.ui.forms import typed
 from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.reports.proof import proof, story_embed
+from bot.ui.reports import verdict
 from bot.ui.reports.review import review_embed
+from bot.ui.reports.story import story_embed
 from bot.words import msg, msg_in
 from cogs.base import COSTLY, BaseCog, served
 from cogs.context import Context
@@ -34,9 +36,11 @@ class Rounds(BaseCog):
             "past": Route(self._open_past, 4, points=1),
             "past-review": Route(self._review_past, 4, points=1),
             "past-verify": Route(self._verify_past, 4, points=COSTLY),
+            "seed": Route(self._open_seed_form, 2, points=1),
+            "seed-set": Route(self._set_seed, 2, points=1),
         }
 
-    @app_commands.command(description="Check that a finished round was dealt fairly")
+    @app_commands.command(description="Check a finished round, and see the next one's seal")
     @app_commands.describe(
         number="A round in this channel; your last one unless you choose",
         table="Its table; the one that you last played at unless you choose",
@@ -87,16 +91,33 @@ class Rounds(BaseCog):
         await self._verify_past(ctx, ctx.request.user, ctx.request.channel, table, number)
 
     async def _review(self, ctx: Context, past: PastRound) -> None:
-        if past.me is None:
-            raise Refusal(msg("You weren't in that round. `/blackjack history` has your own."))
         where = past.channel, past.table, past.number
+        label = ctx.say(msg_in("button", "Verify"))
+        verify = button(label, "past-verify", ctx.request.user, *where)
+        if past.me is None:
+            await ctx.private(verdict.NOT_YOURS, view=view([verify]))
+            return
         decisions = await self.casino.coaching.review(past.lines, past.me, where)
         unit = await self.unit(ctx)
         embed = review_embed(past.table, past.number, decisions, unit, self._cards, ctx.say)
-        label = ctx.say(msg_in("button", "Verify"))
-        verify = button(label, "past-verify", ctx.request.user, *where)
         await ctx.private(embed=embed, view=view([verify]))
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
-        embed, transcript = proof(past, ctx.say)
-        await ctx.private(embed=embed, file=transcript)
+        is_here = past.channel == ctx.request.channel
+        coming = (
+            await self.casino.seating.seeds.coming(ctx.request, past.table) if is_here else None
+        )
+        await ctx.private(
+            embed=verdict.verdict(past, coming, self._cards, ctx.say),
+            file=verdict.transcript_file(past),
+            view=view(verdict.seed_buttons(past.table, coming, ctx.say)),
+        )
+
+    async def _open_seed_form(self, ctx: Context, table: int, mark: int) -> None:
+        await self.casino.seating.seeds.check(ctx.request, table, mark)
+        await ctx.form(verdict.seed_form(table, mark, ctx.say))
+
+    async def _set_seed(self, ctx: Context, table: int, mark: int) -> None:
+        seed = typed(ctx.interaction.data).get("seed", "")
+        coming = await self.casino.seating.seeds.set(ctx.request, table, mark, seed)
+        await ctx.private(verdict.seed_is_set(table, coming))

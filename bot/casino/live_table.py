@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 
 from bot.casino.clock import Timer
+from bot.engine.bets import WaitingSeed
 from bot.engine.chips import CHIP
 from bot.engine.round import Round
 from bot.engine.rules import Rules
@@ -23,6 +24,7 @@ class LiveTable:
         self.lock = asyncio.Lock()
         self.state = Table(address.channel, address.number)
         self.players: dict[int, Player] = {}
+        self.seeds: dict[int, WaitingSeed] = {}  # by player
         self.settings = Settings()
         self.offered: Rules | None = None  # the channel's rules, which the next first bet takes
         self.shown_rules: Rules | None = None  # `offered`, as the table's message has it

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.live_table import NOBODY, ChannelTables, LiveTable
-from bot.casino.parsing.stakes import TypedBet, read_stakes
+from bot.casino.parsing.stakes import TypedBet, read_seed, read_stakes
 from bot.casino.request import Request
 from bot.casino.resets import check_told
 from bot.casino.rule_changes import announce, check_shown
+from bot.casino.seeds import Seeds, has_seed
 from bot.casino.servers import Servers
 from bot.casino.table_runner import TableRunner
 from bot.engine import commands
@@ -20,10 +21,10 @@ from bot.engine.bets import Bet, check_limits
 from bot.engine.chips import CHIP
 from bot.engine.commands import Command
 from bot.engine.decide import check_not_closed, check_seat
-from bot.engine.fairness import hash_seed
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.engine.seals import coming_seal
 from bot.store import latest
 from bot.store.account import Account
 from bot.store.commits import Broke
@@ -52,6 +53,7 @@ class Seating:
         self._servers = servers
         self._bank = bank
         self._clock = clock
+        self.seeds = Seeds(database, tables, servers, bank)
 
     async def play(self, request: Request, typed: TypedBet) -> LiveTable:
         """Bet where the player sits, or else at an empty table, or else beside others."""
@@ -59,7 +61,8 @@ class Seating:
         account = await self._bettor(request)
         room = self._tables.room(request.guild, request.channel)
         async with self._advising(request), room.lock:
-            live = await self._choose(room, request, rules)
+            sealed = await self._seeded_at(room, request, account, typed, rules)
+            live = await self._choose(room, request, rules, sealed)
             bet = self._read(live, request, account, typed, rules)
             announce(live, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
@@ -131,7 +134,7 @@ class Seating:
         if player and live.players[player].missed_reset:
             await self._bettor(request)
         self._bank.check_open(request.guild)
-        again = commands.BetAgain(player, after, rules, main)
+        again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
         async with self._advising(request):
             await self._tables.apply(live, again, request.interaction)
         await self._vacate_others(live, request)
@@ -196,11 +199,27 @@ class Seating:
                 return live
         return None
 
-    async def _choose(self, room: ChannelTables, request: Request, rules: Rules) -> LiveTable:
+    async def _seeded_at(
+        self, room: ChannelTables, request: Request, account: Account, typed: TypedBet, rules: Rules
+    ) -> LiveTable | None:
+        """Return the table that a player's seed is meant for. Their seat may have lapsed."""
+        working = await self._tables.working(room)
+        for live in working:
+            if account.id in live.seeds and has_seed(
+                live, account.id, coming_seal(live.state, rules)
+            ):
+                return live
+        return await self._last_sat_at(working, request) if typed.seed else None
+
+    async def _choose(
+        self, room: ChannelTables, request: Request, rules: Rules, liked: LiveTable | None = None
+    ) -> LiveTable:
         working, now = await self._tables.working(room), self._clock.now()
         for live in self._seated_at(working, request):
             if live.address.number <= rules.tables or live.state.deadline:
                 return live
+        if liked and liked.address.number <= rules.tables and not liked.state.seated(now):
+            return liked
         for number in range(1, rules.tables + 1):
             known = room.tables.get(number)
             if known is None or (
@@ -227,7 +246,7 @@ class Seating:
         waiting, frozen = state.bet_of(account.id), state.next_rules(rules)
         funds = account.balance + (waiting.total if waiting else 0)
         stakes = read_stakes(typed, funds, frozen, live.settings)
-        return Bet(account.id, *stakes, seed=hash_seed(typed.seed.strip()))
+        return Bet(account.id, *stakes, seed=read_seed(typed.seed))
 
     async def _account(self, request: Request) -> Account:
         """Return the player's account with their present name, but open no wallet yet."""
@@ -244,6 +263,7 @@ class Seating:
     async def _sit(
         self, live: LiveTable, request: Request, account: Account, command: _Betting
     ) -> None:
+        command = replace(command, waiting=live.seeds.get(account.id))
         admit = partial(self._admit, live, request, account, command)
         await self._tables.seat(live, admit, request.interaction)
 

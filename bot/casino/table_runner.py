@@ -294,7 +294,7 @@ class TableRunner:
         self._follow(live, await self._servers.get(guild))
         if stored.state.version:
             live.shown_rules = live.shown_rules or stored.shown_rules or stored.state.rules
-        live.state, live.players = stored.state, stored.players
+        live.state, live.players, live.seeds = stored.state, stored.players, dict(stored.seeds)
         live.shown_version = live.shown_version or stored.state.version
         live.unseen = stored.state.overtaken
         live.message, live.ping = live.message or stored.message, live.ping or stored.ping

@@ -1,10 +1,11 @@
 """Loading tables, and remembering where each is shown."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot.engine.bets import WaitingSeed
 from bot.engine.chips import CHIP, chips
 from bot.engine.codec import read_rules
 from bot.engine.decide import reopen
@@ -12,7 +13,7 @@ from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.engine.table import Table
-from bot.store import event_log, latest
+from bot.store import event_log, latest, seeds
 from bot.store.account import Account
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
@@ -53,6 +54,7 @@ class Stored(NamedTuple):
     message: int | None = None
     ping: int | None = None
     shown_rules: Rules | None = None
+    seeds: Mapping[int, WaitingSeed] = {}
 
 
 class Address(NamedTuple):
@@ -99,7 +101,8 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         paid = state.round and await latest.paid(tx, account, channel, number, state.round)
         advice = await advice_if_broke(tx, account, state.rules.min_bet * CHIP, now)
         players[account.id] = Player.of(account, now, paid or None, advice)
-    return Stored(state, players, message, ping, shown and read_rules(json.loads(shown)))
+    shown_rules = shown and read_rules(json.loads(shown))
+    return Stored(state, players, message, ping, shown_rules, await seeds.load(tx, channel, number))
 
 
 async def extents(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:

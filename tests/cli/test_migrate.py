@@ -40,6 +40,7 @@ async def source(tmp_path):
                 "training_cells",
                 "puzzles",
                 "podiums",
+                "seeds",
             ):
                 columns = layout.tables[table]
                 row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]

@@ -106,19 +106,16 @@ async def test_again_repeats_the_stakes_once_and_only_after_the_round_that_it_na
     assert await club.balance(club.ann) == 1000 - 2 * 115
 
 
-async def test_the_form_takes_side_bets_and_a_seed_and_remembers_the_stakes(club):
+async def test_the_form_takes_side_bets_and_remembers_the_stakes(club):
     table = await finish(club, club.ann, bet="40", perfect_pairs="7")
     form = await club.press(club.ann, table, "Bet")
     assert '"value": "40"' in json.dumps(form.modal)
     assert '"value": "7"' in json.dumps(form.modal)
     assert "5 to 10,000" in private(await club.ann.submit_modal(form, {"main": "lots"}))
     club.cards.next("8S 8H 8D KC")
-    await club.bet(club.ann, table, "50", pairs="10", trio="5", seed="lucky socks")
+    await club.bet(club.ann, table, "50", pairs="10", trio="5")
     await club.press(club.ann, table, "Stand")
     assert await club.balance(club.ann) == 1033 - 50 + 60 + 150
-    _, transcript = club.download(await club.ask(club.ann, "verify"))
-    assert b'"seed"' in transcript
-    assert b"socks" not in transcript
 
 
 async def test_side_bets_that_are_off_are_refused_and_left_off_the_form(club):

@@ -21,27 +21,6 @@ def ranks(shown):
     return re.findall(r"^(🥇|🥈|🥉|#\d+) (\w+) · (\S+)$", shown, re.MULTILINE)
 
 
-async def test_verify_finds_a_round_and_attaches_its_transcript(database_url, tmp_path):
-    async with open_club(database_url, workers=False) as club:
-        table = await club.play(club.ann, seed="first")
-        await play_out(club, club.ann, table)
-        first = await told(club, club.ann, "verify")
-        assert "round 1 checks out" in first
-        assert "not shown before the bets" in first
-        await club.press(club.ann, table, "Again")
-        await play_out(club, club.ann, table)
-        answer = await club.ask(club.ann, "verify")
-        for fact in ("round 2 checks out", "can see the cards"):
-            assert fact in private(answer)
-        assert "not shown" not in private(answer)
-        name, transcript = club.download(answer)
-        assert await told(club, club.bob, "verify", round=1) == first
-        assert "`round`" in (await club.ask(club.bob, "verify")).response.content
-        assert "no finished round" in await told(club, club.bob, "verify", round=2**53 - 1)
-    (tmp_path / name).write_bytes(transcript)
-    assert main(["verify", str(tmp_path / name)]) == 0
-
-
 async def test_a_round_with_a_refunded_bet_a_hint_and_new_rules_verifies(club, tmp_path):
     table = (await club.ask(club.ann, "table")).response
     await club.manage("rules", decks=2)
@@ -53,7 +32,7 @@ async def test_a_round_with_a_refunded_bet_a_hint_and_new_rules_verifies(club, t
         await club.press(club.ann, table, "Hint")
     await play_out(club, club.ann, table)
     answer = await club.ask(club.bob, "verify", round=1)
-    assert "✅" in private(answer)
+    assert "Proved:" in private(answer)
     (tmp_path / "round.json").write_bytes(club.download(answer)[1])
     assert main(["verify", str(tmp_path / "round.json")]) == 0
 

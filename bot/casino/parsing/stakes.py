@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.engine.bets import limits
 from bot.engine.chips import CHIP, chips
+from bot.engine.fairness import hash_seed
 from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
@@ -29,12 +30,17 @@ class TypedBet(NamedTuple):
     seed: str = ""
 
 
+def read_seed(typed: str) -> str:
+    """Return the hash that is kept of a seed, or nothing if it is blank."""
+    if len(typed) > MAX_SEED_LENGTH:
+        raise Refusal(msg("A seed can be at most {most} characters long.", most=MAX_SEED_LENGTH))
+    return hash_seed(typed.strip())
+
+
 def read_stakes(
     typed: TypedBet, balance: int, rules: Rules, settings: Settings
 ) -> tuple[int, int, int]:
     """Return the main bet, Perfect Pairs and 21+3."""
-    if len(typed.seed) > MAX_SEED_LENGTH:
-        raise Refusal(msg("A seed can be at most {most} characters long.", most=MAX_SEED_LENGTH))
     ceiling = rules.max_bet * CHIP
 
     def read(field: Message, text: str, funds: int, least: int, its_limits: Message) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from bot.casino.parsing.amounts import MAX_LENGTH
-from bot.casino.parsing.stakes import MAIN_BET, MAX_SEED_LENGTH, TypedBet
+from bot.casino.parsing.stakes import MAIN_BET, TypedBet
 from bot.casino.request import Request
 from bot.casino.seating import Offer
 from bot.engine.chips import CHIP, chips
@@ -44,10 +44,10 @@ def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) ->
     stakes = (last.main, last.pairs, last.trio) if last else (rules.min_bet * CHIP, 0, 0)
     filled = draft or TypedBet(*[str(stake // CHIP) if stake else "" for stake in stakes])
 
-    def field(name: str, label: Text, description: Text, longest: int = MAX_LENGTH) -> forms.Field:
+    def field(name: str, label: Text, description: Text) -> forms.Field:
         default = getattr(filled, name) or None
         return forms.Field(
-            name, say(label), say(description), default, None, name == "main", longest
+            name, say(label), say(description), default, None, name == "main", MAX_LENGTH
         )
 
     fields = [field("main", MAIN_BET, how_much(rules))]
@@ -55,9 +55,6 @@ def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) ->
         pair = msg("Side bet. Pays 6:1 to 25:1 if your first two cards are a pair.")
         poker = msg("Side bet. Pays 5:1 to 100:1 if yours and the dealer's make a poker hand.")
         fields += [field("pairs", PERFECT_PAIRS, pair), field("trio", TWENTY_ONE_PLUS_THREE, poker)]
-    fields.append(
-        field("seed", msg("Seed"), msg("Any words, mixed into the shuffle."), MAX_SEED_LENGTH)
-    )
     title = msg("Bet · balance {balance}", balance=chips(offer.balance))
     if offer.is_waiting:
         title = msg("Change bet · balance {balance}", balance=chips(offer.balance))

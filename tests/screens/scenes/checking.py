@@ -1,12 +1,11 @@
-"""Checking what happened: a round's proof, and a member's ledger."""
+"""Checking what happened: a member's ledger."""
 
 from tests.cogs.erasing import erase
 from tests.cogs.rounds import finish
 
 
-async def proof_and_ledger(club):
-    await finish(club, club.bob, cards=None)  # stacked cards would not check out
-    yield await club.ask(club.bob, "verify")
+async def a_members_ledger(club):
+    await finish(club, club.bob, cards=None)
     await club.ask(club.cy, "give", member=club.bob, amount="50")
     await erase(club, club.cy)
     ledger = await club.manage("ledger", member=club.bob)

@@ -7,7 +7,8 @@ from bot.casino.reports import PastRound
 from bot.engine.events import Settled
 from bot.engine.transcript import round_lines
 from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.reports.proof import proof, story_embed
+from bot.ui.reports.story import story_embed
+from bot.ui.reports.verdict import transcript_file, verdict
 from bot.ui.text import length
 from bot.words import ENGLISH
 from tests.engine.game import CHANNEL, Game
@@ -21,12 +22,10 @@ def real_round():
     return PastRound(CHANNEL, 1, 1, round_lines(game.log, 1), {1: "Ann"}, 1)
 
 
-def test_a_proof_holds_the_secret_and_the_transcript_no_name():
+def test_the_transcript_holds_the_seal_that_is_shown_and_no_name():
     past = real_round()
-    embed, file = proof(past, ENGLISH)
-    data = file.fp.read()
-    assert embed.title.startswith("✅")
-    assert f"`{json.loads(data)['events'][-1]['secret']}`" in [f.value for f in embed.fields]
+    embed, data = verdict(past, None, CardEmojis(), ENGLISH), transcript_file(past).fp.read()
+    assert embed.fields[0].value == f"`{json.loads(data)['events'][1]['commitment']}`"
     assert b"Ann" not in data
 
 
@@ -38,7 +37,7 @@ def test_a_wrong_payout_fails_and_is_named():
         else line
         for line in past.lines
     ]
-    embed, _ = proof(past._replace(lines=lines), ENGLISH)
+    embed = verdict(past._replace(lines=lines), None, CardEmojis(), ENGLISH)
     assert embed.title.startswith("❌")
     assert "returned" in embed.description
 

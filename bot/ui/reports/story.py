@@ -1,7 +1,5 @@
-"""A finished round, told move by move or checked against its commitment."""
+"""A finished round, told move by move."""
 
-import io
-import json
 from collections.abc import Callable, Container, Iterator, Mapping
 
 import discord
@@ -14,12 +12,11 @@ from bot.engine.names import line_name, outcome_name, side_bet_name
 from bot.engine.narration import narrate
 from bot.engine.payout import SideBet, hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Round
-from bot.engine.transcript import replay_round, transcript
-from bot.engine.verify import Checked, Mismatch, verify_round
+from bot.engine.transcript import replay_round
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, named
 from bot.ui.theme import FELT
-from bot.words import Language, Message, Text, joined, msg, plural
+from bot.words import Language, Message, Text, joined, msg
 
 _ROOM = 4096
 
@@ -41,42 +38,6 @@ def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Em
         )
     title = msg("Table {table}, round {number}", table=past.table, number=past.number)
     return discord.Embed(title=say(title), description=story, colour=FELT)
-
-
-def proof(past: PastRound, say: Language) -> tuple[discord.Embed, discord.File]:
-    """Check a round, and return the verdict with the transcript."""
-    try:
-        checked = verify_round(past.channel, past.table, past.lines)
-    except Mismatch as mismatch:
-        title = msg(
-            "❌ Table {table}, round {number} does not check out",
-            table=past.table,
-            number=past.number,
-        )
-        # The place is for the host, so it is in English, just as `cutcard verify` words it.
-        text = msg(
-            "The record contradicts itself at {place}. Show this to the bot's host.",
-            place=str(mismatch),
-        )
-        embed = discord.Embed(title=say(title), description=say(text))
-    else:
-        title = msg(
-            "✅ Table {table}, round {number} checks out", table=past.table, number=past.number
-        )
-        embed = discord.Embed(title=say(title), description=say(_why(checked)), colour=FELT)
-        for name, value in (
-            (msg("Commitment"), checked.seal.commitment),
-            (msg("Secret"), checked.seal.secret.hex()),
-        ):
-            embed.add_field(name=say(name), value=f"`{value}`", inline=False)
-    footer = msg(
-        "To check without trusting this bot, copy the commitment before you bet, "
-        "then run cutcard verify on the transcript."
-    )
-    embed.set_footer(text=say(footer))
-    document = json.dumps(transcript(past.channel, past.table, past.lines), indent=1)
-    filename = f"cutcard-table{past.table}-round{past.number}.json"
-    return embed, discord.File(io.BytesIO(document.encode()), filename)
 
 
 def _story(
@@ -128,27 +89,3 @@ def _side_bet(name: Text, side: SideBet) -> Message:
         return msg("{name}'s {side_bet}: lost, {net}.", name=name, side_bet=bet, net=net)
     line = line_name(side.line)
     return msg("{name}'s {side_bet}: {line}, {net}.", name=name, side_bet=bet, line=line, net=net)
-
-
-def _why(checked: Checked) -> Message:
-    if checked.announced:
-        sealed = msg(
-            "Before the bets, anyone could read a commitment: a fingerprint of a secret number. "
-            "The secret is now revealed, and it matches."
-        )
-    else:
-        sealed = msg(
-            "The revealed secret matches the round's commitment. **That commitment was not shown "
-            "before the bets**, as on a new table's first round, so it can't prove that the secret "
-            "was chosen first. A bet made between rounds has that proof."
-        )
-    cards = plural(
-        "The {count} card follows from that secret and from the bets' ids and seeds, "
-        "so it was not changed once the bets were in.",
-        "All {count} cards follow from that secret and from the bets' ids and seeds, "
-        "so none was changed once the bets were in.",
-        len(checked.round.drawn),
-    )
-    points = sealed, cards, msg("Every move was legal, and every payout is right.")
-    limit = msg("It does not prove that nobody looked: whoever hosts the bot can see the cards.")
-    return joined([joined([joined(["-", point]) for point in points], "\n"), limit], "\n\n")
