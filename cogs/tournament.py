@@ -66,7 +66,7 @@ class Tournament(BaseCog):
         is_on = current and current.tournament.starts_at <= now
         if not is_on and (past := await self.casino.entrants.past(guild)):
             embeds.append(screens.past_embed(past, say))
-            buttons = buttons or [screens.standings_button(past[0].tournament, say)]
+            buttons.append(screens.last_standings_button(past[0].tournament, say))
         await ctx.private(text, embeds=embeds, view=view(buttons))
 
     async def _play(self, ctx: Context, _: int) -> None:

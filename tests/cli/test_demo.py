@@ -176,7 +176,8 @@ def browser():
 def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser, tmp_path):
     with Demo(tmp_path, "demo", "--no-browser") as demo:
         ann = Tab(browser, demo.url)
-        expect(ann.messages).to_contain_text("/blackjack play")
+        expect(ann.messages.last).to_contain_text("/blackjack play")
+        expect(ann.buttons("Play")).to_have_count(1)
         players = ann.page.locator("#viewer-picker option").all_inner_texts()
         assert players == ["Ann", "Bob", "Cleo"]
 

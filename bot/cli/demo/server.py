@@ -19,6 +19,7 @@ _WELCOME = """\
 ## Welcome to Cutcard
 **To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
 **With friends:** change player under **Viewing as** at the top, then press **Join** on the table.
+**A tournament** is on: press **Play** above.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
 
@@ -62,6 +63,9 @@ async def _furnish(
         guild.add_member(env.create_user("Bob")),
         guild.add_member(env.create_user("Cleo")),
     ]
+    await env.settle()
+    terms = {"duration": "2 hours", "hands": 5, "first_prize": "500"}
+    await players[0].slash(channel, "blackjack-admin tournament", **terms)
     await bot.get_partial_messageable(channel.id).send(_WELCOME)
     await env.settle()
     return channel, players

@@ -40,10 +40,9 @@ async def enter(
             msg("You entered this tournament before you erased your data. Entry is once a person.")
         )
     person.entered = tournament.id
+    await tx.insert("players (guild, season, has_wallet, owner)", [(person.guild, 0, 0, person.id)])
     stack = await tx.value(
-        "INSERT INTO players (guild, season, has_wallet, owner) VALUES (?, 0, 0, ?) RETURNING id",
-        person.guild,
-        person.id,
+        "SELECT id FROM players WHERE owner = ? ORDER BY id DESC LIMIT 1", person.id
     )
     await wallets.load([stack])
     wallets.mint(wallets.accounts[stack], Reason.STACK, tournament.stack)

@@ -54,6 +54,10 @@ def standings_button(tournament: Tournament, say: Language, row: int = 0) -> But
     return button(say(msg_in("button", "Standings")), STANDINGS, tournament.id, row=row)
 
 
+def last_standings_button(ended: Tournament, say: Language) -> Button:
+    return button(say(msg_in("button", "Last standings")), STANDINGS, ended.id)
+
+
 def podium_embed(standings: Standings, unit: str, say: Language) -> discord.Embed:
     tournament, entrants, following = standings
     placed = [entrant for entrant in entrants if entrant.place <= _PODIUM and entrant.played]
@@ -128,10 +132,13 @@ def _row(tournament: Tournament, entrant: Entrant) -> Message:
 
 
 def _progress(tournament: Tournament, entrant: Entrant) -> Message:
-    state = None
-    if entrant.played < tournament.hands:
-        is_out = entrant.chips < tournament.rules.min_bet * CHIP
-        state = msg_in("tournament", "out") if is_out else hands_left(tournament, entrant.played)
+    state, left = None, tournament.hands - entrant.played
+    if left and entrant.chips < tournament.rules.min_bet * CHIP:
+        state = msg_in("tournament", "out")
+    elif left and tournament.state is State.ENDED:
+        state = plural("{count} hand unplayed", "{count} hands unplayed", left)
+    elif left:
+        state = hands_left(tournament, entrant.played)
     return joined([chips(entrant.chips), state], DOT)
 
 
