@@ -71,7 +71,7 @@ def button(
     component = {
         "type": _BUTTON,
         "style": style.value,
-        "label": label,
+        "label": label[:80],
         "custom_id": custom_id(action, *numbers),
         "disabled": not enabled,
     }

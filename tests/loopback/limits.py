@@ -146,6 +146,7 @@ def _command_size(entry, allowed):
     if not re.fullmatch(r"[-\w']{1,32}", name) or name != name.lower():
         raise invalid(f"{name!r} is not a valid name")
     size(f"description of {name}", entry.get("description"), 100, 1)
+    size(f"a translated description of {name}", _longest(entry, "description"), 100)
     size(f"options of {name}", options, 25)
     size(f"choices of {name}", choices, 25)
     _check_unique(options)
@@ -157,11 +158,16 @@ def _command_size(entry, allowed):
         raise invalid(f"options of {name} are nested wrongly")
     if any(abs(entry.get(bound) or 0) >= 2**53 for bound in ("min_value", "max_value")):
         raise invalid(f"a bound of {name} is beyond 2^53 - 1")
-    total = len(name) + len(entry["description"])
+    total = len(_longest(entry, "name")) + len(_longest(entry, "description"))
     for choice in choices:
-        size("choice name", choice["name"], 100, 1)
+        size("choice name", _longest(choice, "name"), 100, 1)
         size("choice value", str(choice["value"]), 100)
-        total += len(choice["name"]) + len(str(choice["value"]))
+        total += len(_longest(choice, "name")) + len(str(choice["value"]))
     for option in options:
         total += _command_size(option, (SUBCOMMAND,) if option["type"] == GROUP else ())
     return total
+
+
+def _longest(entry, key):
+    """Discord counts the longest of a text and its translations."""
+    return max([entry[key], *(entry.get(f"{key}_localizations") or {}).values()], key=len)

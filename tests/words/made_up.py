@@ -45,9 +45,15 @@ def made_up(template, locale):
     return written("en", {key: [spell(text) for text in key[1:] if text] for key in keys})
 
 
+def in_english(text):
+    return text.translate(_BACK)
+
+
 class Reader:
-    def __init__(self, monkeypatch):
+    def __init__(self, monkeypatch, on_sent):
+        """`on_sent` is given each message and form, spelt back."""
         self.misplaced = []
+        self._on_sent = on_sent
         self._texts = []
         self._typed = {"chips"}  # as a form offers the default name, to be typed over
         self._typed |= {known.name for known in LANGUAGES.values()}
@@ -84,7 +90,9 @@ class Reader:
         if not json or path.startswith("/applications/"):
             return self._dispatch(backend, method, path, json=json, **rest)
         texts = []
-        answer = self._dispatch(backend, method, path, json=_spelt_back(json, texts), **rest)
+        json = _spelt_back(json, texts)
+        self._on_sent(json.get("data", json))
+        answer = self._dispatch(backend, method, path, json=json, **rest)
         self._texts += texts
         message = (answer or {}).get("resource", {}).get("message", answer) or {}
         is_shared = "channel_id" in message and not (

@@ -1,12 +1,18 @@
-"""Every scene of tests/screens shows no bare English, and shows each reader the right language."""
+"""Every scene of tests/screens shows no bare English, and shows each reader the right language.
+
+The same run tells whether each real translation of it fits Discord's limits and a phone.
+"""
 
 import pytest
 
-from bot.words import msg
+from bot.words import Language, msg
 from bot.words.catalogue import read
 from cogs.context import Context
 from tests.screens.stage import open_stage, scenes, screens
-from tests.words.made_up import MEMBERS, SERVER, Reader, made_up
+from tests.words.fitting import misfits
+from tests.words.made_up import MEMBERS, SERVER, Reader, in_english, made_up
+from tests.words.po_files import TRANSLATED, written
+from tests.words.retelling import Retelling
 from tests.words.template import marked
 
 SCENES = scenes()
@@ -25,7 +31,14 @@ def problems(catalogues, install, monkeypatch):
     """Return a function that runs a scene in the made-up languages, and lists what was wrong."""
     for locale, catalogue in catalogues.items():
         install(locale, catalogue)
-    reader = Reader(monkeypatch)
+    retelling, unfit = Retelling(monkeypatch, in_english), set()
+
+    def measure(body):
+        for code in TRANSLATED:
+            found = misfits(body, retelling.retold(body, Language(code)))
+            unfit.update(f"In {code}, {misfit}" for misfit in found)
+
+    reader = Reader(monkeypatch, measure)
 
     async def run(scene):
         async with open_stage() as club:
@@ -34,7 +47,8 @@ def problems(catalogues, install, monkeypatch):
             backend = club.env.backend
             members = [m for guild in backend.guilds.values() for m in guild.members.values()]
             names = [user.name for user in backend.users.values()] + [m.nick or "" for m in members]
-        return [f"Bare English: {text}" for text in reader.bare(names)] + reader.misplaced
+        bare = [f"Bare English: {text}" for text in reader.bare(names)]
+        return bare + reader.misplaced + sorted(unfit)
 
     return run
 
@@ -59,3 +73,20 @@ async def test_a_bare_value_and_the_wrong_language_are_both_noticed(problems, mo
         "Bare English: 'the bold' in 'Bob the bold leaves.'",
         "'Bob the bold leaves.' is private, but in the server's language",
     ]
+
+
+async def test_a_translation_that_does_not_fit_is_noticed(problems, install, tmp_path):
+    async def scene(club):
+        table = await club.play(club.bob, cards="10♠ 9♥ 8♣ 7♦")
+        await club.press(club.bob, table, "Stand")
+        yield await club.press(club.bob, table, "Bet")
+
+    entries = {
+        ("move", "Hit", ""): ("Noch eine Karte bitte",),
+        ("a field of the bet form", "Bet", ""): ("x" * 46,),
+    }
+    (path := tmp_path / "de.po").write_text(written("de", entries), encoding="utf-8")
+    install("de", read(path))
+    too_long, too_wide = [found for found in await problems(scene) if found.startswith("In de")]
+    assert "has 46 characters, and Discord takes 45" in too_long
+    assert "['Noch eine Karte bitte', 'Stand', 'Double', 'Split'] take more lines" in too_wide

@@ -1,0 +1,111 @@
+"""The translations that ship. `scripts/words check` says the same, and docs/languages.md more."""
+
+import asyncio
+
+import pytest
+
+from bot.words import LANGUAGES, Message
+from bot.words.catalogue import LOCALES, catalogue, read
+from cogs.translator import CONTEXT
+from tests.loopback.limits import check_commands
+from tests.process.in_process import venue_in_process
+from tests.words import __main__ as tool
+from tests.words import po_files
+from tests.words.checks import counts_by_form, flaws
+from tests.words.po_files import TRANSLATED, is_variant, key_of, load, written
+from tests.words.template import commands, template
+
+
+@pytest.fixture(scope="module")
+def registered():
+    return asyncio.run(commands())
+
+
+@pytest.fixture(scope="module")
+def messages(registered):
+    return {key_of(message): message for message in template(registered) if message.id}
+
+
+@pytest.mark.skip(reason="The catalogues are still being written")
+def test_no_message_is_missing_or_stale(messages):
+    for code in TRANSLATED:
+        done = load(code).keys()
+        assert sorted(done - messages) == [], f"Stale: run scripts/words merge {code}"
+        if not is_variant(code):
+            assert sorted(messages - done) == [], f"Missing: run scripts/words todo {code}"
+
+
+@pytest.mark.parametrize("path", sorted(LOCALES.glob("*.po")), ids=lambda path: path.stem)
+def test_each_translation_is_sound_and_the_bot_reads_it_as_babel_does(path):
+    code = path.stem
+    assert code in LANGUAGES
+    done, ours = load(code), catalogue(code)
+    assert [f"{key[1]!r}: {flaw}" for key in done for flaw in flaws(code, key, done[key])] == []
+    for (context, one, many), forms in done.items():
+        for form, counts in zip(forms, counts_by_form(code) if many else [[1]], strict=True):
+            for count in counts[:3]:
+                assert ours.find(Message(one, {}, many or None, count, context)) == form
+
+
+def test_the_commands_keep_to_discords_limits_with_every_translation(registered):
+    assert registered[0]["description_localizations"]["de"] == "Blackjack spielen"
+    check_commands(registered)
+
+
+@pytest.mark.parametrize(
+    ("key", "forms", "flaw"),
+    [
+        (("", "Won {n}", ""), ["Выигрыш {m}"], "placeholders"),
+        (("", "Won {n}", ""), ["Выигрыш {n} {"], "placeholders"),
+        (("", "a card", "{count} cards"), ["{count} карта", "{count} карт"], "needs 3"),
+        (("", "a card", "{count} cards"), ["карта", "{count} карты", "{count} карт"], "placeh"),
+        (("", "Use `/blackjack play`", ""), ["`/блэкджек play`"], "backticks"),
+        (("", "**Won**", ""), ["**Выигрыш*"], "markdown"),
+        (("", "[here]({link})", ""), ["[здесь] ({link})"], "links"),
+        (("", "## Count", ""), ["Счёт"], "starts a line"),
+        ((CONTEXT, "Play", ""), ["я" * 101], "101 characters"),
+        (("", "Try 100, 2.5k, half or all.", ""), ["100, 2,5k, треть или всё."], "'треть'"),
+        (("millions", "{number}m", ""), ["{number} лям"], "typed back"),
+    ],
+)
+def test_a_flaw_is_noticed(key, forms, flaw):
+    (found,) = flaws("ru", key, forms)
+    assert flaw in found
+
+
+def test_a_language_is_listed_answered_and_checked(messages, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(po_files, "LOCALES", tmp_path)
+    monkeypatch.setattr(tool, "NUMBERS", tmp_path / "work" / "numbers.json")
+    hit, decks, old = ("move", "Hit", ""), ("", "{count} deck", "{count} decks"), ("", "Old", "")
+    some = {key: messages[key] for key in (hit, decks)}
+    po_files.save("fr", {old: ["Vieux"]})
+    assert [problem[:11] for problem in tool.check("fr", some)] == ["fr: 2 missi", "fr: 1 stale"]
+    tool.todo("fr", some)
+    assert "\n0 Hit  ## move\n" in capsys.readouterr().out
+    refused = tool.merge("fr", some, "0 Carte {x}\r\n1 {count} jeu || {count} jeux\n7 Quoi")
+    assert [line[:5] for line in refused] == ["0 'Hi", "Not a"]
+    assert load("fr") == {decks: ("{count} jeu", "{count} jeux", "{count} jeux")}
+    assert tool.merge("fr", some, "0 Carte") == tool.check("fr", some) == []
+
+
+async def test_a_change_of_translations_alone_is_registered(install, tmp_path, caplog):
+    def translate(text):
+        (tmp_path / "es.po").write_text(written("es", {(CONTEXT, "Play blackjack", ""): [text]}))
+        install("es", read(tmp_path / "es.po"))
+
+    async def after_restart():
+        await venue.restart()
+        await venue.until(lambda: venue.bot.command_ids)
+        (play,) = [command for command in venue.discord.commands if command["name"] == "blackjack"]
+        assert not play.get("name_localizations")
+        return [play["description_localizations"][locale] for locale in ("es-ES", "es-419")]
+
+    caplog.set_level("INFO", "cogs.sync")
+    translate("Jugar")
+    async with venue_in_process(tmp_path) as venue:
+        await venue.until(lambda: venue.bot.command_ids)
+        assert await after_restart() == ["Jugar", "Jugar"]
+        assert caplog.messages.count("Slash commands updated") == 1
+        translate("x" * 101)
+        assert await after_restart() == ["x" * 100] * 2
+        assert caplog.messages.count("Slash commands updated") == 2
