@@ -5,6 +5,7 @@ import discord
 from bot.engine.refusal import Refusal
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
+from bot.ui.places import is_personal
 from bot.words import Message, listed, msg, msg_in
 
 PERMISSIONS = discord.Permissions(
@@ -21,12 +22,23 @@ def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
+def install_link(client: discord.Client) -> str | None:
+    """Return the link that adds the app to a user's account, if the portal allows that."""
+    if not (client.application and client.application.user_integration_config):
+        return None
+    return (
+        f"https://discord.com/oauth2/authorize?client_id={client.application_id}"
+        "&integration_type=1&scope=applications.commands"
+    )
+
+
 async def check_access(interaction: discord.Interaction) -> None:
     """Take no bet where the dealer could not update the table by itself."""
     client, channel, have = interaction.client, interaction.channel, interaction.app_permissions
-    if interaction.guild_id is None:
-        return
-    if not have.view_channel and client.get_guild(interaction.guild_id) is None:
+    if is_personal(interaction):  # where a table needs no permission
+        if not interaction.guild_id or interaction.message or interaction.is_user_integration():
+            return
+        # Nobody chose personal play: a manager meant to add the bot, and must hear of the slip.
         raise Refusal(
             msg(
                 "I was added to this server without my bot user, so I can't run a table. "

@@ -19,10 +19,21 @@ Amount = app_commands.Range[str, 1, MAX_LENGTH]
 
 
 class BaseCog(commands.Cog):
+    # Unless a cog says otherwise, its commands and buttons work only in a server that has the bot.
+    works_anywhere = False
+
     def __init__(self, casino: Casino, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
         self.casino = casino
-        dispatcher.routes |= self.routes()
+        for action, route in self.routes().items():
+            dispatcher.routes[action] = route._replace(handler=partial(self.run, route.handler))
+
+    async def run(
+        self, handler: Callable[..., Awaitable[None]], ctx: Context, /, *args: Any, **options: Any
+    ) -> None:
+        if not self.works_anywhere:
+            ctx.need_server()
+        await handler(ctx, *args, **options)
 
     def routes(self) -> dict[str, Route]:
         """Return what each of this cog's buttons and forms does, by the action in its id."""
@@ -53,7 +64,7 @@ def served(
             self: S, interaction: discord.Interaction, /, *args: P.args, **options: P.kwargs
         ) -> None:
             await self.dispatcher.serve(
-                interaction, points, partial(command, self), *args, **options
+                interaction, points, partial(self.run, partial(command, self)), *args, **options
             )
 
         return wrapper

@@ -12,8 +12,7 @@ from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal, Stale
 from bot.store.commits import Broke
 from bot.ui.buttons import button, view
-from bot.ui.delivery.posts import link_to
-from bot.ui.delivery.table_messages import TableMessages
+from bot.ui.delivery.messages import Messages
 from bot.ui.table import notes
 from bot.ui.table.bet_form import Drafts, bet_form, read_form
 from bot.ui.table.buttons import BET
@@ -29,7 +28,7 @@ from cogs.table_base import TableCog
 
 class Betting(TableCog):
     def __init__(
-        self, casino: Casino, dispatcher: Dispatcher, messages: TableMessages, taps: DoubleTaps
+        self, casino: Casino, dispatcher: Dispatcher, messages: Messages, taps: DoubleTaps
     ) -> None:
         super().__init__(casino, dispatcher, messages, taps)
         self._drafts = Drafts(casino.clock.elapsed)
@@ -69,7 +68,7 @@ class Betting(TableCog):
 
     async def _show_play(self, ctx: Context, live: LiveTable) -> None:
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
-        await self.messages.bring_down(ctx, live)
+        await self.messages.of(live).bring_down(ctx, live)
         await self.update_notes(ctx)
         if note:
             await self.dispatcher.notes.send(ctx, note)
@@ -118,8 +117,8 @@ class Betting(TableCog):
             raise Refusal(msg("That is someone else's stake. Press **Join** to sit here."))
         rules = await self.casino.servers.rules_for_betting(ctx.request)
         stake = min(max(int(main // CHIP * factor), rules.min_bet), rules.max_bet) * CHIP
-        self.messages.set_stake(live, stake)
-        await self.messages.answer(ctx, live)
+        self.messages.drawing.set_stake(live, stake)
+        await self.messages.of(live).answer(ctx, live)
 
     async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
         if await self.ignores_second_tap(ctx):
@@ -146,14 +145,17 @@ class Betting(TableCog):
             return
         self._drafts.drop(ctx.request)
         pressed = ctx.interaction.message
-        if pressed and pressed.flags.ephemeral:  # the form was opened from that button
+        # A form opened from that button comes with a private note. A table can be private too.
+        if pressed and pressed.flags.ephemeral and not pressed.embeds:
             self.casino.tables.redraw(live)
-            placed = msg("Your bet is on [table {table}]({link}).", table=table, link=link_to(live))
+            placed = msg("Your bet is on table {table}.", table=table)
+            if link := self.messages.of(live).link(live):
+                placed = msg("Your bet is on [table {table}]({link}).", table=table, link=link)
             await ctx.update(content=ctx.say(placed), view=None)
         else:
             await self._show_bet(ctx, live)
         await self.update_notes(ctx)
 
     async def _show_bet(self, ctx: Context, live: LiveTable) -> None:
-        await self.messages.look_for_chat(ctx, live)
-        await self.messages.answer(ctx, live)
+        await self.messages.of(live).look_for_chat(ctx, live)
+        await self.messages.of(live).answer(ctx, live)

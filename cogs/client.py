@@ -22,10 +22,11 @@ from bot.engine.fairness import Chance
 from bot.store.database import Database
 from bot.store.faults import Fault
 from bot.ui.channels import is_deleted, parent_of
-from bot.ui.delivery.table_messages import TableMessages
+from bot.ui.delivery.messages import Messages
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.tournament.announcer import Announcer
 from bot.ui.tournament.private_tables import PrivateTables
+from cogs.access import install_link
 from cogs.admin_import import AdminImport
 from cogs.admin_members import AdminMembers
 from cogs.admin_settings import AdminSettings
@@ -46,7 +47,7 @@ from cogs.play import Play
 from cogs.puzzle import Puzzle
 from cogs.rounds import Rounds
 from cogs.stats import Stats
-from cogs.sync import sync_if_changed
+from cogs.sync import offer_outside_servers, sync_if_changed
 from cogs.tournament import Tournament
 from cogs.train import Train
 from cogs.wallet import Wallet
@@ -99,7 +100,7 @@ class Cutcard(commands.AutoShardedBot):
             time.on_corrected = self.casino.start_over  # deadlines were set by the wrong time
         self._last_restore = LastRestore(database)
         watch_membership(self, database, self.casino, shards)
-        self._messages = TableMessages(self, self.casino, self.cards, self._last_restore)
+        self._messages = Messages(self, self.casino, self.cards, self._last_restore)
         self._private_tables = PrivateTables(self.casino, self.cards)
         self.casino.director.announcer = Announcer(self, self.casino.servers, clock)
         self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
@@ -114,6 +115,7 @@ class Cutcard(commands.AutoShardedBot):
 
     async def add_commands(self) -> None:
         players = app_commands.Group(name="blackjack", description="Play blackjack")
+        offer_outside_servers(players, user_installs=install_link(self) is not None)
         managers = app_commands.Group(
             name="blackjack-admin",
             description="Run this server's casino",
@@ -182,9 +184,9 @@ class Cutcard(commands.AutoShardedBot):
         await super().close()
 
     async def _show(self, live: LiveTable) -> bool:
-        return await (self._private_tables if live.address.in_tournament else self._messages).show(
-            live
-        )
+        if live.address.in_tournament:
+            return await self._private_tables.show(live)
+        return await self._messages.of(live).show(live)
 
     async def _add_group(self, group: app_commands.Group, *cogs: BaseCog) -> None:
         """Gather several cogs' commands under one name."""

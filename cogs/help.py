@@ -12,6 +12,8 @@ from cogs.dispatcher import Route
 
 
 class Help(BaseCog):
+    works_anywhere = True
+
     def routes(self) -> dict[str, Route]:
         return {"help": Route(self._turn, 0, points=1)}
 
@@ -28,7 +30,9 @@ class Help(BaseCog):
     async def _page(self, ctx: Context, page: str) -> tuple[discord.Embed, discord.ui.View]:
         request = ctx.request
         server = await self.casino.servers.get(request.guild)
-        here = Here(server.rules(request.channel, request.parent), server.settings)
+        here = Here(
+            server.rules(request.channel, request.parent), server.settings, request.is_personal
+        )
         try:
             await self.casino.servers.rules_for_betting(request)
         except Refusal as refusal:

@@ -13,6 +13,8 @@ from cogs.dispatcher import Route
 
 
 class History(BaseCog):
+    works_anywhere = True
+
     def routes(self) -> dict[str, Route]:
         return {"history": Route(self._turn_history, 2, points=1)}
 
@@ -30,7 +32,8 @@ class History(BaseCog):
         ]
         more = (page + 1) * PAGE < total
         buttons += pager("history", user, page=page, more=more, say=ctx.say, row=2)
-        return {"embed": history_embed(rounds, total, page, ctx.say), "view": view(buttons)}
+        embed = history_embed(rounds, total, page, ctx.say, ctx.is_personal)
+        return {"embed": embed, "view": view(buttons)}
 
     async def _turn_history(self, ctx: Context, user: int, page: int) -> None:
         ctx.check_owner(user)

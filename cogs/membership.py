@@ -19,6 +19,7 @@ def watch_membership(
     """Read the gateway's own events, in their order.
 
     discord.py's cache will not do: it keeps a server that removed the bot between two sessions.
+    That is mended here too, since the cache decides which wallet a command uses.
     """
     departures = Departures(database, casino.servers, casino.clock, shards, partial(_is_in, bot))
     parsers = bot._connection.parsers
@@ -26,6 +27,10 @@ def watch_membership(
     def ready(data: Any) -> None:
         guilds = [int(guild["id"]) for guild in data["guilds"]]
         departures.listed(bot.application_id or 0, data["shard"][0], guilds)
+        listed = set(guilds)
+        for known in bot.guilds:
+            if shards.of(known.id) == data["shard"][0] and known.id not in listed:
+                bot._connection._remove_guild(known)
 
     def created(data: Any) -> None:
         departures.joined(int(data["id"]))

@@ -32,7 +32,8 @@ class Play(TableCog):
     @served(COSTLY)
     async def table(self, ctx: Context) -> None:
         await check_access(ctx.interaction)
-        await self.messages.bring_down(ctx, await self.casino.seating.table(ctx.request))
+        live = await self.casino.seating.table(ctx.request)
+        await self.messages.of(live).bring_down(ctx, live)
         await self.update_notes(ctx)
 
     @app_commands.command(
@@ -56,13 +57,13 @@ class Play(TableCog):
         except Stale:
             await self.redraw(ctx, table)
         else:
-            await self.messages.answer(ctx, live)
+            await self.messages.of(live).answer(ctx, live)
 
     async def _leave(self, ctx: Context, table: int, round_: int, _: int) -> None:
         live = await self.live_table(ctx, table)
         if not await self._cards_came_first(ctx, live, round_):
             note = await self._get_up(ctx.request, live)
-            await self.messages.answer(ctx, live)
+            await self.messages.of(live).answer(ctx, live)
             await self.dispatcher.notes.send(ctx, note, is_passing=True)
 
     async def _take_back(self, ctx: Context, table: int, round_: int, _: int) -> None:
@@ -73,7 +74,7 @@ class Play(TableCog):
         if not (bet := live.state.bet_of(live.player_of(ctx.request.user))):
             raise Refusal(msg("This **Leave** takes back a bet on the next round. You have none."))
         await self.casino.seating.leave(ctx.request, table, keep_hand=True)
-        await self.messages.answer(ctx, live)
+        await self.messages.of(live).answer(ctx, live)
         if live.state.seal.round == round_:  # or the deal got to the table first
             await self.dispatcher.notes.send(ctx, notes.refunded(bet.total), is_passing=True)
 
@@ -101,8 +102,8 @@ class Play(TableCog):
 
         async def deliver(advice: Advice) -> bool:
             if lone_box(live.state):
-                self.messages.set_hint(live, hint_line(advice))
-                return await self.messages.answer(ctx, live)
+                self.messages.drawing.set_hint(live, hint_line(advice))
+                return await self.messages.of(live).answer(ctx, live)
             embed = hint_embed(advice, await self.unit(ctx), self.messages.emojis, ctx.say)
             return await self.dispatcher.notes.send(ctx, is_passing=True, embed=embed)
 

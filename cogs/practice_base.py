@@ -9,6 +9,8 @@ from cogs.double_taps import DoubleTaps
 
 
 class PracticeCog(BaseCog):
+    works_anywhere = True
+
     def __init__(self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis) -> None:
         super().__init__(casino, dispatcher)
         self.cards = cards

@@ -1,5 +1,7 @@
 """`/blackjack puzzle`: five decisions a day in private, and a result to share."""
 
+from contextlib import suppress
+
 from discord import app_commands
 
 from bot.casino.daily_puzzle import Attempt
@@ -58,9 +60,9 @@ class Puzzle(PracticeCog):
         await self.casino.servers.rules_for_betting(ctx.request)  # it refuses in other channels
         marks, streak = await self.casino.puzzle.share(ctx.request, day)
         post = shared_result(ctx.request.name, day, marks, streak, ctx.say_publicly)
-        try:
+        with suppress(*TROUBLE):
             await ctx.public(**post)
-        except TROUBLE:
+        if not ctx.latest or ctx.latest.is_private:
             await self.casino.puzzle.unshare(ctx.request, day)
             note = msg("Discord would not post your result. You can copy it from here:")
             await ctx.private(joined([note, post["content"]], "\n"))

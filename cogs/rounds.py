@@ -21,6 +21,8 @@ from cogs.dispatcher import Dispatcher, Route
 
 
 class Rounds(BaseCog):
+    works_anywhere = True
+
     def __init__(
         self, casino: Casino, dispatcher: Dispatcher, cards: CardEmojis, last_restore: LastRestore
     ) -> None:

@@ -22,6 +22,8 @@ from cogs.context import Context
 
 
 class Stats(BaseCog):
+    works_anywhere = True
+
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
     async def rules(self, ctx: Context) -> None:
@@ -54,6 +56,8 @@ class Stats(BaseCog):
     @served(COSTLY)
     async def stats(self, ctx: Context, member: discord.User | None = None) -> None:
         whose = member or ctx.interaction.user
+        if whose.id != ctx.request.user:  # a personal record is its owner's alone
+            ctx.need_server()
         stats = await self.casino.reports.stats(ctx.request.guild, whose.id)
         if not stats:
             raise Refusal(

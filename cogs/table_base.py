@@ -10,7 +10,7 @@ from bot.casino.resets import WasReset
 from bot.casino.rule_changes import RulesUnseen
 from bot.engine.refusal import Refusal
 from bot.store.interactions import Redelivered
-from bot.ui.delivery.table_messages import TableMessages
+from bot.ui.delivery.messages import Messages
 from bot.ui.table import notes
 from bot.words import Message, joined, msg
 from cogs.base import BaseCog
@@ -27,8 +27,10 @@ _BEFORE_RESTORE = msg(
 
 
 class TableCog(BaseCog):
+    works_anywhere = True
+
     def __init__(
-        self, casino: Casino, dispatcher: Dispatcher, messages: TableMessages, taps: DoubleTaps
+        self, casino: Casino, dispatcher: Dispatcher, messages: Messages, taps: DoubleTaps
     ) -> None:
         super().__init__(casino, dispatcher)
         self.messages = messages
@@ -58,7 +60,7 @@ class TableCog(BaseCog):
         if not live.state.version:
             raise Refusal(msg("That table is gone. `/blackjack play` opens a new one."))
         if self.dispatcher.tolerates_refusal(ctx):
-            await self.messages.answer(ctx, live)
+            await self.messages.of(live).answer(ctx, live)
         else:
             await ctx.acknowledge()
         return live
@@ -72,7 +74,7 @@ class TableCog(BaseCog):
             if table:
                 live, pressed = await self.live_table(ctx, table), ctx.interaction.message
                 if pressed and not pressed.flags.ephemeral:
-                    await self.messages.answer(ctx, live)
+                    await self.messages.of(live).answer(ctx, live)
                 else:
                     self.casino.tables.redraw(live)
             await ctx.private(news.message)

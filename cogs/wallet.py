@@ -1,27 +1,47 @@
 """A player's own chips: `balance`, `daily`, `give` and `break`."""
 
+from typing import Any
+
 import discord
 from discord import ButtonStyle, app_commands
 
+from bot.casino.casino import Casino
 from bot.casino.parsing import durations
+from bot.casino.request import Request
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.reports.wallet import balance_text, break_question, break_text, daily_text, gift_text
-from bot.words import Message, msg, msg_in
+from bot.ui.reports.wallet import (
+    PERSONAL_BREAK_OFFER,
+    balance_text,
+    both_breaks_text,
+    break_question,
+    break_text,
+    daily_text,
+    gift_text,
+)
+from bot.words import Message, joined, msg, msg_in
 from cogs.base import Amount, BaseCog, served
 from cogs.context import Context, present
-from cogs.dispatcher import Route
+from cogs.dispatcher import Dispatcher, Route
+from cogs.double_taps import DoubleTaps
 
 _LONGEST_UNCONFIRMED_BREAK_SECONDS = 7 * 24 * 60 * 60
 
 
 class Wallet(BaseCog):
+    works_anywhere = True
+
+    def __init__(self, casino: Casino, dispatcher: Dispatcher) -> None:
+        super().__init__(casino, dispatcher)
+        self._taps = DoubleTaps()
+
     def routes(self) -> dict[str, Route]:
         return {
             "daily": Route(self._press_daily, 1, points=1),
             "break": Route(self._confirm_break, 2, points=1),
+            "break-personal": Route(self._cover_personal_wallet, 2, points=1),
             "cancel": Route(self._cancel, 1),
         }
 
@@ -47,6 +67,7 @@ class Wallet(BaseCog):
     @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
     @served(1)
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        ctx.need_server()
         gift = await self.casino.bank.give(ctx.request, present(member), amount)
         text = gift_text(gift, await self.unit(ctx))
         # Someone on a break asked to be left alone.
@@ -72,14 +93,16 @@ class Wallet(BaseCog):
         until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
         running = (await bank.preview(ctx.request)).break_until
         if seconds <= _LONGEST_UNCONFIRMED_BREAK_SECONDS or until <= running:
-            await ctx.private(break_text(await bank.take_break(ctx.request, seconds)))
+            await ctx.private(
+                **await self._on_break(ctx, await bank.take_break(ctx.request, seconds))
+            )
             return
         confirm = say(msg_in("button", "Start the break"))
         buttons = [
             button(confirm, "break", user, until, style=ButtonStyle.danger),
             button(say(msg_in("button", "Cancel")), "cancel", user),
         ]
-        await ctx.private(break_question(until), view=view(buttons))
+        await ctx.private(break_question(until, ctx.is_personal), view=view(buttons))
 
     async def _daily(self, ctx: Context) -> Message:
         claim = await self.casino.bank.daily(ctx.request)
@@ -91,11 +114,32 @@ class Wallet(BaseCog):
 
     async def _confirm_break(self, ctx: Context, user: int, until: int) -> None:
         """Start a break that ends when the question said, however late the press."""
+        self._taps.note(ctx.interaction)  # the offer comes to lie where this button was
+        until = await self._start_break(ctx, ctx.request, user, until)
+        await ctx.update(**await self._on_break(ctx, until))
+
+    async def _cover_personal_wallet(self, ctx: Context, user: int, until: int) -> None:
+        if self._taps.is_hasty(ctx.interaction):
+            await ctx.acknowledge()
+            return
+        personal = await self._start_break(ctx, ctx.personal_request, user, until)
+        await ctx.update(content=ctx.say(both_breaks_text(until, personal)), view=None)
+
+    async def _start_break(self, ctx: Context, request: Request, user: int, until: int) -> int:
         ctx.check_owner(user)
         if until <= self.casino.clock.now():
             raise Refusal(msg("That date has passed. Use `/blackjack break` again."))
-        until = await self.casino.bank.take_break_until(ctx.request, until)
-        await ctx.update(content=ctx.say(break_text(until)), view=None)
+        return await self.casino.bank.take_break_until(request, until)
+
+    async def _on_break(self, ctx: Context, until: int) -> dict[str, Any]:
+        """Say that a break has begun, and offer the same for a personal wallet that it misses."""
+        text, buttons = break_text(until, ctx.is_personal), []
+        if (await self.casino.bank.preview(ctx.personal_request)).break_until < until:
+            text = joined([text, PERSONAL_BREAK_OFFER], "\n\n")
+            label = ctx.say(msg_in("button", "Lock my personal wallet too"))
+            user = ctx.request.user
+            buttons = [button(label, "break-personal", user, until, style=ButtonStyle.danger)]
+        return {"content": ctx.say(text), "view": view(buttons)}
 
     async def _cancel(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)

@@ -193,7 +193,7 @@ class Bank:
         """Refund a barred player's undealt bets and free their seats. Dealt hands play on."""
         if account.staked:
             with suppress(Unavailable):  # a table refunds them when it does load
-                await self._tables.in_use(account.guild)
+                await self._tables.load_stakes(account)
         for live in self._tables.in_memory(account.guild):
             if account.id in live.players or live.lock.locked():
                 with suppress(Refusal, Fault):  # no seat there; or loading it will refund them

@@ -35,7 +35,7 @@ class Casino:
     ) -> None:
         self.clock = clock
         self.servers = Servers(database)
-        self.tables = TableRunner(database, self.servers, clock, chance, self)
+        self.tables = TableRunner(database, self.servers, clock, chance, self, shards.first)
         self._shown = ShownNotes(database, clock)
         self.visibility = Visibility(self.tables, clock, shards, show, self._shown)
         self._deadlines = Deadlines(database, self.tables, self.visibility, clock, shards)

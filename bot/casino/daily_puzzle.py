@@ -13,6 +13,7 @@ from bot.engine.refusal import Refusal
 from bot.store import puzzles
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction
+from bot.store.personal_place import PERSONAL
 from bot.store.puzzles import Marks, Try
 from bot.store.wallets import Wallets
 from bot.words import msg
@@ -23,7 +24,10 @@ _CLOSED = msg("That puzzle has closed. `/blackjack puzzle` has today's.")
 
 
 class Outcome(NamedTuple):
-    """`server` counts the server's finished tries by their marks, the player's own included."""
+    """`server` counts the server's finished tries by their marks, the player's own included.
+
+    It is empty outside a server, where the others would be strangers.
+    """
 
     streak: int
     best_streak: int
@@ -152,6 +156,8 @@ async def _attempt(
     today, outcome = now // DAY_MS, None
     if account and mine.is_finished:
         streaks = await puzzles.streaks(tx, account.id, day)
-        outcome = Outcome(*streaks, await puzzles.finished_in(tx, account.guild, day))
+        outcome = Outcome(*streaks, Counter())
+        if account.guild != PERSONAL:
+            outcome = Outcome(*streaks, await puzzles.finished_in(tx, account.guild, day))
     before = await puzzles.find(tx, account, day - 1) if day == today else Try()
     return Attempt(day, today, made, mine, outcome, bool(before.moves) and not before.is_finished)

@@ -15,6 +15,7 @@ from bot.store import restores, tables, unshown
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.faults import FaultLog
+from bot.store.personal_place import PERSONAL
 from bot.store.tables import Address
 
 log = logging.getLogger(__name__)
@@ -63,13 +64,24 @@ class Deadlines:
             found = await self._database.read(tables.unfinished)
             found += await self._database.write(restores.take_refunded)  # to show the refunds
             found += await self._database.read(unshown.idle_tables)
+            waiting = [at for at in reversed(dict.fromkeys(found)) if await self._is_ours(at)]
         except Unavailable:
             self._clock.later(_RETRY_SECONDS, self.recover)
             return
-        found = list(dict.fromkeys(found))
-        if waiting := [table for table in reversed(found) if self._shards.serves(table.guild)]:
+        if waiting:
             log.info("Picking up %d tables", len(waiting))
             await self._sweep(waiting)
+
+    async def _is_ours(self, address: Address) -> bool:
+        """Say whether this process runs a table's timer.
+
+        Discord does not say which shard hears a server that lacks the bot. So a personal table
+        belongs to whichever process took its last step, and a press hands it over.
+        """
+        if address.guild != PERSONAL or self._shards.share == 1:
+            return self._shards.serves(address.guild)
+        shard = await self._database.read(lambda tx: tables.last_shard(tx, address))
+        return shard % self._shards.total in self._shards.ids
 
     async def _sweep(self, waiting: list[Address]) -> None:
         for _ in range(min(len(waiting), _SWEEP_PER_SECOND)):
@@ -80,6 +92,10 @@ class Deadlines:
     async def _pick_up(self, address: Address) -> None:
         live = self._tables.room(address.guild, address.channel).table(address.number)
         try:
+            if address.guild == PERSONAL and not await self._is_ours(address):
+                async with live.lock:
+                    live.loaded = False  # our copy will go out of date
+                return
             await self._tables.get(*address)
             if live.owed_time:
                 await self._tables.apply(live, commands.Resume())

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.store.account import Account
+from bot.store.personal_place import PERSONAL
 from bot.store.wallets import Wallets
 
 
@@ -22,6 +23,10 @@ class Request(NamedTuple):
     user: int
     name: str
     interaction: int
+
+    @property
+    def is_personal(self) -> bool:
+        return self.guild == PERSONAL
 
     async def account(self, wallets: Wallets) -> Account:
         return await wallets.enter(self.guild, self.user, self.name)

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from bot.store.personal_place import PERSONAL
+
 
 class Shards(NamedTuple):
     """`ids` are this process's shards, out of `total`."""
@@ -17,6 +19,14 @@ class Shards(NamedTuple):
 
     def of(self, guild: int) -> int:
         return (guild >> 22) % self.total
+
+    @property
+    def first(self) -> int:
+        return min(self.ids)
+
+    def hearing(self, guild: int) -> int:
+        """Return the shard whose connection this process's tables in a server depend on."""
+        return self.first if guild == PERSONAL else self.of(guild)
 
     def serves(self, guild: int) -> bool:
         return self.of(guild) in self.ids

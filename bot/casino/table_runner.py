@@ -56,8 +56,15 @@ class Listener(Protocol):
 
 class TableRunner:
     def __init__(
-        self, database: Database, servers: Servers, clock: Clock, chance: Chance, listener: Listener
+        self,
+        database: Database,
+        servers: Servers,
+        clock: Clock,
+        chance: Chance,
+        listener: Listener,
+        shard: int,
     ) -> None:
+        self._shard = shard
         self._listener = listener
         self._database = database
         self._servers = servers
@@ -110,6 +117,12 @@ class TableRunner:
             with suppress(Damaged):
                 await self.get(*address)
         return self.in_memory(guild)
+
+    async def load_stakes(self, account: Account) -> None:
+        """Bring the tables that hold a player's chips into memory."""
+        for address in await self._database.read(lambda tx: tables.staked_at(tx, account)):
+            with suppress(Damaged):
+                await self.get(*address)
 
     async def apply(
         self, live: LiveTable, command: Command, interaction: int | None = None
@@ -251,7 +264,7 @@ class TableRunner:
         before, (events, after) = live.state, decision
         row, moved = step_row(after, events), movements_of(before, events)
         guild, dearer = live.address.guild, passed_over(before, events)
-        step = Step(guild, before, after, row, moved, interaction, dearer)
+        step = Step(guild, before, after, row, moved, interaction, dearer, self._shard)
         try:
             players = await self._committer.save(step)
         except BaseException as error:

@@ -37,7 +37,7 @@ class Visibility:
 
     async def can_press(self, live: LiveTable) -> bool:
         """Like `can_see`, but first make sure that presses would arrive. Ask before a timeout."""
-        shard = self._shards.of(live.address.guild)
+        shard = self._shards.hearing(live.address.guild)
         if self.check_shard and shard not in self._offline and not await self.check_shard(shard):
             await self.failed(live)
             return False
@@ -47,7 +47,7 @@ class Visibility:
         """Show a table's newest state, and say whether its players can now see it."""
         if not live.state.version:
             return True
-        if self._shards.of(live.address.guild) in self._offline:
+        if self._shards.hearing(live.address.guild) in self._offline:
             await self.failed(live)
             return False
         return await self._show(live)
@@ -64,6 +64,11 @@ class Visibility:
             with suppress(Refusal, Fault):  # after a fault, it is picked up again
                 await self._tables.apply(live, commands.Resume())
                 self._tables.redraw(live)
+
+    def out_of_reach(self, live: LiveTable) -> None:
+        """Note that only a press can show a table. Its clocks run on, and no start redraws it."""
+        if not live.state.deadline:
+            self._notes.add(live.address, live.state.version)
 
     async def failed(self, live: LiveTable, no_access: bool = False) -> None:
         """Note that a table could not be shown. It pauses, and is tried again ever more slowly."""
@@ -91,7 +96,9 @@ class Visibility:
         if not online:
             self._offline.setdefault(shard, now)
         elif (since := self._offline.pop(shard, None)) is not None:
-            rooms = [r for r in self._tables.rooms.values() if self._shards.of(r.guild) == shard]
+            rooms = [
+                r for r in self._tables.rooms.values() if self._shards.hearing(r.guild) == shard
+            ]
             paused = 0
             for live in [live for room in rooms for live in room.tables.values()]:
                 if live.state.paused_until:

@@ -11,11 +11,16 @@ from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.connect import existing
 from bot.store.database import Transaction
+from bot.store.personal_place import PERSONAL
 from bot.store.wallets import Wallets
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--server", required=True, type=int, metavar="ID")
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("--server", type=int, metavar="ID")
+    where.add_argument(
+        "--personal", action="store_true", help="a user's personal wallet, as used in DMs"
+    )
     who = parser.add_mutually_exclusive_group(required=True)
     who.add_argument("--user", type=int, metavar="ID")
     who.add_argument(
@@ -27,16 +32,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (0 < args.server < 2**63 and (args.everyone or 0 < args.user < 2**63)):
+    guild = PERSONAL if args.personal else args.server
+    if guild == PERSONAL and args.everyone:
+        raise Refusal("Personal wallets are erased one at a time. Use --user.")
+    if not (0 < guild < 2**63 and (args.everyone or 0 < args.user < 2**63)):
         raise Refusal("--server and --user take Discord's ids, which Copy ID gives.")
     url, now = load_settings().database_url, time.time_ns() // 10**6
     if args.everyone:
         people = asyncio.run(_erase_everyone(url, args.server, now))
         print(f"Erased {people:,} {'person' if people == 1 else 'people'} in server {args.server}.")
     else:
-        asyncio.run(_erase(url, args.server, args.user, now))
-        print(f"Erased user {args.user} in server {args.server}.")
+        asyncio.run(_erase(url, guild, args.user, now))
+        print(f"Erased user {args.user} in {_place(guild)}.")
     return 0
+
+
+def _place(guild: int) -> str:
+    return "the personal wallets" if guild == PERSONAL else f"server {guild}"
 
 
 async def _erase_everyone(url: str, guild: int, now: int) -> int:
@@ -52,7 +64,7 @@ async def _erase(url: str, guild: int, user: int, now: int) -> None:
         wallets = Wallets(tx, now)
         account = await wallets.find(guild, user, to_change=True)
         if not account:
-            raise Refusal(f"Nothing is held about user {user} in server {guild}.")
+            raise Refusal(f"Nothing is held about user {user} in {_place(guild)}.")
         if account.staked:
             raise Refusal(f"They have {chips(account.staked)} at stake. Wait for the round to end.")
         await forget(tx, wallets, account, now)

@@ -11,6 +11,7 @@ from bot.engine.refusal import Refusal
 from bot.store.connect import existing
 from bot.store.event_log import Damaged
 from bot.store.export import extents_in, public_log
+from bot.store.personal_place import twin
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,9 @@ def add_channel(parser: argparse.ArgumentParser) -> None:
 
 def read_channel(typed: str) -> int:
     """Read a channel's id, its mention `<#id>` or its link."""
-    found = re.fullmatch(r"(?:<?#|https://\S+/channels/\d+/)?(\d{1,19})[>/]?", typed.strip())
+    found = re.fullmatch(
+        r"(?:<?#|https://\S+/channels/(?:\d+|@me)/)?(\d{1,19})[>/]?", typed.strip()
+    )
     if not found or int(found[1]) >= 2**63:
         raise Refusal(
             f"--channel takes a channel's id, not {typed[:40]!r}. In Discord, turn on Developer "
@@ -41,6 +44,7 @@ async def _export(url: str, channel: int) -> int:
     status = 0
     async with existing(url) as database:
         extents = await database.read(lambda tx: extents_in(tx, channel))
+        extents += await database.read(lambda tx: extents_in(tx, twin(channel)))
         if not extents:
             raise Refusal(f"Channel {channel} has no log: nobody has played there.")
         for address, first, last in extents:

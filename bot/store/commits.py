@@ -47,6 +47,7 @@ class Step(NamedTuple):
     movements: Sequence[Movement]
     interaction: int | None
     passed_over: PassedOver | None = None
+    shard: int = 0  # one of this process's
 
 
 Saved = dict[int, Player] | Refusal | Unavailable
@@ -212,15 +213,16 @@ async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
             snapshot = event_log.snapshot(
                 step.before if after.overtaken and step.before.round else after
             )
-        state = after.version, after.deadline, 1
+        state = after.version, after.deadline, 1, step.shard
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
     await tx.insert("log (channel, table_no, seq, events, crc)", [step.row for step in steps])
     await tx.insert("rounds (channel, table_no, round, commitment_seq, rules_seq)", rounds)
     await tx.insert(
-        "tables (channel, table_no, guild, version, deadline, unshown, snapshot, snapshot_crc)",
+        "tables (channel, table_no, guild, version, deadline, unshown, shard,"
+        " snapshot, snapshot_crc)",
         tables,
         "ON CONFLICT (channel, table_no) DO UPDATE SET version = excluded.version,"
-        " deadline = excluded.deadline, unshown = 1,"
+        " deadline = excluded.deadline, unshown = 1, shard = excluded.shard,"
         " snapshot = COALESCE(excluded.snapshot, tables.snapshot),"
         " snapshot_crc = COALESCE(excluded.snapshot_crc, tables.snapshot_crc)",
     )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from bot.store import servers
 from bot.store.database import Transaction
+from bot.store.personal_place import PERSONAL
 from bot.store.servers import Settings
 
 
@@ -34,7 +35,7 @@ async def absences(tx: Transaction, application: int) -> dict[int, int]:
 async def peopled(tx: Transaction) -> set[int]:
     """Return the servers that anyone's id is held for."""
     rows = await tx.run("SELECT DISTINCT guild FROM players WHERE user_id IS NOT NULL")
-    return {guild for (guild,) in rows}
+    return {guild for (guild,) in rows} - {PERSONAL}
 
 
 async def drop(tx: Transaction, guild: int) -> None:

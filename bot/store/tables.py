@@ -127,6 +127,21 @@ async def unfinished(tx: Transaction, guild: int | None = None) -> list[Address]
     return [Address(*row) for row in rows]
 
 
+async def last_shard(tx: Transaction, address: Address) -> int:
+    """Return a shard of the process that took a table's last step."""
+    return await tx.value(f"SELECT shard FROM tables WHERE {_KEY}", *address[1:]) or 0
+
+
+async def staked_at(tx: Transaction, account: Account) -> list[Address]:
+    """Return the tables that hold chips of a player's."""
+    rows = await tx.run(
+        "SELECT channel, table_no FROM ledger WHERE player = ? AND channel IS NOT NULL"
+        " GROUP BY channel, table_no HAVING SUM(escrow) > 0",
+        account.id,
+    )
+    return [Address(account.guild, *row) for row in rows]
+
+
 async def save_messages(
     tx: Transaction, address: Address, message: int | None, ping: int | None
 ) -> None:

@@ -40,7 +40,8 @@ class Wallets:
 
     async def load(self, ids: Collection[int]) -> None:
         if ids:
-            await self._select(f"id IN ({marks(ids)}) {self._tx.FOR_UPDATE}", *ids)
+            # In order, because two processes can want the same personal wallets.
+            await self._select(f"id IN ({marks(ids)}) ORDER BY id {self._tx.FOR_UPDATE}", *ids)
 
     async def peek(self, player: int) -> Account:
         """Return an account by its number, in a report."""
@@ -63,8 +64,10 @@ class Wallets:
             await self._tx.insert(
                 f"players (guild, user_id, has_wallet, {_OUTLASTING})",
                 [(guild, user, 0, *(kept or [0 for _ in _OUTLASTING.split(", ")]))],
+                "ON CONFLICT (guild, user_id) DO NOTHING",  # another process was quicker
             )
-            (account,) = await self._select("guild = ? AND user_id = ?", guild, user)
+            account = await self.find(guild, user, to_change=True)
+            assert account
         account.name = name
         return account
 

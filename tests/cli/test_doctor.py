@@ -54,6 +54,11 @@ async def test_beside_a_running_bot_nothing_is_wrong_and_no_login_is_used(tmp_pa
         assert (status, out.splitlines()[-1]) == (0, "Nothing is wrong."), out
         assert "oauth2/authorize?client_id=" in out
         assert "cutcard.db opens" in out
+        assert "tick User Install" in out
+        discord.world.user_installs = True  # and the bot has not been restarted since
+        out = (await cutcard(url, "doctor")).out
+        assert "&integration_type=1" in out
+        assert "restart the bot, which registers them" in " ".join(out.split())
         assert len(discord.gateway.identifies) == 1
 
         monkeypatch.setenv("HTTP_PORT", str(venue.port))
@@ -74,7 +79,8 @@ async def test_what_is_wrong_at_discord_is_named(discord, tmp_path, monkeypatch)
     assert not list(tmp_path.iterdir())
 
     changes = {"bot_require_code_grant": True, "interactions_endpoint_url": "https://example.com"}
-    monkeypatch.setattr(payloads, "application", (payloads.application() | changes).copy)
+    application = payloads.application() | changes
+    monkeypatch.setattr(payloads, "application", lambda _: application)
     discord.gateway.set_logins(99, reset_after=3600)
     found = await problems(url)
     assert "99 of today's logins" in found["Token"]

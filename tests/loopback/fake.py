@@ -28,11 +28,12 @@ Where to look:
 Kinds of violation: "late acknowledgement", "double acknowledgement", "never acknowledged" (only
 while the bot stayed connected), "invalid body", "broken image", "expired token" (by age, not by
 `expire`), "unknown interaction", "ephemeral by id", "not the bot's message", "unknown route",
-"identify too soon", "no logins left", "deprecated" and "fake failed". Refusals that a bot cannot
+"identify too soon", "no logins left", "too many follow-ups", "deprecated" and "fake failed".
+Refusals that a bot cannot
 foresee, such as a 429 or a deleted message, are not among them: count those with `count`.
 
 It follows Discord's documentation and has never been compared with Discord itself. It has no
-direct messages, autocomplete, message events or CDN.
+autocomplete, message events or CDN, and no DM can be reached by its channel's id.
 """
 
 import asyncio
@@ -50,7 +51,7 @@ from tests.loopback.routes_application import ApplicationRoutes
 from tests.loopback.routes_channels import ChannelRoutes
 from tests.loopback.routes_interactions import InteractionRoutes
 from tests.loopback.user import User
-from tests.loopback.world import Channel, Guild, World
+from tests.loopback.world import Channel, Chat, Guild, World
 
 FIRST_USER_ID = 1_100_000_000_000_000_000
 
@@ -77,8 +78,10 @@ class FakeDiscord:
         record=True,
         acknowledge_seconds=3.0,
         token_seconds=900.0,
+        user_installs=False,
     ):
         world = self.world = World(record, acknowledge_seconds, token_seconds)
+        world.user_installs = user_installs
         self.network = Network(seed, latency, jitter)
         self.gateway = world.gateway = Gateway(world, self.network, self.token)
         self.rate_limits = RateLimits(rate_limits)
@@ -114,6 +117,10 @@ class FakeDiscord:
     def add_channel(self, name: str = "casino") -> Channel:
         """Add a channel to the first server, which is made if there is none."""
         return (self.world.guilds[0] if self.world.guilds else self.add_guild()).add_channel(name)
+
+    def add_chat(self, *, with_bot: bool = False) -> Channel:
+        """Add a DM with the bot, or else a group, where commands need `user.has_installed`."""
+        return Chat(self.world, with_bot=with_bot).add_channel("chat")
 
     def add_user(self, name: str = "Player", *, permissions: int = 0, bot: bool = False) -> User:
         """Add a member with these further permissions, such as `payloads.MANAGE_GUILD`."""

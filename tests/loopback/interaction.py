@@ -38,6 +38,7 @@ class Interaction:
         self.callback_type = self.latency = self.answer_latency = None
         self.message = self.original = self.modal = None
         self.followups = []
+        self.owners = _owners(user, channel, source)
         self.expired = False
         self._over, self._shown = asyncio.Event(), asyncio.Event()
         self._event = orjson.Fragment(orjson.dumps(payloads.interaction(self, data)))
@@ -48,6 +49,15 @@ class Interaction:
         self.sent_at = time.monotonic()
         self._timer = asyncio.get_running_loop().call_later(world.acknowledge_seconds, self._lapse)
         self._reached = channel.guild.publish("INTERACTION_CREATE", self._event)
+
+    @property
+    def is_user_install(self) -> bool:
+        return "0" not in self.owners
+
+    @property
+    def is_forced_private(self) -> bool:
+        allowed = self.user.permissions & payloads.USE_EXTERNAL_APPS
+        return self.is_user_install and self.channel.guild.id is not None and not allowed
 
     def __repr__(self):
         return f"<{self.name!r} by {self.user.name}, interaction {self.id}>"
@@ -109,3 +119,13 @@ class Interaction:
         if any(connection.open for connection in self._reached):
             self._world.violations.append(Violation("never acknowledged", repr(self)))
         self.stop_waiting()
+
+
+def _owners(user, channel, source):
+    """Say whose installs allow an interaction. A friend's press goes by the message's."""
+    guild = channel.guild
+    owners = {"0": str(guild.id or 0)} if guild.has_commands else {}
+    if user.has_installed:
+        return owners | {"1": str(user.id)}
+    origin = source.origin.get("interaction_metadata", {}) if source else {}
+    return owners or origin.get("authorizing_integration_owners", {})

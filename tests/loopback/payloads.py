@@ -10,7 +10,7 @@ EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 ADMINISTRATOR, MANAGE_GUILD = 1 << 3, 1 << 5
 VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, ATTACH_FILES = 1 << 10, 1 << 11, 1 << 14, 1 << 15
 READ_MESSAGE_HISTORY, USE_COMMANDS, SEND_MESSAGES_IN_THREADS = 1 << 16, 1 << 31, 1 << 38
-CONNECT = 1 << 20
+CONNECT, USE_EXTERNAL_APPS = 1 << 20, 1 << 50
 EVERYONE = (
     VIEW_CHANNEL
     | CONNECT
@@ -19,6 +19,7 @@ EVERYONE = (
     | ATTACH_FILES
     | READ_MESSAGE_HISTORY
     | USE_COMMANDS
+    | USE_EXTERNAL_APPS
     | SEND_MESSAGES_IN_THREADS
 )
 
@@ -59,8 +60,9 @@ def member(permissions):
     }
 
 
-def application():
+def application(user_installs=False):
     return {
+        "integration_types_config": {"0": {}} | ({"1": {}} if user_installs else {}),
         "id": str(APPLICATION_ID),
         "name": "Dealer",
         "description": "",
@@ -77,6 +79,10 @@ def application():
 
 def channel(place):
     last = place.last_message_id
+    if place.guild.id is None:
+        chat = {"id": str(place.id), "type": 1, "last_message_id": last and str(last), "flags": 0}
+        group = {"type": 3, "name": place.name, "icon": None, "owner_id": str(APPLICATION_ID + 1)}
+        return chat if place.guild.has_commands else chat | group
     common = {
         "id": str(place.id),
         "guild_id": str(place.guild.id),
@@ -133,7 +139,7 @@ def guild(server):
         "large": False,
         "afk_timeout": 300,
         "roles": [everyone],
-        "members": [member(EVERYONE) | {"user": bot_user()}],
+        "members": [member(EVERYONE) | {"user": bot_user(), "joined_at": server.bot_joined_at}],
         "channels": [channel(place) for place in places if place.parent is None],
         "threads": [channel(place) for place in places if place.parent is not None],
         **dict.fromkeys(("icon", "splash", "banner", "description", "system_channel_id")),
@@ -199,11 +205,15 @@ def interaction(sent, data):
         "member": member(person.permissions) | {"user": person.payload()},
         "app_permissions": str(place.bot_permissions),
         "attachment_size_limit": 10 << 20,
-        "authorizing_integration_owners": {"0": guild_id},
+        "authorizing_integration_owners": sent.owners,
         "context": 0,
         "entitlements": [],
         "entitlement_sku_ids": [],
     }
+    if place.guild.id is None:
+        for key in ("guild_id", "guild", "guild_locale", "member"):
+            del payload[key]
+        payload |= {"user": person.payload(), "context": 1 if place.guild.has_commands else 2}
     if sent.source is not None:
         payload["message"] = sent.source.encoded()
     return payload
@@ -212,7 +222,7 @@ def interaction(sent, data):
 def interaction_origin(sent):
     """The fields that mark a message as an interaction's answer."""
     who = {"id": str(sent.id), "type": sent.type, "user": sent.user.payload()}
-    owners = {"authorizing_integration_owners": {"0": str(sent.channel.guild.id)}}
+    owners = {"authorizing_integration_owners": sent.owners}
     origin = {
         "type": 19,
         "application_id": str(APPLICATION_ID),

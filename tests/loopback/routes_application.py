@@ -20,8 +20,10 @@ class ApplicationRoutes:
     def table(self):
         return {
             "GET /users/@me": lambda _: payloads.bot_user(),
-            "GET /oauth2/applications/@me": lambda _: payloads.application(),
-            "GET /applications/@me": lambda _: payloads.application(),
+            "GET /oauth2/applications/@me": lambda _: payloads.application(
+                self._world.user_installs
+            ),
+            "GET /applications/@me": lambda _: payloads.application(self._world.user_installs),
             "GET /gateway/bot": self._world.gateway.describe,
             "GET /guilds/*": self.read_guild,
             "GET /applications/*/commands": self.read_commands,
@@ -46,6 +48,9 @@ class ApplicationRoutes:
     def overwrite_commands(self, request, application_id):
         _check_own(application_id)
         limits.check_commands(request.body)
+        for_users = any(1 in (command.get("integration_types") or ()) for command in request.body)
+        if for_users and not self._world.user_installs:
+            raise ApiError(50035, "the portal has user installs off")  # it may just have changed
         ids = {command["name"]: command["id"] for command in self._world.commands}
         self._world.commands[:] = [
             _stored(command, ids.get(command["name"]), str(self._world.snowflake()))

@@ -52,6 +52,8 @@ class InteractionRoutes:
 
     def follow_up(self, request, application_id, token):
         sent = self._acknowledged(application_id, token)
+        if sent.is_user_install and len(sent.followups) >= 5:
+            raise ApiError(40094, repr(sent), violation="too many follow-ups")
         if sent.callback_type == THINKING and sent.original.flags & LOADING:
             self._deprecated(f"a follow-up filled the deferred answer to {sent!r}")
             message = writing.edit(sent.original, request.body, request.uploads)
@@ -78,6 +80,8 @@ class InteractionRoutes:
 
     def _send(self, sent, body, uploads):
         origin = payloads.interaction_origin(sent)
+        if sent.is_forced_private:
+            body = body | {"flags": (body.get("flags") or 0) | EPHEMERAL}
         return writing.send(sent.channel, body, uploads, viewer=sent.user, origin=origin)
 
     def _awaiting(self, interaction_id, token):
@@ -109,7 +113,8 @@ class InteractionRoutes:
         if sent.expired:
             raise ApiError(50027)
         # No violation: after a broken connection, the bot cannot know whether its callback came.
-        if sent.callback_type is None or not sent.channel.guild.has_commands:
+        is_installed = sent.channel.guild.has_commands or sent.is_user_install
+        if sent.callback_type is None or not is_installed:
             raise ApiError(10015)
         if sent.channel.deleted:
             raise ApiError(10003)
@@ -128,7 +133,7 @@ class InteractionRoutes:
 
 
 def _placeholder(sent, data):
-    private = (data.get("flags") or 0) & EPHEMERAL
+    private = EPHEMERAL if sent.is_forced_private else (data.get("flags") or 0) & EPHEMERAL
     writing.check_open(sent.channel, private=private)
     return sent.channel.post(
         Picture(),

@@ -20,6 +20,7 @@ class User:
         self.id, self.name, self.bot = user_id, name, bot
         self.permissions = payloads.EVERYONE | permissions
         self.locale = "en-US"
+        self.has_installed = False  # the app, on their own account
         self.ephemeral = []
         self._pressed_at = 0.0
 
@@ -46,6 +47,7 @@ class User:
             entries = entry.get("options", [])
         if any(entry["type"] in (SUBCOMMAND, GROUP) for entry in entries):
             raise LookupError(f"/{name} needs a subcommand")
+        self._check_offered(path[0], channel.guild)
         resolved = {}
         sent = _options(entries, options, resolved)
         for entry in reversed(path[1:]):
@@ -101,6 +103,12 @@ class User:
         data = {"custom_id": opened.modal["custom_id"], "components": filled}
         title = opened.modal["title"]
         return Interaction(self, opened.channel, MODAL_SUBMIT, title, data, opened.source)
+
+    def _check_offered(self, command, guild):
+        context = 0 if guild.id else 1 if guild.has_commands else 2
+        installed = guild.has_commands or (self.has_installed and 1 in command["integration_types"])
+        if context not in (command["contexts"] or (0, 1, 2)) or not (installed or guild.id):
+            raise LookupError(f"/{command['name']} is not offered to {self.name} here")
 
     def _use(self, message, data):
         if message.viewer not in (None, self):

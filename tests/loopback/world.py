@@ -23,6 +23,8 @@ class World:
         self.token_seconds = token_seconds
         self.backdate_seconds = 0
         self.old_edit_retry_seconds = 60.0
+        self.user_installs = False  # the portal's switch
+        self.botless_shard = None  # which shard hears servers without the bot; None: their own
         self.url = None
         self.gateway = None
         self.guilds = []
@@ -50,8 +52,11 @@ class Guild:
         self.channels = []
         world.guilds.append(self)
         self.add_bot()
+        self.bot_joined_at = payloads.LONG_AGO
 
     def shard(self, count: int) -> int:
+        if not self.has_bot and self.world.botless_shard is not None:
+            return self.world.botless_shard
         return (self.id >> 22) % count
 
     def add_channel(self, name: str = "casino", *, voice: bool = False) -> "Channel":
@@ -64,11 +69,24 @@ class Guild:
 
     def add_bot(self):
         self.has_bot = self.has_commands = True
+        self.bot_joined_at = payloads.now()
         self.publish("GUILD_CREATE", payloads.guild(self))
 
     def publish(self, event, payload):
-        wanted = self.has_commands if event == "INTERACTION_CREATE" else self.has_bot
+        reachable = self.has_commands or self.world.user_installs
+        wanted = reachable if event == "INTERACTION_CREATE" else self.has_bot
         return self.world.gateway.publish(self, event, payload) if wanted else []
+
+
+class Chat(Guild):
+    """Stands in for the server of a DM with the bot, or of a group without it."""
+
+    def __init__(self, world, *, with_bot):
+        self.world, self.id, self.channels = world, None, []
+        self.has_bot, self.has_commands = False, with_bot
+
+    def shard(self, count: int) -> int:
+        return 0
 
 
 class Channel:

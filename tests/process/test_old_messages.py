@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from bot.ui.delivery import old_messages, reply, table_messages
+from bot.ui.delivery import answer, old_messages, reply, table_messages
 from tests.loopback.network import EDIT_BY_ID, POST_MESSAGE
 from tests.loopback.payloads import READ_MESSAGE_HISTORY
 from tests.process.in_process import venue_in_process
@@ -33,7 +33,7 @@ async def test_old_tables_lose_their_buttons_whatever_the_channels_limit(venue, 
 
     # Without tokens they queue, each for longer than a request may take, and some fail at first.
     user, table = await venue.dealt()
-    monkeypatch.setattr(old_messages, "_TOKEN_MS", -math.inf)
+    monkeypatch.setattr(answer, "_TOKEN_MS", -math.inf)
     monkeypatch.setattr(old_messages, "_RETRY_SECONDS", (0.01, 0.01))
     monkeypatch.setattr(old_messages.posts, "REQUEST_SECONDS", 0.5)
     venue.discord.rate_limits.buckets[EDIT_BY_ID] = 1, 0.12

@@ -14,7 +14,7 @@ from bot.engine.fairness import Chance
 from bot.store.backends.sqlite import Sqlite
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from cogs.access import invite_link
+from cogs.access import install_link, invite_link
 from cogs.client import Cutcard
 from cogs.sync import is_registered
 
@@ -39,6 +39,7 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
             for check in (_token, _commands, _card_art):
                 yield await asyncio.wait_for(check(bot), _PATIENCE_SECONDS)
             yield _invite(bot)
+            yield _user_installs(bot)
         except discord.LoginFailure:
             yield wrong("Token", REJECTED)
         except TROUBLE as error:
@@ -86,3 +87,13 @@ def _invite(bot: Cutcard) -> Finding:
     if application and not application.bot_public:
         return note("Invite link", f"Public Bot is off, so it works only for you: {link}")
     return fine("Invite link", link)
+
+
+def _user_installs(bot: Cutcard) -> Finding:
+    if link := install_link(bot):
+        return fine("User install", link)
+    return note(
+        "User install",
+        "off, so outside its servers the bot plays only in its own DMs. To play in any chat, tick "
+        f"User Install on the Installation page of {_PORTAL}, and restart the bot.",
+    )

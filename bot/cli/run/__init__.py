@@ -29,7 +29,7 @@ from bot.store import connect
 from bot.store.backends.sqlite import Sqlite
 from bot.store.database import Database
 from bot.store.faults import Fault
-from cogs.access import invite_link
+from cogs.access import install_link, invite_link
 from cogs.client import Cutcard
 
 log = logging.getLogger(__name__)
@@ -165,6 +165,8 @@ async def _serve(
         async with asyncio.timeout(_LOGIN_SECONDS):
             await bot.login(token)
         log.info("Invite the bot to a server: %s", invite_link(bot))
+        if link := install_link(bot):
+            log.info("Add it to your account, to play in any chat: %s", link)
         bot.logins_at_once = await wait_for_budget(bot)
         await bot.connect()
     except discord.LoginFailure:

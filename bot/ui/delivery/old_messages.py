@@ -11,9 +11,9 @@ import discord
 from bot.casino.clock import Clock
 from bot.ui.buttons import read_id
 from bot.ui.delivery import posts
-from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
+from bot.ui.delivery.answer import Answer
+from bot.ui.delivery.reply import TROUBLE
 
-_TOKEN_MS = 14 * 60_000  # Discord honours one for 15 minutes
 _RETRY_SECONDS = (10, 30, 120, 600)
 _LOOK_BACK, _LOOK_SECONDS = 100, 5
 _ON_EVERY_TABLE = {"stand", "decline", "bet"}  # the actions of which a table always has one
@@ -23,7 +23,7 @@ class OldMessage(NamedTuple):
     channel: int
     id: int
     keeps_result: bool  # a result may stay, but an old hand, countdown or invitation would mislead
-    command: discord.Interaction | None = None  # which it answered, and whose token can edit it
+    command: Answer | None = None  # if it answered a command, whose token can edit it
 
 
 class Found(NamedTuple):
@@ -61,8 +61,10 @@ class OldMessages:
         return found if latest else None  # without Read Message History, Discord lists nothing
 
     async def _try(self, old: OldMessage, parts: dict[str, Any], tries: int) -> None:
-        if old.command and await self._edit_by_token(old.command, parts) == old.id:
-            return
+        if old.command and not old.command.has_lapsed(self._clock.now()):
+            with suppress(*TROUBLE):  # the channel's rate limit doesn't count this
+                await old.command.edit(**parts)
+                return
         # One at a time, so that none runs out of time in the queue, or holds up a table in play.
         async with self._queues.setdefault(old.channel, asyncio.Lock()):
             try:
@@ -71,16 +73,6 @@ class OldMessages:
                 if not posts.is_final(error) and tries < len(_RETRY_SECONDS):
                     again = partial(self._try, old._replace(command=None), parts, tries + 1)
                     self._clock.later(_RETRY_SECONDS[tries], again)
-
-    async def _edit_by_token(
-        self, command: discord.Interaction, parts: dict[str, Any]
-    ) -> int | None:
-        """Edit a command's answer, which the channel's rate limit doesn't count. Return its id."""
-        if self._clock.now() - command.created_at.timestamp() * 1000 < _TOKEN_MS:
-            with suppress(*TROUBLE):
-                async with asyncio.timeout(REQUEST_SECONDS):
-                    return (await command.edit_original_response(**parts)).id
-        return None
 
     async def _edit_by_id(self, old: OldMessage, parts: dict[str, Any]) -> None:
         where = self._client, old.channel, old.id

@@ -5,6 +5,7 @@ all moved.
 """
 
 from functools import partial
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import discord
@@ -13,12 +14,25 @@ from bot.casino.clock import Clock, Timer
 from bot.casino.live_table import LiveTable
 from bot.casino.table_runner import TableRunner
 from bot.engine.table import Table, Turn
-from bot.ui.delivery import posts
-from bot.ui.delivery.reply import TROUBLE
-from bot.words import listed, plural
+from bot.words import Language, listed, plural
 
 _NOTICE_SECONDS = 20
 _TOGETHER_MS = 5000  # turns that end this close to each other share a ping
+
+
+class Pings(Protocol):
+    """How a ping reaches the place where a table is."""
+
+    def link(self, live: LiveTable) -> str | None: ...
+
+    def language(self, live: LiveTable) -> Language: ...
+
+    async def ping(
+        self, live: LiveTable, key: str, content: str, mentions: discord.AllowedMentions
+    ) -> int | None:
+        """Post a ping, and return its id if that worked. `key` is the same for the same ping."""
+
+    async def delete_ping(self, live: LiveTable, ping: int) -> None: ...
 
 
 class _Watch:
@@ -30,8 +44,8 @@ class _Watch:
 
 
 class Reminders:
-    def __init__(self, client: discord.Client, tables: TableRunner, clock: Clock) -> None:
-        self._client = client
+    def __init__(self, pings: Pings, tables: TableRunner, clock: Clock) -> None:
+        self._pings = pings
         self._tables = tables
         self._clock = clock
         self._watches: WeakKeyDictionary[LiveTable, _Watch] = WeakKeyDictionary()
@@ -71,25 +85,20 @@ class Reminders:
         self.follow(live)
 
     async def _post(self, live: LiveTable, users: list[int], due: int) -> int | None:
+        if not (link := self._pings.link(live)):
+            return None
         text = plural(
             "{players}, your move at [table {table}]({link}): {count} second left.",
             "{players}, your move at [table {table}]({link}): {count} seconds left.",
             max(round((due - self._clock.now()) / 1000), 1),
             players=listed([f"<@{user}>" for user in users]),
             table=live.address.number,
-            link=posts.link_to(live),
+            link=link,
         )
-        content = posts.language_of(self._client, live.address.guild)(text)
+        content = self._pings.language(live)(text)
         only_them = discord.AllowedMentions.none()
         only_them.users = [discord.Object(user) for user in users]
-        where = self._client, live.address.channel, f"{live.address}{users}{due}"
-        for _ in range(2):  # if the first reply was lost, the second try only learns the ping's id
-            try:
-                return (await posts.post(*where, content=content, allowed_mentions=only_them)).id
-            except TROUBLE as error:
-                if posts.is_final(error):
-                    break
-        return None
+        return await self._pings.ping(live, f"{live.address}{users}{due}", content, only_them)
 
     def _tidy_away(self, live: LiveTable) -> None:
         if ping := live.ping:
@@ -97,7 +106,7 @@ class Reminders:
             self._clock.start(self._delete(live, ping))
 
     async def _delete(self, live: LiveTable, ping: int) -> None:
-        await posts.delete(self._client, live.address.channel, ping)
+        await self._pings.delete_ping(live, ping)
         await self._tables.save_messages(live)
 
 

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import aiohttp
 import discord
 
+from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.patience import Patience
+from bot.ui.places import is_personal
 from bot.words import Text, language, msg
 
 log = logging.getLogger(__name__)
@@ -41,7 +43,9 @@ class Reply:
     def __init__(self, interaction: discord.Interaction, patience: Patience) -> None:
         self.interaction = interaction
         self.say = language(interaction.locale)  # for what only the asker sees
-        self.say_publicly = language(interaction.guild_locale)
+        self.is_personal = is_personal(interaction)
+        self.say_publicly = self.say if self.is_personal else language(interaction.guild_locale)
+        self.latest: Answer | None = None  # the last message that this posted or changed
         self._is_command = interaction.type is discord.InteractionType.application_command
         self._started = False
         self._deferral: asyncio.Task[None] | None = None
@@ -92,7 +96,8 @@ class Reply:
         try:
             if await self._take_first():
                 send = partial(response.send_message, content, ephemeral=True, **parts)
-                await self._answer(send, REQUEST_SECONDS)
+                sent = await self._answer(send, REQUEST_SECONDS)
+                self.latest = Answer(self.interaction, (sent and sent.message_id) or 0, True)
                 self._told.append(self.interaction.delete_original_response)
             else:
                 async with asyncio.timeout(_seconds_for(parts, 2 * REQUEST_SECONDS)):
@@ -105,7 +110,10 @@ class Reply:
                 await self.private(msg("Discord did not take the file. Try again in a moment."))
 
     async def public(self, **parts: Any) -> int:
-        """Post a message that everyone sees, and return its id."""
+        """Post a message for everyone, and return its id.
+
+        Outside the bot's servers Discord may make it private all the same: `latest` says.
+        """
         interaction = self.interaction
         parts = with_mentions(interaction.client, parts)
         if _has_files(parts):
@@ -114,27 +122,33 @@ class Reply:
             with suppress(TimeoutError, aiohttp.ClientError, discord.DiscordServerError):
                 sent = await self._answer(lambda: interaction.response.send_message(**parts))
                 if sent and sent.message_id:
+                    self.latest = Answer(interaction, sent.message_id, sent.is_ephemeral())
                     return sent.message_id
         async with asyncio.timeout(_seconds_for(parts, 2 * REQUEST_SECONDS)):
             if first:  # it may have arrived all the same, and must not be posted twice
                 original = await interaction.original_response()
-                if not original.flags.ephemeral:
+                # Our own acknowledgement is private too, but empty.
+                if not original.flags.ephemeral or original.components:
+                    self.latest = Answer(interaction, original.id, original.flags.ephemeral)
                     return original.id
             elif self._placeholder:  # until it is filled, it would swallow the follow-up
                 await self._tell_later(self.say(msg("Here it is:")))
-            return (await interaction.followup.send(wait=True, **parts)).id
+            posted = await interaction.followup.send(wait=True, **parts)
+        self.latest = Answer(interaction, posted.id, posted.flags.ephemeral, is_follow_up=True)
+        return posted.id
 
     async def update(self, **parts: Any) -> None:
         """Edit the message that was pressed."""
         parts = with_mentions(self.interaction.client, parts)
         if _has_files(parts):
             self._defer()
-        if await self._take_first():
-            sent = await self._answer(lambda: self.interaction.response.edit_message(**parts))
-            if sent:
-                return
-        async with asyncio.timeout(_seconds_for(parts, REQUEST_SECONDS)):
-            await self.interaction.edit_original_response(**parts)
+        send = partial(self.interaction.response.edit_message, **parts)
+        sent = await self._answer(send) if await self._take_first() else None
+        if not sent:
+            async with asyncio.timeout(_seconds_for(parts, REQUEST_SECONDS)):
+                await self.interaction.edit_original_response(**parts)
+        if pressed := self.interaction.message:
+            self.latest = Answer(self.interaction, pressed.id, pressed.flags.ephemeral)
 
     async def form(self, modal: discord.ui.Modal) -> None:
         if await self._take_first():
@@ -175,9 +189,12 @@ class Reply:
             followup = self.interaction.followup
             sent = await followup.send(content or "", ephemeral=True, wait=True, **parts)
             self._told.append(sent.delete)
+            self.latest = Answer(self.interaction, sent.id, True, is_follow_up=True)
             return
         files = parts.pop("files", None) or list(filter(None, [parts.pop("file", None)]))
-        await self.interaction.edit_original_response(content=content, attachments=files, **parts)
+        edit = self.interaction.edit_original_response
+        filled = await edit(content=content, attachments=files, **parts)
+        self.latest = Answer(self.interaction, filled.id, True)
         self._placeholder = False
         self._told.append(self.interaction.delete_original_response)
 

@@ -2,9 +2,8 @@
 
 import asyncio
 
-import discord
-
 from bot.engine.rules import Rules
+from bot.ui.delivery.answer import Answer
 from bot.words import Text
 
 
@@ -22,7 +21,7 @@ class Screen:
         self.is_buried = False
         self.hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
         self.stake: tuple[int, int] | None = None  # on Again, with the round that it follows
-        self.command: discord.Interaction | None = None  # which the message is the answer to
+        self.command: Answer | None = None  # set if the message is the answer to a command
         # Set when the channel could not be searched after a kill: a message with a later id than
         # this may be the table's own, whose id was never saved.
         self.unknown_after: int | None = None

@@ -1,4 +1,4 @@
-"""Keeping each table's one message current.
+"""Keeping the one message of each table in a server current.
 
 A table's edits go one at a time, and each draws the newest state, so none overtakes another and
 presses that wait share one.
@@ -8,7 +8,6 @@ import logging
 from contextlib import suppress
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import discord
 
@@ -17,15 +16,14 @@ from bot.casino.last_restore import LastRestore
 from bot.casino.live_table import LiveTable
 from bot.engine.table import Table
 from bot.ui.delivery import posts
+from bot.ui.delivery.channel_pings import ChannelPings
+from bot.ui.delivery.drawing import Drawing, cannot_show, moved_down
 from bot.ui.delivery.old_messages import OldMessage, OldMessages
 from bot.ui.delivery.posts import link_to
 from bot.ui.delivery.reminders import Reminders
 from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.ui.delivery.screen import Screen
-from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.table.buttons import table_view
-from bot.ui.table.embed import table_embed
-from bot.words import Message, Text, msg
+from bot.words import msg
 
 log = logging.getLogger(__name__)
 
@@ -39,22 +37,21 @@ _RECHECK_SECONDS = 15
 
 class TableMessages:
     def __init__(
-        self, client: discord.Client, casino: Casino, emojis: CardEmojis, last_restore: LastRestore
+        self, client: discord.Client, casino: Casino, drawing: Drawing, last_restore: LastRestore
     ) -> None:
         self._client = client
         self._tables = casino.tables
         self._visibility = casino.visibility
         self._clock = casino.clock
         self._last_restore = last_restore
-        self.emojis = emojis
+        self._drawing = drawing
         self._looked = 0
         self._old = OldMessages(client, casino.clock)
-        self._reminders = Reminders(client, casino.tables, casino.clock)
-        self._screens: WeakKeyDictionary[LiveTable, Screen] = WeakKeyDictionary()
+        self._reminders = Reminders(ChannelPings(client), casino.tables, casino.clock)
 
     async def answer(self, reply: Reply, live: LiveTable) -> bool:
         """Answer a press on a table with its new picture, and say whether that is on screen."""
-        screen, pressed = self._screen(live), reply.interaction.message
+        screen, pressed = self._drawing.screen(live), reply.interaction.message
         arrived = screen.begun
         if screen.lock.locked() or _must_move(live, screen):
             reply.hurry()
@@ -67,7 +64,7 @@ class TableMessages:
             superseded = pressed is None or self._is_outdated(live, screen, pressed.id)
             shared = screen.shown > arrived and pressed and pressed.id == live.message
             if pressed and not (superseded or shared):
-                state, parts = self._draw(live, screen)
+                state, parts = self._draw(live)
                 try:
                     await reply.update(**parts)
                 except TROUBLE as error:
@@ -83,12 +80,12 @@ class TableMessages:
         elif shared:
             await reply.acknowledge()
         else:
-            await reply.private(_cannot_show(live))
+            await reply.private(cannot_show(live))
         return bool(superseded or shared)
 
     async def bring_down(self, reply: Reply, live: LiveTable) -> None:
         """Answer with the table as a new message, at the bottom of the channel."""
-        screen, before = self._screen(live), live.message
+        screen, before = self._drawing.screen(live), live.message
         if screen.lock.locked():
             reply.hurry()
         arrived = screen.begun
@@ -101,24 +98,19 @@ class TableMessages:
             else:
                 shown = await self._post_as_answer(reply, live, screen)
         if not shown:
-            await reply.private(_cannot_show(live))
+            await reply.private(cannot_show(live))
         elif reply.deferred and not reply.interaction.message:
             number = live.address.number
             await reply.private(
                 msg("Table {table} is [here]({link}).", table=number, link=link_to(live))
             )
 
-    def set_hint(self, live: LiveTable, hint: Text) -> None:
-        """Show a hint on a lone player's table, until their decision changes."""
-        self._screen(live).hint = live.state.turns[0].version, hint
-
-    def set_stake(self, live: LiveTable, stake: int) -> None:
-        """Put another stake on a lone player's Again, until the next deal."""
-        self._screen(live).stake = live.state.seal.round, stake
+    def link(self, live: LiveTable) -> str:
+        return link_to(live)
 
     async def look_for_chat(self, reply: Reply, live: LiveTable) -> None:
         """Find out, now and then, whether a table is buried. It then moves with its next round."""
-        screen, now = self._screen(live), self._clock.elapsed()
+        screen, now = self._drawing.screen(live), self._clock.elapsed()
         age = self._age(live.message)
         if (
             screen.is_buried
@@ -139,7 +131,7 @@ class TableMessages:
 
     async def show(self, live: LiveTable) -> bool:
         """Show a table that no press is waiting for. Say whether that worked."""
-        screen = self._screen(live)
+        screen = self._drawing.screen(live)
         arrived = screen.begun
         async with screen.lock:
             strays = await self._search(live, screen) if live.may_have_strays else []
@@ -176,29 +168,15 @@ class TableMessages:
         is_lost = screen.unknown_after is not None and message > screen.unknown_after
         return message < (live.message or 0) and (not is_lost or self.predates_restore(message))
 
-    def _screen(self, live: LiveTable) -> Screen:
-        return self._screens.get(live) or self._screens.setdefault(live, Screen())
-
     def _age(self, message: int | None) -> float:
         return (self._clock.now() - posts.made_at(message or 0)) / 1000
 
-    def _draw(self, live: LiveTable, screen: Screen) -> tuple[Table, dict[str, Any]]:
-        screen.begun += 1
-        screen.rules, live.was_drawn = live.offered, True
-        state, say = live.state, posts.language_of(self._client, live.address.guild)
-        decision = state.turns[0].version if state.turns else None
-        hint = screen.hint[1] if screen.hint and screen.hint[0] == decision else None
-        stake = screen.stake[1] if screen.stake and screen.stake[0] == state.seal.round else None
-        embed = table_embed(live, self.emojis, say, hint)
-        return state, {"embed": embed, "view": table_view(live, say, stake)}
+    def _draw(self, live: LiveTable) -> tuple[Table, dict[str, Any]]:
+        return self._drawing.draw(live, posts.language_of(self._client, live.address.guild))
 
     def _link(self, live: LiveTable) -> str:
         """Return what is left where a table was."""
-        text = msg(
-            "Table {table} has moved down. [Go to it]({link})",
-            table=live.address.number,
-            link=link_to(live),
-        )
+        text = moved_down(live, link_to(live))
         return posts.language_of(self._client, live.address.guild)(text)
 
     async def _leave_link(self, reply: Reply, live: LiveTable, pressed: int) -> None:
@@ -210,7 +188,7 @@ class TableMessages:
     async def _move(self, live: LiveTable, screen: Screen, pressed: int) -> bool:
         """Post a buried table at the channel's bottom. If that fails, it stays where it is."""
         screen.is_buried = False
-        state, parts = self._draw(live, screen)
+        state, parts = self._draw(live)
         try:
             posted = await posts.post(self._client, live.address.channel, _key(live), **parts)
         except TROUBLE as error:
@@ -221,7 +199,7 @@ class TableMessages:
         return True
 
     async def _post_as_answer(self, reply: Reply, live: LiveTable, screen: Screen) -> bool:
-        state, parts = self._draw(live, screen)
+        state, parts = self._draw(live)
         try:
             message = await reply.public(**parts)
         except TROUBLE as error:
@@ -229,7 +207,7 @@ class TableMessages:
         if message <= (live.message or 0):  # a redelivery, which the last run answered
             return await self._show(live, screen)
         await self._arrived(live, screen, state, message)
-        screen.command = reply.interaction
+        screen.command = reply.latest
         return True
 
     async def _fall_back(
@@ -241,7 +219,7 @@ class TableMessages:
 
     async def _show(self, live: LiveTable, screen: Screen, repost: bool = False) -> bool:
         """Show a table with no interaction to answer: by its message's id, or as a new one."""
-        state, parts = self._draw(live, screen)
+        state, parts = self._draw(live)
         client, channel, message = self._client, live.address.channel, live.message
         if not (screen.shown or repost):
             screen.mid_round |= bool(state.deadline)  # as the last run left it
@@ -308,11 +286,3 @@ def _must_move(live: LiveTable, screen: Screen) -> bool:
 def _key(live: LiveTable) -> str:
     """Name a table's next message. After a crash or a lost reply, Discord posts it only once."""
     return f"{live.address}{live.state.seal.round}{live.message}"
-
-
-def _cannot_show(live: LiveTable) -> Message:
-    return msg(
-        "Table {table} is saved, but Discord won't let me show it just now. "
-        "Any hand in play waits for up to 15 minutes. Try `/blackjack table` in a moment.",
-        table=live.address.number,
-    )

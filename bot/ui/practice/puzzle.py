@@ -118,8 +118,10 @@ def _result(attempt: Attempt, outcome: Outcome, say: Language) -> dict[str, Any]
     return {"embed": embed, "view": view(buttons)}
 
 
-def _server(marks: Marks, outcome: Outcome) -> Message:
+def _server(marks: Marks, outcome: Outcome) -> Message | None:
     server, players = outcome.server, outcome.server.total()
+    if not players:
+        return None
     if players == 1:
         return msg("You are the first here to finish it.")
     average = sum(sum(row) * count for row, count in server.items()) / players
@@ -141,8 +143,8 @@ def _recap(attempt: Attempt, outcome: Outcome, place: int) -> Message:
     decision, server = attempt.puzzle[place], outcome.server
     hand = hand_name(decision.cards, decision.upcard, decision.values)
     answer = msg("{hand}: **{best}**", hand=hand, best=move_name(decision.best))
-    solved = sum(count for row, count in server.items() if row[place]) / server.total()
-    share = figure(solved, ".0%") if server.total() > 1 else None
+    solved = sum(count for row, count in server.items() if row[place])
+    share = figure(solved / server.total(), ".0%") if server.total() > 1 else None
     square = _squares(attempt.mine.marks[place : place + 1])
     return joined([joined([square, answer]), share], " · ")
 

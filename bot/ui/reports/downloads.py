@@ -23,6 +23,7 @@ from bot.store.account import Account
 from bot.store.ledger_queries import Entry
 from bot.store.movements import Reason
 from bot.store.overview import Holder
+from bot.store.personal_place import PERSONAL
 from bot.ui.reports.data_texts import action_detail, mistake_key
 from bot.ui.reports.ledger import reason_text
 from bot.words import msg
@@ -149,6 +150,8 @@ def _no_formula(name: str) -> str:
 def _textual(values: dict[str, Any]) -> dict[str, Any]:
     """Write Discord's ids as text, which no JSON reader rounds."""
     ids = {key: str(values[key]) for key in ("guild", "user_id", "channel") if values.get(key)}
+    if values.get("guild") == PERSONAL:
+        ids["guild"] = "personal"
     return values | ids
 
 

@@ -45,6 +45,7 @@ class Here(NamedTuple):
 
     rules: Rules
     settings: Settings
+    is_personal: bool = False
     barred: Text | None = None
     strategy: Mapping[str, Sequence[Message]] = {}  # needed for STRATEGY_PAGES alone
 
@@ -188,16 +189,17 @@ def _friends(here: Here) -> _Paragraphs:
 
 
 def _commands(here: Here) -> _Paragraphs:
+    in_server = not here.is_personal
     yield _lines(
         msg("`/blackjack daily`: a free gift") if here.settings.daily_chips else None,
         msg("`/blackjack balance`: what you have"),
-        msg("`/blackjack give`: give to a friend") if here.settings.gifts else None,
+        msg("`/blackjack give`: give to a friend") if here.settings.gifts and in_server else None,
         msg("`/blackjack train`: practise for free"),
         msg("`/blackjack puzzle`: five hands a day"),
-        msg("`/blackjack tournament`: compete"),
+        msg("`/blackjack tournament`: compete") if in_server else None,
         msg("`/blackjack rules`: rules and chart"),
         msg("`/blackjack stats`: luck and skill"),
-        msg("`/blackjack leaderboard`: who leads"),
+        msg("`/blackjack leaderboard`: who leads") if in_server else None,
         msg("`/blackjack history`: your past rounds"),
         msg("`/blackjack verify`: check a deal"),
         msg("`/blackjack table`: show your table"),

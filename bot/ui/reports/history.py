@@ -19,12 +19,14 @@ from bot.words import Language, Message, Text, joined, msg, msg_in
 _SITTING_GAP_MS = 30 * 60 * 1000  # rounds at one table that are closer than this share a heading
 
 
-def history_embed(rounds: Sequence[Played], total: int, page: int, say: Language) -> discord.Embed:
+def history_embed(
+    rounds: Sequence[Played], total: int, page: int, say: Language, is_personal: bool
+) -> discord.Embed:
     lines: list[Text] = []
     later = None
     for result, round_, box in rounds:
         if not (later and _same_sitting(result, later)):
-            lines.append(_heading(result))
+            lines.append(_heading(result, is_personal))
         parts = _parts(box, round_) if box and round_ else ()
         lines.append(joined([f"`#{result.n}` **{say(signed(result.net))}**", *parts], " · "))
         later = result
@@ -40,7 +42,9 @@ def _same_sitting(one: Result, later: Result) -> bool:
     return same_table and later.at - one.at < _SITTING_GAP_MS
 
 
-def _heading(result: Result) -> Message:
+def _heading(result: Result, is_personal: bool) -> Message:
+    if is_personal:  # a DM has no mention
+        return msg("Table {table}, {when}", table=result.table, when=countdown(result.at))
     return msg(
         "{channel} table {table}, {when}",
         channel=f"<#{result.channel}>",

@@ -4,8 +4,14 @@ from bot.casino.bank import Claim, Gift
 from bot.engine.chips import chips
 from bot.store.account import Account
 from bot.store.free_chips import STREAK_BONUS_DAYS, FreeChips
+from bot.store.personal_place import PERSONAL
 from bot.ui.text import countdown, currency, named
 from bot.words import Message, joined, msg, plural
+
+PERSONAL_BREAK_OFFER = msg(
+    "You can still play in DMs, with your personal wallet. The button locks that until the same "
+    "time, and can't be undone."
+)
 
 
 def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Message:
@@ -18,9 +24,11 @@ def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Mess
             unit=name,
             staked=chips(account.staked),
         )
-    lines = [has]
+    lines, is_personal = [has], account.guild == PERSONAL
+    if is_personal:
+        lines.append(msg("This is your personal wallet. A server that has added me keeps its own."))
     if account.break_until > now:
-        lines.append(_on_a_break(account.break_until))
+        lines.append(_on_a_break(account.break_until, is_personal))
     if account.banned:
         lines.append(msg("A manager has banned you from blackjack in this server."))
     if not account.is_barred(now) and (free.next_daily or not account.balance + account.staked):
@@ -60,7 +68,14 @@ def gift_text(gift: Gift, unit: str) -> Message:
     )
 
 
-def break_question(until: int) -> Message:
+def break_question(until: int, is_personal: bool) -> Message:
+    if is_personal:
+        return msg(
+            "**Take a break until {date}?** That is {when}. Until then you can't bet or take the "
+            "daily gift with your personal wallet. Nobody can shorten it, not even you.",
+            date=_date(until),
+            when=countdown(until),
+        )
     return msg(
         "**Take a break until {date}?** That is {when}. Until then you can't bet, give or take "
         "the daily gift in this server. Nobody can shorten it, not even you or a manager.",
@@ -69,15 +84,22 @@ def break_question(until: int) -> Message:
     )
 
 
-def break_text(until: int) -> Message:
+def break_text(until: int, is_personal: bool) -> Message:
     terms = msg(
         "Nobody can shorten it, managers included. Bets that were not dealt are refunded, and "
         "you can finish a hand that was. You keep your balance."
     )
-    return joined([_on_a_break(until), terms])
+    elsewhere = msg("A server that has added me has its own wallet: take a break there too.")
+    return joined([_on_a_break(until, is_personal), terms, elsewhere if is_personal else None])
 
 
-def _on_a_break(until: int) -> Message:
+def both_breaks_text(here: int, personal: int) -> Message:
+    return joined([break_text(here, False), _on_a_break(personal, True)], "\n\n")
+
+
+def _on_a_break(until: int, is_personal: bool) -> Message:
+    if is_personal:
+        return msg("Your personal wallet is on a break until {date}.", date=_date(until))
     return msg("You are on a break in this server until {date}.", date=_date(until))
 
 

@@ -9,19 +9,18 @@ from bot.casino.casino import Casino
 from bot.casino.live_table import LiveTable
 from bot.casino.tournaments.entrants import Seat
 from bot.store.tournaments.schedule import State, Tournament
+from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.tournament.table import table_embed, table_view
-
-_TOKEN_MS = 14 * 60_000  # a private message can be edited for 15 minutes after a press on it
 
 
 class _Screen:
     def __init__(self) -> None:
         self.lock = asyncio.Lock()
-        self.reply: Reply | None = None  # the latest, through which the message can be edited
+        self.reply: Reply | None = None  # the latest, for its language
+        self.message: Answer | None = None
         self.tournament: Tournament | None = None
-        self.answered_at = 0
         self.version = 0
 
 
@@ -41,10 +40,8 @@ class PrivateTables:
         async with screen.lock:
             version, parts = seat.live.state.version, self._draw(reply, seat, stake)
             await (reply.private(**parts) if anew else reply.update(**parts))
-            # After a slow Play, the interaction's own message is the announcement, not the table.
-            screen.reply = None if anew and reply.deferred else reply
-            screen.tournament = seat.tournament
-            screen.answered_at, screen.version = self._casino.clock.elapsed(), version
+            screen.reply, screen.message = reply, reply.latest
+            screen.tournament, screen.version = seat.tournament, version
         await self._shown(seat.live, version)
 
     async def show(self, live: LiveTable) -> bool:
@@ -60,15 +57,15 @@ class PrivateTables:
         return True
 
     async def _edit(self, live: LiveTable, screen: _Screen) -> None:
-        reply, age_ms = screen.reply, self._casino.clock.elapsed() - screen.answered_at
-        if reply and screen.tournament and live.players and age_ms < _TOKEN_MS:
+        reply, table, now = screen.reply, screen.message, self._casino.clock.now()
+        if reply and table and screen.tournament and live.players and not table.has_lapsed(now):
             # The standings may have frozen since the clock acted.
             seat = self._casino.entrants.seat_at(live) or Seat(
                 screen.tournament._replace(state=State.ENDED), live, *live.players
             )
             screen.version = live.state.version
             with suppress(*TROUBLE):  # they may have dismissed it
-                await reply.update(**self._draw(reply, seat, None))
+                await table.edit(**self._draw(reply, seat, None))
 
     async def _shown(self, live: LiveTable, version: int) -> None:
         live.shown_version = max(live.shown_version, version)
