@@ -9,6 +9,7 @@ changes height.
 
 import re
 from collections import OrderedDict
+from typing import NamedTuple
 
 import discord
 
@@ -22,19 +23,27 @@ _NEVER_MEANT = {Move.SURRENDER, "join", "hint"}  # so soon after any other press
 _COSTLY = {*Move, *_NEVER_MEANT, "again", "leave", "take-back", "bet"}
 # After these, the layout cannot keep a costly button from taking the place.
 _UNSAFE_AFTER = {Move.INSURE, Move.DECLINE, Move.SURRENDER, "join", "leave", "take-back"}
+_MAY_MOVE_THE_TABLE = {"again", "join"}  # to a new message, any of whose buttons may be hit
 _SAFE_LINE = 40  # characters that never wrap on a phone
 _UNSEEN = re.compile(r"<:\w+:\d+>|[*`\\]")
+
+
+class _Bet(NamedTuple):
+    at: int
+    table: tuple[int | None, int]  # its channel and number
+    message: int
 
 
 class DoubleTaps:
     def __init__(self) -> None:
         self._last: OrderedDict[tuple[int, int], tuple[int, str, str]] = OrderedDict()
+        self._bets: OrderedDict[int, _Bet] = OrderedDict()  # by user
 
     def is_second(self, press: discord.Interaction) -> bool:
         """Note a press on a table, and say whether it is a second tap that must do nothing."""
         first = self._last.pop(_key(press), None)
-        action = read_id(str(press.data and press.data.get("custom_id")))[0].removesuffix("-with")
-        action = action.removeprefix("t-")  # a tournament's table has the same buttons
+        action, numbers = read_id(str(press.data and press.data.get("custom_id")))
+        action = action.removesuffix("-with").removeprefix("t-")  # "t-" is a tournament's table
         embeds = press.message.embeds if press.message else []
         at, picture = press.id >> 22, (embeds[0].description or "") if embeds else ""
         if first and at - first[0] in _GAP_MS and action in _COSTLY and picture != first[2]:
@@ -43,7 +52,22 @@ class DoubleTaps:
                 return True
             if _may_have_shifted(first_picture, picture):
                 return True
+        if self._follows_a_move(press, action, numbers[0]):
+            return True
         self.note(press, action, picture)
+        return False
+
+    def _follows_a_move(self, press: discord.Interaction, action: str, table: int) -> bool:
+        """Say whether a costly press is on a table that the tap just before has moved down."""
+        (user, message), at = _key(press), press.id >> 22
+        bet = self._bets.pop(user, None)
+        has_moved = bet and bet.table == (press.channel_id, table) and bet.message != message
+        if bet and has_moved and at - bet.at in _GAP_MS and action in _COSTLY:
+            return True
+        if action in _MAY_MOVE_THE_TABLE:
+            self._bets[user] = _Bet(at, (press.channel_id, table), message)
+            if len(self._bets) > _MOST_KEPT:
+                self._bets.popitem(last=False)
         return False
 
     def is_hasty(self, press: discord.Interaction) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import asynccontextmanager
+from unittest.mock import Mock
 
 import pytest
 
@@ -48,10 +49,12 @@ async def tap_again(page):
 
 
 @pytest.mark.parametrize("has_chat_below", [True, False])
-async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below):
+async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below, monkeypatch):
     if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     async with open_page() as page, open_stage() as club:
+        # After a press, SimCord's page skips ahead to a timer that is near, stretching the gap.
+        monkeypatch.setattr(club.bot.casino.clock, "later", lambda *_: Mock())
         await page.set_viewport_size({"width": 390, "height": 700})
         for number in range(2):  # enough to scroll, so that the channel's bottom stays put
             await club.cy.send(club.channel, f"Line {number} of chat\n" * 12)
@@ -68,7 +71,7 @@ async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below):
             club.cards.next(*[cards for cards, *_ in ROUNDS])
             for number, label in enumerate(presses):
                 await club.env.advance_time(1)
-                before = await acts(club)
+                before, began = await acts(club), club.bot.casino.clock.now()
                 button = page.locator(".component-button:enabled", has_text=label).last
                 size = await button.bounding_box()
                 async with answered(page):
@@ -76,4 +79,5 @@ async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below):
                 assert await acts(club) == before + 1, f"press {number}, on {label}"
                 await club.env.advance_time(GAPS[number % len(GAPS)])
                 await tap_again(page)
+                assert club.bot.casino.clock.now() - began < 1000, "the taps were too far apart"
                 assert await acts(club) == before + 1, f"second tap {number}, after {label}"
