@@ -32,5 +32,6 @@ async def test_the_ledger_shows_a_reset_before_the_member_is_back(club):
     await finish(club, club.bob)
     question = await club.manage("reset")
     await club.press(club.ann, question.response, "Reset for good")
-    assert "-100 → 1,000 · economy reset" in private(await club.manage("ledger", member=club.bob))
+    ledger = private(await club.manage("ledger", member=club.bob))
+    assert "-100 · economy reset\nBalance 1,000" in ledger
     assert "1,000" in await told(club, club.bob, "balance")
