@@ -126,9 +126,8 @@ class Gateway:
 
     @contextlib.contextmanager
     def outage(self, how="hang"):
-        """Cut every connection. Until this block ends, new ones "hang", get a "503" or "hang up".
-
-        `turned_away` counts the last two.
+        """Cut every connection. Until this block ends, new ones "hang", get a "503", "hang up",
+        or are "mute": accepted, but never greeted or read. `turned_away` counts the last three.
         """
         if how == "hang":
             self._up.clear()
@@ -174,6 +173,9 @@ class Gateway:
         connection = Connection(socket, request.transport)
         self._connections.add(connection)
         writer = asyncio.create_task(connection.write())
+        if self._refusing == "mute":
+            connection.silent = True
+            connection.transport.pause_reading()
         connection.signal(HELLO, {"heartbeat_interval": int(self.heartbeat_seconds * 1000)})
         try:
             while (frame := await socket.receive()).type is WSMsgType.TEXT:

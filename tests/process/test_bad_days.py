@@ -98,11 +98,14 @@ async def test_an_outage_costs_one_login_and_none_of_the_last_hundred(venue, mon
     assert fake.gateway.describe()["session_start_limit"]["remaining"] == 999
 
 
-async def test_a_handshake_that_hangs_is_given_up(venue, monkeypatch):
+async def test_a_connection_that_hangs_or_never_greets_is_given_up(venue, monkeypatch):
     monkeypatch.setattr(gateway, "_HANDSHAKE_SECONDS", 0.2)
     monkeypatch.setattr(gateway, "_LONGEST_BACKOFF_SECONDS", 0.01)
     with venue.discord.gateway.outage(), pytest.raises(TimeoutError):
         await venue.bot.http.ws_connect(venue.discord.gateway.url)
+    await venue.until(lambda: venue.bot.online_shards)
+    with venue.discord.gateway.outage("mute"):
+        await venue.until(lambda: venue.discord.gateway.turned_away > 1)
     await venue.until(lambda: venue.bot.online_shards)
 
 

@@ -69,11 +69,22 @@ class ShortBackoff(ExponentialBackoff[Any]):
 
 
 def limit_handshakes(client: discord.AutoShardedClient) -> None:
-    """Give up on a connection that hangs, which discord.py would wait a minute for."""
+    """Give up on a connection that hangs or never greets. discord.py would wait a minute."""
     connect = client.http.ws_connect
 
     async def connect_in_time(url: str, *, compress: int = 0) -> Any:
-        return await asyncio.wait_for(connect(url, compress=compress), _HANDSHAKE_SECONDS)
+        socket: Any = await asyncio.wait_for(connect(url, compress=compress), _HANDSHAKE_SECONDS)
+
+        async def receive_greeting(**_: object) -> Any:
+            del socket.receive  # later frames have the usual time
+            try:
+                return await socket.receive(_HANDSHAKE_SECONDS)
+            except TimeoutError:
+                socket._writer.transport.abort()  # or closing it would wait for an answer too
+                raise
+
+        socket.receive = receive_greeting
+        return socket
 
     client.http.ws_connect = connect_in_time  # type: ignore[method-assign]
 
