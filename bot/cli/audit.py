@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     url = load_settings().database_url
-    report = asyncio.run(_audit(url))
+    report = asyncio.run(audit_url(url))
     if not (report.problems or report.entries):
         raise Refusal(f"There is nothing to audit. {nobody_has_played(url)}")
     for problem in report.problems:
@@ -74,6 +74,6 @@ def checked(report: Report) -> str:
     )
 
 
-async def _audit(url: str) -> Report:
+async def audit_url(url: str) -> Report:
     async with existing(url, or_older=True) as database:
         return await audit_database(database)

@@ -10,10 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.cli._settings import load_settings
-from bot.cli.audit import audit_database, checked, nobody_has_played
+from bot.cli.audit import audit_url, checked, nobody_has_played
 from bot.engine.refusal import Refusal
-from bot.store import backup_files
-from bot.store.audit import Report
+from bot.store import backup_files, schema
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD
 from bot.store.connect import existing, sqlite_path
@@ -28,7 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.epilog = (
         "`cutcard restore FILE` puts it back. FILE holds players' names and the secrets of "
-        "rounds to come, so only its owner may read it."
+        "rounds to come, so only its owner may read it. A copy that fails its audit is kept "
+        "with -damaged in its name, and that exits 1."
     )
 
 
@@ -41,13 +41,19 @@ def run(args: argparse.Namespace) -> int:
         _check_target(target, live.resolve())
         backup_files.check_room(target.parent, backup_files.room_needed(live))
         with backup_files.scratch_copy(target) as copy:
-            report = asyncio.run(_copy_and_check(url, copy))
-            if not report.problems:
-                backup_files.keep(copy, target)
+            if faults := asyncio.run(_copy(url, copy)):
+                verdict = f"cutcard: The copy failed its check, so {args.file} is left as it was."
+                print(*faults, verdict, sep="\n", file=sys.stderr)
+                return 1
+            report = asyncio.run(audit_url(f"sqlite:///{copy}"))
+            if report.problems:
+                target = backup_files.marked_damaged(target)
+                _check_target(target, live.resolve())
+            backup_files.keep(copy, target)
     except OSError as error:
         raise Refusal(f"{args.file} cannot be written ({error.strerror or error}).") from None
     if report.problems:
-        verdict = f"cutcard: The copy failed its check, so {args.file} is left as it was."
+        verdict = f"cutcard: The copy failed its audit, so it is kept apart, as {target}."
         print(*report.problems, verdict, sep="\n", file=sys.stderr)
         return 1
     print(f"Backed up to {args.file}, {target.stat().st_size:,} bytes. {checked(report)}")
@@ -79,11 +85,10 @@ def _check_target(target: Path, live: Path) -> None:
         raise Refusal(f"{target} is not a file. Name one, as in backups/cutcard.db.")
 
 
-async def _copy_and_check(url: str, copy: Path) -> Report:
+async def _copy(url: str, copy: Path) -> list[str]:
+    """Return whatever is wrong with the copy as a file. One like that could not be restored."""
     async with existing(url, or_older=True) as live:
         assert isinstance(live, Sqlite)
         await live.copy_to(copy)
     async with existing(f"sqlite:///{copy}", or_older=True) as database:
-        if faults := await database.read(file_faults):
-            return Report(faults, 0, 0, 0)
-        return await audit_database(database)
+        return await database.read(file_faults) or await database.read(schema.drift)

@@ -28,6 +28,9 @@ _POSTGRESQL = (
     "Restore a pg_dump with pg_restore. To bring a SQLite backup into PostgreSQL, restore it with "
     "DATABASE_URL=sqlite:///data/cutcard.db, and then use `cutcard migrate --to URL`."
 )
+_IF_BROKEN = "Choose another backup."
+_IF_AUDIT_FAILS = "Choose an earlier backup, or add --damaged to restore this one as it is."
+_MEND = "`cutcard audit` names them, and `cutcard release` mends a damaged table."
 _MOST_NAMED = 20
 
 
@@ -36,6 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "file",
         metavar="FILE",
         help="a backup from any release, compressed or not; - reads standard input",
+    )
+    parser.add_argument(
+        "--damaged", action="store_true", help="restore it even though it fails its audit"
     )
     parser.epilog = (
         "Stop the bot first. The backup is checked before anything changes, and the database that "
@@ -60,15 +66,19 @@ def run(args: argparse.Namespace) -> int:
                 # It is a killed bot's own file, whose latest commits are in its journal.
                 shutil.copyfile(f"{source}-wal", f"{copy}-wal")
             report, restarted = asyncio.run(_prepare(copy, name))
-            if report.problems:
+            for problem in report.problems[:_MOST_NAMED]:
+                print(problem, file=sys.stderr)
+            if not restarted or (report.problems and not args.damaged):
                 verdict = f"cutcard: {name} failed its check, so nothing was changed."
-                print(*report.problems[:_MOST_NAMED], verdict, sep="\n", file=sys.stderr)
+                print(verdict, _IF_AUDIT_FAILS if restarted else _IF_BROKEN, file=sys.stderr)
                 return 1
             aside = replacing.swap_in(copy, database, time.time())
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise Refusal(f"The restore stopped ({where}{error.strerror or error}).") from None
     verdict = "Every chip is in place." if report.entries else "Nobody has played in this backup."
+    if report.problems:
+        verdict = f"Problems that came with it: {len(report.problems):,}. {_MEND}"
     print(f"Restored to {database}. {verdict} {checked(report)}")
     print(
         f"Stakes refunded: {restarted.stakes:,}, worth {chips(restarted.refunded)}. "
@@ -96,12 +106,15 @@ def _standard_input() -> BufferedReader:
     return cast(BufferedReader, sys.stdin.buffer)
 
 
-async def _prepare(copy: Path, name: str) -> tuple[Report, Restarted]:
-    """Check the copy, bring it up to date, restart its tables and audit the result."""
+async def _prepare(copy: Path, name: str) -> tuple[Report, Restarted | None]:
+    """Check the copy, bring it up to date, restart its tables and audit the result.
+
+    Nothing is restarted if the file itself is broken.
+    """
     try:
         async with existing(f"sqlite:///{copy}", or_older=True) as database:
             if faults := await database.read(file_faults) or await database.read(schema.drift):
-                return Report(faults, 0, 0, 0), Restarted(0, 0, 0)
+                return Report(faults, 0, 0, 0), None
             await migrate(database)
             now = time.time_ns() // 10**6
             restarted = await database.write(lambda tx: restart_tables(tx, now, Chance()))

@@ -22,6 +22,8 @@ SPARE_BYTES = 50 * 10**6  # left free, so that play goes on
 
 _SCRATCH = ".cutcard-backup-"
 _TIME = "%Y-%m-%d-%H%M%S"
+_OWN_NAME = r"-([\d-]{17})-([0-9a-f]{6})(?:-schema(\d+))?(-damaged)?\.db\.gz"
+_ENDINGS = re.compile(r"(\.\w+)?(\.gz)?$", re.IGNORECASE)
 
 
 class Backup(NamedTuple):
@@ -30,6 +32,7 @@ class Backup(NamedTuple):
     at: float
     casino: str
     before_upgrade: int | None  # the schema that it has, if it was made for a migration
+    is_damaged: bool  # the file is whole, but failed its audit
     path: Path
 
 
@@ -51,15 +54,21 @@ def new_name(database: Path, casino: str, at: float, before_upgrade: int | None 
     return folder_of(database) / f"{database.stem}-{stamp(at)}-{casino}{why}.db.gz"
 
 
+def marked_damaged(target: Path) -> Path:
+    """Return the name for a copy that failed its audit, so that it replaces no sound one."""
+    return target.with_name(_ENDINGS.sub(r"-damaged\g<0>", target.name, count=1))
+
+
 def listed(database: Path) -> list[Backup]:
     """Return the backups that the bot has made of a database at this path, newest first."""
-    name = re.escape(database.stem) + r"-([\d-]{17})-([0-9a-f]{6})(?:-schema(\d+))?\.db\.gz"
+    name = re.escape(database.stem) + _OWN_NAME
     found = []
     for path in folder_of(database).glob("*.db.gz"):
         if parts := re.fullmatch(name, path.name):
             with suppress(ValueError):
                 at = datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC).timestamp()
-                found.append(Backup(at, parts[2], int(parts[3]) if parts[3] else None, path))
+                schema = int(parts[3]) if parts[3] else None
+                found.append(Backup(at, parts[2], schema, bool(parts[4]), path))
     return sorted(found, key=lambda backup: backup.at, reverse=True)
 
 
@@ -67,10 +76,12 @@ def prune(database: Path, newest: Path, kept: int) -> None:
     """Delete all but `kept` backups of the casino that `newest` is of.
 
     Another casino's are spared, or one that was started by mistake would push out the real ones.
+    A damaged one pushes out only other damaged ones.
     """
     backups = listed(database)
     (new,) = [backup for backup in backups if backup.path == newest]
     older = [backup for backup in backups if backup.casino == new.casino and backup is not new]
+    older = [backup for backup in older if backup.is_damaged or not new.is_damaged]
     # An upgrade that keeps failing must not push the others out either.
     repeats = [b for b in older if new.before_upgrade and b.before_upgrade == new.before_upgrade]
     others = [backup for backup in older if backup not in repeats]

@@ -54,7 +54,8 @@ async def existing(url: str, or_older: bool = False) -> AsyncIterator[Database]:
             raise Empty("The database is empty. Check DATABASE_URL, or start the bot once.")
         if version < schema.latest() and not or_older:
             raise Refusal(
-                "The database is from an older Cutcard. Start the bot once to upgrade it."
+                "The database is from an older Cutcard, so nothing was done. Stop any older bot "
+                "and start this one, which upgrades it. Then try again."
             )
         yield database
     finally:

@@ -6,7 +6,7 @@ import pytest
 
 from bot.engine.chips import CHIP
 from tests.store.commands import cutcard
-from tests.store.pit import LOSS, WIN, opened
+from tests.store.pit import CHANNEL, LOSS, WIN, opened
 
 
 @pytest.fixture
@@ -52,16 +52,26 @@ async def test_backups_taken_under_load_pass_their_check_and_refuse_no_press(pit
         assert backing_up.result().status == 0
 
 
-async def test_a_copy_that_fails_its_audit_spares_the_earlier_backup(pit, copy):
+async def test_a_copy_that_fails_its_audit_is_kept_apart_and_can_be_restored(pit, copy, tmp_path):
     await cutcard(pit.url, "backup", copy)
     earlier = copy.read_bytes()
+    await pit.deal(1)
     await pit.damage()
     status, _, err = await cutcard(pit.url, "backup", copy)
     assert (status, "checksum" in err) == (1, True)
-    assert (list(copy.parent.iterdir()), copy.read_bytes()) == ([copy], earlier)
+    damaged = copy.with_name("monday?#1-damaged.db")
+    assert (set(copy.parent.iterdir()), copy.read_bytes()) == ({copy, damaged}, earlier)
+
+    url = f"sqlite:///{tmp_path}/new/cutcard.db"
+    status, _, err = await cutcard(url, "restore", damaged)
+    assert (status, "add --damaged" in err) == (1, True)
+    status, out, _ = await cutcard(url, "restore", damaged, "--damaged")
+    assert (status, "Every chip" in out, "cutcard release" in out) == (0, False, True)
+    assert "Refunded 10" in (await cutcard(url, "release", "--channel", CHANNEL, "--table", 1)).out
+    assert (await cutcard(url, "audit")).status == 0
 
 
-async def test_a_copy_that_fails_its_integrity_check_is_not_kept(pit, copy):
+async def test_a_copy_that_fails_its_integrity_check_is_not_kept(pit, copy, tmp_path):
     await pit.sql("PRAGMA writable_schema=ON")
     await pit.sql(
         "UPDATE sqlite_master SET sql = replace(sql, 'profit, id', 'staked, id')"
@@ -70,6 +80,10 @@ async def test_a_copy_that_fails_its_integrity_check_is_not_kept(pit, copy):
     status, _, err = await cutcard(pit.url, "backup", copy)
     assert (status, "players_by_profit" in err) == (1, True)
     assert not list(copy.parent.iterdir())
+    status, _, err = await cutcard(
+        f"sqlite:///{tmp_path}/new.db", "restore", "--damaged", pit.database.path
+    )
+    assert (status, "players_by_profit" in err) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import gzip
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -34,7 +35,9 @@ def schema_of(path):
         return int(database.execute("SELECT value FROM meta WHERE key = 'schema'").fetchone()[0])
 
 
-async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(tmp_path, caplog):
+async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
+    tmp_path, caplog, monkeypatch
+):
     path, registry = tmp_path / "cutcard.db", CollectorRegistry()
     async with opened(f"sqlite:///{path}") as pit:
         daily = DailyBackups(pit.database, 1, lambda: pit.now, registry)
@@ -54,13 +57,21 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(t
         assert b"Player 1" in gzip.decompress(backup.read_bytes())
         assert backup.stat().st_mode & 0o777 == 0o600
 
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "executable", str(tmp_path / "missing"))
+            assert not await daily.back_up_if_due()
+        assert list(backup.parent.iterdir()) == [backup]
+        assert "daily backup failed" in caplog.text
+        assert registry.get_sample_value("cutcard_last_backup_timestamp_seconds") == MONDAY / 1000
+
         await pit.damage()
-        assert not await daily.back_up_if_due()
-    assert list(backup.parent.iterdir()) == [backup]
-    assert "daily backup failed" in caplog.text
+        backup_files.marked_damaged(backup).touch()
+        for _ in range(2):
+            assert await daily.back_up_if_due()
+    damaged, sound = backup_files.listed(path)
+    assert (damaged.is_damaged, damaged.at, sound.path) == (True, pit.now / 1000, backup)
     assert "checksum" in caplog.text
-    assert registry.get_sample_value("cutcard_backup_failures_total") == 1
-    assert registry.get_sample_value("cutcard_last_backup_timestamp_seconds") == MONDAY / 1000
+    assert registry.get_sample_value("cutcard_backup_failures_total") == 2
 
 
 def test_pruning_spares_another_casinos_backups_and_the_hosts_own(tmp_path):

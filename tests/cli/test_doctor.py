@@ -104,6 +104,8 @@ async def test_what_is_wrong_on_the_machine_is_named(discord, tmp_path, monkeypa
     backup_files.prepare_folder(path)
     backup_files.new_name(path, casino, time.time() - 48 * 3600).touch()
     assert "48 h old" in (await problems(url))["Backups"]
+    backup_files.marked_damaged(backup_files.new_name(path, casino, time.time() - 60)).touch()
+    assert "failed its audit" in (await problems(url))["Backups"]
     (latest := backup_files.new_name(path, casino, time.time())).touch()
     assert set(await problems(url)) == {"Token"}
 

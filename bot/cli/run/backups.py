@@ -92,7 +92,7 @@ class DailyBackups:
             registry=registry,
         )
         self._failures = Counter(
-            "cutcard_backup_failures", "Daily backups that failed", registry=registry
+            "cutcard_backup_failures", "Daily backups that failed or are damaged", registry=registry
         )
 
     async def run(self) -> None:
@@ -131,9 +131,14 @@ class DailyBackups:
             return
         target = backup_files.new_name(path, await self._database.read(casino_tag), now)
         backup_files.prepare_folder(path)
-        said = await _run_backup(path, target)
+        try:
+            log.info("%s", await _run_backup(path, target))
+        except Refusal as refusal:
+            if not (target := backup_files.marked_damaged(target)).exists():
+                raise
+            self._failures.inc()
+            log.error("Today's backup is marked as damaged. Run `cutcard audit`. %s", refusal)
         self._latest.set(now)
-        log.info("%s", said)
         backup_files.prune(path, target, self._kept)
 
 
