@@ -20,9 +20,9 @@ from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.reports.rules_text import by_group
 from bot.ui.setup.forms import SETTINGS
-from bot.ui.setup.panel import EDGE_EXPLAINED, page
+from bot.ui.setup.panel import AUTOMATIC, EDGE_EXPLAINED, page
 from bot.ui.setup.summary import heading, preset_and_edge, reach, settings_said, warnings
-from bot.words import joined, msg
+from bot.words import LANGUAGES, joined, msg
 from cogs.admin_setup import SetupCog
 from cogs.base import served
 from cogs.context import Context
@@ -108,6 +108,13 @@ class AdminSettings(SetupCog):
         remove_channel="Take a channel off that list",
         all_channels="Empty the list, so that every channel is allowed",
         **{key: str(meaning) for key, (_, meaning) in SETTINGS.items()},
+        language="Of tables and other public messages. Private answers follow each member's own",
+    )
+    @app_commands.choices(
+        language=[
+            Choice(name=AUTOMATIC, value=AUTOMATIC),
+            *[Choice(name=known.name, value=code) for code, known in LANGUAGES.items()],
+        ]
     )
     @served(1)
     async def settings(
@@ -120,11 +127,13 @@ class AdminSettings(SetupCog):
         daily_chips: Range[int, 0, _MOST] | None = None,
         gifts: bool | None = None,
         chips_name: Range[str, 1, LONGEST_TYPED] | None = None,
+        language: str | None = None,
     ) -> None:
         given: dict[str, Any] = {
             "starting_chips": None if starting_chips is None else starting_chips * CHIP,
             "daily_chips": None if daily_chips is None else daily_chips * CHIP,
             "gifts": gifts,
+            "language": "" if language == AUTOMATIC else language,
             "unit": None if chips_name is None else await self.read_unit(ctx, chips_name),
         }
         changes = {key: value for key, value in given.items() if value is not None}

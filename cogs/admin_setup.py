@@ -16,7 +16,7 @@ from bot.ui.delivery.reply import TROUBLE
 from bot.ui.forms import typed
 from bot.ui.setup import forms, panel
 from bot.ui.setup.summary import Setup, what_changed
-from bot.words import Message, msg
+from bot.words import LANGUAGES, Message, msg
 from cogs.base import served
 from cogs.context import Context
 from cogs.dispatcher import Route
@@ -83,6 +83,7 @@ class AdminSetup(SetupCog):
             "setup-set": self.guarded(self._set_rules, 1),
             "setup-chips": self.guarded(self._ask_chips, 1),
             "setup-set-chips": self.guarded(self._set_chips, 1),
+            "setup-language": self.guarded(self._set_language, 1),
             "setup-channels": self.guarded(self._show_channels, 1),
             "setup-allow": self.guarded(self._allow, 1),
             "setup-allow-all": self.guarded(self._allow, 1),  # a button has chosen no channel
@@ -138,6 +139,11 @@ class AdminSetup(SetupCog):
         answers = typed(ctx.interaction.data)
         unit = await self.read_unit(ctx, answers.get("chips_name", ""))
         news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, unit, old))
+        await self._show(ctx, owner, channel, news)
+
+    async def _set_language(self, ctx: Context, owner: Owner, channel: int) -> None:
+        code = ctx.chosen[0] if ctx.chosen[0] in LANGUAGES else ""
+        news = await self.change_settings(ctx, lambda old: replace(old, language=code))
         await self._show(ctx, owner, channel, news)
 
     async def _show_channels(

@@ -105,7 +105,7 @@ class Cutcard(commands.AutoShardedBot):
         self.casino.director.announcer = Announcer(self, self.casino.servers, clock)
         self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
         self.casino.servers.parent_of = lambda guild, at: parent_of(self.get_guild(guild), at)
-        self.dispatcher = Dispatcher(self.casino.clock, self.registry)
+        self.dispatcher = Dispatcher(self.casino.clock, self.registry, self.casino.servers)
         self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:

@@ -12,6 +12,7 @@ from discord import app_commands
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from bot.casino.clock import Clock
+from bot.casino.servers import Servers
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.store.interactions import Redelivered
@@ -19,7 +20,7 @@ from bot.ui.buttons import read_id
 from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
-from bot.words import msg, plural
+from bot.words import language, msg, plural
 from cogs.context import Context
 from cogs.throttle import Throttle
 
@@ -44,7 +45,8 @@ class Route(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, clock: Clock, registry: CollectorRegistry) -> None:
+    def __init__(self, clock: Clock, registry: CollectorRegistry, servers: Servers) -> None:
+        self._servers = servers
         self._clock = clock
         self.routes: dict[str, Route] = {}
         self.notes = PrivateNotes(clock)
@@ -104,6 +106,7 @@ class Dispatcher:
         self._serving[ctx] = asyncio.current_task()
         try:
             self._admit(interaction, points)
+            await self._use_servers_language(ctx)
             await handler(ctx, *args, **options)
             outcome = "done"
         except Exception as error:
@@ -149,6 +152,12 @@ class Dispatcher:
             raise _Flood(wait)
         if points and not self._costs.spend(user, points):
             raise _Flood(self._costs.wait_ms(user, points))
+
+    async def _use_servers_language(self, ctx: Context) -> None:
+        """Let a language that the managers chose replace the one that Discord has for a server."""
+        guild = None if ctx.is_personal else ctx.interaction.guild_id
+        if guild and (chosen := (await self._servers.get(guild)).settings.language):
+            ctx.say_publicly = language(chosen)
 
     async def _explain(self, reply: Reply, error: Exception) -> str:
         """Tell the user privately what went wrong. Return the outcome for the metrics."""

@@ -23,6 +23,7 @@ class Settings:
     daily_chips: int = 500 * CHIP
     gifts: bool = True
     unit: str = "chips"
+    language: str = ""  # of what the whole server sees. Empty: the one that Discord has for it
 
 
 @dataclass(frozen=True)

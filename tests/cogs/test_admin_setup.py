@@ -61,6 +61,8 @@ async def test_the_panel_reaches_every_rule_and_setting(club):
     )
     await panel.press("Channels")
     await panel.choose("where", club.channel)
+    await panel.press("Back")
+    await panel.choose("Choose a language", "de")
     server = await stored(club)
     assert server.rules() == Rules(**wanted)
     for field in fields(Settings):

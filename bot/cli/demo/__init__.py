@@ -5,6 +5,7 @@ import asyncio
 import logging
 import multiprocessing
 import os
+import re
 import signal
 import sys
 import threading
@@ -16,13 +17,28 @@ from tempfile import TemporaryDirectory
 
 from bot.cli._logging import quieten_discord
 from bot.engine.refusal import Refusal
+from bot.words import ENGLISH, LANGUAGES, Language, language
 
 _EXTRA = ("simcord", "markdown_it", "linkify_it", "regex")  # SimCord, and what its page needs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument(
+        "--language",
+        type=_language,
+        default=ENGLISH,
+        metavar="CODE",
+        help=f"the language of the server and its players: {', '.join(LANGUAGES)}",
+    )
     parser.epilog = "It needs no token or network, and its chips are gone when it ends."
+
+
+def _language(typed: str) -> Language:
+    say = language(typed)
+    if say == ENGLISH and not re.fullmatch(r"en([-_]\w+)?", typed, re.IGNORECASE):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not one of {', '.join(LANGUAGES)}")
+    return say
 
 
 def is_installed() -> bool:
@@ -32,11 +48,12 @@ def is_installed() -> bool:
 def run(args: argparse.Namespace) -> int:
     if not is_installed():
         raise Refusal('The demo needs the demo extra. Install again with it: pip install ".[demo]"')
-    asyncio.run(_run(args.no_browser))  # SimCord hooks into the loop, which uvloop does not allow
+    # SimCord hooks into the loop, which uvloop does not allow.
+    asyncio.run(_run(args.no_browser, args.language))
     return 0
 
 
-async def _run(no_browser: bool) -> None:
+async def _run(no_browser: bool, say: Language) -> None:
     """Serve until a signal comes or the page ends the session."""
     from bot.cli.demo.server import open_demo
 
@@ -50,7 +67,7 @@ async def _run(no_browser: bool) -> None:
     # SimCord's ids may repeat from run to run, and a kept database would take them as redelivered.
     with TemporaryDirectory(prefix="cutcard-demo-") as folder:
         try:
-            async with open_demo(Path(folder)) as page:
+            async with open_demo(Path(folder), say) as page:
                 if not stop.is_set():
                     _announce(page.url, no_browser)
                 await page.keep_live(stop)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, cast
 
+import discord
 import simcord
 
 from bot.casino.clock import Timer
@@ -23,11 +24,18 @@ _Work = Callable[..., Coroutine[Any, Any, object]]
 class DemoBot(Cutcard):
     env: simcord.Env
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, locale: discord.Locale) -> None:
         super().__init__(database, Chance())
+        self.locale = locale
         self.casino.clock.later = self._later  # type: ignore[method-assign]
         for worker in (self.casino.coaching.quick, self.casino.coaching.slow):
             worker.run = partial(self._outside, worker.run)  # type: ignore[method-assign,assignment]
+
+    def dispatch(self, event: str, /, *args: Any, **options: Any) -> None:
+        """Give each interaction the demo's language, since SimCord's are all American."""
+        if event == "interaction":
+            args[0].locale = args[0].guild_locale = self.locale
+        super().dispatch(event, *args, **options)
 
     async def setup_hook(self) -> None:
         self._as_bot = contextvars.copy_context()  # SimCord knows the bot's tasks by their context

@@ -43,7 +43,7 @@ SCRIPT = """
     document.getElementById("send-message").click();
   }, true);
 
-  const words = new Intl.RelativeTimeFormat("en-GB", { numeric: "auto" });
+  const words = new Intl.RelativeTimeFormat(DEMO_LOCALE, { numeric: "auto" });
   const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
   const tick = () => {
     for (const time of document.querySelectorAll("time.discord-timestamp[datetime]")) {

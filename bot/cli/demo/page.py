@@ -150,6 +150,7 @@ class LivePage:
         """
         response: web.Response = await self._plain_file(request)
         script = SCRIPT.replace("AHEAD_SECONDS", str(self._time.ahead_seconds))
+        script = script.replace("DEMO_LOCALE", json.dumps(self._preview.locale))
         script = script.replace("COMPLETE_COMMANDS", json.dumps(self._complete_commands()))
         if extra := {"/app.js": script, "/preview.css": STYLE}.get(request.path):
             response.text = f"{response.text}{extra}"

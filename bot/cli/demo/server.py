@@ -13,25 +13,28 @@ from bot.cli.demo.page import LivePage, RealTime
 from bot.store import connect
 from bot.ui.images.card_art import card_png
 from bot.ui.images.card_emojis import EMOJI_NAMES
+from bot.words import Language, language, msg_in
 
 _STUCK_SECONDS = 60
+_LOCALES = discord.Locale.british_english, *discord.Locale
 _WELCOME = """\
 ## Welcome to Cutcard
 **To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
-**With friends:** change player under **Viewing as** at the top, then press **Join** on the table.
+**With friends:** change player under **Viewing as** at the top, then press **{join}** on the table.
 **A tournament** is on: press **Play** above.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
 
 
 @asynccontextmanager
-async def open_demo(folder: Path) -> AsyncIterator[LivePage]:
+async def open_demo(folder: Path, say: Language) -> AsyncIterator[LivePage]:
     """Run the bot on a new database in `folder`, and serve its channel on loopback."""
     async with AsyncExitStack() as opened:
         database = await connect.connect(f"sqlite:///{folder / 'demo.db'}")
         opened.push_async_callback(database.close)
         await connect.migrate(database)
-        bot = DemoBot(database)
+        locale = next(locale for locale in _LOCALES if language(locale) == say)
+        bot = DemoBot(database, locale)
         opened.push_async_callback(bot.casino.close)
         env = bot.env = simcord.Env(bot, settle_timeout=_STUCK_SECONDS)
         await env.start()
@@ -42,7 +45,7 @@ async def open_demo(folder: Path) -> AsyncIterator[LivePage]:
         channel, players = await _furnish(env, bot)
         art = await _card_art(bot)
         preview = env.preview(
-            channel, viewers=players, layout="channel", locale="en-GB", assets=art
+            channel, viewers=players, layout="channel", locale=locale.value, assets=art
         )
         page = LivePage(preview, time, {picture for _, picture in art.values()})
         await opened.enter_async_context(preview)
@@ -55,7 +58,7 @@ async def _furnish(
     if bot.user:
         await bot.user.edit(username="Cutcard")
     ann = env.create_user("Ann")
-    guild = env.create_guild("Cutcard demo", owner=ann)
+    guild = env.create_guild("Cutcard demo", owner=ann, preferred_locale=bot.locale.value)
     channel = guild.create_text_channel("casino", topic="Type /blackjack play to get your cards")
     managers = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))
     players = [
@@ -66,7 +69,8 @@ async def _furnish(
     await env.settle()
     terms = {"duration": "2 hours", "hands": 5, "first_prize": "500"}
     await players[0].slash(channel, "blackjack-admin tournament", **terms)
-    await bot.get_partial_messageable(channel.id).send(_WELCOME)
+    join = language(bot.locale)(msg_in("button", "Join"))
+    await bot.get_partial_messageable(channel.id).send(_WELCOME.format(join=join))
     await env.settle()
     return channel, players
 

@@ -16,7 +16,7 @@ class ChannelPings:
         return posts.link_to(live)
 
     def language(self, live: LiveTable) -> Language:
-        return posts.language_of(self._client, live.address.guild)
+        return posts.language_of(self._client, live.address.guild, live.settings)
 
     async def ping(
         self, live: LiveTable, key: str, content: str, mentions: discord.AllowedMentions

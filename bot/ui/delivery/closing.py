@@ -58,6 +58,8 @@ async def tell_refunded(client: discord.Client, live: LiveTable) -> None:
             client,
             live.address.channel,
             f"closed {live.address} {closed.at}",
-            content=posts.language_of(client, live.address.guild)(joined(lines, "\n")),
+            content=posts.language_of(client, live.address.guild, live.settings)(
+                joined(lines, "\n")
+            ),
             allowed_mentions=discord.AllowedMentions(users=[discord.Object(user) for user in back]),
         )

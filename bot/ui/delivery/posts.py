@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import discord
 
 from bot.casino.live_table import LiveTable
+from bot.store.servers import Settings
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
 from bot.words import Language, language
@@ -86,10 +87,10 @@ def link_to(live: LiveTable) -> str:
     return f"https://discord.com/channels/{guild}/{channel}/{live.message}"
 
 
-def language_of(client: discord.Client, guild: int) -> Language:
+def language_of(client: discord.Client, guild: int, settings: Settings) -> Language:
     """Return the language of what a whole server sees."""
     known = client.get_guild(guild)
-    return language(known.preferred_locale if known else discord.Locale.american_english)
+    return language(settings.language or (known and known.preferred_locale))
 
 
 def is_final(error: Exception) -> bool:

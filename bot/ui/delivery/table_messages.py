@@ -172,12 +172,14 @@ class TableMessages:
         return (self._clock.now() - posts.made_at(message or 0)) / 1000
 
     def _draw(self, live: LiveTable) -> tuple[Table, dict[str, Any]]:
-        return self._drawing.draw(live, posts.language_of(self._client, live.address.guild))
+        return self._drawing.draw(
+            live, posts.language_of(self._client, live.address.guild, live.settings)
+        )
 
     def _link(self, live: LiveTable) -> str:
         """Return what is left where a table was."""
         text = moved_down(live, link_to(live))
-        return posts.language_of(self._client, live.address.guild)(text)
+        return posts.language_of(self._client, live.address.guild, live.settings)(text)
 
     async def _leave_link(self, reply: Reply, live: LiveTable, pressed: int) -> None:
         try:

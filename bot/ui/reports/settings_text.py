@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.engine.chips import chips
 from bot.ui.text import currency, plain
-from bot.words import Text, listed, msg
+from bot.words import LANGUAGES, Text, listed, msg
 
 
 def setting_said(key: str, value: Any) -> Text:
@@ -26,4 +26,8 @@ def setting_said(key: str, value: Any) -> Text:
             return msg("Gifts on") if value else msg("Gifts off")
         case "unit":
             return msg("Currency: {name}", name=currency(value))
+        case "language" if value in LANGUAGES:
+            return msg("Language: {name}", name=LANGUAGES[value].name)
+        case "language":
+            return msg("Language: automatic")
     return plain(f"{key}={value}")

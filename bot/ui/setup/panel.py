@@ -11,12 +11,14 @@ from bot.store.servers import SERVER_DEFAULT
 from bot.ui.buttons import Button, Option, button, channel_select, select, view
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.reports.rules_text import in_brief
+from bot.ui.reports.settings_text import setting_said
 from bot.ui.setup.summary import Setup, heading, preset_and_edge, reach, settings_said, warnings
 from bot.ui.theme import FELT
-from bot.words import Language, Text, joined, msg, msg_in
+from bot.words import LANGUAGES, Language, Text, joined, msg, msg_in
 
 Parts = dict[str, Any]
 
+AUTOMATIC = "automatic"  # the choice for an empty `Settings.language`
 EDGE_EXPLAINED = msg("Edge: that side's average gain on a bet")
 
 
@@ -64,7 +66,9 @@ def home(
             row=3,
         ),
     ]
-    if setup.channel != SERVER_DEFAULT:
+    if setup.channel == SERVER_DEFAULT:
+        controls.append(_languages(setup.server.settings.language, ids, say))
+    else:
         controls.append(button(say(msg("Whole server")), "setup", *owner, SERVER_DEFAULT, row=4))
     if setup.has_own_rules:
         controls.append(button(say(msg("Drop its own rules")), "setup-drop", *ids, row=4))
@@ -99,9 +103,20 @@ def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Langu
     return {"embed": page(say, [news, *warnings(setup)], about), "view": view(controls)}
 
 
+def _languages(chosen: str, ids: tuple[int, ...], say: Language) -> Button:
+    automatic = say(msg("The server's language in Discord. Only a Community server has one"))
+    options = [Option(AUTOMATIC, say(setting_said("language", "")), automatic, not chosen)]
+    options += [
+        Option(code, say(setting_said("language", code)), default=code == chosen)
+        for code in LANGUAGES
+    ]
+    return select(say(msg("Choose a language")), "setup-language", *ids, options=options, row=4)
+
+
 def _settings(setup: Setup) -> list[Text]:
     """Return the settings, two to a line."""
     said = settings_said(setup.server.settings, setup.guild)
+    del said["language"]  # its menu shows it
     where, rest = said.pop("channels"), list(said.values())
     pairs = [joined(rest[at : at + 2], " · ") for at in range(0, len(rest), 2)]
     return [msg("**Settings**"), *pairs, where]

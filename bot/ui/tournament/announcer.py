@@ -15,6 +15,7 @@ from bot.ui.delivery import posts
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
 from bot.ui.tournament import standings as screens
 from bot.ui.tournament.roles import why_not_a_prize
+from bot.words import Language
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +85,7 @@ class Announcer:
 
     async def _draw(self, standings: Standings) -> dict[str, Any]:
         tournament, now = standings.tournament, self._clock.now()
-        say, unit = posts.language_of(self._client, tournament.guild), await self._unit(tournament)
+        say, unit = await self._language(tournament), await self._unit(tournament)
         return {
             "embed": screens.standings_embed(standings, unit, now, say),
             "view": view(screens.play_button(tournament, now, say)),
@@ -93,7 +94,7 @@ class Announcer:
     async def _post_podium(self, standings: Standings) -> None:
         tournament = standings.tournament
         if not await self._find(tournament, screens.STANDINGS, tournament.ends_at):
-            say = posts.language_of(self._client, tournament.guild)
+            say = await self._language(tournament)
             await posts.post(
                 self._client,
                 tournament.channel,
@@ -136,6 +137,10 @@ class Announcer:
             if wanted in ids and is_recent and me and int(message["author"]["id"]) == me.id:
                 return int(message["id"])
         return None
+
+    async def _language(self, tournament: Tournament) -> Language:
+        server = await self._servers.get(tournament.guild)
+        return posts.language_of(self._client, tournament.guild, server.settings)
 
     async def _unit(self, tournament: Tournament) -> str:
         return (await self._servers.get(tournament.guild)).settings.unit
