@@ -1,9 +1,12 @@
 """Play in DMs, groups and servers that lack the bot: one personal wallet, and tokens alone."""
 
+import math
+
 import pytest
 
+from bot.casino.shards import Shards
 from bot.store.personal_place import PERSONAL
-from bot.ui.delivery import answer
+from bot.ui.delivery import answer, reply
 from bot.words import language, msg_in
 from cogs import double_taps
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
@@ -179,6 +182,31 @@ async def test_after_a_kill_nothing_is_dealt_unseen_and_the_old_buttons_play_on(
     for user in ann, bob:
         await user.press(table, "Stand")
     assert ("Again" in table.labels, group.messages) == (True, [table])
+
+
+async def test_a_table_that_another_process_has_taken_over_is_left_alone(venue):
+    table = await play(installer(venue), venue.discord.add_chat())
+    deadlines, (live,) = venue.bot.casino._deadlines, venue.bot.casino.tables.in_memory(PERSONAL)
+    deadlines._shards = Shards(2, [0])
+    for shard, resumed in (1, 0), (0, 1):
+        venue.sql("UPDATE tables SET shard = ?", shard)
+        live.loaded = False  # as after a step that found the table changed
+        await deadlines._pick_up(live.address)
+        assert venue.events(table.channel, "resumed") == resumed
+
+
+async def test_a_lost_answer_pauses_a_hand_until_it_is_shown(venue):
+    ann, group = installer(venue), venue.discord.add_chat()
+    venue.network.fail("POST /interactions/*", 503, times=math.inf)
+    venue.network.fail("GET /webhooks/*", 404)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reply, "_FIRST_ANSWER_SECONDS", 0.1)
+        ann.command(group, "blackjack play", bet="100").stop_waiting()
+        await venue.until(lambda: venue.events(group, "paused"))
+    venue.network.heal()
+    table = await ann.command(group, "blackjack table").answer()
+    await ann.press(table, "Surrender")
+    assert wallets(venue, ann) == {PERSONAL: 950}
 
 
 async def test_a_slow_answer_is_a_follow_up_that_a_timer_can_still_edit(venue):

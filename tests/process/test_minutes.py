@@ -74,7 +74,7 @@ async def test_a_paused_table_resumes_with_a_full_timer(opened):
         await club.env.advance_time(44 + 2 + 10 + 59)
         assert state(club).paused_until
         await club.env.advance_time(44)
-        assert "a move" in club.shows(table)
+        assert "turn ends" in club.shows(table)
         await club.env.advance_time(2)
         assert "out of time" in club.shows(table)
 
@@ -97,7 +97,7 @@ async def test_time_lost_to_a_gateway_outage_is_given_back(opened):
         await club.env.advance_time(43)
         await club.bot.on_shard_resumed(0)
         await club.env.advance_time(43)
-        assert "a move" in club.shows(table)
+        assert "turn ends" in club.shows(table)
         await club.env.advance_time(5)
         assert "out of time" in club.shows(table)
 

@@ -90,7 +90,7 @@ class Venue:
         await users[0].command(channel, "blackjack table")
         table = await self.shows(channel, "to sit down")
         await asyncio.gather(*(self.bet(user, table) for user in users))
-        return users, await self.shows(channel, "a move")
+        return users, await self.shows(channel, "turn ends")
 
     async def redraw_due(self, table):
         """Return a way to make the bot edit a table by its id: a friend takes back a bet."""

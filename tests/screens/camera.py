@@ -68,12 +68,15 @@ async def draw(page, club, screen):
 
 def _place(club, screen):
     """Return the channel that a screen is in, and a member who can see it."""
-    if message := screen.message:
-        where = message.channel_id
+    message = screen.message
+    where = message.channel_id if message else screen.source._interaction.channel_id
+    place = club.env.backend.get_channel(where)
+    if place.guild_id is None:
+        owner = next(m.user for m in club.members if m.id in place.recipient_ids)
+        return owner.dm_channel, owner
+    if message:
         viewers = (m for m in club.members if can_access_message(club.env, where, message, m))
     else:
-        interaction = screen.source._interaction
-        where = interaction.channel_id
-        viewers = (m for m in club.members if m.id == interaction.user_id)
+        viewers = (m for m in club.members if m.id == screen.source._interaction.user_id)
     channels = [*club.guild.channels.values(), *club.channel.threads]
     return next(channel for channel in channels if channel.id == where), next(viewers)

@@ -133,10 +133,12 @@ class PersonalMessages:
                 if any(copy is not drawn for copy in self._reachable(live).values()):
                     self._clock.start(self.show(live, but=drawn))
                 return True
-        if not (shown := await self.show(live) and bool(self._reachable(live))):
+        if await self.show(live):  # by an earlier token
+            if self._reachable(live):
+                return True
             await self._visibility.failed(live)
-            await reply.private(cannot_show(live))
-        return shown
+        await reply.private(cannot_show(live))
+        return False
 
     async def _deliver(
         self, reply: Reply, live: LiveTable, pressed: discord.Message | None
