@@ -5,8 +5,10 @@ from discord import app_commands
 from bot.casino.casino import Casino
 from bot.casino.last_restore import LastRestore
 from bot.casino.reports import PastRound
+from bot.casino.seeds import Seeds
 from bot.engine.events import RoundEnded
 from bot.engine.refusal import Refusal
+from bot.store.tournaments.entries import FIRST_TABLE
 from bot.ui.buttons import button, view
 from bot.ui.delivery.posts import made_at
 from bot.ui.forms import typed
@@ -106,20 +108,23 @@ class Rounds(BaseCog):
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
         is_here = past.channel == ctx.request.channel
-        coming = (
-            await self.casino.seating.seeds.coming(ctx.request, past.table) if is_here else None
-        )
+        if past.table >= FIRST_TABLE:
+            is_here = past.channel in self.casino.director.rankings  # its tournament is still open
+        coming = await self._seeds(past.table).coming(ctx.request, past.table) if is_here else None
         await ctx.private(
             embed=verdict.verdict(past, coming, self._cards, ctx.say),
             file=verdict.transcript_file(past),
             view=view(verdict.seed_buttons(past.table, coming, ctx.say)),
         )
 
+    def _seeds(self, table: int) -> Seeds:
+        return self.casino.tournament_seeds if table >= FIRST_TABLE else self.casino.seating.seeds
+
     async def _open_seed_form(self, ctx: Context, table: int, mark: int) -> None:
-        await self.casino.seating.seeds.check(ctx.request, table, mark)
+        await self._seeds(table).check(ctx.request, table, mark)
         await ctx.form(verdict.seed_form(table, mark, ctx.say))
 
     async def _set_seed(self, ctx: Context, table: int, mark: int) -> None:
         seed = typed(ctx.interaction.data).get("seed", "")
-        coming = await self.casino.seating.seeds.set(ctx.request, table, mark, seed)
+        coming = await self._seeds(table).set(ctx.request, table, mark, seed)
         await ctx.private(verdict.seed_is_set(table, coming))

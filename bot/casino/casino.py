@@ -21,6 +21,7 @@ from bot.casino.time_outs import TimeOuts
 from bot.casino.tournaments.director import Director
 from bot.casino.tournaments.entrants import Entrants
 from bot.casino.tournaments.organiser import Organiser
+from bot.casino.tournaments.seeds import TournamentSeeds
 from bot.casino.trainer import Trainer
 from bot.casino.visibility import Show, Visibility
 from bot.engine.fairness import Chance
@@ -54,6 +55,9 @@ class Casino:
         self.director = Director(database, self.tables, self.bank, clock, shards)
         self.organiser = Organiser(self.bank, self.servers, self.director, clock)
         self.entrants = Entrants(database, self.tables, self.bank, self.director, clock)
+        self.tournament_seeds = TournamentSeeds(
+            database, self.tables, self.servers, self.bank, self.entrants
+        )
         self._is_open = False
         database.on_reconnect = self.start_over
 

@@ -53,24 +53,19 @@ class Seeds:
     async def coming(self, request: Request, number: int) -> Coming | None:
         """Return the next round at one of this channel's tables. None: it can't have one."""
         try:
-            rules = await self._servers.rules_for_betting(request)
-            live = await self._tables.get(request.guild, request.channel, number)
+            return _coming(*await self._place(request, number))
         except (Refusal, Damaged):
             return None
-        account = await self._bank.look_up(request.guild, request.user)
-        return _coming(live, rules, account.id if account else 0)
 
     async def check(self, request: Request, number: int, mark: int) -> tuple[LiveTable, Rules, int]:
         """Refuse a seed that would be in vain. Return the table, its rules and the player."""
-        rules = await self._servers.rules_for_betting(request)
-        live = await self._tables.get(request.guild, request.channel, number)
-        account = await self._bank.look_up(request.guild, request.user)
-        if not account:
+        live, rules, player = await self._place(request, number)
+        if not player:
             raise Refusal(
                 msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
             )
-        _still(_coming(live, rules, account.id), mark)
-        return live, rules, account.id
+        _still(_coming(live, rules, player), mark)
+        return live, rules, player
 
     async def set(self, request: Request, number: int, mark: int, typed: str) -> Coming:
         """Keep a seed for the seal that `mark` names, or add it to a bet that already waits."""
@@ -81,7 +76,7 @@ class Seeds:
             coming = _still(_coming(live, rules, player), mark)
             waiting = WaitingSeed(coming.seal, seed)
             await self._database.write(
-                lambda tx: seeds.save(tx, request.channel, number, player, waiting)
+                lambda tx: seeds.save(tx, *live.address[1:], player, waiting)
             )
             live.seeds = {p: old for p, old in live.seeds.items() if old.seal == coming.seal}
             live.seeds[player], bet = waiting, live.state.bet_of(player)
@@ -95,6 +90,13 @@ class Seeds:
                 raise Refusal(_GONE)
             self._tables.redraw(live)
         return coming
+
+    async def _place(self, request: Request, number: int) -> tuple[LiveTable, Rules, int]:
+        """Return a table, its rules and the asker's number, which is 0 for a stranger."""
+        rules = await self._servers.rules_for_betting(request)
+        live = await self._tables.get(request.guild, request.channel, number)
+        account = await self._bank.look_up(request.guild, request.user)
+        return live, rules, account.id if account else 0
 
 
 def has_seed(live: LiveTable, player: int, seal: Seal | None) -> bool:

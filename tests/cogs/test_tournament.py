@@ -2,6 +2,7 @@
 
 import json
 
+from bot.engine.fairness import hash_seed
 from tests.cogs.erasing import erase
 from tests.cogs.restoring import back_up, restore
 from tests.cogs.tournaments import LOSS, WIN, Entrant, holders, prize_role, start
@@ -105,6 +106,15 @@ async def test_bans_breaks_erasure_and_a_reset(club):
     assert [await club.balance(who) for who in (club.ann, club.bob)] == [1100, 1000]
 
 
+async def verify_real_cards(club, entrant):
+    await entrant.deal("")
+    while "Review" not in entrant.buttons:
+        await entrant.press("Stand" if "Stand" in entrant.buttons else "No insurance")
+    verdict = await club.press(entrant.who, (await entrant.press("Review")).response, "Verify")
+    assert "❌" not in private(verdict)
+    return verdict
+
+
 async def test_the_hosts_commands_know_of_it(club):
     notice = await start(club, first_prize="100")
     bob = await (await Entrant.enter(club, club.bob, notice)).play(WIN)
@@ -113,11 +123,10 @@ async def test_the_hosts_commands_know_of_it(club):
     assert "restored a backup" in private(await bob.press("Stand"))
     bob = await Entrant.enter(club, club.bob, notice)
     assert ("1,010" in bob.text, "19 hands left" in bob.text) == (True, True)
-    await bob.deal("")
-    while "Review" not in bob.buttons:
-        await bob.press("Stand" if "Stand" in bob.buttons else "No insurance")
-    review = (await bob.press("Review")).response
-    assert "❌" not in private(await club.press(club.bob, review, "Verify"))
+    form = await club.press(club.bob, (await verify_real_cards(club, bob)).response, "Set seed")
+    await club.bob.submit_modal(form, {"seed": "lucky"})
+    transcript = json.loads(club.download(await verify_real_cards(club, bob))[1])
+    assert hash_seed("lucky") in json.dumps(transcript)
     await bob.deal(WIN)
 
     exported = await cutcard(club.url, "export", "--channel", club.channel.id)

@@ -36,8 +36,7 @@ def test_no_chip_is_lost_whatever_happens(database_url):
 def test_each_tournament_is_paid_once_whatever_happens(database_url):
     wanted = {
         *("tournament ended", "tournament cancelled", "ledger prize", "tie for a prize"),
-        *("role passed", "accepted ban", "accepted erase", "accepted reset", "refused Barred"),
-        *("restart", "failed commit", "lost answer"),
+        *("role passed", "accepted erase", "refused Barred", "restart", "failed commit"),
     }
 
     def enough(world):

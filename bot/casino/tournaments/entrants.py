@@ -94,6 +94,16 @@ class Entrants:
 
         return await self._sit(request, *await self._database.read_latest(work))
 
+    async def seat_with_hands_left(self, request: Request) -> Seat:
+        """Return the asker's table in the tournament that is on, or refuse if it deals no more."""
+        current = await self._database.read(partial(schedule.current, guild=request.guild))
+        if not (current and current.is_running(self._clock.now())):
+            raise Refusal(OVER)
+        seat = await self.seat(request, current.id)
+        if seat.player.played >= current.hands:
+            raise Refusal(msg("You have played all your hands."))
+        return seat
+
     def seat_at(self, live: LiveTable) -> Seat | None:
         """Return who plays at a table of an open tournament, if memory alone can tell."""
         ranking = self._director.rankings.get(live.address.channel)
@@ -104,7 +114,9 @@ class Entrants:
     async def deal(self, seat: Seat, after: int, main: int) -> None:
         """Bet on the round after round `after`. The cards come at once."""
         bet = Bet(seat.stack, main)
-        place = commands.PlaceBet(bet, seat.tournament.rules, alone=True)
+        place = commands.PlaceBet(
+            bet, seat.tournament.rules, alone=True, waiting=seat.live.seeds.get(seat.stack)
+        )
         if not await self._tables.apply_if(
             seat.live, lambda table: not table.live and table.seal.round == after, place
         ):
