@@ -1,6 +1,7 @@
 """Play in DMs, groups and servers that lack the bot: one personal wallet, and tokens alone."""
 
 import math
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -138,7 +139,7 @@ async def test_a_table_speaks_the_language_of_its_latest_presser(venue):
     assert "Join" in table.labels
 
 
-async def test_a_private_table_takes_a_bet_from_its_form(venue):
+async def test_answers_forced_private_still_take_a_form_and_explain_a_share(venue):
     place, cy = botless(venue), installer(venue)
     cy.permissions &= ~USE_EXTERNAL_APPS
     table = await play(cy, place)
@@ -147,6 +148,12 @@ async def test_a_private_table_takes_a_bet_from_its_form(venue):
     assert (table.viewer, place.messages) == (cy, [])
     assert "Stand" in table.labels
     assert "Bet 20" in table.text
+
+    marks = (True,) * 5
+    venue.bot.casino.puzzle.share = AsyncMock(return_value=(marks, 1))
+    shared = await cy.press(table, custom_id="bj:puzzle-share:20000")
+    await venue.until(lambda: shared.followups)
+    assert "You can copy it from here" in shared.followups[0].text
 
 
 @pytest.mark.parametrize("how", ["lapse", "refusal", "kill"])
