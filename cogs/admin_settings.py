@@ -20,7 +20,7 @@ from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.reports.rules_text import by_group
 from bot.ui.setup.forms import SETTINGS
-from bot.ui.setup.panel import AUTOMATIC, EDGE_EXPLAINED, page
+from bot.ui.setup.panel import AUTOMATIC, edge_explained, page
 from bot.ui.setup.summary import heading, preset_and_edge, reach, settings_said, warnings
 from bot.words import LANGUAGES, joined, msg
 from cogs.admin_setup import SetupCog
@@ -100,7 +100,7 @@ class AdminSettings(SetupCog):
         about = [heading(setup), source, preset_and_edge(setup.rules, edge)]
         groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
         embed = page(ctx.say, [news, *warnings(setup, edge)], about, groups)
-        await ctx.private(embed=embed.set_footer(text=ctx.say(EDGE_EXPLAINED)))
+        await ctx.private(embed=embed.set_footer(text=ctx.say(edge_explained(edge))))
 
     @app_commands.command(description="See or change this server's settings")
     @app_commands.describe(

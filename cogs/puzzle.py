@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.casino.daily_puzzle import Attempt
 from bot.casino.trainer import ANSWERS
+from bot.engine.refusal import Refusal
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.practice.puzzle import explanation_screen, puzzle_screen, shared_result
 from bot.words import joined, msg
@@ -57,7 +58,9 @@ class Puzzle(PracticeCog):
     async def _share(self, ctx: Context, day: int) -> None:
         if await self.dropped_as_second_tap(ctx):
             return
-        await self.casino.servers.rules_for_betting(ctx.request)  # it refuses in other channels
+        settings = (await self.casino.servers.get(ctx.request.guild)).settings
+        if elsewhere := self.casino.servers.where_to_play(ctx.request, settings):
+            raise Refusal(joined([elsewhere, msg("Open `/blackjack puzzle` there to share it.")]))
         marks, streak = await self.casino.puzzle.share(ctx.request, day)
         post = shared_result(ctx.request.name, day, marks, streak, ctx.say_publicly)
         with suppress(*TROUBLE):

@@ -67,7 +67,7 @@ class Rules:
         if self.min_bet > self.max_bet:
             raise Refusal(
                 msg(
-                    "min_bet ({least}) cannot be above max_bet ({most}).",
+                    "The minimum bet ({least}) cannot be above the maximum ({most}).",
                     least=figure(self.min_bet),
                     most=figure(self.max_bet),
                 )

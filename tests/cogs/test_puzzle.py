@@ -58,6 +58,10 @@ async def test_one_try_survives_double_taps_and_a_restart_and_is_shared_without_
     await bob.press("5")
     assert "The chart says" in bob.text
 
+    await club.manage("settings", allow_channel=club.guild.create_text_channel("elsewhere"))
+    await club.env.advance_time(5)
+    assert "puzzle there to share" in private(await bob.press_id(share))
+
 
 async def test_midnight_cuts_nobody_off_and_a_missed_day_ends_a_streak(club):
     sheet = await solved(club, club.ann, "11")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.casino.admin import PRESETS
+from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS, Rules
 
@@ -15,7 +15,7 @@ def test_the_manual_lists_every_rule_with_its_default_and_every_preset():
     assert Rules().changed(defaults) == Rules()
     for name, preset in PRESETS.items():
         [row] = re.findall(rf"^\| {name} \|.*", page, re.MULTILINE)
-        assert Rules().changed(dict(re.findall(r"`(\w+)=(.+?)`", row))) == Rules(**preset)
+        assert Rules().changed(dict(re.findall(r"`(\w+)=(.+?)`", row))) == preset.rules
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_typed_values(key, text, rules):
         ("max_hands", "5", "from 1 to 4"),
         ("penetration", "91", "from 0 to 90"),
         ("max_bet", "2,5", "whole number"),
-        ("min_bet", "10001", "cannot be above max_bet"),
+        ("min_bet", "10001", "minimum bet .10,001. cannot be above the maximum"),
         ("seats", "8", "from 1 to 7"),
         ("tables", "26", "from 1 to 25"),
         ("pace", "fast", "together or turns"),

@@ -14,12 +14,17 @@ from bot.ui.reports.rules_text import in_brief
 from bot.ui.reports.settings_text import setting_said
 from bot.ui.setup.summary import Setup, heading, preset_and_edge, reach, settings_said, warnings
 from bot.ui.theme import FELT
-from bot.words import LANGUAGES, Language, Text, joined, msg, msg_in
+from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
 
 Parts = dict[str, Any]
 
 AUTOMATIC = "automatic"  # the choice for an empty `Settings.language`
-EDGE_EXPLAINED = msg("Edge: that side's average gain on a bet")
+
+
+def edge_explained(edge: float | None) -> Message:
+    if edge is not None and edge < 0:
+        return msg("Edge: what perfect play wins, on average")
+    return msg("Edge: what perfect play loses, on average")
 
 
 def home(
@@ -35,7 +40,7 @@ def home(
     ]
     about_server = [] if setup.channel else _settings(setup)
     embed = page(say, [news, *warnings(setup, edge)], about_rules, about_server)
-    embed.set_footer(text=say(EDGE_EXPLAINED))
+    embed.set_footer(text=say(edge_explained(edge)))
 
     def group(place: int, row: int) -> Button:
         return button(say(GROUPS[place].name), "setup-rules", *ids, place, row=row)
