@@ -123,12 +123,14 @@ class Betting(TableCog):
     async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
         if await self.ignores_second_tap(ctx):
             return
+        await self.refuse_if_restored(ctx, table)
         await check_access(ctx.interaction)
         async with self.telling_changes(ctx, table):
             offer = await self.casino.seating.offer_seat(ctx.request, table)
             await ctx.form(bet_form(table, offer, self._drafts.get(ctx.request), ctx.say))
 
     async def _submit_form(self, ctx: Context, table: int) -> None:
+        await self.refuse_if_restored(ctx, table)
         async with self.telling_changes(ctx, table):
             await self._bet_as_typed(ctx, table)
 

@@ -65,6 +65,13 @@ class TableCog(BaseCog):
             await ctx.acknowledge()
         return live
 
+    async def refuse_if_restored(self, ctx: Context, table: int) -> None:
+        """Refuse a button or form whose message shows play that a restore may have undone."""
+        if ctx.interaction.message and self.messages.predates_restore(ctx.interaction.message.id):
+            if (await self.live_table(ctx, table)).state.version:
+                await self.redraw(ctx, table)
+            raise Refusal(_BEFORE_RESTORE)
+
     @asynccontextmanager
     async def telling_changes(self, ctx: Context, table: int | None) -> AsyncIterator[None]:
         """Answer a bet that did not know of a reset or of new rules, and mend its table."""
@@ -84,10 +91,7 @@ class TableCog(BaseCog):
     async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
         if await self.ignores_second_tap(ctx):
             return
-        if ctx.interaction.message and self.messages.predates_restore(ctx.interaction.message.id):
-            if (await self.live_table(ctx, numbers[0])).state.version:
-                await self.redraw(ctx, numbers[0])
-            raise Refusal(_BEFORE_RESTORE)
+        await self.refuse_if_restored(ctx, numbers[0])
         try:
             async with self.telling_changes(ctx, numbers[0]):
                 await handler(ctx, *numbers)

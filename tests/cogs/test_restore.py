@@ -13,6 +13,7 @@ async def test_a_voided_hand_is_shown_and_no_older_button_acts_on_a_new_round(cl
     hit = buttons(lost)["Hit"]
     await club.press(club.bob, lost, "Stand")
     finished = buttons(club.now(lost))
+    form = await club.press_id(club.bob, lost, finished["Bet"])
     await restore(club, backup)
 
     notice = club.channel.last_message
@@ -31,6 +32,8 @@ async def test_a_voided_hand_is_shown_and_no_older_button_acts_on_a_new_round(cl
     await club.press(club.bob, new, "Stand")
     await club.env.advance_time(5)
     assert "did nothing" in private(await club.press_id(club.bob, lost, finished["Again"]))
+    assert "did nothing" in private(await club.press_id(club.bob, lost, finished["Bet"]))
+    assert "did nothing" in private(await club.bob.submit_modal(form, {"main": "all"}))
     assert "was undone" in private(await club.press_id(club.bob, lost, finished["Review"]))
     assert await club.balance(club.bob) == 990
 
