@@ -33,6 +33,7 @@ class Play(TableCog):
     async def table(self, ctx: Context) -> None:
         await check_access(ctx.interaction)
         live = await self.casino.seating.table(ctx.request)
+        await self.casino.visibility.will_repost(live)
         await self.messages.of(live).bring_down(ctx, live)
         await self.update_notes(ctx)
 

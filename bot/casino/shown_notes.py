@@ -23,6 +23,11 @@ class ShownNotes:
             self._clock.later(_SAVE_SECONDS, self.save)
         self._versions[address] = version
 
+    async def withdraw(self, address: Address) -> None:
+        self._versions.pop(address, None)
+        with suppress(Unavailable):
+            await self._database.write(lambda tx: unshown.mark(tx, address))
+
     async def save(self) -> None:
         versions, self._versions = self._versions, {}
         if versions:

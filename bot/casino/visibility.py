@@ -65,6 +65,11 @@ class Visibility:
                 await self._tables.apply(live, commands.Resume())
                 self._tables.redraw(live)
 
+    async def will_repost(self, live: LiveTable) -> None:
+        """Note that a table gets a new message with no step, so that a start looks for a twin."""
+        if live.message and not live.state.deadline:  # a start looks at the others in any case
+            await self._notes.withdraw(live.address)
+
     def out_of_reach(self, live: LiveTable) -> None:
         """Note that only a press can show a table. Its clocks run on, and no start redraws it."""
         if not live.state.deadline:

@@ -15,6 +15,10 @@ async def idle_tables(tx: Transaction) -> list[Address]:
     return sorted(Address(*row) for row in rows)
 
 
+async def mark(tx: Transaction, address: Address) -> None:
+    await tx.run("UPDATE tables SET unshown = 1 WHERE channel = ? AND table_no = ?", *address[1:])
+
+
 async def clear(tx: Transaction, shown: Mapping[Address, int]) -> None:
     """Unmark the tables that are still at the version that was shown."""
     await tx.run_many(

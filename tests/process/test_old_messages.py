@@ -113,3 +113,7 @@ async def test_a_start_shows_a_result_that_never_arrived_and_no_other(venue):
     await venue.restart()
     assert venue.sql("SELECT SUM(unshown) FROM tables") == [(0,)]
     assert venue.discord.count(f"* /channels/{seen.channel.id}/*") == 0
+
+    again = await answered_but_not_saved(venue, ann, seen.channel, "blackjack table")
+    await venue.restart()
+    await venue.until(lambda: playable(seen.channel) == [again])
