@@ -44,7 +44,7 @@ class Retelling:
     @contextmanager
     def showing(self, screen, say):
         """Hold a screen in a language for as long as it is being drawn."""
-        parts = screen.form or vars(screen.message)
+        parts = screen.source._interaction.modal if screen.form else vars(screen.message)
         english = {key: parts[key] for key in parts.keys() & {*_SHOWN, "embeds", "components"}}
         parts.update(self.retold(english, say))
         try:
