@@ -160,6 +160,7 @@ def _act(game, rng, player):
     elif roll < 0.94:
         game.gather(player)
     elif roll < 0.96:
-        game.do(rng.choice([commands.Pause(), commands.Resume(), commands.Close()]))
+        closing = commands.Close(), commands.CloseAfterRound()
+        game.do(rng.choice([commands.Pause(), commands.Resume(), *closing]))
     else:
         game.wait(max((table.deadline or game.now + 61_000) - game.now, 0) / 1000)
