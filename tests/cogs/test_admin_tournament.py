@@ -56,3 +56,14 @@ async def test_one_is_cancelled_before_its_start_and_another_ended_early(club):
     assert "Cy" not in podium
     assert (holders(club, role), await club.balance(club.bob)) == ([], 1100)
     assert "Ended a tournament early" in private(await club.manage("ledger"))
+
+
+async def test_an_announcement_that_keeps_failing_is_logged_once(club, caplog):
+    club.env.inject_error("*", "/channels/*", status=403, code=50001, times=None)
+    await club.manage("tournament", duration="1h")
+    for _ in range(3):
+        await club.env.advance_time(61)
+    assert [record.name for record in caplog.records if "ournament" in record.message] == [
+        "bot.store.faults"
+    ]
+    caplog.clear()  # it is an error, which no other test may log

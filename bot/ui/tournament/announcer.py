@@ -9,6 +9,7 @@ import discord
 from bot.casino.clock import Clock
 from bot.casino.servers import Servers
 from bot.casino.tournaments.director import Standings
+from bot.store.faults import FaultLog
 from bot.store.tournaments.schedule import State, Tournament
 from bot.ui.buttons import custom_id, view
 from bot.ui.delivery import posts
@@ -29,21 +30,28 @@ class Announcer:
         self._client = client
         self._servers = servers
         self._clock = clock
+        self._faults = FaultLog()
 
     async def announce(self, standings: Standings) -> int | None:
-        tournament, parts = standings.tournament, await self._draw(standings)
+        # This is tried each minute, for weeks if the channel is gone or the bot was removed.
+        what = f"Announcing tournament {standings.tournament.id}"
         try:
-            if await self._edit(tournament, tournament.message, parts):
-                return tournament.message
-            since = tournament.announce_at
-            earlier = await self._find(tournament, screens.PLAY, since)
-            if await self._edit(tournament, earlier, parts):
-                return earlier
-            key = f"tournament {tournament.id} {since} {tournament.message}"
-            return (await posts.post(self._client, tournament.channel, key, **parts)).id
+            message = await self._put_up(standings.tournament, await self._draw(standings))
         except TROUBLE as error:
-            log.warning("Cannot announce tournament %d: %r", tournament.id, error)
+            self._faults.failed(what, error)
             return None
+        self._faults.worked(what)
+        return message
+
+    async def _put_up(self, tournament: Tournament, parts: dict[str, Any]) -> int | None:
+        if await self._edit(tournament, tournament.message, parts):
+            return tournament.message
+        since = tournament.announce_at
+        earlier = await self._find(tournament, screens.PLAY, since)
+        if await self._edit(tournament, earlier, parts):
+            return earlier
+        key = f"tournament {tournament.id} {since} {tournament.message}"
+        return (await posts.post(self._client, tournament.channel, key, **parts)).id
 
     async def conclude(self, standings: Standings) -> bool:
         tournament = standings.tournament
