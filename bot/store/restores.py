@@ -26,15 +26,16 @@ class Restarted(NamedTuple):
 async def restart_tables(tx: Transaction, now: int, chance: Chance) -> Restarted:
     """Refund every stake and replace every waiting secret, which players may since have seen."""
     rows = await tx.run("SELECT guild, channel, table_no FROM tables ORDER BY channel, table_no")
-    refunds, to_show = [], []
+    restarted, refunds, to_show = 0, [], []
     for row in rows:
         with suppress(Damaged):  # the audit that follows names it
             if refunded := await _restart(tx, Address(*row), now, chance):
                 refunds += refunded
                 to_show.append(list(row))
+            restarted += 1
     await meta.put(tx, _TO_SHOW, json.dumps(to_show))
     await meta.put(tx, _REOPENED, _NOT_YET)
-    return Restarted(len(rows), len(refunds), sum(refunds))
+    return Restarted(restarted, len(refunds), sum(refunds))
 
 
 async def _restart(tx: Transaction, address: Address, now: int, chance: Chance) -> list[int]:

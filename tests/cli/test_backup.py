@@ -67,6 +67,7 @@ async def test_a_copy_that_fails_its_audit_is_kept_apart_and_can_be_restored(pit
     assert (status, "add --damaged" in err) == (1, True)
     status, out, _ = await cutcard(url, "restore", damaged, "--damaged")
     assert (status, "Every chip" in out, "cutcard release" in out) == (0, False, True)
+    assert "Tables with a new secret: 0." in out
     assert "Refunded 10" in (await cutcard(url, "release", "--channel", CHANNEL, "--table", 1)).out
     assert (await cutcard(url, "audit")).status == 0
 
