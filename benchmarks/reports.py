@@ -18,9 +18,10 @@ from benchmarks.history import HEAVY, play_rounds
 from bot.casino.casino import Casino
 from bot.casino.reports import PAGE
 from bot.casino.request import Person, Request
-from bot.store import ledger_queries, tables
+from bot.store import tables
 from bot.store.database import Database
-from bot.store.movements import Reason
+from bot.store.ledger import ledger_queries
+from bot.store.ledger.movements import Reason
 from bot.store.standings import Board
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
 from tests.unwatched import unwatched_casino

@@ -8,7 +8,7 @@ noted, so the guard's memory and most of its time are counted.
 import sys
 
 from bot.cli import main
-from cogs import double_taps
+from cogs.routing import double_taps
 
 if __name__ == "__main__":
     double_taps._GAP_MS = range(0)

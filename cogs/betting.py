@@ -6,8 +6,8 @@ from functools import partial
 from discord import app_commands
 
 from bot.casino.casino import Casino
-from bot.casino.live_table import LiveTable
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH, BadField, TypedBet
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal, Stale
 from bot.store.commits import Broke
@@ -19,10 +19,10 @@ from bot.ui.table.buttons import BET
 from bot.ui.table.embed import lone_box, shown_round
 from bot.words import joined, msg
 from cogs.access import check_access
-from cogs.base import Amount, served
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.routing.base import Amount, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher, Route
+from cogs.routing.double_taps import DoubleTaps
 from cogs.table_base import TableCog
 
 

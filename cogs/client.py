@@ -15,9 +15,9 @@ from prometheus_client import CollectorRegistry
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.last_restore import LastRestore
-from bot.casino.live_table import LiveTable
 from bot.casino.shards import Shards
 from bot.casino.steady_time import SteadyTime
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 from bot.store.faults import Fault
@@ -27,17 +27,14 @@ from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.tournament.announcer import Announcer
 from bot.ui.tournament.private_tables import PrivateTables
 from cogs.access import install_link
-from cogs.admin_import import AdminImport
-from cogs.admin_members import AdminMembers
-from cogs.admin_settings import AdminSettings
-from cogs.admin_setup import AdminSetup
-from cogs.admin_status import AdminStatus
-from cogs.admin_tournament import AdminTournament
-from cogs.base import BaseCog
+from cogs.admin.imports import AdminImport
+from cogs.admin.members import AdminMembers
+from cogs.admin.settings import AdminSettings
+from cogs.admin.setup import AdminSetup
+from cogs.admin.status import AdminStatus
+from cogs.admin.tournament import AdminTournament
 from cogs.betting import Betting
 from cogs.discord_time import follow_id, follow_responses
-from cogs.dispatcher import Dispatcher
-from cogs.double_taps import DoubleTaps
 from cogs.help import Help
 from cogs.history import History
 from cogs.leaderboard import Leaderboard
@@ -46,6 +43,9 @@ from cogs.my_data import MyData
 from cogs.play import Play
 from cogs.puzzle import Puzzle
 from cogs.rounds import Rounds
+from cogs.routing.base import BaseCog
+from cogs.routing.dispatcher import Dispatcher
+from cogs.routing.double_taps import DoubleTaps
 from cogs.stats import Stats
 from cogs.sync import offer_outside_servers, sync_if_changed
 from cogs.tournament import Tournament

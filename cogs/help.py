@@ -6,9 +6,9 @@ from discord import app_commands
 from bot.engine.refusal import Refusal
 from bot.ui.reports.help import STRATEGY_PAGES, Here, help_page
 from bot.ui.reports.strategy_text import strategy_lines
-from cogs.base import BaseCog, served
-from cogs.context import Context
-from cogs.dispatcher import Route
+from cogs.routing.base import BaseCog, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 
 class Help(BaseCog):

@@ -7,9 +7,9 @@ from discord import app_commands
 from bot.casino.reports import PAGE
 from bot.ui.buttons import button, pager, view
 from bot.ui.reports.history import history_embed
-from cogs.base import BaseCog, served
-from cogs.context import Context
-from cogs.dispatcher import Route
+from cogs.routing.base import BaseCog, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 
 class History(BaseCog):

@@ -16,9 +16,9 @@ from bot.ui.reports.leaderboard import (
     leaderboard_view,
 )
 from bot.words import Language
-from cogs.base import COSTLY, BaseCog, served
-from cogs.context import Context
-from cogs.dispatcher import Route
+from cogs.routing.base import COSTLY, BaseCog, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 _PERIODS = {
     "all time": ALL_TIME,

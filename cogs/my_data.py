@@ -10,9 +10,9 @@ from bot.ui.buttons import button, view
 from bot.ui.reports.downloads import my_data
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
-from cogs.base import BaseCog, served
-from cogs.context import Context
-from cogs.dispatcher import Route
+from cogs.routing.base import BaseCog, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 _WHAT_STAYS = msg(
     "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "

@@ -4,8 +4,8 @@ from functools import partial
 
 from discord import app_commands
 
-from bot.casino.live_table import LiveTable
 from bot.casino.request import Request
+from bot.casino.tables.live_table import LiveTable
 from bot.coach.grading import Advice
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
@@ -14,9 +14,9 @@ from bot.ui.table import notes
 from bot.ui.table.embed import lone_box
 from bot.words import Message, joined, msg
 from cogs.access import check_access
-from cogs.base import COSTLY, served
-from cogs.context import Context
-from cogs.dispatcher import Route
+from cogs.routing.base import COSTLY, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 from cogs.table_base import TableCog
 
 

@@ -2,10 +2,10 @@
 
 from bot.casino.casino import Casino
 from bot.ui.images.card_emojis import CardEmojis
-from cogs.base import BaseCog
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher
-from cogs.double_taps import DoubleTaps
+from cogs.routing.base import BaseCog
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher
+from cogs.routing.double_taps import DoubleTaps
 
 
 class PracticeCog(BaseCog):

@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.casino.daily_puzzle import Attempt
-from bot.casino.trainer import ANSWERS
+from bot.casino.learning.daily_puzzle import Attempt
+from bot.casino.learning.trainer import ANSWERS
 from bot.engine.refusal import Refusal
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.practice.puzzle import explanation_screen, puzzle_screen, shared_result
 from bot.words import joined, msg
-from cogs.base import COSTLY, served
-from cogs.context import Context
-from cogs.dispatcher import Route
 from cogs.practice_base import PracticeCog
+from cogs.routing.base import COSTLY, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 
 class Puzzle(PracticeCog):

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.casino.casino import Casino
 from bot.casino.last_restore import LastRestore
 from bot.casino.reports import PastRound
-from bot.casino.seeds import Seeds
+from bot.casino.tables.seeds import Seeds
 from bot.engine.events import RoundEnded
 from bot.engine.refusal import Refusal
 from bot.store.tournaments.entries import FIRST_TABLE
@@ -17,9 +17,9 @@ from bot.ui.reports import verdict
 from bot.ui.reports.review import review_embed
 from bot.ui.reports.story import story_embed
 from bot.words import msg, msg_in
-from cogs.base import COSTLY, BaseCog, served
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
+from cogs.routing.base import COSTLY, BaseCog, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher, Route
 
 
 class Rounds(BaseCog):

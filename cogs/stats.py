@@ -17,8 +17,8 @@ from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
 from bot.ui.theme import FELT
 from bot.words import Text, joined, msg
-from cogs.base import COSTLY, BaseCog, served
-from cogs.context import Context
+from cogs.routing.base import COSTLY, BaseCog, served
+from cogs.routing.context import Context
 
 
 class Stats(BaseCog):

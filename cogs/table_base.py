@@ -5,18 +5,18 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from bot.casino.casino import Casino
-from bot.casino.live_table import LiveTable
 from bot.casino.resets import WasReset
-from bot.casino.rule_changes import RulesUnseen
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.rule_changes import RulesUnseen
 from bot.engine.refusal import Refusal
 from bot.store.interactions import Redelivered
 from bot.ui.delivery.messages import Messages
 from bot.ui.table import notes
 from bot.words import Message, joined, msg
-from cogs.base import BaseCog
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.routing.base import BaseCog
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher, Route
+from cogs.routing.double_taps import DoubleTaps
 
 Handler = Callable[..., Awaitable[None]]
 

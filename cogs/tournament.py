@@ -21,10 +21,10 @@ from bot.ui.tournament import standings as screens
 from bot.ui.tournament.private_tables import PrivateTables
 from bot.ui.tournament.table import PREFIX, allowed, last_stake
 from bot.words import msg
-from cogs.base import COSTLY, BaseCog, served
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.routing.base import COSTLY, BaseCog, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher, Route
+from cogs.routing.double_taps import DoubleTaps
 
 
 class Tournament(BaseCog):

@@ -6,16 +6,16 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.casino.trainer import Press, Turn, fingerprint
+from bot.casino.learning.trainer import Press, Turn, fingerprint
 from bot.coach.practice.drills import Drill
 from bot.engine.refusal import Refusal
 from bot.ui.images.mastery_chart import mastery_png
 from bot.ui.practice.trainer import chart_cells, chart_screen, trainer_screen
 from bot.words import Text, msg
-from cogs.base import COSTLY, served
-from cogs.context import Context
-from cogs.dispatcher import Route
 from cogs.practice_base import PracticeCog
+from cogs.routing.base import COSTLY, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 _DRILLS = {
     "whole chart": Drill.CHART,

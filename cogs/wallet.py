@@ -22,10 +22,10 @@ from bot.ui.reports.wallet import (
     gift_text,
 )
 from bot.words import Message, joined, msg, msg_in
-from cogs.base import Amount, BaseCog, served
-from cogs.context import Context, present
-from cogs.dispatcher import Dispatcher, Route
-from cogs.double_taps import DoubleTaps
+from cogs.routing.base import Amount, BaseCog, served
+from cogs.routing.context import Context, present
+from cogs.routing.dispatcher import Dispatcher, Route
+from cogs.routing.double_taps import DoubleTaps
 
 _LONGEST_UNCONFIRMED_BREAK_SECONDS = 7 * 24 * 60 * 60
 

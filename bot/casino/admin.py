@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeVar
 
 from bot.casino.bank import Bank, check_room, read_amount
 from bot.casino.clock import Clock
-from bot.casino.live_table import LiveTable
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.resets import Resets
 from bot.casino.servers import Servers
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
@@ -22,9 +22,9 @@ from bot.store import servers, standings
 from bot.store.account import Account
 from bot.store.database import Transaction, Unavailable
 from bot.store.event_log import Damaged
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
-from bot.store.wallets import Wallets
 from bot.words import Message, joined, msg
 
 T = TypeVar("T")

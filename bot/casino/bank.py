@@ -6,23 +6,24 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from bot.casino.clock import Clock
-from bot.casino.open_hands import OpenHands
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.servers import Servers
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.open_hands import OpenHands
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.chips import CHIP, MAX_BALANCE, chips
 from bot.engine.refusal import Refusal
-from bot.store import interactions, ledger_queries
+from bot.store import interactions
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction, Unavailable
 from bot.store.faults import Fault
-from bot.store.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
-from bot.store.movements import Reason
+from bot.store.ledger import ledger_queries
+from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.servers import Server
 from bot.store.tables import Player
-from bot.store.wallets import Wallets
 from bot.words import joined, msg
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from bot.store import imports, servers
 from bot.store.account import Account
 from bot.store.database import Database, Transaction, Unavailable, Work
 from bot.store.imports import Import, State
-from bot.store.wallets import Wallets
+from bot.store.ledger.wallets import Wallets
 from bot.words import msg
 
 T = TypeVar("T")

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bot.store.account import Account
+from bot.store.ledger.wallets import Wallets
 from bot.store.personal_place import PERSONAL
-from bot.store.wallets import Wallets
 
 
 class Person(NamedTuple):

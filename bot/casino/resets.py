@@ -6,10 +6,10 @@ from bot.casino.clock import Clock
 from bot.casino.request import Request
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
-from bot.store import wallets
 from bot.store.account import Account
 from bot.store.database import Database, Transaction, Unavailable
-from bot.store.wallets import Wallets
+from bot.store.ledger import wallets
+from bot.store.ledger.wallets import Wallets
 from bot.words import msg
 
 _BATCH = 100  # wallets in one transaction, which a press may have to wait for

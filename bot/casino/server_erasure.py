@@ -12,10 +12,10 @@ from bot.store import memberships, tables
 from bot.store.commits import Step, save_steps
 from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged, step_row
-from bot.store.movements import movements_of
+from bot.store.ledger.movements import movements_of
+from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Address
 from bot.store.tournaments import schedule
-from bot.store.wallets import Wallets
 
 _AT_ONCE = 50
 

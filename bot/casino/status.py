@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.casino.clock import Clock
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.table_runner import TableRunner
 from bot.store import overview
 from bot.store.account import DAY_MS
 from bot.store.database import Database

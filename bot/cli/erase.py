@@ -11,8 +11,8 @@ from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.connect import existing
 from bot.store.database import Transaction
+from bot.store.ledger.wallets import Wallets
 from bot.store.personal_place import PERSONAL
-from bot.store.wallets import Wallets
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

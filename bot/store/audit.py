@@ -11,7 +11,7 @@ from bot.engine.table import Table
 from bot.store import event_log, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
-from bot.store.movements import Movement, Reason, movements_of
+from bot.store.ledger.movements import Movement, Reason, movements_of
 from bot.store.tournaments import audit as tournaments_audit
 
 _PAGE = 20_000

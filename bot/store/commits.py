@@ -10,13 +10,13 @@ from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.store import event_log, interactions
 from bot.store.database import Database, Row, Transaction, Unavailable, marks
-from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
-from bot.store.movements import Movement, Reason
-from bot.store.passed_over import PassedOver
+from bot.store.learning.passed_over import PassedOver
+from bot.store.ledger.free_chips import advice_if_broke
+from bot.store.ledger.movements import Movement, Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Player
 from bot.store.tournaments import entries
-from bot.store.wallets import Wallets
 from bot.words import msg
 
 log = logging.getLogger(__name__)

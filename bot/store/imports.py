@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from bot.store import servers
 from bot.store.database import Transaction
-from bot.store.movements import Reason
-from bot.store.wallets import Wallets
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
 
 BATCH = 100  # rows in one transaction, which a press may have to wait for
 _DROPPED_AT_ONCE = 1000

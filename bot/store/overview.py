@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.store.account import DAY_MS, week_of
 from bot.store.database import Transaction, marks
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 
 _SLICE = 500
 # An account that has not been used since a reset still holds its old balance.

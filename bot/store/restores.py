@@ -9,9 +9,9 @@ from bot.engine.fairness import Chance
 from bot.store import event_log, meta, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
-from bot.store.movements import movements_of
+from bot.store.ledger.movements import movements_of
+from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Address
-from bot.store.wallets import Wallets
 
 _TO_SHOW, _REOPENED = "restore_to_show", "restore_reopened_at"
 _NOT_YET = "not yet"

@@ -17,11 +17,11 @@ from bot.store import event_log, latest, seeds
 from bot.store.account import Account
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
-from bot.store.free_chips import advice_if_broke
 from bot.store.latest import Paid
-from bot.store.movements import Movement, Reason
+from bot.store.ledger.free_chips import advice_if_broke
+from bot.store.ledger.movements import Movement, Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments.entries import FIRST_TABLE
-from bot.store.wallets import Wallets
 from bot.words import Message, msg
 
 _KEY = "channel = ? AND table_no = ?"

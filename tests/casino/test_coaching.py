@@ -5,9 +5,9 @@ import itertools
 
 import pytest
 
-from bot.casino import coaching
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
+from bot.casino.learning import coaching
 from bot.casino.request import Request
 from bot.casino.shards import Shards
 from bot.engine.hands import Move

@@ -7,9 +7,9 @@ from bot.engine.chips import CHIP
 from bot.engine.hands import Move
 from bot.store import copying, memberships, results, servers, tables
 from bot.store.connect import connect
+from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments import entries, schedule
 from bot.store.tournaments.schedule import Tournament
-from bot.store.wallets import Wallets
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
 

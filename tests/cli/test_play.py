@@ -235,7 +235,7 @@ def test_a_game_stopped_during_its_set_up_starts_cleanly(play, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.wallets.Wallets.save", interrupted)
+        patch.setattr("bot.store.ledger.wallets.Wallets.save", interrupted)
         play("", "--players", "3", status=130)
     out = play("", "--chips", "70")
     assert "Resume it?" not in out

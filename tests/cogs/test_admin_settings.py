@@ -19,7 +19,7 @@ MANAGERS = "setup status import rules settings grant take ledger ban unban close
 def quick_edge(request, monkeypatch):
     """Each new set of rules takes the coach most of a second."""
     if "edge" not in request.node.name:
-        monkeypatch.setattr("bot.casino.courses.course", lambda _: Course({}, 0.005))
+        monkeypatch.setattr("bot.casino.learning.courses.course", lambda _: Course({}, 0.005))
 
 
 async def test_managers_commands_need_manage_server_unless_discord_is_told_otherwise(club):

@@ -18,7 +18,7 @@ from tests.simulated import private
 @pytest.fixture(autouse=True)
 def quick_edge(monkeypatch):
     monkeypatch.setattr(
-        "bot.casino.courses.course", lambda rules: Course({}, (rules.decks - 2) / 1000)
+        "bot.casino.learning.courses.course", lambda rules: Course({}, (rules.decks - 2) / 1000)
     )
 
 

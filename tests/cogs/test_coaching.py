@@ -190,8 +190,8 @@ async def test_rules_show_the_edge_and_a_chart(club):
 async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explain(
     club, monkeypatch
 ):
-    monkeypatch.setattr("bot.casino.grades.ROUNDS_AT_ONCE", 2)
-    monkeypatch.setattr("bot.casino.coaching._BATCHES_WHEN_ASKED", 1)
+    monkeypatch.setattr("bot.casino.learning.grades.ROUNDS_AT_ONCE", 2)
+    monkeypatch.setattr("bot.casino.learning.coaching._BATCHES_WHEN_ASKED", 1)
     await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
     for _ in range(2):
         await finish(club, club.ann)

@@ -4,10 +4,11 @@ import asyncio
 from collections import Counter
 from pathlib import Path
 
-from bot.casino.regrading import Regrading
+from bot.casino.learning.regrading import Regrading
 from bot.coach.mistakes import Mistake
 from bot.engine.hands import Move
-from bot.store import regrades, results, schema, servers
+from bot.store import results, schema, servers
+from bot.store.learning import regrades
 from bot.store.servers import Settings
 from tests.cogs.rounds import finish, told
 from tests.cogs.test_coaching import SIXTEEN
@@ -45,7 +46,7 @@ async def graded_unfairly(club, *players):
 async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
     database_url, monkeypatch
 ):
-    monkeypatch.setattr("bot.casino.grades.ROUNDS_AT_ONCE", 1)
+    monkeypatch.setattr("bot.casino.learning.grades.ROUNDS_AT_ONCE", 1)
     async with open_club(database_url, workers=False) as club:
         await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
         for who in (club.ann, club.ann, club.bob):
@@ -62,7 +63,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
             (await club.ask(club.cy, "leaderboard", by="accuracy")).response
         )
 
-        monkeypatch.setattr("bot.casino.coaching._BATCHES_WHEN_ASKED", 1)
+        monkeypatch.setattr("bot.casino.learning.coaching._BATCHES_WHEN_ASKED", 1)
         stats = await told(club, club.ann, "stats")
         assert "50.0% of 60" in stats
         assert "being graded again" in stats

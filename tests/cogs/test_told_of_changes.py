@@ -3,8 +3,8 @@
 import re
 
 from bot.store import servers
+from bot.store.ledger.wallets import Wallets
 from bot.store.servers import Settings
-from bot.store.wallets import Wallets
 from tests.cogs.panel import upload
 from tests.cogs.rounds import DAY, LOSS, NATURAL, WIN, finish, offered, told
 from tests.simulated import buttons, open_club, private, text

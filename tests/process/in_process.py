@@ -13,7 +13,7 @@ from bot.engine.fairness import Chance
 from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from cogs import dispatcher
+from cogs.routing import dispatcher
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
 from tests.process.low_cards import lowest

@@ -9,7 +9,7 @@ from bot.casino.shards import Shards
 from bot.store.personal_place import PERSONAL
 from bot.ui.delivery import answer, reply
 from bot.words import language, msg_in
-from cogs import double_taps
+from cogs.routing import double_taps
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
 from tests.process.in_process import venue_in_process
 from tests.process.venue import playable, said

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from bot.ui.delivery import answer, old_messages, reply, table_messages
-from cogs import double_taps
+from cogs.routing import double_taps
 from tests.loopback.network import EDIT_BY_ID, POST_MESSAGE
 from tests.loopback.payloads import READ_MESSAGE_HISTORY
 from tests.process.in_process import venue_in_process

@@ -6,7 +6,7 @@ from bot.casino.parsing.stakes import TypedBet
 from bot.casino.request import Person, Request
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from tests.simulation.press import Press
 
 _BETS = ("5", "10", "10", "15", "25", "25", "50", "101", "10%", "half", "all")

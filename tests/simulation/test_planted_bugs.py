@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from bot.casino import table_runner
 from bot.casino.bank import Bank
-from bot.casino.deadlines import Deadlines
-from bot.casino.visibility import Visibility
+from bot.casino.tables import table_runner
+from bot.casino.tables.deadlines import Deadlines
+from bot.casino.tables.visibility import Visibility
 from bot.engine import commands, dealer
 from bot.engine.decide import Decision
 from bot.engine.events import BetRefunded
 from bot.store import interactions
-from bot.store.wallets import Wallets
+from bot.store.ledger.wallets import Wallets
 from tests.simulation.failure import Failure
 from tests.simulation.world import simulate
 

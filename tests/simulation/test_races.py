@@ -109,7 +109,7 @@ def test_a_timer_outlives_an_unexpected_error(play, monkeypatch, caplog):
         await scene.seating.table(scene.request(7))
         await scene.seating.bet(scene.request(7), 1, TypedBet("10"))
         with monkeypatch.context() as patch:
-            patch.setattr("bot.casino.table_runner.decide", lambda *_: 1 / 0)
+            patch.setattr("bot.casino.tables.table_runner.decide", lambda *_: 1 / 0)
             await asyncio.sleep(100)
         await asyncio.sleep(1000)
         account = await scene.casino.bank.enter(scene.request(7))

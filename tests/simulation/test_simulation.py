@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from bot.engine.hands import Move
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from tests.simulation.command import main
 from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.live_table import LiveTable
 from bot.casino.resets import WasReset
-from bot.casino.rule_changes import RulesUnseen
 from bot.casino.shards import Shards
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.rule_changes import RulesUnseen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.store.audit import audit

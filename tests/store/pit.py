@@ -16,8 +16,8 @@ from bot.store import event_log, tables
 from bot.store.audit import audit
 from bot.store.commits import Committer, Step
 from bot.store.connect import connect, migrate
-from bot.store.movements import movements_of
-from bot.store.wallets import Wallets
+from bot.store.ledger.movements import movements_of
+from bot.store.ledger.wallets import Wallets
 from tests.stacked import Stacked
 
 GUILD, CHANNEL = 1_300_000_000_000_000_001, 1_300_000_000_000_000_002

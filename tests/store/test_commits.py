@@ -9,7 +9,7 @@ from bot.store import interactions
 from bot.store.account import DAY_MS, Barred
 from bot.store.commits import Broke
 from bot.store.database import Unavailable
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from tests.store.pit import LOSS, WIN
 
 

@@ -8,7 +8,7 @@ from bot.engine.decide import decide
 from bot.engine.events import Settled
 from bot.engine.hands import Move
 from bot.store import event_log
-from bot.store.movements import movements_of
+from bot.store.ledger.movements import movements_of
 from tests.store.pit import CHANNEL, LOSS, WIN
 
 LAST = "table_no = 1 AND seq = (SELECT MAX(seq) FROM log)"

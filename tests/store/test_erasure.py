@@ -6,9 +6,9 @@ from bot.engine.chips import CHIP
 from bot.engine.fairness import Chance
 from bot.engine.verify import verify_round
 from bot.store import event_log
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.standings import Board, standings
-from bot.store.wallets import Wallets
 from tests.store.pit import CHANNEL, GUILD, USERS
 
 

@@ -1,7 +1,7 @@
 """The sentences that schema 1 stored become facts, and still say the same."""
 
 from bot.store import connect, results, schema, servers
-from bot.store.wallets import Wallets
+from bot.store.ledger.wallets import Wallets
 from bot.ui.reports.actions import actions_embed
 from bot.ui.reports.data_texts import action_detail, mistake_key
 from bot.ui.reports.mistakes import mistake_sentence

@@ -5,7 +5,7 @@ import pytest
 from bot.engine.chips import CHIP
 from bot.store import connect, servers
 from bot.store.account import Barred
-from bot.store.wallets import Wallets
+from bot.store.ledger.wallets import Wallets
 from tests.fixtures.make import CHANNELS, USERS
 from tests.fixtures.released import restore
 from tests.loopback.fake import FIRST_USER_ID

@@ -12,7 +12,7 @@ from bot.engine.refusal import Refusal
 from bot.store import imports, personal, servers
 from bot.store.account import DAY_MS
 from bot.store.database import Unavailable
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from tests.store.pit import CHANNEL, GUILD, LOSS, USERS, WIN
 from tests.unwatched import unwatched_casino
 

@@ -3,7 +3,7 @@ from collections import Counter
 from bot.engine.chips import CHIP
 from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from bot.store.standings import Board, keep_podiums, standings
 from tests.store.pit import GUILD, LOSS, MONDAY, USERS, WIN
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.words import Language, msg
 from bot.words.catalogue import read
-from cogs.context import Context
+from cogs.routing.context import Context
 from tests.screens.stage import open_stage, scenes, screens
 from tests.words.fitting import misfits
 from tests.words.made_up import MEMBERS, SERVER, Reader, in_english, made_up

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock, Timer
 from bot.casino.shards import Shards
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tournaments.ranking import Ranking
 from bot.engine import commands
 from bot.engine.refusal import Refusal

@@ -6,9 +6,9 @@ from weakref import WeakValueDictionary
 
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
-from bot.casino.live_table import LiveTable
 from bot.casino.request import Request
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tournaments.director import Director, Standings, read_standings
 from bot.engine import commands
 from bot.engine.bets import Bet
@@ -16,12 +16,12 @@ from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
 from bot.store.account import Account
 from bot.store.database import Database, Transaction
+from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Player
 from bot.store.tournaments import entries, places, schedule
 from bot.store.tournaments.entries import OVER, Entry
 from bot.store.tournaments.places import Entrant
 from bot.store.tournaments.schedule import Tournament
-from bot.store.wallets import Wallets
 from bot.words import msg
 
 _PAST_SHOWN = 5

@@ -10,9 +10,9 @@ from bot.engine.refusal import Refusal
 from bot.store import servers
 from bot.store.account import Account
 from bot.store.database import Transaction
+from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments import schedule
 from bot.store.tournaments.schedule import State, Tournament
-from bot.store.wallets import Wallets
 from bot.words import msg
 
 

@@ -1,11 +1,11 @@
 """Seals and seeds at an entrant's own table, which is in no channel."""
 
 from bot.casino.bank import Bank
-from bot.casino.live_table import LiveTable
 from bot.casino.request import Request
-from bot.casino.seeds import Seeds
 from bot.casino.servers import Servers
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.seeds import Seeds
+from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tournaments.entrants import Entrants
 from bot.engine.rules import Rules
 from bot.store.database import Database

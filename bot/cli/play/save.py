@@ -22,8 +22,8 @@ from bot.store.audit import audit
 from bot.store.commits import Step, save_steps
 from bot.store.database import Database, Transaction, Unavailable
 from bot.store.faults import Fault
-from bot.store.movements import movements_of
-from bot.store.wallets import Wallets
+from bot.store.ledger.movements import movements_of
+from bot.store.ledger.wallets import Wallets
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.store.database import Transaction
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments.schedule import Tournament
-from bot.store.wallets import Wallets
 from bot.words import msg
 
 # Tournament tables are numbered from here. A channel's own tables stay far below it.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.store.database import Transaction
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments import schedule
 from bot.store.tournaments.schedule import State, Tournament
-from bot.store.wallets import Wallets
 
 Score = tuple[bool, bool, int]
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 from bot.words import Language

@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 
 from bot.casino.admin import by_channel
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import chips
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE

@@ -3,7 +3,7 @@
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.table import Table
 from bot.ui.delivery.screen import Screen
 from bot.ui.images.card_emojis import CardEmojis

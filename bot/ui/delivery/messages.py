@@ -4,7 +4,7 @@ import discord
 
 from bot.casino.casino import Casino
 from bot.casino.last_restore import LastRestore
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.store.personal_place import PERSONAL
 from bot.ui.delivery.drawing import Drawing
 from bot.ui.delivery.personal_messages import PersonalMessages

@@ -15,7 +15,7 @@ import discord
 
 from bot.casino.casino import Casino
 from bot.casino.last_restore import LastRestore
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.table import Table
 from bot.ui.delivery import posts
 from bot.ui.delivery.answer import Answer

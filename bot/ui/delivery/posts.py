@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.store.servers import Settings
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE

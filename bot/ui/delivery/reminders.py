@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 import discord
 
 from bot.casino.clock import Clock, Timer
-from bot.casino.live_table import LiveTable
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine.table import Table, Turn
 from bot.words import Language, listed, plural
 

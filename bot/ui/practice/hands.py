@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from discord import ButtonStyle
 
 from bot.cards import Card
-from bot.casino.trainer import ANSWERS
+from bot.casino.learning.trainer import ANSWERS
 from bot.engine.hands import INSURANCE_MOVES, Move
 from bot.engine.names import move_name, score_name
 from bot.engine.score import least_value, score

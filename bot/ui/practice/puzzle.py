@@ -10,13 +10,13 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from bot.casino.daily_puzzle import Attempt, Outcome
+from bot.casino.learning.daily_puzzle import Attempt, Outcome
 from bot.coach.position import DECK, Counts
 from bot.coach.practice.puzzle import HANDS, RULES, Decision
 from bot.engine.names import move_name
 from bot.engine.score import least_value
 from bot.store.account import DAY_MS
-from bot.store.puzzles import Marks
+from bot.store.learning.puzzles import Marks
 from bot.ui.buttons import Button, button, view
 from bot.ui.practice.counting import signed
 from bot.ui.practice.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from bot.casino.trainer import Answered, Turn, fingerprint
+from bot.casino.learning.trainer import Answered, Turn, fingerprint
 from bot.coach.practice.counting import CountQuestion
 from bot.coach.practice.drills import Drill, HandQuestion, Level, spots_in
 from bot.engine.hands import INSURANCE_MOVES, Move

@@ -20,8 +20,8 @@ from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line, public
 from bot.store.account import Account
-from bot.store.ledger_queries import Entry
-from bot.store.movements import Reason
+from bot.store.ledger.ledger_queries import Entry
+from bot.store.ledger.movements import Reason
 from bot.store.overview import Holder
 from bot.store.personal_place import PERSONAL
 from bot.ui.reports.data_texts import action_detail, mistake_key

@@ -7,7 +7,7 @@ import discord
 
 from bot.casino.status import Report
 from bot.engine.chips import chips, signed
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from bot.store.overview import Overview
 from bot.ui.channels import first_few, mentions
 from bot.ui.setup.panel import page

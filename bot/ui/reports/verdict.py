@@ -9,7 +9,7 @@ import discord
 from bot.cards import Card
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH
 from bot.casino.reports import PastRound
-from bot.casino.seeds import Coming
+from bot.casino.tables.seeds import Coming
 from bot.engine.chips import signed
 from bot.engine.pinning import Pin, pin
 from bot.engine.round import Round

@@ -3,7 +3,7 @@
 from bot.casino.bank import Claim, Gift
 from bot.engine.chips import chips
 from bot.store.account import Account
-from bot.store.free_chips import STREAK_BONUS_DAYS, FreeChips
+from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
 from bot.store.personal_place import PERSONAL
 from bot.ui.text import countdown, currency, named
 from bot.words import Message, joined, msg, plural

@@ -8,7 +8,7 @@ import discord
 from bot.casino.parsing.amounts import MAX_LENGTH
 from bot.casino.parsing.stakes import MAIN_BET, TypedBet
 from bot.casino.request import Request
-from bot.casino.seating import Offer
+from bot.casino.tables.seating import Offer
 from bot.engine.chips import CHIP, chips
 from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
 from bot.engine.rules import Rules

@@ -10,7 +10,7 @@ Most ids name the table, the round and the version that they were drawn at.
 import discord
 from discord import ButtonStyle
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import CHIP, chips
 from bot.engine.dealer import move_cost
 from bot.engine.hands import Move

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import chips
 from bot.engine.events import Refund
 from bot.engine.round import Round

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import discord
 
 from bot.cards import Card
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.bets import Bet
 from bot.engine.chips import signed
 from bot.engine.round import Box, Phase, Round, next_shoe

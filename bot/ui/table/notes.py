@@ -1,6 +1,6 @@
 """What one player is told in private about a table."""
 
-from bot.casino.time_outs import TimeOut
+from bot.casino.tables.time_outs import TimeOut
 from bot.engine.chips import chips
 from bot.engine.events import Forced
 from bot.engine.round import Phase

@@ -6,7 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from bot.casino.casino import Casino
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.casino.tournaments.entrants import Seat
 from bot.store.tournaments.schedule import State, Tournament
 from bot.ui.delivery.answer import Answer

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bot.cards import Card
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.chips import CHIP, MAX_BALANCE, MAX_BET

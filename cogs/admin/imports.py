@@ -15,10 +15,10 @@ from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.reports.imports import outcome, preview_embed, skipped_file
 from bot.words import Message, msg, msg_in
-from cogs.base import COSTLY, served
-from cogs.context import Context
-from cogs.dispatcher import Route
-from cogs.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from cogs.admin.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from cogs.routing.base import COSTLY, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 _DOWNLOAD_SECONDS = 30
 

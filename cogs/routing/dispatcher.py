@@ -21,8 +21,8 @@ from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.words import language, msg, plural
-from cogs.context import Context
-from cogs.throttle import Throttle
+from cogs.routing.context import Context
+from cogs.routing.throttle import Throttle
 
 log = logging.getLogger(__name__)
 

@@ -16,11 +16,11 @@ from bot.ui.reports.status import chart_days, status_embed
 from bot.ui.setup.summary import warnings
 from bot.words import msg, msg_in
 from cogs.access import missing_permissions
-from cogs.admin_setup import SetupCog
-from cogs.base import COSTLY, served
-from cogs.context import Context
-from cogs.dispatcher import Route
-from cogs.managers import Owner
+from cogs.admin.managers import Owner
+from cogs.admin.setup import SetupCog
+from cogs.routing.base import COSTLY, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 
 class AdminStatus(SetupCog):

@@ -6,9 +6,10 @@
 from typing import NamedTuple
 
 from bot.engine.chips import CHIP, chips
-from bot.store import ledger_queries, servers
+from bot.store import servers
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Transaction
+from bot.store.ledger import ledger_queries
 from bot.store.servers import Server
 from bot.words import Message, joined, msg
 

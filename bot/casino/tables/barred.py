@@ -9,8 +9,8 @@ from bot.engine.fairness import Chance
 from bot.engine.table import Table
 from bot.store import tables
 from bot.store.database import Transaction
+from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Address, Stored
-from bot.store.wallets import Wallets
 
 
 async def load(tx: Transaction, address: Address, now: int) -> tuple[Stored, list[int]]:

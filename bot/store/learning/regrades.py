@@ -9,8 +9,8 @@ from bot.coach.mistakes import Mistake
 from bot.store import results
 from bot.store.account import Account
 from bot.store.database import Transaction
+from bot.store.learning.ungraded import Place
 from bot.store.results import Skill
-from bot.store.ungraded import Place
 
 
 class Regrade(NamedTuple):

@@ -13,9 +13,9 @@ import discord
 from bot.casino.casino import Casino
 from bot.engine.refusal import Refusal
 from bot.words import msg
-from cogs.base import BaseCog
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
+from cogs.routing.base import BaseCog
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher, Route
 
 PANEL_SECONDS = 3600
 CONFIRMATION_SECONDS = 300

@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import partial
 
 from bot.casino.clock import Clock
-from bot.casino.live_table import LiveTable
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine.chips import CHIP
 from bot.store.account import Account
 from bot.store.database import Database, Unavailable
-from bot.store.free_chips import advice_if_broke
+from bot.store.ledger.free_chips import advice_if_broke
 from bot.store.tables import Player
 
 

@@ -1,6 +1,6 @@
 """No bet is bound by a change of rules that its table has not shown."""
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import differences
 from bot.engine.rules import Rules

@@ -10,12 +10,12 @@ from bot.casino.workers import Worker
 from bot.coach.practice.puzzle import Puzzle, puzzle
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
-from bot.store import puzzles
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction
+from bot.store.learning import puzzles
+from bot.store.learning.puzzles import Marks, Try
+from bot.store.ledger.wallets import Wallets
 from bot.store.personal_place import PERSONAL
-from bot.store.puzzles import Marks, Try
-from bot.store.wallets import Wallets
 from bot.words import msg
 
 _DAYS_KEPT = 8

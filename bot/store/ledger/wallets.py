@@ -9,7 +9,7 @@ from typing import Any
 from bot.store import meta, personal, servers
 from bot.store.account import Account, week_of
 from bot.store.database import Row, Transaction, marks
-from bot.store.movements import Movement, Reason
+from bot.store.ledger.movements import Movement, Reason
 
 _COLUMNS = [field.name for field in fields(Account)]
 _values = attrgetter(*_COLUMNS)

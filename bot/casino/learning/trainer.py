@@ -9,7 +9,7 @@ import zlib
 from typing import NamedTuple
 
 from bot.casino.clock import Clock
-from bot.casino.coaching import Coaching
+from bot.casino.learning.coaching import Coaching
 from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
@@ -18,11 +18,11 @@ from bot.coach.practice.drills import Drill, HandQuestion, Memories, choose_hand
 from bot.coach.practice.lessons import Course
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
-from bot.store import training
 from bot.store.account import Account
 from bot.store.database import Database, Transaction
-from bot.store.training import Progress
-from bot.store.wallets import Wallets
+from bot.store.learning import training
+from bot.store.learning.training import Progress
+from bot.store.ledger.wallets import Wallets
 
 # A button's id names a move by its place in this, and a count by its place among the choices.
 ANSWERS = Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER, Move.INSURE, Move.DECLINE

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bot.casino.live_table import LiveTable
+from bot.casino.tables.live_table import LiveTable
 from bot.engine.events import Forced
 from bot.engine.round import Box, Round
 from bot.store.tables import Address

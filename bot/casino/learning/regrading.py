@@ -8,16 +8,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.casino import grades
 from bot.casino.clock import Clock
+from bot.casino.learning import grades
 from bot.casino.workers import Worker
 from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line
-from bot.store import regrades, results
+from bot.store import results
 from bot.store.database import Database, Transaction
 from bot.store.faults import Fault
+from bot.store.learning import regrades
+from bot.store.ledger.wallets import Wallets
 from bot.store.results import Result
-from bot.store.wallets import Wallets
 
 _PAUSE_SECONDS = 0.25  # between batches, which leaves the database and the worker mostly free
 _RETRY_SECONDS = 30

@@ -12,10 +12,10 @@ from bot.ui.tournament.roles import why_not_a_prize, why_not_theirs
 from bot.ui.tournament.standings import standings_embed
 from bot.words import joined, msg, msg_in
 from cogs.access import check_access
-from cogs.base import Amount, served
-from cogs.context import Context
-from cogs.dispatcher import Route
-from cogs.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from cogs.admin.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from cogs.routing.base import Amount, served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 Length = app_commands.Range[str, 1, MAX_LENGTH]
 

@@ -10,8 +10,8 @@ from discord.ext import commands
 
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import MAX_LENGTH
-from cogs.context import Context
-from cogs.dispatcher import Dispatcher, Route
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Dispatcher, Route
 
 COSTLY = 3  # throttle points for a picture, a file or a new message
 

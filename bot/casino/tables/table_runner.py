@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Protocol
 
-from bot.casino.barred import load, turn_away
 from bot.casino.clock import Clock, Timer
-from bot.casino.live_table import ChannelTables, LiveTable
 from bot.casino.servers import Servers
+from bot.casino.tables.barred import load, turn_away
+from bot.casino.tables.live_table import ChannelTables, LiveTable
 from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide
@@ -22,8 +22,8 @@ from bot.store.commits import Committer, Step
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged, step_row
 from bot.store.faults import Fault, FaultLog
-from bot.store.movements import movements_of
-from bot.store.passed_over import passed_over
+from bot.store.learning.passed_over import passed_over
+from bot.store.ledger.movements import movements_of
 from bot.store.servers import Server
 from bot.store.tables import Player
 from bot.words import msg

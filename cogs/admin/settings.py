@@ -23,9 +23,9 @@ from bot.ui.setup.forms import SETTINGS
 from bot.ui.setup.panel import AUTOMATIC, edge_explained, page
 from bot.ui.setup.summary import heading, preset_and_edge, reach, settings_said, warnings
 from bot.words import LANGUAGES, joined, msg
-from cogs.admin_setup import SetupCog
-from cogs.base import served
-from cogs.context import Context
+from cogs.admin.setup import SetupCog
+from cogs.routing.base import served
+from cogs.routing.context import Context
 
 F = TypeVar("F", bound=Callable[..., Any])
 

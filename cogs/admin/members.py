@@ -12,7 +12,7 @@ from bot.casino.request import Person
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
-from bot.store.movements import Reason
+from bot.store.ledger.movements import Reason
 from bot.ui.buttons import button, pager, view
 from bot.ui.delivery import closing
 from bot.ui.reports import bans
@@ -21,10 +21,10 @@ from bot.ui.reports.downloads import ledger_csv
 from bot.ui.reports.ledger import ledger_embed
 from bot.ui.text import currency, named
 from bot.words import Message, joined, msg, msg_in
-from cogs.base import Amount, served
-from cogs.context import Context, person, present
-from cogs.dispatcher import Route
-from cogs.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from cogs.admin.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from cogs.routing.base import Amount, served
+from cogs.routing.context import Context, person, present
+from cogs.routing.dispatcher import Route
 
 
 class AdminMembers(ManagerCog):

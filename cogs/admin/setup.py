@@ -17,10 +17,10 @@ from bot.ui.forms import typed
 from bot.ui.setup import forms, panel
 from bot.ui.setup.summary import Setup, what_changed
 from bot.words import LANGUAGES, Message, msg
-from cogs.base import served
-from cogs.context import Context
-from cogs.dispatcher import Route
-from cogs.managers import ManagerCog, Owner
+from cogs.admin.managers import ManagerCog, Owner
+from cogs.routing.base import served
+from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
 
 
 class SetupCog(ManagerCog):

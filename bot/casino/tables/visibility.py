@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 
 from bot.casino.clock import Clock
-from bot.casino.live_table import LiveTable
 from bot.casino.shards import Shards
-from bot.casino.shown_notes import ShownNotes
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.shown_notes import ShownNotes
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from bot.casino import grades
 from bot.casino.clock import Clock, Timer
-from bot.casino.courses import Courses
-from bot.casino.regrading import Regrading
+from bot.casino.learning import grades
+from bot.casino.learning.courses import Courses
+from bot.casino.learning.regrading import Regrading
 from bot.casino.request import Request
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
 from bot.coach import grading
 from bot.coach.grading import Advice, Graded
@@ -18,12 +18,13 @@ from bot.coach.mistakes import Mistake
 from bot.engine import commands
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.transcript import Line
-from bot.store import results, ungraded
+from bot.store import results
 from bot.store.database import Database, Transaction
 from bot.store.faults import Fault
+from bot.store.learning import ungraded
+from bot.store.learning.ungraded import Place
+from bot.store.ledger.wallets import Wallets
 from bot.store.results import Result
-from bot.store.ungraded import Place
-from bot.store.wallets import Wallets
 
 _QUIET_SECONDS = 120
 _MOST_WAITS = 8  # for quiet: a large casino is never quiet, and its boards must fill all the same

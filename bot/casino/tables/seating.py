@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
-from bot.casino.live_table import NOBODY, ChannelTables, LiveTable
 from bot.casino.parsing.stakes import TypedBet, read_seed, read_stakes
 from bot.casino.request import Request
 from bot.casino.resets import check_told
-from bot.casino.rule_changes import announce, check_shown
-from bot.casino.seeds import Seeds, has_seed
 from bot.casino.servers import Servers
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import NOBODY, ChannelTables, LiveTable
+from bot.casino.tables.rule_changes import announce, check_shown
+from bot.casino.tables.seeds import Seeds, has_seed
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.bets import Bet, check_limits
 from bot.engine.chips import CHIP

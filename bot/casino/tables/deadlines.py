@@ -4,10 +4,10 @@ import logging
 from functools import partial
 
 from bot.casino.clock import Clock
-from bot.casino.live_table import LiveTable
 from bot.casino.shards import Shards
-from bot.casino.table_runner import TableRunner
-from bot.casino.visibility import Visibility
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
+from bot.casino.tables.visibility import Visibility
 from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.refusal import Stale

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.casino.bank import Bank
-from bot.casino.live_table import LiveTable
 from bot.casino.parsing.stakes import read_seed
 from bot.casino.request import Request
 from bot.casino.servers import Servers
-from bot.casino.table_runner import TableRunner
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine.bets import WaitingSeed
 from bot.engine.commands import ChangeBet
 from bot.engine.fairness import Seal

@@ -1,0 +1,1 @@
+"""Private. The coach at work: hints, reviews, grading, the trainer and the daily puzzle."""

@@ -1,0 +1,1 @@
+"""Private. What is kept for grading, the trainer and the daily puzzle."""

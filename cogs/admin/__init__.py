@@ -1,0 +1,1 @@
+"""Private. The commands of `/blackjack-admin`, and who may press their buttons."""
