@@ -8,7 +8,7 @@ import pytest
 from bot.cli.run import gateway
 from bot.ui.delivery.patience import Patience
 from bot.ui.images import card_emojis
-from cogs import double_taps
+from cogs.routing import double_taps
 from tests.loopback.world import DISCORD_EPOCH_MS
 from tests.process.in_process import venue_in_process
 from tests.process.venue import said
