@@ -11,7 +11,9 @@ from datetime import UTC, datetime
 from bot.cli.verify.noted import Noted
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine.chips import chips, signed
+from bot.engine.events import Dealt
 from bot.engine.refusal import Refusal
+from bot.engine.shoe import Shoe
 from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_transcript
 
 _LISTED = 20  # rounds named in one sentence
@@ -110,7 +112,15 @@ def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
         yield _unannounced([round_.number])
     if checked.continuous:
         yield "  The shoe was fresh, as a table's first must be."
+    else:
+        yield _about_shoe(next(e.shoe for _, e in transcript.lines if isinstance(e, Dealt)))
     yield "  A lone transcript cannot show the shoe's continuity between rounds. A log can."
+
+
+def _about_shoe(shoe: Shoe) -> str:
+    """Count the ranks, so that a shoe that was stacked before its seal can be seen."""
+    ranks = [f"{rank}:{sum(shoe.counts[at::13])}" for at, rank in enumerate("A23456789TJQK")]
+    return f"  The sealed shoe held {shoe.size} cards. By rank: {' '.join(ranks)}"
 
 
 def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
