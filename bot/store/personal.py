@@ -6,7 +6,7 @@ So a new table with that column is erased and downloaded with the rest, and need
 from typing import Any
 
 from bot.store import schema
-from bot.store.database import Transaction
+from bot.store.database import Transaction, marks
 
 # Other players' rounds must still verify, and the ledger and the places in tournaments must still
 # add up. So these rows stay, under a number that no longer leads to anyone.
@@ -23,22 +23,30 @@ _AWAITING_IMPORT = (
 async def erase(tx: Transaction, player: int) -> None:
     await tx.run("DELETE FROM skills WHERE id = ?", player)
     await tx.run(f"DELETE {_AWAITING_IMPORT}", player, player)
+    numbers = await _numbers(tx, player)
     for table in _tables(_KEPT_AT_ERASURE):
-        await tx.run(f"DELETE FROM {table} WHERE player = ?", player)
+        await tx.run(f"DELETE FROM {table} WHERE player IN ({marks(numbers)})", *numbers)
 
 
 async def rows(tx: Transaction, player: int) -> dict[str, list[dict[str, Any]]]:
     """Return a player's rows by table."""
-    found = {}
+    found, numbers = {}, await _numbers(tx, player)
     for table, columns in _tables(_DOWNLOADED_APART).items():
         names = ", ".join(columns)
         stored = await tx.run(
-            f"SELECT {names} FROM {table} WHERE player = ? ORDER BY {names}", player
+            f"SELECT {names} FROM {table} WHERE player IN ({marks(numbers)}) ORDER BY {names}",
+            *numbers,
         )
         found[table] = [dict(zip(columns, row, strict=True)) for row in stored]
     if awaiting := await tx.run(f"SELECT amount, name {_AWAITING_IMPORT}", player, player):
         found["awaiting_import"] = [{"amount": amount, "name": name} for amount, name in awaiting]
     return found
+
+
+async def _numbers(tx: Transaction, player: int) -> list[int]:
+    """Return a player's number, and those of the stacks that they played in tournaments."""
+    stacks = await tx.run("SELECT stack FROM entries WHERE player = ?", player)
+    return [player, *[stack for (stack,) in stacks]]
 
 
 def _tables(but: set[str]) -> dict[str, list[str]]:

@@ -89,11 +89,17 @@ async def test_bans_breaks_erasure_and_a_reset(club):
     assert "banned" in private(await bob.press("Deal"))
 
     await cy.play(WIN)
+    verdict = await club.press(club.cy, (await cy.press("Review")).response, "Verify")
+    form = await club.press(club.cy, verdict.response, "Set seed")
+    await club.cy.submit_modal(form, {"seed": "lucky"})
+    await club.env.advance_time(30)  # or it would count as a flood
     file = await club.press(club.cy, (await club.ask(club.cy, "mydata")).response, "Download")
     data = json.loads(club.download(file)[1])
     assert [row["reason"] for row in data["tournament_ledger"]] == ["settle", "bet", "stack"]
     assert [row["net"] for row in data["tournament_rounds"]] == [1000]
+    assert [row["seed"] for row in data["seeds"]] == [hash_seed("lucky")]
     await erase(club, club.cy)
+    assert not await club.database.read(lambda tx: tx.run("SELECT seed FROM seeds"))
     assert "erased" in private(await cy.press("Deal"))
     assert "once a person" in private(await club.press(club.cy, notice, "Play"))
 
