@@ -176,8 +176,7 @@ class Cutcard(commands.AutoShardedBot):
 
     async def close(self) -> None:
         """Let answers that are under way arrive, then stop. Every hand is saved already."""
-        self.casino.coaching.quick.stop()  # first, so that those who wait for them are told
-        self.casino.coaching.slow.stop()
+        self.casino.stop_workers()  # first, so that those who wait for them are told
         await self.dispatcher.close()
         with suppress(TimeoutError):  # discord.py sits out a rate limit even when cancelled
             await asyncio.wait_for(self.casino.close(), _CANCEL_SECONDS)

@@ -38,6 +38,6 @@ class Help(BaseCog):
         except Refusal as refusal:
             here = here._replace(barred=refusal.message)
         if page in STRATEGY_PAGES:
-            lines = await self.casino.coaching.slow.run(strategy_lines, here.rules)
+            lines = await self.casino.slow_worker.run(strategy_lines, here.rules)
             here = here._replace(strategy=lines)
         return help_page(page, here, ctx.say)

@@ -109,7 +109,7 @@ class Rounds(BaseCog):
     async def _verify(self, ctx: Context, past: PastRound) -> None:
         is_here = past.channel == ctx.request.channel
         if past.table >= FIRST_TABLE:
-            is_here = past.channel in self.casino.director.rankings  # its tournament is still open
+            is_here = self.casino.director.is_open(past.channel)  # which is its tournament's id
         coming = await self._seeds(past.table).coming(ctx.request, past.table) if is_here else None
         await ctx.private(
             embed=verdict.verdict(past, coming, self._cards, ctx.say),
@@ -118,7 +118,7 @@ class Rounds(BaseCog):
         )
 
     def _seeds(self, table: int) -> Seeds:
-        return self.casino.tournament_seeds if table >= FIRST_TABLE else self.casino.seating.seeds
+        return self.casino.tournament_seeds if table >= FIRST_TABLE else self.casino.seeds
 
     async def _open_seed_form(self, ctx: Context, table: int, mark: int) -> None:
         await self._seeds(table).check(ctx.request, table, mark)

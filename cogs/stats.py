@@ -39,7 +39,7 @@ class Stats(BaseCog):
         embed = discord.Embed(title=ctx.say(title), colour=FELT)
         for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
-        worker, parts = self.casino.coaching.slow, {}
+        worker, parts = self.casino.slow_worker, {}
         summary: Text = msg("The coach is busy. Ask again soon for the edge and the chart.")
         with suppress(Refusal, Fault):
             try:
@@ -65,7 +65,7 @@ class Stats(BaseCog):
             )
         embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
-            chart = await self.casino.coaching.slow.run(
+            chart = await self.casino.slow_worker.run(
                 charts.result_png, chart_points(stats), ctx.say
             )
             parts["file"] = _illustrate(embed, chart)

@@ -74,7 +74,7 @@ class Train(PracticeCog):
 
     async def _chart(self, ctx: Context, drill: int) -> None:
         turn = await self.casino.trainer.start(ctx.request, _drill(drill))
-        png = await self.casino.coaching.slow.run(mastery_png, chart_cells(turn), ctx.say)
+        png = await self.casino.slow_worker.run(mastery_png, chart_cells(turn), ctx.say)
         screen = chart_screen(turn, ctx.say)
         screen["embed"].set_image(url="attachment://chart.png")
         await ctx.update(**screen, attachments=[discord.File(io.BytesIO(png), "chart.png")])

@@ -66,8 +66,8 @@ class Club:
         if not self._art:
             self.bot.cards.fetch = _no_art
         if not self._workers:
-            coaching = self.bot.casino.coaching
-            coaching.quick.run = coaching.slow.run = _run_here
+            casino = self.bot.casino
+            casino.quick_worker.run = casino.slow_worker.run = _run_here
         return self.bot
 
     def furnish(self, env):

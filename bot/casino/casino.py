@@ -5,6 +5,7 @@ from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.imports import Imports
 from bot.casino.learning.coaching import Coaching
+from bot.casino.learning.courses import Courses
 from bot.casino.learning.daily_puzzle import DailyPuzzle
 from bot.casino.learning.trainer import Trainer
 from bot.casino.reports import Reports
@@ -16,6 +17,7 @@ from bot.casino.tables.deadlines import Deadlines
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.seating import Seating
+from bot.casino.tables.seeds import Seeds
 from bot.casino.tables.shown_notes import ShownNotes
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.time_outs import TimeOuts
@@ -24,12 +26,16 @@ from bot.casino.tournaments.director import Director
 from bot.casino.tournaments.entrants import Entrants
 from bot.casino.tournaments.organiser import Organiser
 from bot.casino.tournaments.seeds import TournamentSeeds
+from bot.casino.workers import Worker
 from bot.engine.fairness import Chance
 from bot.store.database import Database
 
 
 class Casino:
-    """It is also its TableRunner's listener, and passes the news to the parts that need it."""
+    """Makes each part, and hands it the others that it uses.
+
+    It is also the TableRunner's `Listener`, and passes each event on to the parts that need it.
+    """
 
     def __init__(
         self, database: Database, clock: Clock, chance: Chance, shards: Shards, show: Show
@@ -45,11 +51,24 @@ class Casino:
         self.time_outs = TimeOuts()
         self.bank = Bank(database, self.tables, self.servers, clock, self._open_hands)
         self.seating = Seating(database, self.tables, self.servers, self.bank, clock)
+        self.seeds = Seeds(database, self.tables, self.servers, self.bank)
         self.admin = Admin(self.bank, self.tables, self.servers, self.resets, clock)
-        self.coaching = Coaching(database, self.tables, clock, shards.serves)
+        # Two, so that a hint never queues behind a chart or a house edge.
+        self.quick_worker = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
+        self.slow_worker = Worker(clock, most_waiting=10, niceness=10, seconds=30)
+        self.courses = Courses(self.slow_worker)
+        self.coaching = Coaching(
+            database,
+            self.tables,
+            self.quick_worker,
+            self.slow_worker,
+            self.courses,
+            clock,
+            shards.serves,
+        )
         self.reports = Reports(database, self.servers, self.coaching, clock)
-        self.trainer = Trainer(database, self.servers, self.coaching, clock)
-        self.puzzle = DailyPuzzle(database, self.coaching.slow, clock)
+        self.trainer = Trainer(database, self.servers, self.coaching, self.courses, clock)
+        self.puzzle = DailyPuzzle(database, self.slow_worker, clock)
         self.imports = Imports(database, self.bank, self.servers, clock, shards)
         self.status = Status(database, self.tables, clock)
         self.director = Director(database, self.tables, self.bank, clock, shards)
@@ -71,9 +90,12 @@ class Casino:
 
     async def close(self) -> None:
         await self.clock.stop()
-        self.coaching.quick.stop()
-        self.coaching.slow.stop()
+        self.stop_workers()
         await self._shown.save()
+
+    def stop_workers(self) -> None:
+        self.quick_worker.stop()
+        self.slow_worker.stop()
 
     def stepped(self, live: LiveTable) -> None:
         self._deadlines.set_timer(live)

@@ -53,7 +53,7 @@ class AdminImport(ManagerCog):
 
     async def _read(self, data: bytes) -> Reading:
         try:
-            return await self.casino.coaching.slow.run(read_balances, data)
+            return await self.casino.slow_worker.run(read_balances, data)
         except Fault as fault:  # the worker gives way to everything else, and may run out of time
             raise Fault(
                 msg(

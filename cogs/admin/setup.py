@@ -67,7 +67,7 @@ class SetupCog(ManagerCog):
     async def edge(self, setup: Setup) -> float | None:
         """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
         try:
-            return (await self.casino.coaching.courses.get(setup.rules)).house_edge
+            return (await self.casino.courses.get(setup.rules)).house_edge
         except (Refusal, Fault):
             return None
 

@@ -37,7 +37,7 @@ class AdminStatus(SetupCog):
         parts: dict[str, Any] = {"view": view([button(label, "balances-csv", *self.owner(ctx))])}
         if report.overview.rounds:
             with suppress(Refusal, Fault):  # the figures are worth having without their chart
-                png = await self.casino.coaching.slow.run(activity_png, chart_days(report), ctx.say)
+                png = await self.casino.slow_worker.run(activity_png, chart_days(report), ctx.say)
                 parts["file"] = discord.File(io.BytesIO(png), "chart.png")
                 embed.set_image(url="attachment://chart.png")
         await ctx.private(embed=embed, **parts)

@@ -171,8 +171,8 @@ async def test_stats_of_someone_who_has_not_played_open_no_wallet(club):
 
 async def test_a_busy_coach_refuses_a_hint_without_marking_it_and_stats_still_answer(tmp_path):
     async with open_club(f"sqlite:///{tmp_path / 'cutcard.db'}") as club:
-        coaching = club.bot.casino.coaching
-        coaching.quick._most_waiting = coaching.slow._most_waiting = 0
+        casino = club.bot.casino
+        casino.quick_worker._most_waiting = casino.slow_worker._most_waiting = 0
         table = await club.play(club.ann, cards=WIN)
         assert "busy" in private(await club.press(club.ann, table, "Hint"))
         await club.press(club.ann, table, "Stand")

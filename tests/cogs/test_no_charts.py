@@ -11,7 +11,7 @@ async def test_rules_and_stats_send_their_figures(club):
             raise Fault("The job failed.", "a read-only filesystem")
         return job(*args)
 
-    club.bot.casino.coaching.slow.run = run
+    club.bot.casino.slow_worker.run = run
     await finish(club, club.ann)
     assert "0.33%" in await told(club, club.ann, "rules")
     assert "+100" in await told(club, club.ann, "stats")

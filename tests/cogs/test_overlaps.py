@@ -55,7 +55,7 @@ async def test_a_round_that_two_requests_grade_at_once_counts_once(club, monkeyp
     casino = club.bot.casino
     await finish(club, club.bob)
     account = await casino.reports.account(club.guild.id, club.bob.id)
-    reached, go = hold_once(monkeypatch, casino.coaching.slow, "run")
+    reached, go = hold_once(monkeypatch, casino.slow_worker, "run")
     first = asyncio.create_task(casino.coaching.catch_up(account.id))
     await reached.wait()
     await casino.coaching.catch_up(account.id)

@@ -105,7 +105,7 @@ async def test_lessons_are_ready_once_a_round_was_graded_or_a_manager_saw_the_ru
     await club.env.advance_time(300)
     elsewhere = club.guild.create_text_channel("elsewhere")
     await club.manage("rules", channel=elsewhere, blackjack_pays="6:5")
-    club.bot.casino.coaching.slow.run = None  # any job would now fail
+    club.bot.casino.slow_worker.run = None  # any job would now fail
     await club.manage("rules", channel=elsewhere, min_bet=50)
     for channel in club.channel, elsewhere:
         assert "What is the best move?" in private(await club.bob.slash(channel, "blackjack train"))

@@ -22,9 +22,7 @@ def check(tmp_path):
 
 
 async def stored(club):
-    return await club.bot.casino.seating.seeds._database.read(
-        lambda tx: tx.run("SELECT seed FROM seeds")
-    )
+    return await club.bot.casino.seeds._database.read(lambda tx: tx.run("SELECT seed FROM seeds"))
 
 
 async def test_a_seed_outlasts_a_restart_and_pins_one_round(database_url, check, caplog):

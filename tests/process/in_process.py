@@ -66,7 +66,7 @@ async def _running(venue):
         await connect.migrate(database)
         async with run._Bot(database, SimpleNamespace(shard_count=1, shard_ids=[0])) as bot:
             venue.bot = bot
-            bot.casino.coaching.slow.stop()  # grading would start a process
+            bot.casino.slow_worker.stop()  # grading would start a process
             await bot.login(venue.discord.token)
             connection = asyncio.create_task(bot.connect())
             await venue.until(lambda: venue.discord.commands and bot.online_shards)

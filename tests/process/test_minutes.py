@@ -16,7 +16,7 @@ def opened(tmp_path):
     @asynccontextmanager
     async def without_grading():
         async with open_club(f"sqlite:///{tmp_path}/cutcard.db") as club:
-            club.bot.casino.coaching.slow.stop()  # SimCord would wait for its process to start
+            club.bot.casino.slow_worker.stop()  # SimCord would wait for its process to start
             await club.manage("rules", turn_seconds=44)  # not the default, so a lone hand is timed
             yield club
 

@@ -70,5 +70,5 @@ def draw_pictures_in(say, club):
     async def run(job, *args):
         return job(*[say if isinstance(arg, Language) else arg for arg in args])
 
-    coaching = club.bot.casino.coaching
-    coaching.quick.run = coaching.slow.run = run
+    casino = club.bot.casino
+    casino.quick_worker.run = casino.slow_worker.run = run

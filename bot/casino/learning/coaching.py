@@ -27,7 +27,8 @@ from bot.store.ledger.wallets import Wallets
 from bot.store.results import Result
 
 _QUIET_SECONDS = 120
-_MOST_WAITS = 8  # for quiet: a large casino is never quiet, and its boards must fill all the same
+# After this many waits, grading goes ahead: a large casino may never be quiet.
+_MOST_WAITS = 8
 _BATCHES_WHEN_ASKED = 4
 
 Where = tuple[int, int, int]  # a round's channel, table and number
@@ -35,17 +36,23 @@ Where = tuple[int, int, int]  # a round's channel, table and number
 
 class Coaching:
     def __init__(
-        self, database: Database, tables: TableRunner, clock: Clock, is_ours: Callable[[int], bool]
+        self,
+        database: Database,
+        tables: TableRunner,
+        quick: Worker,
+        slow: Worker,
+        courses: Courses,
+        clock: Clock,
+        is_ours: Callable[[int], bool],
     ) -> None:
         self._database = database
         self._tables = tables
         self._clock = clock
         self._is_ours = is_ours
-        # Two, so that a hint never queues behind a chart or a house edge.
-        self.quick = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
-        self.slow = Worker(clock, most_waiting=10, niceness=10, seconds=30)
-        self.courses = Courses(self.slow)
-        self._regrading = Regrading(database, self.slow, clock, is_ours)
+        self._quick = quick
+        self._slow = slow
+        self._courses = courses
+        self._regrading = Regrading(database, self._slow, clock, is_ours)
         self._watching: Timer | None = None
         self._steps_seen = 0
         self._waits = 0  # since background grading last reached the last player
@@ -74,7 +81,7 @@ class Coaching:
         missed = live.state.cards_since(version)
         seen, now = grading.situation(round_, box, missed), self._clock.now()
         account = await self._database.read(lambda tx: Wallets(tx, now).peek(player))
-        advice = await self.quick.run(grading.advise, seen, account.balance)
+        advice = await self._quick.run(grading.advise, seen, account.balance)
         self._tables.check(live, hint)  # they may have moved while the coach worked
         if await deliver(advice):
             with suppress(Refusal, Fault):  # they have their answer, and a fault was logged
@@ -82,7 +89,7 @@ class Coaching:
 
     async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
         spare = await self._database.read(lambda tx: results.spare(tx, player, *where))
-        return await self.quick.run(grading.review, lines, player, spare)
+        return await self._quick.run(grading.review, lines, player, spare)
 
     async def catch_up(self, player: int) -> None:
         """Grade a bounded number of a player's rounds now, if the coach has time."""
@@ -146,11 +153,11 @@ class Coaching:
         """Grade a player's oldest ungraded rounds. Say whether there are more."""
         now = self._clock.now()
         rounds = await self._database.read(lambda tx: _oldest_ungraded(tx, player, now))
-        batch = await grades.grade(self.slow, player, rounds)
+        batch = await grades.grade(self._slow, player, rounds)
         more = await self._database.write(lambda tx: _save(tx, player, batch, now))
         if decisions := [decision for _, grade in batch for decision in grade.decisions]:
             with suppress(Refusal, Fault):  # it only spares the trainer a wait
-                await self.courses.get(decisions[-1].advice.situation.position.rules)
+                await self._courses.get(decisions[-1].advice.situation.position.rules)
         return more
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from bot.casino.clock import Clock
 from bot.casino.learning.coaching import Coaching
+from bot.casino.learning.courses import Courses
 from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
@@ -68,11 +69,17 @@ def fingerprint(rules: Rules) -> int:
 
 class Trainer:
     def __init__(
-        self, database: Database, servers: Servers, coaching: Coaching, clock: Clock
+        self,
+        database: Database,
+        servers: Servers,
+        coaching: Coaching,
+        courses: Courses,
+        clock: Clock,
     ) -> None:
         self._database = database
         self._servers = servers
         self._coaching = coaching
+        self._courses = courses
         self._clock = clock
 
     async def start(self, request: Request, drill: Drill) -> Turn:
@@ -132,7 +139,7 @@ class Trainer:
 
     async def _course(self, request: Request) -> tuple[Rules, Course]:
         rules = (await self._servers.get(request.guild)).rules(request.channel, request.parent)
-        return rules, await self._coaching.courses.get(rules)
+        return rules, await self._courses.get(rules)
 
 
 async def _find(tx: Transaction, request: Request, now: int) -> Account:

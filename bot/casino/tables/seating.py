@@ -14,7 +14,7 @@ from bot.casino.resets import check_told
 from bot.casino.servers import Servers
 from bot.casino.tables.live_table import NOBODY, ChannelTables, LiveTable
 from bot.casino.tables.rule_changes import announce, check_shown
-from bot.casino.tables.seeds import Seeds, has_seed
+from bot.casino.tables.seeds import has_seed
 from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.bets import Bet, check_limits
@@ -53,7 +53,6 @@ class Seating:
         self._servers = servers
         self._bank = bank
         self._clock = clock
-        self.seeds = Seeds(database, tables, servers, bank)
 
     async def play(self, request: Request, typed: TypedBet) -> LiveTable:
         """Bet where the player sits, or else at an empty table, or else beside others."""

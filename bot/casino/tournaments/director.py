@@ -95,8 +95,11 @@ class Director:
     def attend(self, tournament: Tournament) -> None:
         self._clock.start(self._visit(tournament.guild, tournament.id))
 
+    def is_open(self, number: int) -> bool:
+        return number in self.rankings
+
     def changed(self, guild: int, number: int) -> None:
-        """Have the standings shown again, as soon as the last time is a few seconds ago."""
+        """Have the standings shown again, but no sooner than `edit_ms` after the last time."""
         since_ms = self._clock.elapsed() - self._watch(number).visited_at
         self._visit_in(guild, number, self.edit_ms - since_ms)
 

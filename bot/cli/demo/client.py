@@ -28,7 +28,7 @@ class DemoBot(Cutcard):
         super().__init__(database, Chance())
         self.locale = locale
         self.casino.clock.later = self._later  # type: ignore[method-assign]
-        for worker in (self.casino.coaching.quick, self.casino.coaching.slow):
+        for worker in (self.casino.quick_worker, self.casino.slow_worker):
             worker.run = partial(self._outside, worker.run)  # type: ignore[method-assign,assignment]
 
     def dispatch(self, event: str, /, *args: Any, **options: Any) -> None:
