@@ -11,4 +11,6 @@ def run(args: argparse.Namespace) -> int:
     if load_settings().token or not demo.is_installed():
         return bot.run(args)
     print(f"{bot.HOW_TO_GET_A_TOKEN}\nUntil then, here is the demo.\n", flush=True)
-    return demo.run(argparse.Namespace(no_browser=False))
+    parser = argparse.ArgumentParser()
+    demo.configure(parser)
+    return demo.run(parser.parse_args([]))
