@@ -1,6 +1,6 @@
 """The real bot against the loopback Discord, with durable commits, beside an empty bot.
 
-    python -m benchmarks [presses] [crowd] [history] [memory] [reports] [imports]
+    python -m benchmarks [presses] [workers] [crowd] [history] [memory] [reports] [imports]
 
 With no name, all run, in about fifteen minutes. They want two idle cores.
 """
@@ -24,6 +24,7 @@ from benchmarks import history as large
 from benchmarks.imports import time_import
 from benchmarks.reports import bytes_per_round, time_commands
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
+from benchmarks.workers import measure_workers
 from bot.coach.grading import grade
 from bot.engine.chips import MAX_BET
 from bot.store import event_log, tables
@@ -75,6 +76,11 @@ async def _grading_ms(path: Path, rounds: int = 500) -> float:
     began = time.process_time()
     grade(played, 1)
     return (time.process_time() - began) / rounds * 1000
+
+
+async def workers(folder: Path) -> None:
+    async with cutcard(folder, f"sqlite:///{folder / 'workers.db'}") as rig:
+        await measure_workers(rig)
 
 
 async def crowd(folder: Path) -> None:
@@ -176,7 +182,8 @@ def _now() -> int:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (presses, crowd, history, memory, reports, imports)}
+    every = presses, workers, crowd, history, memory, reports, imports
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     chosen = parser.parse_args().parts or list(parts)

@@ -8,8 +8,9 @@ noted, so the guard's memory and most of its time are counted.
 import sys
 
 from bot.cli import main
-from cogs.routing import double_taps
 
 if __name__ == "__main__":
+    from cogs.routing import double_taps  # not above: each worker process imports this file
+
     double_taps._GAP_MS = range(0)
     sys.exit(main())
