@@ -40,7 +40,7 @@ class Betting(TableCog):
             "again-with": self.table_route(self._again_with),
             "half": self.table_route(partial(self._scale_stake, Fraction(1, 2))),
             "twice": self.table_route(partial(self._scale_stake, Fraction(2))),
-            "bet": Route(self._open_form, 3),  # a form can have no note beside it
+            "bet": Route(self._open_form, 3),  # no table_route: a form is the whole answer
             "stake": Route(self._submit_form, 1),
         }
 

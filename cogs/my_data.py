@@ -102,7 +102,8 @@ class MyData(BaseCog):
     async def _erase(self, ctx: Context, user: int, player: int) -> None:
         ctx.check_owner(user)
         await self.casino.bank.erase(ctx.request, player)
-        self.casino.time_outs.take(ctx.request.guild, user)  # it links them to an erased hand
+        # Drop any unreported time-out, which would link them to an erased hand.
+        self.casino.time_outs.take(ctx.request.guild, user)
         done = joined([msg("Your data is erased."), _what_stays(ctx)])
         await ctx.update(content=ctx.say(done), view=None)
 

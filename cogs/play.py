@@ -44,7 +44,7 @@ class Play(TableCog):
     async def leave(self, ctx: Context) -> None:
         said: list[Message] = []
         for live in await self.casino.seating.seats(ctx.request):
-            # An interaction has its effect once, so only the first table can be told of it.
+            # The store takes an interaction's id only once, so only the first step carries it.
             request = ctx.request._replace(interaction=0) if said else ctx.request
             said.append(await self._get_up(request, live))
             self.casino.tables.redraw(live)
@@ -68,7 +68,7 @@ class Play(TableCog):
             await self.dispatcher.notes.send(ctx, note, is_passing=True)
 
     async def _take_back(self, ctx: Context, table: int, round_: int, _: int) -> None:
-        """Leave, as a round in play shows it: it refunds a waiting bet, and never stands a hand."""
+        """Answer Leave during a round: refund a bet on the next one, and never stand a hand."""
         live = await self.live_table(ctx, table)
         if await self._cards_came_first(ctx, live, round_):
             return

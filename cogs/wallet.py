@@ -78,7 +78,7 @@ class Wallet(BaseCog):
                 allowed_mentions=discord.AllowedMentions(users=pinged),
             )
         except TROUBLE:
-            await ctx.private(text)  # or they would give it again
+            await ctx.private(text)  # unconfirmed, the giver might give again
 
     @app_commands.command(
         name="break",
@@ -114,7 +114,7 @@ class Wallet(BaseCog):
 
     async def _confirm_break(self, ctx: Context, user: int, until: int) -> None:
         """Start a break that ends when the question said, however late the press."""
-        self._taps.note(ctx.interaction)  # the offer comes to lie where this button was
+        self._taps.note(ctx.interaction)  # the next offer's button takes this one's place
         until = await self._start_break(ctx, ctx.request, user, until)
         await ctx.update(**await self._on_break(ctx, until))
 

@@ -30,7 +30,7 @@ from bot.words import Message, joined, msg
 T = TypeVar("T")
 
 
-class _Deed(NamedTuple):
+class _Record(NamedTuple):
     """What goes on record. `bot/ui/reports/actions.py` puts the facts into words."""
 
     facts: Mapping[str, object]
@@ -54,7 +54,7 @@ class Admin:
         channel = SERVER_DEFAULT if whole_server else request.channel
         parent = None if whole_server else request.parent
 
-        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Rules, _Deed]:
+        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Rules, _Record]:
             old = (await servers.load(tx, request.guild)).rules(channel, parent)
             if inherit:
                 await servers.save_rules(tx, request.guild, channel, None)
@@ -62,18 +62,18 @@ class Admin:
             if changes:
                 await servers.save_rules(tx, request.guild, channel, new)
             changed = _changes(old.as_dict(), new.as_dict())
-            return new, _Deed({"channel": channel, "changes": changed})
+            return new, _Record({"channel": channel, "changes": changed})
 
         return await self._configure(request, "rules", work)
 
     async def set_settings(
         self, request: Request, change: Callable[[Settings], Settings]
     ) -> Settings:
-        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Settings, _Deed]:
+        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Settings, _Record]:
             old = (await servers.load(tx, request.guild)).settings
             new = change(old)
             await servers.save_settings(tx, request.guild, new)
-            return new, _Deed({"changes": _changes(asdict(old), asdict(new))})
+            return new, _Record({"changes": _changes(asdict(old), asdict(new))})
 
         return await self._configure(request, "settings", work)
 
@@ -87,7 +87,7 @@ class Admin:
 
         async def work(
             _: Transaction, wallets: Wallets, manager: Account
-        ) -> tuple[tuple[int, Account], _Deed]:
+        ) -> tuple[tuple[int, Account], _Record]:
             account = await wallets.enter(request.guild, *who)
             if reason is Reason.GRANT:
                 amount = read_amount(typed, 0, unit)
@@ -95,19 +95,19 @@ class Admin:
             else:
                 amount = _to_take(typed, account, unit)
             wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
-            return (amount, account), _Deed({"amount": amount}, account.id)
+            return (amount, account), _Record({"amount": amount}, account.id)
 
         return await self._act(request, reason.value, work)
 
     async def set_banned(self, request: Request, who: Person, banned: bool) -> None:
-        async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[Account, _Deed]:
+        async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[Account, _Record]:
             account = await wallets.register(request.guild, *who)
             if not (banned or account.banned):
                 raise Refusal(
                     msg("That member is not banned. A break is their own, and can't be lifted.")
                 )
             account.banned = int(banned)
-            return account, _Deed({}, account.id)
+            return account, _Record({}, account.id)
 
         account = await self._act(request, "ban" if banned else "unban", work)
         if banned:
@@ -154,12 +154,12 @@ class Admin:
                     )
                 )
 
-        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Deed]:
+        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Record]:
             server = await servers.load(tx, request.guild)
             check(server)
             await standings.keep_podiums(tx, request.guild, server.season)
             await servers.start_season(tx, request.guild, server.settings, now)
-            return None, _Deed({"amount": server.settings.starting_chips})
+            return None, _Record({"amount": server.settings.starting_chips})
 
         check(await self._servers.get(request.guild))
         self._bank.resetting += Counter([request.guild])
@@ -194,20 +194,20 @@ class Admin:
         self,
         request: Request,
         action: str,
-        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Deed]]],
+        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Record]]],
     ) -> T:
         try:
             return await self._act(request, action, work)
         finally:
             self._servers.forget(request.guild)
-            with suppress(Unavailable):  # a press on a table brings it the rules too
+            with suppress(Unavailable):  # each table then gets the rules at its next press
                 await self._tables.follow_server(request.guild)
 
     async def _act(
         self,
         request: Request,
         action: str,
-        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Deed]]],
+        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Record]]],
     ) -> T:
         now = self._clock.now()
 
@@ -242,7 +242,7 @@ def _to_take(typed: str, account: Account, unit: str) -> int:
         has = msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
         has = has if account.balance else msg("Their wallet is empty.")
         raise Refusal(joined([has, out_of_reach(account)]))
-    return amount or read_amount(typed, account.balance, unit)  # which refuses 0
+    return amount or read_amount(typed, account.balance, unit)  # to raise the refusal of 0
 
 
 def out_of_reach(account: Account) -> Message | None:

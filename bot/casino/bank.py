@@ -231,7 +231,7 @@ class Bank:
 async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) -> None:
     """Erase an account that has nothing at stake."""
     for at, _ in await ledger_queries.gifts_since(tx, account.id, now - DAY_MS):
-        # The gifts will be out of sight, and must not be made good by a rescue.
+        # A new wallet won't show these gifts, so delay the rescue that would replace them.
         account.rescue_after = max(account.rescue_after, at + DAY_MS)
     await wallets.erase(account)
 

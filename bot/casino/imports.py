@@ -37,7 +37,7 @@ class Imports:
         self._turn = asyncio.Lock()
 
     async def offer(self, request: Request, reading: Reading, until: int) -> int:
-        """Keep a file's balances until then, so that a restart does not lose the preview."""
+        """Keep a file's balances until the time `until`, so that its preview outlasts a restart."""
         season = (await self._servers.get(request.guild)).season
         new = Import(
             request.interaction,
@@ -115,9 +115,9 @@ class Imports:
             return
         for one in found:
             if self._shards.serves(one.guild):
-                self._clock.start(self._see_through(one.id))
+                self._clock.start(self._finish_or_drop(one.id))
 
-    async def _see_through(self, import_id: int) -> None:
+    async def _finish_or_drop(self, import_id: int) -> None:
         """Finish an import if it was confirmed, and forget it once its preview has lapsed."""
         try:
             found = await self._run(import_id)
@@ -134,7 +134,7 @@ class Imports:
             self._look_again(_RETRY_SECONDS, import_id)
 
     def _look_again(self, seconds: float, import_id: int) -> None:
-        self._clock.later(seconds, partial(self._see_through, import_id))
+        self._clock.later(seconds, partial(self._finish_or_drop, import_id))
 
     async def _run(self, import_id: int) -> Import | None:
         step = partial(imports.step, import_id=import_id)

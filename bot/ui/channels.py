@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import discord
 from discord import ChannelType
 
+from bot.ui import limits
 from bot.words import Text, plural
 
 # Those that can hold a table, themselves or in their threads and posts.
@@ -16,7 +17,7 @@ KINDS = (
     ChannelType.forum,
     ChannelType.media,
 )
-MOST_ALLOWED = 25  # what one select can hold
+MOST_ALLOWED = limits.SELECT_OPTIONS  # one select in `setup` holds them all
 
 
 def is_deleted(guild: discord.Guild | None, channel: int) -> bool:

@@ -18,8 +18,9 @@ from bot.ui.buttons import read_id
 
 _GAP_MS = range(100, 850)  # from tap to tap; a new picture cannot be under a finger any sooner
 _MOST_KEPT = 2000
-# Join would only answer "you have a seat". A hint takes its decision off the player's record.
-_NEVER_MEANT = {Move.SURRENDER, "join", "hint"}  # so soon after any other press
+# Nobody means these just after another press. Join would only answer "you have a seat", and a
+# hint takes its decision off the player's record.
+_NEVER_MEANT = {Move.SURRENDER, "join", "hint"}
 _COSTLY = {*Move, *_NEVER_MEANT, "again", "leave", "take-back", "bet"}
 # After these, the layout cannot keep a costly button from taking the place.
 _UNSAFE_AFTER = {Move.INSURE, Move.DECLINE, Move.SURRENDER, "join", "leave", "take-back"}

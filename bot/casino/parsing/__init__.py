@@ -1,1 +1,1 @@
-"""Private. Reading what people type: amounts of chips and lengths of time."""
+"""Private. Reading what people type or upload: amounts, lengths of time, files of balances."""

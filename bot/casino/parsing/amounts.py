@@ -40,7 +40,7 @@ def needs_balance(text: str) -> bool:
     if len(text) > MAX_LENGTH:
         return False
     text = fold(text)
-    has_number = re.search(r"(?<![\w:])[0-9]", text)  # an emoji's name or id is none
+    has_number = re.search(r"(?<![\w:])[0-9]", text)  # digits in an emoji's name or id don't count
     shares = _SHARE if has_number else f"{_SHARE}|{_OTHER_SHARES}"
     return bool(re.search(f"{shares}|{_PERCENT}|{_PERCENT_FIRST}", text))
 

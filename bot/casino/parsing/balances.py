@@ -41,13 +41,13 @@ class Skip(Enum):
 
 
 class Reading(NamedTuple):
-    """What a file holds, and what the preview must own up to."""
+    """What a file holds, and what was skipped or guessed, which the preview must say."""
 
     column: str | None
     members: int
     total: int
     richest: list[Balance]
-    batches: list[str]  # packed, as 100,000 objects crossing over at once would stall every table
+    batches: list[str]  # packed: unpickling 100,000 objects from the worker would stall tables
     skipped: dict[Skip, list[int]]  # the rows' numbers
     rounded: int  # balances that were finer than a hundredth
     thousands: str | None  # a balance such as `1.500`, which only might mean thousands

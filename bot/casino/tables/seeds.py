@@ -64,7 +64,7 @@ class Seeds:
             raise Refusal(
                 msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
             )
-        _still(_coming(live, rules, player), mark)
+        _check_unchanged(_coming(live, rules, player), mark)
         return live, rules, player
 
     async def set(self, request: Request, number: int, mark: int, typed: str) -> Coming:
@@ -73,7 +73,7 @@ class Seeds:
             raise Refusal(msg("A seed can't be blank. Press **Set seed** and type any words."))
         live, rules, player = await self.check(request, number, mark)
         async with live.lock:
-            coming = _still(_coming(live, rules, player), mark)
+            coming = _check_unchanged(_coming(live, rules, player), mark)
             waiting = WaitingSeed(coming.seal, seed)
             await self._database.write(
                 lambda tx: seeds.save(tx, *live.address[1:], player, waiting)
@@ -113,7 +113,7 @@ def _coming(live: LiveTable, rules: Rules, player: int) -> Coming:
     return Coming(seal.round, seal.commitment, seal.scheme > 1, seal.resealed, is_seeded)
 
 
-def _still(coming: Coming, mark: int) -> Coming:
+def _check_unchanged(coming: Coming, mark: int) -> Coming:
     if not coming.can_be_pinned or coming.mark != mark:
         raise Refusal(_GONE)
     return coming

@@ -66,7 +66,7 @@ class Visibility:
                 self._tables.redraw(live)
 
     async def will_repost(self, live: LiveTable) -> None:
-        """Note that a table gets a new message with no step, so that a start looks for a twin."""
+        """Mark a table that is about to be posted again, so a start looks for both messages."""
         if live.message and not live.state.deadline:  # a start looks at the others in any case
             await self._notes.withdraw(live.address)
 
@@ -78,7 +78,8 @@ class Visibility:
     async def failed(self, live: LiveTable, no_access: bool = False) -> None:
         """Note that a table could not be shown. It pauses, and is tried again ever more slowly."""
         if no_access:
-            self._notes.add(live.address, live.state.version)  # or every start would ask again
+            # Counted as shown, or every start would try the closed channel again.
+            self._notes.add(live.address, live.state.version)
             slowest = len(_RETRY_SECONDS) - _RETRIES_WITHOUT_ACCESS
             live.failed_shows = max(live.failed_shows, slowest)
         if live.next_show:

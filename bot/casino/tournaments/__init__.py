@@ -1,1 +1,1 @@
-"""Tournaments: what managers ask for, what entrants do, and bringing each one to its end."""
+"""Private. Tournaments: what managers ask for, what entrants do, and how each one ends."""

@@ -1,4 +1,4 @@
-"""`cutcard demo`: the real bot in SimCord, a simulated Discord, with a page to play on."""
+"""Private. `cutcard demo`: the real bot in SimCord, a simulated Discord, with a page to play on."""
 
 import argparse
 import asyncio

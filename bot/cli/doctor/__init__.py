@@ -1,4 +1,4 @@
-"""`cutcard doctor`: check all that the bot needs, and say how to mend what is wrong."""
+"""Private. `cutcard doctor`: check all that the bot needs, and say how to mend what is wrong."""
 
 import argparse
 import asyncio

@@ -1,4 +1,4 @@
-"""`cutcard play`: the bot's engine and event log, for people who share a keyboard."""
+"""Private. `cutcard play`: the bot's engine and event log, for people who share a keyboard."""
 
 import argparse
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""`cutcard run`: the bot."""
+"""Private. `cutcard run`: the bot."""
 
 import argparse
 import asyncio

@@ -1,4 +1,4 @@
-"""`cutcard verify`: check a round's transcript or an exported log, with no database."""
+"""Private. `cutcard verify`: check a round's transcript or an exported log, with no database."""
 
 import argparse
 import os

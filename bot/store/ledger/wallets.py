@@ -189,7 +189,7 @@ class Wallets:
         self, account: Account, reason: Reason, wallet: int, *rest: int | None, at: int = 0
     ) -> None:
         account.balance += wallet
-        if reason not in (Reason.START, Reason.IMPORT):  # neither was gained this week
+        if reason not in (Reason.START, Reason.IMPORT):  # these aren't the week's gains
             account.week_chips += wallet
         self._entries.append(
             (account.id, at or self._now, reason.value, account.balance, wallet, *rest)

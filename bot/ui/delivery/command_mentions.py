@@ -11,10 +11,10 @@ from typing import Any
 
 import discord
 
+from bot.ui import limits
 from bot.ui.text import length
 
 _COMMAND = re.compile(r"`/(?P<name>[a-z][a-z -]*[a-z])(?: (?P<options>\w+:[^`\n]*))?`")
-_LONGEST_CONTENT, _LONGEST_DESCRIPTION, _LONGEST_FIELD, _LONGEST_EMBED = 2000, 4096, 1024, 6000
 
 
 def with_mentions(client: discord.Client, parts: dict[str, Any]) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def with_mentions(client: discord.Client, parts: dict[str, Any]) -> dict[str, An
     ids: Mapping[str, str] = getattr(client, "command_ids", {})
     parts = dict(parts)
     if content := parts.get("content"):
-        parts["content"] = _in_text(content, ids, _LONGEST_CONTENT)
+        parts["content"] = _in_text(content, ids, limits.CONTENT)
     if embed := parts.get("embed"):
         parts["embed"] = _in_embed(embed, ids)
     return parts
@@ -46,10 +46,10 @@ def _in_embed(embed: discord.Embed, ids: Mapping[str, str]) -> discord.Embed:
         return embed
     data = deepcopy(embed.to_dict())  # the caller may keep its embed, to compare with the next
     if "description" in data:
-        data["description"] = _in_text(data["description"], ids, _LONGEST_DESCRIPTION)
+        data["description"] = _in_text(data["description"], ids, limits.DESCRIPTION)
     for field in data.get("fields", ()):
-        field["value"] = _in_text(field["value"], ids, _LONGEST_FIELD)
+        field["value"] = _in_text(field["value"], ids, limits.FIELD)
     longer = discord.Embed.from_dict(data)
     # len counts an emoji as one, and Discord may count it as two.
     whole = len(longer) + length(text := str(data)) - len(text)
-    return longer if whole <= _LONGEST_EMBED else embed
+    return longer if whole <= limits.EMBED else embed

@@ -8,7 +8,7 @@ _LONGEST_SECONDS = 1.5
 # An answer that is ready by then travels as fast as an acknowledgement, and saves a request.
 _SHORTEST_SECONDS = 0.2
 _DEADLINE_SECONDS = 2.5  # Discord's three, less a margin
-_HALF_LIFE_MS = 30_000  # of the memory of a slow request
+_HALF_LIFE_MS = 30_000  # a slow request counts half as much after this long
 _DRIFT = 0.01  # how fast our clock and Discord's may move apart
 
 

@@ -43,7 +43,7 @@ class _Copy:
 class _Copies:
     def __init__(self) -> None:
         self.by_viewer: dict[int, _Copy] = {}
-        self.say = language(discord.Locale.american_english)  # then the latest presser's
+        self.say = language(discord.Locale.american_english)  # until a press brings its own
         self.pings: dict[int, discord.WebhookMessage] = {}
 
 
@@ -82,7 +82,8 @@ class PersonalMessages:
                 if copies:
                     await self._shown(live, min(copy.state.version for copy in copies.values()))
                     return True
-                if live.state.live or not live.state.bets:  # but never deal where nobody can see
+                # A hand may time out unseen, but a countdown to a deal must pause.
+                if live.state.live or not live.state.bets:
                     self._reminders.follow(live)
                     self._visibility.out_of_reach(live)
                     return True

@@ -258,7 +258,8 @@ class TableMessages:
         if message != old:
             channel, command = live.address.channel, screen.command
             screen.is_buried, screen.command = False, None
-            if screen.unknown_after != (old or 0):  # it holds only while its stand-in is the table
+            # A lost message is awaited only until the stand-in posted for it is replaced.
+            if screen.unknown_after != (old or 0):
                 screen.unknown_after = None
             if old and old > message:  # the stand-in for a message that has turned up after all
                 self._clock.start(posts.delete(self._client, channel, old))

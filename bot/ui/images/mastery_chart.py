@@ -14,6 +14,7 @@ from bot.coach.practice.lessons import HIGHEST_HARD, INSURANCE, LOWEST_HARD, Kin
 from bot.engine.hands import Move
 from bot.engine.names import move_name
 from bot.ui.images.fonts import font
+from bot.ui.images.labels import card_label
 from bot.words import Language, msg_in
 
 if TYPE_CHECKING:
@@ -91,7 +92,9 @@ def _frame(pairs: bool, say: Language) -> "Image":
             left = _left(column)
             write(left, line, say(title), ink=_HEADING)
             for place, upcard in enumerate(_UPCARDS):
-                write(left + _LABEL + place * _CELL + _CELL // 2, line + 1, _face(upcard), "mm")
+                write(
+                    left + _LABEL + place * _CELL + _CELL // 2, line + 1, card_label(upcard), "mm"
+                )
             for place, row in enumerate(rows):
                 write(left + _LABEL - 6, line + 2 + place, _row_name(kind, row), "rm")
     write(_MARGIN + _CELL + 8, _INSURANCE_LINE, say(move_name(Move.DECLINE)))
@@ -135,12 +138,8 @@ def _indexed(picture: "Image") -> "Image":
     return picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
-def _face(card: int) -> str:
-    return "A" if card == 1 else str(card)
-
-
 def _row_name(kind: Kind, row: int) -> str:
     if kind is Kind.PAIR:
-        return f"{_face(row)},{_face(row)}"
+        return f"{card_label(row)},{card_label(row)}"
     ends = {LOWEST_HARD: f"≤{row}", HIGHEST_HARD: f"≥{row}"} if kind is Kind.HARD else {}
     return ends.get(row, str(row))

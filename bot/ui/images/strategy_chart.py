@@ -14,6 +14,7 @@ from bot.engine.names import move_name
 from bot.engine.rule_descriptions import said
 from bot.engine.rules import Rules
 from bot.ui.images.fonts import font
+from bot.ui.images.labels import card_label
 from bot.words import ENGLISH, Language, Message, msg, msg_in
 
 _Row = tuple[str, Sequence[Cell]]
@@ -49,7 +50,7 @@ def _drawn(rules: Rules, say: Language) -> bytes:
         (msg_in("rows of a chart", "Soft"), _by_total(soft)),
     ]
     if chart.pairs:
-        pairs: list[_Row] = [(f"{_name(c)},{_name(c)}", chart.pairs[c]) for c in UPCARDS]
+        pairs: list[_Row] = [(f"{card_label(c)},{card_label(c)}", chart.pairs[c]) for c in UPCARDS]
         blocks.append((msg_in("rows of a chart", "Pairs"), pairs))
 
     picture = Image.new("RGB", (_WIDTH * _SCALE, _TALLEST * _SCALE), _FELT)
@@ -71,10 +72,6 @@ def _by_total(rows: Rows) -> list[_Row]:
         first, *others = alike
         joined.append((f"{first}–{others[-1]}" if others else str(first), cells))
     return joined
-
-
-def _name(card: int) -> str:
-    return "A" if card == 1 else str(card)
 
 
 def _terms(rules: Rules) -> list[Message]:
@@ -106,7 +103,7 @@ def _block(pen: ImageDraw.ImageDraw, top: int, title: str, rows: list[_Row]) -> 
     _write(pen, _MARGIN, top + _LINE // 2, title, 30, _COLOURS["stand"][0], bold=True, room=_LABEL)
     for left, upcard in zip(lefts, UPCARDS, strict=True):
         middle = (left + _COLUMN // 2, top + _LINE // 2)
-        _write(pen, *middle, _name(upcard), 28, _TEXT, anchor="mm", bold=True)
+        _write(pen, *middle, card_label(upcard), 28, _TEXT, anchor="mm", bold=True)
     for label, cells in rows:
         top += _LINE
         _write(pen, _MARGIN, top + _LINE // 2, label, 28, _TEXT, bold=True)

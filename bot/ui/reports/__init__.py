@@ -1,1 +1,1 @@
-"""Private. Every screen other than the table: help, rules, reviews, boards and downloads."""
+"""Private. Screens that look something up: help, rules, reviews, boards and downloads."""

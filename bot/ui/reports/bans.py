@@ -7,12 +7,11 @@ import discord
 
 from bot.casino.reports import PAGE
 from bot.casino.request import Person
+from bot.ui import limits
 from bot.ui.buttons import Option, pager, select, view
 from bot.ui.text import named
 from bot.ui.theme import FELT
 from bot.words import Language, Text, joined, msg
-
-_MOST_OPTIONS = 25
 
 
 def name_of(who: Person) -> Text:
@@ -42,7 +41,7 @@ def leaders_menu(leaders: Sequence[Person], ids: Sequence[int], say: Language) -
         "Choose someone to ban and take off the leaderboards. It works after they have left the "
         "server, and they keep their balance. For anyone else, give `member` their user id."
     )
-    options = _options(leaders[:_MOST_OPTIONS])
+    options = _options(leaders[: limits.SELECT_OPTIONS])
     menu = select(say(msg("Ban a leader")), "ban", *ids, options=options, row=0)
     return {"content": say(text), "view": view([menu])}
 

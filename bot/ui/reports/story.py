@@ -13,12 +13,11 @@ from bot.engine.narration import narrate
 from bot.engine.payout import SideBet, hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Round
 from bot.engine.transcript import replay_round
+from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, named
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg
-
-_ROOM = 4096
 
 
 def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Embed:
@@ -26,7 +25,7 @@ def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Em
     names = {player: named(name) for player, name in past.names.items()}
     for write in (cards.write, text_cards):
         story = say(joined(_story(past, names, past.names, write), "\n"))
-        if length(story) <= _ROOM:
+        if length(story) <= limits.DESCRIPTION:
             break
     else:
         places = {player: place for place, player in enumerate(names, start=1)}

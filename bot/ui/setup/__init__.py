@@ -1,1 +1,1 @@
-"""What managers see of their rules and settings: the setup panel, its forms and its words."""
+"""Private. What managers see of rules and settings: the setup panel, its forms and summary."""

@@ -15,6 +15,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import DESCRIPTIONS, Group, values_of
 from bot.engine.rules import Rules
 from bot.store.servers import Settings
+from bot.ui import limits
 from bot.ui.buttons import Option
 from bot.ui.forms import Field, form
 from bot.ui.reports.settings_text import setting_said
@@ -35,7 +36,6 @@ SETTINGS = {
     ),
 }
 _SWITCH = {"on": True, "off": False}
-_MOST_OPTIONS = 25
 _AMOUNTS = range(MAX_BET // CHIP + 1)
 
 
@@ -94,7 +94,7 @@ def read_chips(typed: Mapping[str, str], unit: str, old: Settings) -> Settings:
 
 def _listed(key: str) -> Sequence[object]:
     """Return a rule's values if a select can hold them. Otherwise the rule is typed."""
-    return values if len(values := values_of(key)) <= _MOST_OPTIONS else ()
+    return values if len(values := values_of(key)) <= limits.SELECT_OPTIONS else ()
 
 
 def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:

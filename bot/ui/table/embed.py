@@ -17,6 +17,7 @@ from bot.engine.rules import Rules
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
 from bot.engine.table import Table
+from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
 from bot.ui.table import hands, seats
 from bot.ui.table.changes import got_back, notices
@@ -26,7 +27,6 @@ from bot.ui.text import length, short_name
 from bot.ui.theme import EVEN, FELT, LOST, WON
 from bot.words import Language, Message, Text, joined, listed, msg, plural
 
-_DESCRIPTION_LIMIT = 4096
 _MARKERS = "🟢🔵🟣🟠🔴🟡🟤⚪🟩🟦🟪🟧🟥🟨🟫⬜💚💙💜🧡💛🤎🤍🔷🔶"  # one for each table number
 _MOST_LARGE_CARDS = 4  # that fit a phone's line under the largest heading, with owner and total
 _MOST_HEADINGS = 10
@@ -74,7 +74,7 @@ def table_embed(
             for box in round_.boxes
         ]
         embed.description = say(joined([dealer, *boxes, below], "\n"))
-        if length(embed.description) <= _DESCRIPTION_LIMIT:
+        if length(embed.description) <= limits.DESCRIPTION:
             return embed
     # Too much for a description even in the barest style. A field for each seat adds room.
     embed.description = say(joined([dealer, below], "\n"))

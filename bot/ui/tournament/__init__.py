@@ -1,1 +1,1 @@
-"""A tournament's screens, and getting them to Discord."""
+"""Private. A tournament's screens, and getting them to Discord."""
