@@ -147,20 +147,18 @@ def _hands(
 def _proved(standing: Pin, alone: bool) -> tuple[Message, Message]:
     if standing is not Pin.PINNED:
         return _ADDS_UP, _DOUBTS[standing]
+    proved = msg(
+        "**Proved:** if you saw this seal before you chose your seed, "
+        "nobody could pick or change the order of the cards."
+    )
     if alone:
-        return (
-            msg(
-                "**Proved:** if you saw this seal before you chose your seed, "
-                "nobody could pick or change these cards."
-            ),
-            msg("**Not proved:** that nobody looked, as the bot's host can see the cards."),
+        return proved, msg(
+            "**Not proved:** that the shoe held the right cards, or that nobody looked, "
+            "as the bot's host can see them."
         )
-    return (
-        msg(
-            "**Proved:** if you saw this seal before you chose your seed, "
-            "nobody could pick or change the order of the cards."
-        ),
-        msg("**Not proved:** that no other seat knew that order, as the bot's host can see it."),
+    return proved, msg(
+        "**Not proved:** that the shoe held the right cards, or that no other seat knew their "
+        "order, as the bot's host can see it."
     )
 
 
