@@ -148,8 +148,14 @@ class Reports:
     async def find_round(
         self, request: Request, table: int | None, number: int | None
     ) -> PastRound:
-        """Return a round of this channel. What is left out follows the asker's latest rounds."""
+        """Return a round of this channel. What is left out follows the asker's latest rounds.
+
+        So right after a hand in a tournament, it is a round of their table there.
+        """
         recent = [played.result for played in (await self.history(request, 0))[0]]
+        hand = None if table else await self._last_tournament_hand(request)
+        if hand and not (recent and recent[0].at > hand.at):
+            return await self.round(request, hand.channel, hand.table, number or hand.round)
         here = [r for r in recent if r.channel == request.channel and table in (None, r.table)]
         if number is not None:
             mine = [result for result in here if result.round == number] + here
@@ -164,6 +170,20 @@ class Reports:
                 "that a table's title shows."
             )
         )
+
+    async def _last_tournament_hand(self, request: Request) -> Result | None:
+        me = await self.account(request.guild, request.user)
+        if not (me and me.entered):
+            return None
+        now = self._clock.now()
+
+        async def work(tx: Transaction) -> Result | None:
+            for number in (await stacks_of(tx, me.id))[-1:]:
+                stack = await Wallets(tx, now).peek(number)
+                return next(iter(await results.results(tx, number, [stack.played])), None)
+            return None
+
+        return await self._database.read(work)
 
     async def round(self, request: Request, channel: int, table: int, number: int) -> PastRound:
         now = self._clock.now()

@@ -5,6 +5,7 @@ import json
 from bot.engine.fairness import hash_seed
 from tests.cogs.erasing import erase
 from tests.cogs.restoring import back_up, restore
+from tests.cogs.rounds import finish
 from tests.cogs.tournaments import LOSS, WIN, Entrant, holders, prize_role, start
 from tests.simulated import buttons, private, text
 from tests.store.commands import cutcard
@@ -133,11 +134,19 @@ async def test_the_hosts_commands_know_of_it(club):
     await club.bob.submit_modal(form, {"seed": "lucky"})
     transcript = json.loads(club.download(await verify_real_cards(club, bob))[1])
     assert hash_seed("lucky") in json.dumps(transcript)
+    await club.env.advance_time(30)  # or it would count as a flood
+    assert json.loads(club.download(await club.ask(club.bob, "verify"))[1]) == transcript
+    assert "Table 101, round 1" in private(await club.ask(club.bob, "verify", round=1))
+    await finish(club, club.bob)
+    assert "Table 1, round 1" in private(await club.ask(club.bob, "verify"))
     await bob.deal(WIN)
 
     exported = await cutcard(club.url, "export", "--channel", club.channel.id)
     lines = [json.loads(line) for line in exported.out.splitlines()]
-    assert {(line["channel"], line["table"]) for line in lines} == {("1", 101)}
+    assert {(line["channel"], line["table"]) for line in lines} == {
+        ("1", 101),
+        (str(club.channel.id), 1),
+    }
     erased = await cutcard(club.url, "erase", "--server", club.guild.id, "--everyone")
     assert erased.status == 0
     await club.env.advance_time(60)
