@@ -34,6 +34,7 @@ class Puzzle(PracticeCog):
     async def _open(self, ctx: Context) -> None:
         attempt = await self.casino.puzzle.look(ctx.request)
         await ctx.private(**puzzle_screen(attempt, self.cards.write, ctx.say))
+        ctx.game = "puzzle"
 
     async def _answer(self, ctx: Context, day: int, place: int, answer: int) -> None:
         if await self.dropped_as_second_tap(ctx):

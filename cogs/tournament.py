@@ -72,6 +72,7 @@ class Tournament(BaseCog):
     async def _play(self, ctx: Context, _: int) -> None:
         """Enter whichever tournament is on, since a restore can give an old number a new one."""
         await self._tables.answer(ctx, await self.casino.entrants.enter(ctx.request), anew=True)
+        ctx.game = "tournament"
 
     async def _standings(self, ctx: Context, number: int) -> None:
         if self._taps.is_hasty(ctx.interaction):  # a second tap on Stand or Deal

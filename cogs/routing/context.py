@@ -15,6 +15,8 @@ from cogs.access import invite_link
 
 
 class Context(Reply):
+    game = ""  # names the game, if the private answer is one to play on and not just a note
+
     @cached_property
     def request(self) -> Request:
         """Return what the casino needs to know of this interaction."""

@@ -116,7 +116,7 @@ class Dispatcher:
             del self._serving[ctx]
         if interaction.message and not interaction.message.flags.ephemeral:
             # Without this, answers to a table's buttons would push it off the screen.
-            self.notes.keep(ctx, is_passing=outcome == "refused")
+            self.notes.keep(ctx, is_passing=outcome == "refused", game=ctx.game)
         self._outcomes[outcome].inc()
         self._seconds.observe((self._clock.elapsed() - began) / 1000)
 

@@ -9,6 +9,7 @@ from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.words import Text
 
 _TOKEN_MS = 14 * 60_000  # Discord lets an answer be deleted for 15 minutes
+_Key = tuple[int | None, int, str]  # the channel, the user, and any game
 
 
 class _Note(NamedTuple):
@@ -20,7 +21,7 @@ class _Note(NamedTuple):
 class PrivateNotes:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._last: OrderedDict[tuple[int | None, int], _Note] = OrderedDict()
+        self._last: OrderedDict[_Key, _Note] = OrderedDict()
 
     async def send(
         self, reply: Reply, text: Text | None = None, is_passing: bool = False, **parts: Any
@@ -30,13 +31,17 @@ class PrivateNotes:
         self.keep(reply, is_passing)
         return reply.has_told
 
-    def keep(self, reply: Reply, is_passing: bool = False) -> None:
-        """Make a reply's private answer, if it gave one, the asker's only note in the channel."""
-        last, now = self._last.get(_key(reply)), self._clock.elapsed()
-        if not reply.has_told or (last and last.reply is reply):
+    def keep(self, reply: Reply, is_passing: bool = False, game: str = "") -> None:
+        """Make a reply's private answer, if it gave one, the asker's only note in the channel.
+
+        The screen of a `game` is still in use, so only a newer one of that game replaces it.
+        """
+        key, now = _key(reply, game), self._clock.elapsed()
+        if not reply.has_told or ((last := self._last.get(key)) and last.reply is reply):
             return
-        self._clear(reply)
-        self._last[_key(reply)] = _Note(reply, now, is_passing)
+        self.clear_passing(reply)
+        self._clear(key)
+        self._last[key] = _Note(reply, now, is_passing)
         while now - next(iter(self._last.values())).sent > _TOKEN_MS:
             self._last.popitem(last=False)
 
@@ -44,16 +49,16 @@ class PrivateNotes:
         """Delete the asker's earlier hint, refusal or goodbye, now that they have acted again."""
         note = self._last.get(_key(reply))
         if note and note.is_passing and note.reply is not reply:
-            self._clear(reply)
+            self._clear(_key(reply))
 
-    def _clear(self, reply: Reply) -> None:
-        note = self._last.pop(_key(reply), None)
+    def _clear(self, key: _Key) -> None:
+        note = self._last.pop(key, None)
         if note and self._clock.elapsed() - note.sent < _TOKEN_MS:
             self._clock.start(_delete(note.reply))
 
 
-def _key(reply: Reply) -> tuple[int | None, int]:
-    return reply.interaction.channel_id, reply.interaction.user.id
+def _key(reply: Reply, game: str = "") -> _Key:
+    return reply.interaction.channel_id, reply.interaction.user.id, game
 
 
 async def _delete(reply: Reply) -> None:
