@@ -1,6 +1,6 @@
 """When the casino last came back from a backup."""
 
-from bot.store import restores
+from bot.store.backups import restores
 from bot.store.database import Database
 
 

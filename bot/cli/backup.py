@@ -12,11 +12,12 @@ from pathlib import Path
 from bot.cli._settings import load_settings
 from bot.cli.audit import audit_url, checked, nobody_has_played
 from bot.engine.refusal import Refusal
-from bot.store import backup_files, schema
+from bot.store import schema
 from bot.store.backends.sqlite import Sqlite
-from bot.store.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD
+from bot.store.backups import backup_files
+from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD
+from bot.store.backups.copying import file_faults
 from bot.store.connect import existing, sqlite_path
-from bot.store.copying import file_faults
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

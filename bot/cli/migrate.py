@@ -12,8 +12,8 @@ from bot.cli.audit import checked, watched_audit
 from bot.engine.refusal import Refusal
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
+from bot.store.backups.copying import count_rows, move_into
 from bot.store.connect import connect, existing, sqlite_path
-from bot.store.copying import count_rows, move_into
 from bot.store.database import Database, Transaction
 
 

@@ -16,12 +16,13 @@ from bot.cli.audit import checked, watched_audit
 from bot.engine.chips import chips
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
-from bot.store import backup_files, replacing, schema
+from bot.store import schema
 from bot.store.audit import Report
+from bot.store.backups import backup_files, replacing
+from bot.store.backups.copying import file_faults
+from bot.store.backups.restores import Restarted, restart_tables
 from bot.store.connect import existing, migrate, sqlite_path
-from bot.store.copying import file_faults
 from bot.store.faults import Fault
-from bot.store.restores import Restarted, restart_tables
 
 _POSTGRESQL = (
     "DATABASE_URL names PostgreSQL, and `restore` writes only SQLite, so nothing was changed. "

@@ -9,7 +9,8 @@ from prometheus_client import CollectorRegistry
 
 from bot.cli.run.backups import DailyBackups, migrate_with_backup
 from bot.engine.refusal import Refusal
-from bot.store import backup_files, connect, schema
+from bot.store import connect, schema
+from bot.store.backups import backup_files
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import MONDAY, WIN, opened

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import backup_files
+from bot.store.backups import backup_files
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.cli.test_daily_backups import fill_disk
 from tests.loopback import payloads

@@ -5,7 +5,8 @@ import pytest
 from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
-from bot.store import copying, memberships, results, servers, tables
+from bot.store import memberships, results, servers, tables
+from bot.store.backups import copying
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments import entries, schedule

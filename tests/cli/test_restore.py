@@ -12,7 +12,8 @@ import pytest
 
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
-from bot.store import event_log, replacing
+from bot.store import event_log
+from bot.store.backups import replacing
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, WIN, opened

@@ -29,8 +29,8 @@ FOR_HOSTS = (
     "bot/engine/verify.py",
     "bot/store/backends/",
     "bot/store/connect.py",
-    "bot/store/copying.py",
-    "bot/store/replacing.py",
+    "bot/store/backups/copying.py",
+    "bot/store/backups/replacing.py",
     "bot/store/schema.py",
     "bot/store/tables.py, release",
 )

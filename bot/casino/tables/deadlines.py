@@ -11,7 +11,8 @@ from bot.casino.tables.visibility import Visibility
 from bot.engine import commands
 from bot.engine.commands import Command
 from bot.engine.refusal import Stale
-from bot.store import restores, tables, unshown
+from bot.store import tables, unshown
+from bot.store.backups import restores
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.faults import FaultLog

@@ -13,9 +13,9 @@ from itertools import count
 from pathlib import Path
 
 from bot.engine.refusal import Refusal
-from bot.store import backup_files
 from bot.store.backends.sqlite import take_lock
-from bot.store.backup_files import GZIP_HEAD, JOURNALS, SPARE_BYTES, SQLITE_HEAD
+from bot.store.backups import backup_files
+from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SPARE_BYTES, SQLITE_HEAD
 
 _CHUNK = 2**20
 _NOT_A_BACKUP = "A backup comes from `cutcard backup`, or from backups/ beside the database."

@@ -1,0 +1,1 @@
+"""Private. Copying a whole database, and putting a copy in its place."""
