@@ -16,7 +16,6 @@ COPY --from=build /opt/cutcard /opt/cutcard
 ENV PATH=/opt/cutcard/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     TMPDIR=/app/data \
-    MPLCONFIGDIR=/app/data/.matplotlib \
     PORT=8080
 USER 10001:10001
 

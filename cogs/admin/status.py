@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.ui.buttons import button, view
-from bot.ui.images.activity_chart import activity_png
+from bot.ui.images.charts import activity_png
 from bot.ui.reports.downloads import balances_csv
 from bot.ui.reports.status import chart_days, status_embed
 from bot.ui.setup.summary import warnings

@@ -3,8 +3,6 @@ import logging
 
 import pytest
 
-from bot.ui.images.charts import result_png
-from bot.words import ENGLISH
 from tests.simulated import open_club
 
 
@@ -30,9 +28,3 @@ async def club(tmp_path):
     yield opened.result() if opened.done() else hosting.result()
     done.set()
     await hosting
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _fonts_listed():
-    """matplotlib's first use on a machine can outlast SimCord's patience with one action."""
-    result_png([(0, 0.0, 0.0), (1, 5.0, 0.0)], ENGLISH)

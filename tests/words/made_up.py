@@ -8,7 +8,6 @@ import re
 from string import ascii_letters
 
 import discord
-from matplotlib.text import Text
 from PIL.ImageDraw import ImageDraw
 from simcord import interactions
 from simcord.http import router
@@ -63,8 +62,7 @@ class Reader:
         monkeypatch.setattr(router, "dispatch", self._request)
         monkeypatch.setattr(interactions, "base_payload", self._interaction)
         monkeypatch.setattr(discord.Guild, "preferred_locale", _Always(discord.Locale(SERVER)))
-        monkeypatch.setattr(Text, "set_text", self._drawing(Text.set_text, 0))
-        monkeypatch.setattr(ImageDraw, "text", self._drawing(ImageDraw.text, 1))
+        monkeypatch.setattr(ImageDraw, "text", self._drawing(ImageDraw.text))
 
     def bare(self, names):
         """Return each text that holds English words, other than `names` and what was typed."""
@@ -106,15 +104,12 @@ class Reader:
         ]
         return answer
 
-    def _drawing(self, draw, place):
-        """Wrap a method that puts text in a picture, which is its argument at `place`."""
+    def _drawing(self, draw):
+        """Wrap the method that puts text in a picture."""
 
-        def read_and_draw(target, *args, **options):
-            args = list(args)
-            if args[place:] and isinstance(args[place], str):
-                self._texts.append(args[place])
-                args[place] = args[place].translate(_BACK)
-            return draw(target, *args, **options)
+        def read_and_draw(pen, xy, text, *args, **options):
+            self._texts.append(text)
+            return draw(pen, xy, text.translate(_BACK), *args, **options)
 
         return read_and_draw
 

@@ -1,36 +1,33 @@
-"""A server's last month of play. A worker process draws it."""
+"""A server's last month of play."""
 
-import io
 from collections.abc import Sequence
 
-from bot.ui.images.charts import EXPECTED, GRID, INK, PAPER, RESULT
+from bot.ui.images.plot import BLUE, HEIGHT, MARGIN, WIDTH, YELLOW, Axes, Sheet, ticks
 from bot.words import Language, figure, msg, plural
 
+_TITLE, _PANEL = 56, 200  # the height of a panel's title, and of the whole panel
 
-def activity_png(days: Sequence[tuple[int, int]], say: Language) -> bytes:
+
+def draw(days: Sequence[tuple[int, int]], say: Language) -> bytes:
     """Draw each day's players above its rounds. They differ too much in size to share an axis."""
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
-
-    sheet = Figure(figsize=(6.4, 3.2), dpi=140, facecolor=PAPER, layout="constrained")
+    sheet = Sheet(text_size=30)
     players, rounds = zip(*days, strict=True)
-    panels = sheet.subplots(2, sharex=True, subplot_kw={"facecolor": PAPER})
-    for axes, counts, title, colour in (
-        (panels[0], players, msg("Players each day"), EXPECTED),
-        (panels[1], rounds, msg("Rounds each day"), RESULT),
+    left = sheet.width_of(say(figure(max(*players, *rounds)))) + 2 * MARGIN
+    for top, counts, title, ink in (
+        (0, players, msg("Players each day"), BLUE),
+        (_PANEL, rounds, msg("Rounds each day"), YELLOW),
     ):
-        axes.bar(range(len(days)), counts, color=colour)
-        axes.set_title(say(title), loc="left", color=colour, fontsize=17)
-        axes.yaxis.set_major_locator(MaxNLocator(2, integer=True, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(lambda value, _: say(figure(value, ",.0f")))
-        axes.tick_params(colors=INK, labelsize=16, length=0, pad=6)
-        axes.grid(axis="y", color=GRID, linewidth=0.6)
-        axes.set_axisbelow(True)
-        axes.margins(x=0.01)
-        axes.spines[:].set_visible(False)
-    weeks = range(len(days) - 1, -1, -7)
-    ago = [plural("{count} wk ago", "{count} wk ago", n) for n in range(1, len(weeks))]
-    panels[1].set_xticks(weeks, [say(label) for label in (msg("Today"), *ago)])
-    picture = io.BytesIO()
-    sheet.savefig(picture, format="png")
-    return picture.getvalue()
+        axes = Axes(left, top + _TITLE, top + _PANEL - 6, len(days), 0, max(*counts, 1))
+        sheet.write((left, top + _TITLE / 2), say(title), "lm", ink, room=WIDTH - MARGIN - left)
+        levels = ticks(0, axes.high, 3, least_step=1)
+        axes.draw_levels(sheet, {level: say(figure(level, ",.0f")) for level in levels})
+        for day, count in enumerate(counts):
+            if count:
+                corners = (day + 0.1, 0), (day + 0.1, count), (day + 0.9, count), (day + 0.9, 0)
+                sheet.fill([axes.pixel(*corner) for corner in corners], ink)
+    a_week = axes.pixel(7, 0)[0] - left
+    for n, day in enumerate(range(len(days) - 1, -1, -7)):
+        label = plural("{count} wk ago", "{count} wk ago", n) if n else msg("Today")
+        x, _ = axes.pixel(day + 0.5, 0)
+        sheet.write_centred((x, HEIGHT - 22), say(label), room=a_week * 0.8)
+    return sheet.png()

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @cache
 def font(size: int, bold: bool) -> "FreeTypeFont":
-    """Load a font that comes with matplotlib: a host may have none. Importing it would be slow."""
+    """Load a font that comes with matplotlib: a host may have none. Nothing imports it."""
     from PIL import ImageFont
 
     spec = find_spec("matplotlib")

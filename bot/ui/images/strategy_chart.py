@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from PIL import Image, ImageDraw
@@ -19,7 +19,7 @@ from bot.words import ENGLISH, Language, Message, msg, msg_in
 
 _Row = tuple[str, Sequence[Cell]]
 
-_SCALE = 2  # Pillow does not smooth corners, so the chart is drawn large and then reduced
+_SCALE = 2  # Pillow does not smooth corners, so a tile is drawn large and then reduced
 _MARGIN, _LABEL, _COLUMN, _LINE, _GAP = 28, 124, 72, 44, 2
 _WIDTH = 2 * _MARGIN + _LABEL + 10 * _COLUMN
 _TALLEST = 3_000
@@ -53,15 +53,14 @@ def _drawn(rules: Rules, say: Language) -> bytes:
         pairs: list[_Row] = [(f"{card_label(c)},{card_label(c)}", chart.pairs[c]) for c in UPCARDS]
         blocks.append((msg_in("rows of a chart", "Pairs"), pairs))
 
-    picture = Image.new("RGB", (_WIDTH * _SCALE, _TALLEST * _SCALE), _FELT)
-    pen = ImageDraw.Draw(picture)
-    top = _heading(pen, rules, say)
+    picture = Image.new("RGB", (_WIDTH, _TALLEST), _FELT)
+    top = _heading(picture, rules, say)
     for title, rows in blocks:
-        top = _block(pen, top, say(title), rows)
+        top = _block(picture, top, say(title), rows)
     used = {cell for _, rows in blocks for _, cells in rows for cell in cells}
-    bottom = _legend(pen, top, used, say)
+    bottom = _legend(picture, top, used, say)
     file = io.BytesIO()
-    picture.reduce(_SCALE, (0, 0, picture.width, bottom * _SCALE)).save(file, "PNG")
+    picture.crop((0, 0, _WIDTH, bottom)).save(file, "PNG")
     return file.getvalue()
 
 
@@ -81,64 +80,70 @@ def _terms(rules: Rules) -> list[Message]:
     return [said(rules, key) for key in keys]
 
 
-def _heading(pen: ImageDraw.ImageDraw, rules: Rules, say: Language) -> int:
-    _write(pen, _MARGIN, 54, say(msg("Basic strategy")), 44, _TEXT, bold=True)
+def _heading(picture: Image.Image, rules: Rules, say: Language) -> int:
+    _write(picture, _MARGIN, 54, say(msg("Basic strategy")), 44, _TEXT, bold=True)
     lines: list[str] = []
     for term in map(say, _terms(rules)):
         longer = f"{lines[-1]} · {term}" if lines else ""
-        if longer and font(23 * _SCALE, False).getlength(longer) <= (_WIDTH - 2 * _MARGIN) * _SCALE:
+        if longer and font(23, False).getlength(longer) <= _WIDTH - 2 * _MARGIN:
             lines[-1] = longer
         else:
             lines.append(term)
     for place, line in enumerate(lines):
-        _write(pen, _MARGIN, 106 + 32 * place, line, 23, _MUTED)
+        _write(picture, _MARGIN, 106 + 32 * place, line, 23, _MUTED)
     top = 126 + 32 * len(lines)
     upcard = say(msg("Dealer's upcard"))
-    _write(pen, _MARGIN + _LABEL + 5 * _COLUMN, top, upcard, 24, _TEXT, anchor="mm")
+    _write(picture, _MARGIN + _LABEL + 5 * _COLUMN, top, upcard, 24, _TEXT, anchor="mm")
     return top + 16
 
 
-def _block(pen: ImageDraw.ImageDraw, top: int, title: str, rows: list[_Row]) -> int:
+def _block(picture: Image.Image, top: int, title: str, rows: list[_Row]) -> int:
     lefts = range(_MARGIN + _LABEL, _WIDTH - _MARGIN, _COLUMN)
-    _write(pen, _MARGIN, top + _LINE // 2, title, 30, _COLOURS["stand"][0], bold=True, room=_LABEL)
+    _write(
+        picture, _MARGIN, top + _LINE // 2, title, 30, _COLOURS["stand"][0], bold=True, room=_LABEL
+    )
     for left, upcard in zip(lefts, UPCARDS, strict=True):
         middle = (left + _COLUMN // 2, top + _LINE // 2)
-        _write(pen, *middle, card_label(upcard), 28, _TEXT, anchor="mm", bold=True)
+        _write(picture, *middle, card_label(upcard), 28, _TEXT, anchor="mm", bold=True)
     for label, cells in rows:
         top += _LINE
-        _write(pen, _MARGIN, top + _LINE // 2, label, 28, _TEXT, bold=True)
+        _write(picture, _MARGIN, top + _LINE // 2, label, 28, _TEXT, bold=True)
         for left, upcard in zip(lefts, UPCARDS, strict=True):
-            _tile(pen, left, top, cells[upcard - 1])
+            picture.paste(_tile(cells[upcard - 1]), (left, top))
     return top + _LINE + 20
 
 
-def _legend(pen: ImageDraw.ImageDraw, top: int, used: set[Cell], say: Language) -> int:
+def _legend(picture: Image.Image, top: int, used: set[Cell], say: Language) -> int:
     order = list(_COLOURS)
     cells = sorted({cell[:2] for cell in used}, key=lambda c: (len(c), [*map(order.index, c)]))
     down = (len(cells) + 1) // 2
     for place, cell in enumerate(cells):
         left, y = _MARGIN + place // down * (_WIDTH // 2 - _MARGIN), top + 8 + place % down * _LINE
-        _tile(pen, left, y, cell)
+        picture.paste(_tile(cell), (left, y))
         meaning, *otherwise = (move_name(Move(move)) for move in cell)
         if otherwise:
             meaning = msg("{moves}, else {move}", moves=meaning, move=otherwise[0])
         room = _WIDTH // 2 - _MARGIN - _COLUMN - 12
-        _write(pen, left + _COLUMN + 12, y + _LINE // 2, say(meaning), 26, _TEXT, room=room)
+        _write(picture, left + _COLUMN + 12, y + _LINE // 2, say(meaning), 26, _TEXT, room=room)
     top += down * _LINE + 40
     note = say(msg("A soft hand counts an ace as 11. Decline insurance."))
-    _write(pen, _MARGIN, top, note, 23, _MUTED)
+    _write(picture, _MARGIN, top, note, 23, _MUTED)
     return top + 38
 
 
-def _tile(pen: ImageDraw.ImageDraw, left: int, top: int, cell: Cell) -> None:
+@cache
+def _tile(cell: Cell) -> Image.Image:
     fill, ink = _COLOURS[cell[0]]
-    box = (left + _GAP, top + _GAP, left + _COLUMN - _GAP, top + _LINE - _GAP)
-    pen.rounded_rectangle([edge * _SCALE for edge in box], 7 * _SCALE, fill)
-    _write(pen, left + _COLUMN // 2, top + _LINE // 2, code(cell), 27, ink, anchor="mm", bold=True)
+    large = Image.new("RGB", (_COLUMN * _SCALE, _LINE * _SCALE), _FELT)
+    box = (_GAP, _GAP, _COLUMN - _GAP, _LINE - _GAP)
+    ImageDraw.Draw(large).rounded_rectangle([edge * _SCALE for edge in box], 7 * _SCALE, fill)
+    tile = large.reduce(_SCALE)
+    _write(tile, _COLUMN // 2, _LINE // 2, code(cell), 27, ink, anchor="mm", bold=True)
+    return tile
 
 
 def _write(
-    pen: ImageDraw.ImageDraw,
+    picture: Image.Image,
     x: int,
     y: int,
     text: str,
@@ -151,4 +156,4 @@ def _write(
 ) -> None:
     """Write a line, in smaller letters if a translation is wider than its `room`."""
     size = min(size, int(size * room / max(font(size, bold).getlength(text), 1)))
-    pen.text((x * _SCALE, y * _SCALE), text, ink, font(size * _SCALE, bold), anchor)
+    ImageDraw.Draw(picture).text((x, y), text, ink, font(size, bold), anchor)
