@@ -43,7 +43,7 @@ class Puzzle(PracticeCog):
         await self._show(ctx, await self.casino.puzzle.answer(ctx.request, day, place, move), place)
 
     async def _go_on(self, ctx: Context, day: int) -> None:
-        self.taps.note(ctx.interaction)  # an answer or Share may come to lie where this was
+        self.taps.note(ctx.interaction)  # an answer or Share may take this button's place
         await self._show(ctx, await self.casino.puzzle.look(ctx.request, day))
 
     async def _look_back(self, ctx: Context, day: int, place: int) -> None:

@@ -12,8 +12,6 @@ from tests.loopback.errors import ApiError, too_many_requests
 CALLBACK = "POST /interactions/*/callback"
 EDIT_BY_ID = "PATCH /channels/*/messages/*"
 POST_MESSAGE = "POST /channels/*/messages"
-EDIT_BY_TOKEN = "PATCH /webhooks/*"
-FOLLOW_UP = "POST /webhooks/*"
 
 
 class Reset(Exception):

@@ -62,7 +62,7 @@ class Seating:
         async with self._advising(request), room.lock:
             sealed = await self._seeded_at(room, request, account, typed, rules)
             live = await self._choose(room, request, rules, sealed)
-            bet = self._read(live, request, account, typed, rules)
+            bet = self._read_bet(live, account, typed, rules)
             announce(live, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
@@ -105,7 +105,7 @@ class Seating:
         live, rules = await self._for_betting(request, number)
         account = await self._bettor(request)
         async with self._advising(request):
-            bet = self._read(live, request, account, typed, rules)
+            bet = self._read_bet(live, account, typed, rules)
             await self._sit(live, request, account, commands.ChangeBet(bet, rules))
         await self._vacate_others(live, request)
         return live
@@ -211,14 +211,22 @@ class Seating:
         return await self._last_sat_at(working, request) if typed.seed else None
 
     async def _choose(
-        self, room: ChannelTables, request: Request, rules: Rules, liked: LiveTable | None = None
+        self,
+        room: ChannelTables,
+        request: Request,
+        rules: Rules,
+        preferred: LiveTable | None = None,
     ) -> LiveTable:
         working, now = await self._tables.working(room), self._clock.now()
         for live in self._seated_at(working, request):
             if live.address.number <= rules.tables or live.state.deadline:
                 return live
-        if liked and liked.address.number <= rules.tables and not liked.state.seated(now):
-            return liked
+        if (
+            preferred
+            and preferred.address.number <= rules.tables
+            and not preferred.state.seated(now)
+        ):
+            return preferred
         for number in range(1, rules.tables + 1):
             known = room.tables.get(number)
             if known is None or (
@@ -237,9 +245,7 @@ class Seating:
             )
         )
 
-    def _read(
-        self, live: LiveTable, request: Request, account: Account, typed: TypedBet, rules: Rules
-    ) -> Bet:
+    def _read_bet(self, live: LiveTable, account: Account, typed: TypedBet, rules: Rules) -> Bet:
         account.check_welcome(self._clock.now())
         state = live.state
         waiting, frozen = state.bet_of(account.id), state.next_rules(rules)

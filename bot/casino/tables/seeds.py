@@ -53,13 +53,13 @@ class Seeds:
     async def coming(self, request: Request, number: int) -> Coming | None:
         """Return the next round at one of this channel's tables. None: it can't have one."""
         try:
-            return _coming(*await self._place(request, number))
+            return _coming(*await self.find_table(request, number))
         except (Refusal, Damaged):
             return None
 
     async def check(self, request: Request, number: int, mark: int) -> tuple[LiveTable, Rules, int]:
         """Refuse a seed that would be in vain. Return the table, its rules and the player."""
-        live, rules, player = await self._place(request, number)
+        live, rules, player = await self.find_table(request, number)
         if not player:
             raise Refusal(
                 msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
@@ -91,7 +91,7 @@ class Seeds:
             self._tables.redraw(live)
         return coming
 
-    async def _place(self, request: Request, number: int) -> tuple[LiveTable, Rules, int]:
+    async def find_table(self, request: Request, number: int) -> tuple[LiveTable, Rules, int]:
         """Return a table, its rules and the asker's number, which is 0 for a stranger."""
         rules = await self._servers.rules_for_betting(request)
         live = await self._tables.get(request.guild, request.channel, number)

@@ -77,7 +77,7 @@ class Director:
         self._watches: dict[int, _Watch] = {}
         self._faults = FaultLog()
         self._opened_at = 0
-        self.rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
+        self._rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
         self.announcer: Announcer | None = None  # the Discord client sets it
 
     async def recover(self) -> None:
@@ -96,7 +96,11 @@ class Director:
         self._clock.start(self._visit(tournament.guild, tournament.id))
 
     def is_open(self, number: int) -> bool:
-        return number in self.rankings
+        return number in self._rankings
+
+    def ranking(self, number: int) -> Ranking | None:
+        """Return a tournament's ranking, while it is open."""
+        return self._rankings.get(number)
 
     def changed(self, guild: int, number: int) -> None:
         """Have the standings shown again, but no sooner than `edit_ms` after the last time."""
@@ -139,10 +143,10 @@ class Director:
         read = partial(read_standings, guild=guild, number=number)
         standings, now = await self._database.read(read), self._clock.now()
         if not standings or standings.tournament.state is not State.OPEN:
-            self.rankings.pop(number, None)
+            self._rankings.pop(number, None)
             return await self._conclude(standings) if standings else None
         tournament = standings.tournament
-        self.rankings[number] = Ranking(tournament, standings.entrants)
+        self._rankings[number] = Ranking(tournament, standings.entrants)
         if now < tournament.announce_at:
             return tournament.announce_at - now
         if now < tournament.ends_at:

@@ -106,7 +106,7 @@ class Entrants:
 
     def seat_at(self, live: LiveTable) -> Seat | None:
         """Return who plays at a table of an open tournament, if memory alone can tell."""
-        ranking = self._director.rankings.get(live.address.channel)
+        ranking = self._director.ranking(live.address.channel)
         if ranking is not None and live.loaded and live.players:
             return Seat(ranking.tournament, live, *live.players)
         return None
@@ -131,14 +131,14 @@ class Entrants:
     def follow(self, live: LiveTable) -> None:
         """Take note of a step at a tournament's table."""
         guild, number, _ = live.address
-        if not live.state.live and (ranking := self._director.rankings.get(number)) is not None:
+        if not live.state.live and (ranking := self._director.ranking(number)) is not None:
             for stack, player in live.players.items():
                 ranking.put(stack, player.balance, player.played)
             self._director.changed(guild, number)
 
     def place(self, seat: Seat) -> tuple[int, int] | None:
         """Return an entrant's place and how many there are, while the tournament is open."""
-        if (ranking := self._director.rankings.get(seat.tournament.id)) is None:
+        if (ranking := self._director.ranking(seat.tournament.id)) is None:
             return None
         chips = seat.player.balance + seat.live.state.stakes.get(seat.stack, 0)
         return ranking.put(seat.stack, chips, seat.player.played), len(ranking)

@@ -23,6 +23,6 @@ class TournamentSeeds(Seeds):
         super().__init__(database, tables, known, bank)
         self._entrants = entrants
 
-    async def _place(self, request: Request, number: int) -> tuple[LiveTable, Rules, int]:
+    async def find_table(self, request: Request, number: int) -> tuple[LiveTable, Rules, int]:
         seat = await self._entrants.seat_with_hands_left(request)
         return seat.live, seat.tournament.rules, seat.stack

@@ -47,7 +47,7 @@ def trainer_screen(turn: Turn, note: Text | None, write: Write, say: Language) -
         colour=LOST if turn.last and not turn.last.is_right else FELT,
     )
     embed.set_footer(text=say(_footer(turn)))
-    buttons = [*_answers(turn, say), _menu(turn, say)]
+    buttons = [*_answers(turn, say), _menu(say)]
     if turn.drill is not Drill.COUNTING:
         buttons.append(button(say(msg_in("button", "My chart")), "train-chart", turn.drill, row=1))
     return {"embed": embed, "view": view(buttons)}
@@ -154,7 +154,7 @@ def _answers(turn: Turn, say: Language) -> list[Button]:
     ]
 
 
-def _menu(turn: Turn, say: Language) -> Button:
+def _menu(say: Language) -> Button:
     options = [
         Option(str(drill.value), say(name), say(about)) for drill, (name, about) in _DRILLS.items()
     ]

@@ -16,7 +16,7 @@ from bot.engine.round import Round
 from bot.engine.score import score
 from bot.engine.transcript import transcript
 from bot.engine.verify import Checked, Mismatch, verify_round
-from bot.ui import forms
+from bot.ui import forms, limits
 from bot.ui.buttons import Button, button
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, short_name
@@ -24,7 +24,6 @@ from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in
 
 NOT_YOURS = msg("You weren't in that round. `/blackjack history` has your own.")
-_ROOM = 4096
 _ADDS_UP = msg("**Proved:** the cards follow from the seal, and every move and payout is right.")
 _DOUBTS = {
     Pin.NO_SEED: msg(
@@ -108,7 +107,7 @@ def _checked(past: PastRound, checked: Checked, cards: CardEmojis, say: Language
             joined(_hands(past, round_, write), "\n"),
             joined(_proved(standing, alone=len(round_.boxes) == 1), "\n"),
         ]
-        if length(text := say(joined(parts, "\n\n"))) <= _ROOM:
+        if length(text := say(joined(parts, "\n\n"))) <= limits.DESCRIPTION:
             break
     embed = discord.Embed(title=say(_title(past, standing)), description=text, colour=FELT)
     name = msg("Its seal, renewed when the rules changed") if checked.replaced else msg("Its seal")
