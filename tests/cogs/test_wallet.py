@@ -205,7 +205,9 @@ async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database
         await club.ask(club.bob, "give", member=club.cy, amount="3")
         await club.manage("ban", member=club.bob)
         await erase(club, club.bob)
-        assert "checks out" in private(await club.ask(club.cy, "verify", round=1))
+        proof = private(await club.ask(club.cy, "verify", round=1))
+        assert "A former player" in proof
+        assert "Next seal" in proof
         seen = [await club.manage("ledger"), await club.manage("ledger", member=club.cy)]
         seen += [await club.ask(club.cy, "leaderboard", by=by) for by in ("profit", "chips")]
         assert not any("Bob" in text(answer.response) for answer in seen)

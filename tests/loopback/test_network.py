@@ -24,7 +24,7 @@ async def test_a_wrong_token_gets_401(fake):
 
 
 async def test_an_unknown_route_is_a_violation(http, kinds):
-    assert (await http("GET", "/guilds/1")).status == 404
+    assert (await http("GET", "/guilds/1/stickers")).status == 404
     assert kinds() == ["unknown route"]
 
 

@@ -35,6 +35,7 @@ async def venue_in_process(folder, **options):
                 patch.setattr(*setting)
             patch.setattr(run, "Chance", partial(Chance, draws=lambda *_: lowest))
             patch.setattr(discord.Client, "before_identify_hook", _no_pause)
+            patch.setattr("cogs.routing.double_taps._GAP_MS", range(0))  # as in low_cards.py
             patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
             async with venue.running:
                 await venue.start()

@@ -39,7 +39,7 @@ async def test_again_deals_nothing_in_a_thread_that_has_been_locked(tmp_path):
         thread = venue.discord.add_channel().add_thread()
         user, table = await venue.dealt(thread)
         await user.press(table, "Stand")
-        form = await user.press_calmly(table, "Bet")
+        form = await user.press(table, "Bet")
         thread.lock()
         assert "unlock it" in await said(user.press(table, "Again"))
         assert "unlock it" in await said(user.submit(form, "50"))

@@ -25,7 +25,7 @@ NEVER_ARRIVES = {"long 429", "502 always", "hang"}
 
 async def plays_on(venue, user, channel, total):
     table = await venue.shows(channel, f"You {total}")
-    await user.press_calmly(table, "Hit")
+    await user.press(table, "Hit")
     await venue.shows(channel, f"You {total + 2}")
 
 
@@ -56,7 +56,7 @@ async def failing_edit(venue, fault):
     if fault == "502 always":
         await venue.until(lambda: venue.events(table.channel, "paused"))
         assert venue.discord.count(edits(table.channel)) <= 4
-        await user.press_calmly(table, "Hit")
+        await user.press(table, "Hit")
         await venue.shows(table.channel, "You 6")
         return
     await venue.until(lambda: ["Friend" in m.text for m in playable(table.channel)] == [False])
@@ -138,7 +138,7 @@ async def locked_thread(venue):
     assert "did not take" in await said(user.command(thread, "blackjack leaderboard"))
     assert venue.events(thread, "paused") == 1
     thread.reopen()
-    await user.press_calmly(table, "Hit")  # drawn before the last hit, so it only mends the picture
+    await user.press(table, "Hit")  # drawn before the last hit, so it only mends the picture
     await plays_on(venue, user, thread, 6)
 
 

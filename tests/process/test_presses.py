@@ -56,7 +56,7 @@ async def test_seven_players_press_at_once(venue):
 
     async def press(user, button, delay):
         await asyncio.sleep(delay)  # so the later ones send an old id with a newer message
-        await user.press_calmly(table, button)
+        await user.press(table, button)
 
     for label, outcome in (("Hit", " 6 · Seat"), ("Stand", "Lost")):
         button = table.button(label)
