@@ -1,1 +1,1 @@
-from tests.cogs.conftest import _fonts_listed, no_errors_logged  # noqa: F401
+from tests.cogs.conftest import no_errors_logged  # noqa: F401
