@@ -1,6 +1,7 @@
 """Learning the time from Discord, whose clock players' countdowns and message ids follow too."""
 
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from types import SimpleNamespace
 
 import aiohttp
@@ -27,7 +28,7 @@ def follow_responses(time: SteadyTime) -> aiohttp.TraceConfig:
         if not (end.response.ok and str(end.url).startswith(discord.http.Route.BASE)):
             return
         try:
-            date = int(parsedate_to_datetime(end.response.headers["Date"]).timestamp() * 1000)
+            date = _unix_ms(end.response.headers["Date"])
         except (KeyError, ValueError):
             return
         # It was written after the request left, and is rounded down to a second.
@@ -38,3 +39,8 @@ def follow_responses(time: SteadyTime) -> aiohttp.TraceConfig:
     trace.on_request_start.append(sent)
     trace.on_request_end.append(answered)
     return trace
+
+
+@lru_cache(maxsize=2)  # every response within a second has the same Date
+def _unix_ms(date: str) -> int:
+    return int(parsedate_to_datetime(date).timestamp() * 1000)

@@ -2,22 +2,16 @@
 
 import asyncio
 import multiprocessing
-import os
 import pickle
-import signal
 import threading
-import traceback
 from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 from bot.casino.clock import Clock, Timer
+from bot.casino.worker_loop import work
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault, FaultLog
 from bot.words import msg
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -122,7 +116,7 @@ class _Process:
     def __init__(self, niceness: int) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs, niceness), daemon=True)
+        self._process = context.Process(target=work, args=(theirs, niceness), daemon=True)
         with theirs:  # with our copy closed, the process's death ends any read or write
             self._process.start()
 
@@ -136,30 +130,3 @@ class _Process:
     def kill(self) -> None:
         self._process.kill()
         threading.Thread(target=self._process.join, daemon=True).start()  # leaves no zombie
-
-
-def _work(pipe: "Connection", niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the bot, which stops us
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts a thread for each core
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):  # the bot has gone
-        while True:
-            pipe.send_bytes(_answer(pipe.recv_bytes()))
-
-
-def _answer(request: bytes) -> bytes:
-    try:
-        job, args, kwargs = pickle.loads(request)
-        return pickle.dumps(("done", job(*args, **kwargs)))
-    except Refusal as refusal:
-        return pickle.dumps(("refused", refusal.message))
-    except Exception:
-        return pickle.dumps(("failed", traceback.format_exc()))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
@@ -55,6 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(words: list[str]) -> argparse.ArgumentParser:
+    from importlib.metadata import version  # not above: each worker process imports this file
+
     parser = argparse.ArgumentParser(
         prog="cutcard",
         description="Discord blackjack. With no command: the bot, or with no token the demo.",

@@ -138,7 +138,10 @@ class Table(NamedTuple):
     @property
     def is_solo(self) -> bool:
         """Say whether a round is in play, and only one player has chips on the table."""
-        return self.live is not None and len(self.live.boxes) == 1 and len(self.stakes) == 1
+        round_ = self.live
+        if round_ is None or len(round_.boxes) != 1:
+            return False
+        return not any(s.bet and s.player != round_.boxes[0].player for s in self.seats)
 
     @property
     def is_unhurried(self) -> bool:

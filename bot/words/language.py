@@ -51,7 +51,8 @@ ENGLISH = Language("en")
 def language(locale: object) -> Language:
     """Return the nearest language to a locale: `es-ES` gets `es`, `pt` `pt_BR`, `ja` English."""
     wanted = str(locale).replace("-", "_").lower()
-    family = [code for code in LANGUAGES if code.partition("_")[0] == wanted.partition("_")[0]]
+    spoken = wanted.partition("_")[0]
+    family = [code for code in LANGUAGES if code.partition("_")[0] == spoken]
     exact = [code for code in family if code.lower() == wanted]
     return Language((exact or family or ["en"])[0])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 class Figure(str):
@@ -61,9 +62,15 @@ def figure(number: float, spec: str = ",") -> Figure:
 
 def joined(parts: Iterable[Text | None], separator: str = " ") -> Message:
     """Put whole sentences or lines together, leaving out those that are empty."""
-    values = {f"_{place}": part for place, part in enumerate(parts) if part}
-    text = separator.join([f"{{{name}}}" for name in values])
-    return Message(text, values, translatable=False)
+    kept = list(filter(None, parts))
+    text, names = _template(len(kept), separator)
+    return Message(text, dict(zip(names, kept, strict=True)), translatable=False)
+
+
+@lru_cache(maxsize=256)  # a table's picture joins parts about fifteen times
+def _template(count: int, separator: str) -> tuple[str, list[str]]:
+    names = [f"_{place}" for place in range(count)]
+    return separator.join([f"{{{name}}}" for name in names]), names
 
 
 def listed(items: Iterable[Text]) -> Text:

@@ -23,7 +23,7 @@ def with_mentions(client: discord.Client, parts: dict[str, Any]) -> dict[str, An
     parts = dict(parts)
     if content := parts.get("content"):
         parts["content"] = _in_text(content, ids, limits.CONTENT)
-    if embed := parts.get("embed"):
+    if (embed := parts.get("embed")) is not None:
         parts["embed"] = _in_embed(embed, ids)
     return parts
 
