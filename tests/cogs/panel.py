@@ -1,20 +1,13 @@
 """A manager's private message, worked as a user would: by its labels and placeholders."""
 
-from tests.simulated import private, text
+from tests.cogs.watched import Watched
+from tests.simulated import private
 
 
-class Panel:
+class Panel(Watched):
     def __init__(self, club, opened, who=None):
-        self.club, self.who = club, who or club.ann
-        self._message = opened.followups[-1] if opened.followups else opened.response
-
-    @property
-    def message(self):
-        return self.club.now(self._message, self.who)
-
-    @property
-    def text(self):
-        return text(self.message)
+        message = opened.followups[-1] if opened.followups else opened.response
+        super().__init__(club, who or club.ann, message)
 
     def menu(self, placeholder):
         controls = [control for row in self.message.components for control in row.children]

@@ -8,29 +8,22 @@ from bot.coach.position import Position, full_shoe, open_moves, without
 from bot.coach.practice.puzzle import RULES as PUZZLE_RULES
 from bot.engine.rules import Rules
 from bot.engine.score import least_value
-from tests.simulated import buttons, text
+from tests.cogs.watched import Watched
+from tests.simulated import buttons
 
 _RULES = Rules()
 
 
-class Sheet:
+class Sheet(Watched):
     """A private message that its owner keeps pressing."""
 
     def __init__(self, club, who, message):
-        self.club, self.who, self._message = club, who, message
+        super().__init__(club, who, message)
         assert message.ephemeral
 
     @classmethod
     async def open(cls, club, who, command, **options):
         return cls(club, who, (await club.ask(who, command, **options)).response)
-
-    @property
-    def message(self):
-        return self.club.now(self._message, self.who)
-
-    @property
-    def text(self):
-        return text(self.message)
 
     @property
     def buttons(self):
