@@ -220,7 +220,12 @@ class Crowd:
         return self._manage("settings", "set_settings", lambda old: replace(old, **changes))
 
     def _close(self):
-        return self._manage("close", "close", self._random.choice((None, None, 1, 2)))
+        self._pick_bettor()
+        press = self._manage("close", "close", self._random.choice((None, None, 1, 2)))
+        for table in self._world.books.tables.values():
+            if table.bets and table.guild == self._guild:  # so that there is a bet to refund
+                press.request = press.request._replace(channel=table.key[0], parent=None)
+        return press
 
     def _reset(self):
         self._pick_bettor()

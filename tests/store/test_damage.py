@@ -39,7 +39,7 @@ STOPS_THE_TABLE = {
     "version": ("UPDATE tables SET version = 3 WHERE table_no = 1", "gone back"),
 }
 FOUND_BY_AUDIT = {
-    "old step": ("UPDATE log SET crc = 0 WHERE table_no = 1 AND seq = 5", "checksum"),
+    "old step": ("UPDATE log SET crc = 0 WHERE table_no = 1 AND seq < 7", "checksum"),
     "deadline": ("UPDATE tables SET deadline = NULL", "deadline disagrees"),
     "step past the version": (
         "UPDATE tables SET version = version - 1 WHERE table_no = 1",

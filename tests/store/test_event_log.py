@@ -96,6 +96,6 @@ async def test_unfinished_tables_and_their_messages_are_remembered(pit):
     await pit.database.write(lambda tx: tables.save_messages(tx, idle, 11, 12))
     assert {address.number for address in await pit.database.read(tables.unfinished)} == {2, 3}
     assert await pit.database.read(lambda tx: tables.unfinished(tx, GUILD + 1)) == []
-    assert (await pit.load(3))[2:] == (11, 12)
+    assert (await pit.load(3))[2:4] == (11, 12)
     await pit.do(pit.moving(ann, Move.STAND, 2), 2)
     assert await pit.database.read(tables.unfinished) == [idle]

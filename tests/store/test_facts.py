@@ -76,7 +76,9 @@ async def test_every_kind_of_sentence_becomes_facts(database_url):
     assert [action.facts for action in actions if "text" in action.facts] == [
         {"text": "edited by hand"}
     ]
-    *shown, long = [f.value.partition("\n")[2] for f in actions_embed(actions, 0, ENGLISH).fields]
+    *shown, long = [
+        f.value.partition("\n")[2] for f in actions_embed(actions, 0, "chips", ENGLISH).fields
+    ]
     assert shown == [words for _, _, words in ACTIONS[:-1]]
     assert long.endswith(">, …")
-    assert len(actions_embed(actions[-1:] * 10, 0, ENGLISH)) <= 6000
+    assert len(actions_embed(actions[-1:] * 10, 0, "chips", ENGLISH)) <= 6000
