@@ -50,7 +50,7 @@ install_extras() {
     fi
     : >"$stamp"
     echo "Installing Cutcard into $venv. This takes a minute or two, once."
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
         -c requirements.lock -e ".[$1]" || fail "The install failed: see above, then try again."
     echo "$wanted" >"$stamp"
 }
