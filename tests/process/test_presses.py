@@ -184,7 +184,9 @@ async def test_an_answer_that_discord_calls_invalid_gives_a_reference(venue):
 
 async def test_old_commands_and_buttons_are_answered(venue):
     user, table = await venue.dealt()
-    venue.discord.commands.append(venue.discord.commands[0] | {"id": "1", "name": "retired", "options": []})
+    venue.discord.commands.append(
+        venue.discord.commands[0] | {"id": "1", "name": "retired", "options": []}
+    )
     assert "has changed" in await said(user.command(table.channel, "retired"))
     for custom_id in ("bj:hit:1", "other", f"bj:hit:1:1:{'9' * 30}"):
         assert "doesn't know that button" in await said(user.press(table, custom_id=custom_id))

@@ -22,8 +22,8 @@ MISTAKES = {
 HERE = f"<#{CHANNEL}>"
 MANY = " ".join(str(CHANNEL + n) for n in range(25))
 ACTIONS = [
-    ("grant", "1,000,000,000", "1,000,000,000"),
-    ("take", "997.5", "997.5"),
+    ("grant", "1,000,000,000", "1,000,000,000 chips"),
+    ("take", "997.5", "997.5 chips"),
     ("ban", "", ""),
     ("reset", "everyone starts again with 1,000", "Everyone starts again with 1,000"),
     ("close", f"channel {CHANNEL}: table 1, 12", f"Tables 1 and 12 in {HERE}"),
