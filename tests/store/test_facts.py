@@ -25,7 +25,7 @@ ACTIONS = [
     ("grant", "1,000,000,000", "1,000,000,000 chips"),
     ("take", "997.5", "997.5 chips"),
     ("ban", "", ""),
-    ("reset", "everyone starts again with 1,000", "Everyone starts again with 1,000"),
+    ("reset", "everyone starts again with 1,000", "Everyone starts again with 1,000 chips"),
     ("close", f"channel {CHANNEL}: table 1, 12", f"Tables 1 and 12 in {HERE}"),
     ("rules", "server default: no change", "Server default: No change"),
     (
@@ -37,9 +37,9 @@ ACTIONS = [
         "settings",
         f"channels={CHANNEL}, starting_chips=2,500, daily_chips=0, gifts=False, unit=a, unit=*",
         f"Play only in {HERE} · New players get 2,500 · No daily gift or rescues · Gifts off · "
-        r"Chips are called a, unit=\*",
+        r"Currency: a, unit=\*",
     ),
-    ("settings", "channels=all, unit=True", "Play in every channel · Chips are called True"),
+    ("settings", "channels=all, unit=True", "Play in every channel · Currency: True"),
     ("grant", "edited by hand", "edited by hand"),
     ("settings", f"channels={MANY}", None),
 ]
