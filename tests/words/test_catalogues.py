@@ -26,7 +26,6 @@ def messages(registered):
     return {key_of(message): message for message in template(registered) if message.id}
 
 
-@pytest.mark.skip(reason="The catalogues are still being written")
 def test_no_message_is_missing_or_stale(messages):
     for code in TRANSLATED:
         done = load(code).keys()
