@@ -7,6 +7,7 @@ import psutil
 from benchmarks.rig import Rig, Seat
 from bot.words.known import LANGUAGES
 from tests.loopback.payloads import MANAGE_GUILD
+from tests.loopback.screen import Message
 from tests.loopback.user import User
 
 _PLAYERS, _SERVERS, _HINTS_EACH, _CHARTS = 100, 10, 3, 8
@@ -25,6 +26,8 @@ async def measure_workers(rig: Rig) -> None:
         user.locale = locales[place % len(locales)]
         manager = rig.discord.add_user("Manager", permissions=MANAGE_GUILD)
         user.command(message.channel, "blackjack rules")
+        await rig.discord.until(lambda u=user: _offering_chart(u), _WAIT_SECONDS)
+        user.press(_offering_chart(user)[-1], "Strategy chart")
         user.command(message.channel, "blackjack stats")
         manager.command(message.channel, "blackjack-admin status")
         await rig.discord.until(
@@ -40,6 +43,10 @@ async def _ask_for_hint(rig: Rig, seat: Seat) -> None:
     await rig.discord.until(lambda: "💡" in seat.message.text, _WAIT_SECONDS)
     while "Again" not in seat.message.labels:
         await rig.press(seat)
+
+
+def _offering_chart(user: User) -> list[Message]:
+    return [note for note in user.ephemeral if note.labels]
 
 
 def _pictures(user: User) -> int:

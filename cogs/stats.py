@@ -11,18 +11,25 @@ from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import differences
 from bot.engine.rules import Rules
 from bot.store.faults import Fault
+from bot.ui.buttons import button, view
 from bot.ui.images import charts
 from bot.ui.reports.rules_text import edge_sentence, in_full
 from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
 from bot.ui.theme import FELT
-from bot.words import Text, joined, msg
+from bot.words import Text, joined, msg, msg_in
 from cogs.routing.base import COSTLY, BaseCog, served
 from cogs.routing.context import Context
+from cogs.routing.dispatcher import Route
+
+_CHART = msg_in("button and title", "Strategy chart")
 
 
 class Stats(BaseCog):
     works_anywhere = True
+
+    def routes(self) -> dict[str, Route]:
+        return {"rules-chart": Route(self._chart, 0, COSTLY)}
 
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
@@ -39,17 +46,18 @@ class Stats(BaseCog):
         embed = discord.Embed(title=ctx.say(title), colour=FELT)
         for name, text in in_full(rules, ctx.say).items():
             embed.add_field(name=name, value=text, inline=False)
-        worker, parts = self.casino.slow_worker, {}
-        summary: Text = msg("The coach is busy. Ask again soon for the edge and the chart.")
+        summary: Text = msg("The coach is busy. Ask again soon for the house edge.")
         with suppress(Refusal, Fault):
-            try:
-                chart, edge = await worker.run(charts.strategy_and_edge, rules, ctx.say)
-                parts["file"] = _illustrate(embed, chart)
-            except Fault:  # the edge is worth having without the chart
-                edge = await worker.run(grading.edge, rules)
-            summary = edge_sentence(edge)
+            summary = edge_sentence(await self.casino.slow_worker.run(grading.edge, rules))
         embed.description = ctx.say(joined([later, summary], "\n\n"))
-        await ctx.private(None, embed=embed, **parts)
+        await ctx.private(None, embed=embed, view=view([button(ctx.say(_CHART), "rules-chart")]))
+
+    async def _chart(self, ctx: Context) -> None:
+        """Send the chart in a message of its own, as it and the rules each fill a phone."""
+        rules = await self.casino.seating.rules_binding(ctx.request) or await self._rules_here(ctx)
+        chart = await self.casino.slow_worker.run(charts.strategy_png, rules, ctx.say)
+        embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
+        await ctx.private(None, embed=embed, file=_illustrate(embed, chart))
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")
     @app_commands.describe(member="Whose; yours unless you choose")

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from bot.casino.clock import Clock
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
+from bot.casino.resets import check_told
 from bot.casino.servers import Servers
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
@@ -163,6 +164,7 @@ class Bank:
         async def work(_: Transaction, wallets: Wallets, __: Account) -> Gift:
             giver = await request.account(wallets)
             giver.check_welcome(now)
+            check_told(giver, now, is_gift=True)
             amount = read_amount(typed, giver.balance, settings.unit)
             if amount > giver.balance:
                 raise _too_little(giver)

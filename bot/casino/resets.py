@@ -10,30 +10,32 @@ from bot.store.account import Account
 from bot.store.database import Database, Transaction, Unavailable
 from bot.store.ledger import wallets
 from bot.store.ledger.wallets import Wallets
-from bot.words import msg
+from bot.words import joined, msg
 
 _BATCH = 100  # wallets in one transaction, which a press may have to wait for
 
 
 class WasReset(Refusal):
-    """A player's first bet since a reset. Once they have been shown this, call `Resets.told`."""
+    """A player's first bet or gift since a reset. Once they have seen this, call `Resets.told`."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, is_gift: bool) -> None:
         self.at = account.untold_reset
-        super().__init__(
-            msg(
-                "A manager reset this server's economy on {date}, and everyone started again. "
-                "You now have **{balance}**. Nothing was bet: bet again when you are ready.",
-                date=f"<t:{self.at // 1000}:f>",
-                balance=chips(account.balance),
-            )
+        news = msg(
+            "A manager reset this server's economy on {date}, and everyone started again. "
+            "You now have **{balance}**.",
+            date=f"<t:{self.at // 1000}:f>",
+            balance=chips(account.balance),
         )
+        stopped = msg("Nothing was bet: bet again when you are ready.")
+        if is_gift:
+            stopped = msg("Nothing was given: give again if you still want to.")
+        super().__init__(joined([news, stopped]))
 
 
-def check_told(account: Account, now: int) -> None:
+def check_told(account: Account, now: int, *, is_gift: bool = False) -> None:
     if account.untold_reset:
         account.check_welcome(now)
-        raise WasReset(account)
+        raise WasReset(account, is_gift)
 
 
 class Resets:

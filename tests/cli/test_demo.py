@@ -201,6 +201,7 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         ann.check_pictures(ann.table.locator("img.custom-emoji"), at_least=4)
 
         ann.ask("/blackjack rules")
+        ann.press("Strategy chart")
         ann.check_pictures(ann.messages.locator(".embed-card img:not(.custom-emoji)"), at_least=1)
         ann.page.wait_for_function(AT_THE_BOTTOM)
         ann.page.locator("#channel-composer-input").press_sequentially("/blackjack stats")

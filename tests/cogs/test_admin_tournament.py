@@ -2,6 +2,7 @@
 
 import discord
 
+from tests.cogs.rounds import told
 from tests.cogs.tournaments import WIN, Entrant, holders, prize_role, start
 from tests.simulated import buttons, private, text
 
@@ -56,6 +57,27 @@ async def test_one_is_cancelled_before_its_start_and_another_ended_early(club):
     assert "Cy" not in podium
     assert (holders(club, role), await club.balance(club.bob)) == ([], 1100)
     assert "Ended a tournament early" in private(await club.manage("ledger"))
+
+
+async def test_a_prize_is_paid_in_full_and_a_winner_who_left_is_not_said_to_have_the_role(club):
+    async def won_by(*winners):
+        notice = await start(club, hands=1, first_prize="100", role=role)
+        for who in winners:
+            await (await Entrant.enter(club, who, notice)).play(WIN)
+        if club.bob in winners:
+            club.env.inject_error("PUT", f"*/members/{club.bob.id}/*", status=404, code=10007)
+        await stop(club, "End now", "End for good")
+        await club.env.advance_time(30)
+        return text(club.channel.history()[-1])
+
+    role = prize_role(club)
+    await club.manage("grant", member=club.cy, amount=str(10**12 - 1000))
+    podium = await won_by(club.bob, club.cy)
+    assert "Winners who have left the server did not get the role" in podium
+    assert (holders(club, role), await club.balance(club.cy)) == (["Cy"], 10**12 + 50)
+    assert "pass on at least 50" in await told(club, club.cy, "play", bet="10")
+    assert "The winner has left the server, so did not get" in await won_by(club.bob)
+    assert holders(club, role) == []
 
 
 async def test_an_announcement_that_keeps_failing_is_logged_once(club, caplog):

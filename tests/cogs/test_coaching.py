@@ -184,7 +184,10 @@ async def test_rules_show_the_edge_and_a_chart(club):
     answer = await club.ask(club.bob, "rules")
     assert "House edge: 0.33%" in private(answer)
     assert "6 decks" in private(answer)
-    assert club.download(answer)[1].startswith(b"\x89PNG")
+    assert not answer.response.attachments
+    chart = await club.press(club.bob, answer.response, "Strategy chart")
+    assert private(chart) == "Strategy chart"
+    assert club.download(chart)[1].startswith(b"\x89PNG")
 
 
 async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explain(

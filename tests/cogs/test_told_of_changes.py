@@ -159,3 +159,13 @@ async def test_a_grant_a_take_and_an_import_all_reach_the_table(club):
     assert "daily" in club.shows(table)
     await import_(50)
     assert "daily" not in club.shows(table)
+
+
+async def test_the_first_gift_after_a_reset_is_not_made_and_tells_of_the_reset(club):
+    await finish(club, club.bob)
+    await reset(club)
+    news = await told(club, club.bob, "give", member=club.cy, amount="all")
+    assert "You now have 1,000. Nothing was given" in news
+    assert await club.balance(club.bob) == 1000
+    await club.ask(club.bob, "give", member=club.cy, amount="all")
+    assert [await club.balance(who) for who in (club.bob, club.cy)] == [0, 2000]

@@ -22,7 +22,7 @@ from bot.store.event_log import Damaged
 from bot.store.faults import FaultLog
 from bot.store.tournaments import entries, places, schedule
 from bot.store.tournaments.places import Entrant
-from bot.store.tournaments.schedule import State, Tournament
+from bot.store.tournaments.schedule import RolePassed, State, Tournament
 
 SHOWN_PLACES = 10
 _RETRY_MS = 10_000  # after a fault of the database
@@ -44,8 +44,8 @@ class Announcer(Protocol):
 
     async def pass_role(
         self, tournament: Tournament, winners: Sequence[int], holders: Sequence[int]
-    ) -> bool:
-        """Give these users the role, and take it from the others. Say if all of that worked."""
+    ) -> RolePassed:
+        """Give these users the role, and take it from the others."""
 
     async def conclude(self, standings: Standings) -> bool:
         """Say once how a tournament ended. False: try again later."""

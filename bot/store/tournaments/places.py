@@ -90,6 +90,7 @@ async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now
     for entrant, prize in prizes:
         if prize and entrant.user:
             account = await wallets.enter(guild, entrant.user, entrant.name or "")
+            # Like any win, a prize is paid in full, even past the most that a player may bet from.
             wallets.mint(account, Reason.PRIZE, prize)
     await schedule.update(tx, number, state=State.ENDED.value)
     if tournament.repeat_ms:
@@ -107,7 +108,7 @@ async def role_holders(tx: Transaction, tournament: Tournament) -> list[int]:
         " WHERE t.guild = ? AND t.role = ? AND t.id < ? AND s.played > 0"
     )
     earlier = tournament.guild, tournament.role, tournament.id
-    since = await tx.value(f"SELECT MAX(t.id) {winners} AND t.role_passed = 1", *earlier)
+    since = await tx.value(f"SELECT MAX(t.id) {winners} AND t.role_passed > 0", *earlier)
     rows = await tx.run(
         f"SELECT DISTINCT p.user_id {winners} AND t.id >= ? AND p.user_id IS NOT NULL",
         *earlier,

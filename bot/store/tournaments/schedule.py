@@ -1,7 +1,7 @@
 """A tournament's terms, and how far it has got."""
 
 import json
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from bot.engine.codec import read_rules
@@ -18,6 +18,14 @@ class State(StrEnum):
     OPEN = "open"  # from when it is made until its standings freeze
     ENDED = "ended"
     CANCELLED = "cancelled"
+
+
+class RolePassed(IntEnum):
+    """How passing on the prize role went. These numbers are stored."""
+
+    NO = 0
+    YES = 1
+    TO_THOSE_PRESENT = 2  # a winner had left the server, and all else worked
 
 
 class Tournament(NamedTuple):

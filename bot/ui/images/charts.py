@@ -6,11 +6,10 @@ from bot.engine.rules import Rules
 from bot.words import Language
 
 
-def strategy_and_edge(rules: Rules, say: Language) -> tuple[bytes, float]:
-    from bot.coach.edge import house_edge
-    from bot.ui.images.strategy_chart import strategy_png
+def strategy_png(rules: Rules, say: Language) -> bytes:
+    from bot.ui.images import strategy_chart
 
-    return strategy_png(rules, say), house_edge(rules)
+    return strategy_chart.strategy_png(rules, say)
 
 
 def result_png(points: Sequence[tuple[int, float, float | None]], say: Language) -> bytes:

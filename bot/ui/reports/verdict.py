@@ -176,6 +176,7 @@ def _add_next_seal(embed: discord.Embed, coming: Coming, say: Language) -> None:
         note = msg("That seal is of an older, weaker kind. Set a seed for the round after it.")
     else:
         note = msg(
-            "A seal locks the shuffle. Copy it, then set a seed, so nobody can pick your cards."
+            "A seal locks the shuffle. Copy it, then set a seed, "
+            "so nobody can pick the order of the cards."
         )
     embed.set_footer(text=say(note))

@@ -10,7 +10,7 @@ from bot.casino.clock import Clock
 from bot.casino.servers import Servers
 from bot.casino.tournaments.director import Standings
 from bot.store.faults import FaultLog
-from bot.store.tournaments.schedule import State, Tournament
+from bot.store.tournaments.schedule import RolePassed, State, Tournament
 from bot.ui.buttons import custom_id, view
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
@@ -67,7 +67,7 @@ class Announcer:
 
     async def pass_role(
         self, tournament: Tournament, winners: Sequence[int], holders: Sequence[int]
-    ) -> bool:
+    ) -> RolePassed:
         http, guild = self._client.http, tournament.guild
         await self._client.wait_until_ready()  # for the server's roles, just after a start
         server = self._client.get_guild(guild)
@@ -75,20 +75,26 @@ class Announcer:
         # The role may have been given more powers since the start.
         if problem := why_not_a_prize(server, role) if server and role else "it is gone":
             log.warning("Cannot pass on the role of tournament %d: %s", tournament.id, problem)
-            return False
+            return RolePassed.NO
         assert role
-        done = [await self._change(http.add_role(guild, user, role.id)) for user in winners]
-        for user in set(holders) - set(winners):
-            done.append(await self._change(http.remove_role(guild, user, role.id)))
-        return all(done)
+        given = [await self._change(http.add_role(guild, user, role.id)) for user in winners]
+        taken = [
+            await self._change(http.remove_role(guild, user, role.id))
+            for user in set(holders) - set(winners)
+        ]
+        if False in given + taken:
+            return RolePassed.NO
+        return RolePassed.TO_THOSE_PRESENT if None in given else RolePassed.YES
 
-    async def _change(self, request: Awaitable[None]) -> bool:
+    async def _change(self, request: Awaitable[None]) -> bool | None:
+        """Say whether a member's role was changed. None: they have left the server."""
         try:
             await posts.within(REQUEST_SECONDS, self._client, request)
         except TROUBLE as error:
-            if getattr(error, "code", None) != _UNKNOWN_MEMBER:  # who has left the server
-                log.warning("Cannot pass on a tournament's role: %r", error)
-                return False
+            if getattr(error, "code", None) == _UNKNOWN_MEMBER:
+                return None
+            log.warning("Cannot pass on a tournament's role: %r", error)
+            return False
         return True
 
     async def _draw(self, standings: Standings) -> dict[str, Any]:

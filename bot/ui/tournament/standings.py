@@ -9,7 +9,7 @@ from bot.casino.tournaments.director import SHOWN_PLACES, Standings
 from bot.casino.tournaments.entrants import Past
 from bot.engine.chips import CHIP, chips
 from bot.store.tournaments.places import Entrant
-from bot.store.tournaments.schedule import State, Tournament
+from bot.store.tournaments.schedule import RolePassed, State, Tournament
 from bot.ui.buttons import Button, button
 from bot.ui.reports.leaderboard import rank_mark
 from bot.ui.table.hands import DOT
@@ -69,7 +69,8 @@ def podium_embed(standings: Standings, unit: str, say: Language) -> discord.Embe
         lines.append(plural("{count} more player ties.", "{count} more players tie.", more))
     parts = [joined(lines, "\n") or msg("Nobody played a hand, so there is no winner.")]
     if tournament.role_passed is not None:
-        parts.append(_role_news(tournament, sum(entrant.is_winner for entrant in entrants)))
+        winners = [entrant for entrant in entrants if entrant.is_winner and entrant.user]
+        parts.append(_role_news(tournament, len(winners)))
     if following and tournament.repeat_ms:
         parts.append(msg("The next one starts {when}.", when=countdown(following.starts_at)))
     title = joined(["🏆", msg("The tournament is over")])
@@ -157,6 +158,10 @@ def _own_place(standings: Standings, user: int | None) -> Message | None:
 
 def _role_news(tournament: Tournament, winners: int) -> Message:
     role = f"<@&{tournament.role}>"
+    if tournament.role_passed == RolePassed.TO_THOSE_PRESENT:
+        if winners == 1:
+            return msg("The winner has left the server, so did not get the role {role}.", role=role)
+        return msg("Winners who have left the server did not get the role {role}.", role=role)
     if tournament.role_passed:
         return plural(
             "The winner now has the role {role}.",

@@ -10,4 +10,6 @@ async def how_to_play(club):
 
 
 async def rules(club):
-    yield await club.ask(club.bob, "rules")
+    rules = await club.ask(club.bob, "rules")
+    yield rules
+    yield await club.press(club.bob, rules.response, "Strategy chart")
