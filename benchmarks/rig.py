@@ -139,7 +139,8 @@ class Rig:
 
 @asynccontextmanager
 async def cutcard(folder: Path, url: str) -> AsyncIterator[Rig]:
-    async with _rig(folder, {"DATABASE_URL": url}, "benchmarks.unguarded", "run") as rig:
+    env = {"DATABASE_URL": url, "BACKUPS_KEPT": "0"}  # or a backup would run in some turns
+    async with _rig(folder, env, "benchmarks.unguarded", "run") as rig:
         yield rig
 
 

@@ -1,9 +1,11 @@
 """What runs inside a worker process. It imports little, so that the process stays small."""
 
+import ctypes
 import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 import traceback
 from contextlib import suppress
@@ -18,9 +20,13 @@ def work(pipe: Connection, niceness: int) -> None:
     if hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # glibc keeps freed memory, such as a chart's canvas, until it is asked to give it back.
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
     with suppress(EOFError, OSError):  # the bot has gone
         while True:
             pipe.send_bytes(_answer(pipe.recv_bytes()))
+            if trim and not pipe.poll():
+                trim(0)
 
 
 def _answer(request: bytes) -> bytes:
