@@ -13,7 +13,7 @@ from bot.engine.rules import Rules
 from bot.store.faults import Fault
 from bot.ui.buttons import button, view
 from bot.ui.images import charts
-from bot.ui.reports.rules_text import edge_sentence, in_full
+from bot.ui.reports.rules_text import by_group, edge_sentence, other_payouts
 from bot.ui.reports.stats import chart_points, stats_embed
 from bot.ui.text import named
 from bot.ui.theme import FELT
@@ -23,19 +23,19 @@ from cogs.routing.context import Context
 from cogs.routing.dispatcher import Route
 
 _CHART = msg_in("button and title", "Strategy chart")
+_PAYOUTS = msg("Other payouts")
 
 
 class Stats(BaseCog):
     works_anywhere = True
 
     def routes(self) -> dict[str, Route]:
-        return {"rules-chart": Route(self._chart, 0, COSTLY)}
+        return {"rules-chart": Route(self._chart, 0, COSTLY), "rules-pays": Route(self._pays, 0, 1)}
 
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
     async def rules(self, ctx: Context) -> None:
-        here = await self._rules_here(ctx)
-        rules = await self.casino.seating.rules_binding(ctx.request) or here
+        here, rules = await self._rules_here(ctx), await self._rules_of_asker(ctx)
         title, later = msg("The rules here"), None
         if changes := differences(rules, here):
             title = msg("The rules of your round")
@@ -44,20 +44,26 @@ class Stats(BaseCog):
                 changes=joined(changes, " · "),
             )
         embed = discord.Embed(title=ctx.say(title), colour=FELT)
-        for name, text in in_full(rules, ctx.say).items():
-            embed.add_field(name=name, value=text, inline=False)
+        for name, text in by_group(rules):
+            embed.add_field(name=ctx.say(name), value=ctx.say(text), inline=False)
         summary: Text = msg("The coach is busy. Ask again soon for the house edge.")
         with suppress(Refusal, Fault):
             summary = edge_sentence(await self.casino.slow_worker.run(grading.edge, rules))
         embed.description = ctx.say(joined([later, summary], "\n\n"))
-        await ctx.private(None, embed=embed, view=view([button(ctx.say(_CHART), "rules-chart")]))
+        # With the chart or the payouts in it, this would be taller than a phone.
+        buttons = [button(ctx.say(_CHART), "rules-chart"), button(ctx.say(_PAYOUTS), "rules-pays")]
+        await ctx.private(None, embed=embed, view=view(buttons))
 
     async def _chart(self, ctx: Context) -> None:
-        """Send the chart in a message of its own, as it and the rules each fill a phone."""
-        rules = await self.casino.seating.rules_binding(ctx.request) or await self._rules_here(ctx)
+        rules = await self._rules_of_asker(ctx)
         chart = await self.casino.slow_worker.run(charts.strategy_png, rules, ctx.say)
         embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
         await ctx.private(None, embed=embed, file=_illustrate(embed, chart))
+
+    async def _pays(self, ctx: Context) -> None:
+        text = ctx.say(other_payouts(await self._rules_of_asker(ctx)))
+        embed = discord.Embed(title=ctx.say(_PAYOUTS), description=text, colour=FELT)
+        await ctx.private(None, embed=embed)
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")
     @app_commands.describe(member="Whose; yours unless you choose")
@@ -78,6 +84,9 @@ class Stats(BaseCog):
             )
             parts["file"] = _illustrate(embed, chart)
         await ctx.private(None, embed=embed, **parts)
+
+    async def _rules_of_asker(self, ctx: Context) -> Rules:
+        return await self.casino.seating.rules_binding(ctx.request) or await self._rules_here(ctx)
 
     async def _rules_here(self, ctx: Context) -> Rules:
         server = await self.casino.servers.get(ctx.request.guild)

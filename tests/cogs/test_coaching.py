@@ -188,6 +188,8 @@ async def test_rules_show_the_edge_and_a_chart(club):
     chart = await club.press(club.bob, answer.response, "Strategy chart")
     assert private(chart) == "Strategy chart"
     assert club.download(chart)[1].startswith(b"\x89PNG")
+    assert "flush 5:1" in private(await club.press(club.bob, answer.response, "Other payouts"))
+    assert "6 decks" in club.now(answer.response, club.bob).embeds[0].fields[2].value
 
 
 async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explain(

@@ -4,7 +4,7 @@ from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE, line_name
 from bot.engine.rule_descriptions import GROUPS, matters, said
 from bot.engine.rules import Rules
 from bot.engine.side_bets import PAIRS_LINES, TRIO_LINES
-from bot.words import Language, Message, figure, joined, msg
+from bot.words import Message, figure, joined, msg
 
 
 def in_brief(rules: Rules, *keys: str) -> Message:
@@ -17,15 +17,14 @@ def by_group(rules: Rules) -> list[tuple[Message, Message]]:
     return [(group.name, in_brief(rules, *group.keys)) for group in GROUPS]
 
 
-def in_full(rules: Rules, say: Language) -> dict[str, str]:
-    """Return every rule under headings, with what insurance and the side bets pay."""
+def other_payouts(rules: Rules) -> Message:
+    """Say what insurance and the side bets pay."""
     payouts = [msg("Insurance pays 2:1")]
     if rules.side_bets:
         for bet, lines in ((PERFECT_PAIRS, PAIRS_LINES), (TWENTY_ONE_PLUS_THREE, TRIO_LINES)):
             odds = [joined([line_name(line), f"{line.pays}:1"]) for line in lines]
             payouts.append(joined([bet, joined(odds, ", ")], ": "))
-    groups = [*by_group(rules), (msg("Other payouts"), joined(payouts, "\n"))]
-    return {say(heading): say(text) for heading, text in groups}
+    return joined(payouts, "\n")
 
 
 def edge_sentence(edge: float) -> Message:

@@ -12,4 +12,5 @@ async def how_to_play(club):
 async def rules(club):
     rules = await club.ask(club.bob, "rules")
     yield rules
-    yield await club.press(club.bob, rules.response, "Strategy chart")
+    for label in ("Strategy chart", "Other payouts"):
+        yield await club.press(club.bob, rules.response, label)
