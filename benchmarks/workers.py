@@ -26,8 +26,8 @@ async def measure_workers(rig: Rig) -> None:
         user.locale = locales[place % len(locales)]
         manager = rig.discord.add_user("Manager", permissions=MANAGE_GUILD)
         user.command(message.channel, "blackjack rules")
-        await rig.discord.until(lambda u=user: _offering_chart(u), _WAIT_SECONDS)
-        user.press(_offering_chart(user)[-1], "Strategy chart")
+        *_, rules = await rig.discord.until(lambda u=user: _offering_chart(u), _WAIT_SECONDS)
+        user.press(rules, rules.labels[0])  # Strategy chart, in their language
         user.command(message.channel, "blackjack stats")
         manager.command(message.channel, "blackjack-admin status")
         await rig.discord.until(
