@@ -54,7 +54,7 @@ class Reader:
         self.misplaced = []
         self._on_sent = on_sent
         self._texts = []
-        self._typed = {"chips"}  # as a form offers the default name, to be typed over
+        self._typed = set()
         self._typed |= {known.name for known in LANGUAGES.values()}
         for locale in (MEMBERS, SERVER):
             monkeypatch.setitem(LANGUAGES, locale, LANGUAGES["en"])
@@ -75,6 +75,11 @@ class Reader:
             if words := [word for word in own if word not in theirs]:
                 found[f"{' '.join(words)!r} in {line.translate(_BACK)!r}"] = None
         return list(found)
+
+    def saying(self, pattern):
+        """Return each line that matches, once it is spelt back."""
+        lines = {line for text in self._texts for line in in_english(text).splitlines()}
+        return sorted(line for line in lines if re.search(pattern, _NOT_WORDS.sub(" ", line)))
 
     def _interaction(self, *args, **options):
         record, payload = self._payload(*args, **options)

@@ -1,10 +1,16 @@
 """Every scene of tests/screens shows no bare English, and shows each reader the right language.
 
 The same run tells whether each real translation of it fits Discord's limits and a phone.
+The server has renamed its chips to an emoji, so no screen may still say "chips".
 """
+
+from functools import partial
 
 import pytest
 
+from bot.store import servers
+from bot.store.personal_place import PERSONAL
+from bot.ui.text import currency
 from bot.words import Language, msg
 from bot.words.catalogue import read
 from cogs.routing.context import Context
@@ -16,6 +22,21 @@ from tests.words.retelling import Retelling
 from tests.words.template import marked
 
 SCENES = scenes()
+CHIPS = r"(?i)\bchips?\b"
+COIN = f"<:coin:{10**18 - 1}>"
+
+
+async def _rename_chips(guild, tx):
+    for place in (guild, PERSONAL):  # personal wallets too, or their screens would rightly say it
+        await servers.save_settings(tx, place, servers.Settings(unit=COIN))
+
+
+def _where_no_emoji_shows(screen):
+    if screen.form:
+        return str(screen.form)
+    return str(
+        [screen.message.components, [embed.get("footer") for embed in screen.message.embeds]]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -42,13 +63,15 @@ def problems(catalogues, install, monkeypatch):
 
     async def run(scene):
         async with open_stage() as club:
-            async for _ in screens(scene, club):
-                pass
+            await club.database.write(partial(_rename_chips, club.guild.id))
+            async for screen in screens(scene, club):
+                assert COIN not in _where_no_emoji_shows(screen)
             backend = club.env.backend
             members = [m for guild in backend.guilds.values() for m in guild.members.values()]
             names = [user.name for user in backend.users.values()] + [m.nick or "" for m in members]
         bare = [f"Bare English: {text}" for text in reader.bare(names)]
-        return bare + reader.misplaced + sorted(unfit)
+        chips = [f"Not the server's currency: {line!r}" for line in reader.saying(CHIPS)]
+        return bare + chips + reader.misplaced + sorted(unfit)
 
     return run
 
@@ -59,10 +82,13 @@ async def test_a_scene_is_wholly_translated(name, problems):
         pytest.fail("\n".join(found), pytrace=False)
 
 
-async def test_a_bare_value_and_the_wrong_language_are_both_noticed(problems, monkeypatch):
+async def test_a_bare_value_the_word_chips_and_the_wrong_language_are_noticed(
+    problems, monkeypatch
+):
     async def careless(ctx, *_, **__):
         text = ctx.say_publicly(msg("{name} leaves.", name="Bob the bold"))
         await private(ctx, text)
+        await private(ctx, ctx.say(currency("chips")))
 
     async def scene(club):
         yield await club.ask(club.bob, "balance")
@@ -71,6 +97,7 @@ async def test_a_bare_value_and_the_wrong_language_are_both_noticed(problems, mo
     monkeypatch.setattr(Context, "private", careless)
     assert await problems(scene) == [
         "Bare English: 'the bold' in 'Bob the bold leaves.'",
+        "Not the server's currency: 'chips'",
         "'Bob the bold leaves.' is private, but in the server's language",
     ]
 
