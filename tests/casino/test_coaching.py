@@ -51,13 +51,13 @@ async def test_a_hint_is_recorded_only_once_it_has_been_delivered(pit):
         await pit.casino.tables.apply(live, pit.moving(ann, Move.STAND))
         return job(*args)
 
-    coach.quick.run = dies
+    pit.casino.quick_worker.run = dies
     with pytest.raises(Fault):
         await ask()
-    coach.quick.run = works
+    pit.casino.quick_worker.run = works
     await ask(arrives=False)
     await ask()
-    coach.quick.run = is_overtaken
+    pit.casino.quick_worker.run = is_overtaken
     with pytest.raises(Stale):
         await ask()
     assert shown == [(Move.STAND, 0)] * 2

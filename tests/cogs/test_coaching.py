@@ -17,6 +17,7 @@ async def graded(club, who):
 async def test_a_hint_among_friends_from_a_real_worker_gives_each_moves_value_in_chips(tmp_path):
     async with open_club(f"sqlite:///{tmp_path / 'cutcard.db'}") as club:
         club.env.settle_timeout = 35  # SimCord really waits for any timer that is due sooner
+        club.bot.casino.slow_worker.stop()  # only the hint's worker is wanted
         await club.manage("rules", turn_seconds=600)
         table = await club.play(club.ann, cards="AS 9H 7S TC")
         await club.press(club.bob, table, "Join")

@@ -128,9 +128,10 @@ class Seating:
     ) -> LiveTable:
         live, rules = await self._for_betting(request, number)
         player = live.player_of(request.user)
-        if player and live.players[player].name != request.name:
+        known = live.players.get(player)  # read once: a deal may drop them during an await
+        if known and known.name != request.name:
             await self._bank.enter(request)
-        if player and live.players[player].missed_reset:
+        if known and known.missed_reset:
             await self._bettor(request)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
