@@ -11,7 +11,7 @@ from tests.loopback.screen import Message
 from tests.loopback.user import User
 
 _PLAYERS, _SERVERS, _HINTS_EACH, _CHARTS = 100, 10, 3, 8
-_WAIT_SECONDS = 120
+_WAIT_SECONDS = 60
 
 
 async def measure_workers(rig: Rig) -> None:
@@ -39,8 +39,11 @@ async def measure_workers(rig: Rig) -> None:
 async def _ask_for_hint(rig: Rig, seat: Seat) -> None:
     while "Hint" not in seat.message.labels:
         await rig.press(seat)
-    seat.user.press(seat.message, "Hint")
-    await rig.discord.until(lambda: "💡" in seat.message.text, _WAIT_SECONDS)
+    user, message = seat
+    user.press(message, "Hint")
+    await rig.discord.until(lambda: "💡" in message.text or user.ephemeral, _WAIT_SECONDS)
+    if user.ephemeral:  # on an overloaded machine, the worker may run out of time
+        raise RuntimeError(f"a hint was answered with: {user.ephemeral[-1].text}")
     while "Again" not in seat.message.labels:
         await rig.press(seat)
 
