@@ -147,10 +147,11 @@ async def out_of_reach(venue, how):
     channel = guild.add_channel()
     await venue.set_rules(channel, turn_seconds=3)
     await venue.dealt(channel)
+    before = venue.discord.count(f"* /channels/{channel.id}/*")  # 1 if the deal was slow to show
     {"deleted": channel.delete, "hidden": channel.revoke_access, "kicked": guild.remove_bot}[how]()
     await venue.until(lambda: venue.events(channel, "paused"))
     await asyncio.sleep(2.5)  # the first retry of a passing fault would have come by now
-    assert venue.discord.count(f"* /channels/{channel.id}/*") == 1
+    assert venue.discord.count(f"* /channels/{channel.id}/*") == before + 1
     assert venue.events(channel, "moved") == 0
 
 
