@@ -57,7 +57,7 @@ async def test_one_wallet_cannot_fund_two_tables_with_the_same_chips(pit):
 
 async def test_a_wallet_over_the_cap_cannot_bet(pit):
     ann = await pit.change(1, lambda books, account: books.mint(account, Reason.GRANT, MAX_BALANCE))
-    with pytest.raises(Refusal, match="the most that the casino counts"):
+    with pytest.raises(Refusal, match="the most that a player may bet from"):
         await pit.deal(ann.id)
 
 
