@@ -9,6 +9,7 @@ from tests.loopback.fake import FakeDiscord
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.process import BotProcess
 from tests.loopback.screen import Button
+from tests.loopback.user import DOUBLE_TAP_SECONDS
 from tests.process.sight import on_screen, read
 
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -53,6 +54,7 @@ async def deal(discord, user, channel, bet="100"):
     [table] = await discord.until(lambda: tables_of(user, channel), PATIENCE)
     while "Stand" not in table.labels:
         await press(user, table, "Again" if "Again" in table.labels else "No insurance")
+        await asyncio.sleep(DOUBLE_TAP_SECONDS[1])  # or the next press could pass for a second tap
     return table
 
 

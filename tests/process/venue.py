@@ -101,9 +101,10 @@ class Venue:
 
     async def set_rules(self, channel, **rules):
         manager = self.discord.add_user("Manager", permissions=payloads.MANAGE_GUILD)
-        saved = self.sql("SELECT COUNT(*) FROM channel_rules")
         await manager.command(channel, "blackjack-admin rules", **rules)
-        await self.until(lambda: self.sql("SELECT COUNT(*) FROM channel_rules") != saved)
+        await self.until(
+            lambda: self.sql("SELECT 1 FROM channel_rules WHERE channel = ?", channel.id)
+        )
 
     def sql(self, statement, *parameters):
         with closing(sqlite3.connect(self.path, timeout=PATIENCE)) as database, database:
