@@ -4,13 +4,14 @@ import argparse
 
 from bot.cli import demo
 from bot.cli import run as bot
+from bot.cli._login_advice import HOW_TO_GET_A_TOKEN
 from bot.cli._settings import load_settings
 
 
 def run(args: argparse.Namespace) -> int:
     if load_settings().token or not demo.is_installed():
         return bot.run(args)
-    print(f"{bot.HOW_TO_GET_A_TOKEN}\nUntil then, here is the demo.\n", flush=True)
+    print(f"{HOW_TO_GET_A_TOKEN}\nUntil then, here is the demo.\n", flush=True)
     parser = argparse.ArgumentParser()
     demo.configure(parser)
     return demo.run(parser.parse_args([]))

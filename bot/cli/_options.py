@@ -61,6 +61,23 @@ def _read_preset(typed: str) -> Rules:
     return found[0].rules
 
 
+def add_channel(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--channel", required=True, metavar="ID", help="a channel or thread")
+
+
+def read_channel(typed: str) -> int:
+    """Read a channel's id, its mention `<#id>` or its link."""
+    found = re.fullmatch(
+        r"(?:<?#|https://\S+/channels/(?:\d+|@me)/)?(\d{1,19})[>/]?", typed.strip()
+    )
+    if not found or int(found[1]) >= 2**63:
+        raise Refusal(
+            f"--channel takes a channel's id, not {typed[:40]!r}. In Discord, turn on Developer "
+            "Mode, right-click the channel and choose Copy Channel ID."
+        )
+    return int(found[1])
+
+
 def without_suggestions(refusal: Refusal) -> str:
     """Return why an amount was refused, less the shares of a balance that it suggests."""
     return str(refusal.reason if isinstance(refusal, NotAnAmount) else refusal)

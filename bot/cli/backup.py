@@ -9,14 +9,13 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from bot.cli._auditing import audit_url, checked, nobody_has_played
 from bot.cli._settings import load_settings
-from bot.cli.audit import audit_url, checked, nobody_has_played
 from bot.engine.refusal import Refusal
-from bot.store import schema
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD
-from bot.store.backups.copying import file_faults
+from bot.store.backups.checks import damage
 from bot.store.connect import existing, sqlite_path
 
 
@@ -87,9 +86,9 @@ def _check_target(target: Path, live: Path) -> None:
 
 
 async def _copy(url: str, copy: Path) -> list[str]:
-    """Return whatever is wrong with the copy as a file. One like that could not be restored."""
+    """Make the copy. Return any damage that would keep it from being restored."""
     async with existing(url, or_older=True) as live:
         assert isinstance(live, Sqlite)
         await live.copy_to(copy)
     async with existing(f"sqlite:///{copy}", or_older=True) as database:
-        return await database.read(file_faults) or await database.read(schema.drift)
+        return await database.read(damage)

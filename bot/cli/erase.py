@@ -2,11 +2,11 @@
 
 import argparse
 import asyncio
-import time
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
 from bot.cli._settings import load_settings
+from bot.cli._time import now
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.connect import existing
@@ -37,12 +37,12 @@ def run(args: argparse.Namespace) -> int:
         raise Refusal("Personal wallets are erased one at a time. Use --user.")
     if not (0 < guild < 2**63 and (args.everyone or 0 < args.user < 2**63)):
         raise Refusal("--server and --user take Discord's ids, which Copy ID gives.")
-    url, now = load_settings().database_url, time.time_ns() // 10**6
+    url = load_settings().database_url
     if args.everyone:
-        people = asyncio.run(_erase_everyone(url, args.server, now))
+        people = asyncio.run(_erase_everyone(url, args.server))
         print(f"Erased {people:,} {'person' if people == 1 else 'people'} in server {args.server}.")
     else:
-        asyncio.run(_erase(url, guild, args.user, now))
+        asyncio.run(_erase(url, guild, args.user))
         print(f"Erased user {args.user} in {_place(guild)}.")
     return 0
 
@@ -51,23 +51,23 @@ def _place(guild: int) -> str:
     return "the personal wallets" if guild == PERSONAL else f"server {guild}"
 
 
-async def _erase_everyone(url: str, guild: int, now: int) -> int:
+async def _erase_everyone(url: str, guild: int) -> int:
     async with existing(url) as database:
-        people = await erase_everyone(database, guild, now)
+        people = await erase_everyone(database, guild, now())
     if people is None:
         raise Refusal(f"Nothing is held about anyone in server {guild}. Check its id.")
     return people
 
 
-async def _erase(url: str, guild: int, user: int, now: int) -> None:
+async def _erase(url: str, guild: int, user: int) -> None:
     async def work(tx: Transaction) -> None:
-        wallets = Wallets(tx, now)
+        wallets = Wallets(tx, now())
         account = await wallets.find(guild, user, to_change=True)
         if not account:
             raise Refusal(f"Nothing is held about user {user} in {_place(guild)}.")
         if account.staked:
             raise Refusal(f"They have {chips(account.staked)} at stake. Wait for the round to end.")
-        await forget(tx, wallets, account, now)
+        await forget(tx, wallets, account, now())
         await wallets.save()
 
     async with existing(url) as database:

@@ -3,9 +3,9 @@
 import argparse
 import asyncio
 import json
-import re
 import sys
 
+from bot.cli._options import add_channel, read_channel
 from bot.cli._settings import load_settings
 from bot.engine.refusal import Refusal
 from bot.store.connect import existing
@@ -21,23 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     return asyncio.run(_export(load_settings().database_url, read_channel(args.channel)))
-
-
-def add_channel(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--channel", required=True, metavar="ID", help="a channel or thread")
-
-
-def read_channel(typed: str) -> int:
-    """Read a channel's id, its mention `<#id>` or its link."""
-    found = re.fullmatch(
-        r"(?:<?#|https://\S+/channels/(?:\d+|@me)/)?(\d{1,19})[>/]?", typed.strip()
-    )
-    if not found or int(found[1]) >= 2**63:
-        raise Refusal(
-            f"--channel takes a channel's id, not {typed[:40]!r}. In Discord, turn on Developer "
-            "Mode, right-click the channel and choose Copy Channel ID."
-        )
-    return int(found[1])
 
 
 async def _export(url: str, channel: int) -> int:

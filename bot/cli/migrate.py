@@ -5,14 +5,13 @@ import asyncio
 import sys
 from functools import partial
 
-from tqdm import tqdm
-
+from bot.cli._auditing import audit_with_progress, checked
+from bot.cli._progress import progress_bar
 from bot.cli._settings import load_settings
-from bot.cli.audit import checked, watched_audit
 from bot.engine.refusal import Refusal
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
-from bot.store.backups.copying import count_rows, move_into
+from bot.store.backups.moving import count_rows, move_into
 from bot.store.connect import connect, existing, sqlite_path
 from bot.store.database import Database, Transaction
 
@@ -64,12 +63,9 @@ async def _migrate(source_url: str, target_url: str) -> Report:
 
 
 async def _move(tx: Transaction, source: Database) -> Report:
-    total = await source.read(count_rows)
-    with tqdm(
-        desc="Copying", total=total, unit=" rows", unit_scale=True, leave=False, disable=None
-    ) as bar:
-        await move_into(tx, source, bar.update)
-    report = await watched_audit(tx)
+    with progress_bar(await source.read(count_rows), "rows", "Copying") as advance:
+        await move_into(tx, source, advance)
+    report = await audit_with_progress(tx)
     if report.problems:
         raise _Unsound(*report.problems)
     return report

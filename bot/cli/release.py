@@ -2,11 +2,11 @@
 
 import argparse
 import asyncio
-import time
 from collections.abc import Collection
 
+from bot.cli._options import add_channel, read_channel
 from bot.cli._settings import load_settings
-from bot.cli.export import add_channel, read_channel
+from bot.cli._time import now
 from bot.engine.refusal import Refusal
 from bot.store import tables
 from bot.store.connect import existing
@@ -39,7 +39,6 @@ def run(args: argparse.Namespace) -> int:
 async def _release(url: str, channel: int, number: int) -> Collection[str]:
     async with existing(url) as database:
         readable = await database.read(lambda tx: tables.is_readable(tx, channel, number))
-        now = time.time_ns() // 10**6
         return await database.write(
-            lambda tx: tables.release(tx, channel, number, now, unreadable=not readable)
+            lambda tx: tables.release(tx, channel, number, now(), unreadable=not readable)
         )

@@ -11,15 +11,15 @@ from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
+from bot.cli._auditing import audit_with_progress, checked
 from bot.cli._settings import load_settings
-from bot.cli.audit import checked, watched_audit
+from bot.cli._time import now
 from bot.engine.chips import chips
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
-from bot.store import schema
 from bot.store.audit import Report
 from bot.store.backups import backup_files, replacing
-from bot.store.backups.copying import file_faults
+from bot.store.backups.checks import damage
 from bot.store.backups.restores import Restarted, restart_tables
 from bot.store.connect import existing, migrate, sqlite_path
 from bot.store.faults import Fault
@@ -77,6 +77,11 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         raise Refusal(f"The restore stopped ({where}{error.strerror or error}).") from None
+    _say_restored(database, report, restarted, aside)
+    return 0
+
+
+def _say_restored(database: Path, report: Report, restarted: Restarted, aside: Path | None) -> None:
     verdict = "Every chip is in place." if report.entries else "Nobody has played in this backup."
     if report.problems:
         verdict = f"Problems that came with it: {len(report.problems):,}. {_MEND}"
@@ -88,7 +93,6 @@ def run(args: argparse.Namespace) -> int:
     if aside:
         print(f"The old database is now {aside}. Delete it when you no longer need it.")
     print("Start the bot.")
-    return 0
 
 
 def _find(typed: str, database: Path) -> Path:
@@ -114,12 +118,11 @@ async def _prepare(copy: Path, name: str) -> tuple[Report, Restarted | None]:
     """
     try:
         async with existing(f"sqlite:///{copy}", or_older=True) as database:
-            if faults := await database.read(file_faults) or await database.read(schema.drift):
-                return Report(faults, 0, 0, 0), None
+            if faults := await database.read(damage):
+                return Report(faults), None
             await migrate(database)
-            now = time.time_ns() // 10**6
-            restarted = await database.write(lambda tx: restart_tables(tx, now, Chance()))
-            report = await database.read(watched_audit)
+            restarted = await database.write(lambda tx: restart_tables(tx, now(), Chance()))
+            report = await database.read(audit_with_progress)
     except (Refusal, Fault) as error:
         # Only the first sentence: the rest is advice about a live database.
         why = str(error.cause if isinstance(error, Fault) else error).replace(f" {copy}", "")

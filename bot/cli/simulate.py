@@ -9,9 +9,8 @@ from collections import Counter
 from contextlib import closing
 from fractions import Fraction
 
-from tqdm import tqdm
-
 from bot.cli._options import add_json, add_rules, read_rules
+from bot.cli._progress import progress_bar
 from bot.coach.edge import chart_edge
 from bot.coach.simulation import cores, estimate, simulate
 from bot.engine.refusal import Refusal
@@ -33,12 +32,12 @@ def run(args: argparse.Namespace) -> int:
     nets: Counter[int] = Counter()
     began = time.perf_counter()
     with (
-        tqdm(total=rounds, unit=" rounds", unit_scale=True, leave=False, disable=None) as bar,
+        progress_bar(rounds, "rounds") as advance,
         closing(simulate(rules, rounds, seed, cores())) as batches,
     ):
         for batch in batches:
             nets += batch
-            bar.update(batch.total())
+            advance(batch.total())
     rate = rounds / (time.perf_counter() - began)
     edge, error = estimate(rules, nets)
 

@@ -19,9 +19,9 @@ _PAGE = 20_000
 
 class Report(NamedTuple):
     problems: list[str]
-    tables: int
-    events: int
-    entries: int
+    tables: int = 0
+    events: int = 0
+    entries: int = 0
     restores: tuple[tuple[int, int], ...] = ()  # when each was, and the chips that it refunded
 
 
@@ -39,12 +39,16 @@ class _Totals:
         self.restores: Counter[int] = Counter()  # chips refunded, by the time of the restore
 
 
+def _ignore(_: int) -> None:
+    """Stand in for a progress bar."""
+
+
 async def count_events(tx: Transaction) -> int:
     """Return how many events an audit replays."""
     return int(await tx.value("SELECT SUM(version - first_seq + 1) FROM tables") or 0)
 
 
-async def audit(tx: Transaction, progress: Callable[[int], object] = int) -> Report:
+async def audit(tx: Transaction, progress: Callable[[int], object] = _ignore) -> Report:
     """Name every chip that is out of place. `progress` is told of each batch of events."""
     problems: list[str] = []
     totals = await _add_up(tx, problems)
@@ -93,9 +97,8 @@ async def _add_up(tx: Transaction, problems: list[str]) -> _Totals:
                 )
             last_balance[player] = balance
             if gift:
-                totals.gifts[(player, other) if reason == Reason.GAVE else (other, player)] += (
-                    escrow
-                )
+                giver, receiver = (player, other) if reason == Reason.GAVE else (other, player)
+                totals.gifts[giver, receiver] += escrow
             if at_table:
                 key = where[0], where[1]
                 totals.staked[player] += escrow
@@ -142,7 +145,8 @@ async def _check_table(
 
     start = Table(*key, first_seq - 1)
     table = await _replay(tx, start, version, follow, problems, progress, totals.restores)
-    # A released table's log starts afresh but its ledger does not, so their hashes must differ.
+    # The hashes also differ after `cutcard release`, which starts the log afresh but not the
+    # ledger. So a difference is only a reason to compare the movements one by one.
     if trail != totals.trails[key]:
         problems += await _differences(tx, start, version)
     held, stakes = totals.escrow.get(key, Counter()), table.stakes
@@ -202,8 +206,9 @@ async def _replay(
 
 
 async def _differences(tx: Transaction, start: Table, version: int) -> list[str]:
+    """Name each movement of chips that only one of the log and the ledger has."""
     logged: list[Movement] = []
-    await _replay(tx, start, version, logged.append, [], int, Counter())
+    await _replay(tx, start, version, logged.append, [], _ignore, Counter())
     rows = await tx.run(
         "SELECT player, round, reason, wallet, escrow FROM ledger"
         " WHERE channel = ? AND table_no = ? ORDER BY id",
@@ -211,7 +216,7 @@ async def _differences(tx: Transaction, start: Table, version: int) -> list[str]
         start.number,
     )
     booked = [Movement(*row) for row in rows]
-    if start.version:
+    if start.version:  # the table was released, so leave out the rounds before that
         _, opened = await event_log.read_all(tx, *start[:2], start.version + 1, start.version + 2)
         first_round = event_log.apply(start, opened).next_seal.round
         booked = [movement for movement in booked if movement.round >= first_round]

@@ -6,7 +6,7 @@ from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
 from bot.store import memberships, results, servers, tables
-from bot.store.backups import copying
+from bot.store.backups import moving
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
 from bot.store.tournaments import entries, schedule
@@ -68,7 +68,7 @@ async def is_empty(url):
 
 @pytest.mark.parametrize("started_once", [False, True])
 async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, monkeypatch):
-    monkeypatch.setattr(copying, "_PAGE", 2)
+    monkeypatch.setattr(moving, "_PAGE", 2)
     target = postgres.new_database()
     if started_once:
         async with opened(target) as pit:

@@ -2,7 +2,7 @@ import re
 
 from benchmarks.history import build
 from benchmarks.reports import TARGET_BYTES, bytes_per_round, commands
-from bot.store.backups.copying import move_into
+from bot.store.backups.moving import move_into
 from tests.store.pit import MONDAY, opened
 from tests.store.spy import Spy
 from tests.unwatched import unwatched_casino

@@ -29,7 +29,7 @@ FOR_HOSTS = (
     "bot/engine/verify.py",
     "bot/store/backends/",
     "bot/store/connect.py",
-    "bot/store/backups/copying.py",
+    "bot/store/backups/moving.py",
     "bot/store/backups/replacing.py",
     "bot/store/schema.py",
     "bot/store/tables.py, release",

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import discord
 
+from bot.cli._login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.cli._settings import Settings
 from bot.cli.doctor.finding import Finding, fine, note, wrong
-from bot.cli.run import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.cli.run.logins import SPARE_LOGINS
 from bot.engine.fairness import Chance
 from bot.store.backends.sqlite import Sqlite

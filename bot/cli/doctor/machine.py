@@ -7,15 +7,15 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
+from bot.cli._auditing import nobody_has_played, place_of
 from bot.cli._settings import Settings
-from bot.cli.audit import nobody_has_played, place_of
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.backends.sqlite import OLDEST_VERSION, library_version
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import SPARE_BYTES, casino_tag, megabytes
-from bot.store.backups.copying import file_faults, first_entry_at
+from bot.store.backups.checks import damage, first_entry_at
 from bot.store.connect import Empty, existing, sqlite_path
 from bot.store.faults import Fault
 
@@ -59,8 +59,7 @@ def _settings() -> Finding:
 async def _database(url: str, path: Path | None, kept: int) -> AsyncIterator[Finding]:
     try:
         async with existing(url, or_older=True) as database:
-            damage = await database.read(file_faults) if path else []
-            if problems := damage or await database.read(schema.drift):
+            if problems := await database.read(damage):
                 yield wrong("Database", f"{place_of(url)} is damaged: {problems[0]}. {_RESTORE}")
                 return
             is_old = await database.read(schema.version) < schema.latest()

@@ -3,13 +3,13 @@
 import asyncio
 import json
 import signal
-import time
 from collections.abc import Coroutine, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from bot.cli._time import now
 from bot.engine.bets import Bet
 from bot.engine.decide import Decision
 from bot.engine.events import BetPlaced, Event
@@ -74,7 +74,7 @@ class SaveFile:
         async def work(tx: Transaction) -> None:
             await servers.save_settings(tx, _GUILD, servers.Settings(starting_chips=setup.chips))
             await servers.save_rules(tx, _GUILD, _CHANNEL, setup.rules)
-            wallets = Wallets(tx, _now())
+            wallets = Wallets(tx, now())
             for player, name in enumerate(setup.names, start=1):
                 await wallets.enter(_GUILD, player, name)
             await wallets.save()
@@ -94,7 +94,7 @@ class SaveFile:
 
         async def work(tx: Transaction) -> dict[int, int]:
             await meta.put(tx, _SITTING_OUT, json.dumps(sitting_out))
-            (saved,) = await save_steps(tx, [step], _now()) if events else [{}]
+            (saved,) = await save_steps(tx, [step], now()) if events else [{}]
             if isinstance(saved, Exception):
                 raise saved
             return {number: player.balance for number, player in saved.items()}
@@ -158,7 +158,7 @@ class SaveFile:
 
 
 async def _load(tx: Transaction) -> tuple[Game, list[Event]] | None:
-    wallets = Wallets(tx, _now())
+    wallets = Wallets(tx, now())
     await wallets.load(range(1, Rules().seats + 1))
     sitting_out = await meta.get(tx, _SITTING_OUT)
     if sitting_out is None:
@@ -171,7 +171,7 @@ async def _load(tx: Transaction) -> tuple[Game, list[Event]] | None:
     accounts = [wallets.accounts[player] for player in range(1, len(wallets.accounts) + 1)]
     names = tuple(str(account.name) for account in accounts)
     setup = Setup(names, server.settings.starting_chips, server.rules(_CHANNEL))
-    table = (await tables.load(tx, _ADDRESS, _now())).state
+    table = (await tables.load(tx, _ADDRESS, now())).state
     events = [
         line.event for line in await event_log.read_all(tx, _CHANNEL, _TABLE, 1, table.version)
     ]
@@ -196,7 +196,3 @@ def _explained(advice: str = _ADVICE) -> Iterator[None]:
         else:
             cause = f"It is damaged, or not a saved game ({error})"
         raise Refusal(f"Cannot use {FILE}. {cause}. {advice}") from None
-
-
-def _now() -> int:
-    return time.time_ns() // 1_000_000

@@ -5,7 +5,6 @@ import asyncio
 import gc
 import logging
 import os
-import platform
 import signal
 import sys
 import threading
@@ -18,6 +17,7 @@ import discord
 
 from bot.casino.steady_time import SteadyTime
 from bot.cli._logging import start_logging
+from bot.cli._login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.cli._settings import Settings, load_settings
 from bot.cli.run.backups import DailyBackups, migrate_with_backup
 from bot.cli.run.gateway import Pulse, keep_trying, limit_handshakes
@@ -34,25 +34,9 @@ from cogs.client import Cutcard
 
 log = logging.getLogger(__name__)
 
-HOW_TO_GET_A_TOKEN = (
-    "DISCORD_TOKEN is not set. Create an application at https://discord.com/developers/applications,"
-    " press Reset Token on its Bot page, and save DISCORD_TOKEN=<the token> in a file named .env."
-)
-REJECTED = (
-    "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
-    " new one in .env. The client secret and the public key are not the token."
-)
-_MACOS_CERTIFICATES = (
-    "Python for macOS comes without certificates. In Finder, open Applications and then your Python"
-    " folder, and double-click Install Certificates.command. If you have, check the date."
-)
-_CERTIFICATES = (
-    "Check this machine's date, update its certificates (on Linux, the ca-certificates package),"
-    " and see whether an antivirus program or a proxy inspects HTTPS."
-)
 _LOGIN_SECONDS = 30
-_STOP_SECONDS = 3.5
-_LAST_SECONDS = 4.5
+_CLOSE_SECONDS = 3.5  # for the gateway to close, once the bot is told to stop
+_EXIT_SECONDS = 4.5  # from then until the process ends, whatever holds it up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -140,7 +124,7 @@ def _exit_soon(reason: Refusal | None) -> None:
         log.warning("Stopped without waiting any longer. %s", reason or "")
         os._exit(2 if reason else 0)
 
-    timer = threading.Timer(_LAST_SECONDS, give_up)
+    timer = threading.Timer(_EXIT_SECONDS, give_up)
     timer.daemon = True
     timer.start()
 
@@ -178,17 +162,6 @@ async def _serve(
         raise Refusal(unreachable(error).replace(token, "…")) from None
 
 
-def unreachable(error: Exception) -> str:
-    if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        why = getattr(error.certificate_error, "verify_message", error.certificate_error)
-        mend = _MACOS_CERTIFICATES if platform.system() == "Darwin" else _CERTIFICATES
-        return f"Discord's certificate cannot be checked ({why}). {mend}"
-    why = str(error) or "no answer"
-    if isinstance(error, discord.HTTPException):
-        why = f"HTTP status {error.status}"
-    return f"Discord cannot be reached ({why}). Check the network and try again."
-
-
 async def _close(bot: Cutcard) -> None:
     with suppress(TimeoutError):  # a silent gateway must not hold up the exit
-        await asyncio.wait_for(bot.close(), _STOP_SECONDS)
+        await asyncio.wait_for(bot.close(), _CLOSE_SECONDS)

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
-from bot.cli.audit import place_of
+from bot.cli._auditing import place_of
 from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import casino_tag
-from bot.store.backups.copying import file_faults, first_entry_at
+from bot.store.backups.checks import file_faults, first_entry_at
 from bot.store.connect import existing, migrate
 from bot.store.database import Database
 from bot.store.faults import Fault

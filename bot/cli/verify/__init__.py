@@ -4,10 +4,9 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
+from bot.cli._time import in_utc
 from bot.cli.verify.noted import Noted
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine.chips import chips, signed
@@ -144,9 +143,7 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
 
 
 def _about_restore(restore: Restore) -> Iterator[str]:
-    when, withdrawn = "an impossible time", restore.withdrawn
-    with suppress(ValueError, OverflowError, OSError):
-        when = f"{datetime.fromtimestamp(restore.event.at / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+    when, withdrawn = in_utc(restore.event.at), restore.withdrawn
     yield f"  The host restored a backup at {when} (event {restore.seq}). Any later play was lost."
     if restore.voided:
         yield f"    Round {restore.voided} was voided, so its cards cannot be checked."

@@ -1,4 +1,4 @@
-"""Copying a SQLite casino: to a backup file, or into PostgreSQL."""
+"""Moving a SQLite casino into PostgreSQL."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
@@ -10,17 +10,6 @@ from bot.store.schema import refuse_drift, upgrade
 _PAGE = 5_000
 # A bot that has started, but that nobody has played with, leaves rows only in these.
 _FILLED_AT_START = ("meta", "memberships")
-
-
-async def file_faults(tx: Transaction) -> list[str]:
-    """Return what SQLite finds wrong with its own pages and indexes."""
-    return [fault for (fault,) in await tx.run("PRAGMA integrity_check") if fault != "ok"]
-
-
-async def first_entry_at(tx: Transaction) -> int | None:
-    """Return when the casino's first chips were made. None: nobody has played."""
-    at: int | None = await tx.value("SELECT at FROM ledger ORDER BY id LIMIT 1")
-    return at
 
 
 async def count_rows(tx: Transaction) -> int:

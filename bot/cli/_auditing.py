@@ -1,0 +1,40 @@
+"""Running an audit and wording its result, for every command that checks a casino."""
+
+from bot.cli._progress import progress_bar
+from bot.store import schema
+from bot.store.audit import Report, audit, count_events
+from bot.store.connect import existing, read_upgraded, sqlite_path
+from bot.store.database import Transaction
+
+
+async def audit_url(url: str) -> Report:
+    """Check the schema and then the chips, changing nothing, even if the schema is older."""
+    async with existing(url, or_older=True) as database:
+        if problems := await database.read(schema.drift):
+            return Report(problems)
+        return await read_upgraded(database, audit_with_progress)
+
+
+async def audit_with_progress(tx: Transaction) -> Report:
+    with progress_bar(await count_events(tx), "events", "Auditing") as advance:
+        return await audit(tx, advance)
+
+
+def checked(report: Report) -> str:
+    return (
+        f"Checked: tables {report.tables:,}, events {report.events:,}, "
+        f"ledger entries {report.entries:,}."
+    )
+
+
+def nobody_has_played(url: str) -> str:
+    return (
+        f"Nobody has ever held a chip in {place_of(url)}. If you expected your casino here, check "
+        "the working folder and DATABASE_URL, or restore a backup."
+    )
+
+
+def place_of(url: str) -> str:
+    """Name a database without its password."""
+    path = sqlite_path(url)
+    return str(path.absolute()) if path else "the PostgreSQL database that DATABASE_URL names"
