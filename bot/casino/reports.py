@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Mapping
 from functools import partial
-from itertools import product
 from typing import Any, NamedTuple
 
 from bot.casino.clock import Clock
@@ -33,7 +32,7 @@ _CHUNK = 200  # rows of a download that are read at once
 
 
 class Stats(NamedTuple):
-    """`points` are some of the season's rounds, evenly spread, and the last graded one."""
+    """`points` are for the chart: some of the season's rounds, and the last graded one."""
 
     account: Account
     skill: Skill
@@ -93,18 +92,11 @@ class Reports:
     async def leaders(self, guild: int) -> list[Person]:
         """Return everyone on the first page of any board, the highest ranks first."""
         season = (await self._servers.get(guild)).season
-        this_week = week_of(self._clock.now())
-
-        async def work(tx: Transaction) -> list[Person]:
-            rows = []
-            for board, week, ended in product(Board, (None, this_week), (False, True)):
-                found = await standings.standings(
-                    tx, board, guild, season, week, None, 0, PAGE, ended
-                )
-                rows += found.rows
-            return list(dict.fromkeys(Person(row.user, row.name or "") for row in sorted(rows)))
-
-        return await self._database.read(work)
+        week = week_of(self._clock.now())
+        rows = await self._database.read(
+            lambda tx: standings.leaders(tx, guild, season, week, PAGE)
+        )
+        return list(dict.fromkeys(Person(row.user, row.name or "") for row in sorted(rows)))
 
     async def bans(self, guild: int, page: int) -> list[Person]:
         """Return a page of banned members, and one more if there is a next page."""
@@ -141,16 +133,17 @@ class Reports:
         found = await self._database.read(lambda tx: results.with_events(tx, me, numbers))
         played = []
         for result, lines in reversed(found):
-            *_, ended = None, *[after for _, _, after in replay_round(lines)]
+            states = [after for _, _, after in replay_round(lines)]
+            ended = states[-1] if states else None
             played.append(Played(result, ended, ended.box(me.id) if ended else None))
         return played, me.played
 
     async def find_round(
         self, request: Request, table: int | None, number: int | None
     ) -> PastRound:
-        """Return a round of this channel. What is left out follows the asker's latest rounds.
+        """Return a round of this channel, taking a missing `table` or `number` from recent play.
 
-        So right after a hand in a tournament, it is a round of their table there.
+        If the asker's latest hand was in a tournament, their table there is the one meant.
         """
         recent = [played.result for played in (await self.history(request, 0))[0]]
         hand = None if table else await self._last_tournament_hand(request)
@@ -178,10 +171,11 @@ class Reports:
         now = self._clock.now()
 
         async def work(tx: Transaction) -> Result | None:
-            for number in (await stacks_of(tx, me.id))[-1:]:
-                stack = await Wallets(tx, now).peek(number)
-                return next(iter(await results.results(tx, number, [stack.played])), None)
-            return None
+            if not (stacks := await stacks_of(tx, me.id)):
+                return None
+            stack = await Wallets(tx, now).peek(stacks[-1])
+            found = await results.results(tx, stack.id, [stack.played])
+            return found[0] if found else None
 
         return await self._database.read(work)
 

@@ -1,7 +1,9 @@
 """Leaderboards, each read from an index of its own, and the banned, who are on none."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
+from itertools import product
 from typing import NamedTuple
 
 from bot.store.database import Row, Transaction
@@ -27,9 +29,6 @@ class Standings(NamedTuple):
     mine: Standing | None
 
 
-# The column of a board's values, its rows as `table WHERE ...`, and their parameters.
-_Source = tuple[str, str, list[int]]
-
 _MOST_ON_PODIUM = 10  # with ties
 _WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
 _BANNED = "FROM players WHERE guild = ? AND banned = 1"
@@ -39,6 +38,46 @@ _SOURCES = {
     Board.CHIPS: ("players", "balance + staked", "week_chips", _WALLETS),
     Board.ACCURACY: ("skills", "accuracy", "week_accuracy", "{} IS NOT NULL"),
 }
+
+
+@dataclass(frozen=True)
+class _Query:
+    """A board in SQL. `rows` is `table WHERE ...`, and `column` holds their values."""
+
+    guild: int
+    column: str
+    rows: str
+    parameters: list[int]
+
+    @property
+    def listed(self) -> str:
+        return f"FROM {self.rows} AND id NOT IN (SELECT id {_BANNED})"
+
+    async def count(self, tx: Transaction, condition: str = "", *values: int) -> int:
+        sql = f"SELECT COUNT(*) {self.listed} {condition}"
+        return int(await tx.value(sql, *self.parameters, self.guild, *values))
+
+    async def named(self, tx: Transaction, rest: str, *values: int) -> Sequence[Row]:
+        return await tx.run(
+            "SELECT p.id, p.name, b.value, p.user_id"
+            f" FROM (SELECT id, {self.column} AS value {self.listed} {rest}) b"
+            " JOIN players p ON p.id = b.id ORDER BY b.value DESC, p.id DESC",
+            *self.parameters,
+            self.guild,
+            *values,
+        )
+
+    async def page(self, tx: Transaction, skip: int, most: int) -> list[Standing]:
+        rows: list[Standing] = []
+        order = f"ORDER BY {self.column} DESC, id DESC LIMIT ? OFFSET ?"
+        found = await self.named(tx, order, most, skip)
+        for place, (player, name, value, user) in enumerate(found, start=skip + 1):
+            if rows and value == rows[-1].value:
+                place = rows[-1].rank
+            elif skip and not rows:  # the first row may tie with some on earlier pages
+                place -= await self.count(tx, f"AND {self.column} = ? AND id > ?", value, player)
+            rows.append(Standing(place, player, name, value, user))
+        return rows
 
 
 async def standings(
@@ -56,69 +95,60 @@ async def standings(
 
     With `ended`, it is the week before that one, or else the podium of the season before.
     """
-    column, source, scope = (_ended if ended else _current)(board, guild, season, week)
-    listed, scope = f"FROM {source} AND id NOT IN (SELECT id {_BANNED})", [*scope, guild]
+    query = (_ended if ended else _current)(board, guild, season, week)
+    rows = await query.page(tx, skip, most)
+    mine = await query.named(tx, "AND id = ?", me) if me else []
+    if not mine:
+        return Standings(rows, await query.count(tx), None)
+    player, name, value, user = mine[0]
+    # Counting each side of the asker gives their rank and the total in one pass of the index.
+    above = await query.count(tx, f"AND {query.column} > ?", value)
+    players = above + await query.count(tx, f"AND {query.column} <= ?", value)
+    return Standings(rows, players, Standing(above + 1, player, name, value, user))
 
-    async def count(condition: str = "", *values: int) -> int:
-        return int(await tx.value(f"SELECT COUNT(*) {listed} {condition}", *scope, *values))
 
-    async def named(rest: str, *values: int) -> Sequence[Row]:
-        return await tx.run(
-            "SELECT p.id, p.name, b.value, p.user_id"
-            f" FROM (SELECT id, {column} AS value {listed} {rest}) b"
-            " JOIN players p ON p.id = b.id ORDER BY b.value DESC, p.id DESC",
-            *scope,
-            *values,
-        )
-
-    rows: list[Standing] = []
-    page = await named(f"ORDER BY {column} DESC, id DESC LIMIT ? OFFSET ?", most, skip)
-    for place, (player, name, value, user) in enumerate(page, start=skip + 1):
-        if not rows:
-            place -= await count(f"AND {column} = ? AND id > ?", value, player)
-        elif value == rows[-1].value:
-            place = rows[-1].rank
-        rows.append(Standing(place, player, name, value, user))
-    for player, name, value, user in await named("AND id = ?", me or 0):
-        # Counting each side of the asker gives their rank and the total in one pass of the index.
-        above = await count(f"AND {column} > ?", value)
-        players = above + await count(f"AND {column} <= ?", value)
-        return Standings(rows, players, Standing(above + 1, player, name, value, user))
-    return Standings(rows, await count(), None)
+async def leaders(tx: Transaction, guild: int, season: int, week: int, most: int) -> list[Standing]:
+    """Return the top of every board, current and ended. Unlike `standings`, it counts nobody."""
+    rows = []
+    for board, period, query in product(Board, (None, week), (_current, _ended)):
+        rows += await query(board, guild, season, period).page(tx, 0, most)
+    return rows
 
 
 async def keep_podiums(tx: Transaction, guild: int, season: int) -> None:
     """Note the top of each all-time board, before a reset ends the season."""
     for board in Board:
-        top = await standings(tx, board, guild, season, None, None, 0, _MOST_ON_PODIUM)
+        top = await _current(board, guild, season, None).page(tx, 0, _MOST_ON_PODIUM)
         await tx.insert(
             "podiums (player, season, board, guild, value)",
-            [(r.player, season, board.value, guild, r.value) for r in top.rows if r.rank <= 3],
+            [(r.player, season, board.value, guild, r.value) for r in top if r.rank <= 3],
         )
 
 
-def _current(board: Board, guild: int, season: int, week: int | None) -> _Source:
+def _current(board: Board, guild: int, season: int, week: int | None) -> _Query:
     table, ever, weekly, present = _SOURCES[board]
-    column, when, scope = (ever, "", []) if week is None else (weekly, "AND week = ?", [week])
+    column, when, weeks = (ever, "", []) if week is None else (weekly, "AND week = ?", [week])
     rows = f"{table} WHERE guild = ? AND season = ? {when} AND {present.format(column)}"
-    return column, rows, [guild, season, *scope]
+    return _Query(guild, column, rows, [guild, season, *weeks])
 
 
-def _ended(board: Board, guild: int, season: int, week: int | None) -> _Source:
+def _ended(board: Board, guild: int, season: int, week: int | None) -> _Query:
     if week is None:
         rows = (
             "SELECT player AS id, value FROM podiums"
             f" WHERE guild = ? AND season = ? AND board = '{board}'"
         )
-        return "value", f"({rows}) kept WHERE TRUE", [guild, season - 1]
-    # A row moves on to a new week only when it is next used, so some are still in the old one.
-    weekly, not_moved, scope = _current(board, guild, season, week - 1)
-    rows = (
-        f"SELECT id, {weekly} AS value FROM {not_moved} UNION ALL"
-        f" SELECT id, last_{weekly} FROM {_SOURCES[board][0]}"
-        f" WHERE guild = ? AND season = ? AND week = ? AND last_{weekly} IS NOT NULL"
-    )
-    return "value", f"({rows}) kept WHERE TRUE", [*scope, guild, season, week]
+        parameters = [guild, season - 1]
+    else:
+        # A row moves on to a new week only when it is next used, so some are still in the old one.
+        old = _current(board, guild, season, week - 1)
+        rows = (
+            f"SELECT id, {old.column} AS value FROM {old.rows} UNION ALL"
+            f" SELECT id, last_{old.column} FROM {_SOURCES[board][0]}"
+            f" WHERE guild = ? AND season = ? AND week = ? AND last_{old.column} IS NOT NULL"
+        )
+        parameters = [*old.parameters, guild, season, week]
+    return _Query(guild, "value", f"({rows}) kept WHERE TRUE", parameters)
 
 
 async def banned(tx: Transaction, guild: int, skip: int, most: int) -> Sequence[Row]:

@@ -4,8 +4,9 @@ from bot.engine.chips import CHIP
 from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
 from bot.store.ledger.movements import Reason
-from bot.store.standings import Board, keep_podiums, standings
+from bot.store.standings import Board, keep_podiums, leaders, standings
 from tests.store.pit import GUILD, LOSS, MONDAY, USERS, WIN
+from tests.store.spy import Spy
 
 
 def board(pit, which, weekly=False, season=0, me=None, skip=0, most=10, ended=False):
@@ -106,3 +107,14 @@ async def test_last_week_and_last_seasons_podium_are_kept(pit):
     podium = await board(pit, Board.PROFIT, season=1, ended=True)
     assert places(podium) == [(1, bob, 30), (2, ann, 20), (3, cy, -10)]
     assert (await board(pit, Board.CHIPS, weekly=True, season=1, ended=True)).rows == []
+
+
+async def test_a_reset_and_the_menu_of_leaders_count_no_board(pit):
+    """A count reads every player of the server, and a reset holds up all presses meanwhile."""
+    ann, _ = await pit.join(1, 2)
+    await pit.play(ann, WIN)
+    with Spy(pit.database) as spy:
+        await pit.database.write(lambda tx: keep_podiums(tx, GUILD, 0))
+        found = await pit.database.read(lambda tx: leaders(tx, GUILD, 0, week_of(pit.now), 1))
+    assert {row.player for row in found} == {ann}
+    assert [sql for sql in spy.statements if "COUNT" in sql] == []
