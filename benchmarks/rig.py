@@ -140,7 +140,7 @@ class Rig:
 @asynccontextmanager
 async def cutcard(folder: Path, url: str) -> AsyncIterator[Rig]:
     env = {"DATABASE_URL": url, "BACKUPS_KEPT": "0"}  # or a backup would run in some turns
-    async with _rig(folder, env, "benchmarks.unguarded", "run") as rig:
+    async with _rig(folder, env, "tests.loopback.unguarded", "run") as rig:
         yield rig
 
 

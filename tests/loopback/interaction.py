@@ -59,6 +59,12 @@ class Interaction:
         allowed = self.user.permissions & payloads.USE_EXTERNAL_APPS
         return self.is_user_install and self.channel.guild.id is not None and not allowed
 
+    @property
+    def outcome(self) -> str:
+        """What it was answered with so far, for the message of a failing test."""
+        shown = dict.fromkeys(filter(None, [self.message, *self.followups]))
+        return f"callback {self.callback_type}, showing {list(shown) or 'nothing'}"
+
     def __repr__(self):
         return f"<{self.name!r} by {self.user.name}, interaction {self.id}>"
 

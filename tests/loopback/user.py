@@ -1,8 +1,5 @@
 """A person at Discord's client. What that client would not let them do raises at once."""
 
-import asyncio
-import time
-
 from tests.loopback import payloads
 from tests.loopback.interaction import COMMAND, COMPONENT, MODAL_SUBMIT, Interaction
 from tests.loopback.limits import BUTTON, GROUP, LABEL, ROW, STRING_SELECT, SUBCOMMAND, TEXT_INPUT
@@ -10,7 +7,6 @@ from tests.loopback.screen import Button, Message, Picture, walk
 from tests.loopback.world import Channel
 
 OPTION_TYPES = {3: str, 4: int, 5: bool, 10: int | float}
-DOUBLE_TAP_SECONDS = 0.08, 0.9
 
 
 class User:
@@ -22,7 +18,6 @@ class User:
         self.locale = "en-US"
         self.has_installed = False  # the app, on their own account
         self.ephemeral = []
-        self._pressed_at = 0.0
 
     def __repr__(self):
         return f"<User {self.name}>"
@@ -66,13 +61,6 @@ class User:
             custom_id = (message.button(button) if isinstance(button, str) else button).custom_id
         return self._use(message, {"component_type": BUTTON, "custom_id": custom_id})
 
-    async def press_calmly(self, message: Message, button: str | Button) -> Interaction:
-        """Press, but not at a gap after the last press that would make it a double tap."""
-        gap = time.monotonic() - self._pressed_at
-        if DOUBLE_TAP_SECONDS[0] < gap < DOUBLE_TAP_SECONDS[1]:
-            await asyncio.sleep(DOUBLE_TAP_SECONDS[1] - gap)
-        return await self.press(message, button)
-
     def choose(self, message: Message, *values: str) -> Interaction:
         """Pick from the menu that offers these values."""
         for part in walk(message.picture.components):
@@ -113,7 +101,6 @@ class User:
     def _use(self, message, data):
         if message.viewer not in (None, self):
             raise LookupError(f"{self.name} cannot see {message!r}")
-        self._pressed_at = time.monotonic()
         return Interaction(self, message.channel, COMPONENT, data["custom_id"], data, message)
 
 

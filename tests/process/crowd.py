@@ -9,7 +9,6 @@ from tests.loopback.fake import FakeDiscord
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.process import BotProcess
 from tests.loopback.screen import Button
-from tests.loopback.user import DOUBLE_TAP_SECONDS
 from tests.process.sight import on_screen, read
 
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -29,7 +28,7 @@ def patient_discord(**options):
 
 def cutcard_run(discord, folder, url, *, ready=True, **settings):
     env = {"DATABASE_URL": url, **settings}
-    return BotProcess(discord, "bot.cli", "run", cwd=folder, env=env, ready=ready)
+    return BotProcess(discord, "tests.loopback.unguarded", "run", cwd=folder, env=env, ready=ready)
 
 
 async def manage(discord, channel, command, **options):
@@ -43,7 +42,7 @@ async def manage(discord, channel, command, **options):
 async def press(user, message, button):
     """Press, and wait for the message to change."""
     changed = message.changed(PATIENCE)
-    await user.press_calmly(message, button)
+    await user.press(message, button)
     await changed
 
 
@@ -54,7 +53,6 @@ async def deal(discord, user, channel, bet="100"):
     [table] = await discord.until(lambda: tables_of(user, channel), PATIENCE)
     while "Stand" not in table.labels:
         await press(user, table, "Again" if "Again" in table.labels else "No insurance")
-        await asyncio.sleep(DOUBLE_TAP_SECONDS[1])  # or the next press could pass for a second tap
     return table
 
 

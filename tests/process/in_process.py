@@ -16,6 +16,7 @@ from bot.ui.images.card_emojis import EMOJI_NAMES
 from cogs.routing import dispatcher
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
+from tests.loopback.unguarded import switch_off_guard
 from tests.process.low_cards import lowest
 from tests.process.venue import Venue
 
@@ -35,7 +36,7 @@ async def venue_in_process(folder, **options):
                 patch.setattr(*setting)
             patch.setattr(run, "Chance", partial(Chance, draws=lambda *_: lowest))
             patch.setattr(discord.Client, "before_identify_hook", _no_pause)
-            patch.setattr("cogs.routing.double_taps._GAP_MS", range(0))  # as in low_cards.py
+            switch_off_guard(patch.setattr)
             patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
             async with venue.running:
                 await venue.start()

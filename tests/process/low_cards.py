@@ -7,7 +7,7 @@ from bot.cli import main, run
 from bot.engine.fairness import Chance
 from bot.engine.shoe import CARDS
 from bot.ui.delivery import table_messages
-from cogs.routing import double_taps
+from tests.loopback.unguarded import switch_off_guard
 
 _ORDER = sorted(
     (place for place, card in enumerate(CARDS) if card.rank.isdigit()),
@@ -22,5 +22,5 @@ def lowest(shoe, _drawn):
 if __name__ == "__main__":
     run.Chance = partial(Chance, draws=lambda *_: lowest)
     table_messages._RECHECK_SECONDS = 3
-    double_taps._GAP_MS = range(0)  # a test presses as soon as it can, which a person never does
+    switch_off_guard()
     sys.exit(main())

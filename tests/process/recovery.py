@@ -70,11 +70,14 @@ async def _press_old_buttons(discord, witness, before):
         presses.append(_user(discord, name).press(message, _stand(picture)))
     for press in presses:
         await press
-    async with asyncio.timeout(PATIENCE):
-        while wanted - witness.moves:  # a slow bot acknowledges before it commits
-            await witness.catch_up()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(PATIENCE):
+            while wanted - witness.moves:  # a slow bot acknowledges before it commits
+                await witness.catch_up()
     await witness.catch_up()
-    assert witness.moves == wanted, f"stale presses made moves: {witness.moves - wanted}"
+    answers = "".join(f"\n{press!r}: {press.outcome}" for press in presses)
+    assert not wanted - witness.moves, f"no move by {wanted - witness.moves}{answers}"
+    assert witness.moves == wanted, f"stale presses made moves: {witness.moves - wanted}{answers}"
     return tally
 
 
@@ -105,9 +108,9 @@ async def _finish(discord, place, logged):
             return
         if pressed.awaited:
             user = _user(discord, pressed.awaited[0])
-            await user.press_calmly(message, _stand(message.picture))
+            await user.press(message, _stand(message.picture))
         else:
-            await _user(discord, next(iter(pressed.nets))).press_calmly(message, "Again")
+            await _user(discord, next(iter(pressed.nets))).press(message, "Again")
 
 
 def _stand(picture):

@@ -9,15 +9,13 @@ from bot.casino.shards import Shards
 from bot.store.personal_place import PERSONAL
 from bot.ui.delivery import answer, reply
 from bot.words import language, msg_in
-from cogs.routing import double_taps
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
 from tests.process.in_process import venue_in_process
 from tests.process.venue import playable, said
 
 
 @pytest.fixture
-async def venue(tmp_path, monkeypatch):
-    monkeypatch.setattr(double_taps, "_GAP_MS", ())
+async def venue(tmp_path):
     async with venue_in_process(tmp_path, user_installs=True, rate_limits=False) as venue:
         yield venue
         assert venue.discord.count("* /channels/*") == 0

@@ -8,7 +8,6 @@ import pytest
 from bot.cli.run import gateway
 from bot.ui.delivery.patience import Patience
 from bot.ui.images import card_emojis
-from cogs.routing import double_taps
 from tests.loopback.world import DISCORD_EPOCH_MS
 from tests.process.in_process import venue_in_process
 from tests.process.venue import said
@@ -39,8 +38,7 @@ def test_patience_allows_for_a_slow_discord_and_a_late_event():
     assert patience.seconds(made(0)) == 1.5
 
 
-async def test_presses_that_queue_behind_a_slow_one_are_acknowledged_in_time(venue, monkeypatch):
-    monkeypatch.setattr(double_taps, "_GAP_MS", ())  # Stand comes too soon after Bet
+async def test_presses_that_queue_behind_a_slow_one_are_acknowledged_in_time(venue):
     users, table = await venue.full_table()
     venue.network.hang("POST /interactions/*", 2, times=7)
     await asyncio.gather(*(user.press(table, "Stand") for user in users))

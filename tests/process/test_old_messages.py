@@ -6,7 +6,6 @@ import math
 import pytest
 
 from bot.ui.delivery import answer, old_messages, reply, table_messages
-from cogs.routing import double_taps
 from tests.loopback.network import EDIT_BY_ID, POST_MESSAGE
 from tests.loopback.payloads import READ_MESSAGE_HISTORY
 from tests.process.in_process import venue_in_process
@@ -14,8 +13,7 @@ from tests.process.venue import callback, edits, playable, said
 
 
 @pytest.fixture
-async def venue(tmp_path, monkeypatch):
-    monkeypatch.setattr(double_taps, "_GAP_MS", ())  # a slow machine would make presses look so
+async def venue(tmp_path):
     async with venue_in_process(tmp_path) as venue:
         yield venue
 

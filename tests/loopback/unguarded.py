@@ -1,0 +1,21 @@
+"""`cutcard`, taking no press for the second tap of a double tap.
+
+A test or a benchmark presses again the moment that its picture comes, which a person never does.
+Whether that looked like a double tap, and so did nothing, would depend on the machine's speed.
+Each press is still noted, so a benchmark counts the guard's memory and most of its time.
+"""
+
+import sys
+
+from bot.cli import main
+
+
+def switch_off_guard(patch=setattr):
+    from cogs.routing import double_taps  # not above: each worker process imports this file
+
+    patch(double_taps, "_GAP_MS", range(0))
+
+
+if __name__ == "__main__":
+    switch_off_guard()
+    sys.exit(main())
