@@ -12,11 +12,11 @@ RUN useradd --uid 10001 --user-group --no-log-init --home-dir /app cutcard \
     && install -d -o cutcard -g cutcard /app /app/data
 COPY --from=build /opt/cutcard /opt/cutcard
 # Temporary files go on the volume, so that the root may be read-only.
-# PORT rather than HTTP_PORT, so that a hosting service's own PORT replaces it.
+# IMAGE_PORT is used unless the host sets HTTP_PORT, or a hosting service sets PORT.
 ENV PATH=/opt/cutcard/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     TMPDIR=/app/data \
-    PORT=8080
+    IMAGE_PORT=8080
 USER 10001:10001
 
 # The default database, data/cutcard.db under the working directory, lands on the volume.

@@ -5,7 +5,6 @@ A refusal never repeats a value: a token or a password can be pasted on any line
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bot.cli._dotenv import clean, read_dotenv
@@ -17,6 +16,8 @@ DEFAULT_DATABASE_URL = "sqlite:///data/cutcard.db"
 _BACKUPS_KEPT, _MOST_BACKUPS = 7, 1000
 _MAX_SHARDS = 10_000
 _MAX_PORT = 65_535
+# The first of these that is set counts: the host's own, a hosting service's, and the Dockerfile's.
+_PORT_NAMES = "HTTP_PORT", "PORT", "IMAGE_PORT"
 _UP_TO_A_VARIABLE = re.compile(r".*(\$\{|\$[A-Za-z_]|%[A-Z_]{3,}%)[^/\\]*")
 
 
@@ -30,6 +31,7 @@ class Settings:
     shard_ids: tuple[int, ...]
     http_port: int | None
     backups_kept: int = _BACKUPS_KEPT
+    serves_metrics: bool = True
 
 
 def load_settings() -> Settings:
@@ -45,13 +47,15 @@ def load_settings() -> Settings:
         return line.written if _is_sqlite_file(line.written) else line.value()
 
     shard_count = _number("SHARD_COUNT", setting("SHARD_COUNT"), _MAX_SHARDS) or 1
+    port_name = next(filter(setting, _PORT_NAMES), "HTTP_PORT")
     return Settings(
         token=_token(setting("DISCORD_TOKEN")),
         database_url=_database_url(setting("DATABASE_URL") or DEFAULT_DATABASE_URL),
         shard_count=shard_count,
         shard_ids=_shard_ids(setting("SHARD_IDS"), shard_count),
-        http_port=_port(setting),
+        http_port=_port(port_name, setting(port_name)),
         backups_kept=_backups_kept(setting("BACKUPS_KEPT") or str(_BACKUPS_KEPT)),
+        serves_metrics=port_name != "PORT",  # a hosting service usually makes its port public
     )
 
 
@@ -93,10 +97,8 @@ def _is_sqlite_file(value: str) -> bool:
     return os.path.isfile(os.path.expanduser(_sqlite_path(value)))  # noqa: PTH111, PTH113 - never raises
 
 
-def _port(setting: Callable[[str], str]) -> int | None:
-    """Prefer our own name to PORT, which hosting services set."""
-    name = "HTTP_PORT" if setting("HTTP_PORT") else "PORT"
-    return None if setting(name) == "0" else _number(name, setting(name), _MAX_PORT)
+def _port(name: str, value: str) -> int | None:
+    return None if value == "0" else _number(name, value, _MAX_PORT)
 
 
 def _number(name: str, value: str, most: int) -> int | None:

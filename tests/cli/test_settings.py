@@ -21,7 +21,7 @@ HTTP_PORT=8080
 EXPECTED = Settings(TOKEN, URL, 4, (0, 1), 8080)
 DEFAULTS = Settings(None, "sqlite:///data/cutcard.db", 1, (0,), None)
 NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT", "BACKUPS_KEPT"]
-NAMES += ["PORT"]
+NAMES += ["PORT", "IMAGE_PORT"]
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +94,8 @@ def test_a_parent_directory_is_not_searched(monkeypatch):
 
 
 def test_secrets_stay_out_of_the_repr():
-    shown = "Settings(shard_count=4, shard_ids=(0, 1), http_port=8080, backups_kept=0)"
+    shown = "Settings(shard_count=4, shard_ids=(0, 1), http_port=8080, backups_kept=0"
+    shown += ", serves_metrics=True)"
     assert repr(load(f"{SAMPLE}BACKUPS_KEPT=0")) == shown
 
 
@@ -132,6 +133,13 @@ def test_a_hosting_services_port_is_used_unless_ours_is_set(monkeypatch):
     monkeypatch.setenv("PORT", "10000")
     ports = [load(f"HTTP_PORT={ours}").http_port for ours in ("", "9000", "0")]
     assert ports == [10000, 9000, None]
+
+
+def test_the_image_serves_metrics_unless_its_port_is_a_hosting_services(monkeypatch):
+    monkeypatch.setenv("IMAGE_PORT", "8080")
+    loaded = [load(lines) for lines in ("", "PORT=8080", "PORT=1\nHTTP_PORT=2")]
+    served = [(settings.http_port, settings.serves_metrics) for settings in loaded]
+    assert served == [(8080, True), (8080, False), (2, True)]
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,8 @@ async def _serve(
         clock = bot.casino.clock
         clock.start(DailyBackups(database, settings.backups_kept, clock.now, bot.registry).run())
     if settings.http_port:
-        await opened.enter_async_context(serve_health(bot, database, settings.http_port))
+        pages = serve_health(bot, database, settings.http_port, metrics=settings.serves_metrics)
+        await opened.enter_async_context(pages)
     try:
         async with asyncio.timeout(_LOGIN_SECONDS):
             await bot.login(token)

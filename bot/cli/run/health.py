@@ -17,7 +17,9 @@ _PATIENCE_SECONDS = 3
 
 
 @asynccontextmanager
-async def serve_health(bot: Cutcard, database: Database, port: int) -> AsyncIterator[None]:
+async def serve_health(
+    bot: Cutcard, database: Database, port: int, *, metrics: bool
+) -> AsyncIterator[None]:
     _add_gauges(bot)
     checking, checked_at, writable = asyncio.Lock(), 0, False
 
@@ -30,12 +32,14 @@ async def serve_health(bot: Cutcard, database: Database, port: int) -> AsyncIter
         checks = {"gateway": bot.online_shards == set(bot.shard_ids or ()), "database": writable}
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
-    async def metrics(_: web.Request) -> web.Response:
+    async def report(_: web.Request) -> web.Response:
         body = generate_latest(bot.registry)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     app = web.Application()
-    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
+    app.router.add_get("/healthz", healthz)
+    if metrics:
+        app.router.add_get("/metrics", report)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
     await runner.setup()
     try:
