@@ -82,7 +82,7 @@ def _check_target(target: Path, live: Path) -> None:
         if head not in (b"", SQLITE_HEAD):
             raise Refusal(f"{target} exists and is not a backup. Choose another name.")
     elif target.exists():
-        raise Refusal(f"{target} is not a file. Name one, as in backups/cutcard.db.")
+        raise Refusal(f"{target} is not a file. Name one, as in backup.db.gz.")
 
 
 async def _copy(url: str, copy: Path) -> list[str]:

@@ -2,17 +2,20 @@
 
 import os
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.backends.sqlite import Sqlite
-from bot.store.database import Database, Transaction, Work
+from bot.store.backups.checks import means_damage
+from bot.store.database import Database, Transaction, Unavailable, Work
 
 T = TypeVar("T")
+
+HOW_TO_RESTORE = "Stop the bot, and restore a backup with: cutcard restore FILE"
 
 
 class Empty(Refusal):
@@ -57,7 +60,8 @@ async def existing(url: str, or_older: bool = False) -> AsyncIterator[Database]:
                 "The database is from an older Cutcard, so nothing was done. Stop any older bot "
                 "and start this one, which upgrades it. Then try again."
             )
-        yield database
+        with _damage_explained(url):
+            yield database
     finally:
         await database.close()
 
@@ -100,9 +104,21 @@ async def _open(url: str, setting: str = "DATABASE_URL") -> tuple[Database, int]
     database = Sqlite(path) if (path := sqlite_path(url)) else _postgres(url, setting)
     try:
         await database.connect()
-        return database, await database.read(schema.version)
+        with _damage_explained(url):
+            return database, await database.read(schema.version)
     except BaseException:
         await database.close()
+        raise
+
+
+@contextmanager
+def _damage_explained(url: str) -> Iterator[None]:
+    """Tell the host what to do about a broken file. A player would be told to try again."""
+    try:
+        yield
+    except Unavailable as fault:
+        if means_damage(fault.cause):
+            raise Refusal(f"The database {sqlite_path(url)} is damaged. {HOW_TO_RESTORE}") from None
         raise
 
 

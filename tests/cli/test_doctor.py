@@ -7,9 +7,14 @@ import time
 from contextlib import closing
 
 import pytest
+from aiohttp import ClientSession
 
+from bot.cli.run.health import serve_health
+from bot.engine.fairness import Chance
+from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import backup_files
 from bot.ui.images.card_emojis import EMOJI_NAMES
+from cogs.client import Cutcard
 from tests.cli.test_daily_backups import fill_disk
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
@@ -103,7 +108,9 @@ async def test_what_is_wrong_on_the_machine_is_named(discord, tmp_path, monkeypa
     assert "none yet" in (await problems(url))["Backups"]
     backup_files.prepare_folder(path)
     backup_files.new_name(path, casino, time.time() - 48 * 3600).touch()
+    (by_a_wrong_clock := backup_files.new_name(path, casino, time.time() + 10**8)).touch()
     assert "48 h old" in (await problems(url))["Backups"]
+    by_a_wrong_clock.unlink()
     backup_files.marked_damaged(backup_files.new_name(path, casino, time.time() - 60)).touch()
     assert "failed its audit" in (await problems(url))["Backups"]
     (latest := backup_files.new_name(path, casino, time.time())).touch()
@@ -121,3 +128,34 @@ async def test_what_is_wrong_on_the_machine_is_named(discord, tmp_path, monkeypa
     assert "Database" in await problems(f"postgresql://me:hunter2@127.0.0.1:{free_port()}/hunter2")
     monkeypatch.setenv("BACKUPS_KEPT", "hunter2")
     assert "BACKUPS_KEPT must be" in (await problems(url))["Settings"]
+
+
+@pytest.mark.parametrize("table", ["meta", "ledger"])
+async def test_a_broken_file_is_met_with_how_to_restore(table, tmp_path, monkeypatch):
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    path = tmp_path / "cutcard.db"
+    async with opened(url := f"sqlite:///{path}") as pit:
+        await pit.play(*await pit.join(1), WIN)
+    with closing(sqlite3.connect(path)) as database:
+        query = "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
+        page, size = database.execute(query, [table]).fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"x" * size)
+    assert "cutcard restore FILE" in (await problems(url))["Database"]
+    assert "cutcard restore FILE" in (await cutcard(url, "audit")).err
+
+
+async def test_an_altered_schema_is_met_with_its_own_way_to_restore(database_url, monkeypatch):
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    async with opened(database_url) as pit:
+        await pit.database.write(lambda tx: tx.run("ALTER TABLE players ADD COLUMN extra TEXT"))
+    way = "cutcard restore" if database_url.startswith("sqlite") else "pg_restore"
+    assert way in (await problems(database_url))["Database"]
+
+
+async def test_a_hosting_services_port_serves_no_metrics(discord, tmp_path):
+    port, bot = free_port(), Cutcard(Sqlite(tmp_path), Chance())
+    async with serve_health(bot, Sqlite(tmp_path), port, metrics=False), ClientSession() as web:
+        answers = [await web.get(f"http://127.0.0.1:{port}/{p}") for p in ("healthz", "metrics")]
+    assert [answer.status for answer in answers] == [503, 404]

@@ -16,11 +16,10 @@ from bot.store.backends.sqlite import OLDEST_VERSION, library_version
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import SPARE_BYTES, casino_tag, megabytes
 from bot.store.backups.checks import damage, first_entry_at
-from bot.store.connect import Empty, existing, sqlite_path
+from bot.store.connect import HOW_TO_RESTORE, Empty, existing, sqlite_path
 from bot.store.faults import Fault
 
 _OVERDUE_HOURS = 36
-_RESTORE = "Stop the bot and run: cutcard restore FILE"
 
 
 def versions(uses_sqlite: bool) -> Iterator[Finding]:
@@ -60,7 +59,8 @@ async def _database(url: str, path: Path | None, kept: int) -> AsyncIterator[Fin
     try:
         async with existing(url, or_older=True) as database:
             if problems := await database.read(damage):
-                yield wrong("Database", f"{place_of(url)} is damaged: {problems[0]}. {_RESTORE}")
+                mend = HOW_TO_RESTORE if path else "Undo changes made by hand, or use pg_restore."
+                yield wrong("Database", f"{place_of(url)} is damaged: {problems[0]}. {mend}")
                 return
             is_old = await database.read(schema.version) < schema.latest()
             since, casino = await database.read(first_entry_at), await database.read(casino_tag)
@@ -81,7 +81,8 @@ async def _database(url: str, path: Path | None, kept: int) -> AsyncIterator[Fin
 
 def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Finding]:
     backups, now = backup_files.listed(path), time.time()
-    own = [backup for backup in backups if backup.casino == casino]
+    # As the bot does, pass over a backup that a wrong clock dated in the future.
+    own = [backup for backup in backups if backup.casino == casino and backup.at <= now]
     hours = (now - (own[0].at if own else since)) / 3600
     found = f"the latest is {hours:,.0f} h old: {own[0].path}" if own else "there is none yet"
     if not kept:
@@ -94,7 +95,7 @@ def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Findi
         yield wrong("Backups", f"{found}. It failed its audit. {mend}")
     else:
         yield (fine if own else note)("Backups", found)
-    if others := [backup for backup in backups if backup not in own]:
+    if others := [backup for backup in backups if backup.casino != casino]:
         yield note(
             "Backups",
             f"an earlier casino left {others[0].path}. If that is the real one, restore it. "

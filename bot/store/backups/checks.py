@@ -1,7 +1,15 @@
 """Quick questions about a database, asked before it is copied or trusted."""
 
+import sqlite3
+
 from bot.store import schema
 from bot.store.database import Transaction
+
+
+def means_damage(cause: object) -> bool:
+    """Say whether an error is SQLite's way of saying that its file is broken."""
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 async def file_faults(tx: Transaction) -> list[str]:

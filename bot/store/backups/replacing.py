@@ -16,6 +16,7 @@ from bot.engine.refusal import Refusal
 from bot.store.backends.sqlite import take_lock
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SPARE_BYTES, SQLITE_HEAD
+from bot.store.backups.checks import means_damage
 
 _CHUNK = 2**20
 _NOT_A_BACKUP = "A backup comes from `cutcard backup`, or from backups/ beside the database."
@@ -98,7 +99,7 @@ def _fold_journal_in(database: Path) -> None:
         with closing(sqlite3.connect(database, timeout=1)) as old:
             old.execute("PRAGMA journal_mode=DELETE")
     except sqlite3.Error as error:
-        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if not means_damage(error):
             raise Refusal(
                 f"{database} cannot be set aside ({error}). Close any program that has it open, "
                 "and check that this user may write to it. Nothing was changed."
