@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
 from bot.ui.reports.help import STRATEGY_PAGES, Here, help_page
 from bot.ui.reports.strategy_text import strategy_lines
 from cogs.routing.base import BaseCog, served
@@ -30,14 +29,10 @@ class Help(BaseCog):
     async def _page(self, ctx: Context, page: str) -> tuple[discord.Embed, discord.ui.View]:
         request = ctx.request
         server = await self.casino.servers.get(request.guild)
-        here = Here(
-            server.rules(request.channel, request.parent), server.settings, request.is_personal
-        )
-        try:
-            await self.casino.servers.rules_for_betting(request)
-        except Refusal as refusal:
-            here = here._replace(barred=refusal.message)
+        rules = server.rules(request.channel, request.parent)
+        elsewhere = self.casino.servers.where_to_play(request, server.settings)
+        here = Here(rules, server.settings, request.is_personal, elsewhere)
         if page in STRATEGY_PAGES:
-            lines = await self.casino.slow_worker.run(strategy_lines, here.rules)
+            lines = await self.casino.slow_worker.run(strategy_lines, rules)
             here = here._replace(strategy=lines)
         return help_page(page, here, ctx.say)

@@ -63,10 +63,16 @@ class Leaderboard(BaseCog):
         if page.board is Board.CHIPS:
             await self.casino.resets.catch_up(request.guild)
         found = await reports.leaderboard(request, page.board, page.weekly, page.number, page.ended)
-        needed, was_reset = 0, (await self.casino.servers.get(request.guild)).season > 0
-        if page.board is Board.ACCURACY and not found.mine:
-            needed = await reports.decisions_needed(request, page.weekly)
+        was_reset = (await self.casino.servers.get(request.guild)).season > 0
+        asker: str | None = request.name
+        needed = 0
+        if not found.mine:
+            account = await reports.account(request.guild, request.user)
+            if account and account.is_barred(self.casino.clock.now()):
+                asker = None  # they must not be invited to play for a rank
+            elif page.board is Board.ACCURACY:
+                needed = await reports.decisions_needed(request, page.weekly)
         return {
-            "embed": leaderboard_embed(found, page, request.name, needed, say),
+            "embed": leaderboard_embed(found, page, asker, needed, say),
             "view": leaderboard_view(found, page, request.user, was_reset, say),
         }

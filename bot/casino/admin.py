@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import NamedTuple, TypeVar
 
-from bot.casino.bank import Bank, check_room, read_amount
+from bot.casino.bank import Bank, at_least_one, check_room
 from bot.casino.clock import Clock
-from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.casino.parsing.amounts import needs_balance, parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
 from bot.casino.resets import Resets
 from bot.casino.servers import Servers
@@ -81,8 +81,6 @@ class Admin:
         self, request: Request, who: Person, typed: str, reason: Reason
     ) -> tuple[int, Account]:
         """Grant or take chips. Return the amount, and the member's account after it."""
-        if reason is Reason.GRANT and needs_balance(typed):
-            raise Refusal(msg("A grant takes a number, such as 100 or 2.5k. Nothing was granted."))
         unit = (await self._servers.get(request.guild)).settings.unit
 
         async def work(
@@ -90,7 +88,7 @@ class Admin:
         ) -> tuple[tuple[int, Account], _Record]:
             account = await wallets.enter(request.guild, *who)
             if reason is Reason.GRANT:
-                amount = read_amount(typed, 0, unit)
+                amount = at_least_one(parse_fixed_amount(typed, unit))
                 check_room(account, amount)
             else:
                 amount = _to_take(typed, account, unit)
@@ -115,17 +113,8 @@ class Admin:
 
     async def close(self, request: Request, number: int | None) -> list[LiveTable]:
         """Close one table here, or all in this channel and its threads. Dealt hands play on."""
-        guild, here = request.guild, request.channel
-        room = self._tables.room(guild, here)
-        tables = await self._tables.working(room)
-        if number in room.tables:
-            tables = [await self._tables.get(guild, here, number)]
-        elif number:
-            tables = []
-        else:
-            others = sorted(await self._tables.in_use(guild), key=lambda live: live.address)
-            tables += [t for t in others if self._servers.parent_of(*t.address[:2]) == here]
-        in_use = [live for live in tables if live.state.seated(self._clock.now())]
+        guild, now = request.guild, self._clock.now()
+        in_use = [live for live in await self._meant(request, number) if live.state.seated(now)]
         if not (tables := [live for live in in_use if not live.state.closed]):
             raise Refusal(_nothing_to_close(number, bool(in_use)))
 
@@ -134,7 +123,6 @@ class Admin:
                 facts = {"channel": channel, "tables": numbers}
                 await servers.record_action(tx, guild, now, manager.id, "close", None, facts)
 
-        now = self._clock.now()
         await self._bank.transact(request, work)
         await self._close(tables, commands.CloseAfterRound())
         return tables
@@ -173,6 +161,18 @@ class Admin:
         finally:
             self._bank.resetting -= Counter([request.guild])
         await self._resets.catch_up(request.guild)
+
+    async def _meant(self, request: Request, number: int | None) -> list[LiveTable]:
+        """Return the table with this number here, or without one all here and in the threads."""
+        guild, here = request.guild, request.channel
+        room = self._tables.room(guild, here)
+        own = await self._tables.working(room)
+        if number:
+            return [await self._tables.get(guild, here, number)] if number in room.tables else []
+        others = sorted(await self._tables.in_use(guild), key=lambda live: live.address)
+        return own + [
+            t for t in others if self._servers.parent_of(guild, t.address.channel) == here
+        ]
 
     async def _close(self, tables: list[LiveTable], command: commands.Command) -> None:
         for live in tables:
@@ -236,13 +236,13 @@ def _nothing_to_close(number: int | None, is_closing: bool) -> Message:
 
 def _to_take(typed: str, account: Account, unit: str) -> int:
     amount = parse_amount(typed, balance=account.balance, unit=unit)
-    if needs_balance(typed) and 0 <= account.balance - amount < CHIP:
+    if needs_balance(typed, unit) and 0 <= account.balance - amount < CHIP:
         amount = account.balance  # `all` leaves no part of a chip behind
     if amount > account.balance or not account.balance:
         has = msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
         has = has if account.balance else msg("Their wallet is empty.")
         raise Refusal(joined([has, out_of_reach(account)]))
-    return amount or read_amount(typed, account.balance, unit)  # to raise the refusal of 0
+    return at_least_one(amount)
 
 
 def out_of_reach(account: Account) -> Message | None:

@@ -56,7 +56,7 @@ class Bank:
         self._tables = tables
         self._servers = servers
         self._clock = clock
-        self.resetting: Counter[int] = Counter()
+        self.resetting: Counter[int] = Counter()  # the resets under way in each server
 
     async def transact(
         self, request: Request, work: Callable[[Transaction, Wallets, Account], Awaitable[T]]
@@ -75,7 +75,10 @@ class Bank:
         return await self.with_wallets(now, once)
 
     async def enter(self, request: Request) -> Account:
-        """Return the asker's account, opening their wallet. Only for what will not be refused."""
+        """Return the asker's account, opening their wallet if they have none.
+
+        A refusal must store nothing, so make every check before calling this.
+        """
         return await self.with_wallets(
             self._clock.now(), lambda _, wallets: request.account(wallets)
         )
@@ -119,7 +122,7 @@ class Bank:
         return result
 
     def _notice_season(self, account: Account) -> None:
-        """`cutcard erase --everyone` starts a season, and outdates all that is in memory."""
+        """Reload a server if another process began a season, as `cutcard erase --everyone` does."""
         if self._servers.is_behind(account.guild, account.season):
             self._servers.forget(account.guild)
             for live in self._tables.in_memory(account.guild):
@@ -165,7 +168,7 @@ class Bank:
             giver = await request.account(wallets)
             giver.check_welcome(now)
             check_told(giver, now, is_gift=True)
-            amount = read_amount(typed, giver.balance, settings.unit)
+            amount = at_least_one(parse_amount(typed, balance=giver.balance, unit=settings.unit))
             if amount > giver.balance:
                 raise _too_little(giver)
             # Only they themselves, or a manager, may bring an erased person's name back.
@@ -199,7 +202,7 @@ class Bank:
                 await self._tables.load_stakes(account)
         for live in self._tables.in_memory(account.guild):
             if account.id in live.players or live.lock.locked():
-                with suppress(Refusal, Fault):  # no seat there; or loading it will refund them
+                with suppress(Refusal, Fault):  # a failed table refunds them when it loads
                     if await self._tables.apply(live, commands.Leave(account.id, keep_hand=True)):
                         self._tables.redraw(live)
 
@@ -238,9 +241,8 @@ async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) 
     await wallets.erase(account)
 
 
-def read_amount(typed: str, balance: int, unit: str) -> int:
-    """Read an amount to give, grant or take."""
-    amount = parse_amount(typed, balance=balance, unit=unit)
+def at_least_one(amount: int) -> int:
+    """Refuse to give, grant or take nothing."""
     if not amount:
         raise Refusal(msg("That comes to 0. The least is 1."))
     return amount

@@ -113,8 +113,9 @@ async def actions(
 ) -> list[Action]:
     """Return managers' actions, newest first: all, or those by or on one player."""
     only = "AND ? IN (a.manager, a.target)" if about else ""
+    target = "COALESCE(NULLIF(t.name, ''), CAST(t.user_id AS TEXT))"  # an import may give no name
     rows = await tx.run(
-        "SELECT a.at, a.manager, m.name, a.action, a.target, t.name, a.facts FROM actions a"
+        f"SELECT a.at, a.manager, m.name, a.action, a.target, {target}, a.facts FROM actions a"
         " JOIN players m ON m.id = a.manager LEFT JOIN players t ON t.id = a.target"
         f" WHERE a.guild = ? {only} ORDER BY a.id DESC LIMIT ? OFFSET ?",
         guild,

@@ -168,7 +168,7 @@ class AdminMembers(ManagerCog):
 
     async def _account(self, ctx: Context, member: int) -> Account:
         account = await self.casino.bank.look_up(ctx.request.guild, member)
-        if not account:
+        if not (account and account.has_wallet):
             raise Refusal(msg("That member has no wallet in this server."))
         return replace(account, name=account.name or str(member))  # an import may give no name
 

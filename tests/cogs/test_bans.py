@@ -1,6 +1,6 @@
 """Bans: the leaderboards, the list, and the seats of the banned."""
 
-from tests.cogs.panel import Panel
+from tests.cogs.panel import Panel, upload
 from tests.cogs.rounds import TWO_WIN, WIN, finish, offered, together
 from tests.simulated import open_club, private, text
 
@@ -27,6 +27,26 @@ async def test_a_leader_can_be_banned_off_every_board_and_is_listed_until_unbann
         await listed.choose("Lift", str(club.bob.id))
         assert "Nobody is banned" in listed.text
         assert all("Cy ranks 2 of 2" in board for board in await boards())
+
+
+async def test_a_board_never_invites_someone_who_may_not_play(club):
+    async def board(who):
+        return text((await club.ask(who, "leaderboard")).response)
+
+    assert "earns one" in await board(club.bob)
+    await club.manage("ban", member=club.bob)
+    await club.ask(club.cy, "break", duration="1h")
+    for barred in (club.bob, club.cy):
+        assert "earns one" not in await board(barred)
+    assert "no wallet" in private(await club.manage("ledger", member=club.bob))
+
+
+async def test_a_ban_on_someone_imported_without_a_name_is_recorded_by_their_id(database_url):
+    user = "123456789012345678"
+    async with open_club(database_url, workers=False) as club:
+        await (await upload(club, f"user_id,balance\n{user},5")).press("Import")
+        await Panel(club, await club.manage("ban")).choose("leader", user)
+        assert f"by Ann\n{user}" in private(await club.manage("ledger"))
 
 
 async def test_the_list_of_bans_has_pages(club):

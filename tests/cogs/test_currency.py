@@ -27,6 +27,18 @@ async def test_the_currency_can_be_one_of_the_servers_emojis_and_no_other(club):
     assert f"Currency: {gem}" in panel.text
 
 
+async def test_a_name_that_contains_all_is_not_taken_for_a_share(club):
+    await club.manage("settings", chips_name="medallions")
+    granted = await club.manage("grant", member=club.bob, amount="100 medallions")
+    assert "who now has 1,100" in private(granted)
+    for wrong in ("all medallions", "lots"):
+        refusal = private(await club.manage("grant", member=club.bob, amount=wrong))
+        assert refusal == "That takes a number, such as 100 or 2.5k."
+    panel = await setup(club)
+    await panel.fill("Currency", daily_chips="50 medallions")
+    assert "Saved: Daily gift 50" in panel.text
+
+
 def test_no_sentence_says_chips_whatever_the_server_calls_them():
     default_name = str(("chip", "chips"))  # shown only where a server has not renamed them
     said = [re.sub("`.*?`", "", str(message.id)) for message in marked()]  # less names of columns

@@ -69,4 +69,4 @@ def test_a_word_with_two_meanings_is_not_guessed_at():
 @pytest.mark.parametrize("unit", ["Mio", "mil", "bin", "todo", "Полтинники"])
 def test_a_servers_name_for_chips_wins_over_a_word_of_another_language(unit):
     assert parse_amount(f"5 {unit}", balance=0, unit=unit) == 5 * CHIP
-    assert not needs_balance(f"5 {unit}")
+    assert not needs_balance(f"5 {unit}", unit)

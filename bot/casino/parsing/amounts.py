@@ -1,7 +1,9 @@
 """The one parser for every typed amount. It is exact, and refuses what it would have to guess."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from bot.casino.parsing import vocabulary
 from bot.casino.parsing.chips_name import EMOJI
@@ -35,14 +37,18 @@ class NotAnAmount(Refusal):
         super().__init__(joined([self.reason, msg("Try 100, 2.5k, 25%, half or all.")]))
 
 
-def needs_balance(text: str) -> bool:
-    """Say whether the balance could matter to `parse_amount`."""
-    if len(text) > MAX_LENGTH:
-        return False
-    text = fold(text)
-    has_number = re.search(r"(?<![\w:])[0-9]", text)  # digits in an emoji's name or id don't count
-    shares = _SHARE if has_number else f"{_SHARE}|{_OTHER_SHARES}"
-    return bool(re.search(f"{shares}|{_PERCENT}|{_PERCENT_FIRST}", text))
+def needs_balance(text: str, unit: str = "chips") -> bool:
+    """Say whether an amount is a share of a balance, such as `all` or `25%`."""
+    found = _grammar(unit).fullmatch(fold(text)) if len(text) <= MAX_LENGTH else None
+    return bool(found and (found["share"] or found["percent"] or found["percent_first"]))
+
+
+def parse_fixed_amount(text: str, unit: str) -> int:
+    """Read an amount where there is no balance to take a share of, as for a grant or a prize."""
+    if not needs_balance(text, unit):
+        with suppress(NotAnAmount):  # whose examples include shares
+            return parse_amount(text, balance=0, unit=unit)
+    raise Refusal(msg("That takes a number, such as 100 or 2.5k."))
 
 
 def parse_amount(
@@ -82,6 +88,7 @@ def parse_amount(
     return int(count) * CHIP
 
 
+@lru_cache(maxsize=256)
 def _grammar(unit: str) -> re.Pattern[str]:
     own = fold(unit)
     spellings = ["$", "chips", "chip", own, own.removesuffix("s"), *vocabulary.CHIPS]

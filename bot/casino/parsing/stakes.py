@@ -60,6 +60,6 @@ def read_stakes(
     )
     # `all` and `half` mean what is left after the side bets.
     left, least = max(balance - pairs - trio, 0), rules.min_bet * CHIP
-    if needs_balance(typed.main) and left < least:
+    if needs_balance(typed.main, settings.unit) and left < least:
         raise Broke(least + pairs + trio, balance)
     return read(MAIN_BET, typed.main, left, least, limits(rules)), pairs, trio

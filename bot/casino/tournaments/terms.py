@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.casino.request import Request
 from bot.engine.chips import CHIP, MAX_BET, chips
@@ -37,9 +37,7 @@ def read_terms(terms: Terms, request: Request, here: Rules, unit: str, now: int)
 
     def amount(option: str, typed: str, usual: int, least: int, most: int) -> int:
         try:
-            if needs_balance(typed):
-                raise Refusal(msg("That takes a number, such as 100 or 2.5k."))
-            value = parse_amount(typed, balance=0, unit=unit) if typed else usual
+            value = parse_fixed_amount(typed, unit) if typed else usual
             if not least <= value <= most:
                 limits = {"least": chips(least), "most": chips(most)}
                 raise Refusal(msg("Choose from {least} to {most}.", **limits))

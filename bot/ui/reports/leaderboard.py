@@ -59,14 +59,18 @@ class Page(NamedTuple):
 
 
 def leaderboard_embed(
-    found: Standings, page: Page, asker: str, needed: int, say: Language
+    found: Standings, page: Page, asker: str | None, needed: int, say: Language
 ) -> discord.Embed:
-    """`needed` is how many more graded decisions the asker needs for the accuracy board."""
+    """`needed` is how many more graded decisions the asker needs for the accuracy board.
+
+    Without the name of an `asker`, there is no line about their place.
+    """
     rows = [_row(standing, page) for standing in found.rows]
     empty = msg("Nobody was on it.") if page.ended else msg("Nobody is on this board yet.")
     if found.players:
         empty = msg("The board ends before this page.")
-    text = [joined(rows, "\n") if rows else empty, _own_place(found, page, named(asker), needed)]
+    own = None if asker is None else _own_place(found, page, named(asker), needed)
+    text = [joined(rows, "\n") if rows else empty, own]
     embed = discord.Embed(
         title=say(_TITLES[page.board, page.period]),
         description=say(joined(text, "\n\n")),

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.casino.parsing.amounts import MAX_LENGTH, needs_balance, parse_amount
+from bot.casino.parsing.amounts import MAX_LENGTH, parse_fixed_amount
 from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
 from bot.engine.chips import CHIP, MAX_BET
@@ -99,11 +99,10 @@ def _listed(key: str) -> Sequence[object]:
 
 def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:
     """Read a number as people type one: `2,500`, `2.5k`, `75%` or `30 s`."""
-    is_amount = allowed[-1] == _AMOUNTS[-1]  # and so never a share, as `50%` would be
-    bare = text if is_amount else re.sub(r" ?(%|s|secs?|seconds?)$", "", simplify(text))
+    is_chips = allowed[-1] == _AMOUNTS[-1]  # then `50%` must be refused, not read as 50
+    bare = text if is_chips else re.sub(r" ?(%|s|secs?|seconds?)$", "", simplify(text))
     with suppress(Refusal):
-        number = parse_amount(bare, balance=0, unit=unit) // CHIP
-        if number in allowed and not needs_balance(bare):
+        if (number := parse_fixed_amount(bare, unit) // CHIP) in allowed:
             return number
     raise Refusal(
         msg(
