@@ -6,7 +6,7 @@ import json
 from bot.cli._cards import add_removed, check_supply, read_cards, values_of
 from bot.cli._options import add_json, add_rules, read_rules
 from bot.coach.edge import LEAST_TOTAL, chart_edge, house_edge, side_bet_edges
-from bot.coach.position import Counts, full_shoe, without
+from bot.coach.position import Counts, full_shoe, points_in, without
 from bot.engine.refusal import Refusal
 
 
@@ -42,7 +42,7 @@ def _cards_left(decks: int, typed: list[str]) -> Counts | None:
         return None
     check_supply(decks, removed)
     shoe = without(full_shoe(decks), *values_of(removed))
-    total = sum(value * count for value, count in enumerate(shoe, start=1))
+    total = points_in(shoe)
     if total < LEAST_TOTAL:
         raise Refusal(
             f"The {sum(shoe)} cards left add up to {total}, and could run out in one round. "

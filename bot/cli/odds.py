@@ -19,6 +19,7 @@ from bot.coach.position import (
     ways_to_deal,
     without,
 )
+from bot.coach.ranking import Ranking
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.engine.score import score
@@ -55,12 +56,12 @@ def run(args: argparse.Namespace) -> int:
     else:
         name, hands = _of_cards(read_cards(args.hand), rules, dealer, removed)
     position, values = hands[0][1], _average_values(hands)
-    ranked = sorted(values, key=lambda move: -values[move])
+    ranked = Ranking.of(values)
     insurance = None
     if position.upcard == 1:
         insurance = sum(share * insurance_value(p.unseen, p.discards) for share, p in hands)
     if args.json:
-        answer: dict[str, object] = {"ev": values, "best": ranked[0]}
+        answer: dict[str, object] = {"ev": values, "best": ranked.best}
         if insurance is not None:
             answer["insurance"] = {"ev": insurance, "worth_it": insurance > 0}
         print(json.dumps(answer))
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
     print(f"{name} against {dealer[0]}, with {sum(position.unseen)} cards unseen")
     for move in ranked:
-        print(f"  {move.capitalize():<10}{values[move]:+.4f}" + ("  best" * (move == ranked[0])))
+        print(f"  {move.capitalize():<10}{values[move]:+.4f}" + ("  best" * (move == ranked.best)))
     if len(hands) > 1:
         print("Each hand counts as often as it is dealt.")
     if best_total(sum(position.hand), 1 in position.hand) == 21:
@@ -111,7 +112,7 @@ def _of_cards(
 def _of_total(
     kind: str, total: int, rules: Rules, dealer: list[TypedCard], removed: list[TypedCard]
 ) -> tuple[str, _Weighted]:
-    """Return the two-card hands of a total. As in a chart, a pair is a last resort."""
+    """Return the two-card hands of a total. A pair counts only if nothing else makes it."""
     lowest = 12 if kind == "soft" else 4
     if not lowest <= total <= 20:
         raise Refusal(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bot.cards import Card
 from bot.coach.position import NO_CARDS, Counts, Position, insurance_value
+from bot.coach.ranking import Ranking
 from bot.engine import events
 from bot.engine.chips import MAX_BALANCE
 from bot.engine.events import Forced
@@ -33,7 +34,7 @@ class Situation(NamedTuple):
 
     @property
     def is_rough(self) -> bool:
-        """Say whether the values are too loose to hold a player to."""
+        """Say whether the values are too inexact to grade a player by."""
         return Move.SPLIT in self.position.moves and sum(self.position.unseen) <= _TOO_FEW_CARDS
 
 
@@ -45,13 +46,9 @@ class Advice(NamedTuple):
     """
 
     situation: Situation
-    values: dict[Move, float]
+    values: Ranking
     chart: Move
     too_dear: Move | None = None
-
-    @property
-    def best(self) -> Move:
-        return next(iter(self.values))
 
     def gain(self, move: Move) -> float:
         """Return how much more a move is worth than the chart's."""
@@ -71,7 +68,7 @@ class Graded(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        """Say whether this tells of the player's own skill."""
+        """Say whether this move counts towards the player's accuracy."""
         if self.hinted or self.forced or self.advice.situation.is_rough:
             return False
         return len(self.advice.values) > 1
@@ -95,13 +92,13 @@ class RoundGrade(NamedTuple):
 
 
 def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
-    """Describe an awaited seat's decision, as of a picture that lacked the last `missed` cards."""
+    """Describe a seat's decision. The last `missed` cards were not on the player's screen yet."""
     hidden = [round_.hole] if round_.hole else []
     hidden += round_.drawn[len(round_.drawn) - missed :]
-    unseen = tuple(map(sum, zip(_values(round_.shoe), _values(Shoe.of(hidden)), strict=True)))
+    unseen = tuple(map(sum, zip(_by_value(round_.shoe), _by_value(Shoe.of(hidden)), strict=True)))
     gone = NO_CARDS
     if not round_.refilled:
-        gone = _values(discards(round_.rules.decks, round_.shoe, round_.drawn))
+        gone = _by_value(discards(round_.rules.decks, round_.shoe, round_.drawn))
     cards, upcard = box.hands[box.active or 0].cards, round_.dealer[0]
     position = Position(
         round_.rules,
@@ -116,6 +113,7 @@ def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
 
 
 def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
+    """Value the moves that `funds` can pay for, and find the chart's among them."""
     from bot.coach.odds import move_values
     from bot.coach.strategy import chart_move
 
@@ -125,14 +123,14 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
         per_bet = {Move.DECLINE.value: 0.0, Move.INSURE.value: gain}
     else:
         per_bet = move_values(position)
-    ranked = sorted(map(Move, per_bet), key=lambda move: -per_bet[move])
+    ranked = Ranking.of(per_bet)
     prices = {Move.DOUBLE: seen.bet, Move.SPLIT: seen.bet, Move.INSURE: seen.bet // 2}
-    values = {move: per_bet[move] * seen.bet for move in ranked if prices.get(move, 0) <= funds}
+    values = Ranking({m: ranked[m] * seen.bet for m in ranked if prices.get(m, 0) <= funds})
     if Move.INSURE in position.moves:
         return Advice(seen, values, Move.DECLINE)
     # A split ace that may only stand or split again can find neither move in the chart.
     chart, with_chips = (
-        Move(chart_move(position, moves) or moves[0]) for moves in (list(values), ranked)
+        Move(chart_move(position, moves) or moves[0]) for moves in (list(values), list(ranked))
     )
     return Advice(seen, values, chart, None if with_chips in values else with_chips)
 
@@ -140,8 +138,8 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
 def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list[Graded]:
     """Grade each of a player's decisions in a finished round.
 
-    `spare` is what their wallet held after the last of them, before the payout. It serves for a
-    move that does not say what they could pay for, as none in an older log does.
+    A move records whether the player could pay for a dearer one, except in logs from 1.0.0. For
+    those it is worked out from `spare`: what the wallet held after their last move, before payout.
     """
     moves = [line.event for line in lines if isinstance(line.event, events.Moved)]
     funds = spare + sum(move.stake for move in moves if move.player == player)
@@ -152,8 +150,8 @@ def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list
         elif isinstance(event, events.Moved) and event.player == player and before:
             box = before.box(player)
             assert box
-            noted = {True: MAX_BALANCE, False: 0, None: funds}[event.could_pay]
-            advice = advise(situation(before, box, event.missed), noted)
+            affordable = {True: MAX_BALANCE, False: 0, None: funds}[event.could_pay]
+            advice = advise(situation(before, box, event.missed), affordable)
             graded.append(Graded(advice, event.move, hinted, event.forced))
             funds, hinted = funds - event.stake, False
     return graded
@@ -180,12 +178,14 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
 
 
 def edge(rules: Rules) -> float:
+    """Return the house edge. The bot can hand this to a worker without importing numpy itself."""
     from bot.coach.edge import house_edge
 
     return house_edge(rules)
 
 
-def _values(shoe: Shoe) -> Counts:
+def _by_value(shoe: Shoe) -> Counts:
+    """Count a shoe's cards by value, ace to ten."""
     counts = [0] * 10
     for card, count in zip(CARDS, shoe.counts, strict=True):
         counts[least_value(card) - 1] += count

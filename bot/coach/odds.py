@@ -21,7 +21,7 @@ def move_values(position: Position) -> dict[str, float]:
     if sum(hand) > 21:
         raise Refusal(f"A hand of {sum(hand)} is bust, and has no moves.")
     values = unsplit_gains(position)
-    safe = values["safe"]
+    safe = values["safe"]  # the chance that the dealer has no natural
     natural = sorted(hand) == [1, 10] and position.hands == 1
     if natural:
         win, stake = NATURAL_PAYS[rules.blackjack_pays]

@@ -55,6 +55,11 @@ def without(counts: Counts, *cards: int) -> Counts:
     return tuple(count - cards.count(value) for value, count in zip(VALUES, counts, strict=True))
 
 
+def points_in(shoe: Counts) -> int:
+    """Add up a shoe's cards, with aces as 1."""
+    return sum(value * count for value, count in zip(VALUES, shoe, strict=True))
+
+
 def ways_to_deal(shoe: Counts, low: int, high: int) -> int:
     """Count the ways to draw these two values, in either order."""
     return shoe[low - 1] * (shoe[low - 1] - 1 if low == high else 2 * shoe[high - 1])

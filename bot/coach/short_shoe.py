@@ -22,6 +22,7 @@ from bot.coach.position import (
     Position,
     best_total,
     open_moves,
+    points_in,
     without,
 )
 
@@ -30,7 +31,7 @@ def could_run_out(shoe: Counts, hard: int, dealer: Dealer) -> bool:
     """Say whether a hand of this hard total and the dealer could need more than the shoe."""
     # Points needed at most before the last draw: the player reaches 21 and the dealer then 16, or
     # the player reaches 20 and wants a card when only the hole card, worth up to 10, is left.
-    return _pips(shoe) <= 21 - hard + max(16 - dealer.hard, 9)
+    return points_in(shoe) <= 21 - hard + max(16 - dealer.hard, 9)
 
 
 class _Table(NamedTuple):
@@ -137,7 +138,7 @@ def _returns(hand: tuple[int, ...], table: _Table) -> tuple[float, float, float]
 @lru_cache(maxsize=4096)
 def _stand(total: int, table: _Table) -> float:
     dealer, shoe = table.dealer, table.piles[0]
-    if not dealer.draws or _pips(shoe) > 16 - dealer.hard:
+    if not dealer.draws or points_in(shoe) > 16 - dealer.hard:
         return float(stand_returns(dealer, np.array([shoe]), np.array([total]))[0])
     return sum(
         chance * _stand(total, rest._replace(dealer=dealer.take(card)))
@@ -147,7 +148,3 @@ def _stand(total: int, table: _Table) -> float:
 
 def _total(hand: tuple[int, ...]) -> int:
     return best_total(sum(hand), 1 in hand)
-
-
-def _pips(shoe: Counts) -> int:
-    return sum(value * count for value, count in zip(VALUES, shoe, strict=True))

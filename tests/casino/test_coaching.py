@@ -32,7 +32,7 @@ async def test_a_hint_is_recorded_only_once_it_has_been_delivered(pit):
 
     async def ask(arrives=True):
         async def deliver(advice):
-            shown.append((advice.best, await recorded()))
+            shown.append((advice.values.best, await recorded()))
             return arrives
 
         request = Request(GUILD, CHANNEL, None, USERS + 1, "Ann", next(pit.interactions))

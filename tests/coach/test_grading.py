@@ -35,7 +35,7 @@ def test_the_hole_card_is_one_of_the_unseen_cards():
 
 def test_insurance_is_worth_its_share_of_tens():
     advice = grading.advise(seen(played("2S AH 3S KC", decks=1)))
-    assert advice.best is Move.DECLINE
+    assert advice.values.best is Move.DECLINE
     assert advice.values[Move.INSURE] == pytest.approx(5 * CHIP * (2 * 16 - 33) / 49)
 
 
@@ -65,7 +65,7 @@ def test_a_mistake_costs_the_gap_to_the_best_move():
 def test_a_move_counts_only_if_the_player_could_pay_for_it_then():
     game = played("8S 6H 8D TC 3C TD 9S 9H", "split hit stand")
     split, hit, _ = review(game, spare=10 * CHIP - 1)
-    assert (split.advice.best, split.cost) == (Move.SPLIT, 0)
+    assert (split.advice.values.best, split.cost) == (Move.SPLIT, 0)
     assert (hit.advice.too_dear, hit.cost) == (Move.DOUBLE, 0)
     assert review(game, spare=10 * CHIP)[1].cost > 0
 
@@ -108,7 +108,7 @@ def test_the_chart_scores_full_marks_though_the_cards_left_often_favour_another_
             )
         decisions += grading.review(round_lines(game.log, number), 1)
     assert not any(decision.cost for decision in decisions)
-    assert sum(decision.advice.gain(decision.advice.best) > 0 for decision in decisions) > 3
+    assert sum(decision.advice.gain(decision.advice.values.best) > 0 for decision in decisions) > 3
 
 
 @pytest.mark.parametrize("forced", Forced)

@@ -80,7 +80,7 @@ class DailyPuzzle:
             mine = await _try(tx, account, day, now)
             waits = place == len(mine.moves) < len(made)
             if account and waits and move and move in made[place].values:
-                mine = Try((*mine.moves, move), (*mine.marks, move is made[place].best))
+                mine = Try((*mine.moves, move), (*mine.marks, move is made[place].values.best))
                 await puzzles.save(tx, account, day, mine)
                 if not place:
                     account.puzzle_day = day

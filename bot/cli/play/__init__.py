@@ -6,7 +6,7 @@ from contextlib import closing
 from bot.cli._options import add_rules
 from bot.cli.play import coach, screen, turns
 from bot.cli.play.answers import Quit, ask, read_bet, read_move, read_yes
-from bot.cli.play.options import conflicts, idle_rules, read_setup
+from bot.cli.play.options import conflicts, read_setup, rules_without_effect
 from bot.cli.play.save import FILE, Game, SaveFile, Setup
 from bot.cli.play.text import DIM, paint, say
 from bot.engine import events
@@ -48,8 +48,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _start(file: SaveFile, args: argparse.Namespace, wanted: Setup) -> Game:
     saved = file.open()
-    if idle := idle_rules(args):
-        say(f"No effect here, where seats act in turn and no clock runs: {', '.join(idle)}.")
+    if unused := rules_without_effect(args):
+        say(f"No effect here, where seats act in turn and no clock runs: {', '.join(unused)}.")
     if saved:
         game, history = saved
         if args.verbose:
@@ -138,7 +138,7 @@ def _tell(file: SaveFile, game: Game, before: Table, step: Decision) -> None:
             say(line)
     if round_.refilled and not (was and was.refilled):
         say("The shoe ran out, and is refilled.")
-    if not was or _moving(was) != _moving(round_):
+    if not was or _whose_turn(was) != _whose_turn(round_):
         _show(game, round_)
     play_begins = round_.phase is Phase.PLAYING and not (was and was.phase is Phase.PLAYING)
     if play_begins and round_.hole and most_value(round_.dealer[0]) >= 10:
@@ -150,8 +150,8 @@ def _tell(file: SaveFile, game: Game, before: Table, step: Decision) -> None:
             say(screen.heading(game))
 
 
-def _moving(round_: Round) -> object:
-    """Say which hand is being played. The whole round of insurance counts as one."""
+def _whose_turn(round_: Round) -> object:
+    """Return a value that changes when play passes to another hand. Insurance is one turn."""
     if round_.phase is not Phase.PLAYING:
         return round_.phase
     box = round_.awaited[0]

@@ -21,9 +21,9 @@ def read_setup(args: argparse.Namespace) -> Setup:
     """Return the new game that the options describe."""
     rules = read_rules(args)
     if args.decks is not None:
-        ruled, rules = rules.decks, rules.changed({"decks": args.decks})
-        if "decks" in _ruled(args) and ruled != rules.decks:
-            raise Refusal(f"--decks {rules.decks} and --rule decks={ruled} disagree. Give one.")
+        by_rule, rules = rules.decks, rules.changed({"decks": args.decks})
+        if "decks" in _rules_given(args) and by_rule != rules.decks:
+            raise Refusal(f"--decks {rules.decks} and --rule decks={by_rule} disagree. Give one.")
     names = _read_names("1" if args.players is None else args.players)
     if len(names) > rules.seats:
         raise Refusal(f"There are {len(names)} players, but the rules say seats={rules.seats}.")
@@ -36,9 +36,9 @@ def read_setup(args: argparse.Namespace) -> Setup:
     return Setup(names, start, rules.changed({"pace": "turns"}))
 
 
-def idle_rules(args: argparse.Namespace) -> list[str]:
+def rules_without_effect(args: argparse.Namespace) -> list[str]:
     """Return the rules that were given but mean nothing at a keyboard."""
-    return [key for key in _ruled(args) if key in _DISCORD_ONLY]
+    return [key for key in _rules_given(args) if key in _DISCORD_ONLY]
 
 
 def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator[str]:
@@ -51,11 +51,11 @@ def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator
     if args.chips is not None and wanted.chips != saved.chips:
         yield f"--chips {chips(wanted.chips)} (it began with {chips(saved.chips)})"
     differing = [k for k in RULES_OF_PLAY if getattr(wanted.rules, k) != getattr(saved.rules, k)]
-    overruled = [*_ruled(args), *["decks"] * (args.decks is not None)]
-    if args.preset is not None and (kept_keys := [k for k in differing if k not in overruled]):
+    named = [*_rules_given(args), *["decks"] * (args.decks is not None)]
+    if args.preset is not None and (kept_keys := [k for k in differing if k not in named]):
         has = ", ".join(f"{key}={getattr(saved.rules, key)}".lower() for key in kept_keys)
         yield f"--preset {args.preset} (it has {has})"
-    options = {key: f"--rule {key}=" for key in _ruled(args) if key not in _DISCORD_ONLY}
+    options = {key: f"--rule {key}=" for key in _rules_given(args) if key not in _DISCORD_ONLY}
     if args.decks is not None:
         options["decks"] = "--decks "
     for key, option in options.items():
@@ -63,7 +63,7 @@ def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator
             yield f"{option}{given} (it has {kept})".lower()
 
 
-def _ruled(args: argparse.Namespace) -> list[str]:
+def _rules_given(args: argparse.Namespace) -> list[str]:
     given = {pair.partition("=")[0].strip().lower().replace("-", "_") for pair in args.rule}
     return [key for key in KEYS if key in given]
 

@@ -36,6 +36,7 @@ class Level(IntEnum):
     KNOWN = 3
 
 
+# A cell at each level is asked this often, compared with the other levels.
 _NEED = {Level.NEW: 10, Level.MISSED: 20, Level.LEARNING: 6, Level.KNOWN: 1}
 
 
@@ -64,7 +65,7 @@ class Memory(NamedTuple):
         return Memory(self.run + 1 if right else 0, self.missed or not right, self.at_tables)
 
     def played(self, mistakes: int) -> "Memory":
-        """Take in the count of mistakes at the tables. A reset of the server sets it back."""
+        """Mark the cell as missed if its mistakes at the tables have risen. A reset lowers them."""
         if mistakes > self.at_tables:
             return Memory(0, True, mistakes)
         return self._replace(at_tables=mistakes)

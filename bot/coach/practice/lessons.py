@@ -89,6 +89,7 @@ def course(rules: Rules) -> Course:
                 costs.append(min((c for c in lost.values() if c >= CLEAR), default=0.0))
         chance = sum(opening.chance for opening in openings)
         lessons[spot] = Lesson(move, hands, _weight(spot, chance, sum(costs) / len(costs)))
+    # An ace is up in one deal of 13, and insurance, at half a bet, loses about a 13th of itself.
     offered = dict.fromkeys([(10, 10), (9, 10), (6, 10), (5, 6)], frozenset({Move.DECLINE}))
     lessons[INSURANCE] = Lesson(Move.DECLINE, offered, _weight(INSURANCE, 1 / 13, 1 / 26))
     return Course(lessons, house_edge(rules))

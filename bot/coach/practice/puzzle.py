@@ -1,16 +1,17 @@
 """The daily puzzle: five decisions that follow from the date alone.
 
 Every Cutcard must make the same five, so a change to the lists, the seeds or the order of the
-rolls here changes the puzzle under players' hands. Tests pin some dates.
+rolls here changes a puzzle that players have begun. Tests pin some dates.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from bot.cards import Card
 from bot.coach.position import DECK, VALUES, Counts, Position, full_shoe, open_moves, without
 from bot.coach.practice.dice import Dice
+from bot.coach.ranking import Ranking
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
 
@@ -27,8 +28,8 @@ RULES = Rules(
 )
 HANDS = 5
 CARDS_LEFT = 52  # in the last hand's shoe
-# Of a bet. A small shoe can have a round margin such as exactly 0.05, and then the platform's
-# rounding would decide. None has this one.
+# In the last hand, the best move leads by more than this share of a bet. It is not a round number
+# because a small shoe can give a lead of exactly 0.05, and machines might then round differently.
 LAST_MARGIN = 0.05003141
 
 # The first four hands, from easy to hard: two cards, then the upcards that they are asked against.
@@ -50,13 +51,9 @@ class Decision(NamedTuple):
     hand: tuple[int, ...]
     cards: tuple[Card, ...]
     upcard: Card
-    values: Mapping[Move, float]
+    values: Ranking
     chart_move: Move
     unseen: Counts | None = None
-
-    @property
-    def best(self) -> Move:
-        return next(iter(self.values))
 
 
 Puzzle = tuple[Decision, ...]
@@ -69,17 +66,17 @@ def puzzle(day: int) -> Puzzle:
     for level in _LEVELS:
         hand, upcard = _in_turn(_read(level), day)
         values = _fresh_values(hand, upcard)
-        decisions.append(Decision(hand, *dice.deal(hand, upcard), values, next(iter(values))))
-    return (*decisions, _overturned(day, dice))
+        decisions.append(Decision(hand, *dice.deal(hand, upcard), values, values.best))
+    return (*decisions, _against_the_chart(day, dice))
 
 
-def _overturned(day: int, dice: Dice) -> Decision:
+def _against_the_chart(day: int, dice: Dice) -> Decision:
     """Deal shoes until one makes another move clearly better than the chart's."""
     rich = _read(_RICH)
     hand, upcard = deal = _in_turn(rich + _read(_POOR), day)
-    chart_move = next(iter(_fresh_values(hand, upcard)))
+    chart_move = _fresh_values(hand, upcard).best
     low, ten = (2, 5) if deal in rich else (5, 2)
-    bias = [3, *[low] * 5, 3, 3, 3, ten]
+    bias = [3, *[low] * 5, 3, 3, 3, ten]  # how strongly each value is drawn, ace to ten
     while True:
         shoe, left = without(full_shoe(RULES.decks), *hand, upcard), []
         for _ in range(CARDS_LEFT):
@@ -87,7 +84,7 @@ def _overturned(day: int, dice: Dice) -> Decision:
             shoe = without(shoe, left[-1])
         unseen = tuple(map(left.count, VALUES))
         if (unseen[9] - DECK[9]) * (ten - low) <= 0:
-            continue  # the explanation says that the shoe is rich in tens, or poor, so it must be
+            continue  # by chance it is not rich in tens, or not poor, as players will be told
         values = _values(hand, upcard, unseen)
         (best, value), (_, second), *_ = values.items()
         if best is not chart_move and value - second > LAST_MARGIN:
@@ -109,12 +106,11 @@ def _read(text: str) -> list[_Deal]:
 
 
 @cache
-def _fresh_values(hand: tuple[int, ...], upcard: int) -> dict[Move, float]:
+def _fresh_values(hand: tuple[int, ...], upcard: int) -> Ranking:
     return _values(hand, upcard, without(full_shoe(RULES.decks), *hand, upcard))
 
 
-def _values(hand: tuple[int, ...], upcard: int, unseen: Counts) -> dict[Move, float]:
+def _values(hand: tuple[int, ...], upcard: int, unseen: Counts) -> Ranking:
     from bot.coach.odds import move_values
 
-    values = move_values(Position(RULES, hand, upcard, unseen, open_moves(RULES, hand)))
-    return {Move(move): values[move] for move in sorted(values, key=lambda move: -values[move])}
+    return Ranking.of(move_values(Position(RULES, hand, upcard, unseen, open_moves(RULES, hand))))

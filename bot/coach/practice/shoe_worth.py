@@ -22,6 +22,7 @@ def estimated_edge(rules: Rules, fresh_edge: float, unseen: Counts) -> float:
 
 @lru_cache(maxsize=64)
 def _endless_edge(rules: Rules, shoe: Counts) -> float:
+    """Return the edge if drawing a card never changed the shoe's proportions."""
     draws = [(card, count / sum(shoe)) for card, count in zip(VALUES, shoe, strict=True)]
     return -sum(chance * _gain_against(rules, draws, upcard) for upcard, chance in draws)
 

@@ -60,11 +60,11 @@ def explanation_screen(attempt: Attempt, place: int, write: Write, say: Language
     lines = [
         _unseen(decision),
         _hand(decision, write),
-        joined(["✅" if right else "❌", verdict(hand, made, decision.best, right)]),
+        joined(["✅" if right else "❌", verdict(hand, made, decision.values.best, right)]),
         _why(decision),
         msg("On average, for each 100 bet: {values}", values=joined(values, " · ")),
     ]
-    styles = {made: ButtonStyle.danger, decision.best: ButtonStyle.success}
+    styles = {made: ButtonStyle.danger, decision.values.best: ButtonStyle.success}
     buttons = [
         move_button(m, "puzzle", attempt.day, place, say=say, enabled=False, style=styles.get(m))
         for m in PLAYS
@@ -142,7 +142,7 @@ def _server(marks: Marks, outcome: Outcome) -> Message | None:
 def _recap(attempt: Attempt, outcome: Outcome, place: int) -> Message:
     decision, server = attempt.puzzle[place], outcome.server
     hand = hand_name(decision.cards, decision.upcard, decision.values)
-    answer = msg("{hand}: **{best}**", hand=hand, best=move_name(decision.best))
+    answer = msg("{hand}: **{best}**", hand=hand, best=move_name(decision.values.best))
     solved = sum(count for row, count in server.items() if row[place])
     share = figure(solved / server.total(), ".0%") if server.total() > 1 else None
     square = _squares(attempt.mine.marks[place : place + 1])
@@ -151,7 +151,7 @@ def _recap(attempt: Attempt, outcome: Outcome, place: int) -> Message:
 
 def _why(decision: Decision) -> Message:
     if not (unseen := decision.unseen):
-        return reason(decision.best, decision.hand, least_value(decision.upcard))
+        return reason(decision.values.best, decision.hand, least_value(decision.upcard))
     values = {"chart": move_name(decision.chart_move), "tens": figure(_tens(unseen), ".0%")}
     if _tens(unseen) > _tens(DECK):
         return msg(

@@ -55,10 +55,9 @@ def why(advice: Advice) -> Message:
 
 def aside(advice: Advice) -> Message | None:
     """Name a move that the cards really left make better than the chart's."""
-    if advice.gain(advice.best) and not advice.situation.is_rough:
-        return msg(
-            "With the cards really left, {move} does better still.", move=move_name(advice.best)
-        )
+    best = advice.values.best
+    if advice.gain(best) and not advice.situation.is_rough:
+        return msg("With the cards really left, {move} does better still.", move=move_name(best))
     return None
 
 

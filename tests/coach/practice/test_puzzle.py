@@ -17,7 +17,7 @@ def day(text):
 
 
 def written(decision):
-    return f"{' '.join(map(str, decision.cards))} v {decision.upcard}: {decision.best}"
+    return f"{' '.join(map(str, decision.cards))} v {decision.upcard}: {decision.values.best}"
 
 
 @cache
@@ -44,15 +44,15 @@ def test_a_year_of_puzzles_has_clear_answers_and_ends_each_day_against_the_chart
             upcard = least_value(decision.upcard)
             shoe = without(full_shoe(RULES.decks), *hand, upcard)
             best, margin, chart = solved(hand, upcard, decision.unseen or shoe)
-            assert (decision.best, decision.chart_move) == (best, chart), written(decision)
+            assert (decision.values.best, decision.chart_move) == (best, chart), written(decision)
             assert margin >= CLEAR, written(decision)
             assert (best != chart) == (decision is last)
         assert margin > LAST_MARGIN
         assert sum(last.unseen) == CARDS_LEFT
         assert all(left <= full for left, full in zip(last.unseen, shoe, strict=True))
         # The explanation speaks of many tens or few, which must be why the move is better.
-        braver = (last.chart_move, last.best) in {("hit", "stand"), ("hit", "double")}
-        braver |= last.best == "double"
+        braver = (last.chart_move, last.values.best) in {("hit", "stand"), ("hit", "double")}
+        braver |= last.values.best == "double"
         assert (last.unseen[9] > 16) if braver else (last.unseen[9] < 16), written(last)
     assert len({tuple(map(written, decisions)) for decisions in year}) == 365
     # No shoe, taken or passed over, is so near the line that a platform's rounding could decide.
