@@ -13,9 +13,11 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from random import Random
 
-from bot.engine.fairness import Chance
+from bot.engine.fairness import SECRET_BYTES, Chance
 from bot.engine.hands import Move
 from bot.engine.round import Round, legal_moves
 from bot.engine.rules import Rules
@@ -28,7 +30,8 @@ _SAMPLE = 200
 
 async def play_rounds(pit: Pit, players: int, rounds_each: int, now: int) -> None:
     """Have each player play alone at a table of their own, all at once, with real cards."""
-    pit.chance, pit.rules, pit.now = Chance(), Rules(), now
+    seeded = Chance(partial(Random(1).randbytes, SECRET_BYTES))
+    pit.chance, pit.rules, pit.now = seeded, Rules(), now
 
     async def play(player: int, number: int) -> None:
         for _ in range(rounds_each):

@@ -27,7 +27,7 @@ from tests.store.pit import CHANNEL, GUILD, USERS, opened
 from tests.unwatched import unwatched_casino
 
 TARGET_MS = 50
-TARGET_BYTES = 1500
+TARGET_BYTES = 1000
 REPEATS = 5
 Command = Callable[[], Awaitable[object]]
 

@@ -9,7 +9,7 @@ from bot.engine.chips import CHIP, MAX_BALANCE, chips
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.store import event_log, interactions
-from bot.store.database import Database, Row, Transaction, Unavailable, marks
+from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks
 from bot.store.latest import Paid
 from bot.store.learning.passed_over import PassedOver
 from bot.store.ledger.free_chips import advice_if_broke
@@ -22,6 +22,7 @@ from bot.words import msg
 log = logging.getLogger(__name__)
 
 _MOST_AT_ONCE = 200
+_RESULTS = "results (player, n, at, channel, table_no, round, bet, net, spare, profit)"
 
 
 class Broke(Refusal):
@@ -95,8 +96,7 @@ class Committer:
 
 async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[Saved]:
     """Save each step that its players can pay for. One that is refused drops out alone."""
-    seen = await interactions.seen(tx, [step.interaction for step in steps if step.interaction])
-    versions = await _versions(tx, {(step.after.channel, step.after.number) for step in steps})
+    seen, versions = await _saved_already(tx, steps)
     wallets = Wallets(tx, now)
     choosers = {step.passed_over.move.player for step in steps if step.passed_over}
     await wallets.load({m.player for step in steps for m in step.movements} | choosers)
@@ -139,24 +139,33 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
         outcomes.append(players)
     if accepted:
         await wallets.save()
-        await tx.insert(
-            "results (player, n, at, channel, table_no, round, bet, net, spare, profit)", results
+        await tx.insert_all(
+            Insert(_RESULTS, results),
+            interactions.remembered([s.interaction for s in accepted if s.interaction], now),
+            *_table_rows(accepted),
         )
-        await interactions.remember(tx, [s.interaction for s in accepted if s.interaction], now)
-        await _save_tables(tx, accepted)
     return outcomes
 
 
-async def _versions(tx: Transaction, keys: set[tuple[int, int]]) -> dict[tuple[int, int], int]:
+async def _saved_already(
+    tx: Transaction, steps: Sequence[Step]
+) -> tuple[set[int], dict[tuple[int, int], int]]:
+    """Return which of the steps' interactions have had their effect, and each table's version."""
+    ids = {step.interaction or 0 for step in steps}
     # By number too, because a tournament has thousands of tables under one `channel`.
-    channels, numbers = {key[0] for key in keys}, {key[1] for key in keys}
-    rows = await tx.run(
+    channels, numbers = {s.after.channel for s in steps}, {s.after.number for s in steps}
+    at_tables = (
         "SELECT channel, table_no, version FROM tables"
-        f" WHERE channel IN ({marks(channels)}) AND table_no IN ({marks(numbers)}) {tx.FOR_UPDATE}",
-        *channels,
-        *numbers,
+        f" WHERE channel IN ({marks(channels)}) AND table_no IN ({marks(numbers)}) {tx.FOR_UPDATE}"
     )
-    return {(channel, number): version for channel, number, version in rows}
+    # One statement for both, as each is a round trip. A row with no version is an interaction's.
+    rows = await tx.run(
+        f"SELECT * FROM ({at_tables}) t"
+        f" UNION ALL SELECT id, NULL, NULL FROM interactions WHERE id IN ({marks(ids)})",
+        *(*channels, *numbers, *ids),
+    )
+    seen = {interaction for interaction, _, version in rows if not version}
+    return seen, {(channel, number): version for channel, number, version in rows if version}
 
 
 async def _check_stake(tx: Transaction, step: Step, wallets: Wallets, now: int) -> None:
@@ -202,7 +211,7 @@ def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> R
     return account.id, account.played, now, *where, box.bet.main, net, spare, account.profit or 0
 
 
-async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
+def _table_rows(steps: Sequence[Step]) -> list[Insert]:
     tables, rounds = [], []
     for step in steps:
         after, snapshot = step.after, None
@@ -215,14 +224,16 @@ async def _save_tables(tx: Transaction, steps: Sequence[Step]) -> None:
             )
         state = after.version, after.deadline, 1, step.shard
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
-    await tx.insert("log (channel, table_no, seq, events, crc)", [step.row for step in steps])
-    await tx.insert("rounds (channel, table_no, round, commitment_seq, rules_seq)", rounds)
-    await tx.insert(
-        "tables (channel, table_no, guild, version, deadline, unshown, shard,"
-        " snapshot, snapshot_crc)",
-        tables,
-        "ON CONFLICT (channel, table_no) DO UPDATE SET version = excluded.version,"
-        " deadline = excluded.deadline, unshown = 1, shard = excluded.shard,"
-        " snapshot = COALESCE(excluded.snapshot, tables.snapshot),"
-        " snapshot_crc = COALESCE(excluded.snapshot_crc, tables.snapshot_crc)",
-    )
+    return [
+        Insert("log (channel, table_no, seq, events, crc)", [step.row for step in steps]),
+        Insert("rounds (channel, table_no, round, commitment_seq, rules_seq)", rounds),
+        Insert(
+            "tables (channel, table_no, guild, version, deadline, unshown, shard,"
+            " snapshot, snapshot_crc)",
+            tables,
+            "ON CONFLICT (channel, table_no) DO UPDATE SET version = excluded.version,"
+            " deadline = excluded.deadline, unshown = 1, shard = excluded.shard,"
+            " snapshot = COALESCE(excluded.snapshot, tables.snapshot),"
+            " snapshot_crc = COALESCE(excluded.snapshot_crc, tables.snapshot_crc)",
+        ),
+    ]

@@ -33,6 +33,14 @@ class Layout(NamedTuple):
     indexes: frozenset[str]
 
 
+class Insert(NamedTuple):
+    """The arguments of `Transaction.insert`."""
+
+    into: str
+    rows: Sequence[Row]
+    then: str = ""
+
+
 class Transaction(ABC):
     """SQL with `?` for parameters."""
 
@@ -76,6 +84,11 @@ class Transaction(ABC):
         assert into.endswith(")"), f"name the columns of {into}, so that it can gain more"
         if rows:
             await self._insert(into, rows, then)
+
+    async def insert_all(self, *inserts: Insert) -> None:
+        """Insert into several tables, in any order, and in one round trip where that can be."""
+        for insert in inserts:
+            await self.insert(*insert)
 
     async def _insert(self, into: str, rows: Sequence[Row], then: str) -> None:
         # Few statements, as each costs a round trip or a GIL handover.

@@ -13,6 +13,7 @@ from bot.engine.table import Table, evolve
 from bot.engine.transcript import Line, round_lines
 from bot.store.database import Row, Transaction
 from bot.store.faults import Fault
+from bot.store.short_events import lengthen, shorten
 from bot.words import msg
 
 _PAGE = 500
@@ -37,7 +38,8 @@ def pack(data: object) -> tuple[str, int]:
 
 
 def step_row(after: Table, events: Iterable[Event]) -> Row:
-    return after.channel, after.number, after.version, *pack([codec.encode(e) for e in events])
+    step = [shorten(codec.encode(event)) for event in events]
+    return after.channel, after.number, after.version, *pack(step)
 
 
 def snapshot(table: Table) -> tuple[str, int]:
@@ -105,7 +107,7 @@ def _lines(channel: int, number: int, rows: Iterable[Row], first: int, last: int
                 if at > first:
                     return
                 if at == first:
-                    yield Line(at, codec.decode(data))
+                    yield Line(at, codec.decode(lengthen(data)))
                     first += 1
                 if first > last:
                     return

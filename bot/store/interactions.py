@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from bot.engine.refusal import Refusal
-from bot.store.database import Transaction, marks
+from bot.store.database import Insert, Transaction, marks
 
 _KEEP_MS = 24 * 60 * 60 * 1000
 _AT_ONCE = 500
@@ -16,21 +16,14 @@ class Redelivered(Refusal):
         super().__init__("")  # nobody reads it: the first delivery was answered
 
 
-async def seen(tx: Transaction, ids: Collection[int]) -> set[int]:
-    if not ids:
-        return set()
-    rows = await tx.run(f"SELECT id FROM interactions WHERE id IN ({marks(ids)})", *ids)
-    return {row[0] for row in rows}
-
-
-async def remember(tx: Transaction, ids: Collection[int], now: int) -> None:
-    await tx.insert("interactions (id, at)", [(interaction, now) for interaction in ids])
+def remembered(ids: Collection[int], now: int) -> Insert:
+    return Insert("interactions (id, at)", [(interaction, now) for interaction in ids])
 
 
 async def claim(tx: Transaction, interaction: int, now: int) -> None:
-    if await seen(tx, [interaction]):
+    if await tx.one("SELECT 1 FROM interactions WHERE id = ?", interaction):
         raise Redelivered
-    await remember(tx, [interaction], now)
+    await tx.insert(*remembered([interaction], now))
 
 
 async def forget_old(tx: Transaction, now: int) -> bool:

@@ -112,7 +112,7 @@ class Venue:
 
     def events(self, channel, kind):
         rows = self.sql("SELECT events FROM log WHERE channel = ?", channel.id)
-        return sum(text.count(f'"type":"{kind}"') for (text,) in rows)
+        return sum(text.count(f'"{kind}"') for (text,) in rows)
 
     async def get(self, path):
         url = f"http://127.0.0.1:{self.port}{path}"

@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from bot.store.database import marks
+from bot.store.short_events import lengthen
 from tests.simulation.failure import require
 from tests.simulation.table import Table
 
@@ -146,7 +147,7 @@ class Books:
                 self.tables[key] = Table(self, guild, channel, number)
             table = self.tables[key]
             for seq, events in changes.steps.get(key, ()):
-                due += table.follow(seq, json.loads(events))
+                due += table.follow(seq, list(map(lengthen, json.loads(events))))
                 require(bool(deadline) == bool(table.stakes), "stakes have a deadline", key)
             require(table.version == version, "what was saved stays saved", key, version)
             table.deadline = deadline

@@ -52,11 +52,10 @@ def double_clicks_count_twice(patch):
 
 
 def redelivered_commands_count_twice(patch):
-    remember = interactions.remember
-
     async def claim(tx, interaction, now):
-        if not await interactions.seen(tx, [interaction]):
-            await remember(tx, [interaction], now)
+        await tx.insert(
+            *interactions.remembered([interaction], now)._replace(then="ON CONFLICT DO NOTHING")
+        )
 
     patch(interactions, "claim", claim)
 

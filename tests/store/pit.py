@@ -16,6 +16,7 @@ from bot.store import event_log, tables
 from bot.store.audit import audit
 from bot.store.commits import Committer, Step
 from bot.store.connect import connect, migrate
+from bot.store.learning.passed_over import passed_over
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
 from tests.stacked import Stacked
@@ -66,7 +67,8 @@ class Pit:
             movements_of(before, events),
             interaction or next(self.interactions),
         )
-        return Step(GUILD, before, after, event_log.step_row(after, events), moved, interaction)
+        row = event_log.step_row(after, events)
+        return Step(GUILD, before, after, row, moved, interaction, passed_over(before, events))
 
     async def save(self, step):
         if step.after is not step.before:
@@ -77,7 +79,7 @@ class Pit:
         await self.save(self.step(command, number))
 
     def betting(self, player, amount=10, alone=True):
-        bet = Bet(player, amount * CHIP, interaction=str(next(self.interactions)))
+        bet = Bet(player, amount * CHIP)
         return commands.PlaceBet(bet, self.rules, alone)
 
     def moving(self, player, move, number=1):

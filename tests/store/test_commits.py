@@ -71,12 +71,12 @@ async def test_an_interaction_counts_once_in_one_commit_or_a_later_one(pit):
 
 
 async def test_interactions_are_remembered_for_a_day(pit):
-    await pit.database.write(lambda tx: interactions.remember(tx, range(1, 601), pit.now))
+    await pit.database.write(lambda tx: tx.insert(*interactions.remembered(range(1, 601), pit.now)))
     await pit.database.write(lambda tx: interactions.claim(tx, 601, pit.now + 1))
     later = pit.now + DAY_MS + 1
     more = [await pit.database.write(lambda tx: interactions.forget_old(tx, later)) for _ in "12"]
     assert more == [True, False]
-    assert await pit.database.read(lambda tx: interactions.seen(tx, [1, 600, 601])) == {601}
+    assert await pit.sql("SELECT id FROM interactions") == [(601,)]
 
 
 async def test_a_step_decided_on_an_old_state_is_refused(pit):

@@ -122,7 +122,7 @@ async def test_an_audit_finds_a_wrong_payout_on_which_log_and_ledger_agree(pit):
         event_log.step_row(step.after, events),
         movements_of(step.before, events),
     )
-    await pit.save(step._replace(row=row, movements=movements))
+    await pit.save(step._replace(row=row, movements=movements, passed_over=None))
     (problem,) = await pit.problems()
     assert "paid player 1 20 on 10, but the cards give 0 on 10" in problem
 

@@ -46,4 +46,5 @@ async def test_every_query_of_a_command_can_use_an_index_in_postgresql(tmp_path,
 
 
 async def test_a_solo_round_takes_little_disk(tmp_path):
-    assert await bytes_per_round(tmp_path / "casino.db", MONDAY, players=20, each=40) < TARGET_BYTES
+    # One player, so that every run deals the same cards.
+    assert await bytes_per_round(tmp_path / "casino.db", MONDAY, players=1, each=500) < TARGET_BYTES

@@ -20,7 +20,16 @@ from bot.store.backends.postgres_session import (
     another_session,
     first_session,
 )
-from bot.store.database import Database, Row, Transaction, Unavailable, Work, marks, unchanged
+from bot.store.database import (
+    Database,
+    Insert,
+    Row,
+    Transaction,
+    Unavailable,
+    Work,
+    marks,
+    unchanged,
+)
 from bot.words import Message, msg, msg_in
 
 if TYPE_CHECKING:
@@ -74,6 +83,19 @@ class _Transaction(Transaction):
     async def run_script(self, script: str) -> None:
         # asyncpg fails on a script that holds only comments.
         await self._connection.execute(f"SELECT 1; {script}", timeout=self._timeout)
+
+    async def insert_all(self, *inserts: Insert) -> None:
+        wanted = [insert for insert in inserts if insert.rows]
+        if {len(insert.rows) for insert in wanted} != {1}:
+            await super().insert_all(*wanted)
+            return
+        # A lone press has one row for each table, and would otherwise wait for each in turn.
+        parts = [
+            f"part{number} AS (INSERT INTO {into} VALUES ({marks(row)}) {then})"
+            for number, (into, (row,), then) in enumerate(wanted)
+        ]
+        values = [value for insert in wanted for value in insert.rows[0]]
+        await self.run(f"WITH {', '.join(parts)} SELECT 1", *values)
 
     async def _insert(self, into: str, rows: Sequence[Row], then: str) -> None:
         # asyncpg sends these in one round trip, and the server plans only one statement.

@@ -1,4 +1,3 @@
 -- 1 from a table's every step until its picture is known to have arrived, so that a start can mend
--- a screen that a kill left behind.
+-- a screen that a kill left behind. It has no index, which every press would have to rewrite.
 ALTER TABLE tables ADD COLUMN unshown BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX tables_unshown ON tables (guild) WHERE unshown = 1;
