@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Place
 
-from bot.words import ENGLISH, Message, language
+from bot.words import ENGLISH, Sentence, language
 
 CONTEXT = "in the list of commands, at most 100 characters"
 _LONGEST = 100  # one text over this would make Discord refuse every command
@@ -30,5 +30,5 @@ class Translator(app_commands.Translator):
         say = language(locale)
         if say == ENGLISH or context.location not in _TRANSLATED:
             return None
-        text = say(Message(string.message, {}, context=CONTEXT))
+        text = say(Sentence(string.message, {}, context=CONTEXT))
         return None if text == string.message else text[:_LONGEST]

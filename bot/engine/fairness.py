@@ -65,10 +65,10 @@ def committed_draws(seal: Seal, rules: Rules, shoe: Shoe, bets: Iterable[Bet]) -
     else:
         # A sorted set, so that neither the order of seats nor a seat with no seed moves a card.
         fields = ["cutcard-draw-2", seal.commitment, *sorted({bet.seed for bet in bets} - {""})]
-    context = _digest(fields)
+    keyed = hmac.new(seal.secret, _digest(fields), "sha256")
 
     def draw(left: Shoe, drawn: int) -> Card:
-        return left.card_at(pick(_numbers(seal.secret, context, drawn), left.size))
+        return left.card_at(pick(_numbers(keyed, drawn), left.size))
 
     return draw
 
@@ -94,10 +94,12 @@ class Chance(NamedTuple):
     draws: Callable[[Seal, Rules, Shoe, Iterable[Bet]], Draw] = committed_draws
 
 
-def _numbers(secret: bytes, context: bytes, drawn: int) -> Iterator[int]:
+def _numbers(keyed: hmac.HMAC, drawn: int) -> Iterator[int]:
+    """`keyed` has had the secret and the round's context."""
     for attempt in count():
-        message = context + drawn.to_bytes(4) + attempt.to_bytes(4)
-        yield int.from_bytes(hmac.digest(secret, message, "sha256")[:8])
+        message = keyed.copy()
+        message.update(drawn.to_bytes(4) + attempt.to_bytes(4))
+        yield int.from_bytes(message.digest()[:8])
 
 
 def _digest(fields: Iterable[str]) -> bytes:

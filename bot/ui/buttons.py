@@ -33,16 +33,24 @@ class Option(NamedTuple):
 class _Rows(discord.ui.View):
     """Buttons that are only ever sent, as presses are routed by id.
 
-    They are written as Discord's JSON, which is quicker than building discord.py's items.
+    They are written as Discord's JSON. None of a view's items, timers and callbacks is set up,
+    so this answers the questions that discord.py asks when it sends one.
     """
 
     def __init__(self, rows: list[dict[str, Any]]) -> None:
-        super().__init__(timeout=None)
         self._written = rows
-        self.stop()  # or discord.py would keep it for ever
 
     def to_components(self) -> list[dict[str, Any]]:
         return self._written
+
+    def has_components_v2(self) -> bool:
+        return False
+
+    def is_dispatchable(self) -> bool:
+        return False
+
+    def is_finished(self) -> bool:
+        return True  # or discord.py would keep it for ever
 
 
 def custom_id(action: str, *numbers: int) -> str:

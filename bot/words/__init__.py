@@ -13,6 +13,7 @@ from bot.words.language import ENGLISH, Language, language
 from bot.words.message import (
     Figure,
     Message,
+    Sentence,
     Text,
     either,
     figure,
@@ -29,6 +30,7 @@ __all__ = [
     "Figure",
     "Language",
     "Message",
+    "Sentence",
     "Text",
     "either",
     "figure",

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.words.message import Message
+from bot.words.message import Sentence
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Catalogue(NamedTuple):
     forms: dict[str, tuple[str, ...]]  # by `_key`: one translation, or one for each plural form
     form_of: Callable[[int], int]
 
-    def find(self, message: Message) -> str | None:
+    def find(self, message: Sentence) -> str | None:
         forms = self.forms.get(_key(message.context, message.text, message.many), ())
         place = 0 if message.many is None else self.form_of(abs(message.count))
         return forms[place] if place < len(forms) else None

@@ -1,11 +1,13 @@
 """Putting messages and numbers into a language."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bot.words.catalogue import catalogue
 from bot.words.known import LANGUAGES
-from bot.words.message import Figure, Message, Text
+from bot.words.message import Figure, Joined, Sentence, Text
 
 
 @dataclass(frozen=True)
@@ -20,21 +22,22 @@ class Language:
     def _translate(self, thing: object) -> str:
         if isinstance(thing, Figure):
             return self._number(thing)
-        if not isinstance(thing, Message):
+        if isinstance(thing, Joined):
+            return thing.separator.join(map(self._translate, thing.parts))
+        if not isinstance(thing, Sentence):
             return str(thing)
         text, values = self._wording(thing), {}
         for name, value in thing.values.items():
-            if isinstance(value, Message) and value.agrees:
+            if isinstance(value, Sentence) and value.agrees:
                 value = replace(value, count=_count_before(name, text, thing, value.count))
             values[name] = self._translate(value)
         return text.format_map(values)
 
-    def _wording(self, message: Message) -> str:
+    def _wording(self, message: Sentence) -> str:
         """Look in the region's catalogue, such as `es_419`, then in the language's."""
-        if message.translatable:
-            for code in (self.code, self.code.partition("_")[0]):
-                if found := catalogue(code).find(message):
-                    return found
+        for code in (self.code, self.code.partition("_")[0]):
+            if found := catalogue(code).find(message):
+                return found
         return message.english
 
     def _number(self, english: str) -> str:
@@ -48,7 +51,8 @@ class Language:
 ENGLISH = Language("en")
 
 
-def language(locale: object) -> Language:
+@lru_cache(maxsize=256)  # each press asks three times
+def language(locale: Hashable) -> Language:
     """Return the nearest language to a locale: `es-ES` gets `es`, `pt` `pt_BR`, `ja` English."""
     wanted = str(locale).replace("-", "_").lower()
     spoken = wanted.partition("_")[0]
@@ -57,7 +61,7 @@ def language(locale: object) -> Language:
     return Language((exact or family or ["en"])[0])
 
 
-def _count_before(name: str, text: str, message: Message, otherwise: int) -> int:
+def _count_before(name: str, text: str, message: Sentence, otherwise: int) -> int:
     """Return the whole number that stands just before `{name}` in `text`, if one does."""
     found = re.search(rf"\{{(\w+)\}}[*\s]*\{{{name}\}}", text)
     digits = str(message.values[found[1]]).replace(",", "").lstrip("+-") if found else ""

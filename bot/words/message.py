@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 
 class Figure(str):
@@ -11,9 +10,18 @@ class Figure(str):
     __slots__ = ()
 
 
-@dataclass(slots=True)
 class Message:
-    """An English sentence with `{names}` in it, and their values. `str` gives the English.
+    """Words for a player or manager. `str` gives the English."""
+
+    __slots__ = ()
+
+
+Text = Message | str  # a plain str is shown as it is: a name, a card, or text already translated
+
+
+@dataclass(slots=True)
+class Sentence(Message):
+    """An English sentence with `{names}` in it, and their values.
 
     A value may be another message. Values are never translated otherwise, so users' text is safe.
     """
@@ -23,11 +31,7 @@ class Message:
     many: str | None = None  # the plural of `text`, chosen by `count`
     count: int = 0
     context: str | None = None
-    translatable: bool = True
     agrees: bool = False  # a translation takes its `count` from the number just before it
-
-    def __bool__(self) -> bool:
-        return bool(self.text)
 
     def __str__(self) -> str:
         return self.english.format_map(self.values)
@@ -37,22 +41,33 @@ class Message:
         return self.text if self.many is None or self.count == 1 else self.many
 
 
-Text = Message | str  # a plain str is shown as it is: a name, a card, or text already translated
+@dataclass(slots=True)
+class Joined(Message):
+    """Texts one after another, each translated by itself."""
+
+    parts: list[Text]
+    separator: str
+
+    def __bool__(self) -> bool:
+        return bool(self.parts)
+
+    def __str__(self) -> str:
+        return self.separator.join(map(str, self.parts))
 
 
 def msg(text: str, /, **values: object) -> Message:
     """Mark a sentence for translation. `text` must be a literal, or Babel cannot find it."""
-    return Message(text, values)
+    return Sentence(text, values)
 
 
 def msg_in(context: str, text: str, /, **values: object) -> Message:
     """Mark a word or two that a translator needs `context` for, such as the button Hit."""
-    return Message(text, values, context=context)
+    return Sentence(text, values, context=context)
 
 
-def plural(one: str, many: str, count: int, /, **values: object) -> Message:
+def plural(one: str, many: str, count: int, /, **values: object) -> Sentence:
     """Mark a sentence that depends on a number, which it can show as `{count}`."""
-    return Message(one, {"count": figure(count), **values}, many, count)
+    return Sentence(one, {"count": figure(count), **values}, many, count)
 
 
 def figure(number: float, spec: str = ",") -> Figure:
@@ -62,15 +77,7 @@ def figure(number: float, spec: str = ",") -> Figure:
 
 def joined(parts: Iterable[Text | None], separator: str = " ") -> Message:
     """Put whole sentences or lines together, leaving out those that are empty."""
-    kept = list(filter(None, parts))
-    text, names = _template(len(kept), separator)
-    return Message(text, dict(zip(names, kept, strict=True)), translatable=False)
-
-
-@lru_cache(maxsize=256)  # a table's picture joins parts about fifteen times
-def _template(count: int, separator: str) -> tuple[str, list[str]]:
-    names = [f"_{place}" for place in range(count)]
-    return separator.join([f"{{{name}}}" for name in names]), names
+    return Joined(list(filter(None, parts)), separator)
 
 
 def listed(items: Iterable[Text]) -> Text:

@@ -13,4 +13,6 @@ def install(monkeypatch):
     """Return a function that puts a catalogue in the place of a language's own."""
     installed = {}
     monkeypatch.setattr(language, "catalogue", lambda code: installed.get(code) or catalogue(code))
-    return installed.__setitem__
+    language.language.cache_clear()  # a test may add to the known languages
+    yield installed.__setitem__
+    language.language.cache_clear()

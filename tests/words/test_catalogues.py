@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.words import LANGUAGES, Message
+from bot.words import LANGUAGES, Sentence
 from bot.words.catalogue import LOCALES, catalogue, read
 from cogs.translator import CONTEXT
 from tests.loopback.limits import check_commands
@@ -43,7 +43,7 @@ def test_each_translation_is_sound_and_the_bot_reads_it_as_babel_does(path):
     for (context, one, many), forms in done.items():
         for form, counts in zip(forms, counts_by_form(code) if many else [[1]], strict=True):
             for count in counts[:3]:
-                assert ours.find(Message(one, {}, many or None, count, context)) == form
+                assert ours.find(Sentence(one, {}, many or None, count, context)) == form
 
 
 def test_the_commands_keep_to_discords_limits_with_every_translation(registered):

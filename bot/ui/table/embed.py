@@ -206,7 +206,7 @@ def colour(round_: Round | None) -> int:
 def footer(table: Table, round_: Round | None, coming: Rules | None = None) -> Message:
     rules = table.live.rules if table.live else coming or table.rules
     shoe = table.live.shoe if table.live else next_shoe(table.round, rules)
-    left = plural("{count} card left", "{count} cards left", shoe.size)
+    left: Message = plural("{count} card left", "{count} cards left", shoe.size)
     if round_ and not table.live and shoe == Shoe.fresh(rules.decks):
         left = msg("shuffle next")
     number = round_.number if round_ else table.next_seal.round
