@@ -7,7 +7,7 @@ from bot.engine.refusal import Refusal
 from bot.store.account import Account
 from bot.store.personal_place import PERSONAL
 from bot.ui.buttons import button, view
-from bot.ui.reports.downloads import my_data
+from bot.ui.reports.my_data import my_data
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
 from cogs.routing.base import BaseCog, served

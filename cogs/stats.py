@@ -1,6 +1,5 @@
 """Looking things up: `rules` and `stats`."""
 
-import io
 from contextlib import suppress
 
 import discord
@@ -12,6 +11,7 @@ from bot.engine.rule_descriptions import differences
 from bot.engine.rules import Rules
 from bot.store.faults import Fault
 from bot.ui.buttons import button, view
+from bot.ui.embeds import illustrate
 from bot.ui.images import charts
 from bot.ui.reports.rules_text import by_group, edge_sentence, other_payouts
 from bot.ui.reports.stats import chart_points, stats_embed
@@ -58,7 +58,7 @@ class Stats(BaseCog):
         rules = await self._rules_of_asker(ctx)
         chart = await self.casino.slow_worker.run(charts.strategy_png, rules, ctx.say)
         embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
-        await ctx.private(None, embed=embed, file=_illustrate(embed, chart))
+        await ctx.private(None, embed=embed, file=illustrate(embed, chart))
 
     async def _pays(self, ctx: Context) -> None:
         text = ctx.say(other_payouts(await self._rules_of_asker(ctx)))
@@ -82,7 +82,7 @@ class Stats(BaseCog):
             chart = await self.casino.slow_worker.run(
                 charts.result_png, chart_points(stats), ctx.say
             )
-            parts["file"] = _illustrate(embed, chart)
+            parts["file"] = illustrate(embed, chart)
         await ctx.private(None, embed=embed, **parts)
 
     async def _rules_of_asker(self, ctx: Context) -> Rules:
@@ -91,8 +91,3 @@ class Stats(BaseCog):
     async def _rules_here(self, ctx: Context) -> Rules:
         server = await self.casino.servers.get(ctx.request.guild)
         return server.rules(ctx.request.channel, ctx.request.parent)
-
-
-def _illustrate(embed: discord.Embed, png: bytes) -> discord.File:
-    embed.set_image(url="attachment://chart.png")
-    return discord.File(io.BytesIO(png), "chart.png")

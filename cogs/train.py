@@ -1,14 +1,13 @@
 """`/blackjack train`: one private message, which each press edits."""
 
-import io
 from typing import Literal
 
-import discord
 from discord import app_commands
 
 from bot.casino.learning.trainer import Press, Turn, fingerprint
 from bot.coach.practice.drills import Drill
 from bot.engine.refusal import Refusal
+from bot.ui.embeds import illustrate
 from bot.ui.images.mastery_chart import mastery_png
 from bot.ui.practice.trainer import chart_cells, chart_screen, trainer_screen
 from bot.words import Text, msg
@@ -76,8 +75,7 @@ class Train(PracticeCog):
         turn = await self.casino.trainer.start(ctx.request, _drill(drill))
         png = await self.casino.slow_worker.run(mastery_png, chart_cells(turn), ctx.say)
         screen = chart_screen(turn, ctx.say)
-        screen["embed"].set_image(url="attachment://chart.png")
-        await ctx.update(**screen, attachments=[discord.File(io.BytesIO(png), "chart.png")])
+        await ctx.update(**screen, attachments=[illustrate(screen["embed"], png)])
 
     async def _show(self, ctx: Context, turn: Turn, if_no_verdict: Text | None = None) -> None:
         screen = trainer_screen(turn, if_no_verdict, self.cards.write, ctx.say)

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 _MOST_PREVIEWS = 3  # in one server
 _RETRY_SECONDS = 30
-_GRACE_SECONDS = 2  # a press at the last moment is still on its way
+_GRACE_SECONDS = 2  # for a press that was made just before the preview lapsed
 
 
 class Imports:
@@ -48,7 +48,7 @@ class Imports:
             reading.members,
             str(reading.total),
         )
-        self._look_again((until - self._clock.now()) / 1000 + _GRACE_SECONDS, new.id)
+        self._look_at_lapse(new)
         await self._write(partial(imports.offer, new=new))
         for batch in reading.batches:
             await self._write(partial(imports.add, import_id=new.id, balances=unpack(batch)))
@@ -122,9 +122,7 @@ class Imports:
         try:
             found = await self._run(import_id)
             if found and found.until >= self._clock.now():
-                self._look_again(
-                    (found.until - self._clock.now()) / 1000 + _GRACE_SECONDS, import_id
-                )
+                self._look_at_lapse(found)
             elif found:
                 if not await self.cancel(import_id):  # confirmed, perhaps at the last moment
                     await self._run(import_id)
@@ -132,6 +130,9 @@ class Imports:
                 await self._write(partial(imports.forget, import_id=import_id))
         except Unavailable:
             self._look_again(_RETRY_SECONDS, import_id)
+
+    def _look_at_lapse(self, preview: Import) -> None:
+        self._look_again((preview.until - self._clock.now()) / 1000 + _GRACE_SECONDS, preview.id)
 
     def _look_again(self, seconds: float, import_id: int) -> None:
         self._clock.later(seconds, partial(self._finish_or_drop, import_id))

@@ -45,6 +45,7 @@ class Resets:
         self._running: set[int] = set()
 
     async def told(self, request: Request, news: WasReset) -> None:
+        """Note that a player has seen the news, so that their next bet or gift is made."""
         now = self._clock.now()
 
         async def work(tx: Transaction) -> None:
@@ -80,7 +81,7 @@ class Resets:
             self._running.discard(guild)
 
     async def _batch(self, guild: int) -> bool:
-        """Say whether more may be left."""
+        """Bring some wallets into the new season. Say whether more may be left."""
         now = self._clock.now()
 
         async def work(tx: Transaction) -> bool:

@@ -8,7 +8,7 @@ from bot.engine import commands
 from bot.engine.decide import decide
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
-from bot.store import memberships, tables
+from bot.store import server_erasure, tables
 from bot.store.commits import Step, save_steps
 from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged, step_row
@@ -27,9 +27,9 @@ async def erase_everyone(
 
     It stops early once `go_on` says no. After that or a kill, another call finishes the work.
     """
-    await database.write(partial(memberships.drop_imports, guild=guild))
+    await database.write(partial(server_erasure.drop_imports, guild=guild))
     await database.write(partial(schedule.cancel, guild=guild))
-    newest = await database.read(partial(memberships.newest_player, guild=guild))
+    newest = await database.read(partial(server_erasure.newest_player, guild=guild))
     if newest is None:
         return None
     total = 0
@@ -47,7 +47,7 @@ async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int
     for address in await tables.unfinished(tx, guild):
         await _close(tx, address, now)
     wallets = Wallets(tx, now)
-    await wallets.load(await memberships.people(tx, guild, newest, _AT_ONCE))
+    await wallets.load(await server_erasure.people(tx, guild, newest, _AT_ONCE))
     for account in wallets.accounts.values():
         if account.staked:
             raise Refusal(
@@ -61,7 +61,7 @@ async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int
                 await wallets.drop_trace(guild, user)
     await wallets.save()
     if not wallets.accounts:
-        await memberships.start_afresh(tx, guild)
+        await server_erasure.start_afresh(tx, guild)
     return len(wallets.accounts)
 
 

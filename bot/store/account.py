@@ -60,6 +60,7 @@ class Account:
         return bool(self.banned) or self.break_until > now
 
     def check_welcome(self, now: int) -> None:
+        """Refuse someone who is erased, banned or on a break."""
         if self.user_id is None:
             raise Barred(
                 msg("Your data was erased just now. Use `/blackjack play` to start afresh.")

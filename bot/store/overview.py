@@ -43,7 +43,7 @@ class Overview:
 
     @property
     def won(self) -> int:
-        """Return what the tables have paid out, less what they took. The ledger sums to zero."""
+        """Return the players' net winnings: any chips that were not made came from the tables."""
         return self.held + self.staked - sum(self.made.values())
 
     def since(self, day: int) -> tuple[int, int]:

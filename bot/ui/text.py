@@ -40,6 +40,11 @@ def named(name: str | None) -> Text:
     return f"**{shown}**" if shown else msg("**A former player**")
 
 
+def named_or_mentioned(name: str | None, user: int) -> Text:
+    """Return a name in bold or, for someone imported without one, a mention."""
+    return named(name) if name else f"<@{user}>"
+
+
 def short_name(name: str | None) -> Text:
     """Return a player's name, cut short enough to share a phone's line with their cards."""
     if name and len(name) > _SHORT_NAME:
@@ -50,6 +55,11 @@ def short_name(name: str | None) -> Text:
 def countdown(at: int) -> str:
     """Return a time that each reader's Discord counts down to by itself."""
     return f"<t:{at // 1000}:R>"
+
+
+def date_and_time(at: int) -> str:
+    """Return a moment that each reader's Discord shows in their own time zone."""
+    return f"<t:{at // 1000}:f>"
 
 
 def length(text: str) -> int:

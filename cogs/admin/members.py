@@ -19,7 +19,7 @@ from bot.ui.reports import bans
 from bot.ui.reports.actions import actions_embed
 from bot.ui.reports.downloads import ledger_csv
 from bot.ui.reports.ledger import ledger_embed
-from bot.ui.text import currency, named
+from bot.ui.text import currency, named, named_or_mentioned
 from bot.words import Message, joined, msg, msg_in
 from cogs.admin.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
 from cogs.routing.base import Amount, served
@@ -136,12 +136,12 @@ class AdminMembers(ManagerCog):
             "{name} is banned from blackjack, and off the leaderboards. Their undealt bets are "
             "refunded, and they can finish a hand that was dealt. "
             "`/blackjack-admin unban` undoes it.",
-            name=bans.name_of(who),
+            name=named_or_mentioned(who.name, who.user),
         )
 
     async def _unban(self, ctx: Context, who: Person) -> Message:
         await self.casino.admin.set_banned(ctx.request, who, False)
-        return msg("{name} is no longer banned.", name=bans.name_of(who))
+        return msg("{name} is no longer banned.", name=named_or_mentioned(who.name, who.user))
 
     async def _chosen(self, ctx: Context) -> Person:
         user = int(ctx.chosen[0])

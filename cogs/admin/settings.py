@@ -18,9 +18,10 @@ from bot.engine.rule_descriptions import DESCRIPTIONS
 from bot.engine.rules import ALLOWED, KEYS
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
+from bot.ui.embeds import text_embed
 from bot.ui.reports.rules_text import by_group
 from bot.ui.setup.forms import SETTINGS
-from bot.ui.setup.panel import AUTOMATIC, edge_explained, page
+from bot.ui.setup.panel import AUTOMATIC, edge_explained
 from bot.ui.setup.summary import heading, preset_and_edge, reach, settings_said, warnings
 from bot.words import LANGUAGES, joined, msg
 from cogs.admin.setup import SetupCog
@@ -99,7 +100,7 @@ class AdminSettings(SetupCog):
             source = joined([source, msg("`restore:True` drops them.")])
         about = [heading(setup), source, preset_and_edge(setup.rules, edge)]
         groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
-        embed = page(ctx.say, [news, *warnings(setup, edge)], about, groups)
+        embed = text_embed(ctx.say, [news, *warnings(setup, edge)], about, groups)
         await ctx.private(embed=embed.set_footer(text=ctx.say(edge_explained(edge))))
 
     @app_commands.command(description="See or change this server's settings")
@@ -151,7 +152,7 @@ class AdminSettings(SetupCog):
         setup = await self.look(ctx)
         said = settings_said(setup.server.settings, setup.guild).values()
         about = [msg("**Settings**"), *said]
-        await ctx.private(embed=page(ctx.say, [news, *warnings(setup)], about))
+        await ctx.private(embed=text_embed(ctx.say, [news, *warnings(setup)], about))
 
 
 def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tuple[int, ...]:

@@ -24,7 +24,7 @@ from cogs.routing.dispatcher import Route
 
 
 class SetupCog(ManagerCog):
-    """What the panel shares with the `rules` and `settings` commands."""
+    """What the panel shares with the `rules`, `settings` and `status` commands."""
 
     async def look(self, ctx: Context, channel: int = SERVER_DEFAULT) -> Setup:
         request = _at(ctx, channel)
@@ -86,7 +86,7 @@ class AdminSetup(SetupCog):
             "setup-language": self.guarded(self._set_language, 1),
             "setup-channels": self.guarded(self._show_channels, 1),
             "setup-allow": self.guarded(self._allow, 1),
-            "setup-allow-all": self.guarded(self._allow, 1),  # a button has chosen no channel
+            "setup-allow-all": self.guarded(self._allow, 1),  # choosing no channel allows all
         }
 
     @app_commands.command(description="Set the casino up: rules, limits, channels and chips")
@@ -128,7 +128,7 @@ class AdminSetup(SetupCog):
     ) -> None:
         rules = (await self.look(ctx, channel)).rules
         if rules.changed(changes) == rules:
-            changes = {}  # or looking at a form would stop a channel from following the server
+            changes = {}  # or an unchanged form would give the channel rules of its own
         await self._show(ctx, owner, channel, await self.change_rules(ctx, channel, changes))
 
     async def _ask_chips(self, ctx: Context, owner: Owner, channel: int) -> None:

@@ -1,15 +1,14 @@
 """`status`: how the casino is doing, and every balance as a file."""
 
-import io
 from contextlib import suppress
 from typing import Any
 
-import discord
 from discord import app_commands
 
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.ui.buttons import button, view
+from bot.ui.embeds import illustrate
 from bot.ui.images.charts import activity_png
 from bot.ui.reports.downloads import balances_csv
 from bot.ui.reports.status import chart_days, status_embed
@@ -38,8 +37,7 @@ class AdminStatus(SetupCog):
         if report.overview.rounds:
             with suppress(Refusal, Fault):  # the figures are worth having without their chart
                 png = await self.casino.slow_worker.run(activity_png, chart_days(report), ctx.say)
-                parts["file"] = discord.File(io.BytesIO(png), "chart.png")
-                embed.set_image(url="attachment://chart.png")
+                parts["file"] = illustrate(embed, png)
         await ctx.private(embed=embed, **parts)
 
     async def _download(self, ctx: Context, _: Owner) -> None:

@@ -50,7 +50,7 @@ class Reading(NamedTuple):
     batches: list[str]  # packed: unpickling 100,000 objects from the worker would stall tables
     skipped: dict[Skip, list[int]]  # the rows' numbers
     rounded: int  # balances that were finer than a hundredth
-    thousands: str | None  # a balance such as `1.500`, which only might mean thousands
+    thousands: str | None  # a balance such as `1.500`, whose point was guessed to mark thousands
 
 
 def read_balances(data: bytes) -> Reading:
@@ -126,7 +126,7 @@ def _without_rounded(users: list[int | Skip], rows: Sequence[Cells]) -> list[int
 
 
 class _Amounts:
-    """Reads a column of amounts. Those that show its decimal mark settle `1.500` for the rest."""
+    """Reads a column of amounts. `1.500` is 1,500, unless another row uses `.` for decimals."""
 
     def __init__(self, rows: Sequence[Cells]) -> None:
         self.rounded = 0
@@ -166,9 +166,10 @@ class _Amounts:
             whole, decimal = readings(number := found[3])
         except Refusal:
             return Skip.NO_AMOUNT
-        if whole is None or (decimal is not None and number[-4] in self._decimal_marks):
+        mark = number[-4:-3]  # if both readings fit, three digits follow the only separator
+        if whole is None or (decimal is not None and mark in self._decimal_marks):
             return sign * (decimal or 0)
-        if decimal is not None and number[-4] == "." and not self._decimal_marks:
+        if decimal is not None and mark == "." and not self._decimal_marks:
             self.thousands = self.thousands or number
         return sign * whole
 

@@ -48,7 +48,10 @@ def _simplify_character(character: str) -> str:
 
 
 def readings(number: str) -> tuple[int | None, Fraction | None]:
-    """Read a NUMBER as a whole number and as a decimal. `1.500` is both; neither is refused."""
+    """Read a NUMBER as a whole number and as a decimal. `1.500` can be read both ways.
+
+    A way that does not fit gives None. If neither fits, the number is refused.
+    """
     decimal = None
     if found := _DECIMAL.fullmatch(number):
         whole, mark, part = found.groups()

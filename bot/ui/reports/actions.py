@@ -11,7 +11,7 @@ from bot.engine.chips import chips
 from bot.engine.rule_descriptions import DESCRIPTIONS
 from bot.store.servers import Action
 from bot.ui.reports.settings_text import setting_said
-from bot.ui.text import currency, length, named, plain
+from bot.ui.text import currency, date_and_time, length, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
 
@@ -38,7 +38,7 @@ def actions_embed(actions: Sequence[Action], page: int, unit: str, say: Language
     for action in actions:
         title = say(_TITLES.get(action.action, action.action))
         manager = named(action.manager_name)
-        when = msg("{time} by {name}", time=f"<t:{action.at // 1000}:f>", name=manager)
+        when = msg("{time} by {name}", time=date_and_time(action.at), name=manager)
         what = [named(action.target_name) if action.target else None, _what(action, currency(unit))]
         text = say(joined([when, joined(what, " · ")], "\n")).strip()
         while length(title + text) > _ROOM:  # by whole words, so that no channel's id is cut

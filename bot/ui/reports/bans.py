@@ -9,14 +9,9 @@ from bot.casino.reports import PAGE
 from bot.casino.request import Person
 from bot.ui import limits
 from bot.ui.buttons import Option, pager, select, view
-from bot.ui.text import named
+from bot.ui.text import named_or_mentioned
 from bot.ui.theme import FELT
 from bot.words import Language, Text, joined, msg
-
-
-def name_of(who: Person) -> Text:
-    """An import may have given no name."""
-    return named(who.name) if who.name else f"<@{who.user}>"
 
 
 def ban_list(
@@ -25,8 +20,8 @@ def ban_list(
     """`banned` is a page, and one more if there is a next page. `ids` begin each button's id."""
     shown = banned[:PAGE]
     nobody = msg("The list ends before this page.") if page else msg("Nobody is banned.")
-    names = joined([joined(["-", name_of(who)]) for who in shown], "\n") or nobody
-    text = say(joined([news, names], "\n\n"))
+    lines = [joined(["-", named_or_mentioned(name, user)]) for user, name in shown]
+    text = say(joined([news, joined(lines, "\n") or nobody], "\n\n"))
     embed = discord.Embed(title=say(msg("Banned from blackjack")), description=text, colour=FELT)
     parts = pager("bans", *ids, page=page, more=len(banned) > PAGE, say=say, row=1)
     if shown:

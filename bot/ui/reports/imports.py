@@ -6,8 +6,8 @@ import discord
 
 from bot.casino.parsing.balances import Reading, Skip
 from bot.engine.chips import MAX_BALANCE, chips
-from bot.store.imports import Balance, Import, State
-from bot.ui.text import currency, named
+from bot.store.imports import Import, State
+from bot.ui.text import currency, named_or_mentioned
 from bot.ui.theme import FELT, LOST
 from bot.words import Language, Message, Text, joined, msg, plural
 
@@ -68,7 +68,8 @@ def _found(reading: Reading, unit: str) -> list[Text]:
             column="`" + " ".join(reading.column[:40].replace("`", " ").split()) + "`",
             **total,
         )
-    lines += [joined(["-", _who(one), "·", chips(one.amount)]) for one in reading.richest]
+    for user, amount, name in reading.richest:
+        lines.append(joined(["-", named_or_mentioned(name, user), "·", chips(amount)]))
     if reading.thousands:
         lines.append(
             msg(
@@ -86,10 +87,6 @@ def _found(reading: Reading, unit: str) -> list[Text]:
             )
         )
     return lines
-
-
-def _who(balance: Balance) -> Text:
-    return named(balance.name) if balance.name else f"<@{balance.user}>"
 
 
 def _skipped(reading: Reading) -> list[Text]:

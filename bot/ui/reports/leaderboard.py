@@ -10,7 +10,7 @@ from bot.engine.chips import chips, signed
 from bot.store.standings import Board, Standing, Standings
 from bot.ui.buttons import button, pager, view
 from bot.ui.reports.pages import page_of
-from bot.ui.text import named
+from bot.ui.text import named, named_or_mentioned
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 
@@ -115,7 +115,7 @@ def rank_mark(rank: int, with_medal: bool = True) -> Text:
 
 def _row(standing: Standing, page: Page) -> Message:
     rank = rank_mark(standing.rank)
-    name = named(standing.name) if standing.name else f"<@{standing.user}>"
+    name = named_or_mentioned(standing.name, standing.user)
     return joined([joined([rank, name]), _value(standing, page)], " · ")
 
 

@@ -7,7 +7,7 @@ import discord
 from bot.engine.chips import chips, signed
 from bot.store.ledger.ledger_queries import Entry
 from bot.store.ledger.movements import Reason
-from bot.ui.text import currency, named, plain
+from bot.ui.text import currency, date_and_time, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 
@@ -46,7 +46,7 @@ def ledger_embed(
     embed = discord.Embed(title=say(msg("Ledger")), description=say(head), colour=FELT)
     for entry in entries:
         balance = msg("Balance {amount}", amount=chips(entry.balance))
-        details: list[Text] = [balance, f"<t:{entry.at // 1000}:f>"]
+        details: list[Text] = [balance, date_and_time(entry.at)]
         lines = [joined(details, " · "), _place(entry)]
         embed.add_field(name=say(_heading(entry)), value=say(joined(lines, "\n")), inline=False)
     return embed.set_footer(text=say(msg("Page {number}", number=figure(page + 1))))

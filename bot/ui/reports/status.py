@@ -10,7 +10,7 @@ from bot.engine.chips import chips, signed
 from bot.store.ledger.movements import Reason
 from bot.store.overview import Overview
 from bot.ui.channels import first_few, mentions
-from bot.ui.setup.panel import page
+from bot.ui.embeds import text_embed
 from bot.ui.text import currency, plain
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 
@@ -39,7 +39,7 @@ def status_embed(
         None if missing else msg("I have every permission that I need here."),
     ]
     trouble = [lacks if missing else None, *warnings]
-    embed = page(say, trouble, _activity(report), _chips(report.overview, unit), state)
+    embed = text_embed(say, trouble, _activity(report), _chips(report.overview, unit), state)
     return embed.set_footer(text=say(msg("Days begin at 00:00 UTC, and weeks on Monday")))
 
 

@@ -5,7 +5,7 @@ from bot.engine.chips import chips
 from bot.store.account import Account
 from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
 from bot.store.personal_place import PERSONAL
-from bot.ui.text import countdown, currency, named
+from bot.ui.text import countdown, currency, date_and_time, named
 from bot.words import Message, joined, msg, plural
 
 PERSONAL_BREAK_OFFER = msg(
@@ -73,13 +73,13 @@ def break_question(until: int, is_personal: bool) -> Message:
         return msg(
             "**Take a break until {date}?** That is {when}. Until then you can't bet or take the "
             "daily gift with your personal wallet. Nobody can shorten it, not even you.",
-            date=_date(until),
+            date=date_and_time(until),
             when=countdown(until),
         )
     return msg(
         "**Take a break until {date}?** That is {when}. Until then you can't bet, give or take "
         "the daily gift in this server. Nobody can shorten it, not even you or a manager.",
-        date=_date(until),
+        date=date_and_time(until),
         when=countdown(until),
     )
 
@@ -99,9 +99,5 @@ def both_breaks_text(here: int, personal: int) -> Message:
 
 def _on_a_break(until: int, is_personal: bool) -> Message:
     if is_personal:
-        return msg("Your personal wallet is on a break until {date}.", date=_date(until))
-    return msg("You are on a break in this server until {date}.", date=_date(until))
-
-
-def _date(at: int) -> str:
-    return f"<t:{at // 1000}:f>"
+        return msg("Your personal wallet is on a break until {date}.", date=date_and_time(until))
+    return msg("You are on a break in this server until {date}.", date=date_and_time(until))

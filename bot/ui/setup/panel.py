@@ -1,19 +1,16 @@
 """The setup panel. Every id in it holds the panel's owner, then the channel that it is set to."""
 
-from collections.abc import Iterable
 from typing import Any
-
-import discord
 
 from bot.engine.presets import PRESETS, preset_of
 from bot.engine.rule_descriptions import GROUPS
 from bot.store.servers import SERVER_DEFAULT
 from bot.ui.buttons import Button, Option, button, channel_select, select, view
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
+from bot.ui.embeds import text_embed
 from bot.ui.reports.rules_text import in_brief
 from bot.ui.reports.settings_text import setting_said
 from bot.ui.setup.summary import Setup, heading, preset_and_edge, reach, settings_said, warnings
-from bot.ui.theme import FELT
 from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
 
 Parts = dict[str, Any]
@@ -39,7 +36,7 @@ def home(
         in_brief(rules, "pace", "seats"),
     ]
     about_server = [] if setup.channel else _settings(setup)
-    embed = page(say, [news, *warnings(setup, edge)], about_rules, about_server)
+    embed = text_embed(say, [news, *warnings(setup, edge)], about_rules, about_server)
     embed.set_footer(text=say(edge_explained(edge)))
 
     def group(place: int, row: int) -> Button:
@@ -105,7 +102,7 @@ def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Langu
             enabled=bool(settings.channels),
         ),
     ]
-    return {"embed": page(say, [news, *warnings(setup)], about), "view": view(controls)}
+    return {"embed": text_embed(say, [news, *warnings(setup)], about), "view": view(controls)}
 
 
 def _languages(chosen: str, ids: tuple[int, ...], say: Language) -> Button:
@@ -125,9 +122,3 @@ def _settings(setup: Setup) -> list[Text]:
     where, rest = said.pop("channels"), list(said.values())
     pairs = [joined(rest[at : at + 2], " · ") for at in range(0, len(rest), 2)]
     return [msg("**Settings**"), *pairs, where]
-
-
-def page(say: Language, *paragraphs: Iterable[Text | None]) -> discord.Embed:
-    """Return paragraphs of lines as an embed, leaving out whatever is empty."""
-    texts = [say(joined(lines, "\n")) for lines in paragraphs]
-    return discord.Embed(description="\n\n".join(filter(None, texts)), colour=FELT)

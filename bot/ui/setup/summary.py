@@ -17,7 +17,7 @@ from bot.words import Message, Text, figure, joined, msg
 
 
 class Setup(NamedTuple):
-    """A server's setup as it holds in one channel, or with SERVER_DEFAULT wherever none differs."""
+    """A server's settings, with the rules of one channel or, for SERVER_DEFAULT, the server's."""
 
     server: Server
     guild: discord.Guild | None
@@ -46,7 +46,7 @@ def heading(setup: Setup) -> Message:
 
 
 def reach(setup: Setup) -> Message | None:
-    """Say where these rules come from or give way, since a channel's own hide the server's."""
+    """Say whose rules a channel follows or, for the server, which channels have their own."""
     if setup.channel == SERVER_DEFAULT:
         own = list(setup.own_rules())
         return (
@@ -106,7 +106,7 @@ def warnings(setup: Setup, edge: float | None = None) -> list[Message]:
     if allowed and not existing(setup.guild, allowed):
         found.append(msg("Every allowed channel was deleted, so nobody can bet. Choose others."))
     shown = [setup.rules]
-    if allowed and setup.channel == SERVER_DEFAULT:  # the server's own may hold in none of them
+    if allowed and setup.channel == SERVER_DEFAULT:  # each may have rules of its own
         shown = [setup.server.rules(channel) for channel in allowed]
     if (least := min(rules.min_bet for rules in shown) * CHIP) > settings.starting_chips:
         found.append(

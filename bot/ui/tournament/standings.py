@@ -13,7 +13,7 @@ from bot.store.tournaments.schedule import RolePassed, State, Tournament
 from bot.ui.buttons import Button, button
 from bot.ui.reports.leaderboard import rank_mark
 from bot.ui.table.hands import DOT
-from bot.ui.text import countdown, currency, named
+from bot.ui.text import countdown, currency, date_and_time, named
 from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 
@@ -102,7 +102,7 @@ def _when(tournament: Tournament, now: int) -> Message:
         return msg("**Time is up.** Hands in play have a minute to finish.")
     when = msg("**Ends {when}.**", when=ends)
     if now < tournament.starts_at:
-        until = f"<t:{tournament.ends_at // 1000}:f>"
+        until = date_and_time(tournament.ends_at)
         when = msg("**Starts {when}** and runs until {time}.", when=starts, time=until)
     return joined([when, msg("It repeats every week.") if tournament.repeat_ms else None])
 

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from bot.engine.refusal import Refusal
-from bot.ui.reports.downloads import ledger_csv, my_data
+from bot.ui.reports.downloads import ledger_csv
+from bot.ui.reports.my_data import my_data
 from tests.simulated import open_club
 
 
