@@ -70,7 +70,7 @@ class Tournament(BaseCog):
         await ctx.private(text, embeds=embeds, view=view(buttons))
 
     async def _play(self, ctx: Context, _: int) -> None:
-        """Enter whichever tournament is on, since a restore can give an old number a new one."""
+        """Enter whichever tournament is on. The button's number may be wrong after a restore."""
         await self._tables.answer(ctx, await self.casino.entrants.enter(ctx.request), anew=True)
         ctx.game = "tournament"
 
@@ -134,7 +134,7 @@ class Tournament(BaseCog):
         await self._deal(ctx, seat, after, main)
 
     def _check_may_bet(self, seat: Seat, after: int) -> None:
-        """Have an outdated table redrawn, which then says how things stand."""
+        """Raise `Stale` if the button is outdated, which has the table drawn as it is now."""
         table, is_running = seat.live.state, seat.tournament.is_running(self.casino.clock.now())
         if table.live or table.seal.round != after or not is_running:
             raise Stale

@@ -66,7 +66,7 @@ class Reports:
     ) -> None:
         self._database = database
         self._servers = known
-        self._coaching = coaching
+        self._grader = coaching.grader
         self._clock = clock
 
     async def account(self, guild: int, user: int) -> Account | None:
@@ -79,8 +79,8 @@ class Reports:
         me = await self.account(request.guild, request.user)
         if board is Board.ACCURACY and not page:
             if me and me.graded < me.played:
-                await self._coaching.catch_up(me.id)
-            await self._coaching.catch_up_server(request.guild)
+                await self._grader.catch_up(me.id)
+            await self._grader.catch_up_server(request.guild)
         season = (await self._servers.get(request.guild)).season
         scope = board, request.guild, season, week_of(self._clock.now()) if weekly else None
         return await self._database.read(
@@ -119,7 +119,7 @@ class Reports:
             return None
         regrade = await self._database.read(partial(regrades.load, player=found.id))
         if regrade or found.graded < found.played:
-            await self._coaching.catch_up(found.id)
+            await self._grader.catch_up(found.id)
         return await self._database.read(
             partial(read_stats, player=found.id, now=self._clock.now())
         )

@@ -68,15 +68,15 @@ class AdminTournament(ManagerCog):
         if role:
             _check_role(ctx.interaction, role)
         terms = Terms(
-            duration,
-            hands or USUAL_HANDS,
-            starts_in or "",
-            weekly,
-            stack or "",
-            min_bet or "",
-            max_bet or "",
-            prizes,
-            role.id if role else None,
+            duration=duration,
+            hands=hands or USUAL_HANDS,
+            starts_in=starts_in or "",
+            weekly=weekly,
+            stack=stack or "",
+            min_bet=min_bet or "",
+            max_bet=max_bet or "",
+            prizes=prizes,
+            role=role.id if role else None,
         )
         made = await self.casino.organiser.start(ctx.request, terms)
         said = msg("The tournament has started, and ends {when}.", when=countdown(made.ends_at))
@@ -86,10 +86,8 @@ class AdminTournament(ManagerCog):
         await ctx.private(joined([said, manage]))
 
     async def _show(self, ctx: Context) -> None:
-        current, now = (
-            await self.casino.entrants.current(ctx.request.guild),
-            self.casino.clock.now(),
-        )
+        current = await self.casino.entrants.current(ctx.request.guild)
+        now = self.casino.clock.now()
         if not current:
             await ctx.private(joined([msg("No tournament is on."), _HOW_TO_START]))
             return

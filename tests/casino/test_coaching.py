@@ -2,12 +2,13 @@
 
 import asyncio
 import itertools
+from unittest.mock import Mock
 
 import pytest
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.learning import coaching
+from bot.casino.learning import grader
 from bot.casino.request import Request
 from bot.casino.shards import Shards
 from bot.engine.hands import Move
@@ -56,7 +57,9 @@ async def test_a_hint_is_recorded_only_once_it_has_been_delivered(pit):
         await ask()
     pit.casino.quick_worker.run = works
     await ask(arrives=False)
+    check = pit.casino.tables.check = Mock(wraps=pit.casino.tables.check)
     await ask()
+    assert check.call_count == 1  # nobody moved meanwhile
     pit.casino.quick_worker.run = is_overtaken
     with pytest.raises(Stale):
         await ask()
@@ -67,10 +70,10 @@ async def test_a_hint_is_recorded_only_once_it_has_been_delivered(pit):
 async def test_a_busy_casino_grades_every_server_even_if_one_players_grading_fails(
     pit, monkeypatch
 ):
-    monkeypatch.setattr(coaching, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(grader, "_QUIET_SECONDS", 0)
     players = {n: (await pit.change(1, guild=n << 22)).id for n in range(1, 9)}
     await pit.sql("UPDATE players SET played = 1")  # and they stay behind, as if they played on
-    coach, batches, done = pit.casino.coaching, [], asyncio.Event()
+    coach, batches, done = pit.casino.coaching.grader, [], asyncio.Event()
     backlog = itertools.cycle([True] * 249 + [False])
 
     async def grade(player):

@@ -197,7 +197,7 @@ async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explai
     club, monkeypatch
 ):
     monkeypatch.setattr("bot.casino.learning.grades.ROUNDS_AT_ONCE", 2)
-    monkeypatch.setattr("bot.casino.learning.coaching._BATCHES_WHEN_ASKED", 1)
+    monkeypatch.setattr("bot.casino.learning.grader._BATCHES_WHEN_ASKED", 1)
     await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
     for _ in range(2):
         await finish(club, club.ann)

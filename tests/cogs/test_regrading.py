@@ -56,14 +56,14 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
         ann, bob = await graded_unfairly(club, club.ann, club.bob)
         unfair = await stored(club, club.ann)
 
-        regrading = club.bot.casino.coaching._regrading
+        regrading = club.bot.casino.coaching.grader._regrading
         assert await asyncio.gather(regrading.some(ann), regrading.some(ann)) == [True, True]
         assert (await stored(club, club.ann))[:2] == unfair[:2]
         assert "50.0%" in club.shows(
             (await club.ask(club.cy, "leaderboard", by="accuracy")).response
         )
 
-        monkeypatch.setattr("bot.casino.learning.coaching._BATCHES_WHEN_ASKED", 1)
+        monkeypatch.setattr("bot.casino.learning.grader._BATCHES_WHEN_ASKED", 1)
         stats = await told(club, club.ann, "stats")
         assert "50.0% of 60" in stats
         assert "being graded again" in stats
@@ -76,7 +76,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
 
         await graded_unfairly(club, club.bob)
         await club.database.write(lambda tx: servers.start_season(tx, club.guild.id, Settings()))
-        assert not await club.bot.casino.coaching._regrading.some(bob)
+        assert not await club.bot.casino.coaching.grader._regrading.some(bob)
         assert (await stored(club, club.bob))[0] == results.Skill()
         assert await club.database.read(lambda tx: regrades.load(tx, bob)) is None
 

@@ -32,7 +32,11 @@ Question = HandQuestion | CountQuestion
 
 
 class Press(NamedTuple):
-    """The numbers in an answer's id. `question` is a hand's code, or a step down the shoe."""
+    """The numbers in an answer button's id.
+
+    `number` is the question's number, and `rules` the `fingerprint` of its rules. `question` is a
+    hand's code or, when counting, how many questions about this shoe came before it.
+    """
 
     number: int
     rules: int
@@ -78,7 +82,7 @@ class Trainer:
     ) -> None:
         self._database = database
         self._servers = servers
-        self._coaching = coaching
+        self._grader = coaching.grader
         self._courses = courses
         self._clock = clock
 
@@ -89,17 +93,15 @@ class Trainer:
         if drill is Drill.MISTAKES:
             found = await self._database.read(lambda tx: _find(tx, request, now))
             if found.graded < found.played:
-                await self._coaching.catch_up(found.id)
+                await self._grader.catch_up(found.id)
 
         async def work(tx: Transaction) -> tuple[Progress, Memories]:
             account = await _find(tx, request, now)
-            return await training.progress(tx, account), await training.memories(
-                tx, account, course
-            )
+            progress = await training.progress(tx, account)
+            return progress, await training.memories(tx, account, course)
 
-        return _ask(
-            request.user, Turn(drill, rules, course, *await self._database.read(work), None)
-        )
+        progress, memories = await self._database.read(work)
+        return _ask(request.user, Turn(drill, rules, course, progress, memories, None))
 
     async def answer(self, request: Request, press: Press) -> tuple[Turn, bool]:
         """Return what to show next, and whether the press counted.

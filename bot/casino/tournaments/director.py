@@ -1,7 +1,8 @@
 """Keeping each tournament's announcement current, and bringing it to its end.
 
-Each visit reads the tournament from the database and does whatever is due. A step is either one
-transaction or safe to repeat, so after a kill or a fault the next visit simply carries on.
+A timer visits each unfinished tournament: it reads it from the database and does whatever is due.
+A step is either one transaction or safe to repeat, so after a kill or a fault the next visit
+simply carries on.
 """
 
 import asyncio
@@ -26,7 +27,7 @@ from bot.store.tournaments.schedule import RolePassed, State, Tournament
 
 SHOWN_PLACES = 10
 _RETRY_MS = 10_000  # after a fault of the database
-_LOOK_MS = 60_000  # between looks for what no press reports, such as a ban
+_LOOK_MS = 60_000  # the longest time between visits, since no press reports a ban or an erasure
 _GRACE_MS = 60_000  # for the hands in play at the end
 
 
@@ -93,6 +94,7 @@ class Director:
                 self.attend(tournament)
 
     def attend(self, tournament: Tournament) -> None:
+        """Visit a tournament now, and from then on whenever something is due."""
         self._clock.start(self._visit(tournament.guild, tournament.id))
 
     def is_open(self, number: int) -> bool:
@@ -164,10 +166,11 @@ class Director:
 
     async def _finish_hands(self, tournament: Tournament, by_force: bool) -> bool:
         """Say whether hands are still in play. By force, they all stand."""
-        # This sees every bet that was taken before the end, and no later one is taken.
+        # The latest state has every bet that beat the end, and the store refuses any later one.
         playing = await self._database.read_latest(lambda tx: entries.in_play(tx, tournament.id))
         for stack, table in playing if by_force else ():
-            # A refusal means that the hand has just ended. A damaged table's stake counts as is.
+            # A refusal means that the hand has just ended. If a table's log is damaged, its hand
+            # can't be finished, and the stake counts as part of the stack.
             with suppress(Refusal, Damaged):
                 live = await self._tables.get(tournament.guild, tournament.id, table)
                 await self._tables.apply(live, commands.Leave(stack))

@@ -19,7 +19,7 @@ from bot.store.database import Database, Transaction
 from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Player
 from bot.store.tournaments import entries, places, schedule
-from bot.store.tournaments.entries import OVER, Entry
+from bot.store.tournaments.entries import ALL_PLAYED, OVER, Entry
 from bot.store.tournaments.places import Entrant
 from bot.store.tournaments.schedule import Tournament
 from bot.words import msg
@@ -53,7 +53,7 @@ class Entrants:
         self._bank = bank
         self._director = director
         self._clock = clock
-        # By tournament and user, for as long as the table is in memory.
+        # Entrants' tables by tournament and user, for as long as a table is in memory.
         self._known: WeakValueDictionary[tuple[int, int], LiveTable] = WeakValueDictionary()
 
     async def enter(self, request: Request) -> Seat:
@@ -101,7 +101,7 @@ class Entrants:
             raise Refusal(OVER)
         seat = await self.seat(request, current.id)
         if seat.player.played >= current.hands:
-            raise Refusal(msg("You have played all your hands."))
+            raise Refusal(ALL_PLAYED)
         return seat
 
     def seat_at(self, live: LiveTable) -> Seat | None:
@@ -122,14 +122,15 @@ class Entrants:
         ):
             raise Stale
 
-    async def move(self, request: Request, seat: Seat, move: Move, *at: int) -> None:
-        """`at` are the round and the version that the button was drawn at."""
-        await self._tables.apply(
-            seat.live, commands.Play(seat.stack, move, *at), request.interaction
-        )
+    async def move(
+        self, request: Request, seat: Seat, move: Move, round_: int, version: int
+    ) -> None:
+        """`round_` and `version` are those that the button was drawn at."""
+        play = commands.Play(seat.stack, move, round_, version)
+        await self._tables.apply(seat.live, play, request.interaction)
 
     def follow(self, live: LiveTable) -> None:
-        """Take note of a step at a tournament's table."""
+        """After a step that ends a hand, update the ranking and have the announcement edited."""
         guild, number, _ = live.address
         if not live.state.live and (ranking := self._director.ranking(number)) is not None:
             for stack, player in live.players.items():
@@ -163,10 +164,8 @@ class Entrants:
         return await self._database.read(work)
 
     async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
-        live, now = (
-            await self._tables.get(request.guild, tournament.id, entry.table),
-            self._clock.now(),
-        )
+        live = await self._tables.get(request.guild, tournament.id, entry.table)
+        now = self._clock.now()
         if not live.players:  # no hand is on the table, so loading it found nobody
             stack = await self._database.read_latest(lambda tx: Wallets(tx, now).peek(entry.stack))
             live.players.setdefault(entry.stack, Player.of(stack, now))

@@ -33,7 +33,10 @@ class Terms(NamedTuple):
 
 
 def read_terms(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> Tournament:
-    """Return the tournament that a manager asks for, with no id yet. `here` is their channel's."""
+    """Return the tournament that a manager asks for, with no id yet.
+
+    `here` are the rules of their channel, and `unit` is the server's name for chips.
+    """
 
     def amount(option: str, typed: str, usual: int, least: int, most: int) -> int:
         try:
@@ -71,7 +74,14 @@ def read_terms(terms: Terms, request: Request, here: Rules, unit: str, now: int)
         turn_seconds=Rules().turn_seconds,  # with which a lone player's hand waits ten minutes
     )
     return Tournament(
-        *(0, request.guild, request.channel, now, starts, starts + lasts, terms.hands, stack),
+        id=0,
+        guild=request.guild,
+        channel=request.channel,
+        announce_at=now,
+        starts_at=starts,
+        ends_at=starts + lasts,
+        hands=terms.hands,
+        stack=stack,
         rules=rules,
         prizes=tuple(filter(None, prizes)),
         role=terms.role,

@@ -28,11 +28,11 @@ async def find(tx: Transaction, account: Account | None, day: int) -> Try:
     return Try()
 
 
-async def save(tx: Transaction, account: Account, day: int, now: Try) -> None:
-    marks = "".join("1" if right else "0" for right in now.marks)
+async def save(tx: Transaction, account: Account, day: int, attempt: Try) -> None:
+    marks = "".join("1" if right else "0" for right in attempt.marks)
     await tx.insert(
         "puzzles (player, day, guild, moves, marks, shared_at)",
-        [(account.id, day, account.guild, " ".join(now.moves), marks, now.shared_at)],
+        [(account.id, day, account.guild, " ".join(attempt.moves), marks, attempt.shared_at)],
         "ON CONFLICT (player, day) DO UPDATE"
         " SET moves = excluded.moves, marks = excluded.marks, shared_at = excluded.shared_at",
     )

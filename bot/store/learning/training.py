@@ -39,9 +39,9 @@ async def progress(tx: Transaction, account: Account | None) -> Progress:
     return Progress(*row or ())
 
 
-async def save_progress(tx: Transaction, player: int, now: Progress) -> None:
+async def save_progress(tx: Transaction, player: int, latest: Progress) -> None:
     await tx.run("DELETE FROM training WHERE player = ?", player)
-    await tx.insert(f"training (player, {_PROGRESS})", [(player, *now)])
+    await tx.insert(f"training (player, {_PROGRESS})", [(player, *latest)])
 
 
 async def memories(tx: Transaction, account: Account | None, course: Course) -> Memories:
@@ -63,11 +63,11 @@ async def memories(tx: Transaction, account: Account | None, course: Course) -> 
     }
 
 
-async def save_memory(tx: Transaction, player: int, spot: Spot, move: Move, now: Memory) -> None:
+async def save_memory(tx: Transaction, player: int, spot: Spot, move: Move, memory: Memory) -> None:
     cell = player, spot.kind.value, spot.row, spot.upcard, move.value
     await tx.insert(
         "training_cells (player, hand, total, upcard, move, run, missed, at_tables)",
-        [(*cell, now.run, int(now.missed), now.at_tables)],
+        [(*cell, memory.run, int(memory.missed), memory.at_tables)],
         "ON CONFLICT (player, hand, total, upcard, move) DO UPDATE"
         " SET run = excluded.run, missed = excluded.missed, at_tables = excluded.at_tables",
     )

@@ -13,6 +13,7 @@ from bot.words import msg
 # Tournament tables are numbered from here. A channel's own tables stay far below it.
 FIRST_TABLE = 101
 OVER = msg("That tournament is over. `/blackjack tournament` shows what is on.")
+ALL_PLAYED = msg("You have played all your hands.")
 
 
 class Entry(NamedTuple):
@@ -67,7 +68,7 @@ async def check_bet(tx: Transaction, tournament: int, stack: Account, now: int) 
     if not is_running:
         raise Refusal(OVER)
     if stack.played >= hands:
-        raise Refusal(msg("You have played all your hands."))
+        raise Refusal(ALL_PLAYED)
     if is_barred:
         (await Wallets(tx, now).peek(stack.owner)).check_welcome(now)
 

@@ -49,7 +49,7 @@ async def standings(tx: Transaction, tournament: Tournament) -> list[Entrant]:
         f"SELECT {_ENTRANTS} AND p.user_id IS NOT NULL AND p.banned = 0 ORDER BY e.table_no",
         tournament.id,
     )
-    scored = [(score(tournament, row[4], row[5]), row) for row in rows]
+    scored = [(score(tournament, row[4], row[5]), row) for row in rows]  # by chips and hands
     scored.sort(key=lambda pair: pair[0], reverse=True)
     places: dict[Score, int] = {}  # equal scores share the best of their places
     return [
@@ -100,7 +100,7 @@ async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now
 async def role_holders(tx: Transaction, tournament: Tournament) -> list[int]:
     """Return the users who may still hold this tournament's role from earlier ones.
 
-    They are the winners since the role last passed without trouble, and those of that time.
+    They are the last winners to whom it passed without trouble, and every winner since.
     """
     winners = (
         "FROM tournaments t JOIN entries e ON e.tournament = t.id AND e.place = 1"

@@ -29,7 +29,7 @@ class RolePassed(IntEnum):
 
 
 class Tournament(NamedTuple):
-    """The migration that made its table explains the fields."""
+    """Times are in milliseconds, and amounts in hundredths of a chip."""
 
     id: int
     guild: int
@@ -38,15 +38,15 @@ class Tournament(NamedTuple):
     starts_at: int
     ends_at: int
     hands: int
-    stack: int
+    stack: int  # what each entrant starts with
     rules: Rules
     prizes: tuple[int, ...] = ()  # from first place down
     role: int | None = None
-    repeat_ms: int = 0
+    repeat_ms: int = 0  # how long each one of a weekly series lasts; 0 if it is held once
     state: State = State.OPEN
-    message: int | None = None
-    role_passed: int | None = None
-    told: int = 0
+    message: int | None = None  # the announcement
+    role_passed: int | None = None  # a `RolePassed`, once that has been tried
+    told: int = 0  # 1 once the channel has been told how it ended
 
     def is_running(self, now: int) -> bool:
         """Say whether it takes entries and bets."""

@@ -57,15 +57,17 @@ def count_verdict(question: CountQuestion, answer: int, rules: Rules, fresh_edge
             before=signed(question.before),
         )
         return joined([said, why], "\n")
-    sum_ = {
+    division = {
         "running": signed(question.running),
         "decks": figure(question.decks_left, "g"),
         "count": signed(question.exact, 1),
     }
     said = (
-        msg("True count: {running} ÷ {decks} = **{count}**.", **sum_)
+        msg("True count: {running} ÷ {decks} = **{count}**.", **division)
         if right
-        else msg("True count: {running} ÷ {decks} = **{count}**, not {given}.", given=given, **sum_)
+        else msg(
+            "True count: {running} ÷ {decks} = **{count}**, not {given}.", given=given, **division
+        )
     )
     ended = msg("That was the cut card, so here is a new shoe.") if question.is_last else None
     return joined([said, _worth(question, rules, fresh_edge), ended], "\n")

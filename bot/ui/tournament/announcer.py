@@ -99,7 +99,7 @@ class Announcer:
 
     async def _draw(self, standings: Standings) -> dict[str, Any]:
         tournament, now = standings.tournament, self._clock.now()
-        say, unit = await self._language(tournament), await self._unit(tournament)
+        say, unit = await self._language_and_unit(tournament)
         return {
             "embed": screens.standings_embed(standings, unit, now, say),
             "view": view(screens.play_button(tournament, now, say)),
@@ -108,19 +108,19 @@ class Announcer:
     async def _post_podium(self, standings: Standings) -> None:
         tournament = standings.tournament
         if not await self._find(tournament, screens.STANDINGS, tournament.ends_at):
-            say = await self._language(tournament)
+            say, unit = await self._language_and_unit(tournament)
             await posts.post(
                 self._client,
                 tournament.channel,
                 f"podium {tournament.id} {tournament.ends_at}",
-                embed=screens.podium_embed(standings, await self._unit(tournament), say),
+                embed=screens.podium_embed(standings, unit, say),
                 view=view([screens.standings_button(tournament, say)]),
             )
 
     async def _edit(
         self, tournament: Tournament, message: int | None, parts: dict[str, Any]
     ) -> bool:
-        """Edit the announcement. False: it takes a new message, which a rate limit never does."""
+        """Edit the announcement. False: it is gone, so post it anew. Other failures are raised."""
         if not message:
             return False
         channel = self._client.get_partial_messageable(tournament.channel)
@@ -134,9 +134,9 @@ class Announcer:
         return True
 
     async def _find(self, tournament: Tournament, action: str, since: int) -> int | None:
-        """Look for a message with this button, which a kill may have kept us from noting.
+        """Find our message with this button, in case we were killed just after posting it.
 
-        Discord remembers a post's key for some minutes. This covers a longer gap.
+        Discord drops a second post with the same key, but only for some minutes.
         """
         wanted, me = custom_id(action, tournament.id), self._client.user
         asking = self._client.http.logs_from(tournament.channel, _SEARCHED)
@@ -152,9 +152,6 @@ class Announcer:
                 return int(message["id"])
         return None
 
-    async def _language(self, tournament: Tournament) -> Language:
-        server = await self._servers.get(tournament.guild)
-        return posts.language_of(self._client, tournament.guild, server.settings)
-
-    async def _unit(self, tournament: Tournament) -> str:
-        return (await self._servers.get(tournament.guild)).settings.unit
+    async def _language_and_unit(self, tournament: Tournament) -> tuple[Language, str]:
+        settings = (await self._servers.get(tournament.guild)).settings
+        return posts.language_of(self._client, tournament.guild, settings), settings.unit
