@@ -32,7 +32,9 @@ class History(BaseCog):
         ]
         more = (page + 1) * PAGE < total
         buttons += pager("history", user, page=page, more=more, say=ctx.say, row=2)
-        embed = history_embed(rounds, total, page, ctx.say, ctx.is_personal)
+        me = await self.casino.reports.account(ctx.request.guild, user)
+        entered = bool(me and me.entered)
+        embed = history_embed(rounds, total, page, ctx.say, ctx.is_personal, entered)
         return {"embed": embed, "view": view(buttons)}
 
     async def _turn_history(self, ctx: Context, user: int, page: int) -> None:

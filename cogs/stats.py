@@ -74,9 +74,10 @@ class Stats(BaseCog):
             ctx.need_server()
         stats = await self.casino.reports.stats(ctx.request.guild, whose.id)
         if not stats:
-            raise Refusal(
-                msg("{name} has no finished round here yet.", name=named(whose.display_name))
-            )
+            none = msg("{name} has no finished round here yet.", name=named(whose.display_name))
+            found = await self.casino.reports.account(ctx.request.guild, whose.id)
+            why = msg("Tournament hands don't count.") if found and found.entered else None
+            raise Refusal(joined([none, why]))
         embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
             chart = await self.casino.slow_worker.run(

@@ -137,7 +137,10 @@ class AdminSetup(SetupCog):
 
     async def _set_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
         answers = typed(ctx.interaction.data)
-        unit = await self.read_unit(ctx, answers.get("chips_name", ""))
+        name, before = answers.get("chips_name", ""), await self.unit(ctx)
+        if name == forms.name_shown(before, ctx.say):
+            name = as_typed(before)  # so that the default name goes on being translated
+        unit = await self.read_unit(ctx, name)
         news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, unit, old))
         await self._show(ctx, owner, channel, news)
 

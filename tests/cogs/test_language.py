@@ -40,3 +40,12 @@ async def test_a_server_reads_its_setting_and_a_member_their_own_language(club, 
     await club.manage("settings", language="en")
     gift = await club.ask(club.cy, "give", member=club.ann, amount="2")
     assert " 2 chips, and has" in text(gift.response)
+
+
+async def test_the_default_name_for_chips_is_offered_translated_and_stays_so(club, monkeypatch):
+    speaking(monkeypatch, locale="fr")
+    panel = await setup(club)
+    assert "'jetons'" in str((await panel.press("Monnaie")).modal)
+    await panel.fill("Monnaie", daily_chips="50")
+    speaking(monkeypatch, locale="es-ES")
+    assert "50 fichas" in private(await club.ask(club.bob, "daily"))

@@ -22,7 +22,7 @@ def misfits(english, translated):
         if length(text or "") > most:
             yield f"{what} has {length(text)} characters, and Discord takes {most}: {text[:120]!r}"
     for ours, theirs in zip(_rows(english), _rows(translated), strict=True):
-        if _lines(theirs) > _lines(ours):
+        if lines_taken(theirs) > lines_taken(ours):
             yield f"the buttons {theirs} take more lines on a phone than {ours}"
 
 
@@ -44,7 +44,7 @@ def _rows(body):
     return [[part.get("label") or "" for part in row["components"]] for row in rows]
 
 
-def _lines(labels):
+def lines_taken(labels):
     lines, used = 1, -_GAP
     for width in map(_width, labels):
         used += _GAP + width

@@ -14,7 +14,7 @@ from bot.words import LANGUAGES, figure, language, msg
 
 HOUR, DAY = 3600, 86400
 AMOUNTS = {
-    1000: "alles|Todo|tapis|TUDO|всё|все|ва-банк|HEPSİ|HEPSI|tümü|tumu|all",
+    1000: "alles|alle|Todo|tapis|TUDO|всё|все|ва-банк|HEPSİ|HEPSI|tümü|tumu|all",
     500: "Hälfte|die halfte|la mitad|moitié|metade|половина|YARISI|yarısı|%50|yüzde 50|50 Prozent",
     2500: "2,5k|2,5 тыс.|2,5 Tsd. Chips|2,5 bin|2.500 fichas|2 500 фишек|2.500 ÇİP|2,5к",
     1_500_000: "1,5 Mio.|1,5 millones|1,5 млн|1,5 milhão|1,5 milyon|1,5 M",
@@ -22,6 +22,8 @@ AMOUNTS = {
 }
 DURATIONS = {
     HOUR // 2: "eine halbe Stunde|media hora|une demi-heure|meia hora|полчаса|YARIM SAAT|30 dk",
+    3 * HOUR // 2: "1,5 Stunden|1ч 30м",
+    7 * DAY: "неделя|На неделю",
     36 * HOUR: "1 Tag und 12 Std.|1 día y 12 horas|1 jour et 12 h|1 dia e 12h|1д12ч|1 gün 12 saat",
     14 * DAY: "für zwei Wochen|dos semanas|pendant 2 semaines|duas semanas|на две недели|İki hafta",
     180 * DAY: "6 Monate|seis meses|6 mois|6 месяцев|ALTI AY",

@@ -35,7 +35,7 @@ _WORDS = {
 _END = r"(?![^\W\d])"  # of a word, which a number may follow at once: 1h30m
 _TERM = re.compile(
     rf"(?P<count>{NUMBER}|(?:{any_of(*_WORDS)})\b|пол)[ -]?"  # Russian joins its half: полчаса
-    rf"(?P<unit>(?:{'|'.join(_UNITS)})(?=s?{_END})|m{_END}|$)s?"
+    rf"(?P<unit>(?:{'|'.join(_UNITS)})(?=s?{_END})|[mм]{_END}|$)s?"
     rf"(?:,|\.(?![0-9]))? ?(?:(?:{any_of('and', *vocabulary.AND)}) )?"
 )
 _FOR = re.compile(rf"^(?:{any_of('for', *vocabulary.FOR)}) ")
@@ -52,6 +52,8 @@ def parse_duration(text: str, most: int = 5 * _YEAR, limits: Message = _BREAK_LI
     if len(text) > MAX_LENGTH:
         raise Refusal(msg("That is too long to read: at most {most} characters.", most=MAX_LENGTH))
     rest = _FOR.sub("", fold(text))
+    if rest in vocabulary.ONE_UNIT:
+        rest = f"1 {rest}"
     seconds, unit = Fraction(0), None
     while rest or unit is None:
         term = _TERM.match(rest)
@@ -68,7 +70,7 @@ def parse_duration(text: str, most: int = 5 * _YEAR, limits: Message = _BREAK_LI
 def _unit(name: str, previous: int | None) -> int:
     if not name:
         raise Refusal(joined([msg("A number without a unit is ambiguous."), _EXAMPLES]))
-    if name != "m":
+    if name not in ("m", "м"):
         return _UNITS[name]
     if previous in (_HOUR, _DAY):
         return _MINUTE

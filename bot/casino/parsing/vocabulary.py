@@ -23,7 +23,7 @@ def _words(*languages: str) -> tuple[str, ...]:
 
 # In each list: German, Spanish, French, Portuguese, Russian, Turkish.
 ALL = _words(
-    "alles maximum",
+    "alles alle maximum",
     "todo todas máximo",
     "tout tapis",
     "tudo",
@@ -93,6 +93,8 @@ HALF_OF = _words(
     "пол",
     "yarım",
 )
+# Russian leaves out "one": на неделю is for a week.
+ONE_UNIT = _words("минута минуту час день сутки неделя неделю месяц год")
 FOR = _words("für", "por durante", "pour pendant", "на")
 AND = _words("und", "y", "et", "e", "и", "ve")
 

@@ -20,8 +20,9 @@ _SITTING_GAP_MS = 30 * 60 * 1000  # rounds at one table that are closer than thi
 
 
 def history_embed(
-    rounds: Sequence[Played], total: int, page: int, say: Language, is_personal: bool
+    rounds: Sequence[Played], total: int, page: int, say: Language, is_personal: bool, entered: bool
 ) -> discord.Embed:
+    """`entered` says whether the player has been in a tournament."""
     lines: list[Text] = []
     later = None
     for result, round_, box in rounds:
@@ -30,6 +31,8 @@ def history_embed(
         parts = _parts(box, round_) if box and round_ else ()
         lines.append(joined([f"`#{result.n}` **{say(signed(result.net))}**", *parts], " · "))
         later = result
+    if entered and not page:
+        lines.append(msg("Tournament hands are not listed here. `/blackjack mydata` has them."))
     nothing = msg("You haven't finished a round yet. Try `/blackjack play`.")
     text = joined(lines, "\n") if lines else nothing
     embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)

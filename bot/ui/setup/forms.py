@@ -19,7 +19,7 @@ from bot.ui import limits
 from bot.ui.buttons import Option
 from bot.ui.forms import Field, form
 from bot.ui.reports.settings_text import setting_said
-from bot.ui.text import plain
+from bot.ui.text import currency, plain
 from bot.words import Language, Message, figure, msg, msg_in
 
 # What each setting is called on the form, and what it means there and as a slash option.
@@ -71,10 +71,15 @@ def chips_form(settings: Settings, say: Language, *ids: int) -> discord.ui.Modal
     fields = [
         field("starting_chips")._replace(default=str(settings.starting_chips // CHIP)),
         field("daily_chips")._replace(default=str(settings.daily_chips // CHIP)),
-        field("chips_name")._replace(default=as_typed(settings.unit), longest=LONGEST_TYPED),
+        field("chips_name")._replace(default=name_shown(settings.unit, say), longest=LONGEST_TYPED),
         field("gifts")._replace(options=gifts),
     ]
     return form(say(msg_in("setup", "Currency")), "setup-set-chips", *ids, fields=fields)
+
+
+def name_shown(unit: str, say: Language) -> str:
+    """Return the name for chips as the form offers it. Only the default name is translated."""
+    return say(currency(unit)) if unit == Settings.unit else as_typed(unit)
 
 
 def read_chips(typed: Mapping[str, str], unit: str, old: Settings) -> Settings:
