@@ -36,6 +36,11 @@ async def bet(tx: Transaction, account: Account) -> Bet | None:
     return None
 
 
+async def main_stake(tx: Transaction, account: Account) -> int:
+    """Return the main bet of that round, or 0, without reading its events."""
+    return sum(last.bet for last in await results.results(tx, account.id, [account.played]))
+
+
 async def table_in(tx: Transaction, account: Account, channel: int) -> int | None:
     """Return the number of the table where a player last played in a channel, if lately."""
     number: int | None = await tx.value(

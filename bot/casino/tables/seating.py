@@ -114,10 +114,9 @@ class Seating:
         """Bet the player's last main stake if it is modest and allowed here, or else the least."""
         live, rules = await self._for_betting(request, number)
         account, frozen = await self._bettor(request), live.state.next_rules(rules)
-        last = await self._database.read(lambda tx: latest.bet(tx, account))
+        last = await self._database.read(lambda tx: latest.main_stake(tx, account))
         least, most = frozen.min_bet * CHIP, min(frozen.max_bet * CHIP, account.balance // 10)
-        main = last.main if last and least <= last.main <= most else least
-        bet = Bet(account.id, main)
+        bet = Bet(account.id, last if least <= last <= most else least)
         async with self._advising(request):
             await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)

@@ -29,6 +29,7 @@ from bot.store import connect
 from bot.store.backends.sqlite import Sqlite
 from bot.store.database import Database
 from bot.store.faults import Fault
+from bot.ui.delivery.quick_edit import plain_session
 from cogs.access import install_link, invite_link
 from cogs.client import Cutcard
 
@@ -76,6 +77,10 @@ class _Bot(Cutcard):
         self.logins_at_once = 1
         self.casino.visibility.check_shard = Pulse(self).is_alive
         limit_handshakes(self)
+
+    async def setup_hook(self) -> None:
+        self.plain_session = plain_session(self)  # read by bot/ui/delivery/quick_edit.py
+        await super().setup_hook()
 
     async def launch_shard(self, gateway: Any, shard_id: int, *, initial: bool = False) -> None:
         await super().launch_shard(gateway, shard_id, initial=initial)

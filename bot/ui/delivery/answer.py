@@ -11,7 +11,7 @@ import discord
 
 from bot.ui.delivery.command_mentions import with_mentions
 
-_TOKEN_MS = 14 * 60_000  # a minute short, for a slow request
+TOKEN_MS = 14 * 60_000  # a minute short, for a slow request
 _EDIT_SECONDS = 8
 
 
@@ -28,7 +28,7 @@ class Answer:
         return f"https://discord.com/channels/{guild}/{channel}/{self.id}"
 
     def has_lapsed(self, now: int) -> bool:
-        return now - self.interaction.created_at.timestamp() * 1000 >= _TOKEN_MS
+        return now - self.interaction.created_at.timestamp() * 1000 >= TOKEN_MS
 
     async def edit(self, **parts: Any) -> None:
         parts = with_mentions(self.interaction.client, parts)

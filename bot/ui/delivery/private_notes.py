@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bot.casino.clock import Clock
+from bot.ui.delivery.answer import TOKEN_MS
 from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.words import Text
 
-_TOKEN_MS = 14 * 60_000  # Discord lets an answer be deleted for 15 minutes
 _Key = tuple[int | None, int, str]  # the channel, the user, and any game
 
 
@@ -42,7 +42,7 @@ class PrivateNotes:
         self.clear_passing(reply)
         self._clear(key)
         self._last[key] = _Note(reply, now, is_passing)
-        while now - next(iter(self._last.values())).sent > _TOKEN_MS:
+        while now - next(iter(self._last.values())).sent > TOKEN_MS:
             self._last.popitem(last=False)
 
     def clear_passing(self, reply: Reply) -> None:
@@ -53,7 +53,7 @@ class PrivateNotes:
 
     def _clear(self, key: _Key) -> None:
         note = self._last.pop(key, None)
-        if note and self._clock.elapsed() - note.sent < _TOKEN_MS:
+        if note and self._clock.elapsed() - note.sent < TOKEN_MS:
             self._clock.start(_delete(note.reply))
 
 
