@@ -9,13 +9,11 @@ from typing import TypeVar
 
 from bot.engine.refusal import Refusal
 from bot.store import schema
-from bot.store.backends.sqlite import Sqlite
+from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite
 from bot.store.backups.checks import means_damage
 from bot.store.database import Database, Transaction, Unavailable, Work
 
 T = TypeVar("T")
-
-HOW_TO_RESTORE = "Stop the bot, and restore a backup with: cutcard restore FILE"
 
 
 class Empty(Refusal):

@@ -85,7 +85,7 @@ async def test_a_cut_off_file_is_refused(tmp_path):
     async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         pass
     os.truncate(tmp_path / "cutcard.db", 10_000)
-    assert "is damaged" in await refusal(pit.url)
+    assert "is damaged. Stop the bot, and restore a backup" in await refusal(pit.url)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs Unix permissions")

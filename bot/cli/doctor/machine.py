@@ -12,11 +12,11 @@ from bot.cli._settings import Settings
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.refusal import Refusal
 from bot.store import schema
-from bot.store.backends.sqlite import OLDEST_VERSION, library_version
+from bot.store.backends.sqlite import HOW_TO_RESTORE, OLDEST_VERSION, library_version
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import SPARE_BYTES, casino_tag, megabytes
 from bot.store.backups.checks import damage, first_entry_at
-from bot.store.connect import HOW_TO_RESTORE, Empty, existing, sqlite_path
+from bot.store.connect import Empty, existing, sqlite_path
 from bot.store.faults import Fault
 
 _OVERDUE_HOURS = 36

@@ -16,6 +16,7 @@ from bot.words import Message, msg_in
 T = TypeVar("T")
 
 OLDEST_VERSION = (3, 32, 0)  # the first to take 32,766 parameters in a statement
+HOW_TO_RESTORE = "Stop the bot, and restore a backup with: cutcard restore FILE"
 _BUSY_SECONDS = 1.0
 _CHECKPOINT = "PRAGMA wal_checkpoint(TRUNCATE)"
 _TROUBLES = {
@@ -263,7 +264,7 @@ class Sqlite(Database):
 
     def _cannot_open(self, error: OSError | sqlite3.Error) -> Refusal:
         why = trouble(error) if isinstance(error, sqlite3.Error) else None
-        return Refusal(
-            f"The database {self.path} {why or f'cannot be opened ({error})'}. "
-            "Check the file and its folder, or set DATABASE_URL to another place."
-        )
+        mend = "Check the file and its folder, or set DATABASE_URL to another place."
+        if why == _TROUBLES[sqlite3.SQLITE_CORRUPT]:  # another place would be an empty casino
+            mend = HOW_TO_RESTORE
+        return Refusal(f"The database {self.path} {why or f'cannot be opened ({error})'}. {mend}")
