@@ -71,14 +71,15 @@ def gift_text(gift: Gift, unit: str) -> Message:
 def break_question(until: int, is_personal: bool) -> Message:
     if is_personal:
         return msg(
-            "**Take a break until {date}?** That is {when}. Until then you can't bet or take the "
-            "daily gift with your personal wallet. Nobody can shorten it, not even you.",
+            "**Take a break until {date}?** That is {when}. Until then you can't bet, practise "
+            "or take the daily gift with your personal wallet. Nobody can shorten it, not even "
+            "you.",
             date=date_and_time(until),
             when=countdown(until),
         )
     return msg(
-        "**Take a break until {date}?** That is {when}. Until then you can't bet, give or take "
-        "the daily gift in this server. Nobody can shorten it, not even you or a manager.",
+        "**Take a break until {date}?** That is {when}. Until then you can't bet, give, practise "
+        "or take the daily gift in this server. Nobody can shorten it, not even you or a manager.",
         date=date_and_time(until),
         when=countdown(until),
     )
