@@ -21,7 +21,7 @@ _WELCOME = """\
 ## Welcome to Cutcard
 **To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
 **With friends:** change player under **Viewing as** at the top, then press **{join}** on the table.
-**A tournament** is on: press **Play** above.
+**A tournament** is on: press **{play}** above.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
 
@@ -69,8 +69,9 @@ async def _furnish(
     await env.settle()
     terms = {"duration": "2 hours", "hands": 5, "first_prize": "500"}
     await players[0].slash(channel, "blackjack-admin tournament", **terms)
-    join = language(bot.locale)(msg_in("button", "Join"))
-    await bot.get_partial_messageable(channel.id).send(_WELCOME.format(join=join))
+    say = language(bot.locale)
+    labels = {"join": say(msg_in("button", "Join")), "play": say(msg_in("button", "Play"))}
+    await bot.get_partial_messageable(channel.id).send(_WELCOME.format(**labels))
     await env.settle()
     return channel, players
 
