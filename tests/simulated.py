@@ -1,7 +1,7 @@
 """The real bot in SimCord, with three members and short ways to say what they do and see."""
 
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 import discord
 import simcord
@@ -12,7 +12,9 @@ from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import AS_TEXT
 from cogs.client import Cutcard
+from tests.english_commands import english_commands
 from tests.stacked import Stacked
+from tests.virtual_time import virtual_time_for_simcord
 
 
 def without_mentions(words):
@@ -143,17 +145,19 @@ class Club:
 
 
 @asynccontextmanager
-async def open_club(url, art=False, workers=True, cards=None):
-    """Run a club, and audit its books at the end."""
+async def open_club(url, art=False, workers=True, cards=None, browser=False):
+    """Run a club, and audit its books at the end. For a `browser`, it keeps the real clock."""
     club = Club(url, art, workers, cards)
-    try:
-        async with simcord.run(await club.new_bot(), settle_timeout=9) as env:
-            club.furnish(env)
-            await env.settle()
-            yield club
-        assert (await club.database.read(audit)).problems == []
-    finally:
-        await _stop(club.bot, club.database)
+    with english_commands(), nullcontext() if browser else virtual_time_for_simcord():
+        try:
+            # SimCord sits out any timer that is shorter than this, and the bot has some of 10 s.
+            async with simcord.run(await club.new_bot(), settle_timeout=9) as env:
+                club.furnish(env)
+                await env.settle()
+                yield club
+            assert (await club.database.read(audit)).problems == []
+        finally:
+            await _stop(club.bot, club.database)
 
 
 async def _stop(bot, database):

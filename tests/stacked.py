@@ -1,11 +1,19 @@
 """Chosen cards, for tests that need a certain hand."""
 
+from functools import partial
+from random import Random
+
 from bot.cards import Card
-from bot.engine.fairness import Chance, committed_draws
+from bot.engine.fairness import SECRET_BYTES, Chance, committed_draws
+
+
+def seeded_chance():
+    """Real shuffles, but the same in every run, so that no test passes by luck."""
+    return Chance(new_secret=partial(Random(0).randbytes, SECRET_BYTES))
 
 
 class Stacked:
-    """Deals the cards given for each round, in order, and after them real random ones.
+    """Deals the cards given for each round, in order, and after them those of `seeded_chance`.
 
     Cards go by the round's commitment, so a restarted bot goes on with the same ones.
     """
@@ -13,7 +21,7 @@ class Stacked:
     def __init__(self, *rounds):
         self._waiting = list(rounds)
         self._dealt = {}
-        self.chance = Chance(draws=self._draws)
+        self.chance = seeded_chance()._replace(draws=self._draws)
 
     def next(self, *rounds):
         self._waiting += rounds

@@ -3,11 +3,11 @@
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.shards import Shards
-from bot.engine.fairness import Chance
+from tests.stacked import seeded_chance
 
 
 def unwatched_casino(database, now, chance=None):
-    return Casino(database, Clock(now), chance or Chance(), Shards(), _show)
+    return Casino(database, Clock(now), chance or seeded_chance(), Shards(), _show)
 
 
 async def _show(_live):

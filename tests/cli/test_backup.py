@@ -39,6 +39,7 @@ async def test_a_backup_is_one_private_file_that_restores_a_hand_in_play(pit, co
         assert await restored.sql("PRAGMA journal_mode") == [("wal",)]
         restored.states[1] = (await restored.load()).state
         assert restored.state() == hand
+        restored.interactions = pit.interactions  # a new press has a new id
         await restored.finish()
         assert (await restored.account(1)).balance == 1020 * CHIP
         assert await restored.problems() == []

@@ -19,7 +19,8 @@ from tests.cli.test_daily_backups import fill_disk
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
-from tests.process.venue import PATIENCE, free_port, open_venue
+from tests.ports import free_port
+from tests.process.venue import PATIENCE, open_venue
 from tests.store.commands import cutcard
 from tests.store.pit import WIN, opened
 

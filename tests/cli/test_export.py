@@ -3,11 +3,11 @@ import json
 import pytest
 
 from bot.engine import codec
-from bot.engine.fairness import Chance
 from bot.engine.hands import Move
 from bot.engine.transcript import Line
 from bot.engine.verify import Verifier
 from bot.store import event_log
+from tests.stacked import seeded_chance
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, LOSS, WIN, opened
 
@@ -20,7 +20,7 @@ async def export(pit, channel=CHANNEL):
 async def test_each_table_is_printed_whole_and_verifies(database_url, monkeypatch):
     monkeypatch.setattr(event_log, "_PAGE", 3)
     async with opened(database_url) as pit:
-        pit.chance = Chance()
+        pit.chance = seeded_chance()
         (ann,) = await pit.join(1)
         for number in (2, 1):
             await pit.play(ann, "", "", "", number=number)

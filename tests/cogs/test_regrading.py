@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 from bot.casino.learning.regrading import Regrading
 from bot.coach.mistakes import Mistake
@@ -57,7 +58,14 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
         unfair = await stored(club, club.ann)
 
         regrading = club.bot.casino.coaching.grader._regrading
-        assert await asyncio.gather(regrading.some(ann), regrading.some(ann)) == [True, True]
+        worker, both_have_read = club.bot.casino.slow_worker, asyncio.Barrier(2)
+
+        async def run_together(job, *arguments):
+            await both_have_read.wait()
+            return job(*arguments)
+
+        with patch.object(worker, "run", run_together):
+            assert await asyncio.gather(regrading.some(ann), regrading.some(ann)) == [True, True]
         assert (await stored(club, club.ann))[:2] == unfair[:2]
         assert "50.0%" in club.shows(
             (await club.ask(club.cy, "leaderboard", by="accuracy")).response

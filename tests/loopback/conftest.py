@@ -9,6 +9,7 @@ from discord import app_commands
 
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
+from tests.virtual_time import virtual_time
 
 
 class InertTree(app_commands.CommandTree):
@@ -47,11 +48,12 @@ class Puppet(discord.Client):
 
 @pytest.fixture
 async def fake(monkeypatch):
-    async with FakeDiscord(emojis=["ace"], rate_limits=False) as fake:
-        for setting in redirections(fake.url):
-            monkeypatch.setattr(*setting)
-        yield fake
-        assert [v for v in fake.violations if v.kind == "fake failed"] == []
+    with virtual_time():
+        async with FakeDiscord(emojis=["ace"], rate_limits=False) as fake:
+            for setting in redirections(fake.url):
+                monkeypatch.setattr(*setting)
+            yield fake
+    assert [v for v in fake.violations if v.kind == "fake failed"] == []
 
 
 @pytest.fixture

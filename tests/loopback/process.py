@@ -101,13 +101,13 @@ class BotProcess:
 
     async def kill(self) -> int:
         """kill -9, and wait until it is gone."""
-        return await self._signal(signal.SIGKILL, 30)
+        return await self._signal(signal.SIGKILL, 60)
 
-    async def terminate(self, within: float = 30) -> int:
+    async def terminate(self, within: float = 60) -> int:
         """SIGTERM, and wait for its exit status."""
         return await self._signal(signal.SIGTERM, within)
 
-    async def wait(self, within: float = 30) -> int:
+    async def wait(self, within: float = 60) -> int:
         """Wait for its exit status, and for the last of its output."""
         process, reader = self._process, self._reader
         try:

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import loopback_address
 from tests.loopback.network import CALLBACK
 from tests.loopback.process import BotExited, BotProcess
@@ -19,6 +20,13 @@ async def on_interaction(interaction):
 
 bot.run(os.environ["DISCORD_TOKEN"])
 """
+
+
+@pytest.fixture
+async def fake():
+    """On the real clock, as other processes are, and with time for a busy machine to answer."""
+    async with FakeDiscord(rate_limits=False, acknowledge_seconds=60) as fake:
+        yield fake
 
 
 async def test_the_floor_survives_a_kill_before_its_answer(fake, channel, ann, tmp_path):

@@ -10,8 +10,8 @@ from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.process import BotProcess
 from tests.loopback.screen import Button
 from tests.process.sight import on_screen, read
+from tests.process.unhurried import PATIENCE
 
-PATIENCE = 60  # seconds; only a failing test waits this long
 MOVES = ("Hit", "Stand", "Double", "Surrender", "Insurance", "No insurance")
 
 
@@ -28,7 +28,7 @@ def patient_discord(**options):
 
 def cutcard_run(discord, folder, url, *, ready=True, **settings):
     env = {"DATABASE_URL": url, **settings}
-    return BotProcess(discord, "tests.loopback.unguarded", "run", cwd=folder, env=env, ready=ready)
+    return BotProcess(discord, "tests.process.unhurried", "run", cwd=folder, env=env, ready=ready)
 
 
 async def manage(discord, channel, command, **options):

@@ -1,47 +1,46 @@
-"""The bot of `cutcard run` on the fake Discord, inside the test, so its waits can be shortened."""
+"""The bot of `cutcard run` on the fake Discord, inside the test and on a virtual clock."""
 
 import asyncio
-from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from types import SimpleNamespace
 
-import discord
 import pytest
 
 from bot.cli import run
-from bot.engine.fairness import Chance
 from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from cogs.routing import dispatcher
+from tests.english_commands import english_commands
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
 from tests.loopback.unguarded import switch_off_guard
-from tests.process.low_cards import lowest
+from tests.process.low_cards import deal_low_cards
 from tests.process.venue import Venue
-
-
-async def _no_pause(*_, **__):
-    """Skip discord.py's five seconds between logins."""
+from tests.virtual_time import virtual_time
 
 
 @asynccontextmanager
-async def venue_in_process(folder, **options):
-    """Like `open_venue`, but `venue.bot` is the client itself, and there is `restart`."""
-    async with FakeDiscord(**{"emojis": EMOJI_NAMES} | options) as fake:
-        fake.add_guild()
-        venue = _Venue(fake, folder)
-        with pytest.MonkeyPatch.context() as patch:
+async def venue_in_process(folder, translated=False, **options):
+    """Like `open_venue`, but `venue.bot` is the client itself, and there is `restart`.
+
+    Discord and the bot both keep their real deadlines. Slash commands are in English alone, unless
+    they are to be `translated`.
+    """
+    commands = nullcontext() if translated else english_commands()
+    with virtual_time(), commands, pytest.MonkeyPatch.context() as patch:
+        async with FakeDiscord(**{"emojis": EMOJI_NAMES} | options) as fake:
+            fake.add_guild()
+            venue = _Venue(fake, folder)
             for setting in redirections(fake.url):
                 patch.setattr(*setting)
-            patch.setattr(run, "Chance", partial(Chance, draws=lambda *_: lowest))
-            patch.setattr(discord.Client, "before_identify_hook", _no_pause)
+            deal_low_cards(patch.setattr)
             switch_off_guard(patch.setattr)
             patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
             async with venue.running:
                 await venue.start()
                 yield venue
-        assert fake.violations == []
+            assert fake.violations == []
 
 
 class _Venue(Venue):

@@ -65,7 +65,7 @@ class Ordeal:
     async def restart(self):
         before = screens(self._discord)
         await self._bot.start()
-        await asyncio.gather(self._recover(before), cutcard(self._url, self._folder, "audit"))
+        await asyncio.gather(self._recover(before), cutcard(self._url, "audit"))
         assert self._discord.violations == []
         assert "Traceback" not in self._bot.output, self._bot.output
 
@@ -76,8 +76,7 @@ class Ordeal:
         self.tally.update(witness.tally)
         self.tally["tables"] = len(witness.tables)
         channels = sorted({channel for channel, _ in witness.tables})
-        audit = cutcard(self._url, self._folder, "audit")
-        return await asyncio.gather(audit, verify(self._url, self._folder, channels))
+        return await cutcard(self._url, "audit"), await verify(self._url, self._folder, channels)
 
     async def _recover(self, before):
         """A press mends its own table, so count first. Every seventh time, press at once."""

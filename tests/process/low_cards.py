@@ -1,13 +1,10 @@
 """`cutcard`, dealing the lowest card left: a new table's hands are 2 and 2, and a hit adds 2."""
 
-import sys
 from functools import partial
 
-from bot.cli import main, run
 from bot.engine.fairness import Chance
 from bot.engine.shoe import CARDS
-from bot.ui.delivery import table_messages
-from tests.loopback.unguarded import switch_off_guard
+from tests.process.unhurried import run_unhurried
 
 _ORDER = sorted(
     (place for place, card in enumerate(CARDS) if card.rank.isdigit()),
@@ -19,8 +16,12 @@ def lowest(shoe, _drawn):
     return CARDS[next(place for place in _ORDER if shoe.counts[place])]
 
 
+def deal_low_cards(patch=setattr):
+    from bot.cli import run  # not above: each worker process imports this file
+
+    patch(run, "Chance", partial(Chance, draws=lambda *_: lowest))
+
+
 if __name__ == "__main__":
-    run.Chance = partial(Chance, draws=lambda *_: lowest)
-    table_messages._RECHECK_SECONDS = 3
-    switch_off_guard()
-    sys.exit(main())
+    deal_low_cards()
+    run_unhurried()

@@ -6,8 +6,11 @@ The scenes mostly wait, so they play at once on one bot, each in a channel of it
 import asyncio
 import math
 from collections import Counter
+from types import SimpleNamespace
 
-from tests.process.venue import callback, edits, open_venue, playable, posts, said
+from bot.cli._logging import _Redacting, secrets_of
+from tests.process.in_process import venue_in_process
+from tests.process.venue import callback, edits, playable, posts, said
 
 FAULTS = {
     "429": lambda network, where: network.rate_limit(where, 0.2),
@@ -147,11 +150,10 @@ async def out_of_reach(venue, how):
     channel = guild.add_channel()
     await venue.set_rules(channel, turn_seconds=3)
     await venue.dealt(channel)
-    before = venue.discord.count(f"* /channels/{channel.id}/*")  # 1 if the deal was slow to show
     {"deleted": channel.delete, "hidden": channel.revoke_access, "kicked": guild.remove_bot}[how]()
     await venue.until(lambda: venue.events(channel, "paused"))
     await asyncio.sleep(2.5)  # the first retry of a passing fault would have come by now
-    assert venue.discord.count(f"* /channels/{channel.id}/*") == before + 1
+    assert venue.discord.count(f"* /channels/{channel.id}/*") == 1
     assert venue.events(channel, "moved") == 0
 
 
@@ -213,7 +215,7 @@ SINGLE = (
     no_bet_without_access,
     hour_old_message,
 )
-SCENES = [  # the slowest first
+SCENES = [
     *((failing_edit, fault) for fault in reversed(FAULTS)),
     *((scene,) for scene in SINGLE),
     *((failing_answer_to_a_press, fault) for fault in FAULTS),
@@ -223,7 +225,7 @@ SCENES = [  # the slowest first
 ]
 
 
-async def test_every_way_that_discord_fails(tmp_path):
+async def test_every_way_that_discord_fails(tmp_path, caplog):
     async def play(place, scene, *details):
         await asyncio.sleep(place * 0.05)  # so that no press queues behind fifty others
         try:
@@ -232,7 +234,11 @@ async def test_every_way_that_discord_fails(tmp_path):
             error.add_note(f"in {scene.__name__}{details}")
             return error
 
-    async with open_venue(tmp_path) as venue:
+    async with venue_in_process(tmp_path) as venue:
+        fake = venue.discord
+        fake.rate_limits.global_per_second = 1000  # many scenes play at once
+        secrets = secrets_of(SimpleNamespace(token=fake.token, database_url=""))
+        caplog.handler.setFormatter(_Redacting(secrets))
         outcomes = await asyncio.gather(*(play(n, *scene) for n, scene in enumerate(SCENES)))
         if failures := [error for error in outcomes if error]:
             raise ExceptionGroup("scenes failed", failures)
@@ -241,3 +247,6 @@ async def test_every_way_that_discord_fails(tmp_path):
             {"double acknowledgement": 4, "never acknowledged": 2 * len(NEVER_ARRIVES)}
         )
         await global_limit_outlasts_a_request(venue)
+    log = caplog.text
+    assert not any(secret in log for secret in (fake.token, *fake.world.interactions))
+    assert "Traceback" not in log

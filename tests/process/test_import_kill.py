@@ -12,7 +12,7 @@ MEMBERS, FIRST_ID = 1500, 261674810914897931
 async def test_a_killed_import_is_finished_by_the_next_start_and_counts_once(tmp_path):
     rows = [f"{FIRST_ID + n},{n + 1}" for n in range(MEMBERS)]
     async with (
-        open_venue(tmp_path, acknowledge_seconds=PATIENCE) as venue,
+        open_venue(tmp_path) as venue,
         uploaded("\n".join(["user_id,balance", *rows]).encode()) as file,
     ):
         manager = venue.discord.add_user("Manager", permissions=MANAGE_GUILD)

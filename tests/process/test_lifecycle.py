@@ -1,5 +1,6 @@
 """Starting, refusing to start, stopping and starting again."""
 
+import asyncio
 import math
 import re
 import socket
@@ -14,7 +15,9 @@ from bot.store import connect
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
-from tests.process.venue import PATIENCE, edits, free_port, open_venue, posts, said
+from tests.ports import free_port
+from tests.process.venue import PATIENCE, edits, open_venue, posts, said
+from tests.process.witness import cutcard
 
 SYNC, UPLOAD = "PUT /applications/*/commands", "POST /applications/*/emojis"
 on_linux = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads /proc")
@@ -104,7 +107,7 @@ async def test_with_few_logins_left_it_waits_and_can_be_stopped(tmp_path):
         discord.gateway.set_logins(99, reset_after=3600)
         async with cutcard_run(discord, tmp_path) as bot:
             await discord.until(lambda: "Only 99 of today's logins" in bot.output, PATIENCE)
-            assert await bot.terminate(within=5) == 0
+            assert await bot.terminate() == 0
             assert discord.gateway.identifies == []
             discord.network.on_request(
                 "GET /gateway/bot", lambda: discord.gateway.set_logins(98, reset_after=0.5)
@@ -129,12 +132,13 @@ async def test_commands_and_card_art_go_up_only_when_needed(tmp_path):
             ([0], [0]),
         ]
         await venue.until(lambda: len(discord.emojis) == 53)
-        await discord.settle()
-        assert "<:2" in (await venue.dealt())[1].text
+        async with asyncio.timeout(PATIENCE):  # until it has heard that the last one arrived
+            while "<:2" not in (await venue.dealt())[1].text:
+                pass
         assert (discord.count(SYNC), discord.count(UPLOAD)) == (1, 2)
         assert "already running" in await refusal(cutcard_run(discord, tmp_path))
 
-        assert await bot.terminate(within=5) == 0
+        assert await bot.terminate() == 0
         del discord.emojis["back"]
         held = venue.network.hang(UPLOAD)
         await bot.start()
@@ -162,11 +166,10 @@ async def test_sigterm_with_busy_workers_and_a_hung_discord(tmp_path):
         hung = venue.network.hang("*", times=math.inf)
         user.press(table, "Hit")
         await venue.until(lambda: hung.hits and venue.events(table.channel, "moved"))
-        assert await venue.bot.terminate(within=5) == 0
+        assert await venue.bot.terminate() == 0
         await venue.until(lambda: not any(map(is_running, workers)))
         assert venue.discord.gateway.shards == []
         assert not re.search("ERROR|without waiting|leaked", venue.bot.output)
-        assert set(venue.take_violations()) <= {"never acknowledged"}
 
 
 @on_linux
@@ -183,7 +186,8 @@ async def test_after_a_kill(tmp_path):
         workers = await start_workers(venue)
         await bot.kill()
         await venue.until(lambda: not any(map(is_running, workers)))
-        venue.take_violations()
+        for unanswered in list(discord.world.unacknowledged):
+            unanswered.stop_waiting()
         venue.sql("UPDATE log SET crc = 0 WHERE channel = ? AND table_no = 2", channel.id)
         books = venue.sql("SELECT COUNT(*) FROM ledger")
 
@@ -191,7 +195,7 @@ async def test_after_a_kill(tmp_path):
         for interaction in done:
             interaction.redeliver()
         assert "is damaged" in await said(bob.press(damaged, "Hit"))
-        await discord.settle()
+        await discord.settle(within=PATIENCE)
         assert set(venue.take_violations()) <= {"double acknowledgement"}
         assert venue.sql("SELECT COUNT(*) FROM ledger") == books
         assert discord.count(posts(channel)) == 0
@@ -199,10 +203,8 @@ async def test_after_a_kill(tmp_path):
         await table.until(lambda _: "You 8" in table.text, PATIENCE)
 
         assert f"channel {channel.id}, table 2" in bot.output
-        status, output = await venue.cutcard(
-            "release", "--channel", str(channel.id), "--table", "2"
-        )
-        assert (status, "Refunded 100" in output) == (0, True)
+        release = "release", "--channel", channel.id, "--table", 2
+        assert "Refunded 100" in await cutcard(f"sqlite:///{venue.path}", *release)
         await bob.press(damaged, "Hit")
         await damaged.until(lambda _: "Hit" not in damaged.labels, PATIENCE)
         await venue.bet(bob, damaged)

@@ -135,6 +135,7 @@ async def test_one_real_ping_that_is_tidied_away(opened, ending):
     async with opened as club:
         table = await club.play(club.ann, cards=CARDS)
         await club.press(club.bob, table, "Join")
+        club.cards.next(CARDS)  # no blackjack may end his round at once
         await club.env.advance_time(23)
         assert pings(club) == []
         club.env.inject_error("POST", "/channels/*/messages", status=503)

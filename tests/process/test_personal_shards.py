@@ -6,7 +6,7 @@ from bot.store.connect import existing
 from bot.store.personal_place import PERSONAL
 from tests.process.crowd import PATIENCE, cutcard_run, deal, patient_discord, press
 from tests.process.in_process import venue_in_process
-from tests.store.commands import cutcard
+from tests.process.witness import cutcard, verify
 
 
 async def test_a_personal_table_follows_the_shard_that_hears_it(postgres, tmp_path):
@@ -47,17 +47,16 @@ async def test_a_personal_table_follows_the_shard_that_hears_it(postgres, tmp_pa
         assert discord.violations == []
         assert discord.count("* /channels/*") == 0
     assert "Traceback" not in first.output + second.output
-    assert (await cutcard(url, "audit")).status == 0
-    (log := tmp_path / "log").write_text((await cutcard(url, "export", "--channel", place.id)).out)
-    assert '"round_ended"' in log.read_text()
-    assert (await cutcard(url, "verify", log)).status == 0
+    await cutcard(url, "audit")
+    assert '"round_ended"' in await cutcard(url, "export", "--channel", place.id)
+    await verify(url, tmp_path, [place.id])
 
 
 async def test_migrate_moves_a_personal_hand_in_play(postgres, tmp_path):
     async with venue_in_process(tmp_path) as venue:
         await venue.dealt(venue.discord.add_chat(with_bot=True))
     url = postgres.new_database()
-    assert (await cutcard(f"sqlite:///{venue.path}", "migrate", "--to", url)).status == 0
+    await cutcard(f"sqlite:///{venue.path}", "migrate", "--to", url)
     async with existing(url) as database:
         row = await database.read(lambda tx: tx.one("SELECT guild, balance, staked FROM players"))
     assert tuple(row) == (PERSONAL, 90_000, 10_000)

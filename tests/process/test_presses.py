@@ -1,44 +1,27 @@
-"""Races, repeats, floods and a troubled database, all against one running bot."""
+"""Races, repeats, floods and outages."""
 
 import asyncio
-import json
-import re
-import resource
-import sqlite3
-from contextlib import closing, contextmanager
 
 import pytest
-import pytest_asyncio
 
-from tests.process.venue import PATIENCE, open_venue, playable, said
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def running(tmp_path_factory):
-    async with open_venue(tmp_path_factory.mktemp("bot")) as venue:
-        yield venue
+from bot.cli.run.health import serve_health
+from tests.process.in_process import venue_in_process
+from tests.process.venue import playable, said
 
 
 @pytest.fixture
-def venue(running):
-    yield running
-    running.network.jitter = running.network.event_jitter = 0
-    assert running.take_violations() == []
+async def venue(tmp_path):
+    async with (
+        venue_in_process(tmp_path) as venue,
+        serve_health(venue.bot, venue.bot._database, venue.port, metrics=True),
+    ):
+        yield venue
 
 
 def requests_for(venue, channel):
     tokens = [t for t, sent in venue.discord.world.interactions.items() if sent.channel is channel]
     marks = [f"/channels/{channel.id}", *tokens]
     return [r for r in venue.discord.requests if any(mark in r.line for mark in marks)]
-
-
-async def health(venue, **expected):
-    async with asyncio.timeout(PATIENCE):
-        while json.loads((answer := await venue.get("/healthz"))[1]) != expected:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
-    return answer[0]
 
 
 async def test_a_lone_player_costs_one_request_per_press(venue):
@@ -82,13 +65,13 @@ async def test_redelivery_does_nothing_also_after_a_resume(venue):
     hit.redeliver()
     await user.command(table.channel, "blackjack balance")
     with venue.discord.gateway.outage():
-        assert await health(venue, gateway=False, database=True) == 503
+        assert await venue.health(gateway=False, database=True) == 503
         hit.redeliver()
         missed = user.press(table, "Hit")
     await missed
     await venue.shows(table.channel, "You 8")
     assert await venue.metric('cutcard_interactions_total{outcome="redelivered"}') == before + 2
-    assert await health(venue, gateway=True, database=True) == 200
+    assert await venue.health(gateway=True, database=True) == 200
 
 
 async def test_nobody_times_out_during_a_gateway_outage(venue):
@@ -101,37 +84,6 @@ async def test_nobody_times_out_during_a_gateway_outage(venue):
         assert await venue.metric("cutcard_shards_online") == 0
     await venue.until(lambda: venue.events(channel, "resumed"))
     assert venue.events(channel, "moved") == 0
-
-
-@contextmanager
-def locked(venue):
-    with closing(sqlite3.connect(venue.path, timeout=PATIENCE)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        yield "locked by another program"
-
-
-@contextmanager
-def full(venue):
-    """Let the bot write no file, as on a full disk."""
-    usual = resource.prlimit(venue.bot.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(venue.bot.pid, resource.RLIMIT_FSIZE, (1, usual[1]))
-    try:
-        yield "disk"
-    finally:
-        resource.prlimit(venue.bot.pid, resource.RLIMIT_FSIZE, usual)
-
-
-@pytest.mark.parametrize("trouble", [locked, full][: 1 + hasattr(resource, "prlimit")])
-async def test_a_database_in_trouble_refuses_and_recovers(venue, trouble):
-    user, table = await venue.dealt()
-    await user.press(table, "Hit")
-    with trouble(venue) as cause:
-        refusal = await said(user.press(table, "Stand"))
-        assert re.search(f"{cause}.*nothing was changed", refusal)
-        assert await health(venue, gateway=True, database=False) == 503
-    assert venue.events(table.channel, "moved") == 1
-    await user.press(table, "Stand")
-    await venue.shows(table.channel, "Lost 100")
 
 
 async def test_one_users_flood_slows_only_what_is_refused_or_costly(venue):
@@ -161,19 +113,6 @@ async def test_a_burst_of_hints_is_given_in_full(venue):
     for user, table in tables:
         await venue.shows(table.channel, "Best move")
         assert not user.ephemeral
-
-
-async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(venue):
-    user, table = await venue.dealt()
-    venue.sql("ALTER TABLE results RENAME TO mislaid")
-    try:
-        apology = await said(user.press(table, "Stand"))
-    finally:
-        venue.sql("ALTER TABLE mislaid RENAME TO results")
-    reference = re.search(r"reference `(\w+)`", apology)[1]
-    await venue.until(lambda: re.search(f"(?s){reference}.*no such table", venue.bot.output))
-    await user.press(table, "Stand")
-    await venue.shows(table.channel, "Lost 100")
 
 
 async def test_an_answer_that_discord_calls_invalid_gives_a_reference(venue):

@@ -163,9 +163,8 @@ async def test_a_kill_a_database_restart_and_a_new_count_lose_nothing(
         assert (await check_recovery(discord, witness, before))["hands in play"] >= 3
     for bot in (first, second, third, fourth):
         assert "Traceback" not in bot.output, bot.output
-    await asyncio.gather(
-        cutcard(url, tmp_path, "audit"), verify(url, tmp_path, [c.id for c in channels])
-    )
+    await cutcard(url, "audit")
+    await verify(url, tmp_path, [channel.id for channel in channels])
 
 
 async def test_a_hand_begun_on_sqlite_ends_on_postgresql(discord, url, tmp_path):
@@ -175,7 +174,7 @@ async def test_a_hand_begun_on_sqlite_ends_on_postgresql(discord, url, tmp_path)
         assert await bot.terminate() == 0
     hand, stand = read(table.picture), table.button("Stand")
 
-    assert (await cutcard(sqlite, tmp_path, "migrate", "--to", url)).startswith("Moved")
+    assert (await cutcard(sqlite, "migrate", "--to", url)).startswith("Moved")
 
     async with cutcard_run(discord, tmp_path, url):
         await ann.press(table, stand)
@@ -184,4 +183,5 @@ async def test_a_hand_begun_on_sqlite_ends_on_postgresql(discord, url, tmp_path)
     assert (result.round, result.cards[0], *result.cards[-2:]) == (hand.round, *hand.cards)
     assert table.channel.messages == [table]
     await Witness(discord, url).compare()
-    await asyncio.gather(cutcard(url, tmp_path, "audit"), verify(url, tmp_path, [table.channel.id]))
+    await cutcard(url, "audit")
+    await verify(url, tmp_path, [table.channel.id])

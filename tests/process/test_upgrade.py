@@ -7,8 +7,7 @@ from bot.store import connect, schema
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.fixtures.released import post_again, restore
 from tests.loopback.fake import FakeDiscord
-from tests.loopback.process import BotProcess
-from tests.process.venue import PATIENCE
+from tests.process.crowd import PATIENCE, cutcard_run
 from tests.store.commands import cutcard
 
 PLAYERS = {"split": "Splitter", "insurance": "Insurer", "shared": "Host"}
@@ -43,7 +42,7 @@ def holds(new, old):
 async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, tmp_path):
     kept = await restore(database_url)
     async with (
-        FakeDiscord(emojis=EMOJI_NAMES, rate_limits=False) as discord,
+        FakeDiscord(emojis=EMOJI_NAMES, rate_limits=False, acknowledge_seconds=PATIENCE) as discord,
         connect.existing(database_url, or_older=True) as database,
     ):
         channels, users = post_again(discord, kept)
@@ -74,7 +73,7 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
                     return
                 if found := standing(channel):
                     await user.press(*found)
-                await discord.settle(0.1)
+                await discord.settle(0.1, PATIENCE)
             raise AssertionError(f"{user.name} could not finish")
 
         async def download(place, action):
@@ -87,8 +86,7 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
 
         before = await history()
         assert await value("SELECT SUM(staked) FROM players") == (20 + 10 + 10 + 50) * CHIP
-        env = {"DATABASE_URL": database_url}
-        async with BotProcess(discord, "bot.cli", "run", cwd=tmp_path, env=env) as bot:
+        async with cutcard_run(discord, tmp_path, database_url) as bot:
             await discord.until(lambda: "Connected" in bot.output, PATIENCE)
             assert await database.read(schema.version) == schema.latest()
             assert holds(json.loads(await download("private", "mydata")), kept["download"])

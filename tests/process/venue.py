@@ -1,9 +1,8 @@
 """A real bot on the fake Discord, with known cards, and short ways to set a scene."""
 
 import asyncio
-import socket
+import json
 import sqlite3
-import sys
 from contextlib import asynccontextmanager, closing
 
 import aiohttp
@@ -14,15 +13,9 @@ from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
+from tests.ports import free_port
 from tests.process.crowd import bet_button
-
-PATIENCE = 30  # only a failing test waits this long
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from tests.process.unhurried import PATIENCE
 
 
 def callback(interaction):
@@ -123,17 +116,12 @@ class Venue:
         lines = (await self.get("/metrics"))[1].splitlines()
         return next(float(line.split()[-1]) for line in lines if line.startswith(f"{name} "))
 
-    async def cutcard(self, *words):
-        """Run another subcommand in the bot's folder. Return its exit status and output."""
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bot.cli", *words),
-            cwd=self.folder,
-            env=self.bot.env,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
-        output, _ = await process.communicate()
-        return process.returncode, output.decode()
+    async def health(self, **expected):
+        """Wait until /healthz says this, and return its status."""
+        async with asyncio.timeout(PATIENCE):
+            while json.loads((answer := await self.get("/healthz"))[1]) != expected:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        return answer[0]
 
     def take_violations(self):
         kinds = [violation.kind for violation in self.discord.violations]
@@ -142,11 +130,10 @@ class Venue:
 
 
 @asynccontextmanager
-async def open_venue(folder, **options):
+async def open_venue(folder, emojis=EMOJI_NAMES):
     """Run a bot. At the end, check Discord's verdict on it, its log and its books."""
-    async with FakeDiscord(**{"emojis": EMOJI_NAMES} | options) as discord:
+    async with FakeDiscord(emojis=emojis, acknowledge_seconds=PATIENCE) as discord:
         discord.add_guild()
-        discord.rate_limits.global_per_second = 1000  # many scenes play at once
         venue = Venue(discord, folder)
         async with venue.bot as bot:
             try:

@@ -1,16 +1,13 @@
 """Holding every picture that players saw against what the database kept."""
 
-import asyncio
-import os
-import sys
 from collections import Counter
 
 from bot.engine.events import Dealt, Moved
 from bot.engine.table import Table, evolve
 from bot.store import event_log
 from bot.store.connect import existing
-from tests.loopback.process import ROOT, SETTINGS
 from tests.process.sight import expected, read
+from tests.store import commands
 
 
 class Lost(AssertionError):
@@ -84,24 +81,15 @@ class Witness:
             self.tally["splits"] += event.move == "split"
 
 
-async def cutcard(url, folder, *arguments, stdin=b""):
-    """Run a subcommand that must succeed, and return what it printed."""
-    inherited = {key: value for key, value in os.environ.items() if key not in SETTINGS}
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "bot.cli", *arguments),
-        cwd=folder,
-        env=inherited | {"DATABASE_URL": url, "PYTHONPATH": str(ROOT)},
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
-    )
-    out, errors = await process.communicate(stdin)
-    assert process.returncode == 0, f"cutcard {arguments[0]}: {(out[-2000:] + errors).decode()}"
-    return out.decode()
+async def cutcard(url, *words):
+    """Run a subcommand that must succeed, and return what it printed. Run one at a time."""
+    status, out, errors = await commands.cutcard(url, *words)
+    assert status == 0, f"cutcard {words[0]}: {out[-2000:]}{errors}"
+    return out
 
 
 async def verify(url, folder, channels):
     """Export these channels' logs and have `cutcard verify` check them. Return its verdict."""
-    logs = [await cutcard(url, folder, "export", "--channel", str(id_)) for id_ in channels]
-    report = await cutcard(url, folder, "verify", "-", stdin="".join(logs).encode())
-    return report.splitlines()[0]
+    logs = [await cutcard(url, "export", "--channel", id_) for id_ in channels]
+    (file := folder / "logs.jsonl").write_text("".join(logs), encoding="utf-8")
+    return (await cutcard(url, "verify", file)).splitlines()[0]

@@ -23,7 +23,7 @@ async def draw_all(chosen, say):
     shots, retelling = [], Retelling(pytest.MonkeyPatch())
     async with open_page() as page:
         for name, scene in chosen.items():
-            async with open_stage() as club:
+            async with open_stage(browser=True) as club:
                 draw_pictures_in(say, club)
                 pairs = []
                 async for screen in screens(scene, club):

@@ -52,12 +52,13 @@ def scenes(names=()):
 
 
 @asynccontextmanager
-async def open_stage():
+async def open_stage(browser=False):
     """Open a club whose cards are pictures and whose secrets are 1, 2, 3 and so on."""
     cards, secrets = Stacked(), count(1)
     cards.chance = cards.chance._replace(new_secret=lambda: next(secrets).to_bytes(SECRET_BYTES))
     with TemporaryDirectory() as folder:
-        async with open_club(f"sqlite:///{folder}/cutcard.db", workers=False, cards=cards) as club:
+        url = f"sqlite:///{folder}/cutcard.db"
+        async with open_club(url, workers=False, cards=cards, browser=browser) as club:
             _add_card_art(club)
             club.env.backend.bot_user.name = "Cutcard"
             # SimCord counts ids afresh each millisecond, so those of start-up shift no later one.

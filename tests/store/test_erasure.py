@@ -3,12 +3,12 @@ from random import Random
 import pytest
 
 from bot.engine.chips import CHIP
-from bot.engine.fairness import Chance
 from bot.engine.verify import verify_round
 from bot.store import event_log
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.standings import Board, standings
+from tests.stacked import seeded_chance
 from tests.store.pit import CHANNEL, GUILD, USERS
 
 
@@ -17,7 +17,7 @@ def erase(wallets, account):
 
 
 async def test_the_books_balance_and_old_rounds_verify(pit):
-    pit.chance = Chance()
+    pit.chance = seeded_chance()
     (ann,) = await pit.join(1)
     await pit.play(ann, "")
     await pit.change(1, erase)

@@ -12,8 +12,8 @@ import pytest
 
 from bot.engine.refusal import Refusal
 from bot.store import connect
+from tests.ports import free_port
 from tests.postgres import Postgres, binaries, lacking
-from tests.process.venue import free_port
 from tests.store.pit import opened
 
 ENCRYPTED = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"

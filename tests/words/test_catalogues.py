@@ -101,7 +101,7 @@ async def test_a_change_of_translations_alone_is_registered(install, tmp_path, c
 
     caplog.set_level("INFO", "cogs.sync")
     translate("Jugar")
-    async with venue_in_process(tmp_path) as venue:
+    async with venue_in_process(tmp_path, translated=True) as venue:
         await venue.until(lambda: venue.bot.command_ids)
         assert await after_restart() == ["Jugar", "Jugar"]
         assert caplog.messages.count("Slash commands updated") == 1
