@@ -33,12 +33,18 @@ class Option(NamedTuple):
 class _Rows(discord.ui.View):
     """Buttons that are only ever sent, as presses are routed by id.
 
-    They are written as Discord's JSON. None of a view's items, timers and callbacks is set up,
-    so this answers the questions that discord.py asks when it sends one.
+    They are written as Discord's JSON. A view's items, timers and callbacks would slow every
+    press, so `View.__init__` is not called. What follows is all that discord.py asks of a view
+    when it sends one.
     """
+
+    timeout = None
 
     def __init__(self, rows: list[dict[str, Any]]) -> None:
         self._written = rows
+
+    def __repr__(self) -> str:
+        return f"_Rows({self._written})"
 
     def to_components(self) -> list[dict[str, Any]]:
         return self._written
