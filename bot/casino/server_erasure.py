@@ -11,7 +11,7 @@ from bot.engine.refusal import Refusal
 from bot.store import server_erasure, tables
 from bot.store.commits import Step, save_steps
 from bot.store.database import Database, Transaction
-from bot.store.event_log import Damaged, step_row
+from bot.store.event_log import Damaged
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
 from bot.store.tables import Address
@@ -74,6 +74,5 @@ async def _close(tx: Transaction, address: Address, now: int) -> None:
         return
     events, after = decide(before, commands.Close(), now, Chance())
     if events:
-        row, moved = step_row(after, events), movements_of(before, events)
-        step = Step(address.guild, before, after, row, moved, None)
+        step = Step(address.guild, before, after, events, movements_of(before, events), None)
         await save_steps(tx, [step], now)

@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.engine.chips import CHIP, MAX_BALANCE, chips
+from bot.engine.events import Event
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
 from bot.store import event_log, interactions
+from bot.store.account import Account
 from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks
 from bot.store.latest import Paid
 from bot.store.learning.passed_over import PassedOver
@@ -44,11 +46,11 @@ class Step(NamedTuple):
     guild: int
     before: Table
     after: Table
-    row: Row
+    events: Sequence[Event]
     movements: Sequence[Movement]
     interaction: int | None
     passed_over: PassedOver | None = None
-    shard: int = 0  # one of this process's
+    shard: int = 0  # any shard of the process that takes the step
 
 
 Saved = dict[int, Player] | Refusal | Unavailable
@@ -98,10 +100,12 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     """Save each step that its players can pay for. One that is refused drops out alone."""
     seen, versions = await _saved_already(tx, steps)
     wallets = Wallets(tx, now)
-    choosers = {step.passed_over.move.player for step in steps if step.passed_over}
-    await wallets.load({m.player for step in steps for m in step.movements} | choosers)
+    payers = {movement.player for step in steps for movement in step.movements}
+    movers = {step.passed_over.move.player for step in steps if step.passed_over}
+    await wallets.load(payers | movers)
     outcomes: list[Saved] = []
-    accepted, results = [], []
+    accepted: list[Step] = []
+    results: list[Row] = []
     for step in steps:
         key = step.after.channel, step.after.number
         try:
@@ -122,15 +126,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
             seen.add(step.interaction)
         versions[key] = step.after.version
         accepted.append(_with_funds_noted(step, wallets))
-        paid = {}
-        for movement in step.movements:
-            wallets.move(step.after.channel, step.after.number, movement)
-            if movement.reason is Reason.SETTLE:
-                account = wallets.accounts[movement.player]
-                best_win = account.best_win
-                results.append(_count_result(step.after, movement, wallets, now))
-                record = account.streak, account.wins, account.rounds, account.best_win > best_win
-                paid[account.id] = Paid(movement.round, account.balance, *record)
+        paid = _move_chips(step, wallets, results, now)
         players, least = {}, step.after.rules.min_bet * CHIP
         for movement in step.movements:
             account = wallets.accounts[movement.player]
@@ -151,21 +147,21 @@ async def _saved_already(
     tx: Transaction, steps: Sequence[Step]
 ) -> tuple[set[int], dict[tuple[int, int], int]]:
     """Return which of the steps' interactions have had their effect, and each table's version."""
-    ids = {step.interaction or 0 for step in steps}
+    ids = {step.interaction or 0 for step in steps}  # never empty, which SQL would refuse
     # By number too, because a tournament has thousands of tables under one `channel`.
     channels, numbers = {s.after.channel for s in steps}, {s.after.number for s in steps}
     at_tables = (
         "SELECT channel, table_no, version FROM tables"
         f" WHERE channel IN ({marks(channels)}) AND table_no IN ({marks(numbers)}) {tx.FOR_UPDATE}"
     )
-    # One statement for both, as each is a round trip. A row with no version is an interaction's.
+    # Both in one statement, because each statement is a round trip to PostgreSQL.
     rows = await tx.run(
-        f"SELECT * FROM ({at_tables}) t"
-        f" UNION ALL SELECT id, NULL, NULL FROM interactions WHERE id IN ({marks(ids)})",
+        f"SELECT 'table', channel, table_no, version FROM ({at_tables}) t"
+        f" UNION ALL SELECT 'interaction', id, 0, 0 FROM interactions WHERE id IN ({marks(ids)})",
         *(*channels, *numbers, *ids),
     )
-    seen = {interaction for interaction, _, version in rows if not version}
-    return seen, {(channel, number): version for channel, number, version in rows if version}
+    seen = {row[1] for row in rows if row[0] == "interaction"}
+    return seen, {(row[1], row[2]): row[3] for row in rows if row[0] == "table"}
 
 
 async def _check_stake(tx: Transaction, step: Step, wallets: Wallets, now: int) -> None:
@@ -194,17 +190,32 @@ async def _check_stake(tx: Transaction, step: Step, wallets: Wallets, now: int) 
 
 
 def _with_funds_noted(step: Step, wallets: Wallets) -> Step:
+    """Add to a free move whether its player could have paid for a double, split or insurance."""
     if not step.passed_over:
         return step
-    events = step.passed_over.noted(wallets.accounts[step.passed_over.move.player].balance)
-    return step._replace(row=event_log.step_row(step.after, events))
+    balance = wallets.accounts[step.passed_over.move.player].balance
+    return step._replace(events=step.passed_over.noted(step.events, balance))
 
 
-def _count_result(table: Table, paid: Movement, wallets: Wallets, now: int) -> Row:
+def _move_chips(step: Step, wallets: Wallets, results: list[Row], now: int) -> dict[int, Paid]:
+    """Return the record of each player whose round the step pays, and add a row to `results`."""
+    paid = {}
+    for movement in step.movements:
+        wallets.move(step.after.channel, step.after.number, movement)
+        if movement.reason is Reason.SETTLE:
+            account = wallets.accounts[movement.player]
+            best_win = account.best_win
+            results.append(_count_result(step.after, movement, account, now))
+            record = account.streak, account.wins, account.rounds, account.best_win > best_win
+            paid[account.id] = Paid(movement.round, account.balance, *record)
+    return paid
+
+
+def _count_result(table: Table, paid: Movement, account: Account, now: int) -> Row:
     round_ = table.round if table.seal.round == paid.round else table.overtaken
     box = round_.box(paid.player) if round_ else None
     assert box
-    account, net = wallets.accounts[paid.player], paid.wallet + paid.escrow
+    net = paid.wallet + paid.escrow
     account.count_round(net, box.hands[0].is_natural)
     where = table.channel, table.number, paid.round
     spare = account.balance - paid.wallet
@@ -225,8 +236,8 @@ def _table_rows(steps: Sequence[Step]) -> list[Insert]:
         state = after.version, after.deadline, 1, step.shard
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
     return [
-        Insert("log (channel, table_no, seq, events, crc)", [step.row for step in steps]),
-        Insert("rounds (channel, table_no, round, commitment_seq, rules_seq)", rounds),
+        Insert(event_log.LOG, [event_log.step_row(step.after, step.events) for step in steps]),
+        Insert(event_log.ROUNDS, rounds),
         Insert(
             "tables (channel, table_no, guild, version, deadline, unshown, shard,"
             " snapshot, snapshot_crc)",

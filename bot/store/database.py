@@ -19,7 +19,7 @@ class Unavailable(Fault):
 
 
 def unchanged(why: Text, cause: object) -> Unavailable:
-    """`why` goes on from "The casino's database", and a translator is told so."""
+    """Return the fault of a failed transaction. `why` completes "The casino's database …"."""
     return Unavailable(
         msg("The casino's database {why}, so nothing was changed. Try again shortly.", why=why),
         cause,

@@ -16,6 +16,8 @@ from bot.store.faults import Fault
 from bot.store.short_events import lengthen, shorten
 from bot.words import msg
 
+LOG = "log (channel, table_no, seq, events, crc)"
+ROUNDS = "rounds (channel, table_no, round, commitment_seq, rules_seq)"
 _PAGE = 500
 
 
@@ -38,6 +40,7 @@ def pack(data: object) -> tuple[str, int]:
 
 
 def step_row(after: Table, events: Iterable[Event]) -> Row:
+    """Return the row of `LOG` for the events that led to this state."""
     step = [shorten(codec.encode(event)) for event in events]
     return after.channel, after.number, after.version, *pack(step)
 

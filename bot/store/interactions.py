@@ -17,10 +17,12 @@ class Redelivered(Refusal):
 
 
 def remembered(ids: Collection[int], now: int) -> Insert:
+    """Return the rows that mark these interactions as done."""
     return Insert("interactions (id, at)", [(interaction, now) for interaction in ids])
 
 
 async def claim(tx: Transaction, interaction: int, now: int) -> None:
+    """Mark an interaction as done, or raise Redelivered if it is already."""
     if await tx.one("SELECT 1 FROM interactions WHERE id = ?", interaction):
         raise Redelivered
     await tx.insert(*remembered([interaction], now))

@@ -37,8 +37,9 @@ async def bet(tx: Transaction, account: Account) -> Bet | None:
 
 
 async def main_stake(tx: Transaction, account: Account) -> int:
-    """Return the main bet of that round, or 0, without reading its events."""
-    return sum(last.bet for last in await results.results(tx, account.id, [account.played]))
+    """Return the main bet of a player's last finished round, or 0. It is quicker than `bet`."""
+    last = await results.results(tx, account.id, [account.played])
+    return last[0].bet if last else 0
 
 
 async def table_in(tx: Transaction, account: Account, channel: int) -> int | None:

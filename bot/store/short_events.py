@@ -1,7 +1,7 @@
-"""The short form in which the log's rows hold the events of every round.
+"""The short form in which the log stores the kinds of event that every round has.
 
-Keys would be a quarter of a round's space on disk. So such an event is a list: its type, the values
-of its usual keys, and then an object with any other keys. A bet is shortened likewise.
+Their keys would be a quarter of a round's space on disk. So each is a list: its type, the values of
+its usual keys, and then an object with any other keys. A bet is shortened likewise.
 
 >>> short = shorten({"type": "moved", "player": 7, "move": "stand", "at": 5, "forced": "idle"})
 >>> short
@@ -14,7 +14,7 @@ Rarer events, and all that the first release stored, are objects. Exports have o
 
 from typing import Any
 
-# These are the stored format, and never change. A new field goes in the closing object by itself.
+# These are the stored format, and never change. A new field lands in the closing object.
 _KEYS = {
     "bet_placed": ("type", "bet", "at"),
     "dealt": ("type", "round", "at", "bets", "shoe", "cards", "hole"),
@@ -28,7 +28,7 @@ _BET_KEYS = "player", "main"
 
 
 def shorten(event: dict[str, Any]) -> object:
-    """Shorten what `codec.encode` has written, and use it up."""
+    """Shorten what `codec.encode` has written. This takes the keys out of `event`."""
     if event["type"] not in _KEYS:
         return event
     if "bet" in event:

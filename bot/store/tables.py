@@ -192,13 +192,8 @@ async def release(
     # Skip the next round: its commitment was published, and must never be replaced.
     end = max(row[1], last_seq)
     events, table = reopen(Table(channel, number, end), last_round + 2, Chance())
-    await tx.insert(
-        "log (channel, table_no, seq, events, crc)", [event_log.step_row(table, events)]
-    )
-    await tx.insert(
-        "rounds (channel, table_no, round, commitment_seq, rules_seq)",
-        [(channel, number, last_round + 1, end, 0)],
-    )
+    await tx.insert(event_log.LOG, [event_log.step_row(table, events)])
+    await tx.insert(event_log.ROUNDS, [(channel, number, last_round + 1, end, 0)])
     await tx.run(
         "UPDATE tables SET version = ?, first_seq = ?, deadline = NULL, snapshot = NULL"
         f" WHERE {_KEY}",

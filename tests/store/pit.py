@@ -12,7 +12,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.round import Phase, legal_moves
 from bot.engine.rules import Rules
 from bot.engine.table import Table
-from bot.store import event_log, tables
+from bot.store import tables
 from bot.store.audit import audit
 from bot.store.commits import Committer, Step
 from bot.store.connect import connect, migrate
@@ -67,8 +67,7 @@ class Pit:
             movements_of(before, events),
             interaction or next(self.interactions),
         )
-        row = event_log.step_row(after, events)
-        return Step(GUILD, before, after, row, moved, interaction, passed_over(before, events))
+        return Step(GUILD, before, after, events, moved, interaction, passed_over(before, events))
 
     async def save(self, step):
         if step.after is not step.before:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.decide import decide
 from bot.engine.events import Settled
 from bot.engine.hands import Move
 from bot.store import event_log
@@ -116,13 +115,9 @@ async def test_an_audit_finds_a_wrong_payout_on_which_log_and_ledger_agree(pit):
     step = pit.step(pit.moving(ann, Move.STAND))
     events = [
         replace(event, returned=2000) if isinstance(event, Settled) else event
-        for event in decide(step.before, pit.moving(ann, Move.STAND), pit.now, pit.chance).events
+        for event in step.events
     ]
-    row, movements = (
-        event_log.step_row(step.after, events),
-        movements_of(step.before, events),
-    )
-    await pit.save(step._replace(row=row, movements=movements, passed_over=None))
+    await pit.save(step._replace(events=events, movements=movements_of(step.before, events)))
     (problem,) = await pit.problems()
     assert "paid player 1 20 on 10, but the cards give 0 on 10" in problem
 

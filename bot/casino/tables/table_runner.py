@@ -20,7 +20,7 @@ from bot.store import interactions, tables
 from bot.store.account import Account
 from bot.store.commits import Committer, Step
 from bot.store.database import Database, Unavailable
-from bot.store.event_log import Damaged, step_row
+from bot.store.event_log import Damaged
 from bot.store.faults import Fault, FaultLog
 from bot.store.learning.passed_over import passed_over
 from bot.store.ledger.movements import movements_of
@@ -83,7 +83,7 @@ class TableRunner:
             self._tidying = self._tidying or self._clock.later(_IDLE_SECONDS, self._tidy)
         elif room.guild != guild:
             raise Refusal(msg("That table belongs to another server."))
-        room.used = self._clock.now()
+        room.used = self._clock.elapsed()
         return room
 
     async def get(self, guild: int, channel: int, number: int) -> LiveTable:
@@ -201,7 +201,7 @@ class TableRunner:
         self._redraw_soon(found)
 
     def _follow(self, live: LiveTable, server: Server) -> bool:
-        """Say whether the table's rules have changed."""
+        """Give a table its server's settings and rules. Say whether the rules have changed."""
         guild, channel, _ = live.address
         old, live.settings = live.offered, server.settings
         if not live.address.in_tournament:
@@ -247,8 +247,8 @@ class TableRunner:
     def _decide(self, live: LiveTable, command: Command) -> Decision:
         """Decide a command, first restarting the clocks if its players could not act."""
         state, now = live.state, self._clock.now()
-        wakes = state.paused_until and not isinstance(command, _WHILE_PAUSED)
-        if not (live.owed_time or wakes) or isinstance(command, commands.Resume):
+        ends_pause = state.paused_until and not isinstance(command, _WHILE_PAUSED)
+        if not (live.owed_time or ends_pause) or isinstance(command, commands.Resume):
             return decide(state, command, now, self._chance)
         resumed = decide(state, commands.Resume(), now, self._chance)
         events, after = decide(resumed.table, command, now, self._chance)
@@ -262,9 +262,9 @@ class TableRunner:
         newcomer: tuple[int, Player] | None = None,
     ) -> None:
         before, (events, after) = live.state, decision
-        row, moved = step_row(after, events), movements_of(before, events)
-        guild, dearer = live.address.guild, passed_over(before, events)
-        step = Step(guild, before, after, row, moved, interaction, dearer, self._shard)
+        moved, free_move = movements_of(before, events), passed_over(before, events)
+        guild = live.address.guild
+        step = Step(guild, before, after, events, moved, interaction, free_move, self._shard)
         try:
             players = await self._committer.save(step)
         except BaseException as error:
@@ -315,18 +315,17 @@ class TableRunner:
         self._listener.loaded(live)
         if live.owed_time:
             self._listener.needs_pick_up(live)
-        if (
-            barred
-            and (left := turn_away(live.state, barred, self._clock.now(), self._chance)).events
-        ):
-            await self._commit(live, left)
-            self.redraw(live)
+        if barred:
+            left = turn_away(live.state, barred, self._clock.now(), self._chance)
+            if left.events:
+                await self._commit(live, left)
+                self.redraw(live)
 
     async def _tidy(self) -> None:
         """Let idle channels leave memory, and old interactions the database."""
-        now = self._clock.now()
+        now, idle_since = self._clock.now(), self._clock.elapsed() - _IDLE_SECONDS * 1000
         for channel, room in list(self.rooms.items()):
-            if now - room.used < _IDLE_SECONDS * 1000 or room.lock.locked():
+            if room.used > idle_since or room.lock.locked():
                 continue
             held = room.tables.values()
             if not any(t.lock.locked() or (t.loaded and t.state.deadline) for t in held):

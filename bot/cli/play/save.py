@@ -89,8 +89,7 @@ class SaveFile:
     def commit(self, game: Game, decision: Decision, sitting_out: tuple[int, ...] = ()) -> Game:
         """Save a step and the chips that it moves, all or nothing. Return the game after it."""
         events, after = decision
-        row, moved = event_log.step_row(after, events), movements_of(game.table, events)
-        step = Step(_GUILD, game.table, after, row, moved, None)
+        step = Step(_GUILD, game.table, after, events, movements_of(game.table, events), None)
 
         async def work(tx: Transaction) -> dict[int, int]:
             await meta.put(tx, _SITTING_OUT, json.dumps(sitting_out))

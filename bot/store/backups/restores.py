@@ -46,9 +46,7 @@ async def _restart(tx: Transaction, address: Address, now: int, chance: Chance) 
     for movement in movements:
         wallets.move(address.channel, address.number, movement)
     await wallets.save()
-    await tx.insert(
-        "log (channel, table_no, seq, events, crc)", [event_log.step_row(after, events)]
-    )
+    await tx.insert(event_log.LOG, [event_log.step_row(after, events)])
     await tx.run(
         "UPDATE tables SET version = ?, deadline = NULL WHERE channel = ? AND table_no = ?",
         *(after.version, address.channel, address.number),

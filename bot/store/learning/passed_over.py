@@ -14,16 +14,15 @@ from bot.engine.table import Table
 
 
 class PassedOver(NamedTuple):
-    """A step in which a player made a free `move`, where another would have cost `price`."""
+    """A player made a free `move`, where another would have cost `price`."""
 
-    events: Sequence[Event]
     move: Moved
     price: int
 
-    def noted(self, balance: int) -> list[Event]:
+    def noted(self, events: Sequence[Event], balance: int) -> list[Event]:
         """Return the step's events as they are to be stored."""
         move = replace(self.move, could_pay=balance >= self.price)
-        return [move if event is self.move else event for event in self.events]
+        return [move if event is self.move else event for event in events]
 
 
 def passed_over(before: Table, events: Sequence[Event]) -> PassedOver | None:
@@ -33,4 +32,4 @@ def passed_over(before: Table, events: Sequence[Event]) -> PassedOver | None:
     box = before.live.box(move.player)
     assert box
     price = max(move_cost(box, legal) for legal in legal_moves(before.live, box))
-    return PassedOver(events, move, price) if price else None
+    return PassedOver(move, price) if price else None
