@@ -8,11 +8,12 @@ import aiohttp
 import discord
 
 from bot.casino.steady_time import SteadyTime
+from bot.ui.delivery.posts import made_at
 
 
 def follow_id(time: SteadyTime, snowflake: int) -> None:
-    """An id holds the moment that it was made. It may have been long on its way, but not early."""
-    time.at_least((snowflake >> 22) + discord.utils.DISCORD_EPOCH)
+    """An id holds the moment that it was made. It can arrive late, but never before then."""
+    time.at_least(made_at(snowflake))
 
 
 def follow_responses(time: SteadyTime) -> aiohttp.TraceConfig:

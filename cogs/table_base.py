@@ -36,9 +36,12 @@ class TableCog(BaseCog):
         self.messages = messages
         self._taps = taps
 
-    def table_route(self, handler: Handler, numbers: int = 3, points: int = 0) -> Route:
-        """Route a table's button. It ignores a second tap, and reports a hand that timed out."""
-        return Route(partial(self._press, handler), numbers, points)
+    def table_route(self, handler: Handler, points: int = 0) -> Route:
+        """Route a table's button. It ignores a second tap, and reports a hand that timed out.
+
+        The handler gets the id's three numbers: the table, the round, and a version or a stake.
+        """
+        return Route(partial(self._press, handler), 3, points)
 
     async def ignores_second_tap(self, ctx: Context) -> bool:
         if is_second := self._taps.is_second(ctx.interaction):

@@ -95,11 +95,14 @@ class Chance(NamedTuple):
 
 
 def _numbers(keyed: hmac.HMAC, drawn: int) -> Iterator[int]:
-    """`keyed` has had the secret and the round's context."""
+    """Yield the numbers for one card: HMACs of the round's context, `drawn` and a counter.
+
+    `keyed` holds the secret and the context already, and copying it is quicker than starting anew.
+    """
     for attempt in count():
-        message = keyed.copy()
-        message.update(drawn.to_bytes(4) + attempt.to_bytes(4))
-        yield int.from_bytes(message.digest()[:8])
+        mac = keyed.copy()
+        mac.update(drawn.to_bytes(4) + attempt.to_bytes(4))
+        yield int.from_bytes(mac.digest()[:8])
 
 
 def _digest(fields: Iterable[str]) -> bytes:

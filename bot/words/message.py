@@ -11,7 +11,7 @@ class Figure(str):
 
 
 class Message:
-    """Words for a player or manager. `str` gives the English."""
+    """Words for a player or manager: a `Sentence`, or several `Joined`. `str` gives the English."""
 
     __slots__ = ()
 

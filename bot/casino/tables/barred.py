@@ -1,6 +1,7 @@
-"""Seats that outlived their player's ban or break, because a kill or a failed commit came between.
+"""Freeing the seat of a player who is banned or on a break, where that failed at the time.
 
-Either one makes a table load again, so that is when they are looked for.
+A kill or a failed commit can come between saving the ban and freeing the seat. The table is loaded
+again after either, so loading looks for such seats.
 """
 
 from bot.engine import commands

@@ -22,8 +22,8 @@ from bot.store.tables import Address
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 10
-# After a start. An abandoned table costs four requests, two now and two when it times out, and
-# all shards together have 50 a second.
+# How fast tables are picked up after a start. An abandoned one costs four requests, two now and two
+# when it times out, and Discord allows all shards together 50 a second.
 _SWEEP_PER_SECOND = 12
 
 
@@ -124,10 +124,11 @@ class Deadlines:
                 if live.state is state:  # the pause was not saved, so no step has set a timer
                     self._tables.doubt(live)
                 return
+            # Its message was gone and has been posted anew. That earns full timers, once a round.
             if live.message != message and live.rescued_round != state.live.number:
                 command, live.rescued_round = commands.Resume(), state.live.number
         # Any step that changed the deadline meanwhile has also set a new timer.
-        if await self._tables.apply_if(live, lambda now: now.deadline == state.deadline, command):
+        if await self._tables.apply_if(live, lambda new: new.deadline == state.deadline, command):
             self._tables.redraw(live)
         elif live.state.deadline == state.deadline:
             self.set_timer(live)

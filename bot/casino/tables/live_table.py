@@ -76,15 +76,15 @@ class LiveTable:
 
 
 class ChannelTables:
-    """A channel's tables. `lock` is held while a table is being chosen."""
+    """A channel's tables, called a room for short. `lock` is held while a table is being chosen."""
 
     def __init__(self, guild: int, channel: int) -> None:
         self.guild = guild
         self.channel = channel
         self.lock = asyncio.Lock()
         self.tables: dict[int, LiveTable] = {}
-        self.listed = False
-        self.used = 0
+        self.listed = False  # whether `tables` has every one that the database has
+        self.used = 0  # when last, by `Clock.elapsed`
 
     def table(self, number: int) -> LiveTable:
         if number not in self.tables:

@@ -113,9 +113,9 @@ class Seating:
     async def join(self, request: Request, number: int) -> LiveTable:
         """Bet the player's last main stake if it is modest and allowed here, or else the least."""
         live, rules = await self._for_betting(request, number)
-        account, frozen = await self._bettor(request), live.state.next_rules(rules)
+        account, coming = await self._bettor(request), live.state.next_rules(rules)
         last = await self._database.read(lambda tx: latest.main_stake(tx, account))
-        least, most = frozen.min_bet * CHIP, min(frozen.max_bet * CHIP, account.balance // 10)
+        least, most = coming.min_bet * CHIP, min(coming.max_bet * CHIP, account.balance // 10)
         bet = Bet(account.id, last if least <= last <= most else least)
         async with self._advising(request):
             await self._sit(live, request, account, commands.PlaceBet(bet, rules))
@@ -129,9 +129,9 @@ class Seating:
         player = live.player_of(request.user)
         known = live.players.get(player)  # read once: a deal may drop them during an await
         if known and known.name != request.name:
-            await self._bank.enter(request)
+            await self._bank.enter(request)  # saves their new name
         if known and known.missed_reset:
-            await self._bettor(request)
+            await self._bettor(request)  # refuses, unless they have been told of it elsewhere
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
         async with self._advising(request):
@@ -217,6 +217,7 @@ class Seating:
         rules: Rules,
         preferred: LiveTable | None = None,
     ) -> LiveTable:
+        """Return the player's own table, or else an empty one, or else the least crowded."""
         working, now = await self._tables.working(room), self._clock.now()
         for live in self._seated_at(working, request):
             if live.address.number <= rules.tables or live.state.deadline:
@@ -248,9 +249,9 @@ class Seating:
     def _read_bet(self, live: LiveTable, account: Account, typed: TypedBet, rules: Rules) -> Bet:
         account.check_welcome(self._clock.now())
         state = live.state
-        waiting, frozen = state.bet_of(account.id), state.next_rules(rules)
+        waiting, coming = state.bet_of(account.id), state.next_rules(rules)
         funds = account.balance + (waiting.total if waiting else 0)
-        stakes = read_stakes(typed, funds, frozen, live.settings)
+        stakes = read_stakes(typed, funds, coming, live.settings)
         return Bet(account.id, *stakes, seed=read_seed(typed.seed))
 
     async def _account(self, request: Request) -> Account:

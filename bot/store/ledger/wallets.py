@@ -19,6 +19,7 @@ _SELECT = (
     " (SELECT season_chips FROM servers s WHERE s.guild = players.guild),"
     " (SELECT season_at FROM servers s WHERE s.guild = players.guild) FROM players"
 )
+# The columns that are kept, in the table `erased`, when a person is erased.
 _OUTLASTING = "season, daily_day, rescue_after, break_until, banned, puzzle_day, entered"
 
 
@@ -130,21 +131,20 @@ class Wallets:
     def mint(self, account: Account, reason: Reason, amount: int, by: int | None = None) -> None:
         """Make chips for a wallet, or with a negative amount destroy some."""
         if amount:
-            self._post(account, reason, amount, 0, 0, -amount, None, None, None, by)
+            self._post(account, reason, amount, mint=-amount, other=by)
 
     def give(self, giver: Account, receiver: Account, amount: int) -> None:
         """Pass chips through escrow, so that each of the two entries balances by itself."""
-        self._post(giver, Reason.GAVE, -amount, amount, 0, 0, None, None, None, receiver.id)
-        self._post(receiver, Reason.GIFT, amount, -amount, 0, 0, None, None, None, giver.id)
+        self._post(giver, Reason.GAVE, -amount, escrow=amount, other=receiver.id)
+        self._post(receiver, Reason.GIFT, amount, escrow=-amount, other=giver.id)
 
     def move(self, channel: int, table: int, movement: Movement) -> None:
         player, round_, reason, wallet, escrow = movement
         account = self.accounts[player]
         account.staked += escrow
         account.week_chips += escrow  # a stake is still its player's
-        self._post(
-            account, reason, wallet, escrow, -wallet - escrow, 0, channel, table, round_, None
-        )
+        where = channel, table, round_
+        self._post(account, reason, wallet, escrow=escrow, house=-wallet - escrow, where=where)
 
     async def erase(self, account: Account) -> None:
         assert account.user_id is not None
@@ -186,14 +186,24 @@ class Wallets:
         )
 
     def _post(
-        self, account: Account, reason: Reason, wallet: int, *rest: int | None, at: int = 0
+        self,
+        account: Account,
+        reason: Reason,
+        wallet: int,
+        *,
+        escrow: int = 0,
+        house: int = 0,
+        mint: int = 0,
+        where: Row = (None, None, None),  # the channel, table and round
+        other: int | None = None,
+        at: int = 0,
     ) -> None:
+        """Change a wallet, and add the ledger's entry. The four amounts must add up to 0."""
         account.balance += wallet
         if reason not in (Reason.START, Reason.IMPORT):  # these aren't the week's gains
             account.week_chips += wallet
-        self._entries.append(
-            (account.id, at or self._now, reason.value, account.balance, wallet, *rest)
-        )
+        head = account.id, at or self._now, reason.value, account.balance
+        self._entries.append((*head, wallet, escrow, house, mint, *where, other))
 
     async def _select(self, where: str, *parameters: int) -> list[Account]:
         found = []
@@ -211,8 +221,7 @@ class Wallets:
             if account.has_wallet:
                 account.untold_reset = at or self._now
                 if amount := season_chips - account.balance:
-                    entry = amount, 0, 0, -amount, None, None, None, None
-                    self._post(account, Reason.RESET, *entry, at=at)
+                    self._post(account, Reason.RESET, amount, mint=-amount, at=at)
             account.clear_record()
             account.season, account.daily_day, account.rescue_after = season, 0, 0
             account.week = 0  # so that last week's boards start again too

@@ -16,9 +16,10 @@ _UPDATE = discord.InteractionResponseType.message_update.value
 
 
 def plain_session(client: discord.Client) -> aiohttp.ClientSession:
-    """Return a session on a logged-in client's connections, which closes with them.
+    """Return a quicker session on a logged-in client's connections. It closes with them.
 
-    It spares each press the client's tracing, and a timer that `Reply` has set already.
+    It has no timeout, because `Reply` sets its own. Nor does it read the time from responses, as
+    the client's session does: every other request still keeps the bot's clock right.
     """
     return aiohttp.ClientSession(
         connector=client.http.connector,
@@ -29,11 +30,15 @@ def plain_session(client: discord.Client) -> aiohttp.ClientSession:
 
 
 async def edit_pressed(interaction: discord.Interaction, **parts: Any) -> bool:
-    """Like `interaction.response.edit_message`, but for no files. Return True once it is done."""
+    """Like `interaction.response.edit_message`, but it cannot upload files.
+
+    It returns True, because `Reply` takes None to mean that Discord had an answer already.
+    """
     route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
     body = interaction_message_response_params(
         type=_UPDATE, previous_allowed_mentions=interaction.client.allowed_mentions, **parts
     )
+    # Only `cutcard run` makes a plain session. A simulated client has no connections.
     session = getattr(interaction.client, "plain_session", interaction._session)
     await async_context.get().request(route, session, payload=body.payload)
     return True

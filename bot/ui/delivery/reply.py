@@ -202,7 +202,7 @@ class Reply:
     async def _answer(
         self, send: Callable[[], Awaitable[T]], seconds: float = _FIRST_ANSWER_SECONDS
     ) -> T | None:
-        """Send the first answer. None: Discord has one, from an attempt that seemed lost."""
+        """Send the first answer. None: an earlier attempt, which seemed lost, had arrived."""
         began = self._loop.time()
         try:
             async with asyncio.timeout(seconds):

@@ -52,7 +52,7 @@ class TableMessages:
     async def answer(self, reply: Reply, live: LiveTable) -> bool:
         """Answer a press on a table with its new picture, and say whether that is on screen."""
         screen, pressed = self._drawing.screen(live), reply.interaction.message
-        arrived = screen.begun
+        begun_before = screen.begun
         if screen.lock.locked() or _must_move(live, screen):
             reply.hurry()
         async with screen.lock:
@@ -61,8 +61,10 @@ class TableMessages:
             if pressed and moves and await self._move(live, screen, pressed.id):
                 await self._leave_link(reply, live, pressed.id)
                 return True
+            # Either the table is in a newer message, or an edit that began while this press waited
+            # has shown its result already, or this press must show it.
             superseded = pressed is None or self._is_outdated(live, screen, pressed.id)
-            shared = screen.shown > arrived and pressed and pressed.id == live.message
+            shared = screen.shown > begun_before and pressed and pressed.id == live.message
             if pressed and not (superseded or shared):
                 state, parts = self._draw(live)
                 try:
@@ -88,12 +90,12 @@ class TableMessages:
         screen, before = self._drawing.screen(live), live.message
         if screen.lock.locked():
             reply.hurry()
-        arrived = screen.begun
+        begun_before = screen.begun
         async with screen.lock:
             if reply.deferred:  # a follow-up has no nonce, so a retry could post it twice
                 # Commands that have waited together share one new message.
                 stays = live.message != before
-                is_drawn = stays and screen.shown > arrived
+                is_drawn = stays and screen.shown > begun_before
                 shown = is_drawn or await self._show(live, screen, repost=not stays)
             else:
                 shown = await self._post_as_answer(reply, live, screen)
@@ -132,11 +134,11 @@ class TableMessages:
     async def show(self, live: LiveTable) -> bool:
         """Show a table that no press is waiting for. Say whether that worked."""
         screen = self._drawing.screen(live)
-        arrived = screen.begun
+        begun_before = screen.begun
         async with screen.lock:
             strays = await self._search(live, screen) if live.may_have_strays else []
             moves = _must_move(live, screen) or self.predates_restore(live.message)
-            shown = screen.shown > arrived or await self._show(live, screen, moves)
+            shown = screen.shown > begun_before or await self._show(live, screen, moves)
         for stray in strays:
             is_true = stray.keeps_result and not self.predates_restore(stray.id)
             self._old.retire(stray._replace(keeps_result=is_true), self._link(live))

@@ -178,7 +178,7 @@ def _advice(live: LiveTable, round_: Round, names: Names | None) -> list[Text]:
 
 
 def _recap(round_: Round | None, names: Names) -> Message | None:
-    """Tell the round that this one's deal replaced before its result was on screen."""
+    """Sum up the round before, if the next was dealt too quickly for its result to be seen."""
     if not round_:
         return None
     results = [hands.dealer_total(round_)]

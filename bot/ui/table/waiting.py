@@ -29,13 +29,13 @@ def insurance_line(round_: Round) -> Message | None:
 
 
 def clock_line(table: Table, is_alone: bool, coming: Rules) -> Message | None:
-    has_no_clock = table.is_unhurried or (table.closed and not table.live)
-    if has_no_clock and not table.paused_until:
-        return None
-    when = countdown(table.deadline or 0)
     if table.paused_until:
+        when = countdown(table.paused_until)
         paused = msg("**Paused.** A press resumes play. Otherwise it ends {when}.", when=when)
         return joined(["⏸️", paused])
+    if table.is_unhurried or (table.closed and not table.live):
+        return None
+    when = countdown(table.deadline or 0)
     if table.live:
         line = plural(
             "{count}-second turn ends {when}",
