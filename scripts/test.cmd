@@ -5,4 +5,4 @@ call "%~dp0_environment.cmd" "demo,postgres,dev" 1>&2
 if errorlevel 1 exit /b 1
 cd /d "%~dp0.."
 set "PATH=%cd%\.venv\Scripts;%PATH%"
-.venv\Scripts\python.exe -m pytest -n 2 %*
+.venv\Scripts\python.exe -m pytest -n 3 --dist worksteal %*

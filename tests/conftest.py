@@ -1,8 +1,20 @@
 """Databases for tests: SQLite files, and a throwaway PostgreSQL where one is installed."""
 
+import gc
+import os
+
 import pytest
 
 from tests.postgres import Postgres, binaries
+
+# Or numpy starts a thread for each core, and those spin while other tests want the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector what was imported. Going over it took 8% of the tests' CPU."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")

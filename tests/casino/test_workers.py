@@ -50,7 +50,7 @@ async def test_a_hung_worker_is_replaced_and_a_cancelled_jobs_result_goes_to_nob
     worker._seconds = 60
     assert await worker.run(os.getpid) != hung
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(worker.run(time.sleep, 0.2), 0.05)
+        await asyncio.wait_for(worker.run(time.sleep, 30), 0.05)
     assert await worker.run(abs, -3) == 3
 
 

@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from bot.cli import main
 from tests.browser import OFFLINE, chromium
+from tests.loopback.process import ROOT
 
 PATIENCE_SECONDS = 90  # only a failure waits this long
 AT_THE_BOTTOM = """() => {
@@ -41,7 +42,7 @@ RESULT = re.compile("won|lost|push", re.IGNORECASE)
 class Demo:
     """The process, with a folder of its own for everything that it might write."""
 
-    def __init__(self, folder, *words, browser="false"):
+    def __init__(self, folder, *words, module="tests.cli.steady_demo", browser="false"):
         self.folder = folder / "home"
         self.folder.mkdir()
         settings = {
@@ -50,9 +51,10 @@ class Demo:
             "DISCORD_TOKEN": "",
             "BROWSER": browser,
             "PYTHONUNBUFFERED": "",
+            "PYTHONPATH": str(ROOT),
         }
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "bot.cli", *words],
+            [sys.executable, "-m", module, *words],
             cwd=self.folder,
             env=os.environ | settings,
             stdout=subprocess.PIPE,
@@ -288,7 +290,7 @@ def post(url, path, body, page=""):
 def test_bare_cutcard_opens_the_demo_which_refuses_no_action_and_obeys_sigterm(tmp_path):
     opened = tmp_path / "opened"
     os.mkfifo(opened)
-    with Demo(tmp_path, browser=f"sh -c 'echo $0 > {opened}' %s") as demo:
+    with Demo(tmp_path, module="bot.cli", browser=f"sh -c 'echo $0 > {opened}' %s") as demo:
         assert "DISCORD_TOKEN" in demo.said
         assert opened.read_text().strip() == demo.url
 

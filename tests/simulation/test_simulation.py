@@ -28,7 +28,8 @@ def test_no_chip_is_lost_whatever_happens(database_url):
     def enough(world):  # so that a change which shifts the seed's luck costs only a few more steps
         return all(world.counts[kind] for kind in EXERCISED)
 
-    counts = simulate(1, 5000, database_url, enough).counts
+    seed = 1 if database_url.startswith("sqlite") else 2  # the same seed would give the same run
+    counts = simulate(seed, 5000, database_url, enough).counts
     assert EXERCISED - counts.keys() == set()
     assert counts["round verified"] == counts["dealt"] > 20
 

@@ -81,7 +81,7 @@ async def test_a_second_process_is_refused_until_the_first_is_killed(database_ur
 async def test_a_closed_database_writes_no_more(database_url, start):
     pit = await start(database_url)
     await pit.database.close()
-    await start(database_url)
+    await soon(lambda: start(database_url))
     with pytest.raises(Unavailable, match="is closed"):
         await pit.join(1)
 
@@ -92,7 +92,7 @@ async def test_processes_share_out_shards_of_one_count(url, start, postgres):
         await start(url, 4, [1, 2])
     with pytest.raises(Refusal, match="has SHARD_COUNT=4, and this one has 8"):
         await start(url, 8, [7])
-    second = await start(url, 4, [0, 1])  # the one that was refused kept nothing
+    second = await soon(lambda: start(url, 4, [0, 1]))  # the one that was refused kept nothing
     await start(postgres.new_database(), 8, [2])
     await first.database.close()
     await second.database.close()
