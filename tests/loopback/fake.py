@@ -156,13 +156,16 @@ class FakeDiscord:
             if status in (None, answered) and fnmatchcase(line, pattern)
         )
 
-    async def until(self, condition, within: float = 5):
-        """Poll until `condition()` gives something true, and return that."""
-        deadline = time.monotonic() + within
+    async def until(self, condition, within: float = 5, slack: float = 0):
+        """Poll until `condition()` gives something true, and return that.
+
+        It may notice that late by the share `slack` of the wait, which makes a long wait cheap.
+        """
+        began = time.monotonic()
         while not (outcome := condition()):
-            if time.monotonic() > deadline:
+            if (waited := time.monotonic() - began) > within:
                 raise TimeoutError(f"not within {within} s; violations: {self.violations}")
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(max(0.005, waited * slack))
         return outcome
 
     async def settle(self, quiet: float = 0.2, within: float = 10):

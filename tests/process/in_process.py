@@ -37,6 +37,8 @@ async def venue_in_process(folder, translated=False, **options):
             deal_low_cards(patch.setattr)
             switch_off_guard(patch.setattr)
             patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
+            # The usual wait is random, and could outlast a press that waits to be replayed.
+            patch.setattr(run.gateway, "_LONGEST_BACKOFF_SECONDS", 0.5)
             async with venue.running:
                 await venue.start()
                 yield venue

@@ -159,7 +159,7 @@ async def test_a_hand_settles_unseen_and_the_next_press_shows_it(venue, monkeypa
     ann = installer(venue)
     table = await play(ann, venue.discord.add_chat())
     if how == "lapse":
-        monkeypatch.setattr(answer, "_TOKEN_MS", 0)
+        monkeypatch.setattr(answer, "TOKEN_MS", 0)
     elif how == "refusal":
         venue.discord.expire_tokens()
     else:
@@ -171,7 +171,7 @@ async def test_a_hand_settles_unseen_and_the_next_press_shows_it(venue, monkeypa
     await venue.bot.casino._shown.save()
     assert venue.sql("SELECT unshown FROM tables") == [(0,)]
 
-    monkeypatch.setattr(answer, "_TOKEN_MS", 3_600_000)
+    monkeypatch.setattr(answer, "TOKEN_MS", 3_600_000)
     assert "You ran out of time" in await said(ann.press(table, "Hit"))
     assert "Again" in table.labels
 

@@ -33,7 +33,7 @@ async def test_old_tables_lose_their_buttons_whatever_the_channels_limit(venue, 
 
     # Without tokens they queue, each for longer than a request may take, and some fail at first.
     user, table = await venue.dealt()
-    monkeypatch.setattr(answer, "_TOKEN_MS", -math.inf)
+    monkeypatch.setattr(answer, "TOKEN_MS", -math.inf)
     monkeypatch.setattr(old_messages, "_RETRY_SECONDS", (0.01, 0.01))
     monkeypatch.setattr(old_messages.posts, "REQUEST_SECONDS", 0.5)
     venue.discord.rate_limits.buckets[EDIT_BY_ID] = 1, 0.12

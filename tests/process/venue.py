@@ -59,7 +59,7 @@ class Venue:
         self.bot = BotProcess(discord, "tests.process.low_cards", "run", cwd=folder, env=env)
 
     def until(self, condition):
-        return self.discord.until(condition, PATIENCE)
+        return self.discord.until(condition, PATIENCE, slack=0.05)
 
     async def shows(self, channel, text):
         """Wait until just one message has buttons, and says this. Return it."""
