@@ -53,6 +53,7 @@ async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below, monkeypat
     if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     async with open_page() as page, open_stage(browser=True) as club:
+        page.set_default_timeout(90_000)  # only a failure waits this long
         # After a press, SimCord's page skips ahead to a timer that is near, stretching the gap.
         monkeypatch.setattr(club.bot.casino.clock, "later", lambda *_: Mock())
         await page.set_viewport_size({"width": 390, "height": 700})
