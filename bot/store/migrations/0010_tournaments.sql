@@ -1,6 +1,7 @@
 -- `state` is open (also before it starts), ended or cancelled. `rules` and `prizes` are JSON.
 -- `repeat_ms` is 0, or how long each one of a weekly series lasts. `message` is the announcement.
--- After the end, `role_passed` becomes 1, or 0 if Discord refused, and last of all `told` becomes 1.
+-- After the end, `role_passed` becomes 1, 2 if a winner had left the server, or 0 if Discord refused.
+-- Last of all, `told` becomes 1.
 CREATE TABLE tournaments (
     id {id},
     guild BIGINT NOT NULL,
