@@ -13,7 +13,7 @@ from bot.engine.events import Dealt
 from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Round
 from bot.engine.transcript import Line, replay_round
-from bot.store import event_log, personal, results, servers, standings
+from bot.store import event_log, player_rows, results, servers, standings
 from bot.store.account import Account, week_of
 from bot.store.database import Database, Transaction
 from bot.store.learning import regrades
@@ -242,7 +242,7 @@ class Reports:
 
     async def other_rows(self, player: int) -> dict[str, list[dict[str, Any]]]:
         """Return, by table, whatever else is stored under a player's number."""
-        return await self._database.read(lambda tx: personal.rows(tx, player))
+        return await self._database.read(lambda tx: player_rows.rows(tx, player))
 
     async def grades_and_actions(
         self, account: Account

@@ -9,7 +9,7 @@ from bot.casino.parsing.balances import read_balances
 from bot.casino.request import Request
 from bot.engine.chips import CHIP, MAX_BALANCE
 from bot.engine.refusal import Refusal
-from bot.store import imports, personal, servers
+from bot.store import imports, player_rows, servers
 from bot.store.account import DAY_MS
 from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
@@ -75,7 +75,7 @@ async def test_erasure_and_a_later_reset_both_win_over_an_import(pit, casino):
     _, second = await pit.join(1, 2)
     await erase(1)
     file = await offer(pit, casino, dict.fromkeys(range(1, 6), 7))
-    held = await pit.database.read(lambda tx: personal.rows(tx, second))
+    held = await pit.database.read(lambda tx: player_rows.rows(tx, second))
     assert held["awaiting_import"] == [{"amount": 700, "name": ""}]
     await erase(2)
     assert not await pit.sql(f"SELECT 1 FROM import_rows WHERE user_id = {USERS + 2}")

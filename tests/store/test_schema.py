@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.engine.refusal import Refusal
-from bot.store import connect, personal, schema
+from bot.store import connect, player_rows, schema
 from tests.store.commands import cutcard
 from tests.store.pit import opened
 
@@ -54,7 +54,7 @@ async def test_every_table_can_be_moved_erased_and_downloaded(sqlite_pit, tmp_pa
             kinds = {kind.removesuffix(" NOT NULL") for kind in columns.values()}
             portable = {"BIGINT", "TEXT", "DOUBLE PRECISION"}
             assert kinds <= portable, f"{table} has a type that the two databases treat differently"
-            if table not in ("players", "import_rows"):  # personal.py knows of these two
+            if table not in ("players", "import_rows"):  # player_rows.py knows of these two
                 named = columns.keys() & {"user", "user_id", "player_id", "member"}
                 assert not named, f"{table} must name a person by number, in a column `player`"
             if "player" in columns:
@@ -84,7 +84,7 @@ async def test_a_migration_runs_once_with_its_literals_whole(pit, add):
     for _ in range(2):
         await connect.migrate(pit.database)
     notes = ["{}", "a; -- it's {id}?", pit.url.partition(":")[0], "python"]
-    found = await pit.database.read(lambda tx: personal.rows(tx, 1))
+    found = await pit.database.read(lambda tx: player_rows.rows(tx, 1))
     assert [row["note"] for row in found["notes"]] == notes
 
     await pit.change(1, lambda wallets, account: wallets.erase(account))

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any
 
-from bot.store import meta, personal, servers
+from bot.store import meta, player_rows, servers
 from bot.store.account import Account, week_of
 from bot.store.database import Row, Transaction, marks
 from bot.store.ledger.movements import Movement, Reason
@@ -158,7 +158,7 @@ class Wallets:
             " SET break_until = excluded.break_until, banned = excluded.banned,"
             " puzzle_day = excluded.puzzle_day, entered = excluded.entered",
         )
-        await personal.erase(self._tx, account.id)
+        await player_rows.erase(self._tx, account.id)
         self.mint(account, Reason.ERASE, -account.balance)
         account.clear_record()
         account.user_id = account.name = None
