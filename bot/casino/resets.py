@@ -11,6 +11,7 @@ from bot.store.database import Database, Transaction, Unavailable
 from bot.store.ledger import wallets
 from bot.store.ledger.wallets import Wallets
 from bot.words import joined, msg
+from bot.words.times import date_and_time
 
 _BATCH = 100  # wallets in one transaction, which a press may have to wait for
 
@@ -23,7 +24,7 @@ class WasReset(Refusal):
         news = msg(
             "A manager reset this server's economy on {date}, and everyone started again. "
             "You now have **{balance}**.",
-            date=f"<t:{self.at // 1000}:f>",
+            date=date_and_time(self.at),
             balance=chips(account.balance),
         )
         stopped = msg("Nothing was bet: bet again when you are ready.")

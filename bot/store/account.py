@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.engine.refusal import Refusal
 from bot.words import msg
+from bot.words.times import date_and_time
 
 DAY_MS = 24 * 60 * 60 * 1000
 _CLOCK_SLACK_MS = 10 * 60 * 1000  # two transactions or processes never quite agree on the time
@@ -68,7 +69,7 @@ class Account:
         if self.banned:
             raise Barred(msg("A manager has banned you from blackjack in this server."))
         if self.break_until > now:
-            until = f"<t:{self.break_until // 1000}:f>"
+            until = date_and_time(self.break_until)
             raise Barred(msg("You are on a break until {time}. Nobody can shorten it.", time=until))
 
     def distrust_future(self, now: int) -> None:

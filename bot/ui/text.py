@@ -52,16 +52,6 @@ def short_name(name: str | None) -> Text:
     return plain(name or "") or msg("A former player")
 
 
-def countdown(at: int) -> str:
-    """Return a time that each reader's Discord counts down to by itself."""
-    return f"<t:{at // 1000}:R>"
-
-
-def date_and_time(at: int) -> str:
-    """Return a moment that each reader's Discord shows in their own time zone."""
-    return f"<t:{at // 1000}:f>"
-
-
 def length(text: str) -> int:
     """Count UTF-16 units, in which an emoji may be two. Discord's limits may count so."""
     return len(text.encode("utf-16-le", "replace")) // 2

@@ -7,10 +7,10 @@ from bot.casino.parsing.durations import MAX_LENGTH
 from bot.casino.tournaments.terms import MOST_HANDS, USUAL_HANDS, Terms
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
-from bot.ui.text import countdown
 from bot.ui.tournament.roles import why_not_a_prize, why_not_theirs
 from bot.ui.tournament.standings import standings_embed
 from bot.words import joined, msg, msg_in
+from bot.words.times import countdown
 from cogs.access import check_access
 from cogs.admin.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
 from cogs.routing.base import Amount, served

@@ -23,6 +23,7 @@ from bot.store.tournaments.entries import ALL_PLAYED, OVER, Entry
 from bot.store.tournaments.places import Entrant
 from bot.store.tournaments.schedule import Tournament
 from bot.words import msg
+from bot.words.times import countdown
 
 _PAST_SHOWN = 5
 
@@ -67,7 +68,7 @@ class Entrants:
             if entry := await entries.find(tx, tournament, request.user):
                 return tournament, entry
             if now < tournament.starts_at:
-                when = f"<t:{tournament.starts_at // 1000}:R>"
+                when = countdown(tournament.starts_at)
                 raise Refusal(msg("The tournament starts {when}. Press **Play** then.", when=when))
             if not tournament.is_running(now):
                 raise Refusal(OVER)

@@ -12,6 +12,7 @@ from bot.store.database import Transaction
 from bot.store.ledger import ledger_queries
 from bot.store.servers import Server
 from bot.words import Message, joined, msg
+from bot.words.times import countdown
 
 RESCUE_EVERY_MS = 60 * 60 * 1000
 STREAK_BONUS_DAYS = 10  # each adds a tenth of the daily gift
@@ -42,7 +43,7 @@ async def free_chips(
         return FreeChips(advice, due, days + 1, next_daily=tomorrow)
 
     def after_next_gift(note: Message | None) -> FreeChips:
-        comes = msg("Your next daily gift comes {when}.", when=_countdown(tomorrow))
+        comes = msg("Your next daily gift comes {when}.", when=countdown(tomorrow))
         return FreeChips(joined([comes, note]), next_daily=tomorrow)
 
     full = max(gift // (5 * CHIP) * CHIP, server.lowest_bet)
@@ -65,11 +66,11 @@ async def free_chips(
             msg(
                 "You have given away {amount} in the last day, so your next rescue comes {when}.",
                 amount=chips(given),
-                when=_countdown(held_until),
+                when=countdown(held_until),
             )
         )
     if account.rescue_after > now:
-        when = _countdown(account.rescue_after)
+        when = countdown(account.rescue_after)
         return after_next_gift(msg("Your next rescue comes {when}.", when=when))
     advice = msg(
         "`/blackjack daily` has a rescue of {amount} for you now.", amount=chips(full - given)
@@ -93,7 +94,3 @@ def _held_until(gifts: list[tuple[int, int]], rescue: int) -> int:
         if rescue <= 0:
             return at + DAY_MS
     return 0
-
-
-def _countdown(at: int) -> str:
-    return f"<t:{at // 1000}:R>"

@@ -22,9 +22,10 @@ from bot.ui.practice.counting import signed
 from bot.ui.practice.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict
 from bot.ui.reports.reasons import reason
 from bot.ui.reports.rules_text import in_brief
-from bot.ui.text import countdown, named
+from bot.ui.text import named
 from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, figure, joined, msg, msg_in, plural
+from bot.words.times import countdown
 
 _STATED = "decks", "hit_soft_17", "peek", "double_on", "double_after_split", "surrender"
 _LEVELS = (

@@ -11,9 +11,10 @@ from bot.engine.chips import chips
 from bot.engine.rule_descriptions import DESCRIPTIONS
 from bot.store.servers import Action
 from bot.ui.reports.settings_text import setting_said
-from bot.ui.text import currency, date_and_time, length, named, plain
+from bot.ui.text import currency, length, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
+from bot.words.times import date_and_time
 
 _ROOM = 560  # ten actions must fit the 6,000 characters of one embed
 

@@ -12,9 +12,9 @@ from bot.engine.payout import hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Round
 from bot.store.results import Result
 from bot.ui.reports.pages import page_of
-from bot.ui.text import countdown
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg, msg_in
+from bot.words.times import countdown
 
 _SITTING_GAP_MS = 30 * 60 * 1000  # rounds at one table that are closer than this share a heading
 

@@ -7,9 +7,10 @@ import discord
 from bot.engine.chips import chips, signed
 from bot.store.ledger.ledger_queries import Entry
 from bot.store.ledger.movements import Reason
-from bot.ui.text import currency, date_and_time, named, plain
+from bot.ui.text import currency, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
+from bot.words.times import date_and_time
 
 
 def reason_text(reason: str, other: Text) -> Message:

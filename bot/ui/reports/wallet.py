@@ -5,8 +5,9 @@ from bot.engine.chips import chips
 from bot.store.account import Account
 from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
 from bot.store.personal_place import PERSONAL
-from bot.ui.text import countdown, currency, date_and_time, named
+from bot.ui.text import currency, named
 from bot.words import Message, joined, msg, plural
+from bot.words.times import countdown, date_and_time
 
 PERSONAL_BREAK_OFFER = msg(
     "You can still play in DMs, with your personal wallet. The button locks that until the same "

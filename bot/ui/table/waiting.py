@@ -9,8 +9,8 @@ from bot.engine.round import Phase, Round
 from bot.engine.rules import Rules
 from bot.engine.score import is_ace
 from bot.engine.table import Table
-from bot.ui.text import countdown
 from bot.words import Message, joined, msg, plural
+from bot.words.times import countdown
 
 
 def insurance_line(round_: Round) -> Message | None:

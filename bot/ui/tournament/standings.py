@@ -13,9 +13,10 @@ from bot.store.tournaments.schedule import RolePassed, State, Tournament
 from bot.ui.buttons import Button, button
 from bot.ui.reports.leaderboard import rank_mark
 from bot.ui.table.hands import DOT
-from bot.ui.text import countdown, currency, date_and_time, named
+from bot.ui.text import currency, named
 from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
+from bot.words.times import countdown, date_and_time, short_date
 
 PLAY, STANDINGS = "t-play", "t-standings"  # buttons' actions
 TITLE = joined(["🏆", msg("Tournament")])
@@ -85,7 +86,7 @@ def past_embed(past: Sequence[Past], say: Language) -> discord.Embed:
         if more := len(winners[_PODIUM:]):
             names.append(plural("{count} other", "{count} others", more))
         who = joined([listed(names), chips(winners[0].chips)], DOT) if winners else msg("No winner")
-        lines.append(joined([f"<t:{tournament.ends_at // 1000}:d>", who], DOT))
+        lines.append(joined([short_date(tournament.ends_at), who], DOT))
     text = joined(lines, "\n")
     return discord.Embed(title=say(msg("Past winners")), description=say(text), colour=WON)
 

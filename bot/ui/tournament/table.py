@@ -20,9 +20,9 @@ from bot.ui.table.buttons import BET, move_buttons
 from bot.ui.table.embed import colour, footer, styles
 from bot.ui.table.hands import DOT
 from bot.ui.table.waiting import insurance_line
-from bot.ui.text import countdown
 from bot.ui.tournament.standings import TITLE, hands_left, standings_button
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
+from bot.words.times import countdown
 
 PREFIX = "t-"  # of every action at a tournament's table
 
