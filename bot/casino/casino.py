@@ -7,6 +7,7 @@ from bot.casino.imports import Imports
 from bot.casino.learning.coaching import Coaching
 from bot.casino.learning.courses import Courses
 from bot.casino.learning.daily_puzzle import DailyPuzzle
+from bot.casino.learning.grader import Grader
 from bot.casino.learning.trainer import Trainer
 from bot.casino.reports import Reports
 from bot.casino.resets import Resets
@@ -57,17 +58,12 @@ class Casino:
         self.quick_worker = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
         self.slow_worker = Worker(clock, most_waiting=10, niceness=10, seconds=30)
         self.courses = Courses(self.slow_worker)
-        self.coaching = Coaching(
-            database,
-            self.tables,
-            self.quick_worker,
-            self.slow_worker,
-            self.courses,
-            clock,
-            shards.serves,
+        self.coaching = Coaching(database, self.tables, self.quick_worker, clock)
+        self.grader = Grader(
+            database, self.tables, self.slow_worker, self.courses, clock, shards.serves
         )
-        self.reports = Reports(database, self.servers, self.coaching, clock)
-        self.trainer = Trainer(database, self.servers, self.coaching, self.courses, clock)
+        self.reports = Reports(database, self.servers, self.grader, clock)
+        self.trainer = Trainer(database, self.servers, self.grader, self.courses, clock)
         self.puzzle = DailyPuzzle(database, self.slow_worker, clock)
         self.imports = Imports(database, self.bank, self.servers, clock, shards)
         self.status = Status(database, self.tables, clock)
@@ -86,7 +82,7 @@ class Casino:
         self.clock.start(self._deadlines.recover())
         self.clock.start(self.imports.resume())
         self.clock.start(self.director.recover())
-        self.coaching.watch_for_quiet()
+        self.grader.watch_for_quiet()
 
     async def close(self) -> None:
         await self.clock.stop()
@@ -102,7 +98,7 @@ class Casino:
         self.loaded(live)
         if live.address.in_tournament:
             self.entrants.follow(live)
-        self.coaching.watch_for_quiet()
+        self.grader.watch_for_quiet()
 
     def loaded(self, live: LiveTable) -> None:
         self._open_hands.follow(live)

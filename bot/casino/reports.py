@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bot.casino.clock import Clock
-from bot.casino.learning.coaching import Coaching
+from bot.casino.learning.grader import Grader
 from bot.casino.request import Person, Request
 from bot.casino.servers import Servers
 from bot.coach.mistakes import Mistake
@@ -61,12 +61,10 @@ class PastRound(NamedTuple):
 
 
 class Reports:
-    def __init__(
-        self, database: Database, known: Servers, coaching: Coaching, clock: Clock
-    ) -> None:
+    def __init__(self, database: Database, known: Servers, grader: Grader, clock: Clock) -> None:
         self._database = database
         self._servers = known
-        self._grader = coaching.grader
+        self._grader = grader
         self._clock = clock
 
     async def account(self, guild: int, user: int) -> Account | None:

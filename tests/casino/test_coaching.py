@@ -73,7 +73,7 @@ async def test_a_busy_casino_grades_every_server_even_if_one_players_grading_fai
     monkeypatch.setattr(grader, "_QUIET_SECONDS", 0)
     players = {n: (await pit.change(1, guild=n << 22)).id for n in range(1, 9)}
     await pit.sql("UPDATE players SET played = 1")  # and they stay behind, as if they played on
-    coach, batches, done = pit.casino.coaching.grader, [], asyncio.Event()
+    coach, batches, done = pit.casino.grader, [], asyncio.Event()
     backlog = itertools.cycle([True] * 249 + [False])
 
     async def grade(player):

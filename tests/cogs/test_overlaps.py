@@ -56,9 +56,9 @@ async def test_a_round_that_two_requests_grade_at_once_counts_once(club, monkeyp
     await finish(club, club.bob)
     account = await casino.reports.account(club.guild.id, club.bob.id)
     reached, go = hold_once(monkeypatch, casino.slow_worker, "run")
-    first = asyncio.create_task(casino.coaching.grader.catch_up(account.id))
+    first = asyncio.create_task(casino.grader.catch_up(account.id))
     await reached.wait()
-    await casino.coaching.grader.catch_up(account.id)
+    await casino.grader.catch_up(account.id)
     go.set()
     await first
     assert (await club.database.read(lambda tx: results.skill(tx, account))).decisions == 1

@@ -57,7 +57,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
         ann, bob = await graded_unfairly(club, club.ann, club.bob)
         unfair = await stored(club, club.ann)
 
-        regrading = club.bot.casino.coaching.grader._regrading
+        regrading = club.bot.casino.grader._regrading
         worker, both_have_read = club.bot.casino.slow_worker, asyncio.Barrier(2)
 
         async def run_together(job, *arguments):
@@ -84,7 +84,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
 
         await graded_unfairly(club, club.bob)
         await club.database.write(lambda tx: servers.start_season(tx, club.guild.id, Settings()))
-        assert not await club.bot.casino.coaching.grader._regrading.some(bob)
+        assert not await club.bot.casino.grader._regrading.some(bob)
         assert (await stored(club, club.bob))[0] == results.Skill()
         assert await club.database.read(lambda tx: regrades.load(tx, bob)) is None
 

@@ -25,7 +25,7 @@ class Scene:
         self.hangs, self.fails = 0, False
         self.casino = unwatched_casino(self, now)
         self.tables, self.seating = self.casino.tables, self.casino.seating
-        self.casino.coaching.watch_for_quiet = lambda: None  # grading would start processes
+        self.casino.grader.watch_for_quiet = lambda: None  # grading would start processes
 
     def request(self, user):
         return Request(1, 10, None, user, "Ann", next(self._interactions))

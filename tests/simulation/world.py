@@ -116,7 +116,7 @@ class World:
         self._audience = Audience(self, self._connection)
         parts = self._connection, Clock(self.now), self._chance, Shards(), self._audience.show
         self.casino = Casino(*parts)
-        self.casino.coaching.watch_for_quiet = lambda: None  # grading would start processes
+        self.casino.grader.watch_for_quiet = lambda: None  # grading would start processes
         self.books.started = self.now()
         self.casino.open()
 

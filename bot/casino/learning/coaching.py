@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from bot.casino.clock import Clock
-from bot.casino.learning.courses import Courses
-from bot.casino.learning.grader import Grader
 from bot.casino.request import Request
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
@@ -24,20 +22,12 @@ Where = tuple[int, int, int]  # a round's channel, table and number
 
 class Coaching:
     def __init__(
-        self,
-        database: Database,
-        tables: TableRunner,
-        quick: Worker,
-        slow: Worker,
-        courses: Courses,
-        clock: Clock,
-        is_ours: Callable[[int], bool],
+        self, database: Database, tables: TableRunner, quick: Worker, clock: Clock
     ) -> None:
         self._database = database
         self._tables = tables
         self._clock = clock
         self._quick = quick
-        self.grader = Grader(database, tables, slow, courses, clock, is_ours)
 
     async def hint(
         self,
@@ -71,6 +61,3 @@ class Coaching:
     async def review(self, lines: Sequence[Line], player: int, where: Where) -> list[Graded]:
         spare = await self._database.read(lambda tx: results.spare(tx, player, *where))
         return await self._quick.run(grading.review, lines, player, spare)
-
-    def watch_for_quiet(self) -> None:
-        self.grader.watch_for_quiet()

@@ -9,8 +9,8 @@ import zlib
 from typing import NamedTuple
 
 from bot.casino.clock import Clock
-from bot.casino.learning.coaching import Coaching
 from bot.casino.learning.courses import Courses
+from bot.casino.learning.grader import Grader
 from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
@@ -76,13 +76,13 @@ class Trainer:
         self,
         database: Database,
         servers: Servers,
-        coaching: Coaching,
+        grader: Grader,
         courses: Courses,
         clock: Clock,
     ) -> None:
         self._database = database
         self._servers = servers
-        self._grader = coaching.grader
+        self._grader = grader
         self._courses = courses
         self._clock = clock
 
