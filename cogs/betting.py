@@ -121,7 +121,7 @@ class Betting(TableCog):
         await self.messages.of(live).answer(ctx, live)
 
     async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
-        if await self.ignores_second_tap(ctx):
+        if await self.taps.drops_second(ctx):
             return
         await self.refuse_if_restored(ctx, table)
         await check_access(ctx.interaction)

@@ -37,7 +37,7 @@ class Puzzle(PracticeCog):
         ctx.game = "puzzle"
 
     async def _answer(self, ctx: Context, day: int, place: int, answer: int) -> None:
-        if await self.dropped_as_second_tap(ctx):
+        if await self.taps.drops_hasty(ctx):
             return
         move = dict(enumerate(ANSWERS)).get(answer)
         await self._show(ctx, await self.casino.puzzle.answer(ctx.request, day, place, move), place)
@@ -57,7 +57,7 @@ class Puzzle(PracticeCog):
             await ctx.update(**puzzle_screen(attempt, self.cards.write, ctx.say))
 
     async def _share(self, ctx: Context, day: int) -> None:
-        if await self.dropped_as_second_tap(ctx):
+        if await self.taps.drops_hasty(ctx):
             return
         settings = (await self.casino.servers.get(ctx.request.guild)).settings
         if elsewhere := self.casino.servers.where_to_play(ctx.request, settings):

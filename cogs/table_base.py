@@ -34,7 +34,7 @@ class TableCog(BaseCog):
     ) -> None:
         super().__init__(casino, dispatcher)
         self.messages = messages
-        self._taps = taps
+        self.taps = taps
 
     def table_route(self, handler: Handler, points: int = 0) -> Route:
         """Route a table's button. It ignores a second tap, and reports a hand that timed out.
@@ -42,11 +42,6 @@ class TableCog(BaseCog):
         The handler gets the id's three numbers: the table, the round, and a version or a stake.
         """
         return Route(partial(self._press, handler), 3, points)
-
-    async def ignores_second_tap(self, ctx: Context) -> bool:
-        if is_second := self._taps.is_second(ctx.interaction):
-            await ctx.acknowledge()
-        return is_second
 
     async def update_notes(self, ctx: Context) -> None:
         """After a player's act, take away a note that it outdates and report any time-out."""
@@ -92,7 +87,7 @@ class TableCog(BaseCog):
                 await self.casino.resets.told(ctx.request, news)
 
     async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
-        if await self.ignores_second_tap(ctx):
+        if await self.taps.drops_second(ctx):
             return
         await self.refuse_if_restored(ctx, numbers[0])
         try:

@@ -75,8 +75,7 @@ class Tournament(BaseCog):
         ctx.game = "tournament"
 
     async def _standings(self, ctx: Context, number: int) -> None:
-        if self._taps.is_hasty(ctx.interaction):  # a second tap on Stand or Deal
-            await ctx.acknowledge()
+        if await self._taps.drops_hasty(ctx):  # a second tap on Stand or Deal
             return
         standings = await self.casino.entrants.standings(ctx.request.guild, number)
         unit, now = await self.unit(ctx), self.casino.clock.now()
@@ -86,8 +85,7 @@ class Tournament(BaseCog):
     async def _press(
         self, handler: Callable[..., Awaitable[None]], ctx: Context, number: int, *rest: int
     ) -> None:
-        if self._taps.is_second(ctx.interaction):
-            await ctx.acknowledge()
+        if await self._taps.drops_second(ctx):
             return
         pressed = ctx.interaction.message
         if pressed and self._last_restore.came_after(made_at(pressed.id)):

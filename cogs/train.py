@@ -53,7 +53,7 @@ class Train(PracticeCog):
         await ctx.private(**trainer_screen(turn, None, self.cards.write, ctx.say))
 
     async def _answer(self, ctx: Context, *numbers: int) -> None:
-        if await self.dropped_as_second_tap(ctx):
+        if await self.taps.drops_hasty(ctx):
             return
         press = Press(*numbers)
         _drill(press.drill)

@@ -125,8 +125,7 @@ class Wallet(BaseCog):
         await ctx.update(**await self._on_break(ctx, until))
 
     async def _cover_personal_wallet(self, ctx: Context, user: int, until: int) -> None:
-        if self._taps.is_hasty(ctx.interaction):
-            await ctx.acknowledge()
+        if await self._taps.drops_hasty(ctx):
             return
         personal = await self._start_break(ctx, ctx.personal_request, user, until)
         await ctx.update(content=ctx.say(both_breaks_text(until, personal)), view=None)

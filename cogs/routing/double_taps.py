@@ -15,6 +15,7 @@ import discord
 
 from bot.engine.hands import Move
 from bot.ui.buttons import read_id
+from cogs.routing.context import Context
 
 _GAP_MS = range(100, 850)  # from tap to tap; a new picture cannot be under a finger any sooner
 _MOST_KEPT = 2000
@@ -40,7 +41,15 @@ class DoubleTaps:
         self._last: OrderedDict[tuple[int, int], tuple[int, str, str]] = OrderedDict()
         self._bets: OrderedDict[int, _Bet] = OrderedDict()  # by user
 
-    def is_second(self, press: discord.Interaction) -> bool:
+    async def drops_second(self, ctx: Context) -> bool:
+        """Acknowledge a second tap on a table, and say whether this press was one."""
+        return self._is_second(ctx.interaction) and await _drop(ctx)
+
+    async def drops_hasty(self, ctx: Context) -> bool:
+        """Acknowledge a press that came too soon to be meant, and say whether this was one."""
+        return self._is_hasty(ctx.interaction) and await _drop(ctx)
+
+    def _is_second(self, press: discord.Interaction) -> bool:
         """Note a press on a table, and say whether it is a second tap that must do nothing."""
         first = self._last.pop(_key(press), None)
         action, numbers = read_id(str(press.data and press.data.get("custom_id")))
@@ -71,7 +80,7 @@ class DoubleTaps:
                 self._bets.popitem(last=False)
         return False
 
-    def is_hasty(self, press: discord.Interaction) -> bool:
+    def _is_hasty(self, press: discord.Interaction) -> bool:
         """Note a press on a quiz, and say whether it came too soon to have read a new question."""
         first = self._last.pop(_key(press), None)
         if first and (press.id >> 22) - first[0] in _GAP_MS:
@@ -83,6 +92,11 @@ class DoubleTaps:
         self._last[_key(press)] = press.id >> 22, action, picture
         if len(self._last) > _MOST_KEPT:
             self._last.popitem(last=False)
+
+
+async def _drop(ctx: Context) -> bool:
+    await ctx.acknowledge()
+    return True
 
 
 def _key(press: discord.Interaction) -> tuple[int, int]:
