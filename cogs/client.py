@@ -27,12 +27,15 @@ from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.tournament.announcer import Announcer
 from bot.ui.tournament.private_tables import PrivateTables
 from cogs.access import install_link
+from cogs.admin.bans import AdminBans
 from cogs.admin.imports import AdminImport
-from cogs.admin.members import AdminMembers
+from cogs.admin.ledger import AdminLedger
 from cogs.admin.settings import AdminSettings
 from cogs.admin.setup import AdminSetup
 from cogs.admin.status import AdminStatus
+from cogs.admin.stopping import AdminStopping
 from cogs.admin.tournament import AdminTournament
+from cogs.admin.wallets import AdminWallets
 from cogs.betting import Betting
 from cogs.discord_time import follow_id, follow_responses
 from cogs.help import Help
@@ -46,6 +49,7 @@ from cogs.rounds import Rounds
 from cogs.routing.base import BaseCog
 from cogs.routing.dispatcher import Dispatcher
 from cogs.routing.double_taps import DoubleTaps
+from cogs.rules import HouseRules
 from cogs.stats import Stats
 from cogs.sync import offer_outside_servers, sync_if_changed
 from cogs.tournament import Tournament
@@ -130,6 +134,7 @@ class Cutcard(commands.AutoShardedBot):
             Wallet(*parts),
             MyData(*parts),
             Help(*parts),
+            HouseRules(*parts),
             Stats(*parts),
             Leaderboard(*parts),
             History(*parts),
@@ -144,7 +149,10 @@ class Cutcard(commands.AutoShardedBot):
             AdminStatus(*parts),
             AdminImport(*parts),
             AdminSettings(*parts),
-            AdminMembers(*parts),
+            AdminWallets(*parts),
+            AdminBans(*parts),
+            AdminLedger(*parts),
+            AdminStopping(*parts),
             AdminTournament(*parts),
         )
 
