@@ -5,7 +5,6 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.coach import grading
 from bot.engine.refusal import Refusal
 from bot.engine.rule_descriptions import differences
 from bot.engine.rules import Rules
@@ -46,7 +45,7 @@ class HouseRules(BaseCog):
             embed.add_field(name=ctx.say(name), value=ctx.say(text), inline=False)
         summary: Text = msg("The coach is busy. Ask again soon for the house edge.")
         with suppress(Refusal, Fault):
-            summary = edge_sentence(await self.casino.slow_worker.run(grading.edge, rules))
+            summary = edge_sentence((await self.casino.courses.get(rules)).house_edge)
         embed.description = ctx.say(joined([later, summary], "\n\n"))
         # With the chart or the payouts in it, this would be taller than a phone.
         buttons = [button(ctx.say(_CHART), "rules-chart"), button(ctx.say(_PAYOUTS), "rules-pays")]

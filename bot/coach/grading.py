@@ -15,7 +15,6 @@ from bot.engine.chips import MAX_BALANCE
 from bot.engine.events import Forced
 from bot.engine.hands import Move
 from bot.engine.round import Box, Round, legal_moves
-from bot.engine.rules import Rules
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS, Shoe, discards
 from bot.engine.transcript import Line, replay_round
@@ -175,13 +174,6 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
                     cost += box.bet.pairs * pairs + box.bet.trio * trio
         grades.append(RoundGrade(review(lines, player, spare), cost))
     return grades
-
-
-def edge(rules: Rules) -> float:
-    """Return the house edge. The bot can hand this to a worker without importing numpy itself."""
-    from bot.coach.edge import house_edge
-
-    return house_edge(rules)
 
 
 def _by_value(shoe: Shoe) -> Counts:

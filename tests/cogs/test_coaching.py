@@ -190,6 +190,8 @@ async def test_rules_show_the_edge_and_a_chart(club):
     assert private(chart) == "Strategy chart"
     assert club.download(chart)[1].startswith(b"\x89PNG")
     assert "flush 5:1" in private(await club.press(club.bob, answer.response, "Other payouts"))
+    club.bot.casino.slow_worker.run = None  # any job would now fail
+    assert "House edge: 0.33%" in private(await club.ask(club.cy, "rules"))
     assert "6 decks" in club.now(answer.response, club.bob).embeds[0].fields[2].value
 
 

@@ -1,7 +1,7 @@
 """The trainer's lessons and the house edge, kept for the rules that were used most recently.
 
-New rules take the worker about a second. Grading a round and opening `setup` need nearly all of
-that work anyway, so both leave the result here, and a player seldom has to wait for it.
+New rules take the worker about a second. Grading a round, `rules` and `setup` need nearly all of
+that work anyway, so each leaves the result here, and a player seldom has to wait for it.
 """
 
 from bot.casino.workers import Worker
