@@ -18,7 +18,21 @@ MOST_ROWS = 100_000
 MOST_MEGABYTES = 10
 
 # Headings in lower case, without spaces or marks. Of several, the earliest here is used.
-_IDS = ("userid", "discordid", "discorduserid", "memberid", "playerid", "id", "user", "member")
+_IDS = (
+    "userid",
+    "discordid",
+    "discorduserid",
+    "memberid",
+    "playerid",
+    "id",
+    "user",
+    "member",
+    "player",
+    "discord",
+    "discorduser",
+)
+_LONG_NUMBER = re.compile(r"\d{17}|\d{1,3}(?:\D\d{3}){5}|\d[eE]\+?1[678]")  # an id, even if rounded
+_SAMPLE_ROWS = 200  # how many are looked at to tell which column holds the ids
 _BALANCES = ("total", "totalbalance", "balance", "chips")
 _NAMES = ("name", "displayname", "username", "nickname")
 _DELIMITERS = ",;\t|"
@@ -81,8 +95,10 @@ def _from_csv(text: str) -> Sheet | None:
     first_rows = {mark: _first_records(text, mark) for mark in _DELIMITERS}
     for mark, first in first_rows.items():
         for line, headings in first:
-            user, balance, name = (_find(headings, names) for names in (_IDS, _BALANCES, _NAMES))
-            if user is not None and balance is not None:
+            balance, name = _find(headings, _BALANCES), _find(headings, _NAMES)
+            if balance is not None and _find(headings, _IDS) is not None:
+                below = (row for at, row in _records(text, mark) if at > line)
+                user = _id_column(headings, below)
                 rows = _cells(_records(text, mark), line, (user, balance, name), len(headings))
                 return Sheet(headings[balance], _limited(rows))
     for mark, first in first_rows.items():  # an id and an amount need no headings
@@ -128,15 +144,16 @@ def _cells(
 def _from_json(text: str) -> Sheet:
     entries = _limited(entry for page in _documents(text) for entry in _entries(page))
     keys = list({key: None for entry in entries if isinstance(entry, dict) for key in entry})
-    places = [_find(keys, names) for names in (_IDS, _BALANCES, _NAMES)]
-    user, balance, name = (None if at is None else keys[at] for at in places)
-    if entries and (user is None or balance is None):
-        raise _no_columns()
 
     def cell(entry: Any, key: str | None) -> str:
         value = entry.get(key) if isinstance(entry, dict) else None
         return value if isinstance(value, str) else ""
 
+    ids = _id_column(keys, ([cell(entry, key) for key in keys] for entry in entries))
+    places = ids, _find(keys, _BALANCES), _find(keys, _NAMES)
+    user, balance, name = (None if at is None else keys[at] for at in places)
+    if entries and (user is None or balance is None):
+        raise _no_columns()
     rows = [
         Cells(line, cell(entry, user), cell(entry, balance), cell(entry, name))
         for line, entry in enumerate(entries, start=1)
@@ -168,6 +185,18 @@ def _entries(document: Any) -> Iterator[Any]:
     for item in document if isinstance(document, list) else [document]:
         members = item.get("users", item) if isinstance(item, dict) else item
         yield from members if isinstance(members, list) else [item]
+
+
+def _id_column(headings: list[str], rows: Iterable[list[str]]) -> int | None:
+    """Return the first column that is headed as ids and holds any: `id` may only number rows."""
+    headed = [at for name in _IDS if (at := _find(headings, [name])) is not None]
+    holding = {
+        at
+        for row in islice(rows, _SAMPLE_ROWS if len(headed) > 1 else 0)
+        for at in headed
+        if at < len(row) and _LONG_NUMBER.search(row[at][:100])
+    }
+    return min(headed, key=lambda at: at not in holding, default=None)
 
 
 def _find(headings: list[str], wanted: Iterable[str]) -> int | None:

@@ -44,8 +44,12 @@ MEMBERS = [member(ANN, 1250), member(BOB, 7.5), member(CY, 0)]
         f"```json\r\n{json.dumps(MEMBERS, indent=1)}\r\n```\r\n",
         f"// Saved in May\n/* by Ann,\n   by hand */\n{json.dumps({'users': MEMBERS})}",
         f'```\nname,id,chips\n"Ann\n[[A]]",{ANN},1250\n,{BOB},7.5\n,{CY},0```',
+        f"id,user,balance\n1,{ANN},1250\n2,<@{BOB}>,7.5\n3,{CY},0",
+        f"Player ID;Discord;Chips\n1;{ANN};1250\n2;{BOB};7,5\n3;{CY};0",
+        f"user,id,balance\n{CY},{ANN},1250\nBob,{BOB},7.5\nCy,{CY},0",
+        json.dumps([{"id": 1, "member": m["user_id"], "total": m["total"]} for m in MEMBERS]),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_every_spelling_gives_the_same_balances(content):
     assert read(content) == (CLEAN, {})
