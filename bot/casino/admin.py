@@ -14,6 +14,7 @@ from bot.casino.resets import Resets
 from bot.casino.servers import Servers
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
+from bot.casino.tournaments.director import Director
 from bot.engine import commands
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
@@ -39,9 +40,16 @@ class _Record(NamedTuple):
 
 class Admin:
     def __init__(
-        self, bank: Bank, tables: TableRunner, known: Servers, resets: Resets, clock: Clock
+        self,
+        bank: Bank,
+        tables: TableRunner,
+        known: Servers,
+        resets: Resets,
+        director: Director,
+        clock: Clock,
     ) -> None:
         self._resets = resets
+        self._director = director
         self._bank = bank
         self._tables = tables
         self._servers = known
@@ -108,6 +116,7 @@ class Admin:
             return account, _Record({}, account.id)
 
         account = await self._act(request, "ban" if banned else "unban", work)
+        self._director.rank_again(request.guild)
         if banned:
             await self._bank.unseat(account)
 

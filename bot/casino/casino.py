@@ -53,7 +53,8 @@ class Casino:
         self.bank = Bank(database, self.tables, self.servers, clock, self._open_hands)
         self.seating = Seating(database, self.tables, self.servers, self.bank, clock)
         self.seeds = Seeds(database, self.tables, self.servers, self.bank)
-        self.admin = Admin(self.bank, self.tables, self.servers, self.resets, clock)
+        self.director = Director(database, self.tables, self.bank, clock, shards)
+        self.admin = Admin(self.bank, self.tables, self.servers, self.resets, self.director, clock)
         # Two, so that a hint never queues behind a chart or a house edge.
         self.quick_worker = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
         self.slow_worker = Worker(clock, most_waiting=10, niceness=10, seconds=30)
@@ -67,7 +68,6 @@ class Casino:
         self.puzzle = DailyPuzzle(database, self.slow_worker, clock)
         self.imports = Imports(database, self.bank, self.servers, clock, shards)
         self.status = Status(database, self.tables, clock)
-        self.director = Director(database, self.tables, self.bank, clock, shards)
         self.organiser = Organiser(self.bank, self.servers, self.director, clock)
         self.entrants = Entrants(database, self.tables, self.bank, self.director, clock)
         self.tournament_seeds = TournamentSeeds(

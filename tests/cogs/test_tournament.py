@@ -90,9 +90,15 @@ async def test_bans_breaks_erasure_and_a_reset(club):
     await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
     await bob.press("Stand")
     assert "Won 10 · stack 1,020" in bob.text
+    assert "place" not in bob.text
     assert "banned" in private(await bob.press("Deal"))
+    assert "place" not in (await Entrant.enter(club, club.bob, notice)).text
+    await club.manage("unban", member=club.bob)
+    assert "place 1 of 3" in (await Entrant.enter(club, club.bob, notice)).text
+    await club.manage("ban", member=club.bob)
 
     await cy.play(WIN)
+    assert "place 1 of 2" in cy.text
     verdict = await club.press(club.cy, (await cy.press("Review")).response, "Verify")
     form = await club.press(club.cy, verdict.response, "Set seed")
     await club.cy.submit_modal(form, {"seed": "lucky"})

@@ -97,6 +97,12 @@ class Director:
         """Visit a tournament now, and from then on whenever something is due."""
         self._clock.start(self._visit(tournament.guild, tournament.id))
 
+    def rank_again(self, guild: int) -> None:
+        """Read a server's standings anew, as a ban has taken a place away or given it back."""
+        for ranking in self._rankings.values():
+            if ranking.tournament.guild == guild:
+                self.attend(ranking.tournament)
+
     def is_open(self, number: int) -> bool:
         return number in self._rankings
 

@@ -61,23 +61,29 @@ class Entrants:
         """Return the asker's table in the server's tournament, entering them if need be."""
         now = self._clock.now()
 
-        async def work(tx: Transaction, wallets: Wallets, me: Account) -> tuple[Tournament, Entry]:
+        async def work(
+            tx: Transaction, wallets: Wallets, me: Account
+        ) -> tuple[Tournament, Entry, int]:
             tournament = await schedule.current(tx, request.guild)
             if not tournament:
                 raise Refusal(OVER)
             if entry := await entries.find(tx, tournament, request.user):
-                return tournament, entry
+                return tournament, entry, me.banned
             if now < tournament.starts_at:
                 when = countdown(tournament.starts_at)
                 raise Refusal(msg("The tournament starts {when}. Press **Play** then.", when=when))
             if not tournament.is_running(now):
                 raise Refusal(OVER)
             me.check_welcome(now)
-            return tournament, await entries.enter(tx, wallets, tournament, me)
+            return tournament, await entries.enter(tx, wallets, tournament, me), me.banned
 
-        tournament, entry = await self._bank.transact(request, work)
+        tournament, entry, banned = await self._bank.transact(request, work)
         self._director.changed(request.guild, tournament.id)
-        return await self._sit(request, tournament, entry)
+        seat = await self._sit(request, tournament, entry)
+        ranking = self._director.ranking(tournament.id)
+        if ranking is not None and not banned and seat.stack not in ranking:
+            ranking.put(seat.stack, seat.player.balance, seat.player.played)
+        return seat
 
     async def seat(self, request: Request, number: int) -> Seat:
         """Return the asker's table in a tournament that they have entered."""
@@ -135,12 +141,14 @@ class Entrants:
         guild, number, _ = live.address
         if not live.state.live and (ranking := self._director.ranking(number)) is not None:
             for stack, player in live.players.items():
-                ranking.put(stack, player.balance, player.played)
+                if stack in ranking:
+                    ranking.put(stack, player.balance, player.played)
             self._director.changed(guild, number)
 
     def place(self, seat: Seat) -> tuple[int, int] | None:
-        """Return an entrant's place and how many there are, while the tournament is open."""
-        if (ranking := self._director.ranking(seat.tournament.id)) is None:
+        """Return an entrant's place and how many there are. None: it is over, or they are banned."""
+        ranking = self._director.ranking(seat.tournament.id)
+        if ranking is None or seat.stack not in ranking:
             return None
         chips = seat.player.balance + seat.live.state.stakes.get(seat.stack, 0)
         return ranking.put(seat.stack, chips, seat.player.played), len(ranking)

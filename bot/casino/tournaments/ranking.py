@@ -16,6 +16,9 @@ class Ranking:
     def __len__(self) -> int:
         return len(self._sorted)
 
+    def __contains__(self, stack: int) -> bool:
+        return stack in self._by_stack
+
     def put(self, stack: int, chips: int, played: int) -> int:
         """Note how a stack stands now, and return its place."""
         old, new = self._by_stack.get(stack), score(self.tournament, chips, played)
