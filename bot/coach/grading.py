@@ -161,14 +161,14 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
 
     One that has no events, because its log is lost, costs nothing.
     """
-    from bot.coach.edge import side_bet_edges
+    from bot.coach.edge import house_edge, side_bet_edges
 
     grades = []
     for lines, spare in rounds:
         cost = 0.0
         for _, before, round_ in replay_round(lines):
             if before is None and (box := round_.box(player)):
-                cost = box.bet.main * edge(round_.rules)
+                cost = box.bet.main * house_edge(round_.rules)
                 if box.bet.pairs or box.bet.trio:
                     pairs, trio = side_bet_edges(round_.rules.decks)
                     cost += box.bet.pairs * pairs + box.bet.trio * trio

@@ -146,7 +146,7 @@ class Entrants:
             self._director.changed(guild, number)
 
     def place(self, seat: Seat) -> tuple[int, int] | None:
-        """Return an entrant's place and how many there are. None: it is over, or they are banned."""
+        """Return an entrant's place and how many there are, or None if it is over or on a ban."""
         ranking = self._director.ranking(seat.tournament.id)
         if ranking is None or seat.stack not in ranking:
             return None
