@@ -60,16 +60,12 @@ async def main(folder, url):
         spread = f"from {min(ratios):.2f} to {max(ratios):.2f}"
         print(f"A press takes {median(ratios):.2f} × an ordinary one's CPU ({spread}). Target: 1.1")
         async with existing(url) as database:
-            times, cpu = [], time.process_time()
+            times = []
             for _ in range(TURNS):
                 began = time.perf_counter()
                 found = await database.read(partial(read_standings, guild=guild, number=1))
                 times.append((time.perf_counter() - began) * 1000)
-            cpu_ms = (time.process_time() - cpu) / TURNS * 1000
-        print(
-            f"Standings of {len(found.entrants):,} take {median(times):.0f} ms, "
-            f"of which {cpu_ms:.0f} are this process's CPU. Target: 50"
-        )
+        print(f"Standings of {len(found.entrants):,} take {median(times):.0f} ms. Target: 50")
 
 
 if __name__ == "__main__":
