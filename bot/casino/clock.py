@@ -22,7 +22,7 @@ class Clock:
     def __init__(self, now: Callable[[], int], elapsed: Callable[[], int] | None = None) -> None:
         self.now = now
         self.elapsed = elapsed or now
-        self._tasks: set[asyncio.Task[object]] = set()
+        self._tasks: dict[asyncio.Task[object], None] = {}  # in order, so that a run repeats
         self._stopped = False
 
     def later(self, seconds: float, work: Callable[[], Coroutine[Any, Any, object]]) -> Timer:
@@ -34,7 +34,7 @@ class Clock:
             work.close()
             return
         task = asyncio.create_task(work)
-        self._tasks.add(task)
+        self._tasks[task] = None
         task.add_done_callback(self._finished)
 
     async def stop(self) -> None:
@@ -47,6 +47,6 @@ class Clock:
         self.start(work())
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
-        self._tasks.discard(task)
+        del self._tasks[task]
         if not task.cancelled() and (error := task.exception()):
             log.error("Background work failed", exc_info=error)

@@ -23,7 +23,7 @@ class OpenHands:
         self._database = database
         self._tables = tables
         self._clock = clock
-        self._by_player: dict[int, set[LiveTable]] = {}
+        self._by_player: dict[int, list[LiveTable]] = {}
         self._by_table: dict[LiveTable, set[int]] = {}
 
     def follow(self, live: LiveTable) -> None:
@@ -33,7 +33,7 @@ class OpenHands:
         if are:
             self._by_table[live] = are
         for player in are - were:
-            self._by_player.setdefault(player, set()).add(live)
+            self._by_player.setdefault(player, []).append(live)
         for player in were - are:
             self._by_player[player].remove(live)
             if not self._by_player[player]:
