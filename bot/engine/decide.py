@@ -78,6 +78,21 @@ def restart(table: Table, now: int, chance: Chance) -> Decision:
     return Decision(tuple(step.events), step.table)
 
 
+def turn_away(table: Table, players: list[int], now: int, chance: Chance) -> Decision:
+    """Start the clocks again, refund these players and free their seats. Dealt hands play on.
+
+    It is one step, or freeing one seat could start a deal that takes in the next player's bet.
+    """
+    step = _Step(table, now, chance)
+    if table.deadline:
+        step.emit(events.Resumed(now))
+    for player in players:
+        if step.table.seat(player, now):  # an idle seat may have lapsed just now
+            step.leave(player, keep_hand=True)
+    step.play_on()
+    return Decision(tuple(step.events), step.table)
+
+
 def check_not_closed(table: Table) -> None:
     if table.closed and table.live:
         raise Refusal(

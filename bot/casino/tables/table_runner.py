@@ -7,11 +7,11 @@ from typing import Protocol
 
 from bot.casino.clock import Clock, Timer
 from bot.casino.servers import Servers
-from bot.casino.tables.barred import load, turn_away
+from bot.casino.tables.barred import load
 from bot.casino.tables.live_table import ChannelTables, LiveTable
 from bot.engine import commands
 from bot.engine.commands import Command
-from bot.engine.decide import Decision, decide
+from bot.engine.decide import Decision, decide, turn_away
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.rules import Rules
