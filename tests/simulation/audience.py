@@ -29,6 +29,8 @@ class Audience:
         seen = await self._post(casino, live)
         if table := self._world.books.tables.get(live.address[1:]):
             table.unseen = (None, 0) if seen else (version, self._world.now())
+            if seen:
+                table.seen = version, self._world.now()
         await (casino.visibility.shown(live) if seen else casino.visibility.failed(live))
         return seen
 

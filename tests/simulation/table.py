@@ -22,6 +22,7 @@ class Table:
         self.deadline = None
         self.owed_since = 0  # when a commit of its last failed
         self.unseen = None, 0  # the version and time at which it was last found not to be on show
+        self.seen = None, 0  # and at which it last was
         self.bets = {}
         self._bet_times = {}
         self._rules = self.round = None
@@ -133,7 +134,10 @@ class Table:
             turn = 600_000
         require(waited >= turn, "nobody times out without a full timer", self.key, event, waited)
         version, at = self.unseen
-        seen = not self._paused and not (version == self._began and at < event["at"])
+        hidden = version == self._began and at < event["at"]
+        # A time-out may queue behind a slow commit, after the table was shown with its time up.
+        seen_to_the_end = self.seen[0] == self._began and self.seen[1] >= since + turn
+        seen = not self._paused and (seen_to_the_end or not hidden)
         require(seen, "nobody times out at a table that is not on show", self.key, event)
 
     def _on_drew(self, event):
