@@ -4,8 +4,8 @@ import argparse
 
 from bot.cli import demo
 from bot.cli import run as bot
-from bot.cli._login_advice import HOW_TO_GET_A_TOKEN
-from bot.cli._settings import load_settings
+from bot.host.login_advice import HOW_TO_GET_A_TOKEN
+from bot.host.settings import load_settings
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,10 +4,10 @@ import argparse
 import asyncio
 
 from bot.cli._auditing import audit_url, checked, nobody_has_played
-from bot.cli._settings import load_settings
 from bot.cli._time import in_utc
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
+from bot.host.settings import load_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

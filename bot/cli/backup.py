@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.cli._auditing import audit_url, checked, nobody_has_played
-from bot.cli._settings import load_settings
 from bot.engine.refusal import Refusal
+from bot.host.settings import load_settings
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import backup_files
 from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD

@@ -5,10 +5,10 @@ import asyncio
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
-from bot.cli._settings import load_settings
 from bot.cli._time import now
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
+from bot.host.settings import load_settings
 from bot.store.connect import existing
 from bot.store.database import Transaction
 from bot.store.ledger.wallets import Wallets

@@ -6,8 +6,8 @@ import json
 import sys
 
 from bot.cli._options import add_channel, read_channel
-from bot.cli._settings import load_settings
 from bot.engine.refusal import Refusal
+from bot.host.settings import load_settings
 from bot.store.connect import existing
 from bot.store.event_log import Damaged
 from bot.store.export import extents_in, public_log

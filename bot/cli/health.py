@@ -4,7 +4,7 @@ import argparse
 import http.client
 from contextlib import closing
 
-from bot.cli._settings import load_settings
+from bot.host.settings import load_settings
 
 _PATIENCE_SECONDS = 5
 

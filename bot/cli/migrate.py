@@ -7,8 +7,8 @@ from functools import partial
 
 from bot.cli._auditing import audit_with_progress, checked
 from bot.cli._progress import progress_bar
-from bot.cli._settings import load_settings
 from bot.engine.refusal import Refusal
+from bot.host.settings import load_settings
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
 from bot.store.backups.moving import count_rows, move_into

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import cast
 
 from bot.cli._auditing import audit_with_progress, checked
-from bot.cli._settings import load_settings
 from bot.cli._time import now
 from bot.engine.chips import chips
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
+from bot.host.settings import load_settings
 from bot.store.audit import Report
 from bot.store.backups import backup_files, replacing
 from bot.store.backups.checks import damage

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 from aiohttp import ClientSession
 
-from bot.cli.run.health import serve_health
 from bot.engine.fairness import Chance
+from bot.host.health import serve_health
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import backup_files
 from bot.ui.images.card_emojis import EMOJI_NAMES

@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from bot.cli.run import gateway
+from bot.host import gateway
 from bot.ui.delivery.patience import Patience
 from bot.ui.images import card_emojis
 from tests.loopback.world import DISCORD_EPOCH_MS

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from types import SimpleNamespace
 
-from bot.cli._logging import _Redacting, secrets_of
+from bot.host.logs import _Redacting, secrets_of
 from tests.process.in_process import venue_in_process
 from tests.process.venue import callback, edits, playable, posts, said
 

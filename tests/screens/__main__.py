@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli._logging import quieten_discord
+from bot.host.logs import quieten_discord
 from bot.words import ENGLISH, LANGUAGES, language
 from tests.browser import chromium
 from tests.screens.camera import draw, open_page

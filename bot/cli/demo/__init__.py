@@ -15,8 +15,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.cli._logging import quieten_discord
 from bot.engine.refusal import Refusal
+from bot.host.logs import quieten_discord
 from bot.words import ENGLISH, LANGUAGES, Language, language
 
 _EXTRA = ("simcord", "markdown_it", "linkify_it", "regex")  # SimCord, and what its page needs

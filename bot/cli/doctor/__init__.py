@@ -4,11 +4,11 @@ import argparse
 import asyncio
 import logging
 
-from bot.cli._logging import secrets_of
-from bot.cli._settings import load_settings
 from bot.cli.doctor import application, machine
 from bot.cli.doctor.finding import Finding, Verdict, wrong
 from bot.engine.refusal import Refusal
+from bot.host.logs import secrets_of
+from bot.host.settings import load_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import discord
 
-from bot.cli._login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
-from bot.cli._settings import Settings
 from bot.cli.doctor.finding import Finding, fine, note, wrong
-from bot.cli.run.logins import SPARE_LOGINS
 from bot.engine.fairness import Chance
+from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
+from bot.host.logins import SPARE_LOGINS
+from bot.host.settings import Settings
 from bot.store.backends.sqlite import Sqlite
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.images.card_emojis import EMOJI_NAMES

@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 from bot.cli._auditing import nobody_has_played, place_of
-from bot.cli._settings import Settings
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.refusal import Refusal
+from bot.host.settings import Settings
 from bot.store import schema
 from bot.store.backends.sqlite import HOW_TO_RESTORE, OLDEST_VERSION, library_version
 from bot.store.backups import backup_files

@@ -16,15 +16,15 @@ import aiohttp
 import discord
 
 from bot.casino.steady_time import SteadyTime
-from bot.cli._logging import start_logging
-from bot.cli._login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
-from bot.cli._settings import Settings, load_settings
 from bot.cli.run.backups import DailyBackups, migrate_with_backup
-from bot.cli.run.gateway import Pulse, keep_trying, limit_handshakes
-from bot.cli.run.health import serve_health
-from bot.cli.run.logins import wait_for_budget, wait_for_turn
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
+from bot.host.gateway import Pulse, keep_trying, limit_handshakes
+from bot.host.health import serve_health
+from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
+from bot.host.logins import wait_for_budget, wait_for_turn
+from bot.host.logs import start_logging
+from bot.host.settings import Settings, load_settings
 from bot.store import connect
 from bot.store.backends.sqlite import Sqlite
 from bot.store.database import Database

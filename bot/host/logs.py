@@ -4,7 +4,7 @@ import logging
 import re
 from urllib.parse import unquote
 
-from bot.cli._settings import Settings
+from bot.host.settings import Settings
 
 
 class _Redacting(logging.Formatter):

@@ -7,8 +7,8 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from bot.cli._dotenv import clean, read_dotenv
 from bot.engine.refusal import Refusal
+from bot.host._dotenv import clean, read_dotenv
 from bot.store.backends.postgres_url import plain_url
 
 DEFAULT_DATABASE_URL = "sqlite:///data/cutcard.db"

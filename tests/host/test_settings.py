@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli._logging import secrets_of
-from bot.cli._settings import Settings, load_settings
 from bot.engine.refusal import Refusal
+from bot.host.logs import secrets_of
+from bot.host.settings import Settings, load_settings
 
 TOKEN = "not.a-real_token"
 URL = "postgresql://cutcard:pa$word@localhost/cutcard"

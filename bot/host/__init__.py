@@ -1,0 +1,1 @@
+"""Private. Running the bot on a machine: settings, the log, the gateway, health and backups."""
