@@ -14,6 +14,7 @@ import pytest
 
 from bot.cli import main
 from bot.engine.fairness import Chance
+from tests.fixtures import released
 from tests.stacked import Stacked
 
 FILE = "cutcard-play.db"
@@ -306,3 +307,10 @@ def test_a_terminal_gets_colour_and_one_ctrl_c_pauses(play):
         talk("\x03", "Paused.")
         assert game.wait(30) == 130
     assert "10S 10H" in piped("\n", PYTHONIOENCODING="ascii").stdout
+
+
+def test_a_game_saved_by_an_earlier_release_goes_on_mid_hand(play):
+    shutil.copy(released.file(12, "-play.db"), FILE)
+    assert sql("SELECT played, staked FROM players") == [(1, 2500)]
+    play("/s/")
+    assert sql("SELECT played, staked FROM players") == [(2, 0)]

@@ -1,16 +1,20 @@
-"""The real bot, started on what the first release left behind."""
+"""The real bot, started on what each release left behind."""
 
 import json
+import time
+
+import pytest
 
 from bot.engine.chips import CHIP
 from bot.store import connect, schema
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from tests.fixtures.released import post_again, restore
+from tests.fixtures.released import SCHEMAS, post_again, restore
 from tests.loopback.fake import FakeDiscord
 from tests.process.crowd import PATIENCE, cutcard_run
 from tests.store.commands import cutcard
 
 PLAYERS = {"split": "Splitter", "insurance": "Insurer", "shared": "Host"}
+DAY_MS = 86_400_000
 
 
 def old_button(messages, action):
@@ -39,8 +43,9 @@ def holds(new, old):
     return new == old
 
 
-async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, tmp_path):
-    kept = await restore(database_url)
+@pytest.mark.parametrize("release", SCHEMAS)
+async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, tmp_path, release):
+    kept = await restore(database_url, release)
     async with (
         FakeDiscord(emojis=EMOJI_NAMES, rate_limits=False, acknowledge_seconds=PATIENCE) as discord,
         connect.existing(database_url, or_older=True) as database,
@@ -48,7 +53,7 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
         channels, users = post_again(discord, kept)
         manager = users["Manager"]
         posted = {name: channel.messages for name, channel in channels.items()}
-        posted["private"] = list(manager.ephemeral)
+        posted |= {name: list(user.ephemeral) for name, user in users.items()}
 
         async def value(sql, *parameters):
             return await database.read(lambda tx: tx.value(sql, *parameters))
@@ -84,27 +89,43 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
             (tmp_path / "proof.json").write_bytes(data)
             return (await cutcard(database_url, "verify", tmp_path / "proof.json")).status == 0
 
-        before = await history()
-        assert await value("SELECT SUM(staked) FROM players") == (20 + 10 + 10 + 50) * CHIP
+        async def press(name, place, action):
+            return await users[name].press(*old_button(posted[place], action)).answer(PATIENCE)
+
+        async def play_on_in_schema_12():
+            await press("Loner", "chat", "stand")
+            await press("Entrant", "Entrant", "t-stand")
+            await press("Learner", "Learner", "train")
+            assert await value("SELECT answered FROM training") == 6
+
+        before, staked = await history(), 20 + 10 + 10 + 50
+        if release == 12:
+            staked += 10 + 10  # at a personal table, and in the tournament
+            tomorrow = int(time.time() * 1000) + DAY_MS  # so that it is still on, in any year
+            await database.write(lambda tx: tx.run("UPDATE tournaments SET ends_at = ?", tomorrow))
+        assert await value("SELECT SUM(staked) FROM players") == staked * CHIP
         async with cutcard_run(discord, tmp_path, database_url) as bot:
             await discord.until(lambda: "Connected" in bot.output, PATIENCE)
             assert await database.read(schema.version) == schema.latest()
-            assert holds(json.loads(await download("private", "mydata")), kept["download"])
-            assert await verifies(await download("finished", "verify"))
-            past = await manager.press(*old_button(posted["private"], "past")).answer(PATIENCE)
+            assert holds(json.loads(await download("Manager", "mydata")), kept["download"])
+            if release == 1:
+                assert await verifies(await download("finished", "verify"))
+            else:
+                await play_on_in_schema_12()
+            past = await press("Manager", "Manager", "past")
             assert any(button.custom_id.startswith("bj:past-") for button in past.buttons)
 
             for place, name in PLAYERS.items():
                 user, channel = users[name], channels[place]
                 rounds, made = await played(name), await moves(channel)
                 action = "insure" if place == "insurance" else "stand"
-                await user.press(*old_button(posted[place], action)).answer(PATIENCE)
+                await press(name, place, action)
                 assert await moves(channel) == made + 1, f"the old button in {place} made no move"
                 await finish(user, channel, rounds + 1)
             await finish(users["Friend"], channels["shared"], 1)  # whose bet was waiting
 
             rounds = await played("Manager")
-            await manager.press(*old_button(posted["finished"], "again")).answer(PATIENCE)
+            await press("Manager", "finished", "again")
             await finish(manager, channels["finished"], rounds + 1)
             assert await bot.terminate() == 0
         assert "Traceback" not in bot.output
@@ -114,6 +135,6 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
         assert before < await history()
 
     assert (await cutcard(database_url, "audit")).status == 0
-    for channel in channels.values():
-        exported = await cutcard(database_url, "export", "--channel", channel.id)
+    for place in (*PLAYERS, "finished"):
+        exported = await cutcard(database_url, "export", "--channel", channels[place].id)
         assert await verifies(exported.out.encode())

@@ -1,4 +1,4 @@
-"""The first release's database. tests/process/test_upgrade.py plays on in it."""
+"""The releases' databases. tests/process/test_upgrade.py plays on in them."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from bot.store import connect, servers
 from bot.store.account import Barred
 from bot.store.ledger.wallets import Wallets
 from tests.fixtures.make import CHANNELS, USERS
-from tests.fixtures.released import restore
+from tests.fixtures.released import SCHEMAS, restore
 from tests.loopback.fake import FIRST_USER_ID
 from tests.loopback.world import FIRST_CHANNEL_ID
 from tests.store.commands import cutcard
@@ -45,8 +45,10 @@ async def test_its_backup_is_one_that_the_older_release_can_open(tmp_path):
     assert dict(contents[1]["meta"])["schema"] == "1"
 
 
-async def test_its_settings_rules_ban_break_and_erasure_still_hold(database_url):
-    await restore(database_url)
+@pytest.mark.parametrize("release", SCHEMAS)
+async def test_its_settings_rules_ban_break_and_erasure_still_hold(database_url, release):
+    await restore(database_url, release)
+    assert (await cutcard(database_url, "audit")).status == 0
     async with opened(database_url) as pit:
         [(guild, then)] = await pit.sql("SELECT guild, MAX(at) FROM actions GROUP BY guild")
         server = await pit.database.read(lambda tx: servers.load(tx, guild))
