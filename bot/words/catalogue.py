@@ -1,82 +1,56 @@
-"""Reading a gettext `.po` file as it is, so that there is no compiled copy to go stale."""
+"""Loading a language's `.po` file as it is, so that there is no compiled copy to go stale."""
 
-import gettext
-import json
+import io
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import NamedTuple
-
-from bot.words.message import Sentence
 
 log = logging.getLogger(__name__)
 
 LOCALES = Path(__file__).with_name("locales")
 FIELD = re.compile(r"\{(\w+)\}")
-_PART = re.compile(r'^(msg[\w\[\]]+)((?:\s*".*")+)', re.MULTILINE)
-_FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)
-
-
-class Catalogue(NamedTuple):
-    forms: dict[str, tuple[str, ...]]  # by `_key`: one translation, or one for each plural form
-    form_of: Callable[[int], int]
-
-    def find(self, message: Sentence) -> str | None:
-        forms = self.forms.get(_key(message.context, message.text, message.many), ())
-        place = 0 if message.many is None else self.form_of(abs(message.count))
-        return forms[place] if place < len(forms) else None
 
 
 @cache
-def catalogue(code: str) -> Catalogue:
-    """Load a language when it is first needed."""
-    return read(LOCALES / f"{code}.po")
+def catalogue(code: str) -> NullTranslations:
+    """Load a language when first needed. A region's, such as `es_419`, falls back on `es`."""
+    translations = read(LOCALES / f"{code}.po")
+    if "_" in code:
+        translations.add_fallback(catalogue(code.partition("_")[0]))
+    return translations
 
 
-def read(path: Path) -> Catalogue:
+def read(path: Path) -> NullTranslations:
     """Leave out whatever is broken, be it one entry or the file, so that English is shown."""
-    forms, rule = {}, gettext.c2py("n != 1")
+    # Imported only now, because the hints' worker and the command line never translate.
+    from babel.messages import mofile, pofile
+
     try:
-        for entry in _entries(path.read_text(encoding="utf-8-sig")):
-            english, many = entry["msgid"], entry.get("msgid_plural")
-            texts = tuple(text for name, text in entry.items() if name.startswith("msgstr"))
-            if not english:
-                if found := re.search(r"\bplural=([^;\n]+)", "".join(texts)):
-                    rule = gettext.c2py(found[1])
-            elif all(_has_fields_of(text, english, many) for text in texts):
-                forms[_key(entry.get("msgctxt"), english, many)] = texts
-            elif any(texts):
-                log.warning("%s: the translation of %r is broken, and not used", path.name, english)
+        with path.open(encoding="utf-8-sig") as file:
+            entries = pofile.read_po(file, abort_invalid=True)
+        for entry in list(entries)[1:]:  # the first is the header
+            english, translated = _forms(entry.id), _forms(entry.string)
+            if any(translated) and not all(_has_fields_of(english, text) for text in translated):
+                log.warning("%s: the translation of %r is broken", path.name, english[0])
+                entries.delete(entry.id, entry.context)
+        mofile.write_mo(compiled := io.BytesIO(), entries)
+        return GNUTranslations(io.BytesIO(compiled.getvalue()))
     except FileNotFoundError:
-        pass  # a regional variant needs no file of its own
-    except (OSError, ValueError) as error:
+        pass  # a region needs no file of its own
+    except (OSError, ValueError, pofile.PoFileError) as error:
         log.warning("%s cannot be read, so English is shown instead: %s", path.name, error)
-    return Catalogue(forms, rule)
+    return NullTranslations()
 
 
-def _entries(text: str) -> Iterator[dict[str, str]]:
-    for block in re.split(r"\n\s*\n", text):
-        entry = {name: _unquoted(lines) for name, lines in _PART.findall(block)}
-        if "msgid" in entry and not (entry["msgid"] and _FUZZY.search(block)):
-            yield entry
+def _forms(text: str | Sequence[str] | None) -> Sequence[str]:
+    return [text] if isinstance(text, str) else text or []
 
 
-def _unquoted(lines: str) -> str:
-    """Join quoted lines, whose escapes are JSON's. Badly quoted text counts as none."""
-    try:
-        return "".join(json.loads(line, strict=False) for line in lines.strip().split("\n"))
-    except ValueError:
-        return ""
-
-
-def _has_fields_of(text: str, english: str, many: str | None) -> bool:
-    optional = {"count"} if many else set()  # a singular may spell its number out
-    theirs, ours = set(FIELD.findall(text)), set(FIELD.findall(many or english))
+def _has_fields_of(english: Sequence[str], text: str) -> bool:
+    optional = {"count"} if len(english) > 1 else set()  # a singular may spell its number out
+    theirs, ours = set(FIELD.findall(text)), set(FIELD.findall(english[-1]))
     is_whole = bool(text.strip()) and not re.search("[{}]", FIELD.sub("", text))
     return is_whole and theirs - optional == ours - optional
-
-
-def _key(context: str | None, english: str, many: str | None) -> str:
-    return f"{context or ''}\x04{english}\x00{many or ''}"

@@ -1,4 +1,7 @@
-"""The languages that the bot speaks, and how each writes a number. A test holds them to CLDR."""
+"""The languages that the bot speaks, and how each writes a number.
+
+A test holds these to Babel's data, which would take about 9 MB in each process that loaded it.
+"""
 
 from typing import NamedTuple
 

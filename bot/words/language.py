@@ -34,17 +34,16 @@ class Language:
         return text.format_map(values)
 
     def _wording(self, message: Sentence) -> str:
-        """Look in the region's catalogue, such as `es_419`, then in the language's."""
-        for code in (self.code, self.code.partition("_")[0]):
-            if found := catalogue(code).find(message):
-                return found
-        return message.english
+        found, context = catalogue(self.code), message.context
+        if message.many is not None:
+            return found.ngettext(message.text, message.many, abs(message.count))
+        return found.pgettext(context, message.text) if context else found.gettext(message.text)
 
     def _number(self, english: str) -> str:
-        known = LANGUAGES[self.code]
-        text = english.translate({ord(","): known.thousands, ord("."): known.decimals})
+        style = LANGUAGES[self.code]
+        text = english.translate({ord(","): style.thousands, ord("."): style.decimals})
         if found := re.fullmatch(r"([+-]?)(.*)%", text):
-            return found[1] + known.percent.replace("#", found[2])
+            return found[1] + style.percent.replace("#", found[2])
         return text
 
 

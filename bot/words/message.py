@@ -31,14 +31,13 @@ class Sentence(Message):
     many: str | None = None  # the plural of `text`, chosen by `count`
     count: int = 0
     context: str | None = None
-    agrees: bool = False  # a translation takes its `count` from the number just before it
+    # For a noun inside another sentence, such as `unit` in "{amount} {unit}": a translation takes
+    # the plural form that agrees with the number just before it.
+    agrees: bool = False
 
     def __str__(self) -> str:
-        return self.english.format_map(self.values)
-
-    @property
-    def english(self) -> str:
-        return self.text if self.many is None or self.count == 1 else self.many
+        text = self.text if self.many is None or self.count == 1 else self.many
+        return text.format_map(self.values)
 
 
 @dataclass(slots=True)

@@ -1,18 +1,28 @@
-from importlib import import_module
+from copy import copy
+from functools import cache
 
 import pytest
 
-from bot.words.catalogue import catalogue
+from bot.words import language
+from bot.words.catalogue import catalogue, read
 
-# bot.words has a function of this module's name, which hides it.
-language = import_module("bot.words.language")
+_read_once = cache(read)
 
 
 @pytest.fixture
 def install(monkeypatch):
     """Return a function that puts a catalogue in the place of a language's own."""
     installed = {}
-    monkeypatch.setattr(language, "catalogue", lambda code: installed.get(code) or catalogue(code))
-    language.language.cache_clear()  # a test may add to the known languages
-    yield installed.__setitem__
-    language.language.cache_clear()
+
+    def install(code, translations):
+        installed[code] = translations
+        catalogue.cache_clear()
+
+    def read_installed(path):
+        return copy(installed.get(path.stem) or _read_once(path))  # it may be given a fallback
+
+    monkeypatch.setattr("bot.words.catalogue.read", read_installed)
+    language.cache_clear()  # a test may add to the known languages
+    yield install
+    language.cache_clear()
+    catalogue.cache_clear()

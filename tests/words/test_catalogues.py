@@ -4,15 +4,14 @@ import asyncio
 
 import pytest
 
-from bot.words import LANGUAGES, Sentence
-from bot.words.catalogue import LOCALES, catalogue, read
+from bot.words.catalogue import LOCALES, read
 from cogs.translator import CONTEXT
 from tests.loopback.limits import check_commands
 from tests.process.in_process import venue_in_process
 from tests.words import __main__ as tool
 from tests.words import po_files
-from tests.words.checks import counts_by_form, flaws
-from tests.words.po_files import TRANSLATED, is_variant, key_of, load, written
+from tests.words.checks import flaws
+from tests.words.po_files import TRANSLATED, key_of, load, written
 from tests.words.template import commands, template
 
 
@@ -26,24 +25,11 @@ def messages(registered):
     return {key_of(message): message for message in template(registered) if message.id}
 
 
-def test_no_message_is_missing_or_stale(messages):
-    for code in TRANSLATED:
-        done = load(code).keys()
-        assert sorted(done - messages) == [], f"Stale: run scripts/words merge {code}"
-        if not is_variant(code):
-            assert sorted(messages - done) == [], f"Missing: run scripts/words todo {code}"
-
-
-@pytest.mark.parametrize("path", sorted(LOCALES.glob("*.po")), ids=lambda path: path.stem)
-def test_each_translation_is_sound_and_the_bot_reads_it_as_babel_does(path):
-    code = path.stem
-    assert code in LANGUAGES
-    done, ours = load(code), catalogue(code)
-    assert [f"{key[1]!r}: {flaw}" for key in done for flaw in flaws(code, key, done[key])] == []
-    for (context, one, many), forms in done.items():
-        for form, counts in zip(forms, counts_by_form(code) if many else [[1]], strict=True):
-            for count in counts[:3]:
-                assert ours.find(Sentence(one, {}, many or None, count, context)) == form
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_each_catalogue_is_whole_and_sound(code, messages, caplog):
+    assert tool.check(code, messages) == []
+    read(LOCALES / f"{code}.po")
+    assert caplog.messages == []
 
 
 def test_the_commands_keep_to_discords_limits_with_every_translation(registered):

@@ -68,7 +68,7 @@ def test_a_region_falls_back_on_its_language(translate):
 
 @pytest.mark.parametrize(
     "broken",
-    ["{m}", "{n", "{n} }", "{n.real}", "{n:d}", "{n} {0}", "Nichts", " ", 'a "{n}', "\\q{n}"],
+    ["{m}", "{n", "{n} }", "{n.real}", "{n:d}", "{n} {0}", "Nichts", " "],
 )
 def test_a_broken_entry_is_shown_in_english_and_spoils_no_other(translate, broken):
     entries = {("", "Bet {n}", ""): ("BROKEN",), ("", "Won", ""): ("Gewonnen",)}
