@@ -1,14 +1,16 @@
 """Processes for the coach's calculations and for pictures, so that no table ever waits for them."""
 
 import asyncio
-import multiprocessing
+import os
 import pickle
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar, cast
+from contextlib import suppress
+from typing import IO, Any, ParamSpec, TypeVar, cast
 
 from bot.casino.clock import Clock, Timer
-from bot.casino.worker_loop import work
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault, FaultLog
 from bot.words import msg
@@ -17,7 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _IDLE_SECONDS = 900
-_WHAT = "The coach's worker process"
+_PROCESS_IN_LOG = "The coach's worker process"
 
 
 class Worker:
@@ -31,13 +33,13 @@ class Worker:
         self._most_waiting = most_waiting
         self._niceness = niceness
         self._seconds = seconds
-        self._overran = False
+        self._last_job_overran = False
         self._waiting = 0
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._process: _Process | None = None
         self._stopped = False
         self._faults = FaultLog()
-        self._idle: Timer | None = None
+        self._idle_timer: Timer | None = None
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Return a job's result. Raise a Refusal if the worker is busy, or a Fault if it fails."""
@@ -45,10 +47,10 @@ class Worker:
         try:
             outcome, value = await self._ask(pickle.dumps((job, args, kwargs)))
         finally:
-            self._turn.release()
-            if self._idle:
-                self._idle.cancel()
-            self._idle = self._clock.later(_IDLE_SECONDS, self._rest)
+            self._lock.release()
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            self._idle_timer = self._clock.later(_IDLE_SECONDS, self._end_if_idle)
         what = f"The job {getattr(job, '__name__', type(job).__name__)}"
         if outcome == "failed":
             self._faults.failed(what, value)
@@ -68,7 +70,7 @@ class Worker:
             self._waiting += 1
             try:
                 async with asyncio.timeout(2 * self._seconds):
-                    await self._turn.acquire()
+                    await self._lock.acquire()
                 return
             except TimeoutError:
                 pass
@@ -79,25 +81,26 @@ class Worker:
     async def _ask(self, request: bytes) -> tuple[str, Any]:
         if self._stopped:
             raise Refusal(msg("The bot is restarting. Ask again in a moment."))
-        # The machine may be slow rather than the worker hung, so a second try gets longer.
-        seconds = self._seconds * (3 if self._overran else 1)
+        # An overrun may mean a slow machine rather than a hung worker, so the next job gets longer.
+        seconds = self._seconds * (3 if self._last_job_overran else 1)
         try:
             if not self._process or not self._process.is_alive():
+                self._end()
                 self._process = _Process(self._niceness)
             async with asyncio.timeout(seconds):
                 answer = await asyncio.to_thread(self._process.exchange, request)
         except asyncio.CancelledError:
             self._end()  # or the next job would be given this one's result
             raise
-        except (EOFError, OSError) as error:
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             self._end()
-            self._overran = isinstance(error, TimeoutError)
-            cause = f"no answer in {seconds:g} seconds" if self._overran else repr(error)
+            self._last_job_overran = isinstance(error, TimeoutError)
+            cause = f"no answer in {seconds:g} seconds" if self._last_job_overran else repr(error)
             if not self._stopped:
-                self._faults.failed(_WHAT, cause)
+                self._faults.failed(_PROCESS_IN_LOG, cause)
             raise Fault(msg("The coach was interrupted. Ask again."), cause) from None
-        self._overran = False
-        self._faults.worked(_WHAT)
+        self._last_job_overran = False
+        self._faults.worked(_PROCESS_IN_LOG)
         return cast(tuple[str, Any], pickle.loads(answer))
 
     def _end(self) -> None:
@@ -105,28 +108,40 @@ class Worker:
             self._process.kill()
         self._process = None
 
-    async def _rest(self) -> None:
-        if not self._turn.locked():
+    async def _end_if_idle(self) -> None:
+        if not self._lock.locked():
             self._end()
 
 
 class _Process:
-    """ProcessPoolExecutor would wait for ever on a process that dies halfway through a result."""
+    """A child process with pipes of its own, so that its death ends any read or write at once.
+
+    The pools of `concurrent.futures` and pebble hang if a process dies halfway through a result.
+    """
 
     def __init__(self, niceness: int) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=work, args=(theirs, niceness), daemon=True)
-        with theirs:  # with our copy closed, the process's death ends any read or write
-            self._process.start()
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "bot.casino.worker_loop", str(niceness)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # it may not be installed
+        )
+        self._requests = cast(IO[bytes], self._child.stdin)
+        self._outcomes = cast(IO[bytes], self._child.stdout)
 
     def is_alive(self) -> bool:
-        return self._process.is_alive()
+        return self._child.poll() is None
 
     def exchange(self, request: bytes) -> bytes:
-        self._pipe.send_bytes(request)
-        return self._pipe.recv_bytes()
+        pickle.dump(request, self._requests)
+        self._requests.flush()
+        return cast(bytes, pickle.load(self._outcomes))
 
     def kill(self) -> None:
-        self._process.kill()
-        threading.Thread(target=self._process.join, daemon=True).start()  # leaves no zombie
+        self._child.kill()
+        threading.Thread(target=self._close, daemon=True).start()
+
+    def _close(self) -> None:
+        """Close the pipes and wait for the process, so that it leaves no zombie."""
+        with suppress(OSError), self._child:
+            pass

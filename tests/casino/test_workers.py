@@ -3,6 +3,8 @@
 import asyncio
 import os
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -14,12 +16,19 @@ from bot.store.faults import Fault
 
 # Run by `exec` in the worker: a result that is cut off, as by the out-of-memory killer.
 DIE_WHILE_ANSWERING = """
-import os, struct
-from multiprocessing.connection import Connection
-def half(pipe, _):
-    os.write(pipe.fileno(), struct.pack("!i", 50_000) + b"PNG")
+import os, pickle
+def half(outcome, pipe):
+    os.write(pipe.fileno(), pickle.dumps(outcome)[:-5])
     os._exit(9)
-Connection.send_bytes = half
+pickle.dump = half
+"""
+
+# A bot whose worker says when it has begun a long job.
+BUSY_BOT = """
+import asyncio
+from bot.casino.workers import Clock, Worker
+job = "import time; print('busy', flush=True); time.sleep(60)"
+asyncio.run(Worker(Clock(lambda: 0), 1, 0, 60).run(exec, job))
 """
 
 
@@ -66,3 +75,10 @@ async def test_a_job_that_fails_is_a_fault_logged_once_and_a_refusal_stays_one(
     assert "FileNotFoundError" in logged.getMessage()
     with pytest.raises(Refusal, match="No"):
         await worker.run(exec, "from bot.engine.refusal import *; raise Refusal('No')", {})
+
+
+def test_a_worker_in_the_middle_of_a_job_ends_with_a_killed_bot():
+    with subprocess.Popen([sys.executable, "-c", BUSY_BOT], stderr=subprocess.PIPE) as bot:
+        assert bot.stderr.readline().strip() == b"busy"
+        bot.kill()
+        assert bot.communicate(timeout=30) == (None, b"")  # the worker shares this pipe

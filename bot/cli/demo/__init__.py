@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import logging
-import multiprocessing
 import os
 import re
 import signal
@@ -66,15 +65,10 @@ async def _run(no_browser: bool, say: Language) -> None:
             asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
     # SimCord's ids may repeat from run to run, and a kept database would take them as redelivered.
     with TemporaryDirectory(prefix="cutcard-demo-") as folder:
-        try:
-            async with open_demo(Path(folder), say) as page:
-                if not stop.is_set():
-                    _announce(page.url, no_browser)
-                await page.keep_live(stop)
-        finally:
-            for worker in multiprocessing.active_children():  # one may be only half started
-                worker.kill()
-                worker.join()
+        async with open_demo(Path(folder), say) as page:
+            if not stop.is_set():
+                _announce(page.url, no_browser)
+            await page.keep_live(stop)
 
 
 def _announce(url: str, no_browser: bool) -> None:
