@@ -15,8 +15,8 @@ from bot.engine.refusal import Refusal
 from bot.engine.shoe import Shoe
 from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_transcript
 
-_LISTED = 20  # rounds named in one sentence
-_MATCH = "the seal, every card, every move and every payout"
+_MOST_ROUNDS_LISTED = 20
+_ALL_THAT_IS_CHECKED = "the seal, every card, every move and every payout"
 
 
 @dataclass
@@ -72,9 +72,9 @@ def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> list[str]:
     rounds = 0
     for record in records:
         if isinstance(record, Transcript):
-            alone = verify_transcript(*record)
-            noted.look_at(record.table, alone)
-            report += _about_round(record, alone)
+            lone_round = verify_transcript(*record)
+            noted.look_at(record.table, lone_round)
+            report += _about_round(record, lone_round)
             rounds += 1
             continue
         channel, table, line = record
@@ -91,7 +91,7 @@ def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> list[str]:
     if not rounds:
         raise Refusal("The log has no finished round to check. Export it again after one ends.")
     return [
-        f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_MATCH} check out.",
+        f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_ALL_THAT_IS_CHECKED} check out.",
         *report,
         *noted.verdict(),
     ]
@@ -154,7 +154,7 @@ def _about_restore(restore: Restore) -> Iterator[str]:
 
 
 def _unannounced(rounds: list[int]) -> str:
-    listed = ", ".join(map(str, rounds[:_LISTED]))
-    more = f" and {len(rounds) - _LISTED:,} more" * (len(rounds) > _LISTED)
+    listed = ", ".join(map(str, rounds[:_MOST_ROUNDS_LISTED]))
+    more = f" and {len(rounds) - _MOST_ROUNDS_LISTED:,} more" * (len(rounds) > _MOST_ROUNDS_LISTED)
     which = f"round{'s' * (len(rounds) > 1)} {listed}{more}"
     return f"  The seal was not shown before the bets in {which}."

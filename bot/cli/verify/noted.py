@@ -1,4 +1,4 @@
-"""`--seal` and `--seed`: holding a file to what a player noted before the round."""
+"""`--seal` and `--seed`: comparing a file with what a player noted before the round."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,14 +33,14 @@ class Noted:
         self._found: tuple[str, Checked] | None = None
 
     def look_at(self, table: int, checked: Checked) -> None:
-        spot = f"table {table}, round {checked.round.number}"
+        where = f"table {table}, round {checked.round.number}"
         has_seeds = self._seeds <= {bet.seed for bet in checked.round.bets}
         if self._seal in checked.replaced and self._seal != checked.seal.commitment:
-            raise Mismatch(f"{spot}: your seal was replaced when the rules changed")
+            raise Mismatch(f"{where}: your seal was replaced when the rules changed")
         if self._seal == checked.seal.commitment and not has_seeds:
-            raise Mismatch(f"{spot}: it has your seal, but was dealt without your seed")
+            raise Mismatch(f"{where}: it has your seal, but was dealt without your seed")
         if has_seeds and self._seal in ("", checked.seal.commitment):
-            self._found = spot, checked
+            self._found = where, checked
 
     def verdict(self) -> Iterator[str]:
         """Say what matched, once every round has been looked at."""
@@ -50,9 +50,9 @@ class Noted:
         if not self._found:
             option = "seal" if self._seal else "seed"
             raise Mismatch(f"--{option}: no finished round in the file has that {option}")
-        spot, checked = self._found
+        where, checked = self._found
         given = " and ".join(["seal"] * bool(self._seal) + ["seed"] * bool(self._seeds))
-        yield f"{spot.capitalize()} has your {given}."
+        yield f"{where.capitalize()} has your {given}."
         if not self._seal:
             yield "Not pinned: without --seal, the secret could have been chosen after your seed."
             return

@@ -35,41 +35,44 @@ class LogLine(NamedTuple):
 def read_records(file: io.BufferedReader) -> Iterator[Transcript | LogLine]:
     """Yield what a file holds: JSON objects one after another, or in an array."""
     encoding = json.detect_encoding(file.peek(4)[:4])
-    text = _Text(io.TextIOWrapper(file, encoding))
+    reader = _JsonReader(io.TextIOWrapper(file, encoding))
     try:
-        while text.next_character():
-            for value in _array(text) if text.skip("[") else [text.value()]:
+        while reader.next_character():
+            for value in _array(reader) if reader.skip("[") else [reader.value()]:
                 yield _record(value)
     except UnicodeError:
         raise Refusal(f"The file is not text: it cannot be read as {encoding.upper()}.") from None
     except ValueError as error:
-        raise Refusal(f"Line {text.line} cannot be read: {str(error).rstrip('.')}.") from None
+        raise Refusal(f"Line {reader.line} cannot be read: {str(error).rstrip('.')}.") from None
 
 
-class _Text:
-    """A window on a file. `line` is where the latest value starts, or where the JSON breaks."""
+class _JsonReader:
+    """Decodes one value at a time from a buffer that always holds a whole record.
+
+    `line` is where the latest value starts, or where the JSON breaks.
+    """
 
     def __init__(self, file: io.TextIOWrapper) -> None:
         self._file = file
         self._decoder = json.JSONDecoder(object_pairs_hook=_object)
-        self._window = ""
-        self._at = self._counted = self._read = 0
+        self._buffer = ""
+        self._at = self._lines_counted_to = self._characters_read = 0
         self._ended = False
         self.line = 1
 
     def next_character(self) -> str:
         """Pass over white space and return what follows it, or nothing at the end."""
         while True:
-            space = _SPACE.match(self._window, self._at)
+            space = _SPACE.match(self._buffer, self._at)
             self._move_to(space.end() if space else self._at)
-            if self._ended or len(self._window) - self._at > 2 * _MAX_RECORD:
-                return self._window[self._at : self._at + 1]
+            if self._ended or len(self._buffer) - self._at > 2 * _MAX_RECORD:
+                return self._buffer[self._at : self._at + 1]
             more = self._file.read(4 * _MAX_RECORD)
-            self._read += len(more)
-            if self._read > MAX_FILE_BYTES:  # a pipe, whose size was not known
+            self._characters_read += len(more)
+            if self._characters_read > MAX_FILE_BYTES:  # a pipe, whose size was not known
                 raise Refusal(TOO_LARGE)
-            self._window, self._ended = self._window[self._at :] + more, not more
-            self._at = self._counted = 0
+            self._buffer, self._ended = self._buffer[self._at :] + more, not more
+            self._at = self._lines_counted_to = 0
 
     def skip(self, character: str) -> bool:
         found = self.next_character() == character
@@ -80,15 +83,15 @@ class _Text:
         self.next_character()
         too_long = ValueError(f"one record is over the limit of {_MAX_RECORD:,} characters")
         try:
-            value, end = self._decoder.raw_decode(self._window, self._at)
+            value, end = self._decoder.raw_decode(self._buffer, self._at)
         except RecursionError:
             raise ValueError("it is nested too deeply for a transcript or a log") from None
         except json.JSONDecodeError as error:
-            reached = len(self._window) if error.msg.startswith("Unterminated") else error.pos
+            reached = len(self._buffer) if error.msg.startswith("Unterminated") else error.pos
             if reached - self._at > _MAX_RECORD:
                 raise too_long from None
             self._move_to(error.pos)
-            if self._ended and reached == len(self._window):
+            if self._ended and reached == len(self._buffer):
                 raise ValueError("the file stops in the middle of a record") from None
             raise ValueError(f"it is not JSON ({error.msg.removesuffix(' at')})") from None
         if end - self._at > _MAX_RECORD:
@@ -97,14 +100,14 @@ class _Text:
         return value
 
     def _move_to(self, place: int) -> None:
-        self.line += self._window.count("\n", self._counted, place)
-        self._at = self._counted = place
+        self.line += self._buffer.count("\n", self._lines_counted_to, place)
+        self._at = self._lines_counted_to = place
 
 
-def _array(text: _Text) -> Iterator[object]:
-    while not text.skip("]"):
-        yield text.value()
-        if not text.skip(",") and text.next_character() != "]":
+def _array(reader: _JsonReader) -> Iterator[object]:
+    while not reader.skip("]"):
+        yield reader.value()
+        if not reader.skip(",") and reader.next_character() != "]":
             raise ValueError("a comma or the array's closing bracket is missing")
 
 

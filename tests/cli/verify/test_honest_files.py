@@ -105,7 +105,7 @@ def test_a_file_saved_again_by_an_editor_gives_the_same_answer(verify, save):
         assert verify(save(records)) == (0, verify(records)[1])
 
 
-def test_a_log_many_times_the_reading_window_verifies_and_keeps_its_line_numbers(
+def test_a_log_many_times_the_reading_buffer_verifies_and_keeps_its_line_numbers(
     verify, monkeypatch
 ):
     lines = wandered(0, 200).export()
