@@ -27,6 +27,7 @@ FOR_HOSTS = (
     "bot/casino/server_erasure.py",
     "bot/coach/odds.py",
     "bot/engine/verify.py",
+    "bot/host/",
     "bot/store/backends/",
     "bot/store/connect.py",
     "bot/store/backups/moving.py",
