@@ -5,6 +5,7 @@
 With no name, all run, in about fifteen minutes. They want two idle cores.
 """
 
+from bot.store.places import Address
 import argparse
 import asyncio
 import gc
@@ -134,7 +135,7 @@ async def history(folder: Path) -> None:
         compare("Press to picture by history, ms", list(sizes), alone, "latency_ms")
         loads: list[list[float]] = [[], []]
         for place in range(2000):
-            address = tables.Address(GUILD, CHANNEL + place % 50, 1 + place // 50)
+            address = Address(GUILD, CHANNEL + place % 50, 1 + place // 50)
             for database, times in zip(databases, loads, strict=True):
                 began = time.perf_counter()
                 stored = await database.read(partial(tables.load, address=address, now=_now()))

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from benchmarks.rig import Rig
-from bot.casino.parsing.balance_files import MOST_ROWS
+from cogs.imports.logic.balance_files import MOST_ROWS
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.screen import Message
 from tests.loopback.uploads import uploaded

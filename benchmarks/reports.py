@@ -6,6 +6,8 @@ chunks that let other commands in, so a chunk's time stands beside their total. 
 trust the CPU column.
 """
 
+from cogs.admin.logic.actions import Admin
+from bot.store.places import Address
 import itertools
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -34,7 +36,7 @@ Command = Callable[[], Awaitable[object]]
 
 async def commands(database: Database, casino: Casino, players: int) -> dict[str, Command]:
     """Return each command at its worst: the heaviest player, the last page, the lowest rank."""
-    records, bank, office = casino.reports, casino.bank, casino.admin
+    records, bank, office = casino.reports, casino.bank, Admin(casino)
     interactions, others = itertools.count(2 * 10**18), itertools.count(players // 2)
     heavy = await records.account(GUILD, USERS + HEAVY)
     count = "SELECT COUNT(*) FROM ledger WHERE player = ?"
@@ -90,7 +92,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         "admin ledger, last page": lambda: records.ledger(HEAVY, (entries - 1) // PAGE),
         "admin actions, last page": lambda: records.actions(GUILD, (players // 10 - 1) // PAGE),
         "admin close, load a table": lambda: database.write(
-            lambda tx: tables.load(tx, tables.Address(GUILD, CHANNEL, 1), 0)
+            lambda tx: tables.load(tx, Address(GUILD, CHANNEL, 1), 0)
         ),
         "admin ledger, CSV (a download)": lambda: _drain(records.whole_ledger(HEAVY)),
         "admin reset": reset,  # last, as it empties the boards

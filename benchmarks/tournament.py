@@ -14,8 +14,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.rig import Rig, Seat, cutcard, interleaved
-from bot.casino.tournaments.director import read_standings
 from bot.store.connect import existing
+from cogs.tournaments.logic.director import read_standings
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.postgres import Postgres, binaries
 

@@ -7,4 +7,4 @@ def english_commands():
     async def untranslated(tree):
         return [command.to_dict(tree) for command in tree.get_commands()]
 
-    return patch("cogs.sync._ours", untranslated)
+    return patch("bot.host.slash_commands._ours", untranslated)

@@ -8,10 +8,10 @@ import simcord
 from simcord.actors import _component_interaction
 
 from bot.casino.request import Request
+from bot.host.client import Cutcard
 from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import AS_TEXT
-from cogs.client import Cutcard
 from tests.english_commands import english_commands
 from tests.stacked import Stacked
 from tests.virtual_time import virtual_time_for_simcord

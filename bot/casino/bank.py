@@ -10,6 +10,7 @@ from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.resets import check_told
 from bot.casino.servers import Servers
+from bot.casino.signals import Signal
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
@@ -56,6 +57,7 @@ class Bank:
         self._tables = tables
         self._servers = servers
         self._clock = clock
+        self.ban_changed = Signal[Account]()
         self.resetting: Counter[int] = Counter()  # the resets under way in each server
 
     async def transact(

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bot.casino.clock import Clock
-from bot.casino.learning.grader import Grader
+from bot.casino.grading.grader import Grader
 from bot.casino.request import Person, Request
 from bot.casino.servers import Servers
 from bot.coach.mistakes import Mistake
@@ -13,17 +13,16 @@ from bot.engine.events import Dealt
 from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Round
 from bot.engine.transcript import Line, replay_round
-from bot.store import event_log, player_rows, results, servers, standings
+from bot.store import event_log, player_rows, regrades, results, servers, standings
 from bot.store.account import Account, week_of
 from bot.store.database import Database, Transaction
-from bot.store.learning import regrades
 from bot.store.ledger import ledger_queries
 from bot.store.ledger.ledger_queries import Entry
 from bot.store.ledger.wallets import Wallets
+from bot.store.player_rows import stacks_of
 from bot.store.results import Result, Skill
 from bot.store.servers import Action
 from bot.store.standings import Board, Standings
-from bot.store.tournaments.entries import stacks_of
 from bot.words import msg
 
 PAGE = 10

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.store.account import Account
 from bot.store.ledger.wallets import Wallets
-from bot.store.personal_place import PERSONAL
+from bot.store.places import PERSONAL
 
 
 class Person(NamedTuple):

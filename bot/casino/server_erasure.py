@@ -14,8 +14,8 @@ from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
-from bot.store.tables import Address
-from bot.store.tournaments import schedule
+from bot.store.places import Address
+from bot.store.shares import shares
 
 _AT_ONCE = 50
 
@@ -28,7 +28,7 @@ async def erase_everyone(
     It stops early once `go_on` says no. After that or a kill, another call finishes the work.
     """
     await database.write(partial(server_erasure.drop_imports, guild=guild))
-    await database.write(partial(schedule.cancel, guild=guild))
+    await database.write(partial(_erase_shares, guild=guild))
     newest = await database.read(partial(server_erasure.newest_player, guild=guild))
     if newest is None:
         return None
@@ -40,6 +40,12 @@ async def erase_everyone(
         total += erased
     await database.scrub()
     return total
+
+
+async def _erase_shares(tx: Transaction, guild: int) -> None:
+    for share in shares():
+        if share.erase_server:
+            await share.erase_server(tx, guild)
 
 
 async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bot.store.personal_place import PERSONAL
+from bot.store.places import PERSONAL
 
 
 class Shards(NamedTuple):

@@ -12,7 +12,7 @@ from bot.host.settings import load_settings
 from bot.store.connect import existing
 from bot.store.database import Transaction
 from bot.store.ledger.wallets import Wallets
-from bot.store.personal_place import PERSONAL
+from bot.store.places import PERSONAL
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from bot.host.settings import load_settings
 from bot.store.connect import existing
 from bot.store.event_log import Damaged
 from bot.store.export import extents_in, public_log
-from bot.store.personal_place import twin
+from bot.store.places import twin
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, ProcessCollector, gene
 
 from bot.engine.refusal import Refusal
 from bot.engine.table import Table
+from bot.host.client import Cutcard, now
 from bot.store import meta
 from bot.store.database import Database, Unavailable
-from cogs.client import Cutcard, now
 
 _PATIENCE_SECONDS = 3
 

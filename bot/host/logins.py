@@ -6,9 +6,9 @@ from functools import partial
 
 import discord
 
+from bot.host.client import now
 from bot.store import meta
 from bot.store.database import Database, Unavailable
-from cogs.client import now
 
 log = logging.getLogger(__name__)
 

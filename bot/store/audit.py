@@ -12,7 +12,8 @@ from bot.store import event_log, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
 from bot.store.ledger.movements import Movement, Reason, movements_of
-from bot.store.tournaments import audit as tournaments_audit
+from bot.store.places import Address
+from bot.store.shares import shares
 
 _PAGE = 20_000
 
@@ -58,7 +59,7 @@ async def audit(tx: Transaction, progress: Callable[[int], object] = _ignore) ->
         " ORDER BY channel, table_no"
     )
     for guild, channel, number, first_seq, version, deadline in rows:
-        address = tables.Address(guild, channel, number)
+        address = Address(guild, channel, number)
         try:
             found = await _check_table(tx, address, first_seq, version, deadline, totals, progress)
         except Damaged as damage:
@@ -67,7 +68,8 @@ async def audit(tx: Transaction, progress: Callable[[int], object] = _ignore) ->
             problems += [f"channel {channel}, table {number}: {problem}" for problem in found]
     for channel, number in sorted(totals.escrow.keys() - {(row[1], row[2]) for row in rows}):
         problems.append(f"channel {channel}, table {number}: it is in the ledger but has no log")
-    problems += await tournaments_audit.problems(tx)
+    for share in shares():
+        problems += await share.audit(tx) if share.audit else []
     restores = tuple(sorted(totals.restores.items()))
     return Report(problems, len(rows), await count_events(tx), totals.entries, restores)
 
@@ -128,7 +130,7 @@ async def _check_wallets(tx: Transaction, totals: _Totals, problems: list[str]) 
 
 async def _check_table(
     tx: Transaction,
-    address: tables.Address,
+    address: Address,
     first_seq: int,
     version: int,
     deadline: int | None,

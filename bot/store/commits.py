@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from bot.engine.chips import CHIP, MAX_BALANCE, chips
@@ -13,12 +13,11 @@ from bot.store import event_log, interactions
 from bot.store.account import Account
 from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks
 from bot.store.latest import Paid
-from bot.store.learning.passed_over import PassedOver
 from bot.store.ledger.free_chips import advice_if_broke
 from bot.store.ledger.movements import Movement, Reason
 from bot.store.ledger.wallets import Wallets
+from bot.store.passed_over import PassedOver
 from bot.store.tables import Player
-from bot.store.tournaments import entries
 from bot.words import msg
 
 log = logging.getLogger(__name__)
@@ -40,6 +39,11 @@ class Broke(Refusal):
         super().__init__(self.shortfall)
 
 
+# Runs in a step's transaction, before its chips move. It may refuse the step, but only before it
+# has written anything, since other steps share the transaction.
+Check = Callable[[Transaction, Wallets], Awaitable[None]]
+
+
 class Step(NamedTuple):
     """One decision at one table, ready to be saved."""
 
@@ -51,6 +55,7 @@ class Step(NamedTuple):
     interaction: int | None
     passed_over: PassedOver | None = None
     shard: int = 0  # any shard of the process that takes the step
+    check: Check | None = None
 
 
 Saved = dict[int, Player] | Refusal | Unavailable
@@ -118,7 +123,9 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
                 raise Unavailable(
                     msg("The table had moved on, so that did nothing. Try again."), cause
                 )
-            await _check_stake(tx, step, wallets, now)
+            if step.check:
+                await step.check(tx, wallets)
+            _check_stake(step, wallets, now)
         except (Refusal, Unavailable) as reason:
             outcomes.append(reason)
             continue
@@ -164,15 +171,13 @@ async def _saved_already(
     return seen, {(row[1], row[2]): row[3] for row in rows if row[0] == "table"}
 
 
-async def _check_stake(tx: Transaction, step: Step, wallets: Wallets, now: int) -> None:
+def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
     """Check a step's stake. It has at most one, after the refund of any bet that it replaces."""
     stake = next((movement for movement in step.movements if movement.wallet < 0), None)
     if not stake:
         return
     account = wallets.accounts[stake.player]
-    if stake.reason is Reason.BET and account.owner:
-        await entries.check_bet(tx, step.after.channel, account, now)
-    elif stake.reason is Reason.BET:
+    if stake.reason is Reason.BET and not account.owner:
         account.check_welcome(now)
         if (excess := account.balance + account.staked - MAX_BALANCE) > 0:
             raise Refusal(

@@ -9,7 +9,7 @@ from bot.engine.transcript import Line, public
 from bot.store import event_log, tables
 from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged
-from bot.store.tables import Address
+from bot.store.places import Address
 
 
 async def extents_in(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:

@@ -23,14 +23,14 @@ _AWAITING_IMPORT = (
 async def erase(tx: Transaction, player: int) -> None:
     await tx.run("DELETE FROM skills WHERE id = ?", player)
     await tx.run(f"DELETE {_AWAITING_IMPORT}", player, player)
-    numbers = await _numbers(tx, player)
+    numbers = [player, *await stacks_of(tx, player)]
     for table in _tables(_KEPT_AT_ERASURE):
         await tx.run(f"DELETE FROM {table} WHERE player IN ({marks(numbers)})", *numbers)
 
 
 async def rows(tx: Transaction, player: int) -> dict[str, list[dict[str, Any]]]:
     """Return a player's rows by table."""
-    found, numbers = {}, await _numbers(tx, player)
+    found, numbers = {}, [player, *await stacks_of(tx, player)]
     for table, columns in _tables(_DOWNLOADED_APART).items():
         names = ", ".join(columns)
         stored = await tx.run(
@@ -43,10 +43,10 @@ async def rows(tx: Transaction, player: int) -> dict[str, list[dict[str, Any]]]:
     return found
 
 
-async def _numbers(tx: Transaction, player: int) -> list[int]:
-    """Return a player's number, and those of the stacks that they played in tournaments."""
-    stacks = await tx.run("SELECT stack FROM entries WHERE player = ?", player)
-    return [player, *[stack for (stack,) in stacks]]
+async def stacks_of(tx: Transaction, player: int) -> list[int]:
+    """Return the accounts that have held a player's free stacks, oldest first."""
+    stacks = await tx.run("SELECT id FROM players WHERE owner = ? ORDER BY id", player)
+    return [stack for (stack,) in stacks]
 
 
 def _tables(but: set[str]) -> dict[str, list[str]]:

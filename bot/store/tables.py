@@ -21,7 +21,7 @@ from bot.store.latest import Paid
 from bot.store.ledger.free_chips import advice_if_broke
 from bot.store.ledger.movements import Movement, Reason
 from bot.store.ledger.wallets import Wallets
-from bot.store.tournaments.entries import FIRST_TABLE
+from bot.store.places import Address
 from bot.words import Message, msg
 
 _KEY = "channel = ? AND table_no = ?"
@@ -55,17 +55,6 @@ class Stored(NamedTuple):
     ping: int | None = None
     shown_rules: Rules | None = None
     seeds: Mapping[int, WaitingSeed] = {}
-
-
-class Address(NamedTuple):
-    guild: int
-    channel: int
-    number: int
-
-    @property
-    def in_tournament(self) -> bool:
-        """Say whether it is an entrant's table. Its `channel` is then the tournament's id."""
-        return self.number >= FIRST_TABLE
 
 
 async def numbers(tx: Transaction, channel: int) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.store.database import Transaction
-from bot.store.tables import Address
+from bot.store.places import Address
 
 
 async def idle_tables(tx: Transaction) -> list[Address]:

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from bot.casino.parsing.chips_name import EMOJI
 from bot.store.servers import Settings
-from bot.words import Text, msg, plural
+from bot.words import Text, figure, joined, msg, plural
 
 # Translators: the default {unit}. It agrees with a number just before it, or is the form for 2.
 _CHIPS = replace(plural("chip", "chips", 2), agrees=True)
 _SHORT_NAME = 12
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]]")
 _OPENS_TOKEN = re.compile(r"[<@:/]")  # mentions, timestamps, emojis, links and invites
 _REORDERS = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -55,3 +56,8 @@ def short_name(name: str | None) -> Text:
 def length(text: str) -> int:
     """Count UTF-16 units, in which an emoji may be two. Discord's limits may count so."""
     return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def rank_mark(rank: int, with_medal: bool = True) -> Text:
+    medal = _MEDALS.get(rank) if with_medal else None
+    return medal or joined(["`#", figure(rank), "`"], "")

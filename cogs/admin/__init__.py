@@ -1,1 +1,1 @@
-"""Private. The commands of `/blackjack-admin`, and who may press their buttons."""
+"""Private. What managers do: setup, bans, grants, resets, the ledger and the status."""

@@ -7,7 +7,7 @@ import aiohttp
 import discord
 
 from bot.casino.steady_time import SteadyTime
-from cogs.discord_time import follow_id, follow_responses
+from bot.host.discord_time import follow_id, follow_responses
 from tests.loopback.fake import FakeDiscord
 
 HOUR_MS = 3_600_000

@@ -10,11 +10,11 @@ import pytest
 from aiohttp import ClientSession
 
 from bot.engine.fairness import Chance
+from bot.host.client import Cutcard
 from bot.host.health import serve_health
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import backup_files
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from cogs.client import Cutcard
 from tests.cli.test_daily_backups import fill_disk
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord

@@ -5,12 +5,13 @@ import pytest
 from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
-from bot.store import memberships, results, servers, tables
+from bot.store import results, servers, tables
 from bot.store.backups import moving
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
-from bot.store.tournaments import entries, schedule
-from bot.store.tournaments.schedule import Tournament
+from cogs.privacy import queries as memberships
+from cogs.tournaments.queries import entries, schedule
+from cogs.tournaments.queries.schedule import Tournament
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN, opened
 

@@ -11,7 +11,7 @@ from bot.cli import main
 
 
 def switch_off_guard(patch=setattr):
-    from cogs.routing import double_taps  # not above: each worker process imports this file
+    from bot.ui.routing import double_taps
 
     patch(double_taps, "_GAP_MS", range(0))
 

@@ -10,7 +10,7 @@ from bot.cli import run
 from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from cogs.routing import dispatcher
+from bot.ui.routing import dispatcher
 from tests.english_commands import english_commands
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections

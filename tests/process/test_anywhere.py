@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from bot.casino.shards import Shards
-from bot.store.personal_place import PERSONAL
+from bot.store.places import PERSONAL
 from bot.ui.delivery import answer, reply
 from bot.words import language, msg_in
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
@@ -148,7 +148,7 @@ async def test_answers_forced_private_still_take_a_form_and_explain_a_share(venu
     assert "Bet 20" in table.text
 
     marks = (True,) * 5
-    venue.bot.casino.puzzle.share = AsyncMock(return_value=(marks, 1))
+    venue.bot.get_cog("Puzzle")._puzzle.share = AsyncMock(return_value=(marks, 1))
     shared = await cy.press(table, custom_id="bj:puzzle-share:20000")
     await venue.until(lambda: shared.followups)
     assert "You can copy it from here" in shared.followups[0].text

@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.store.connect import existing
-from bot.store.personal_place import PERSONAL
+from bot.store.places import PERSONAL
 from tests.process.crowd import PATIENCE, cutcard_run, deal, patient_discord, press
 from tests.process.in_process import venue_in_process
 from tests.process.witness import cutcard, verify

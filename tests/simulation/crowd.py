@@ -1,5 +1,7 @@
 """Players and managers, who press what their screens show, sensibly or not."""
 
+from cogs.admin.logic.actions import Admin
+from cogs.table.logic.seating import Seating
 from dataclasses import replace
 
 from bot.casino.parsing.stakes import TypedBet
@@ -88,7 +90,7 @@ class Crowd:
 
     def _at_table(self, kind, address, method, *arguments, **facts):
         def call(casino, request):
-            return getattr(casino.seating, method)(request, address.number, *arguments)
+            return getattr(Seating(casino), method)(request, address.number, *arguments)
 
         return Press(kind, self._visit(address.channel), call, table=address.number, **facts)
 
@@ -184,7 +186,7 @@ class Crowd:
 
     def _manage(self, kind, method, *arguments, **facts):
         def call(casino, request):
-            return getattr(casino.admin, method)(request, *arguments)
+            return getattr(Admin(casino), method)(request, *arguments)
 
         return Press(kind, self._visit(user=100), call, **facts)
 

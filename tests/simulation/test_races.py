@@ -1,5 +1,6 @@
 """Races that only long runs find, each set up directly."""
 
+from cogs.table.logic.seating import Seating
 import asyncio
 import itertools
 
@@ -24,7 +25,7 @@ class Scene:
         self._real, self._interactions = real, itertools.count(1)
         self.hangs, self.fails = 0, False
         self.casino = unwatched_casino(self, now)
-        self.tables, self.seating = self.casino.tables, self.casino.seating
+        self.tables, self.seating = self.casino.tables, Seating(self.casino)
         self.casino.grader.watch_for_quiet = lambda: None  # grading would start processes
 
     def request(self, user):

@@ -1,15 +1,19 @@
 """A world of tournaments: the same kills, outages and stalls, with entrants for a crowd."""
 
+from cogs.admin.logic.actions import Admin
+from cogs.tournaments.logic.director import Director
+from cogs.tournaments.logic.entrants import Entrants
+from cogs.tournaments.logic.organiser import Organiser
 import asyncio
 from itertools import count
 
 from bot.casino.request import Person, Request
-from bot.casino.tournaments.terms import Terms
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.store.database import Unavailable
-from bot.store.tournaments import schedule
+from cogs.tournaments.logic.terms import Terms
+from cogs.tournaments.queries import schedule
 from tests.simulation.failure import require
 from tests.simulation.referee import Referee
 from tests.simulation.world import World
@@ -26,8 +30,12 @@ class TournamentWorld(World):
 
     def _start(self):
         super()._start()
-        self.casino.director.announcer = self.books
         self._audience._check = lambda _: None  # it needs the model of ordinary tables
+
+    def _add_features(self):
+        director = Director(self.casino, self.books)
+        self.casino.entrants = Entrants(self.casino, director)
+        self.casino.organiser = Organiser(self.casino, director)
 
     def _press(self):
         (act,) = self.random.choices(list(_ACTS), list(_ACTS.values()))
@@ -82,7 +90,7 @@ class TournamentWorld(World):
         who = Person(request.user, request.name)
         account = await casino.bank.look_up(GUILD, who.user)
         banned = self.random.random() < 0.3 and not (account and account.banned)
-        await casino.admin.set_banned(request, who, banned)
+        await Admin(casino).set_banned(request, who, banned)
 
     async def _do_break(self, casino, request):
         await casino.bank.take_break(request, 60)
@@ -92,7 +100,7 @@ class TournamentWorld(World):
             await casino.bank.erase(request, account.id)
 
     async def _do_reset(self, casino, request):
-        await casino.admin.reset(request, (await casino.servers.get(GUILD)).season)
+        await Admin(casino).reset(request, (await casino.servers.get(GUILD)).season)
 
     async def _pause(self):
         await asyncio.sleep(self.random.choice((0, 0, 0.002, 0.02, 0.3, 3, 20)))

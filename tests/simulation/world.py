@@ -118,7 +118,11 @@ class World:
         self.casino = Casino(*parts)
         self.casino.grader.watch_for_quiet = lambda: None  # grading would start processes
         self.books.started = self.now()
+        self._add_features()
         self.casino.open()
+
+    def _add_features(self):
+        """Make the features that keep something in memory. Ordinary tables need none."""
 
     async def _kill(self):
         await self._connection.close()

@@ -1,5 +1,6 @@
 """Tables driven straight through the engine and the store, with no casino in between."""
 
+from bot.store.places import Address
 import itertools
 from contextlib import asynccontextmanager, suppress
 
@@ -16,9 +17,9 @@ from bot.store import tables
 from bot.store.audit import audit
 from bot.store.commits import Committer, Step
 from bot.store.connect import connect, migrate
-from bot.store.learning.passed_over import passed_over
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
+from bot.store.passed_over import passed_over
 from tests.stacked import Stacked
 
 GUILD, CHANNEL = 1_300_000_000_000_000_001, 1_300_000_000_000_000_002
@@ -117,7 +118,7 @@ class Pit:
             await self.do(random.choice(choices))
 
     async def load(self, number=1):
-        address = tables.Address(GUILD, CHANNEL, number)
+        address = Address(GUILD, CHANNEL, number)
         return await self.database.write(lambda tx: tables.load(tx, address, self.now))
 
     async def sql(self, statement, *parameters):

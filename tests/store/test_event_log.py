@@ -1,3 +1,4 @@
+from bot.store.places import Address
 from random import Random
 
 import pytest
@@ -75,7 +76,7 @@ async def test_a_round_is_hidden_while_in_play_and_from_other_servers(pit):
     assert await read_round(pit, 1)
     assert await read_round(pit, 1, GUILD + 1) is None
     with pytest.raises(Refusal, match="another server"):
-        await pit.database.write(lambda tx: tables.load(tx, tables.Address(7, CHANNEL, 1), 0))
+        await pit.database.write(lambda tx: tables.load(tx, Address(7, CHANNEL, 1), 0))
 
 
 async def test_later_damage_spares_a_finished_round(pit):
@@ -92,7 +93,7 @@ async def test_unfinished_tables_and_their_messages_are_remembered(pit):
     await pit.play(ann, WIN)
     await pit.deal(ann, number=2)
     await pit.do(commands.Gather(ann, pit.rules), 3)
-    idle = tables.Address(GUILD, CHANNEL, 3)
+    idle = Address(GUILD, CHANNEL, 3)
     await pit.database.write(lambda tx: tables.save_messages(tx, idle, 11, 12))
     assert {address.number for address in await pit.database.read(tables.unfinished)} == {2, 3}
     assert await pit.database.read(lambda tx: tables.unfinished(tx, GUILD + 1)) == []

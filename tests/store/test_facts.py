@@ -2,10 +2,10 @@
 
 from bot.store import connect, results, schema, servers
 from bot.store.ledger.wallets import Wallets
-from bot.ui.reports.actions import actions_embed
-from bot.ui.reports.data_texts import action_detail, mistake_key
-from bot.ui.reports.mistakes import mistake_sentence
 from bot.words import ENGLISH
+from cogs.admin.screens.actions import actions_embed
+from cogs.privacy.screens.data_texts import action_detail, mistake_key
+from cogs.records.screens.mistakes import mistake_sentence
 from tests.store.pit import CHANNEL, GUILD
 
 MISTAKES = {

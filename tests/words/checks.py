@@ -11,9 +11,9 @@ from bot.casino.parsing.amounts import parse_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
+from bot.host.translator import CONTEXT
 from bot.ui.text import length
 from bot.words.catalogue import FIELD
-from cogs.translator import CONTEXT
 
 _KEPT = {
     "text in backticks": r"`[^`]*`|`",

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
+from bot.host.translator import CONTEXT, Translator
 from bot.words import LANGUAGES
-from cogs.translator import CONTEXT, Translator
 from tests.simulated import open_club
 
 ROOT = Path(__file__).parents[2]

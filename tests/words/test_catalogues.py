@@ -85,7 +85,7 @@ async def test_a_change_of_translations_alone_is_registered(install, tmp_path, c
         assert not play.get("name_localizations")
         return [play["description_localizations"][locale] for locale in ("es-ES", "es-419")]
 
-    caplog.set_level("INFO", "cogs.sync")
+    caplog.set_level("INFO", "bot.host.slash_commands")
     translate("Jugar")
     async with venue_in_process(tmp_path, translated=True) as venue:
         await venue.until(lambda: venue.bot.command_ids)

@@ -9,11 +9,11 @@ from functools import partial
 import pytest
 
 from bot.store import servers
-from bot.store.personal_place import PERSONAL
+from bot.store.places import PERSONAL
+from bot.ui.routing.context import Context
 from bot.ui.text import currency
 from bot.words import Language, msg
 from bot.words.catalogue import read
-from cogs.routing.context import Context
 from tests.screens.stage import open_stage, scenes, screens
 from tests.words.fitting import misfits
 from tests.words.made_up import MEMBERS, SERVER, Reader, in_english, made_up

@@ -7,7 +7,8 @@ again after either, so loading looks for such seats.
 from bot.store import tables
 from bot.store.database import Transaction
 from bot.store.ledger.wallets import Wallets
-from bot.store.tables import Address, Stored
+from bot.store.places import Address
+from bot.store.tables import Stored
 
 
 async def load(tx: Transaction, address: Address, now: int) -> tuple[Stored, list[int]]:

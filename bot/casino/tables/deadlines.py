@@ -16,8 +16,7 @@ from bot.store.backups import restores
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.faults import FaultLog
-from bot.store.personal_place import PERSONAL
-from bot.store.tables import Address
+from bot.store.places import PERSONAL, Address
 
 log = logging.getLogger(__name__)
 

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from bot.casino.clock import Timer
 from bot.engine.bets import WaitingSeed
 from bot.engine.chips import CHIP
+from bot.engine.fairness import Seal
 from bot.engine.round import Round
 from bot.engine.rules import Rules
 from bot.engine.table import Table
+from bot.store.places import Address
 from bot.store.servers import Settings
-from bot.store.tables import Address, Player
+from bot.store.tables import Player
 
 # No player has this number, so the engine treats it like anyone else who has no seat.
 NOBODY = 0
@@ -21,6 +23,7 @@ class LiveTable:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.place = address.place
         self.lock = asyncio.Lock()
         self.state = Table(address.channel, address.number)
         self.players: dict[int, Player] = {}
@@ -70,6 +73,11 @@ class LiveTable:
     def cannot_bet(self, player: int) -> bool:
         known = self.players.get(player)
         return not known or known.is_barred or known.balance < self.state.rules.min_bet * CHIP
+
+    def has_seed(self, player: int, seal: Seal | None) -> bool:
+        """Say whether a player has set a seed for this seal."""
+        waiting = self.seeds.get(player)
+        return bool(waiting and seal and waiting.seal == seal.commitment)
 
     def has_seated(self, user: int, now: int) -> bool:
         return self.state.seat(self.player_of(user), now) is not None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.casino.clock import Clock
 from bot.store import unshown
 from bot.store.database import Database, Unavailable
-from bot.store.tables import Address
+from bot.store.places import Address
 
 _SAVE_SECONDS = 15
 

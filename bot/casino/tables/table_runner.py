@@ -18,12 +18,12 @@ from bot.engine.rules import Rules
 from bot.engine.table import Table
 from bot.store import interactions, tables
 from bot.store.account import Account
-from bot.store.commits import Committer, Step
+from bot.store.commits import Check, Committer, Step
 from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.faults import Fault, FaultLog
-from bot.store.learning.passed_over import passed_over
 from bot.store.ledger.movements import movements_of
+from bot.store.passed_over import passed_over
 from bot.store.servers import Server
 from bot.store.tables import Player
 from bot.words import msg
@@ -38,7 +38,7 @@ _REDRAWS_PER_SECOND = 10  # after a manager's change, of Discord's 50 requests
 class Listener(Protocol):
     """What a TableRunner tells of its tables."""
 
-    def stepped(self, live: LiveTable) -> None:
+    def took_step(self, live: LiveTable) -> None:
         """A step was committed, so the table's deadline may have changed."""
 
     def loaded(self, live: LiveTable) -> None:
@@ -109,7 +109,7 @@ class TableRunner:
     def in_memory(self, guild: int) -> list[LiveTable]:
         """Return a server's tables, but not a tournament's: no wallet has a stake at those."""
         rooms = [room for room in self.rooms.values() if room.guild == guild]
-        return [t for room in rooms for t in room.tables.values() if not t.address.in_tournament]
+        return [t for room in rooms for t in room.tables.values() if t.place.is_ordinary]
 
     async def in_use(self, guild: int) -> list[LiveTable]:
         """Return every table of a server that may have a seat taken, or a bet on its way."""
@@ -157,7 +157,11 @@ class TableRunner:
         self._decide(live, command)
 
     async def apply_if(
-        self, live: LiveTable, still: Callable[[Table], bool], command: Command
+        self,
+        live: LiveTable,
+        still: Callable[[Table], bool],
+        command: Command,
+        check: Check | None = None,
     ) -> bool:
         """Apply a command only if `still` holds once the steps queued ahead of it are done."""
         async with live.lock:
@@ -166,7 +170,7 @@ class TableRunner:
                 return False
             decision = self._decide(live, command)
             if decision.events:
-                await self._commit(live, decision)
+                await self._commit(live, decision, check=check)
         return bool(decision.events)
 
     async def save_messages(self, live: LiveTable) -> None:
@@ -204,7 +208,7 @@ class TableRunner:
         """Give a table its server's settings and rules. Say whether the rules have changed."""
         guild, channel, _ = live.address
         old, live.settings = live.offered, server.settings
-        if not live.address.in_tournament:
+        if live.place.is_ordinary:
             live.offered = server.rules(channel, self._servers.parent_of(guild, channel))
         return live.offered != old
 
@@ -260,11 +264,12 @@ class TableRunner:
         decision: Decision,
         interaction: int | None = None,
         newcomer: tuple[int, Player] | None = None,
+        check: Check | None = None,
     ) -> None:
         before, (events, after) = live.state, decision
         moved, free_move = movements_of(before, events), passed_over(before, events)
         guild = live.address.guild
-        step = Step(guild, before, after, events, moved, interaction, free_move, self._shard)
+        step = Step(guild, before, after, events, moved, interaction, free_move, self._shard, check)
         try:
             players = await self._committer.save(step)
         except BaseException as error:
@@ -274,7 +279,7 @@ class TableRunner:
         live.owed_time = False
         live.advance(after, dict([newcomer]) | players if newcomer else players)
         self.steps += 1
-        self._listener.stepped(live)
+        self._listener.took_step(live)
         for number, player in players.items():
             self._listener.balance_changed(number, player.balance)
         if after.ended_version > before.version:

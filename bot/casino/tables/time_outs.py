@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from bot.casino.tables.live_table import LiveTable
 from bot.engine.events import Forced
 from bot.engine.round import Box, Round
-from bot.store.tables import Address
+from bot.store.places import Address
 
 _MOST_KEPT = 5000  # the oldest go first; `/blackjack history` still has their rounds
 

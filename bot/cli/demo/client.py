@@ -15,8 +15,8 @@ import simcord
 
 from bot.casino.clock import Timer
 from bot.engine.fairness import Chance
+from bot.host.client import Cutcard
 from bot.store.database import Database
-from cogs.client import Cutcard
 
 _Work = Callable[..., Coroutine[Any, Any, object]]
 

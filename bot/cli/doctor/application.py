@@ -8,15 +8,15 @@ import discord
 
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.fairness import Chance
+from bot.host.client import Cutcard
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.host.logins import SPARE_LOGINS
 from bot.host.settings import Settings
+from bot.host.slash_commands import is_registered
 from bot.store.backends.sqlite import Sqlite
+from bot.ui.access import install_link, invite_link
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from cogs.access import install_link, invite_link
-from cogs.client import Cutcard
-from cogs.sync import is_registered
 
 _PATIENCE_SECONDS = 20
 _PORTAL = "Discord's developer portal"

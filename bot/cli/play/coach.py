@@ -9,7 +9,7 @@ from bot.engine.chips import CHIP
 from bot.engine.names import move_name
 from bot.engine.round import Round
 from bot.engine.score import score
-from bot.ui.reports.reasons import aside, hint_title, why
+from bot.ui.reasons import aside, hint_title, why
 
 
 def hint(game: Game, round_: Round) -> str:

@@ -1,5 +1,6 @@
 """The terminal game's file: a casino of its own, with one table."""
 
+from bot.store.places import Address
 import asyncio
 import json
 import signal
@@ -28,7 +29,7 @@ from bot.store.ledger.wallets import Wallets
 T = TypeVar("T")
 
 FILE = "cutcard-play.db"
-_GUILD, _CHANNEL, _TABLE = _ADDRESS = tables.Address(1, 1, 1)
+_GUILD, _CHANNEL, _TABLE = _ADDRESS = Address(1, 1, 1)
 # Sitting out is no event at a table, so it is kept beside the log. Only this game sets the key.
 _SITTING_OUT = "terminal_sitting_out"
 _ADVICE = "Check the file and its folder, or play in another folder."

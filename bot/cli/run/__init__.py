@@ -19,6 +19,7 @@ from bot.casino.steady_time import SteadyTime
 from bot.cli.run.backups import DailyBackups, migrate_with_backup
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
+from bot.host.client import Cutcard
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
 from bot.host.health import serve_health
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
@@ -29,9 +30,8 @@ from bot.store import connect
 from bot.store.backends.sqlite import Sqlite
 from bot.store.database import Database
 from bot.store.faults import Fault
+from bot.ui.access import install_link, invite_link
 from bot.ui.delivery.quick_edit import plain_session
-from cogs.access import install_link, invite_link
-from cogs.client import Cutcard
 
 log = logging.getLogger(__name__)
 

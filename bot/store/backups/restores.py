@@ -11,7 +11,7 @@ from bot.store.database import Transaction
 from bot.store.event_log import Damaged
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
-from bot.store.tables import Address
+from bot.store.places import Address
 
 _TO_SHOW, _REOPENED = "restore_to_show", "restore_reopened_at"
 _NOT_YET = "not yet"

@@ -28,7 +28,7 @@ class Wallets:
 
     def __init__(self, tx: Transaction, now: int) -> None:
         self._tx = tx
-        self._now = now
+        self.now = now
         self.accounts: dict[int, Account] = {}
         self._stored: dict[int, Row] = {}
         self._entries: list[Row] = []
@@ -93,7 +93,7 @@ class Wallets:
             del users[digest]
         if not users:
             return {}
-        (season, _), week = await self._season(guild), week_of(self._now)
+        (season, _), week = await self._season(guild), week_of(self.now)
         await self._tx.insert(
             "players (guild, user_id, name, season, week)",
             [(guild, user, names[user], season, week) for user in users.values()],
@@ -202,7 +202,7 @@ class Wallets:
         account.balance += wallet
         if reason not in (Reason.START, Reason.IMPORT):  # these aren't the week's gains
             account.week_chips += wallet
-        head = account.id, at or self._now, reason.value, account.balance
+        head = account.id, at or self.now, reason.value, account.balance
         self._entries.append((*head, wallet, escrow, house, mint, *where, other))
 
     async def _select(self, where: str, *parameters: int) -> list[Account]:
@@ -219,14 +219,14 @@ class Wallets:
         """Apply a reset of the server's economy, and the turn of the week."""
         if account.season != season and account.user_id is not None:
             if account.has_wallet:
-                account.untold_reset = at or self._now
+                account.untold_reset = at or self.now
                 if amount := season_chips - account.balance:
                     self._post(account, Reason.RESET, amount, mint=-amount, at=at)
             account.clear_record()
             account.season, account.daily_day, account.rescue_after = season, 0, 0
             account.week = 0  # so that last week's boards start again too
-        account.distrust_future(self._now)
-        if account.week < (week := week_of(self._now)):
+        account.distrust_future(self.now)
+        if account.week < (week := week_of(self.now)):
             account.begin_week(week)
 
     async def _first_chips(self, guild: int, user: int) -> tuple[Reason, int]:

@@ -16,7 +16,8 @@ from bot.engine.rules import Rules
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS
 from bot.engine.table import Table
-from bot.store.tables import Address, Player
+from bot.store.places import Address
+from bot.store.tables import Player
 from bot.ui.images.card_emojis import EMOJI_NAMES, CardEmojis
 from bot.ui.table.buttons import table_view
 from bot.ui.table.embed import table_embed

@@ -1,0 +1,1 @@
+"""Private. Grading the rounds that players have finished."""

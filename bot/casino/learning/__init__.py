@@ -1,1 +1,0 @@
-"""Private. The coach at work: hints, reviews, grading, the trainer and the daily puzzle."""

@@ -1,1 +1,0 @@
-"""Private. Tournaments: what managers ask for, what entrants do, and how each one ends."""

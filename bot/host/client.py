@@ -1,0 +1,161 @@
+"""The Discord client: the cogs, the casino and the tables' messages, brought together."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import aiohttp
+import discord
+from discord import app_commands
+from discord.ext import commands
+from prometheus_client import CollectorRegistry
+
+from bot.casino.casino import Casino
+from bot.casino.clock import Clock
+from bot.casino.shards import Shards
+from bot.casino.steady_time import SteadyTime
+from bot.casino.tables.live_table import LiveTable
+from bot.engine.fairness import Chance
+from bot.host.discord_time import follow_id, follow_responses
+from bot.host.slash_commands import offer_outside_servers, sync_if_changed
+from bot.store.database import Database
+from bot.store.faults import Fault
+from bot.store.shares import features
+from bot.ui.access import install_link
+from bot.ui.channels import is_deleted, parent_of
+from bot.ui.delivery.messages import Messages
+from bot.ui.images.card_emojis import CardEmojis
+from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing.dispatcher import Dispatcher
+from bot.ui.routing.managers import ManagerCog
+
+log = logging.getLogger(__name__)
+
+_SYNC_RETRY_SECONDS = 60
+_CANCEL_SECONDS = 0.3
+
+
+def now() -> int:
+    """Return Unix milliseconds by discord.py's clock, which a simulator can wind on."""
+    return int(discord.utils.utcnow().timestamp() * 1000)
+
+
+class Cutcard(commands.AutoShardedBot):
+    def __init__(
+        self,
+        database: Database,
+        chance: Chance,
+        shard_count: int = 1,
+        shard_ids: Collection[int] = (0,),
+        time: SteadyTime | None = None,
+    ) -> None:
+        """Without a `time`, it goes by discord.py's clock, as a simulator needs."""
+        self._time = time
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            shard_count=shard_count,
+            shard_ids=list(shard_ids),
+            http_trace=follow_responses(time) if time else aiohttp.TraceConfig(),
+        )
+        self._is_first = 0 in shard_ids  # one process looks after what all of them share
+        self._awaited_shards = set(shard_ids)
+        self.online_shards: set[int] = set()
+        self.command_ids: dict[str, str] = {}  # read by bot/ui/delivery/command_mentions.py
+        self.cards = CardEmojis()
+        self.registry = CollectorRegistry()
+        shards = Shards(shard_count, shard_ids)
+        clock = Clock(time.now, time.elapsed) if time else Clock(now)
+        self.casino = Casino(database, clock, chance, shards, self._show)
+        if time:
+            time.on_corrected = self.casino.start_over  # deadlines were set by the wrong time
+        self._messages = Messages(self, self.casino, self.cards, self.casino.last_restore)
+        self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
+        self.casino.servers.parent_of = lambda guild, at: parent_of(self.get_guild(guild), at)
+        self.dispatcher = Dispatcher(self.casino.clock, self.registry, self.casino.servers)
+        self.tree.error(self.dispatcher.unreadable)
+
+    async def setup_hook(self) -> None:
+        await self.casino.last_restore.load(self.casino.clock.now())
+        await self.add_commands()
+        self.casino.clock.start(self._publish())
+
+    async def add_commands(self) -> None:
+        players = app_commands.Group(name="blackjack", description="Play blackjack")
+        offer_outside_servers(players, user_installs=install_link(self) is not None)
+        managers = app_commands.Group(
+            name="blackjack-admin",
+            description="Run this server's casino",
+            default_permissions=discord.Permissions(manage_guild=True),
+        )
+        parts = Parts(self, self.casino, self.dispatcher, self._messages, self.cards)
+        for feature in features():
+            for cog in import_module(f"{feature}.cog").setup(parts):
+                await self._add(cog, managers if isinstance(cog, ManagerCog) else players)
+        self.tree.add_command(players)
+        self.tree.add_command(managers)
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        if self._time and event_name == "interaction":  # here it is before any handler starts
+            follow_id(self._time, args[0].id)
+        super().dispatch(event_name, *args, **kwargs)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self.dispatcher.press(interaction)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        with suppress(Fault):  # it has been logged, and nobody is sent to the channel anyway
+            await self.casino.servers.drop_channel(channel.guild.id, channel.id)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self.online_shards.add(shard)
+        self.casino.visibility.set_online(shard, True)
+        if self._awaited_shards == {shard}:
+            log.info("Connected to Discord as %s", self.user)
+            self.casino.open()
+        self._awaited_shards.discard(shard)
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.online_shards.discard(shard)
+        self.casino.visibility.set_online(shard, False)
+
+    async def close(self) -> None:
+        """Let answers that are under way arrive, then stop. Every hand is saved already."""
+        self.casino.stop_workers()  # first, so that those who wait for them are told
+        await self.dispatcher.close()
+        with suppress(TimeoutError):  # discord.py sits out a rate limit even when cancelled
+            await asyncio.wait_for(self.casino.close(), _CANCEL_SECONDS)
+        await super().close()
+
+    async def _show(self, live: LiveTable) -> bool:
+        if live.place.is_private:
+            return await self._messages.private.show(live)  # type: ignore[no-any-return]
+        return await self._messages.of(live).show(live)
+
+    async def _add(self, cog: BaseCog, group: app_commands.Group) -> None:
+        """Add a cog, with its commands under the name of a group that other cogs share."""
+        await self.add_cog(cog)
+        for command in cog.get_app_commands():
+            self.tree.remove_command(command.name)
+            group.add_command(command)
+
+    async def _publish(self) -> None:
+        """Put up the commands and the card art. Each is tried until it works."""
+        await self._sync_commands()
+        await self.cards.fetch(self, upload=self._is_first)
+
+    async def _sync_commands(self) -> None:
+        self.command_ids = await sync_if_changed(self.tree, may_change=self._is_first)
+        if not self.command_ids:
+            self.casino.clock.later(_SYNC_RETRY_SECONDS, self._sync_commands)

@@ -1,0 +1,105 @@
+"""Registering the slash commands with Discord, only when they differ from what it has."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.http import Route
+
+from bot.host.translator import Translator
+from bot.ui.delivery.reply import TROUBLE
+
+log = logging.getLogger(__name__)
+
+_MEANINGFUL = (
+    "name",
+    "description",
+    "type",
+    "required",
+    "value",
+    "min_value",
+    "max_value",
+    "min_length",
+    "max_length",
+)
+
+
+def offer_outside_servers(group: app_commands.Group, user_installs: bool) -> None:
+    """Offer commands in DMs with the bot and, with `user_installs`, everywhere else."""
+    group.allowed_installs = app_commands.AppInstallationType(guild=True, user=user_installs)
+    group.allowed_contexts = app_commands.AppCommandContext(
+        guild=True, dm_channel=True, private_channel=user_installs
+    )
+
+
+async def sync_if_changed(tree: app_commands.CommandTree[Any], may_change: bool) -> dict[str, str]:
+    """Return the id that mentions each command, such as `blackjack play`. Empty: try again."""
+    try:
+        theirs = await _theirs(tree)
+        if may_change and _outline(theirs) != _outline(await _ours(tree)):
+            ids = {command.name: str(command.id) for command in await _register(tree)}
+            log.info("Slash commands updated")
+        else:
+            ids = {command["name"]: command["id"] for command in theirs}
+    except TROUBLE as error:
+        log.warning("Slash commands could not be checked or updated: %s", error)
+        return {}
+    names = [c.qualified_name for c in tree.walk_commands() if isinstance(c, app_commands.Command)]
+    return {name: ids[top] for name in names if (top := name.split()[0]) in ids}
+
+
+async def is_registered(tree: app_commands.CommandTree[Any]) -> bool:
+    return _outline(await _theirs(tree)) == _outline(await _ours(tree))
+
+
+async def _register(tree: app_commands.CommandTree[Any]) -> list[app_commands.AppCommand]:
+    """Register the commands, without user installs if Discord will not take them with."""
+    try:
+        return await tree.sync()
+    except discord.HTTPException as error:
+        groups = [group for group in tree.get_commands() if isinstance(group, app_commands.Group)]
+        for_users = [g for g in groups if g.allowed_installs and g.allowed_installs.user]
+        if error.status != 400 or not for_users:
+            raise
+        log.warning("Discord refused the commands, so trying without user installs: %s", error)
+        for group in for_users:
+            offer_outside_servers(group, user_installs=False)
+        return await tree.sync()
+
+
+async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
+    commands = tree.get_commands()
+    await tree.set_translator(translator := Translator())
+    return [await command.get_translated_payload(tree, translator) for command in commands]
+
+
+async def _theirs(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
+    """Ask Discord directly: `fetch_commands` loses context 0 and all translations."""
+    route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
+    return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
+
+
+def _outline(commands: Iterable[Mapping[str, Any]]) -> object:
+    return {
+        command["name"]: (
+            _shape(command),
+            str(command.get("default_member_permissions")),
+            command.get("contexts"),
+            command.get("integration_types"),
+        )
+        for command in commands
+    }
+
+
+def _shape(part: Mapping[str, Any]) -> object:
+    """Reduce a command or option to what we set. Discord fills in the rest with empty values."""
+    plain = {
+        key: part[key]
+        for key in _MEANINGFUL
+        if part.get(key) is not None and part[key] is not False
+    }
+    nested = [[_shape(inner) for inner in part.get(key) or ()] for key in ("options", "choices")]
+    translations = [part.get(f"{key}_localizations") or {} for key in ("name", "description")]
+    return plain, translations, nested, sorted(part.get("channel_types") or ())

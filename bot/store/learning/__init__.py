@@ -1,1 +1,0 @@
-"""Private. What is kept for grading, the trainer and the daily puzzle."""

@@ -1,0 +1,55 @@
+"""A hint: the move to make, the reason, and then what each move is worth."""
+
+import discord
+
+from bot.coach.grading import Advice, Situation
+from bot.engine.chips import CHIP
+from bot.engine.hands import Move
+from bot.engine.names import move_name, score_name
+from bot.engine.score import score
+from bot.ui.images.card_emojis import CardEmojis
+from bot.ui.reasons import aside, hint_title, why
+from bot.ui.text import currency
+from bot.ui.theme import FELT
+from bot.words import Language, Message, Text, figure, joined, msg
+
+
+def hint_line(advice: Advice) -> Message:
+    """Give a hint in a line, to be shown on the table."""
+    move = move_name(advice.chart)
+    best = msg("Best move: **{move}**.", move=move)
+    if aside(advice):
+        best = msg("Usually the best move: **{move}**.", move=move)
+    return joined([best, why(advice), aside(advice)])
+
+
+def hint_embed(advice: Advice, unit: str, cards: CardEmojis, say: Language) -> discord.Embed:
+    figures: list[Text] = [msg("On average, in {unit}, with the cards left:", unit=currency(unit))]
+    for move, value in advice.values.items():
+        figures.append(joined([_worth(move, value), "✅" if move is advice.chart else None]))
+    if advice.situation.is_rough:
+        figures.append(msg("With so few cards left, the value of splitting is only a rough one."))
+    words = [hand_against(advice.situation, cards), why(advice), aside(advice)]
+    return discord.Embed(
+        title=say(hint_title(advice)),
+        description=say(joined([joined(words, "\n"), joined(figures, "\n")], "\n\n")),
+        colour=FELT,
+    )
+
+
+def _worth(move: Move, value: float) -> Message:
+    name, amount = move_name(move), figure(abs(value) / CHIP, ",.2f")
+    if round(value) > 0:
+        return msg("{move}: you win {amount}", move=name, amount=amount)
+    if round(value) < 0:
+        return msg("{move}: you lose {amount}", move=name, amount=amount)
+    return msg("{move}: no gain or loss", move=name)
+
+
+def hand_against(seen: Situation, cards: CardEmojis) -> Message:
+    return msg(
+        "{cards} ({total}) against {upcard}",
+        cards=cards.write(seen.cards),
+        total=score_name(score(seen.cards)),
+        upcard=cards.write([seen.upcard]),
+    )

@@ -1,1 +1,0 @@
-"""Private. The screens of the trainer and the daily puzzle."""

@@ -1,1 +1,0 @@
-"""Private. Screens that look something up: help, rules, reviews, boards and downloads."""

@@ -1,0 +1,79 @@
+"""An interaction as a cog sees it: who asked and where, and the ways to answer."""
+
+from functools import cached_property
+from typing import Any
+
+import discord
+
+from bot.casino.request import Person, Request
+from bot.engine.refusal import Refusal
+from bot.store.places import PERSONAL, twin
+from bot.ui.access import invite_link
+from bot.ui.delivery.reply import Reply
+from bot.ui.places import predates_bot
+from bot.words import msg
+
+
+class Context(Reply):
+    game = ""  # names the game, if the private answer is one to play on and not just a note
+
+    @cached_property
+    def request(self) -> Request:
+        """Return what the casino needs to know of this interaction."""
+        interaction = self.interaction
+        guild, channel, user = interaction.guild_id, interaction.channel, interaction.user
+        if channel is None:
+            raise Refusal(msg("Blackjack can't be played here. Try a channel or a direct message."))
+        if guild is None or self.is_personal:
+            return self.personal_request
+        if predates_bot(interaction):
+            raise Refusal(
+                msg(
+                    "That button is from before this server added me, so it did nothing. A hand "
+                    "in play there stands when its time is up, and pays into your personal "
+                    "wallet. `/blackjack play` deals you in with this server's."
+                )
+            )
+        parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+        return Request(guild, channel.id, parent, *person(user), interaction.id)
+
+    @property
+    def personal_request(self) -> Request:
+        """Return this interaction as one about the asker's personal wallet, wherever they are."""
+        interaction, user = self.interaction, self.interaction.user
+        channel = interaction.channel_id or 0
+        name = user.global_name or user.name  # a nickname must not follow them out of its server
+        key = twin(channel) if interaction.guild_id else channel
+        return Request(PERSONAL, key, None, user.id, name, interaction.id)
+
+    def need_server(self) -> None:
+        if self.is_personal:
+            raise Refusal(
+                msg(
+                    "That works only in a server that has [added me]({link}).",
+                    link=f"<{invite_link(self.interaction.client)}>",
+                )
+            )
+
+    @property
+    def chosen(self) -> list[str]:
+        """Return the values that were chosen in a select."""
+        data: Any = self.interaction.data
+        return list(data.get("values", ()))
+
+    def check_owner(self, user: int) -> None:
+        if user != self.request.user:
+            raise Refusal(msg("These buttons are someone else's. Use the command yourself."))
+
+
+def person(user: discord.User | discord.Member) -> Person:
+    if user.bot:
+        raise Refusal(msg("Bots have no wallet. Choose a person."))
+    return Person(user.id, user.display_name)
+
+
+def present(user: discord.User | discord.Member) -> Person:
+    """Refuse someone outside the server, whom Discord lets a command name by their id."""
+    if not isinstance(user, discord.Member):
+        raise Refusal(msg("That person is not in this server. Choose a member."))
+    return person(user)

@@ -1,0 +1,91 @@
+"""Who may press a manager's buttons.
+
+Discord checks who may use a command, but not who presses its buttons later, and it does not say
+why it let someone in: by a permission, a role or their name under Integrations. So the buttons
+lapse, and stop working for someone who has lost any role or permission that they had at the start.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import discord
+
+from bot.engine.refusal import Refusal
+from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.words import msg
+
+PANEL_SECONDS = 3600
+CONFIRMATION_SECONDS = 300
+
+
+class Owner(NamedTuple):
+    """Who may press a button, and until when. These are the first two numbers of its id."""
+
+    user: int
+    until: int
+
+
+class _Rights(NamedTuple):
+    roles: frozenset[int]
+    permissions: discord.Permissions
+
+
+# What is asked of someone whose earlier rights a restart has made the bot forget.
+_ANY_MANAGER = _Rights(frozenset(), discord.Permissions(manage_guild=True))
+
+
+class ManagerCog(BaseCog):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._had: dict[tuple[int, Owner], _Rights] = {}
+
+    def owner(self, ctx: Context, seconds: int = PANEL_SECONDS) -> Owner:
+        """Note the rights of a manager who is about to be given buttons."""
+        now = self.casino.clock.now() // 1000
+        self._had = {key: rights for key, rights in self._had.items() if key[1].until >= now}
+        owner = Owner(ctx.request.user, now + seconds)
+        self._had[ctx.request.guild, owner] = _rights(ctx.interaction)
+        return owner
+
+    def guarded(
+        self, handler: Callable[..., Awaitable[None]], numbers: int, points: int = 1
+    ) -> Route:
+        """Route a button whose id holds an Owner, which the handler gets, then more `numbers`."""
+
+        async def checked(ctx: Context, user: int, until: int, *rest: int) -> None:
+            owner = Owner(user, until)
+            self._check(ctx, owner)
+            await handler(ctx, owner, *rest)
+
+        return Route(checked, len(Owner._fields) + numbers, points)
+
+    def _check(self, ctx: Context, owner: Owner) -> None:
+        ctx.check_owner(owner.user)
+        if self.casino.clock.now() // 1000 > owner.until:
+            raise Refusal(
+                msg(
+                    "That has lapsed: a confirmation lasts five minutes, and a manager's other "
+                    "buttons an hour. Use the command again."
+                )
+            )
+        had = self._had.get((ctx.request.guild, owner), _ANY_MANAGER)
+        has = _rights(ctx.interaction)
+        if had.roles <= has.roles and had.permissions <= has.permissions:
+            return
+        if had is _ANY_MANAGER:
+            raise Refusal(msg("The bot has restarted since this opened. Use the command again."))
+        raise Refusal(
+            msg(
+                "You have lost a role or a permission since this opened, so nothing was done. "
+                "If you are still a manager, use the command again."
+            )
+        )
+
+
+def _rights(interaction: discord.Interaction) -> _Rights:
+    # `_roles` is the list that Discord sent. `roles` leaves out any that the cache lacks.
+    member = interaction.user
+    roles = member._roles if isinstance(member, discord.Member) else ()
+    return _Rights(frozenset(roles), interaction.permissions)

@@ -1,1 +1,0 @@
-"""Private. A tournament's screens, and getting them to Discord."""

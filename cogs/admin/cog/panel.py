@@ -1,0 +1,167 @@
+"""`setup`: one panel for every rule and setting."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from discord import app_commands
+
+from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
+from bot.casino.request import Request
+from bot.engine.presets import PRESETS
+from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import GROUPS
+from bot.store.faults import Fault
+from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.ui.delivery.reply import TROUBLE
+from bot.ui.forms import typed
+from bot.ui.routing.cog import served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.managers import ManagerCog, Owner
+from bot.words import LANGUAGES, Message, msg
+from cogs.admin.logic.actions import Admin
+from cogs.admin.screens import forms, panel
+from cogs.admin.screens.summary import Setup, what_changed
+
+
+class SetupCog(ManagerCog):
+    """What the panel shares with the `rules`, `settings` and `status` commands."""
+
+    async def look(self, ctx: Context, channel: int = SERVER_DEFAULT) -> Setup:
+        request = _at(ctx, channel)
+        server = await self.casino.servers.get(request.guild)
+        return Setup(server, ctx.interaction.guild, channel, request.parent)
+
+    async def change_rules(
+        self, ctx: Context, channel: int, changes: Mapping[str, object], restore: bool = False
+    ) -> Message:
+        """Save rules, and say what changed."""
+        old = await self.look(ctx, channel)
+        if changes or restore:
+            whole_server = channel == SERVER_DEFAULT
+            await Admin(self.casino).set_rules(_at(ctx, channel), whole_server, changes, restore)
+        return what_changed(old, await self.look(ctx, channel))
+
+    async def change_settings(
+        self, ctx: Context, change: Callable[[Settings], Settings]
+    ) -> Message:
+        """Save settings, and say what changed."""
+        old = await self.look(ctx)
+        if change(old.server.settings) != old.server.settings:
+            await Admin(self.casino).set_settings(ctx.request, change)
+        return what_changed(old, await self.look(ctx))
+
+    async def read_unit(self, ctx: Context, typed: str) -> str:
+        """Read a name for chips. The bot keeps no list of a server's emojis, so it asks."""
+        old, guild, emojis = await self.unit(ctx), ctx.interaction.guild, {}
+        if guild and names_emoji(typed):
+            try:
+                emojis = {emoji.name: str(emoji) for emoji in await guild.fetch_emojis()}
+            except TROUBLE:
+                raise Refusal(
+                    msg("Discord did not list this server's emojis. Nothing was saved: try again.")
+                ) from None
+        if typed == as_typed(old) and typed.strip(":") not in emojis:
+            return old  # left as it was, so the form's other answers still count
+        return read_chips_name(typed, emojis)
+
+    async def edge(self, setup: Setup) -> float | None:
+        """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
+        try:
+            return (await self.casino.courses.get(setup.rules)).house_edge
+        except (Refusal, Fault):
+            return None
+
+
+class AdminSetup(SetupCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "setup": self.guarded(self._show, 1),
+            "setup-place": self.guarded(self._choose_place, 0),
+            "setup-preset": self.guarded(self._choose_preset, 1),
+            "setup-drop": self.guarded(self._drop_rules, 1),
+            "setup-rules": self.guarded(self._ask_rules, 2),
+            "setup-set": self.guarded(self._set_rules, 1),
+            "setup-chips": self.guarded(self._ask_chips, 1),
+            "setup-set-chips": self.guarded(self._set_chips, 1),
+            "setup-language": self.guarded(self._set_language, 1),
+            "setup-channels": self.guarded(self._show_channels, 1),
+            "setup-allow": self.guarded(self._allow, 1),
+            "setup-allow-all": self.guarded(self._allow, 1),  # choosing no channel allows all
+        }
+
+    @app_commands.command(description="Set the casino up: rules, limits, channels and chips")
+    @served(1)
+    async def setup(self, ctx: Context) -> None:
+        await ctx.private(**await self._home(ctx, self.owner(ctx), SERVER_DEFAULT, None))
+
+    async def _home(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None
+    ) -> panel.Parts:
+        setup = await self.look(ctx, channel)
+        return panel.home(setup, owner, await self.edge(setup), news, ctx.say)
+
+    async def _show(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
+    ) -> None:
+        await ctx.update(**await self._home(ctx, owner, channel, news))
+
+    async def _choose_place(self, ctx: Context, owner: Owner) -> None:
+        await self._show(ctx, owner, int(ctx.chosen[0]) if ctx.chosen else SERVER_DEFAULT)
+
+    async def _choose_preset(self, ctx: Context, owner: Owner, channel: int) -> None:
+        await self._save(ctx, owner, channel, PRESETS[ctx.chosen[0]].changes)
+
+    async def _drop_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
+        news = await self.change_rules(ctx, channel, {}, restore=True)
+        await self._show(ctx, owner, channel, news)
+
+    async def _ask_rules(self, ctx: Context, owner: Owner, channel: int, group: int) -> None:
+        rules = (await self.look(ctx, channel)).rules
+        await ctx.form(forms.rules_form(GROUPS[group], rules, ctx.say, *owner, channel))
+
+    async def _set_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
+        changes = forms.read_rules(typed(ctx.interaction.data), await self.unit(ctx))
+        await self._save(ctx, owner, channel, changes)
+
+    async def _save(
+        self, ctx: Context, owner: Owner, channel: int, changes: Mapping[str, object]
+    ) -> None:
+        rules = (await self.look(ctx, channel)).rules
+        if rules.changed(changes) == rules:
+            changes = {}  # or an unchanged form would give the channel rules of its own
+        await self._show(ctx, owner, channel, await self.change_rules(ctx, channel, changes))
+
+    async def _ask_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
+        settings = (await self.look(ctx)).server.settings
+        await ctx.form(forms.chips_form(settings, ctx.say, *owner, channel))
+
+    async def _set_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
+        answers = typed(ctx.interaction.data)
+        name, before = answers.get("chips_name", ""), await self.unit(ctx)
+        if name == forms.name_shown(before, ctx.say):
+            name = as_typed(before)  # so that the default name goes on being translated
+        unit = await self.read_unit(ctx, name)
+        news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, unit, old))
+        await self._show(ctx, owner, channel, news)
+
+    async def _set_language(self, ctx: Context, owner: Owner, channel: int) -> None:
+        code = ctx.chosen[0] if ctx.chosen[0] in LANGUAGES else ""
+        news = await self.change_settings(ctx, lambda old: replace(old, language=code))
+        await self._show(ctx, owner, channel, news)
+
+    async def _show_channels(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
+    ) -> None:
+        await ctx.update(**panel.channels(await self.look(ctx, channel), owner, news, ctx.say))
+
+    async def _allow(self, ctx: Context, owner: Owner, channel: int) -> None:
+        chosen = tuple(map(int, ctx.chosen))
+        news = await self.change_settings(ctx, lambda old: replace(old, channels=chosen))
+        await self._show_channels(ctx, owner, channel, news)
+
+
+def _at(ctx: Context, channel: int) -> Request:
+    """Return the request as if it came from this channel. Only the asker's own can be a thread."""
+    request = ctx.request
+    return request if channel == request.channel else request._replace(channel=channel, parent=None)

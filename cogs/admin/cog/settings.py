@@ -1,0 +1,174 @@
+"""`rules` and `settings`: what the setup panel does, in one command each."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from inspect import Parameter
+from typing import Any, Literal, TypeVar, cast
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot.casino.parsing.chips_name import LONGEST_TYPED
+from bot.engine.chips import CHIP, MAX_BET
+from bot.engine.presets import PRESETS
+from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import DESCRIPTIONS
+from bot.engine.rules import ALLOWED, KEYS
+from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.ui.channels import KINDS, MOST_ALLOWED, existing
+from bot.ui.embeds import text_embed
+from bot.ui.routing.cog import served
+from bot.ui.routing.context import Context
+from bot.ui.rules_text import by_group
+from bot.words import LANGUAGES, joined, msg
+from cogs.admin.cog.panel import SetupCog
+from cogs.admin.screens.forms import SETTINGS
+from cogs.admin.screens.panel import AUTOMATIC, edge_explained
+from cogs.admin.screens.summary import heading, preset_and_edge, reach, settings_said, warnings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_MOST = MAX_BET // CHIP
+
+
+class _Place(app_commands.Transformer):
+    """A channel that can hold a table, itself or in its threads. Only its id is needed."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return list(KINDS)
+
+    async def transform(self, _: discord.Interaction, channel: discord.abc.Snowflake, /) -> int:
+        return channel.id
+
+
+Place = app_commands.Transform[int, _Place]
+
+
+def _with_an_option_for_each_rule(command: F) -> F:
+    """Replace a command's `**rules` with the parameters that discord.py makes options of."""
+    *parameters, _ = inspect.signature(command).parameters.values()
+    for key in KEYS:
+        allowed, kind = ALLOWED.get(key), cast(Any, bool)
+        if isinstance(allowed, range):
+            kind = cast(Any, Range)[int, allowed[0], allowed[-1]]
+        elif allowed:
+            kind = cast(Any, Literal)[allowed]
+        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=kind))
+    cast(Any, command).__signature__ = inspect.Signature(parameters)
+    meanings = {key: str(DESCRIPTIONS[key].meaning) for key in KEYS}
+    return app_commands.describe(**meanings)(command)
+
+
+class AdminSettings(SetupCog):
+    @app_commands.command(description="See or change the rules, from the next round on")
+    @app_commands.describe(
+        scope="Where they apply; this channel unless you choose",
+        preset="Start from a casino's rules of play",
+        restore="First drop earlier changes: a channel follows the server again",
+        channel="Another channel or a forum, instead of this one",
+    )
+    @app_commands.choices(preset=[Choice(name=name, value=name) for name in PRESETS])
+    @served(1)
+    @_with_an_option_for_each_rule
+    async def rules(
+        self,
+        ctx: Context,
+        /,
+        scope: Literal["channel", "server"] = "channel",
+        preset: str | None = None,
+        restore: bool = False,
+        channel: Place | None = None,
+        **rules: object,
+    ) -> None:
+        if channel and scope == "server":
+            raise Refusal(msg("Choose a `channel` or `scope:server`, not both."))
+        place = SERVER_DEFAULT if scope == "server" else channel or ctx.request.channel
+        changes = PRESETS[preset].changes if preset else {}
+        changes |= {key: value for key, value in rules.items() if value is not None}
+        news = await self.change_rules(ctx, place, changes, restore) if changes or restore else None
+        setup = await self.look(ctx, place)
+        edge = await self.edge(setup)
+        source = reach(setup)
+        if setup.has_own_rules:
+            source = joined([source, msg("`restore:True` drops them.")])
+        about = [heading(setup), source, preset_and_edge(setup.rules, edge)]
+        groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
+        embed = text_embed(ctx.say, [news, *warnings(setup, edge)], about, groups)
+        await ctx.private(embed=embed.set_footer(text=ctx.say(edge_explained(edge))))
+
+    @app_commands.command(description="See or change this server's settings")
+    @app_commands.describe(
+        allow_channel="Add a channel to those where blackjack is played; its threads follow",
+        remove_channel="Take a channel off that list",
+        all_channels="Empty the list, so that every channel is allowed",
+        **{key: str(meaning) for key, (_, meaning) in SETTINGS.items()},
+        language="Of tables and other public messages. Private answers follow each member's own",
+    )
+    @app_commands.choices(
+        language=[
+            Choice(name=AUTOMATIC, value=AUTOMATIC),
+            *[Choice(name=known.name, value=code) for code, known in LANGUAGES.items()],
+        ]
+    )
+    @served(1)
+    async def settings(
+        self,
+        ctx: Context,
+        allow_channel: Place | None = None,
+        remove_channel: Place | None = None,
+        all_channels: bool = False,
+        starting_chips: Range[int, 0, _MOST] | None = None,
+        daily_chips: Range[int, 0, _MOST] | None = None,
+        gifts: bool | None = None,
+        chips_name: Range[str, 1, LONGEST_TYPED] | None = None,
+        language: str | None = None,
+    ) -> None:
+        given: dict[str, Any] = {
+            "starting_chips": None if starting_chips is None else starting_chips * CHIP,
+            "daily_chips": None if daily_chips is None else daily_chips * CHIP,
+            "gifts": gifts,
+            "language": "" if language == AUTOMATIC else language,
+            "unit": None if chips_name is None else await self.read_unit(ctx, chips_name),
+        }
+        changes = {key: value for key, value in given.items() if value is not None}
+        listing = allow_channel or remove_channel or all_channels
+        guild, known = ctx.interaction.guild, (await self.look(ctx)).server.settings.channels
+        deleted = set(known).difference(existing(guild, known))
+
+        def change(old: Settings) -> Settings:
+            if listing:
+                kept = () if all_channels else tuple(c for c in old.channels if c not in deleted)
+                old = replace(old, channels=_channels(kept, allow_channel, remove_channel))
+            return replace(old, **changes)
+
+        news = await self.change_settings(ctx, change) if changes or listing else None
+        setup = await self.look(ctx)
+        said = settings_said(setup.server.settings, setup.guild).values()
+        about = [msg("**Settings**"), *said]
+        await ctx.private(embed=text_embed(ctx.say, [news, *warnings(setup)], about))
+
+
+def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tuple[int, ...]:
+    channels = [*old, allow] if allow and allow not in old else [*old]
+    if remove:
+        if remove not in channels:
+            raise Refusal(
+                msg("That channel is not on the list. List the allowed ones with `allow_channel`.")
+            )
+        channels.remove(remove)
+        if not channels:
+            raise Refusal(
+                msg("That is the only allowed channel. Allow another, or use `all_channels`.")
+            )
+    if len(channels) > MOST_ALLOWED:
+        raise Refusal(
+            msg("At most {most} channels can be listed. Remove one first.", most=MOST_ALLOWED)
+        )
+    return tuple(channels)

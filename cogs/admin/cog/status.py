@@ -1,0 +1,52 @@
+"""`status`: how the casino is doing, and every balance as a file."""
+
+from contextlib import suppress
+from typing import Any
+
+from discord import app_commands
+
+from bot.engine.refusal import Refusal
+from bot.store.faults import Fault
+from bot.ui.access import missing_permissions
+from bot.ui.buttons import button, view
+from bot.ui.embeds import illustrate
+from bot.ui.images.charts import activity_png
+from bot.ui.routing.cog import COSTLY, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.managers import Owner
+from bot.words import msg, msg_in
+from cogs.admin.cog.panel import SetupCog
+from cogs.admin.logic.status import Status
+from cogs.admin.screens.downloads import balances_csv
+from cogs.admin.screens.status import chart_days, status_embed
+from cogs.admin.screens.summary import warnings
+
+
+class AdminStatus(SetupCog):
+    def routes(self) -> dict[str, Route]:
+        return {"balances-csv": self.guarded(self._download, 0, points=10)}
+
+    @app_commands.command(description="See players, rounds, chips, tables and what needs mending")
+    @served(COSTLY)
+    async def status(self, ctx: Context) -> None:
+        report, setup = await Status(self.casino).report(ctx.request.guild), await self.look(ctx)
+        missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
+        embed = status_embed(report, unit, missing, warnings(setup), ctx.say)
+        label = ctx.say(msg_in("button", "Download balances"))
+        parts: dict[str, Any] = {"view": view([button(label, "balances-csv", *self.owner(ctx))])}
+        if report.overview.rounds:
+            with suppress(Refusal, Fault):  # the figures are worth having without their chart
+                png = await self.casino.slow_worker.run(activity_png, chart_days(report), ctx.say)
+                parts["file"] = illustrate(embed, png)
+        await ctx.private(embed=embed, **parts)
+
+    async def _download(self, ctx: Context, _: Owner) -> None:
+        holders = Status(self.casino).balances(ctx.request.guild)
+        await ctx.private(
+            msg(
+                "Every wallet, in a file that `/blackjack-admin import` takes. In a spreadsheet, "
+                "open the id column as Text, or it will be rounded."
+            ),
+            file=await balances_csv(holders, ctx.interaction.filesize_limit),
+        )

@@ -1,0 +1,121 @@
+"""The setup panel's forms, and reading what they send back."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.casino.parsing.amounts import MAX_LENGTH, parse_fixed_amount
+from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
+from bot.casino.parsing.numerals import simplify
+from bot.engine.chips import CHIP, MAX_BET
+from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import DESCRIPTIONS, Group, values_of
+from bot.engine.rules import Rules
+from bot.store.servers import Settings
+from bot.ui import limits
+from bot.ui.buttons import Option
+from bot.ui.forms import Field, form
+from bot.ui.text import currency, plain
+from bot.words import Language, Message, figure, msg, msg_in
+from cogs.admin.screens.settings_text import setting_said
+
+# What each setting is called on the form, and what it means there and as a slash option.
+SETTINGS = {
+    "starting_chips": (msg_in("setting", "Starting balance"), msg("What a new player has")),
+    "daily_chips": (
+        msg_in("setting", "Daily gift"),
+        msg("What a player can claim each day. 0 turns it and rescues off"),
+    ),
+    "gifts": (msg_in("setting", "Gifts"), msg("Members may give to each other")),
+    "chips_name": (
+        msg_in("setting", "Name"),
+        msg("The currency: a word in the plural, or a server emoji such as :coin:"),
+    ),
+}
+_SWITCH = {"on": True, "off": False}
+_AMOUNTS = range(MAX_BET // CHIP + 1)
+
+
+def rules_form(group: Group, rules: Rules, say: Language, *ids: int) -> discord.ui.Modal:
+    fields = []
+    for key in group.keys:
+        (name, meaning, says), now = DESCRIPTIONS[key], getattr(rules, key)
+        options = [Option(str(v), say(says(v)), default=v == now) for v in _listed(key)]
+        fields.append(
+            Field(key, say(name), say(meaning), str(now), longest=MAX_LENGTH, options=options)
+        )
+    return form(say(group.name), "setup-set", *ids, fields=fields)
+
+
+def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
+    """Return the form's answers, for `Rules.changed`."""
+    return {
+        key: text if _listed(key) else _number(text, DESCRIPTIONS[key].name, values_of(key), unit)
+        for key, text in typed.items()
+        if key in DESCRIPTIONS
+    }
+
+
+def chips_form(settings: Settings, say: Language, *ids: int) -> discord.ui.Modal:
+    def field(key: str) -> Field:
+        name, meaning = SETTINGS[key]
+        return Field(key, say(name), say(meaning), longest=MAX_LENGTH)
+
+    gifts = [
+        Option(value, say(setting_said("gifts", on)), default=on == settings.gifts)
+        for value, on in _SWITCH.items()
+    ]
+    fields = [
+        field("starting_chips")._replace(default=str(settings.starting_chips // CHIP)),
+        field("daily_chips")._replace(default=str(settings.daily_chips // CHIP)),
+        field("chips_name")._replace(default=name_shown(settings.unit, say), longest=LONGEST_TYPED),
+        field("gifts")._replace(options=gifts),
+    ]
+    return form(say(msg_in("setup", "Currency")), "setup-set-chips", *ids, fields=fields)
+
+
+def name_shown(unit: str, say: Language) -> str:
+    """Return the name for chips as the form offers it. Only the default name is translated."""
+    return say(currency(unit)) if unit == Settings.unit else as_typed(unit)
+
+
+def read_chips(typed: Mapping[str, str], unit: str, old: Settings) -> Settings:
+    """Return the form's answers. `unit` is the name that it gave, read already."""
+
+    def amount(key: str) -> int:
+        return _number(typed.get(key, ""), SETTINGS[key][0], _AMOUNTS, old.unit) * CHIP
+
+    return replace(
+        old,
+        starting_chips=amount("starting_chips"),
+        daily_chips=amount("daily_chips"),
+        unit=unit,
+        gifts=_SWITCH.get(typed.get("gifts", ""), old.gifts),
+    )
+
+
+def _listed(key: str) -> Sequence[object]:
+    """Return a rule's values if a select can hold them. Otherwise the rule is typed."""
+    return values if len(values := values_of(key)) <= limits.SELECT_OPTIONS else ()
+
+
+def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:
+    """Read a number as people type one: `2,500`, `2.5k`, `75%` or `30 s`."""
+    is_chips = allowed[-1] == _AMOUNTS[-1]  # then `50%` must be refused, not read as 50
+    bare = text if is_chips else re.sub(r" ?(%|s|secs?|seconds?)$", "", simplify(text))
+    with suppress(Refusal):
+        if (number := parse_fixed_amount(bare, unit) // CHIP) in allowed:
+            return number
+    raise Refusal(
+        msg(
+            "{field} takes a whole number from {least} to {most}, not “{typed}”. "
+            "Nothing was saved.",
+            field=name,
+            least=figure(allowed[0]),
+            most=figure(allowed[-1]),
+            typed=plain(text),
+        )
+    )

@@ -1,0 +1,105 @@
+"""A server's casino at a glance, and where its chips came from."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import discord
+
+from bot.engine.chips import chips, signed
+from bot.store.ledger.movements import Reason
+from bot.ui.channels import first_few, mentions
+from bot.ui.embeds import text_embed
+from bot.ui.text import currency, plain
+from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
+from cogs.admin.logic.status import Report
+from cogs.admin.queries import Overview
+
+_NAMED = 3  # of the banned, and of the channels with open tables
+_OTHER = msg_in("source of chips", "Other")
+_SOURCES: dict[str, Message] = {
+    Reason.START: msg_in("source of chips", "Starting balances"),
+    Reason.DAILY: msg_in("source of chips", "Daily gifts"),
+    Reason.RESCUE: msg_in("source of chips", "Rescues"),
+    Reason.IMPORT: msg_in("source of chips", "Imports"),
+    Reason.GRANT: msg_in("source of chips", "Granted"),
+    Reason.TAKE: msg_in("source of chips", "Taken"),
+    Reason.PRIZE: msg_in("source of chips", "Tournament prizes"),
+    Reason.RESET: msg_in("source of chips", "Resets"),
+}
+
+
+def status_embed(
+    report: Report, unit: str, missing: Sequence[Message], warnings: Sequence[Text], say: Language
+) -> discord.Embed:
+    """`missing` are the permissions that the bot lacks in this channel."""
+    lacks = msg("⚠️ In this channel I lack **{permissions}**.", permissions=listed(missing))
+    state = [
+        _tables(report.tables),
+        _bans(report.overview),
+        None if missing else msg("I have every permission that I need here."),
+    ]
+    trouble = [lacks if missing else None, *warnings]
+    embed = text_embed(say, trouble, _activity(report), _chips(report.overview, unit), state)
+    return embed.set_footer(text=say(msg("Days begin at 00:00 UTC, and weeks on Monday")))
+
+
+def chart_days(report: Report) -> list[tuple[int, int]]:
+    found = report.overview
+    return [(found.players[d], found.rounds[d]) for d in range(found.first_day, report.today + 1)]
+
+
+def _activity(report: Report) -> list[Message]:
+    def counts(day: int) -> Message:
+        players, rounds = report.overview.since(day)
+        both = [
+            plural("{count} player", "{count} players", players),
+            plural("{count} round", "{count} rounds", rounds),
+        ]
+        return joined(both, " · ")
+
+    return [
+        msg("**Today:** {counts}", counts=counts(report.today)),
+        msg("**This week:** {counts}", counts=counts(report.monday)),
+        msg("**This month:** {counts}", counts=counts(report.first_of_month)),
+    ]
+
+
+def _chips(found: Overview, unit: str) -> list[Text | None]:
+    """The sources add up to what is in circulation."""
+    sources = [(name, found.made[reason]) for reason, name in _SOURCES.items()]
+    sources.append((_OTHER, sum(n for reason, n in found.made.items() if reason not in _SOURCES)))
+    at_tables = msg("Won at the tables") if found.won > 0 else msg("Lost at the tables")
+    sources.append((at_tables, found.won))
+    return [
+        plural(
+            "**{amount} {unit}** in circulation, in {count} wallet",
+            "**{amount} {unit}** in circulation, in {count} wallets",
+            found.wallets,
+            amount=chips(found.held + found.staked),
+            unit=currency(unit),
+        ),
+        joined(
+            [joined([name, signed(amount)], "\u00a0") for name, amount in sources if amount], " · "
+        ),
+        msg("{amount} of it is at stake now.", amount=chips(found.staked))
+        if found.staked
+        else None,
+    ]
+
+
+def _tables(tables: Counter[int]) -> Message:
+    if not tables:
+        return msg("**Open tables:** none")
+    busiest = mentions([channel for channel, _ in tables.most_common()], _NAMED)
+    return msg(
+        "**Open tables:** {count}, in {channels}", count=figure(tables.total()), channels=busiest
+    )
+
+
+def _bans(found: Overview) -> Message:
+    if not found.banned:
+        return msg("**Banned:** nobody")
+    names = [plain(one.name) if one.name else f"<@{one.user}>" for one in found.banned[:_NAMED]]
+    line = msg("**Banned:** {names}", names=first_few(names, len(found.banned)))
+    more = msg("`/blackjack-admin unban` lists them.") if len(found.banned) > _NAMED else None
+    return joined([line, more], " · ")

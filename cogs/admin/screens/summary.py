@@ -1,0 +1,129 @@
+"""A server's setup in words, for the panel and for the `rules` and `settings` commands."""
+
+from dataclasses import asdict
+from typing import NamedTuple
+
+import discord
+
+from bot.casino.servers import allows
+from bot.engine.chips import CHIP, chips
+from bot.engine.presets import preset_of
+from bot.engine.rule_descriptions import differences
+from bot.engine.rules import Rules
+from bot.store.servers import SERVER_DEFAULT, Server, Settings
+from bot.ui.channels import existing, mentions
+from bot.words import Message, Text, figure, joined, msg
+from cogs.admin.screens.settings_text import setting_said
+
+
+class Setup(NamedTuple):
+    """A server's settings, with the rules of one channel or, for SERVER_DEFAULT, the server's."""
+
+    server: Server
+    guild: discord.Guild | None
+    channel: int = SERVER_DEFAULT
+    parent: int | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.server.rules(self.channel, self.parent)
+
+    @property
+    def has_own_rules(self) -> bool:
+        return self.channel != SERVER_DEFAULT and self.channel in self.server.channel_rules
+
+    def own_rules(self) -> dict[int, int | None]:
+        """Return the channels and open threads that have their own rules, and their parents."""
+        find = self.guild.get_channel_or_thread if self.guild else lambda _: None
+        places = filter(None, map(find, self.server.channel_rules))
+        return {p.id: p.parent_id if isinstance(p, discord.Thread) else None for p in places}
+
+
+def heading(setup: Setup) -> Message:
+    if setup.channel == SERVER_DEFAULT:
+        return msg("**Rules for the whole server**")
+    return msg("**Rules for {channel}**", channel=f"<#{setup.channel}>")
+
+
+def reach(setup: Setup) -> Message | None:
+    """Say whose rules a channel follows or, for the server, which channels have their own."""
+    if setup.channel == SERVER_DEFAULT:
+        own = list(setup.own_rules())
+        return (
+            msg("These keep their own rules: {channels}", channels=mentions(own)) if own else None
+        )
+    if setup.has_own_rules:
+        return msg("It has its own, apart from the server's.")
+    if setup.parent in setup.server.channel_rules:
+        return msg("It follows {channel}.", channel=f"<#{setup.parent}>")
+    return msg("It follows the server until you change one.")
+
+
+def preset_and_edge(rules: Rules, edge: float | None) -> Message:
+    preset = preset_of(rules)
+    name = preset.name if preset else msg("Custom rules")
+    if edge is None:
+        return joined([name, msg("The house edge is not ready yet.")], " · ")
+    share = figure(abs(edge), ".2%")
+    worth = msg("House edge: **{edge}**", edge=share)
+    if edge < 0:
+        worth = msg("Players' edge: **{edge}**", edge=share)
+    return joined([name, worth], " · ")
+
+
+def settings_said(settings: Settings, guild: discord.Guild | None) -> dict[str, Text]:
+    """Say how each setting stands, by the name of its field. Deleted channels are left out."""
+    said = {key: setting_said(key, value) for key, value in asdict(settings).items()}
+    if (left := existing(guild, settings.channels)) or not settings.channels:
+        return said | {"channels": setting_said("channels", left)}
+    return said | {"channels": msg("Play in no channel")}
+
+
+def what_changed(old: Setup, new: Setup) -> Message:
+    """Answer a change of the rules or of the settings."""
+    was, now = old.server.settings, new.server.settings
+    rules = differences(old.rules, new.rules)
+    said = settings_said(now, new.guild)
+    changes = [*rules, *[said[key] for key in said if getattr(was, key) != getattr(now, key)]]
+    if old.has_own_rules and not new.has_own_rules:
+        changes.insert(0, msg("Its own rules are dropped"))
+    elif new.has_own_rules and not old.has_own_rules and not rules:
+        changes.append(msg("It now has its own rules"))
+    if not changes:
+        return msg("Nothing changed.")
+    lines = [msg("✅ **Saved:** {changes}", changes=joined(changes, " · "))]
+    if rules:
+        lines.append(msg("From the next round with no bet on it yet."))
+    if was.starting_chips != now.starting_chips:
+        lines.append(msg("Those who have a wallet keep what is in it."))
+    return joined(lines, "\n")
+
+
+def warnings(setup: Setup, edge: float | None = None) -> list[Message]:
+    """Point out what is allowed, but probably not meant."""
+    settings, found = setup.server.settings, []
+    allowed = settings.channels
+    if allowed and not existing(setup.guild, allowed):
+        found.append(msg("Every allowed channel was deleted, so nobody can bet. Choose others."))
+    shown = [setup.rules]
+    if allowed and setup.channel == SERVER_DEFAULT:  # each may have rules of its own
+        shown = [setup.server.rules(channel) for channel in allowed]
+    if (least := min(rules.min_bet for rules in shown) * CHIP) > settings.starting_chips:
+        found.append(
+            msg(
+                "New players cannot bet: they get {start}, and the minimum is {least}.",
+                start=chips(settings.starting_chips),
+                least=chips(least),
+            )
+        )
+    places = setup.own_rules() | ({setup.channel: setup.parent} if setup.channel else {})
+    if barred := [at for at, parent in places.items() if not allows(settings, at, parent)]:
+        found.append(
+            msg(
+                "Nobody may bet in {channels}, so rules there have no effect.",
+                channels=mentions(barred),
+            )
+        )
+    if edge is not None and edge < 0:
+        found.append(msg("These rules favour the players, so wallets will keep growing."))
+    return [joined(["⚠️", warning]) for warning in found]

@@ -1,0 +1,1 @@
+"""Private. Setting balances from another bot's export."""

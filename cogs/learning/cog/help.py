@@ -1,0 +1,38 @@
+"""`help`, and turning its pages."""
+
+import discord
+from discord import app_commands
+
+from bot.ui.routing.cog import BaseCog, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from cogs.learning.screens.help import STRATEGY_PAGES, Here, help_page
+from cogs.learning.screens.strategy_text import strategy_lines
+
+
+class Help(BaseCog):
+    works_anywhere = True
+
+    def routes(self) -> dict[str, Route]:
+        return {"help": Route(self._turn, 0, points=1)}
+
+    @app_commands.command(description="Learn to play, in two minutes")
+    @served(1)
+    async def help(self, ctx: Context) -> None:
+        embed, menu = await self._page(ctx, "start")
+        await ctx.private(embed=embed, view=menu)
+
+    async def _turn(self, ctx: Context) -> None:
+        embed, menu = await self._page(ctx, "".join(ctx.chosen))
+        await ctx.update(embed=embed, view=menu)
+
+    async def _page(self, ctx: Context, page: str) -> tuple[discord.Embed, discord.ui.View]:
+        request = ctx.request
+        server = await self.casino.servers.get(request.guild)
+        rules = server.rules(request.channel, request.parent)
+        elsewhere = self.casino.servers.where_to_play(request, server.settings)
+        here = Here(rules, server.settings, request.is_personal, elsewhere)
+        if page in STRATEGY_PAGES:
+            lines = await self.casino.slow_worker.run(strategy_lines, rules)
+            here = here._replace(strategy=lines)
+        return help_page(page, here, ctx.say)

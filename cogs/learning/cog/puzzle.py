@@ -1,0 +1,77 @@
+"""`/blackjack puzzle`: five decisions a day in private, and a result to share."""
+
+from contextlib import suppress
+
+from discord import app_commands
+
+from bot.engine.refusal import Refusal
+from bot.ui.delivery.reply import TROUBLE
+from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.words import joined, msg
+from cogs.learning.logic.daily_puzzle import Attempt, DailyPuzzle
+from cogs.learning.logic.trainer import ANSWERS
+from cogs.learning.screens.puzzle import explanation_screen, puzzle_screen, shared_result
+
+
+class Puzzle(BaseCog):
+    works_anywhere = True
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._puzzle = DailyPuzzle(self.casino)
+
+    def routes(self) -> dict[str, Route]:
+        return {
+            "puzzle": Route(self._answer, 3, points=1),
+            "puzzle-open": Route(self._open, 0, points=1),
+            "puzzle-day": Route(self._go_on, 1, points=1),
+            "puzzle-hand": Route(self._look_back, 2, points=1),
+            "puzzle-share": Route(self._share, 1, points=COSTLY),
+        }
+
+    @app_commands.command(description="Solve today's five hands, the same for everyone")
+    @served(1)
+    async def puzzle(self, ctx: Context) -> None:
+        await self._open(ctx)
+
+    async def _open(self, ctx: Context) -> None:
+        attempt = await self._puzzle.look(ctx.request)
+        await ctx.private(**puzzle_screen(attempt, self.cards.write, ctx.say))
+        ctx.game = "puzzle"
+
+    async def _answer(self, ctx: Context, day: int, place: int, answer: int) -> None:
+        if await self.taps.drops_hasty(ctx):
+            return
+        move = dict(enumerate(ANSWERS)).get(answer)
+        await self._show(ctx, await self._puzzle.answer(ctx.request, day, place, move), place)
+
+    async def _go_on(self, ctx: Context, day: int) -> None:
+        self.taps.note(ctx.interaction)  # an answer or Share may take this button's place
+        await self._show(ctx, await self._puzzle.look(ctx.request, day))
+
+    async def _look_back(self, ctx: Context, day: int, place: int) -> None:
+        await self._show(ctx, await self._puzzle.look(ctx.request, day), place)
+
+    async def _show(self, ctx: Context, attempt: Attempt, place: int | None = None) -> None:
+        """Explain the hand at `place` if it has been answered, or else show what comes next."""
+        if place is not None and place < len(attempt.mine.moves):
+            await ctx.update(**explanation_screen(attempt, place, self.cards.write, ctx.say))
+        else:
+            await ctx.update(**puzzle_screen(attempt, self.cards.write, ctx.say))
+
+    async def _share(self, ctx: Context, day: int) -> None:
+        if await self.taps.drops_hasty(ctx):
+            return
+        settings = (await self.casino.servers.get(ctx.request.guild)).settings
+        if elsewhere := self.casino.servers.where_to_play(ctx.request, settings):
+            raise Refusal(joined([elsewhere, msg("Open `/blackjack puzzle` there to share it.")]))
+        marks, streak = await self._puzzle.share(ctx.request, day)
+        post = shared_result(ctx.request.name, day, marks, streak, ctx.say_publicly)
+        with suppress(*TROUBLE):
+            await ctx.public(**post)
+        if not ctx.latest or ctx.latest.is_private:
+            await self._puzzle.unshare(ctx.request, day)
+            note = msg("Discord would not post your result. You can copy it from here:")
+            await ctx.private(joined([note, post["content"]], "\n"))

@@ -1,0 +1,162 @@
+"""The daily puzzle: one try a day for each player, and how their server did. It pays no chips."""
+
+import asyncio
+from collections import Counter
+from typing import NamedTuple
+
+from bot.casino.casino import Casino
+from bot.casino.request import Request
+from bot.coach.practice.puzzle import Puzzle, puzzle
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal
+from bot.store.account import DAY_MS, Account
+from bot.store.database import Transaction
+from bot.store.ledger.wallets import Wallets
+from bot.store.places import PERSONAL
+from bot.words import msg
+from cogs.learning.queries import puzzles
+from cogs.learning.queries.puzzles import Marks, Try
+
+_DAYS_KEPT = 8
+_SHARE_EVERY_MS = 10 * 60_000
+_CLOSED = msg("That puzzle has closed. `/blackjack puzzle` has today's.")
+
+
+class Outcome(NamedTuple):
+    """`server` counts the server's finished tries by their marks, the player's own included.
+
+    It is empty outside a server, where the others would be strangers.
+    """
+
+    streak: int
+    best_streak: int
+    server: Counter[Marks]
+
+
+class Attempt(NamedTuple):
+    """A player's try at a day's puzzle. It has an `outcome` once it is finished."""
+
+    day: int
+    today: int
+    puzzle: Puzzle
+    mine: Try
+    outcome: Outcome | None
+    yesterday_waits: bool  # they began yesterday's, and can still finish it
+
+
+class DailyPuzzle:
+    """A puzzle takes answers on its own day and the next, so midnight cuts nobody off."""
+
+    def __init__(self, casino: Casino) -> None:
+        self._database = casino.database
+        self._worker = casino.slow_worker
+        self._clock = casino.clock
+        self._made: dict[int, Puzzle] = {}
+        self._making = asyncio.Lock()  # or a crowd at midnight would fill the worker's queue
+
+    async def look(self, request: Request, day: int | None = None) -> Attempt:
+        """Return the asker's try at a day's puzzle, or today's. Looking stores nothing."""
+        now = self._clock.now()
+        day = now // DAY_MS if day is None else day
+        made = await self._puzzle(day, now)
+
+        async def work(tx: Transaction) -> Attempt:
+            account = await Wallets(tx, now).preview(request.guild, request.user, request.name)
+            return await _attempt(tx, account, day, made, await _try(tx, account, day, now), now)
+
+        return await self._database.read(work)
+
+    async def answer(self, request: Request, day: int, place: int, move: Move | None) -> Attempt:
+        """Answer the hand at this place. Nothing changes unless it is the one that waits."""
+        now = self._clock.now()
+        made = await self._puzzle(day, now)
+
+        async def work(tx: Transaction) -> Attempt:
+            wallets = Wallets(tx, now)
+            account = await wallets.find(request.guild, request.user, to_change=True)
+            if not account and not place:
+                account = await wallets.register(request.guild, request.user, request.name)
+            mine = await _try(tx, account, day, now)
+            waits = place == len(mine.moves) < len(made)
+            if account and waits and move and move in made[place].values:
+                mine = Try((*mine.moves, move), (*mine.marks, move is made[place].values.best))
+                await puzzles.save(tx, account, day, mine)
+                if not place:
+                    account.puzzle_day = day
+            await wallets.save()
+            return await _attempt(tx, account, day, made, mine, now)
+
+        return await self._database.write(work)
+
+    async def share(self, request: Request, day: int) -> tuple[Marks, int]:
+        """Return a finished try's marks and streak. A second tap is refused, for a while."""
+        now = self._clock.now()
+
+        async def work(tx: Transaction) -> tuple[Marks, int]:
+            account = await Wallets(tx, now).find(request.guild, request.user, to_change=True)
+            mine = await _try(tx, account, day, now)
+            if not account or not mine.is_finished:
+                raise Refusal(msg("Finish the puzzle first. `/blackjack puzzle` opens it."))
+            if abs(now - mine.shared_at) < _SHARE_EVERY_MS:
+                raise Refusal(msg("You shared this result in the last ten minutes."))
+            await puzzles.save(tx, account, day, mine._replace(shared_at=now))
+            streak, _ = await puzzles.streaks(tx, account.id, day)
+            return mine.marks, streak
+
+        return await self._database.write(work)
+
+    async def unshare(self, request: Request, day: int) -> None:
+        """Let a player share again at once, as their result was not posted."""
+
+        async def work(tx: Transaction) -> None:
+            wallets = Wallets(tx, self._clock.now())
+            account = await wallets.find(request.guild, request.user, to_change=True)
+            mine = await puzzles.find(tx, account, day)
+            if account and mine.is_finished:
+                await puzzles.save(tx, account, day, mine._replace(shared_at=0))
+
+        await self._database.write(work)
+
+    async def _puzzle(self, day: int, now: int) -> Puzzle:
+        if day > now // DAY_MS:
+            raise Refusal(msg("That puzzle is not out yet. `/blackjack puzzle` has today's."))
+        if day not in self._made:
+            async with self._making:
+                if day not in self._made:
+                    self._made[day] = await self._worker.run(puzzle, day)
+                if len(self._made) > _DAYS_KEPT:
+                    del self._made[min(self._made.keys() - {day})]
+        return self._made[day]
+
+
+async def _try(tx: Transaction, account: Account | None, day: int, now: int) -> Try:
+    """Return a player's try, or refuse if it is unfinished and they may not go on with it."""
+    if account:
+        account.check_welcome(now)
+    mine = await puzzles.find(tx, account, day)
+    if not mine.is_finished and day < now // DAY_MS - 1:
+        raise Refusal(_CLOSED)
+    # `puzzle_day` outlasts an erasure, so erasing gives no second try with the answers known.
+    if account and not mine.moves and account.puzzle_day == day:
+        raise Refusal(
+            msg(
+                "You had your try at this puzzle before your data was erased. "
+                "There is a new one each day at 00:00 UTC."
+            )
+        )
+    if account and not mine.moves and account.puzzle_day == day + 1:
+        raise Refusal(_CLOSED)
+    return mine
+
+
+async def _attempt(
+    tx: Transaction, account: Account | None, day: int, made: Puzzle, mine: Try, now: int
+) -> Attempt:
+    today, outcome = now // DAY_MS, None
+    if account and mine.is_finished:
+        streaks = await puzzles.streaks(tx, account.id, day)
+        outcome = Outcome(*streaks, Counter())
+        if account.guild != PERSONAL:
+            outcome = Outcome(*streaks, await puzzles.finished_in(tx, account.guild, day))
+    before = await puzzles.find(tx, account, day - 1) if day == today else Try()
+    return Attempt(day, today, made, mine, outcome, bool(before.moves) and not before.is_finished)

@@ -1,0 +1,127 @@
+"""`mydata`: downloading or erasing what is held about a player."""
+
+from discord import ButtonStyle, app_commands
+
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.store.account import Account
+from bot.store.places import PERSONAL
+from bot.ui.buttons import button, view
+from bot.ui.routing.cog import BaseCog, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.ui.text import currency
+from bot.words import Message, joined, msg, msg_in
+from cogs.privacy.screens.my_data import my_data
+
+_WHAT_STAYS = msg(
+    "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
+    "this server's id and yours stays too, with any break or ban and the time of your last daily "
+    "gift, puzzle and tournament. So erasing lifts no break or ban, and earns no fresh starting "
+    "balance, daily gift or second try. Older messages in Discord that show your name are not "
+    "deleted."
+)
+_WHAT_STAYS_PERSONAL = msg(
+    "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
+    "your id stays too, with any break and the time of your last daily gift and puzzle. So erasing "
+    "lifts no break, and earns no fresh starting balance, daily gift or try at the puzzle. Older "
+    "messages in Discord that show your name are not deleted."
+)
+_ALSO_PERSONAL = msg(
+    "Your personal wallet is separate: for that, use this command in a DM with me."
+)
+
+
+class MyData(BaseCog):
+    works_anywhere = True
+
+    def routes(self) -> dict[str, Route]:
+        return {
+            "mydata": Route(self._download, 1, points=10),
+            "erase-ask": Route(self._ask_to_erase, 1, points=1),
+            "erase": Route(self._erase, 2, points=1),
+        }
+
+    @app_commands.command(description="Download everything held about you here, or erase it")
+    @served(1)
+    async def mydata(self, ctx: Context) -> None:
+        user, say = ctx.request.user, ctx.say
+        await self._account(ctx)
+        buttons = [
+            button(say(msg_in("button", "Download")), "mydata", user, style=ButtonStyle.primary),
+            button(say(msg_in("button", "Erase")), "erase-ask", user, style=ButtonStyle.danger),
+        ]
+        held = msg(
+            "In this server the bot holds your Discord id and display name, your balance and every "
+            "change to it, your rounds and their grades, your training, puzzles and "
+            "tournaments, and any break or ban."
+        )
+        if ctx.is_personal:
+            held = msg(
+                "For your personal wallet the bot holds your Discord id and display name, your "
+                "balance and every change to it, your rounds and their grades, your training and "
+                "puzzles, and any break. A server that has added me is separate: ask there."
+            )
+        elif await self.casino.reports.account(PERSONAL, user):
+            held = joined([held, _ALSO_PERSONAL])
+        await ctx.private(held, view=view(buttons))
+
+    async def _download(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        account = await self._account(ctx)
+        file = await my_data(self.casino.reports, account, ctx.interaction.filesize_limit)
+        text = msg("Here is everything held about you in this server.")
+        if ctx.is_personal:
+            text = msg("Here is everything held about you for your personal wallet.")
+        await ctx.private(text, file=file)
+
+    async def _ask_to_erase(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        account, say = await self._account(ctx), ctx.say
+        question = msg(
+            "**Erase your data in this server?** You lose your {amount} {unit}, your statistics "
+            "and your history, for good.",
+            amount=chips(account.balance),
+            unit=currency(await self.unit(ctx)),
+        )
+        if ctx.is_personal:
+            question = msg(
+                "**Erase your personal wallet?** You lose its balance of {amount}, your statistics "
+                "and your history, for good.",
+                amount=chips(account.balance),
+            )
+        confirm = say(msg_in("button", "Erase for good"))
+        buttons = [  # Cancel is where Erase was, in case of a double click
+            button(confirm, "erase", user, account.id, style=ButtonStyle.danger),
+            button(say(msg_in("button", "Cancel")), "cancel", user),
+        ]
+        await ctx.update(
+            content=say(joined([question, _what_stays(ctx)], "\n")), view=view(buttons)
+        )
+
+    async def _erase(self, ctx: Context, user: int, player: int) -> None:
+        ctx.check_owner(user)
+        await self.casino.bank.erase(ctx.request, player)
+        # Drop any unreported time-out, which would link them to an erased hand.
+        self.casino.time_outs.take(ctx.request.guild, user)
+        done = joined([msg("Your data is erased."), _what_stays(ctx)])
+        await ctx.update(content=ctx.say(done), view=None)
+
+    async def _account(self, ctx: Context) -> Account:
+        account = await self.casino.reports.account(ctx.request.guild, ctx.request.user)
+        if account:
+            return account
+        if ctx.is_personal:
+            raise Refusal(
+                msg(
+                    "You have no personal wallet, so nothing is held for one. "
+                    "A server that has added me is separate: ask there."
+                )
+            )
+        nothing = msg("The bot holds no data under your name or id in this server.")
+        has_personal = await self.casino.reports.account(PERSONAL, ctx.request.user)
+        raise Refusal(joined([nothing, _ALSO_PERSONAL if has_personal else None]))
+
+
+def _what_stays(ctx: Context) -> Message:
+    return _WHAT_STAYS_PERSONAL if ctx.is_personal else _WHAT_STAYS

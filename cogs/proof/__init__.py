@@ -1,0 +1,1 @@
+"""Private. One finished round: its story, Review and Verify, and a seed for the next."""

@@ -1,0 +1,101 @@
+"""Showing a table's next seal, and taking a player's seed for that round."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.casino.casino import Casino
+from bot.casino.parsing.stakes import read_seed
+from bot.casino.request import Request
+from bot.casino.tables.live_table import LiveTable
+from bot.engine.bets import WaitingSeed
+from bot.engine.commands import ChangeBet
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+from bot.engine.seals import coming_seal
+from bot.store import seeds
+from bot.store.event_log import Damaged
+from bot.store.places import Kind
+from bot.words import msg
+
+_GONE = msg(
+    "That round has been dealt or resealed, so no seed was set. "
+    "`/blackjack verify` shows the next seal."
+)
+
+
+class Coming(NamedTuple):
+    """A table's next round. It has no `seal` while the one before is in play."""
+
+    round: int
+    seal: str = ""
+    can_be_pinned: bool = False
+    resealed: bool = False
+    has_my_seed: bool = False
+
+    @property
+    def mark(self) -> int:
+        """Return the start of the seal as a number that fits in a button's id."""
+        return int(self.seal[:15] or "0", 16)
+
+
+class Seeds:
+    def __init__(self, casino: Casino) -> None:
+        self._database = casino.database
+        self._tables = casino.tables
+        self._games = casino.games
+
+    async def coming(self, request: Request, channel: int, number: int) -> Coming | None:
+        """Return the next round at a table. None: the asker cannot play one there from here."""
+        try:
+            found = await self._games[Kind.of(number)].next_round(request, number)
+        except (Refusal, Damaged):
+            return None
+        return _coming(*found) if found.live.address.channel == channel else None
+
+    async def check(self, request: Request, number: int, mark: int) -> tuple[LiveTable, Rules, int]:
+        """Refuse a seed that would be in vain. Return the table, its rules and the player."""
+        live, rules, player = await self._games[Kind.of(number)].next_round(request, number)
+        if not player:
+            raise Refusal(
+                msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
+            )
+        _check_unchanged(_coming(live, rules, player), mark)
+        return live, rules, player
+
+    async def set(self, request: Request, number: int, mark: int, typed: str) -> Coming:
+        """Keep a seed for the seal that `mark` names, or add it to a bet that already waits."""
+        if not (seed := read_seed(typed)):
+            raise Refusal(msg("A seed can't be blank. Press **Set seed** and type any words."))
+        live, rules, player = await self.check(request, number, mark)
+        async with live.lock:
+            coming = _check_unchanged(_coming(live, rules, player), mark)
+            waiting = WaitingSeed(coming.seal, seed)
+            await self._database.write(
+                lambda tx: seeds.save(tx, *live.address[1:], player, waiting)
+            )
+            live.seeds = {p: old for p, old in live.seeds.items() if old.seal == coming.seal}
+            live.seeds[player], bet = waiting, live.state.bet_of(player)
+        if bet:
+            change = ChangeBet(replace(bet, seed=seed, unannounced=False), rules)
+            if not await self._tables.apply_if(
+                live,
+                lambda table: table.next_seal.round == coming.round and table.bet_of(player) == bet,
+                change,
+            ):
+                raise Refusal(_GONE)
+            self._tables.redraw(live)
+        return coming
+
+
+def _coming(live: LiveTable, rules: Rules, player: int) -> Coming:
+    seal, bet = coming_seal(live.state, rules), live.state.bet_of(player)
+    if not seal:
+        return Coming(live.state.next_seal.round)
+    is_seeded = bool(bet.seed and not bet.unannounced) if bet else live.has_seed(player, seal)
+    return Coming(seal.round, seal.commitment, seal.scheme > 1, seal.resealed, is_seeded)
+
+
+def _check_unchanged(coming: Coming, mark: int) -> Coming:
+    if not coming.can_be_pinned or coming.mark != mark:
+        raise Refusal(_GONE)
+    return coming

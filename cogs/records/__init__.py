@@ -1,0 +1,1 @@
+"""Private. How people have played: statistics, history and leaderboards."""

@@ -1,0 +1,86 @@
+"""The list of a player's rounds, each with what its result was made of."""
+
+from collections.abc import Iterator, Sequence
+
+import discord
+
+from bot.casino.reports import Played
+from bot.engine.chips import chips, signed
+from bot.engine.hands import Move, PlayerHand
+from bot.engine.names import outcome_name
+from bot.engine.payout import hand_result, insurance_net, side_bets
+from bot.engine.round import Box, Round
+from bot.store.results import Result
+from bot.ui.pages import page_of
+from bot.ui.theme import FELT
+from bot.words import Language, Message, Text, joined, msg, msg_in
+from bot.words.times import countdown
+
+_SITTING_GAP_MS = 30 * 60 * 1000  # rounds at one table that are closer than this share a heading
+
+
+def history_embed(
+    rounds: Sequence[Played], total: int, page: int, say: Language, is_personal: bool, entered: bool
+) -> discord.Embed:
+    """`entered` says whether the player has been in a tournament."""
+    lines: list[Text] = []
+    later = None
+    for result, round_, box in rounds:
+        if not (later and _same_sitting(result, later)):
+            lines.append(_heading(result, is_personal))
+        parts = _parts(box, round_) if box and round_ else ()
+        lines.append(joined([f"`#{result.n}` **{say(signed(result.net))}**", *parts], " · "))
+        later = result
+    if entered and not page:
+        lines.append(msg("Tournament hands are not listed here. `/blackjack mydata` has them."))
+    nothing = msg("You haven't finished a round yet. Try `/blackjack play`.")
+    text = joined(lines, "\n") if lines else nothing
+    embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)
+    hint = msg("Press a number to open that round") if rounds else None
+    return embed.set_footer(text=say(joined([page_of(page, total), hint], " · ")) or None)
+
+
+def _same_sitting(one: Result, later: Result) -> bool:
+    same_table = (one.channel, one.table) == (later.channel, later.table)
+    return same_table and later.at - one.at < _SITTING_GAP_MS
+
+
+def _heading(result: Result, is_personal: bool) -> Message:
+    if is_personal:  # a DM has no mention
+        return msg("Table {table}, {when}", table=result.table, when=countdown(result.at))
+    return msg(
+        "{channel} table {table}, {when}",
+        channel=f"<#{result.channel}>",
+        table=result.table,
+        when=countdown(result.at),
+    )
+
+
+def _parts(box: Box, round_: Round) -> Iterator[Text]:
+    """Yield how each hand and each other bet ended. Their amounts add up to the round's."""
+    sides = side_bets(box, round_)
+    if len(box.hands) == 1 and not (sides or box.insurance):
+        (hand,) = box.hands
+        yield outcome_name(hand_result(hand, round_)[0])
+        bet = chips(box.bet.main)
+        if hand.last is Move.DOUBLE:
+            yield msg_in(
+                "a round in a list", "{bet} doubled to {stake}", bet=bet, stake=chips(hand.stake)
+            )
+        else:
+            yield msg_in("a round in a list", "bet {amount}", amount=bet)
+        return
+    for hand in box.hands:
+        yield joined([_outcome(hand, round_), signed(hand_result(hand, round_)[1])])
+    if box.insurance:
+        yield msg_in("a round in a list", "insurance {net}", net=signed(insurance_net(box, round_)))
+    if sides:
+        net = signed(sum(side.net for side in sides))
+        yield msg_in("a round in a list", "side bets {net}", net=net)
+
+
+def _outcome(hand: PlayerHand, round_: Round) -> Message:
+    outcome = outcome_name(hand_result(hand, round_)[0])
+    if hand.last is Move.DOUBLE:
+        return msg_in("a round in a list", "{outcome} (doubled)", outcome=outcome)
+    return outcome

@@ -1,0 +1,121 @@
+"""A player's statistics."""
+
+import discord
+
+from bot.casino.reports import Stats
+from bot.engine.chips import CHIP, chips, signed
+from bot.store.account import Account
+from bot.ui.text import currency, named
+from bot.ui.theme import FELT
+from bot.words import Figure, Language, Message, figure, joined, msg, plural
+from cogs.records.screens.mistakes import mistake_sentence
+
+
+def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
+    account = stats.account
+    headline = plural(
+        "{name} has {balance} {unit}, and is **{profit}** after {count} round.",
+        "{name} has {balance} {unit}, and is **{profit}** after {count} rounds.",
+        account.rounds,
+        name=named(account.name),
+        balance=chips(account.balance + account.staked),  # as on the leaderboard
+        unit=currency(unit),
+        profit=signed(account.profit or 0),
+    )
+    parts = [joined([headline, _record(account)], "\n"), _accuracy(stats), _sources(stats)]
+    embed = discord.Embed(description=say(joined(parts, "\n\n")), colour=FELT)
+    if stats.regrading:
+        embed.set_footer(text=say(msg("Old rounds are being graded again, by a fairer rule.")))
+    elif waiting := account.played - account.graded:
+        still = plural(
+            "Still to be graded: {count} round. Ask again for more.",
+            "Still to be graded: {count} rounds. Ask again for more.",
+            waiting,
+        )
+        embed.set_footer(text=say(still))
+    return embed
+
+
+def _record(account: Account) -> Message:
+    # Rounds count by their net, so an even one is not always a push: side bets can cancel a win.
+    rounds = msg(
+        "Wins {wins} · Even {even} · Losses {losses}",
+        wins=figure(account.wins),
+        even=figure(account.pushes),
+        losses=figure(account.rounds - account.wins - account.pushes),
+    )
+    highs = msg(
+        "Blackjacks {naturals} · Biggest win {win}",
+        naturals=figure(account.naturals),
+        win=chips(account.best_win),
+    )
+    streaks = msg(
+        "Most in a row: won {won}, lost {lost}",
+        won=figure(account.best_streak),
+        lost=figure(account.worst_streak),
+    )
+    now = None
+    if account.streak > 1:
+        now = plural("Now {count} win in a row", "Now {count} wins in a row", account.streak)
+    elif account.streak < -1:
+        now = plural("Now {count} loss in a row", "Now {count} losses in a row", -account.streak)
+    return joined([rounds, highs, streaks, now], "\n")
+
+
+def _accuracy(stats: Stats) -> Message:
+    skill = stats.skill
+    accuracy = msg("No decision has been graded yet.")
+    if skill.decisions:
+        accuracy = plural(
+            "Accuracy: **{share}** of {count} decision.",
+            "Accuracy: **{share}** of {count} decisions.",
+            skill.decisions,
+            share=share(skill.correct, skill.decisions),
+        )
+    rule = msg("Following the chart scores 100%. Hinted and timed-out moves don't count.")
+    commonest = None
+    if stats.mistake and stats.mistake[1] > 1:
+        commonest = plural(
+            "Commonest mistake: {mistake} ({count} time).",
+            "Commonest mistake: {mistake} ({count} times).",
+            stats.mistake[1],
+            mistake=mistake_sentence(stats.mistake[0]),
+        )
+    return joined([joined([accuracy, rule]), commonest], "\n")
+
+
+def _sources(stats: Stats) -> Message | None:
+    """Split the result of the graded rounds into parts that add up to it."""
+    graded = [point for point in stats.points if point.expected is not None]
+    if not graded:
+        return None
+    skill, profit = stats.skill, graded[-1].profit
+    edge, mistakes, forced = (
+        -round(cost) for cost in (skill.edge_cost, skill.mistake_cost, skill.forced_cost)
+    )
+    luck = profit - edge - mistakes - forced
+    lines = [
+        msg("**Where {profit} came from**", profit=signed(profit)),
+        msg("Luck **{amount}**: how the cards fell", amount=signed(luck)),
+        msg("House edge **{amount}**: what even perfect play gets on average", amount=signed(edge)),
+        msg("Mistakes **{amount}**: their average cost", amount=signed(mistakes)),
+    ]
+    if forced:
+        lines.append(msg("Moves that the table made **{amount}**", amount=signed(forced)))
+    return joined(lines, "\n")
+
+
+def chart_points(stats: Stats) -> list[tuple[int, float, float | None]]:
+    """Return rounds played, result and expected result, in chips, from the season's start."""
+    before = stats.account.played - stats.account.rounds
+    points: list[tuple[int, float, float | None]] = [(0, 0.0, 0.0)]
+    for p in stats.points:
+        points.append(
+            (p.n - before, p.profit / CHIP, None if p.expected is None else p.expected / CHIP)
+        )
+    return points
+
+
+def share(part: int, whole: int) -> Figure:
+    """Round down, so that only a perfect record shows as 100%."""
+    return figure(part * 1000 // whole / 1000, ".1%")

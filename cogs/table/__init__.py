@@ -1,0 +1,1 @@
+"""Private. Ordinary tables: betting, moves, hints and the rules."""

@@ -1,0 +1,75 @@
+"""`rules`: what is played here, with its house edge, strategy chart and payouts."""
+
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.engine.refusal import Refusal
+from bot.engine.rule_descriptions import differences
+from bot.engine.rules import Rules
+from bot.store.faults import Fault
+from bot.ui.buttons import button, view
+from bot.ui.embeds import illustrate
+from bot.ui.images import charts
+from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.ui.rules_text import by_group, edge_sentence, other_payouts
+from bot.ui.theme import FELT
+from bot.words import Text, joined, msg, msg_in
+from cogs.table.logic.seating import Seating
+
+_CHART = msg_in("button and title", "Strategy chart")
+_PAYOUTS = msg("Other payouts")
+
+
+class HouseRules(BaseCog):
+    works_anywhere = True
+
+    def __init__(self, parts: Parts, seating: Seating) -> None:
+        super().__init__(parts)
+        self.seating = seating
+
+    def routes(self) -> dict[str, Route]:
+        return {"rules-chart": Route(self._chart, 0, COSTLY), "rules-pays": Route(self._pays, 0, 1)}
+
+    @app_commands.command(description="See the rules here, their house edge and a strategy chart")
+    @served(COSTLY)
+    async def rules(self, ctx: Context) -> None:
+        here, rules = await self._rules_here(ctx), await self._rules_of_asker(ctx)
+        title, later = msg("The rules here"), None
+        if changes := differences(rules, here):
+            title = msg("The rules of your round")
+            later = msg(
+                "A manager has changed them for later rounds: {changes}.",
+                changes=joined(changes, " · "),
+            )
+        embed = discord.Embed(title=ctx.say(title), colour=FELT)
+        for name, text in by_group(rules):
+            embed.add_field(name=ctx.say(name), value=ctx.say(text), inline=False)
+        summary: Text = msg("The coach is busy. Ask again soon for the house edge.")
+        with suppress(Refusal, Fault):
+            summary = edge_sentence((await self.casino.courses.get(rules)).house_edge)
+        embed.description = ctx.say(joined([later, summary], "\n\n"))
+        # With the chart or the payouts in it, this would be taller than a phone.
+        buttons = [button(ctx.say(_CHART), "rules-chart"), button(ctx.say(_PAYOUTS), "rules-pays")]
+        await ctx.private(None, embed=embed, view=view(buttons))
+
+    async def _chart(self, ctx: Context) -> None:
+        rules = await self._rules_of_asker(ctx)
+        chart = await self.casino.slow_worker.run(charts.strategy_png, rules, ctx.say)
+        embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
+        await ctx.private(None, embed=embed, file=illustrate(embed, chart))
+
+    async def _pays(self, ctx: Context) -> None:
+        text = ctx.say(other_payouts(await self._rules_of_asker(ctx)))
+        embed = discord.Embed(title=ctx.say(_PAYOUTS), description=text, colour=FELT)
+        await ctx.private(None, embed=embed)
+
+    async def _rules_of_asker(self, ctx: Context) -> Rules:
+        return await self.seating.rules_binding(ctx.request) or await self._rules_here(ctx)
+
+    async def _rules_here(self, ctx: Context) -> Rules:
+        server = await self.casino.servers.get(ctx.request.guild)
+        return server.rules(ctx.request.channel, ctx.request.parent)

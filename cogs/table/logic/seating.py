@@ -1,0 +1,326 @@
+"""What players do at tables, and which table that is."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from bot.casino.casino import Casino
+from bot.casino.parsing.stakes import TypedBet, read_seed, read_stakes
+from bot.casino.request import Request
+from bot.casino.resets import check_told
+from bot.casino.tables.games import NextRound
+from bot.casino.tables.live_table import NOBODY, ChannelTables, LiveTable
+from bot.casino.tables.rule_changes import announce, check_shown
+from bot.engine import commands
+from bot.engine.bets import Bet, check_limits
+from bot.engine.chips import CHIP
+from bot.engine.commands import Command
+from bot.engine.decide import check_not_closed, check_seat
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal
+from bot.engine.rules import Rules
+from bot.engine.seals import coming_seal
+from bot.store import latest
+from bot.store.account import Account
+from bot.store.commits import Broke
+from bot.store.faults import Fault
+from bot.words import joined, msg
+
+_Betting = commands.PlaceBet | commands.ChangeBet
+
+
+class Offer(NamedTuple):
+    """What the bet form shows. `last` is the player's waiting bet, or else their last one."""
+
+    rules: Rules
+    balance: int
+    last: Bet | None
+    is_waiting: bool
+
+
+class Seating:
+    def __init__(self, casino: Casino) -> None:
+        self._database = casino.database
+        self._tables = casino.tables
+        self._servers = casino.servers
+        self._bank = casino.bank
+        self._clock = casino.clock
+
+    async def play(self, request: Request, typed: TypedBet) -> LiveTable:
+        """Bet where the player sits, or else at an empty table, or else beside others."""
+        rules = await self._servers.rules_for_betting(request)
+        account = await self._bettor(request)
+        room = self._tables.room(request.guild, request.channel)
+        async with self._advising(request), room.lock:
+            sealed = await self._seeded_at(room, request, account, typed, rules)
+            live = await self._choose(room, request, rules, sealed)
+            bet = self._read_bet(live, account, typed, rules)
+            announce(live, rules)
+            await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
+        return live
+
+    async def table(self, request: Request) -> LiveTable:
+        """Return the table where the player sits or last sat, or open one for friends."""
+        room = self._tables.room(request.guild, request.channel)
+        async with room.lock:
+            working = await self._tables.working(room)
+            if mine := self._seated_at(working, request):
+                return mine[0]
+            if last := await self._last_sat_at(working, request):
+                return last
+            rules = await self._servers.rules_for_betting(request)
+            (await self._account(request)).check_welcome(self._clock.now())
+            live = await self._choose(room, request, rules)
+            if not live.state.seated(self._clock.now()):
+                live.offered = rules
+                gather = partial(self._gather, request, rules)
+                await self._tables.seat(live, gather, request.interaction)
+        return live
+
+    async def offer_seat(self, request: Request, number: int) -> Offer:
+        """Return what the bet form shows, or refuse before it is filled in vain."""
+        live, rules = await self._for_betting(request, number)
+        player, now = live.player_of(request.user), self._clock.now()
+        check_seat(live.state, player, rules, now)
+        rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
+        account = await self._bank.preview(request)
+        account.check_welcome(now)
+        check_told(account, now)
+        if not waiting and account.balance < rules.min_bet * CHIP:
+            async with self._advising(request):
+                raise Broke(rules.min_bet * CHIP, account.balance)
+        last = waiting or await self._database.read(lambda tx: latest.bet(tx, account))
+        return Offer(rules, account.balance, last, waiting is not None)
+
+    async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
+        """Bet at one table, in place of any bet that the player has waiting there."""
+        live, rules = await self._for_betting(request, number)
+        account = await self._bettor(request)
+        async with self._advising(request):
+            bet = self._read_bet(live, account, typed, rules)
+            await self._sit(live, request, account, commands.ChangeBet(bet, rules))
+        await self._vacate_others(live, request)
+        return live
+
+    async def join(self, request: Request, number: int) -> LiveTable:
+        """Bet the player's last main stake if it is modest and allowed here, or else the least."""
+        live, rules = await self._for_betting(request, number)
+        account, coming = await self._bettor(request), live.state.next_rules(rules)
+        last = await self._database.read(lambda tx: latest.main_stake(tx, account))
+        least, most = coming.min_bet * CHIP, min(coming.max_bet * CHIP, account.balance // 10)
+        bet = Bet(account.id, last if least <= last <= most else least)
+        async with self._advising(request):
+            await self._sit(live, request, account, commands.PlaceBet(bet, rules))
+        await self._vacate_others(live, request)
+        return live
+
+    async def again(
+        self, request: Request, number: int, after: int, main: int | None = None
+    ) -> LiveTable:
+        live, rules = await self._for_betting(request, number)
+        player = live.player_of(request.user)
+        known = live.players.get(player)  # read once: a deal may drop them during an await
+        if known and known.name != request.name:
+            await self._bank.enter(request)  # saves their new name
+        if known and known.missed_reset:
+            await self._bettor(request)  # refuses, unless they have been told of it elsewhere
+        self._bank.check_open(request.guild)
+        again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
+        async with self._advising(request):
+            await self._tables.apply(live, again, request.interaction)
+        await self._vacate_others(live, request)
+        return live
+
+    async def move(
+        self, request: Request, number: int, move: Move, round_: int, version: int
+    ) -> LiveTable:
+        live = await self._tables.get(request.guild, request.channel, number)
+        play = commands.Play(live.player_of(request.user), move, round_, version)
+        async with self._advising(request):
+            await self._tables.apply(live, play, request.interaction)
+        return live
+
+    async def leave(self, request: Request, number: int, keep_hand: bool = False) -> LiveTable:
+        live = await self._tables.get(request.guild, request.channel, number)
+        leave = commands.Leave(live.player_of(request.user), keep_hand)
+        await self._tables.apply(live, leave, request.interaction)
+        return live
+
+    async def seats(self, request: Request) -> list[LiveTable]:
+        """Return the tables in this channel where the player sits."""
+        room = self._tables.room(request.guild, request.channel)
+        return self._seated_at(await self._tables.working(room), request)
+
+    async def rules_binding(self, request: Request) -> Rules | None:
+        """Return the rules of the player's hand in this channel, or else of their waiting bet."""
+        for live in await self.seats(request):
+            player, state = live.player_of(request.user), live.state
+            if player in state.stakes:
+                return state.live.rules if state.live and state.live.box(player) else state.rules
+        return None
+
+    async def next_round(self, request: Request, table: int) -> NextRound:
+        rules = await self._servers.rules_for_betting(request)
+        live = await self._tables.get(request.guild, request.channel, table)
+        account = await self._bank.look_up(request.guild, request.user)
+        return NextRound(live, rules, account.id if account else 0)
+
+    async def _for_betting(self, request: Request, number: int) -> tuple[LiveTable, Rules]:
+        rules = await self._servers.rules_for_betting(request)
+        live = await self._tables.get(request.guild, request.channel, number)
+        if number > rules.tables and not live.state.deadline:
+            raise Refusal(
+                msg("This channel has fewer tables now. `/blackjack play` finds you a seat.")
+            )
+        check_not_closed(live.state)
+        check_shown(live, rules)
+        return live, rules
+
+    def _seated_at(self, tables: list[LiveTable], request: Request) -> list[LiveTable]:
+        """Return where the player sits, tables with their chips on them first."""
+        user, now = request.user, self._clock.now()
+        mine = [live for live in tables if live.has_seated(user, now)]
+        return sorted(mine, key=lambda live: live.player_of(user) not in live.state.stakes)
+
+    async def _last_sat_at(self, tables: list[LiveTable], request: Request) -> LiveTable | None:
+        """Return the player's last table here, if it is in use or still shows their round."""
+        account = await self._bank.look_up(request.guild, request.user)
+        if not account:
+            return None
+        number = await self._database.read(lambda tx: latest.table_in(tx, account, request.channel))
+        for live in tables:
+            state = live.state
+            is_over = state.gathering or state.closed
+            shows_theirs = state.round and state.round.box(account.id) and not is_over
+            if state.number == number and (shows_theirs or state.seated(self._clock.now())):
+                return live
+        return None
+
+    async def _seeded_at(
+        self, room: ChannelTables, request: Request, account: Account, typed: TypedBet, rules: Rules
+    ) -> LiveTable | None:
+        """Return the table that a player's seed is meant for. Their seat may have lapsed."""
+        working = await self._tables.working(room)
+        for live in working:
+            if account.id in live.seeds and live.has_seed(
+                account.id, coming_seal(live.state, rules)
+            ):
+                return live
+        return await self._last_sat_at(working, request) if typed.seed else None
+
+    async def _choose(
+        self,
+        room: ChannelTables,
+        request: Request,
+        rules: Rules,
+        preferred: LiveTable | None = None,
+    ) -> LiveTable:
+        """Return the player's own table, or else an empty one, or else the least crowded."""
+        working, now = await self._tables.working(room), self._clock.now()
+        for live in self._seated_at(working, request):
+            if live.address.number <= rules.tables or live.state.deadline:
+                return live
+        if (
+            preferred
+            and preferred.address.number <= rules.tables
+            and not preferred.state.seated(now)
+        ):
+            return preferred
+        for number in range(1, rules.tables + 1):
+            known = room.tables.get(number)
+            if known is None or (
+                known.loaded and not known.state.seated(now) and not known.lock.locked()
+            ):
+                return await self._tables.get(room.guild, room.channel, number)
+        shared = [live for live in working if live.address.number <= rules.tables]
+        for live in sorted(shared, key=lambda live: len(live.state.seated(now))):
+            with suppress(Refusal):
+                check_seat(live.state, NOBODY, rules, now)
+                return live
+        raise Refusal(
+            msg(
+                "Every table in this channel is full. Try another channel or a thread, or wait: "
+                "a seat frees up as soon as its player misses a round."
+            )
+        )
+
+    def _read_bet(self, live: LiveTable, account: Account, typed: TypedBet, rules: Rules) -> Bet:
+        account.check_welcome(self._clock.now())
+        state = live.state
+        waiting, coming = state.bet_of(account.id), state.next_rules(rules)
+        funds = account.balance + (waiting.total if waiting else 0)
+        stakes = read_stakes(typed, funds, coming, live.settings)
+        return Bet(account.id, *stakes, seed=read_seed(typed.seed))
+
+    async def _account(self, request: Request) -> Account:
+        """Return the player's account with their present name, but open no wallet yet."""
+        account = await self._bank.look_up(request.guild, request.user)
+        if not (account and account.has_wallet):
+            return await self._bank.preview(request)
+        return account if account.name == request.name else await self._bank.enter(request)
+
+    async def _gather(self, request: Request, rules: Rules) -> tuple[Account, Command]:
+        self._bank.check_open(request.guild)
+        account = await self._bank.enter(request)
+        return account, commands.Gather(account.id, rules)
+
+    async def _sit(
+        self, live: LiveTable, request: Request, account: Account, command: _Betting
+    ) -> None:
+        command = replace(command, waiting=live.seeds.get(account.id))
+        admit = partial(self._admit, live, request, account, command)
+        await self._tables.seat(live, admit, request.interaction)
+
+    async def _bettor(self, request: Request) -> Account:
+        account = await self._account(request)
+        check_told(account, self._clock.now())
+        return account
+
+    async def _admit(
+        self, live: LiveTable, request: Request, account: Account, command: _Betting
+    ) -> tuple[Account, Command]:
+        """Open a newcomer's wallet, unless their bet will be refused: that must store nothing."""
+        self._bank.check_open(request.guild)
+        if account.has_wallet:
+            return account, command
+        bet, now = command.bet, self._clock.now()
+        account.check_welcome(now)
+        check_seat(live.state, account.id, command.rules, now)
+        check_limits(bet, live.state.next_rules(command.rules))
+        if bet.total > account.balance:
+            raise Broke(bet.total, account.balance)
+        account = await self._bank.enter(request)
+        return account, replace(command, bet=replace(bet, player=account.id))
+
+    @asynccontextmanager
+    async def _advising(self, request: Request) -> AsyncIterator[None]:
+        """Tell a player who cannot pay how to get more, or when."""
+        try:
+            yield
+        except Broke as broke:
+            account = await self._bank.preview(request)
+            if not account.is_barred(self._clock.now()):
+                free = await self._bank.free_chips(request, account)
+                broke.message = joined([broke.shortfall, free.advice])
+            raise
+
+    async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
+        """Give up idle seats at the channel's other tables, so that nobody waits for them."""
+        room = self._tables.room(request.guild, request.channel)
+        if len(room.tables) == 1:
+            return
+        for live in self._seated_at(list(room.tables.values()), request):
+            player = live.player_of(request.user)
+            if live is not chosen and player and player not in live.state.stakes:
+                with suppress(Refusal, Fault):  # the bet stands, whatever becomes of this
+                    await self._free_seat(live, player)
+                    if live.state.seats:
+                        self._tables.redraw(live)
+
+    async def _free_seat(self, live: LiveTable, player: int) -> None:
+        """Give up a seat, unless a bet that was queued ahead has put chips on it."""
+        await self._tables.apply_if(
+            live, lambda table: player not in table.stakes, commands.Leave(player)
+        )

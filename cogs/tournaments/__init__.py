@@ -1,0 +1,10 @@
+"""Private. Tournaments: everyone plays the same number of hands, at a table of their own.
+
+An entrant's chips are in a stack: an account of its own, which names no person and has no wallet.
+So the log, the ledger and the audit treat it like any other, and no command reaches it.
+"""
+
+from bot.store.shares import Share
+from cogs.tournaments.queries import audit, schedule
+
+SHARE = Share(audit=audit.problems, erase_server=schedule.cancel)

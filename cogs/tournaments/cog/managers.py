@@ -1,0 +1,144 @@
+"""A manager's `tournament`: starting one, and ending or cancelling it."""
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.casino.parsing.durations import MAX_LENGTH
+from bot.engine.refusal import Refusal
+from bot.ui.access import check_access
+from bot.ui.buttons import button, view
+from bot.ui.roles import why_not_a_prize, why_not_theirs
+from bot.ui.routing.cog import Amount, Parts, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from bot.words import joined, msg, msg_in
+from bot.words.times import countdown
+from cogs.tournaments.logic.entrants import Entrants
+from cogs.tournaments.logic.organiser import Organiser
+from cogs.tournaments.logic.terms import MOST_HANDS, USUAL_HANDS, Terms
+from cogs.tournaments.screens.standings import standings_embed
+
+Length = app_commands.Range[str, 1, MAX_LENGTH]
+
+_HOW_TO_START = msg(
+    "To start one, say how long it lasts: `/blackjack-admin tournament duration:2d`"
+)
+
+
+class AdminTournament(ManagerCog):
+    def __init__(self, parts: Parts, entrants: Entrants, organiser: Organiser) -> None:
+        super().__init__(parts)
+        self.entrants = entrants
+        self.organiser = organiser
+
+    def routes(self) -> dict[str, Route]:
+        return {"t-stop-ask": self.guarded(self._ask, 2), "t-stop": self.guarded(self._stop, 2)}
+
+    @app_commands.command(description="Start a tournament; with no options, end or cancel it")
+    @app_commands.describe(
+        duration="How long it lasts: 2h, 2 days or 1 week",
+        hands="How many hands each player gets; 20 unless you choose",
+        starts_in="How long until it starts: 3h or 2 days; now unless you choose",
+        weekly="Hold it again every week, at the same time",
+        first_prize="What first place wins, paid into their wallet",
+        second_prize="What second place wins",
+        third_prize="What third place wins",
+        role="A role that passes to each new winner",
+        stack="What everyone starts with; 1,000 unless you choose",
+        min_bet="The smallest bet; a hundredth of the stack unless you choose",
+        max_bet="The largest bet; half of the stack unless you choose",
+    )
+    @served(1)
+    async def tournament(
+        self,
+        ctx: Context,
+        duration: Length | None = None,
+        hands: app_commands.Range[int, 1, MOST_HANDS] | None = None,
+        starts_in: Length | None = None,
+        weekly: bool = False,
+        first_prize: Amount | None = None,
+        second_prize: Amount | None = None,
+        third_prize: Amount | None = None,
+        role: discord.Role | None = None,
+        stack: Amount | None = None,
+        min_bet: Amount | None = None,
+        max_bet: Amount | None = None,
+    ) -> None:
+        prizes = first_prize or "", second_prize or "", third_prize or ""
+        if not duration:
+            if any((hands, starts_in, weekly, *prizes, role, stack, min_bet, max_bet)):
+                raise Refusal(joined([msg("No tournament was started."), _HOW_TO_START]))
+            await self._show(ctx)
+            return
+        await check_access(ctx.interaction)
+        if role:
+            _check_role(ctx.interaction, role)
+        terms = Terms(
+            duration=duration,
+            hands=hands or USUAL_HANDS,
+            starts_in=starts_in or "",
+            weekly=weekly,
+            stack=stack or "",
+            min_bet=min_bet or "",
+            max_bet=max_bet or "",
+            prizes=prizes,
+            role=role.id if role else None,
+        )
+        made = await self.organiser.start(ctx.request, terms)
+        said = msg("The tournament has started, and ends {when}.", when=countdown(made.ends_at))
+        if starts_in:
+            said = msg("The tournament starts {when}.", when=countdown(made.starts_at))
+        manage = msg("`/blackjack-admin tournament` with no options can end or cancel it.")
+        await ctx.private(joined([said, manage]))
+
+    async def _show(self, ctx: Context) -> None:
+        current = await self.entrants.current(ctx.request.guild)
+        now = self.casino.clock.now()
+        if not current:
+            await ctx.private(joined([msg("No tournament is on."), _HOW_TO_START]))
+            return
+        say, which = ctx.say, (*self.owner(ctx), current.tournament.id)
+        can_end = current.tournament.is_running(now)
+        buttons = [
+            button(say(msg_in("button", "End now")), "t-stop-ask", *which, 0, enabled=can_end),
+            button(say(msg_in("button", "Cancel tournament")), "t-stop-ask", *which, 1),
+        ]
+        embed = standings_embed(current, await self.unit(ctx), now, say)
+        await ctx.private(embed=embed, view=view(buttons))
+
+    async def _ask(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
+        tournament = (await self.entrants.standings(ctx.request.guild, number)).tournament
+        if cancel:
+            label = msg_in("button", "Cancel for good")
+            question = msg("**Cancel the tournament?** It will have no winner and pay no prizes.")
+            series = msg("It will not repeat next week either.")
+        else:
+            label = msg_in("button", "End for good")
+            question = msg(
+                "**End the tournament now?** Hands in play get a minute, then the places are "
+                "final and the prizes are paid."
+            )
+            series = msg("Next week's still takes place.")
+        say, owner = ctx.say, self.owner(ctx, CONFIRMATION_SECONDS)
+        buttons = [
+            button(say(msg_in("button", "Keep it")), "cancel", owner.user),
+            button(say(label), "t-stop", *owner, number, cancel, style=ButtonStyle.danger),
+        ]
+        text = joined([question, series if tournament.repeat_ms else None])
+        await ctx.private(text, view=view(buttons))
+
+    async def _stop(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
+        await self.organiser.stop(ctx.request, number, bool(cancel))
+        done = msg("The tournament is ending. Its podium follows within about a minute.")
+        if cancel:
+            done = msg("The tournament is cancelled.")
+        await ctx.update(content=ctx.say(done), view=None)
+
+
+def _check_role(interaction: discord.Interaction, role: discord.Role) -> None:
+    guild, manager = interaction.guild, interaction.user
+    if not (guild and guild.roles and isinstance(manager, discord.Member)):
+        raise Refusal(msg("I can't see this server's roles just now. Try again in a moment."))
+    if problem := why_not_a_prize(guild, role) or why_not_theirs(guild, manager, role):
+        raise Refusal(problem)

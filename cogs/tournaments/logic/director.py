@@ -1,0 +1,223 @@
+"""Keeping each tournament's announcement current, and bringing it to its end.
+
+A timer visits each unfinished tournament: it reads it from the database and does whatever is due.
+A step is either one transaction or safe to repeat, so after a kill or a fault the next visit
+simply carries on.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from bot.casino.casino import Casino
+from bot.casino.clock import Timer
+from bot.engine import commands
+from bot.engine.refusal import Refusal
+from bot.store.database import Transaction, Unavailable
+from bot.store.event_log import Damaged
+from bot.store.faults import FaultLog
+from cogs.tournaments.logic.ranking import Ranking
+from cogs.tournaments.queries import entries, schedule
+from cogs.tournaments.queries import standings as places
+from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
+from cogs.tournaments.queries.standings import Entrant
+
+SHOWN_PLACES = 10
+_RETRY_MS = 10_000  # after a fault of the database
+_LOOK_MS = 60_000  # the longest time between visits, since no press reports a ban or an erasure
+_GRACE_MS = 60_000  # for the hands in play at the end
+
+
+class Standings(NamedTuple):
+    tournament: Tournament
+    entrants: list[Entrant]
+    following: Tournament | None = None  # the server's open tournament, once this one is over
+
+
+class Announcer(Protocol):
+    """What the director needs of Discord. Each may be asked again after a kill."""
+
+    async def announce(self, standings: Standings) -> int | None:
+        """Post or edit the announcement, and return its id. None: try again later."""
+
+    async def pass_role(
+        self, tournament: Tournament, winners: Sequence[int], holders: Sequence[int]
+    ) -> RolePassed:
+        """Give these users the role, and take it from the others."""
+
+    async def conclude(self, standings: Standings) -> bool:
+        """Say once how a tournament ended. False: try again later."""
+
+
+class _Watch:
+    """What is remembered of one tournament between visits."""
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.timer: Timer | None = None
+        self.due = 0
+        self.visited_at = 0
+        self.shown: object = None  # what the announcement was last drawn from
+        self.edit_after = 0
+
+
+class Director:
+    edit_ms = 5_000  # the least time between two edits for a change of standings
+
+    def __init__(self, casino: Casino, announcer: Announcer) -> None:
+        self._database = casino.database
+        self._tables = casino.tables
+        self._bank = casino.bank
+        self._clock = casino.clock
+        self._shards = casino.shards
+        self._watches: dict[int, _Watch] = {}
+        self._faults = FaultLog()
+        self._opened_at = 0
+        self._rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
+        self._announcer = announcer
+        casino.opened.listen(lambda: self._clock.start(self.recover()))
+        casino.bank.ban_changed.listen(lambda account: self.rank_again(account.guild))
+
+    async def recover(self) -> None:
+        """Take up every unfinished tournament, after a start."""
+        self._opened_at = self._clock.now()
+        try:
+            found = await self._database.read(schedule.unfinished)
+        except Unavailable:
+            self._clock.later(_RETRY_MS / 1000, self.recover)
+            return
+        for tournament in found:
+            if self._shards.serves(tournament.guild):
+                self.attend(tournament)
+
+    def attend(self, tournament: Tournament) -> None:
+        """Visit a tournament now, and from then on whenever something is due."""
+        self._clock.start(self._visit(tournament.guild, tournament.id))
+
+    def rank_again(self, guild: int) -> None:
+        """Read a server's standings anew, as a ban has taken a place away or given it back."""
+        for ranking in self._rankings.values():
+            if ranking.tournament.guild == guild:
+                self.attend(ranking.tournament)
+
+    def ranking(self, number: int) -> Ranking | None:
+        """Return a tournament's ranking, while it is open."""
+        return self._rankings.get(number)
+
+    def changed(self, guild: int, number: int) -> None:
+        """Have the standings shown again, but no sooner than `edit_ms` after the last time."""
+        since_ms = self._clock.elapsed() - self._watch(number).visited_at
+        self._visit_in(guild, number, self.edit_ms - since_ms)
+
+    def _visit_in(self, guild: int, number: int, wait_ms: int) -> None:
+        watch, due = self._watch(number), self._clock.elapsed() + wait_ms
+        if watch.timer and watch.due <= due:
+            return
+        if watch.timer:
+            watch.timer.cancel()
+        visit = partial(self._visit, guild, number)
+        watch.timer, watch.due = self._clock.later(max(wait_ms, 1) / 1000, visit), due
+
+    def _watch(self, number: int) -> _Watch:
+        return self._watches.get(number) or self._watches.setdefault(number, _Watch())
+
+    async def _visit(self, guild: int, number: int) -> None:
+        watch, what = self._watch(number), f"Running tournament {number}"
+        async with watch.lock:
+            if watch.timer:
+                watch.timer.cancel()
+            watch.timer, watch.visited_at = None, self._clock.elapsed()
+            try:
+                wait_ms = await self._advance(guild, number, watch)
+                self._faults.worked(what)
+            except Unavailable:  # which the database has logged
+                wait_ms = _RETRY_MS
+            except Exception as error:
+                self._faults.failed(what, error, with_trace=True)
+                wait_ms = _LOOK_MS
+            if wait_ms is None:
+                self._watches.pop(number, None)
+            else:
+                self._visit_in(guild, number, wait_ms)
+
+    async def _advance(self, guild: int, number: int, watch: _Watch) -> int | None:
+        """Do what is due. Return how long until the next visit, or None if all is done."""
+        read = partial(read_standings, guild=guild, number=number)
+        standings, now = await self._database.read(read), self._clock.now()
+        if not standings or standings.tournament.state is not State.OPEN:
+            self._rankings.pop(number, None)
+            return await self._conclude(standings) if standings else None
+        tournament = standings.tournament
+        self._rankings[number] = Ranking(tournament, standings.entrants)
+        if now < tournament.announce_at:
+            return tournament.announce_at - now
+        if now < tournament.ends_at:
+            await self._announce(standings, watch)
+            coming = tournament.starts_at if now < tournament.starts_at else tournament.ends_at
+            return min(coming - self._clock.now(), _LOOK_MS)
+        # Players who could not press while the bot was down get their minute after its start.
+        grace_ms = max(tournament.ends_at, self._opened_at) + _GRACE_MS - now
+        if await self._finish_hands(tournament, by_force=grace_ms <= 0):
+            await self._announce(standings, watch)
+            return grace_ms  # or sooner, when one of them ends
+        freeze = partial(places.freeze, guild=guild, number=number, now=now)
+        await self._bank.with_wallets(now, freeze)
+        return await self._advance(guild, number, watch)
+
+    async def _finish_hands(self, tournament: Tournament, by_force: bool) -> bool:
+        """Say whether hands are still in play. By force, they all stand."""
+        # The latest state has every bet that beat the end, and the store refuses any later one.
+        playing = await self._database.read_latest(lambda tx: entries.in_play(tx, tournament.id))
+        for stack, table in playing if by_force else ():
+            # A refusal means that the hand has just ended. If a table's log is damaged, its hand
+            # can't be finished, and the stake counts as part of the stack.
+            with suppress(Refusal, Damaged):
+                live = await self._tables.get(tournament.guild, tournament.id, table)
+                await self._tables.apply(live, commands.Leave(stack))
+                self._tables.redraw(live)
+        return bool(playing) and not by_force
+
+    async def _announce(self, standings: Standings, watch: _Watch) -> None:
+        tournament, entrants, _ = standings
+        is_running = tournament.is_running(self._clock.now())
+        drawn_from = is_running, len(entrants), entrants[:SHOWN_PLACES]
+        if drawn_from == watch.shown or self._clock.elapsed() < watch.edit_after:
+            return
+        message = await self._announcer.announce(standings)
+        if not message:
+            watch.edit_after = self._clock.elapsed() + _LOOK_MS
+            return
+        if message != tournament.message:
+            await self._update(tournament, message=message)
+        watch.shown = drawn_from
+
+    async def _conclude(self, standings: Standings) -> int | None:
+        tournament, entrants, following = standings
+        if following and following.id not in self._watches:
+            self.attend(following)
+        if tournament.told:
+            return None
+        winners = [entrant.user for entrant in entrants if entrant.is_winner and entrant.user]
+        has_role_to_pass = tournament.role and winners and tournament.role_passed is None
+        if has_role_to_pass and tournament.state is State.ENDED:
+            holders = await self._database.read(lambda tx: places.role_holders(tx, tournament))
+            passed = int(await self._announcer.pass_role(tournament, winners, holders))
+            await self._update(tournament, role_passed=passed)
+            standings = standings._replace(tournament=tournament._replace(role_passed=passed))
+        if not await self._announcer.conclude(standings):
+            return _LOOK_MS
+        await self._update(tournament, told=1)
+        return None
+
+    async def _update(self, tournament: Tournament, **values: int) -> None:
+        await self._database.write(lambda tx: schedule.update(tx, tournament.id, **values))
+
+
+async def read_standings(tx: Transaction, guild: int, number: int) -> Standings | None:
+    tournament = await schedule.get(tx, guild, number)
+    if not tournament:
+        return None
+    following = None if tournament.state is State.OPEN else await schedule.current(tx, guild)
+    return Standings(tournament, await places.standings(tx, tournament), following)

@@ -1,0 +1,184 @@
+"""What players do in a tournament: enter it, bet, move, and look at the standings."""
+
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from bot.casino.casino import Casino
+from bot.casino.request import Request
+from bot.casino.tables.games import NextRound
+from bot.casino.tables.live_table import LiveTable
+from bot.engine import commands
+from bot.engine.bets import Bet
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal, Stale
+from bot.store.account import Account
+from bot.store.database import Transaction
+from bot.store.ledger.wallets import Wallets
+from bot.store.places import Kind
+from bot.store.tables import Player
+from bot.words import msg
+from bot.words.times import countdown
+from cogs.tournaments.logic.director import Director, Standings, read_standings
+from cogs.tournaments.queries import entries, schedule
+from cogs.tournaments.queries import standings as places
+from cogs.tournaments.queries.entries import ALL_PLAYED, OVER, Entry
+from cogs.tournaments.queries.schedule import Tournament
+from cogs.tournaments.queries.standings import Entrant
+
+_PAST_SHOWN = 5
+
+
+class Seat(NamedTuple):
+    """An entrant at their own table. `stack` is the number under which they play."""
+
+    tournament: Tournament
+    live: LiveTable
+    stack: int
+
+    @property
+    def player(self) -> Player:
+        return self.live.players[self.stack]
+
+
+class Past(NamedTuple):
+    tournament: Tournament
+    winners: list[Entrant]
+
+
+class Entrants:
+    def __init__(self, casino: Casino, director: Director) -> None:
+        self._database = casino.database
+        self._tables = casino.tables
+        self._bank = casino.bank
+        self._director = director
+        self._clock = casino.clock
+        # Entrants' tables by tournament and user, for as long as a table is in memory.
+        self._known: WeakValueDictionary[tuple[int, int], LiveTable] = WeakValueDictionary()
+        casino.stepped.listen(self.follow)
+
+    async def enter(self, request: Request) -> Seat:
+        """Return the asker's table in the server's tournament, entering them if need be."""
+        now = self._clock.now()
+
+        async def work(
+            tx: Transaction, wallets: Wallets, me: Account
+        ) -> tuple[Tournament, Entry, int]:
+            tournament = await schedule.current(tx, request.guild)
+            if not tournament:
+                raise Refusal(OVER)
+            if entry := await entries.find(tx, tournament, request.user):
+                return tournament, entry, me.banned
+            if now < tournament.starts_at:
+                when = countdown(tournament.starts_at)
+                raise Refusal(msg("The tournament starts {when}. Press **Play** then.", when=when))
+            if not tournament.is_running(now):
+                raise Refusal(OVER)
+            me.check_welcome(now)
+            return tournament, await entries.enter(tx, wallets, tournament, me), me.banned
+
+        tournament, entry, banned = await self._bank.transact(request, work)
+        self._director.changed(request.guild, tournament.id)
+        seat = await self._sit(request, tournament, entry)
+        ranking = self._director.ranking(tournament.id)
+        if ranking is not None and not banned and seat.stack not in ranking:
+            ranking.put(seat.stack, seat.player.balance, seat.player.played)
+        return seat
+
+    async def seat(self, request: Request, number: int) -> Seat:
+        """Return the asker's table in a tournament that they have entered."""
+        if (live := self._known.get((number, request.user))) and (seat := self.seat_at(live)):
+            self._tables.room(request.guild, number)  # keeps it in memory
+            return seat
+
+        async def work(tx: Transaction) -> tuple[Tournament, Entry]:
+            tournament = await schedule.get(tx, request.guild, number)
+            if tournament and (entry := await entries.find(tx, tournament, request.user)):
+                return tournament, entry
+            raise Refusal(
+                msg("You are not in that tournament. `/blackjack tournament` shows what is on.")
+            )
+
+        return await self._sit(request, *await self._database.read_latest(work))
+
+    async def next_round(self, request: Request, table: int) -> NextRound:
+        """Return the asker's table in the tournament that is on, or refuse if it deals no more."""
+        current = await self._database.read(partial(schedule.current, guild=request.guild))
+        if not (current and current.is_running(self._clock.now())):
+            raise Refusal(OVER)
+        seat = await self.seat(request, current.id)
+        if seat.player.played >= current.hands:
+            raise Refusal(ALL_PLAYED)
+        return NextRound(seat.live, current.rules, seat.stack)
+
+    def seat_at(self, live: LiveTable) -> Seat | None:
+        """Return who plays at a table of an open tournament, if memory alone can tell."""
+        ranking = self._director.ranking(live.address.channel)
+        if ranking is not None and live.loaded and live.players:
+            return Seat(ranking.tournament, live, *live.players)
+        return None
+
+    async def deal(self, seat: Seat, after: int, main: int) -> None:
+        """Bet on the round after round `after`. The cards come at once."""
+        bet = Bet(seat.stack, main)
+        place = commands.PlaceBet(
+            bet, seat.tournament.rules, alone=True, waiting=seat.live.seeds.get(seat.stack)
+        )
+        check = partial(entries.check_bet, tournament=seat.tournament.id, stack=seat.stack)
+        if not await self._tables.apply_if(
+            seat.live, lambda table: not table.live and table.seal.round == after, place, check
+        ):
+            raise Stale
+
+    async def move(
+        self, request: Request, seat: Seat, move: Move, round_: int, version: int
+    ) -> None:
+        """`round_` and `version` are those that the button was drawn at."""
+        play = commands.Play(seat.stack, move, round_, version)
+        await self._tables.apply(seat.live, play, request.interaction)
+
+    def follow(self, live: LiveTable) -> None:
+        """After a step that ends a hand, update the ranking and have the announcement edited."""
+        guild, number, _ = live.address
+        ranking = self._director.ranking(number) if live.place.kind is Kind.TOURNAMENT else None
+        if ranking is not None and not live.state.live:
+            for stack, player in live.players.items():
+                if stack in ranking:
+                    ranking.put(stack, player.balance, player.played)
+            self._director.changed(guild, number)
+
+    def place(self, seat: Seat) -> tuple[int, int] | None:
+        """Return an entrant's place and how many there are, or None if it is over or on a ban."""
+        ranking = self._director.ranking(seat.tournament.id)
+        if ranking is None or seat.stack not in ranking:
+            return None
+        chips = seat.player.balance + seat.live.state.stakes.get(seat.stack, 0)
+        return ranking.put(seat.stack, chips, seat.player.played), len(ranking)
+
+    async def standings(self, guild: int, number: int) -> Standings:
+        found = await self._database.read(partial(read_standings, guild=guild, number=number))
+        if not found:
+            raise Refusal(OVER)
+        return found
+
+    async def current(self, guild: int) -> Standings | None:
+        found = await self._database.read(partial(schedule.current, guild=guild))
+        return await self.standings(guild, found.id) if found else None
+
+    async def past(self, guild: int) -> list[Past]:
+        async def work(tx: Transaction) -> list[Past]:
+            return [
+                Past(ended, [e for e in await places.frozen(tx, ended.id, 1) if e.is_winner])
+                for ended in await schedule.past(tx, guild, _PAST_SHOWN)
+            ]
+
+        return await self._database.read(work)
+
+    async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
+        live = await self._tables.get(request.guild, tournament.id, entry.table)
+        now = self._clock.now()
+        if not live.players:  # no hand is on the table, so loading it found nobody
+            stack = await self._database.read_latest(lambda tx: Wallets(tx, now).peek(entry.stack))
+            live.players.setdefault(entry.stack, Player.of(stack, now))
+        self._known[tournament.id, request.user] = live
+        return Seat(tournament, live, entry.stack)

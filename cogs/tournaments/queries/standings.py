@@ -1,0 +1,117 @@
+"""A tournament's standings, and freezing them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.store.database import Transaction
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
+from cogs.tournaments.queries import schedule
+from cogs.tournaments.queries.schedule import State, Tournament
+
+Score = tuple[bool, bool, int]
+
+_ENTRANTS = (
+    "e.player, p.user_id, p.name, e.stack, s.balance + s.staked, s.played, e.prize"
+    " FROM entries e JOIN players p ON p.id = e.player JOIN players s ON s.id = e.stack"
+    " WHERE e.tournament = ?"
+)
+
+
+class Entrant(NamedTuple):
+    """`chips` include any that are at stake. Someone erased since the end has no user or name."""
+
+    place: int
+    player: int
+    user: int | None
+    name: str | None
+    stack: int
+    chips: int
+    played: int
+    prize: int
+
+    @property
+    def is_winner(self) -> bool:
+        return self.place == 1 and self.played > 0
+
+
+def score(tournament: Tournament, chips: int, played: int) -> Score:
+    """Return what places go by: having played every hand, then having played any, then chips."""
+    return played >= tournament.hands, played > 0, chips
+
+
+async def standings(tx: Transaction, tournament: Tournament) -> list[Entrant]:
+    """Return everyone with a place, best first. Until the end, a ban or erasure takes it away."""
+    if tournament.state is State.ENDED:
+        return await frozen(tx, tournament.id)
+    rows = await tx.run(
+        f"SELECT {_ENTRANTS} AND p.user_id IS NOT NULL AND p.banned = 0 ORDER BY e.table_no",
+        tournament.id,
+    )
+    scored = [(score(tournament, row[4], row[5]), row) for row in rows]  # by chips and hands
+    scored.sort(key=lambda pair: pair[0], reverse=True)
+    places: dict[Score, int] = {}  # equal scores share the best of their places
+    return [
+        Entrant(places.setdefault(its_score, at), *row)
+        for at, (its_score, row) in enumerate(scored, start=1)
+    ]
+
+
+async def frozen(tx: Transaction, tournament: int, down_to: int = 2**31) -> list[Entrant]:
+    rows = await tx.run(
+        f"SELECT e.place, {_ENTRANTS} AND e.place <= ? ORDER BY e.place, e.table_no",
+        tournament,
+        down_to,
+    )
+    return [Entrant(*row) for row in rows]
+
+
+def shares(prizes: Sequence[int], entrants: Sequence[Entrant]) -> list[int]:
+    """Return each entrant's prize. Those who tie split their places' chips, rounded down."""
+    tied = Counter(entrant.place for entrant in entrants)
+    return [
+        sum(prizes[place - 1 : place - 1 + tied[place]]) // tied[place] if played else 0
+        for place, played in [(entrant.place, entrant.played) for entrant in entrants]
+    ]
+
+
+async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now: int) -> None:
+    """Fix the places, pay the prizes and schedule any repeat, unless that has been done."""
+    tournament = await schedule.get(tx, guild, number, lock=True)
+    if not tournament or tournament.state is not State.OPEN:
+        return
+    entrants = await standings(tx, tournament)
+    prizes = list(zip(entrants, shares(tournament.prizes, entrants), strict=True))
+    await tx.run_many(
+        "UPDATE entries SET place = ?, prize = ? WHERE player = ? AND tournament = ?",
+        [(entrant.place, prize, entrant.player, number) for entrant, prize in prizes],
+    )
+    for entrant, prize in prizes:
+        if prize and entrant.user:
+            account = await wallets.enter(guild, entrant.user, entrant.name or "")
+            # Like any win, a prize is paid in full, even past the most that a player may bet from.
+            wallets.mint(account, Reason.PRIZE, prize)
+    await schedule.update(tx, number, state=State.ENDED.value)
+    if tournament.repeat_ms:
+        await schedule.repeat(tx, tournament, now)
+
+
+async def role_holders(tx: Transaction, tournament: Tournament) -> list[int]:
+    """Return the users who may still hold this tournament's role from earlier ones.
+
+    They are the last winners to whom it passed without trouble, and every winner since.
+    """
+    winners = (
+        "FROM tournaments t JOIN entries e ON e.tournament = t.id AND e.place = 1"
+        " JOIN players s ON s.id = e.stack JOIN players p ON p.id = e.player"
+        " WHERE t.guild = ? AND t.role = ? AND t.id < ? AND s.played > 0"
+    )
+    earlier = tournament.guild, tournament.role, tournament.id
+    since = await tx.value(f"SELECT MAX(t.id) {winners} AND t.role_passed > 0", *earlier)
+    rows = await tx.run(
+        f"SELECT DISTINCT p.user_id {winners} AND t.id >= ? AND p.user_id IS NOT NULL",
+        *earlier,
+        since or 0,
+    )
+    return sorted(user for (user,) in rows)

@@ -1,0 +1,149 @@
+"""A player's own chips: `balance`, `daily`, `give` and `break`."""
+
+from typing import Any
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.casino.parsing import durations
+from bot.casino.request import Request
+from bot.casino.resets import WasReset
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.ui.buttons import button, view
+from bot.ui.delivery.reply import TROUBLE
+from bot.ui.routing.cog import Amount, BaseCog, Parts, served
+from bot.ui.routing.context import Context, present
+from bot.ui.routing.dispatcher import Route
+from bot.words import Message, joined, msg, msg_in
+from cogs.wallet.screens import (
+    PERSONAL_BREAK_OFFER,
+    balance_text,
+    both_breaks_text,
+    break_question,
+    break_text,
+    daily_text,
+    gift_text,
+)
+
+_LONGEST_UNCONFIRMED_BREAK_SECONDS = 7 * 24 * 60 * 60
+
+
+class Wallet(BaseCog):
+    works_anywhere = True
+
+    def routes(self) -> dict[str, Route]:
+        return {
+            "daily": Route(self._press_daily, 1, points=1),
+            "break": Route(self._confirm_break, 2, points=1),
+            "break-personal": Route(self._cover_personal_wallet, 2, points=1),
+            "cancel": Route(self._cancel, 1),
+        }
+
+    @app_commands.command(description="See your chips")
+    @served(1)
+    async def balance(self, ctx: Context) -> None:
+        account, now = await self.casino.bank.preview(ctx.request), self.casino.clock.now()
+        free, parts = await self.casino.bank.free_chips(ctx.request, account), {}
+        if free.due and not account.is_barred(now):
+            label = ctx.say(msg_in("button", "Take {amount}", amount=chips(free.due)))
+            take = button(label, "daily", ctx.request.user, style=ButtonStyle.success)
+            parts["view"] = view([take])
+        await ctx.private(balance_text(account, free, await self.unit(ctx), now), **parts)
+
+    @app_commands.command(
+        description="Take your free chips for today, or a rescue if you are broke"
+    )
+    @served()
+    async def daily(self, ctx: Context) -> None:
+        await ctx.private(await self._daily(ctx))
+
+    @app_commands.command(description="Give some of your chips to another member")
+    @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
+    @served(1)
+    async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        ctx.need_server()
+        try:
+            gift = await self.casino.bank.give(ctx.request, present(member), amount)
+        except WasReset as news:
+            await ctx.private(news.message)
+            await self.casino.resets.told(ctx.request, news)
+            return
+        text = gift_text(gift, await self.unit(ctx))
+        # Someone on a break asked to be left alone.
+        pinged = [] if gift.receiver.is_barred(self.casino.clock.now()) else [member]
+        try:
+            await ctx.public(
+                content=ctx.say_publicly(text),
+                allowed_mentions=discord.AllowedMentions(users=pinged),
+            )
+        except TROUBLE:
+            await ctx.private(text)  # unconfirmed, the giver might give again
+
+    @app_commands.command(
+        name="break",
+        description="Lock yourself out for a time. Nobody can shorten it, not even you",
+    )
+    @app_commands.describe(duration="How long: 12h, 3 days, 1 year. Over a week, you confirm first")
+    @served()
+    async def take_break(
+        self, ctx: Context, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
+    ) -> None:
+        seconds, bank, say = durations.parse_duration(duration), self.casino.bank, ctx.say
+        until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
+        running = (await bank.preview(ctx.request)).break_until
+        if seconds <= _LONGEST_UNCONFIRMED_BREAK_SECONDS or until <= running:
+            await ctx.private(
+                **await self._on_break(ctx, await bank.take_break(ctx.request, seconds))
+            )
+            return
+        confirm = say(msg_in("button", "Start the break"))
+        buttons = [
+            button(confirm, "break", user, until, style=ButtonStyle.danger),
+            button(say(msg_in("button", "Cancel")), "cancel", user),
+        ]
+        await ctx.private(break_question(until, ctx.is_personal), view=view(buttons))
+
+    async def _daily(self, ctx: Context) -> Message:
+        claim = await self.casino.bank.daily(ctx.request)
+        return daily_text(claim, await self.unit(ctx))
+
+    async def _press_daily(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        await ctx.update(content=ctx.say(await self._daily(ctx)), view=None)
+
+    async def _confirm_break(self, ctx: Context, user: int, until: int) -> None:
+        """Start a break that ends when the question said, however late the press."""
+        self.taps.note(ctx.interaction)  # the next offer's button takes this one's place
+        until = await self._start_break(ctx, ctx.request, user, until)
+        await ctx.update(**await self._on_break(ctx, until))
+
+    async def _cover_personal_wallet(self, ctx: Context, user: int, until: int) -> None:
+        if await self.taps.drops_hasty(ctx):
+            return
+        personal = await self._start_break(ctx, ctx.personal_request, user, until)
+        await ctx.update(content=ctx.say(both_breaks_text(until, personal)), view=None)
+
+    async def _start_break(self, ctx: Context, request: Request, user: int, until: int) -> int:
+        ctx.check_owner(user)
+        if until <= self.casino.clock.now():
+            raise Refusal(msg("That date has passed. Use `/blackjack break` again."))
+        return await self.casino.bank.take_break_until(request, until)
+
+    async def _on_break(self, ctx: Context, until: int) -> dict[str, Any]:
+        """Say that a break has begun, and offer the same for a personal wallet that it misses."""
+        text, buttons = break_text(until, ctx.is_personal), []
+        if (await self.casino.bank.preview(ctx.personal_request)).break_until < until:
+            text = joined([text, PERSONAL_BREAK_OFFER], "\n\n")
+            label = ctx.say(msg_in("button", "Lock my personal wallet too"))
+            user = ctx.request.user
+            buttons = [button(label, "break-personal", user, until, style=ButtonStyle.danger)]
+        return {"content": ctx.say(text), "view": view(buttons)}
+
+    async def _cancel(self, ctx: Context, user: int) -> None:
+        ctx.check_owner(user)
+        await ctx.update(content=ctx.say(msg("Cancelled. Nothing has changed.")), view=None)
+
+
+def setup(parts: Parts) -> list[BaseCog]:
+    return [Wallet(parts)]

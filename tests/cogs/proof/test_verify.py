@@ -1,0 +1,116 @@
+"""Verify and seeds, as players use them."""
+
+import json
+
+import pytest
+
+from bot.cli import main
+from bot.engine.fairness import hash_seed
+from tests.cogs.erasing import erase
+from tests.cogs.rounds import told
+from tests.cogs.seeding import last_seal, play_out, set_seed
+from tests.simulated import buttons, open_club, private
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(club, answer, seal, seed):
+        (tmp_path / "round.json").write_bytes(club.download(answer)[1])
+        return main(["verify", str(tmp_path / "round.json"), "--seal", seal, "--seed", seed])
+
+    return run
+
+
+async def stored(club):
+    return await club.database.read(lambda tx: tx.run("SELECT seed FROM seeds"))
+
+
+async def test_a_seed_outlasts_a_restart_and_pins_one_round(database_url, check, caplog):
+    async with open_club(database_url, workers=False) as club:
+        table = await club.play(club.ann, seed="too soon")
+        await play_out(club, table, club.ann)
+        first = await club.ask(club.ann, "verify")
+        assert "your seed came before the seal" in private(first)
+        assert "✅" not in private(first)
+        seal = last_seal(first)
+        assert "can't be blank" in private(await set_seed(club, club.ann, " "))
+        assert seal in private(await set_seed(club, club.ann, " lucky socks "))
+        await club.restart()
+        assert "Your seed is set" in await told(club, club.ann, "verify")
+
+        await club.press(club.ann, table, "Again")
+        await play_out(club, table, club.ann)
+        second = await club.ask(club.ann, "verify")
+        assert "✅ Table 1, round 2" in private(second)
+        assert f"Its seal\n{seal}" in private(second)
+        assert check(club, second, seal, "lucky socks") == 0
+        assert check(club, second, seal, "other socks") == 1
+        assert b"socks" not in club.download(second)[1]
+        assert "dealt or resealed" in private(
+            await club.press(club.ann, first.response, "Set seed")
+        )
+
+        others = await club.ask(club.bob, "verify", round=2)
+        assert ("not your round" in private(others), "✅" in private(others)) == (True, False)
+        assert "Ann" in private(others)
+        assert "Play a round" in private(await club.press(club.bob, others.response, "Set seed"))
+        assert "`round`" in (await club.ask(club.bob, "verify")).response.content
+        assert "no finished round" in await told(club, club.bob, "verify", round=2**53 - 1)
+
+        await club.press(club.ann, table, "Again")
+        await play_out(club, table, club.ann)
+        assert "no seed of yours" in await told(club, club.ann, "verify")
+
+        await club.env.advance_time(60)
+        await set_seed(club, club.ann, "more socks")
+        data = json.loads(club.download(await download_data(club))[1])
+        assert hash_seed("more socks") in json.dumps(data)
+        await erase(club, club.ann)
+        assert not await stored(club)
+    assert "socks" not in caplog.text
+
+
+async def download_data(club):
+    return await club.press(club.ann, (await club.ask(club.ann, "mydata")).response, "Download")
+
+
+async def test_play_returns_to_the_seeded_table_and_new_rules_reseal(club, check):
+    await club.play(club.bob)
+    await play_out(club, await club.play(club.ann), club.ann)
+    await club.env.advance_time(700)  # both tables are empty again
+    old = last_seal(await set_seed(club, club.ann, "first"))
+    await club.manage("rules", hit_soft_17=True)
+    shown = await club.ask(club.ann, "verify")
+    assert "New seal for round 2, as the rules changed" in private(shown)
+    assert "Your seed is set" not in private(shown)
+    seal = last_seal(await set_seed(club, club.ann, "second"))
+    assert old != seal == last_seal(shown)
+    await play_out(club, await club.play(club.ann), club.ann)
+    answer = await club.ask(club.ann, "verify")
+    assert "✅ Table 2, round 2" in private(answer)
+    assert "renewed when the rules changed" in private(answer)
+    assert (check(club, answer, seal, "second"), check(club, answer, old, "first")) == (0, 1)
+
+    await club.env.advance_time(70)
+    await play_out(club, await club.play(club.ann, seed="third"), club.ann)
+    assert check(club, await club.ask(club.ann, "verify"), last_seal(answer), "third") == 0
+
+
+async def test_friends_seeds_join_waiting_bets_and_a_spectator_reaches_verify(club, check):
+    table = (await club.ask(club.ann, "table")).response
+    for player in (club.ann, club.bob):
+        await club.bet(player, table)
+    await club.env.advance_time(16)
+    await play_out(club, table, club.ann, club.bob)
+    review = await club.press(club.cy, table, "Review")
+    assert list(buttons(review.response.message)) == ["Verify"]
+
+    await club.press(club.ann, table, "Again")
+    seal = last_seal(await set_seed(club, club.ann, "ann's"))
+    await club.bet(club.ann, table, "20")
+    await set_seed(club, club.bob, "bob's")
+    await club.press(club.bob, table, "Again")
+    await play_out(club, table, club.ann, club.bob)
+    answer = await club.ask(club.ann, "verify")
+    assert "another seat set a seed too" in private(answer)
+    assert check(club, answer, seal, "ann's") == check(club, answer, seal, "bob's") == 0

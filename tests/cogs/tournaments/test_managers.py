@@ -1,0 +1,95 @@
+"""Starting, ending and cancelling a tournament, and its prize role."""
+
+import discord
+
+from tests.cogs.rounds import told
+from tests.cogs.tournaments.holding import WIN
+from tests.cogs.tournaments.holding import Entrant
+from tests.cogs.tournaments.holding import holders
+from tests.cogs.tournaments.holding import prize_role
+from tests.cogs.tournaments.holding import start
+from tests.simulated import buttons, private, text
+
+
+async def stop(club, how, confirm):
+    asked = await club.press(club.ann, (await club.manage("tournament")).response, how)
+    await club.press(club.ann, asked.response, confirm)
+
+
+async def test_bad_terms_start_nothing(club):
+    guild, nothing = club.guild, discord.Permissions.none()
+    plain_role = guild.create_role("Plain", permissions=nothing)
+    assert "yourself" in private(await club.manage("tournament", duration="1h", role=plain_role))
+    prize_role(club)
+    kickers = guild.create_role("Kickers", permissions=discord.Permissions(kick_members=True))
+    tidiers = guild.create_role("Tidiers", permissions=nothing)
+    guild.create_text_channel(
+        "chat", overwrites={tidiers: discord.PermissionOverwrite(manage_messages=True)}
+    )
+    for options, why in (
+        ({"duration": None, "hands": 5}, "say how long it lasts"),
+        ({"duration": "soon"}, "duration: That is not a length"),
+        ({"duration": "2 months"}, "to 31 days"),
+        ({"duration": "8 days", "weekly": True}, "a week at most"),
+        ({"stack": "half"}, "stack: That takes a number"),
+        ({"min_bet": "600"}, "min_bet: Choose from 1 to 500"),
+        ({"second_prize": "5"}, "larger prize"),
+        ({"role": kickers}, "moderator's powers"),
+        ({"role": tidiers}, "moderator's powers"),
+    ):
+        given = {key: value for key, value in ({"duration": "1h"} | options).items() if value}
+        assert why in private(await club.manage("tournament", **given))
+        await club.env.advance_time(10)
+    assert "No tournament is on" in private(await club.manage("tournament"))
+
+
+async def test_one_is_cancelled_before_its_start_and_another_ended_early(club):
+    notice = await start(club, starts_in="2 days", weekly=True)
+    assert "starts <t:" in private(await club.press(club.bob, notice, "Play"))
+    assert "one at a time" in private(await club.manage("tournament", duration="1h"))
+    await stop(club, "Cancel tournament", "Cancel for good")
+    assert ("was cancelled" in club.shows(notice), buttons(club.now(notice))) == (True, {})
+
+    role = prize_role(club)
+    notice = await start(club, hands=1, first_prize="100", role=role)
+    await (await Entrant.enter(club, club.bob, notice)).play(WIN)
+    await Entrant.enter(club, club.cy, notice)
+    club.env.inject_error("PUT", "/guilds/*", status=403, code=50013)
+    await stop(club, "End now", "End for good")
+    podium = text(club.channel.history()[-1])
+    assert "I could not pass on the role" in podium
+    assert "Cy" not in podium
+    assert (holders(club, role), await club.balance(club.bob)) == ([], 1100)
+    assert "Ended a tournament early" in private(await club.manage("ledger"))
+
+
+async def test_a_prize_is_paid_in_full_and_a_winner_who_left_is_not_said_to_have_the_role(club):
+    async def won_by(*winners):
+        notice = await start(club, hands=1, first_prize="100", role=role)
+        for who in winners:
+            await (await Entrant.enter(club, who, notice)).play(WIN)
+        if club.bob in winners:
+            club.env.inject_error("PUT", f"*/members/{club.bob.id}/*", status=404, code=10007)
+        await stop(club, "End now", "End for good")
+        await club.env.advance_time(30)
+        return text(club.channel.history()[-1])
+
+    role = prize_role(club)
+    await club.manage("grant", member=club.cy, amount=str(10**12 - 1000))
+    podium = await won_by(club.bob, club.cy)
+    assert "Winners who have left the server did not get the role" in podium
+    assert (holders(club, role), await club.balance(club.cy)) == (["Cy"], 10**12 + 50)
+    assert "pass on at least 50" in await told(club, club.cy, "play", bet="10")
+    assert "The winner has left the server, so did not get" in await won_by(club.bob)
+    assert holders(club, role) == []
+
+
+async def test_an_announcement_that_keeps_failing_is_logged_once(club, caplog):
+    club.env.inject_error("*", "/channels/*", status=403, code=50001, times=None)
+    await club.manage("tournament", duration="1h")
+    for _ in range(3):
+        await club.env.advance_time(61)
+    assert [record.name for record in caplog.records if "ournament" in record.message] == [
+        "bot.store.faults"
+    ]
+    caplog.clear()  # it is an error, which no other test may log
