@@ -5,7 +5,6 @@
 With no name, all run, in about fifteen minutes. They want two idle cores.
 """
 
-from bot.store.places import Address
 import argparse
 import asyncio
 import gc
@@ -30,6 +29,7 @@ from bot.coach.grading import grade
 from bot.engine.chips import MAX_BET
 from bot.store import event_log, tables
 from bot.store.connect import existing
+from bot.store.places import Address
 from tests.postgres import Postgres, binaries
 from tests.store.pit import CHANNEL, GUILD, opened
 

@@ -6,8 +6,6 @@ chunks that let other commands in, so a chunk's time stands beside their total. 
 trust the CPU column.
 """
 
-from cogs.admin.logic.actions import Admin
-from bot.store.places import Address
 import itertools
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -24,7 +22,9 @@ from bot.store import tables
 from bot.store.database import Database
 from bot.store.ledger import ledger_queries
 from bot.store.ledger.movements import Reason
+from bot.store.places import Address
 from bot.store.standings import Board
+from cogs.admin.logic.actions import Admin
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
 from tests.unwatched import unwatched_casino
 

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from tests.postgres import Postgres, binaries
+from tests.store.pit import opened
 
 # Or numpy starts a thread for each core, and those spin while other tests want the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -29,3 +30,15 @@ def database_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'cutcard.db'}"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+async def pit(database_url):
+    async with opened(database_url) as pit:
+        yield pit
+
+
+@pytest.fixture
+async def sqlite_pit(tmp_path):
+    async with opened(f"sqlite:///{tmp_path / 'cutcard.db'}") as pit:
+        yield pit

@@ -1,7 +1,5 @@
 """Players and managers, who press what their screens show, sensibly or not."""
 
-from cogs.admin.logic.actions import Admin
-from cogs.table.logic.seating import Seating
 from dataclasses import replace
 
 from bot.casino.parsing.stakes import TypedBet
@@ -9,6 +7,8 @@ from bot.casino.request import Person, Request
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
 from bot.store.ledger.movements import Reason
+from cogs.admin.logic.actions import Admin
+from cogs.table.logic.seating import Seating
 from tests.simulation.press import Press
 
 _BETS = ("5", "10", "10", "15", "25", "25", "50", "101", "10%", "half", "all")

@@ -1,6 +1,5 @@
 """Races that only long runs find, each set up directly."""
 
-from cogs.table.logic.seating import Seating
 import asyncio
 import itertools
 
@@ -13,6 +12,7 @@ from bot.engine.bets import Bet
 from bot.engine.refusal import Stale
 from bot.engine.rules import Rules
 from bot.store.database import unchanged
+from cogs.table.logic.seating import Seating
 from tests.simulation.database import RealDatabase
 from tests.simulation.virtual_time import VirtualLoop
 from tests.unwatched import unwatched_casino

@@ -1,9 +1,5 @@
 """A world of tournaments: the same kills, outages and stalls, with entrants for a crowd."""
 
-from cogs.admin.logic.actions import Admin
-from cogs.tournaments.logic.director import Director
-from cogs.tournaments.logic.entrants import Entrants
-from cogs.tournaments.logic.organiser import Organiser
 import asyncio
 from itertools import count
 
@@ -12,6 +8,10 @@ from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.store.database import Unavailable
+from cogs.admin.logic.actions import Admin
+from cogs.tournaments.logic.director import Director
+from cogs.tournaments.logic.entrants import Entrants
+from cogs.tournaments.logic.organiser import Organiser
 from cogs.tournaments.logic.terms import Terms
 from cogs.tournaments.queries import schedule
 from tests.simulation.failure import require

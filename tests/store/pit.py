@@ -1,6 +1,5 @@
 """Tables driven straight through the engine and the store, with no casino in between."""
 
-from bot.store.places import Address
 import itertools
 from contextlib import asynccontextmanager, suppress
 
@@ -20,6 +19,7 @@ from bot.store.connect import connect, migrate
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
 from bot.store.passed_over import passed_over
+from bot.store.places import Address
 from tests.stacked import Stacked
 
 GUILD, CHANNEL = 1_300_000_000_000_000_001, 1_300_000_000_000_000_002

@@ -1,4 +1,3 @@
-from bot.store.places import Address
 from random import Random
 
 import pytest
@@ -11,6 +10,7 @@ from bot.engine.round import Phase
 from bot.engine.table import Table
 from bot.engine.verify import verify_round
 from bot.store import event_log, tables
+from bot.store.places import Address
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN
 from tests.store.spy import Spy
 

@@ -1,6 +1,5 @@
 """The terminal game's file: a casino of its own, with one table."""
 
-from bot.store.places import Address
 import asyncio
 import json
 import signal
@@ -25,6 +24,7 @@ from bot.store.database import Database, Transaction, Unavailable
 from bot.store.faults import Fault
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
+from bot.store.places import Address
 
 T = TypeVar("T")
 

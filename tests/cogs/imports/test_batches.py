@@ -1,7 +1,5 @@
 """An import that is interrupted, and a server's figures, on both databases."""
 
-from cogs.imports.logic.importing import Imports
-from cogs.admin.logic.status import Status
 import asyncio
 from functools import partial
 
@@ -14,8 +12,10 @@ from bot.store import player_rows, servers
 from bot.store.account import DAY_MS
 from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
+from cogs.admin.logic.status import Status
 from cogs.imports import queries as imports
 from cogs.imports.logic.balances import read_balances
+from cogs.imports.logic.importing import Imports
 from tests.store.pit import CHANNEL, GUILD, LOSS, USERS, WIN
 from tests.unwatched import unwatched_casino
 

@@ -10,8 +10,8 @@ from bot.coach.mistakes import Mistake
 from bot.engine.hands import Move
 from bot.store import regrades, results, schema, servers
 from bot.store.servers import Settings
-from tests.cogs.rounds import finish, told
 from tests.cogs.proof.test_coaching import SIXTEEN
+from tests.cogs.rounds import finish, told
 from tests.simulated import open_club
 
 UNFAIR = Mistake(Move.DECLINE, "insurance", 0, 1, Move.INSURE)

@@ -1,6 +1,5 @@
 """What a hint leaves in the log, and the order of grading in the background."""
 
-from cogs.table.logic.hints import hint
 import asyncio
 import itertools
 from unittest.mock import Mock
@@ -15,6 +14,7 @@ from bot.casino.shards import Shards
 from bot.engine.hands import Move
 from bot.engine.refusal import Stale
 from bot.store.faults import Fault
+from cogs.table.logic.hints import hint
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
 
 

@@ -1,11 +1,11 @@
 """One request arrives in the middle of another. Each test holds the first at the awkward moment."""
 
-from cogs.admin.logic.actions import Admin
-from cogs.table.logic.seating import Seating
 import asyncio
 
 from bot.casino.request import Request
 from bot.store import results
+from cogs.admin.logic.actions import Admin
+from cogs.table.logic.seating import Seating
 from tests.cogs.rounds import WIN, finish
 from tests.simulated import private
 

@@ -3,11 +3,7 @@
 import discord
 
 from tests.cogs.rounds import told
-from tests.cogs.tournaments.holding import WIN
-from tests.cogs.tournaments.holding import Entrant
-from tests.cogs.tournaments.holding import holders
-from tests.cogs.tournaments.holding import prize_role
-from tests.cogs.tournaments.holding import start
+from tests.cogs.tournaments.holding import WIN, Entrant, holders, prize_role, start
 from tests.simulated import buttons, private, text
 
 

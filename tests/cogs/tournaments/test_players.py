@@ -6,12 +6,7 @@ from bot.engine.fairness import hash_seed
 from tests.cogs.erasing import erase
 from tests.cogs.restoring import back_up, restore
 from tests.cogs.rounds import finish
-from tests.cogs.tournaments.holding import LOSS
-from tests.cogs.tournaments.holding import WIN
-from tests.cogs.tournaments.holding import Entrant
-from tests.cogs.tournaments.holding import holders
-from tests.cogs.tournaments.holding import prize_role
-from tests.cogs.tournaments.holding import start
+from tests.cogs.tournaments.holding import LOSS, WIN, Entrant, holders, prize_role, start
 from tests.simulated import buttons, private, text
 from tests.store.commands import cutcard
 

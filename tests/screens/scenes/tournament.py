@@ -1,9 +1,6 @@
 """A tournament. Presses go by a button's place, which suits any language."""
 
-from tests.cogs.tournaments.holding import LOSS
-from tests.cogs.tournaments.holding import WIN
-from tests.cogs.tournaments.holding import prize_role
-from tests.cogs.tournaments.holding import without_delay
+from tests.cogs.tournaments.holding import LOSS, WIN, prize_role, without_delay
 
 
 async def _press(club, who, message, row, place):
