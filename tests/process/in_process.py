@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.cli import run
+from bot.host import gateway
 from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
@@ -38,7 +39,7 @@ async def venue_in_process(folder, translated=False, **options):
             switch_off_guard(patch.setattr)
             patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
             # The usual wait is random, and could outlast a press that waits to be replayed.
-            patch.setattr(run.gateway, "_LONGEST_BACKOFF_SECONDS", 0.5)
+            patch.setattr(gateway, "_LONGEST_BACKOFF_SECONDS", 0.5)
             async with venue.running:
                 await venue.start()
                 yield venue

@@ -146,10 +146,10 @@ class Crowd:
 
     def _play(self):
         typed = self._typed()
-        return Press("play", self._visit(), lambda c, request: c.seating.play(request, typed))
+        return Press("play", self._visit(), lambda c, request: Seating(c).play(request, typed))
 
     def _table(self):
-        return Press("table", self._visit(), lambda c, request: c.seating.table(request))
+        return Press("table", self._visit(), lambda c, request: Seating(c).table(request))
 
     def _daily(self):
         if self._random.random() < 0.3:

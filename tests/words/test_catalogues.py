@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from bot.host.translator import CONTEXT
 from bot.words.catalogue import LOCALES, read
-from cogs.translator import CONTEXT
 from tests.loopback.limits import check_commands
 from tests.process.in_process import venue_in_process
 from tests.words import __main__ as tool
