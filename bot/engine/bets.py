@@ -1,6 +1,6 @@
 """What a player puts up for a round, and the table's limits on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
@@ -28,6 +28,9 @@ class Bet:
     @property
     def total(self) -> int:
         return self.main + self.pairs + self.trio
+
+    def without_seed(self) -> "Bet":
+        return replace(self, seed="", unannounced=False)
 
 
 @dataclass(frozen=True, slots=True)

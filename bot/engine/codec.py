@@ -191,5 +191,6 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "interaction": _text,
     "seed": _text,
     "unannounced": lambda flag: _exactly(bool, flag),
+    "after_restart": lambda flag: _exactly(bool, flag),
     "could_pay": lambda flag: _exactly(bool, flag),
 }

@@ -28,9 +28,16 @@ class Decision(NamedTuple):
     table: Table
 
 
-def decide(table: Table, command: Command, now: int, chance: Chance) -> Decision:
-    """Judge a command at time `now`, and play on until a player or a clock is awaited."""
-    step = _Step(table, now, chance)
+def decide(
+    table: Table, command: Command, now: int, chance: Chance, old_secret: bool = False
+) -> Decision:
+    """Judge a command at time `now`, and play on until a player or a clock is awaited.
+
+    `old_secret` says that the next round's secret is from before the bot started. Any command that
+    changes the table then replaces that secret first.
+    """
+    step = _Step(table, now, chance, old_secret)
+    resealing = len(step.events)
     match command:
         case commands.Play():
             step.play(command)
@@ -57,7 +64,15 @@ def decide(table: Table, command: Command, now: int, chance: Chance) -> Decision
             step.emit(events.Paused(now))
         case commands.Resume() if table.deadline:
             step.emit(events.Resumed(now))
+    if len(step.events) == resealing:
+        return Decision((), table)
     step.play_on()
+    return Decision(tuple(step.events), step.table)
+
+
+def reseal(table: Table, chance: Chance) -> Decision:
+    """Replace the next round's secret, as it is from before the bot started, and do no more."""
+    step = _Step(table, 0, chance, old_secret=True)
     return Decision(tuple(step.events), step.table)
 
 
@@ -70,7 +85,7 @@ def reopen(table: Table, round_number: int, chance: Chance) -> Decision:
 
 
 def restart(table: Table, now: int, chance: Chance) -> Decision:
-    """Refund a restored table's stakes and replace its waiting secret, as nothing else may."""
+    """Refund a restored table's stakes and seal its next round with a fresh shoe."""
     step = _Step(table, now, chance)
     refunds = tuple([events.Refund(*stake) for stake in sorted(table.stakes.items())])
     step.emit(events.Restored(now, refunds))
@@ -78,12 +93,14 @@ def restart(table: Table, now: int, chance: Chance) -> Decision:
     return Decision(tuple(step.events), step.table)
 
 
-def turn_away(table: Table, players: list[int], now: int, chance: Chance) -> Decision:
+def turn_away(
+    table: Table, players: list[int], now: int, chance: Chance, old_secret: bool = False
+) -> Decision:
     """Start the clocks again, refund these players and free their seats. Dealt hands play on.
 
     It is one step, or freeing one seat could start a deal that takes in the next player's bet.
     """
-    step = _Step(table, now, chance)
+    step = _Step(table, now, chance, old_secret)
     if table.deadline:
         step.emit(events.Resumed(now))
     for player in players:
@@ -130,23 +147,29 @@ def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
 class _Step:
     """One command's events so far, and the table after them."""
 
-    def __init__(self, table: Table, now: int, chance: Chance) -> None:
+    def __init__(self, table: Table, now: int, chance: Chance, old_secret: bool = False) -> None:
         self.before = self.table = table
         self.now = now
         self.chance = chance
         self.events: list[Event] = []
         self._draws: Draw | None = None
+        if old_secret and table.version and not table.live:  # a round's end makes a new one anyway
+            self.commit_to(table.next_seal.round)
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
         self.table = evolve(self.table, event)
 
     def commit_to(self, number: int, secret: bytes = b"") -> None:
-        """Seal the next round, with a new secret unless it has one."""
-        seal = Seal(number, "", secret or self.chance.new_secret())
+        """Seal the next round, with a new secret unless one is given.
+
+        Only a restart can be why a new secret replaces one that was waiting.
+        """
+        seal, waiting = Seal(number, "", secret or self.chance.new_secret()), self.table.next_seal
         commitment = commitment_for(self.table, seal, self.table.rules)
-        if commitment != self.table.next_seal.commitment:
-            self.emit(events.Committed(number, commitment, seal.secret, SCHEME))
+        if commitment != waiting.commitment:
+            after_restart = bool(waiting.commitment and not secret)
+            self.emit(events.Committed(number, commitment, seal.secret, SCHEME, after_restart))
 
     def gather(self, command: commands.Gather) -> None:
         if self.table.seated(self.now):
@@ -318,8 +341,7 @@ class _Step:
             duty := dealer.next_duty(round_, self._draw, self.now, self.table.seal.secret)
         ):
             self.emit(duty)
-            # The first fairness scheme may have committed to the next round already.
-            if isinstance(duty, events.RoundEnded) and not self.table.next_seal.commitment:
+            if isinstance(duty, events.RoundEnded):
                 self.commit_to(round_.number + 1)
 
     def _force(self, round_: Round, players: list[int], why: Forced) -> bool:

@@ -37,12 +37,17 @@ class RulesChanged:
 
 @dataclass(frozen=True, slots=True)
 class Committed:
-    """A round was sealed. A second one for the same round replaces the first."""
+    """A round was sealed. A second one for the same round replaces the first.
+
+    `after_restart` marks one with a new secret, in place of a secret from before the bot started.
+    Waiting bets then lose their seeds, which were chosen for the old seal.
+    """
 
     round: int
     commitment: str
     secret: bytes = field(default=b"", repr=False)
     scheme: int = 1
+    after_restart: bool = False
 
 
 @dataclass(frozen=True, slots=True)

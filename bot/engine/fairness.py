@@ -1,6 +1,6 @@
 """The two fairness schemes. docs/fairness.md specifies every byte; none may ever change.
 
-Only scheme 2 makes new seals. Scheme 1 checks old rounds, and deals one that it had committed to.
+Only scheme 2 makes new seals. Scheme 1 checks old rounds, and finishes one that is in play.
 """
 
 import hmac
@@ -37,7 +37,8 @@ class Seal(NamedTuple):
     secret: bytes
     version: int = 0
     scheme: int = SCHEME
-    resealed: bool = False  # a change of rules replaced its first commitment
+    resealed: bool = False  # a change of rules replaced the commitment before this one
+    after_restart: bool = False  # a restart did, and the secret too
 
     def __repr__(self) -> str:
         return f"Seal(round={self.round}, commitment={self.commitment!r})"

@@ -40,6 +40,6 @@ def seeded(bet: Bet, waiting: WaitingSeed | None, before: Table, seal: Seal) -> 
         return replace(bet, seed=waiting.seed)
     # A seal is read in Verify, which needs a finished round.
     shown = before.round and not before.live and before.next_seal.commitment == seal.commitment
-    if not shown and (bet.seed or seal.scheme == 1):
+    if bet.seed and not shown:
         return replace(bet, unannounced=True)
     return bet

@@ -194,13 +194,16 @@ def evolve(table: Table, event: Event) -> Table:
 def _sealed(table: Table, event: Committed) -> Table:
     version, known = table.version + 1, table.next_seal
     first = known.version if known.round == event.round else version
-    resealed = known.round == event.round and bool(known.commitment)
-    seal = Seal(event.round, event.commitment, event.secret, first, event.scheme, resealed)
-    # Sealing the next round is the last part of ending this one.
-    ended = version if table.ended_version and table.ended_version == table.version else None
-    return table._replace(
-        version=version, next_seal=seal, ended_version=ended or table.ended_version
-    )
+    replaces = known.round == event.round and bool(known.commitment)
+    why = replaces and not event.after_restart, event.after_restart
+    seal = Seal(event.round, event.commitment, event.secret, first, event.scheme, *why)
+    seats, ended = table.seats, table.ended_version
+    if event.after_restart:
+        seats = tuple([s._replace(bet=s.bet and s.bet.without_seed()) for s in seats])
+    # A round's first seal of the present scheme is the last part of ending the round before.
+    if ended and ended == table.version and not (replaces and known.scheme == event.scheme):
+        ended = version
+    return table._replace(version=version, next_seal=seal, seats=seats, ended_version=ended)
 
 
 def _reseated(table: Table, event: SeatEvent) -> Table:

@@ -26,15 +26,22 @@ class Mismatch(Exception):
     """The record contradicts itself. The text says where."""
 
 
+class Replaced(NamedTuple):
+    """A seal that never dealt its round, because of a restart or else a change of the rules."""
+
+    commitment: str
+    by_restart: bool
+
+
 class Checked(NamedTuple):
     """A round that holds up. `continuous`: its shoe was checked against the round before.
 
-    `replaced` are the round's earlier seals, which changes of the rules replaced.
+    `replaced` are the round's earlier seals.
     """
 
     round: Round
     seal: Seal
-    replaced: tuple[str, ...]
+    replaced: tuple[Replaced, ...]
     continuous: bool
 
     @property
@@ -58,7 +65,7 @@ class _Pending(NamedTuple):
     event: events.Dealt
     rules: Rules
     committed: events.Committed
-    replaced: tuple[str, ...]
+    replaced: tuple[Replaced, ...]
     played: list[Line]
 
 
@@ -75,7 +82,7 @@ class Verifier:
         self._coming = 0  # the next round's number, once it is known
         self._scheme = 1
         self._next: events.Committed | None = None
-        self._replaced: tuple[str, ...] = ()
+        self._replaced: tuple[Replaced, ...] = ()
         self._bets: dict[int, Bet] = {}
         self._last: Round | None = None
         self._dealt: _Pending | None = None
@@ -170,7 +177,10 @@ class Verifier:
 
     def _commit(self, seq: int, event: events.Committed) -> None:
         due = self._coming or (1 if seq == 2 else event.round)
-        if event.scheme == 1:  # it comes with the deal before, and never changes
+        if event.after_restart:
+            in_turn = event.scheme > 1 and bool(self._next) and not self._dealt
+            self._bets = {player: bet.without_seed() for player, bet in self._bets.items()}
+        elif event.scheme == 1:  # it comes with the deal before
             late = self._dealt and not isinstance(self._previous, events.Dealt)
             in_turn = self._scheme == 1 and not (self._next or self._bets or late)
         elif self._next:
@@ -185,7 +195,10 @@ class Verifier:
         if event.secret and self._rules and (self._whole or event.scheme == 1):
             shoe = next_shoe(self._last, self._rules)
             self._open(seq, event, event.secret, self._rules, shoe)
-        self._replaced = (*self._replaced, self._next.commitment) if self._next else ()
+        if self._next:
+            self._replaced += (Replaced(self._next.commitment, event.after_restart),)
+        else:
+            self._replaced = ()
         self._next, self._coming, self._scheme = event, event.round, event.scheme
 
     def _close_bets(self, seq: int, event: events.Dealt) -> None:

@@ -60,6 +60,7 @@ def snapshot(table: Table) -> tuple[str, int]:
             "seal": (seal.round, seal.commitment, seal.secret.hex(), seal.version),
             "scheme": seal.scheme,
             "resealed": seal.resealed,
+            **({"after_restart": True} if seal.after_restart else {}),
         }
     )
 
@@ -70,7 +71,7 @@ def restore(channel: int, number: int, text: str, crc: int) -> Table:
     except ValueError as error:
         raise Damaged(channel, number, f"its snapshot {error}") from None
     round_, commitment, secret, version = data["seal"]
-    later = data.get("scheme", 1), data.get("resealed", False)
+    later = data.get("scheme", 1), data.get("resealed", False), data.get("after_restart", False)
     seal = Seal(round_, commitment, bytes.fromhex(secret), version, *later)
     rules = codec.read_rules(data["rules"])
     return Table(channel, number, data["version"], rules, data["rules_version"], next_seal=seal)

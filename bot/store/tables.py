@@ -84,14 +84,15 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
     for line in await event_log.read_all(tx, channel, number, state.version + 1, version):
         state = event_log.apply(state, line)
     wallets = Wallets(tx, now)
-    await wallets.load(state.players)
+    waiting_seeds = await seeds.load(tx, channel, number)
+    await wallets.load(state.players | waiting_seeds.keys())
     players = {}
     for account in wallets.accounts.values():
         paid = state.round and await latest.paid(tx, account, channel, number, state.round)
         advice = await advice_if_broke(tx, account, state.rules.min_bet * CHIP, now)
         players[account.id] = Player.of(account, now, paid or None, advice)
     shown_rules = shown and read_rules(json.loads(shown))
-    return Stored(state, players, message, ping, shown_rules, await seeds.load(tx, channel, number))
+    return Stored(state, players, message, ping, shown_rules, waiting_seeds)
 
 
 async def extents(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:

@@ -105,6 +105,7 @@ class Rounds(BaseCog):
     async def _verify(self, ctx: Context, past: PastRound) -> None:
         coming = await self._seeds.coming(ctx.request, past.channel, past.table)
         await ctx.private(
+            coming.dropped_seed if coming else None,
             embed=verdict.verdict(past, coming, self.cards, ctx.say),
             file=verdict.transcript_file(past),
             view=view(verdict.seed_buttons(past.table, coming, ctx.say)),

@@ -274,13 +274,12 @@ def test_files_of_other_kinds_are_refused_and_kept(play):
 
 def test_after_kill_9_the_cards_are_those_of_an_unbroken_game(play, tmp_path):
     # Only the first round's secret is chosen. Its cards come from the real shoe.
-    play("10/", "--players", "Ann,Bob", chance=Chance(new_secret=lambda: bytes([3] * 32)))
+    play("10/20/", "--players", "Ann,Bob", chance=Chance(new_secret=lambda: bytes([3] * 32)))
     (tmp_path / "twin").mkdir()
     shutil.copy(FILE, "twin")
-    unbroken = piped("\n20\nh\n" + "s\n" * 3, cwd="twin", DATABASE_URL="sqlite:///bot.db")
+    unbroken = piped("\nh\n" + "s\n" * 3, cwd="twin", DATABASE_URL="sqlite:///bot.db")
     with on_terminal("--verbose", NO_COLOR="1") as (game, talk):
-        talk("", "Your bet")
-        before = talk("20\n", "[s]tand") + talk("h\n", "[s]tand")
+        before = talk("", "[s]tand") + talk("h\n", "[s]tand")
         second = piped("")
         game.kill()
         assert game.wait() == -signal.SIGKILL
@@ -297,6 +296,17 @@ def test_after_kill_9_the_cards_are_those_of_an_unbroken_game(play, tmp_path):
     assert (second.returncode, second.stderr.count("\n")) == (2, 1)
     assert "already running" in second.stderr
     assert not Path("twin/bot.db").exists()
+
+
+def test_a_copy_of_a_saved_game_deals_other_cards_than_the_original_went_on_to(play):
+    def next_deal():
+        return play("/20/" + "s/n/" * 3).partition("Your bet")[2].partition("Round 2")[0]
+
+    play("10/", "--players", "Ann,Bob")
+    shutil.copy(FILE, "copy")
+    seen = next_deal()
+    shutil.copy("copy", FILE)
+    assert next_deal() != seen
 
 
 def test_a_terminal_gets_colour_and_one_ctrl_c_pauses(play):

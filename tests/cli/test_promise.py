@@ -187,15 +187,26 @@ def record(game, happened):
         game.log.append(Line(game.table.version, event))
 
 
-@pytest.mark.parametrize("mid_round", [False, True])
-def test_an_upgraded_table_honours_its_commitment_and_then_seals_the_same_shoe(check, mid_round):
+def test_a_first_scheme_hand_goes_on_and_the_next_round_gets_a_new_secret(check):
+    game = Game()
+    record(game, [events.TableOpened(game.rules)])
+    commit_as_the_first_release_did(game, 1)
+    game.bet()
+    old = commit_as_the_first_release_did(game, 2)
+    game.bet(seed=MINE)
+    game.stand_all()
+    assert (game.round.number, game.table.seal.scheme, game.table.overtaken.number) == (2, 2, 1)
+    assert game.table.seal.secret != bytes([2] * 32)
+    game.stand_all()
+    for records in (game.export(), game.transcript(2)):
+        assert check(records)[0] == 0
+        assert "replaced when the bot restarted" in check(records, "--seal", old)[1]
+
+
+def test_a_log_that_passes_from_the_first_scheme_to_the_second_verifies(check):
     game = Game()
     record(game, [events.TableOpened(game.rules)])
     shown = commit_as_the_first_release_did(game, 1)
-    if mid_round:
-        game.bet()
-        shown = commit_as_the_first_release_did(game, 2)
-        game.stand_all()
     game.rules = Rules(hit_soft_17=True)
     game.bet(seed=MINE)
     game.stand_all()

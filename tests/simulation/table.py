@@ -64,6 +64,12 @@ class Table:
 
     _on_rules_changed = _on_table_opened
 
+    def _on_committed(self, event):
+        if event.get("after_restart"):
+            self._counts["seed dropped"] += any("seed" in bet for bet in self.bets.values())
+            for player, bet in self.bets.items():
+                self.bets[player] = {k: bet[k] for k in bet.keys() - {"seed", "unannounced"}}
+
     def _on_paused(self, _):
         self._paused = True
 

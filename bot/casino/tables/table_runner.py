@@ -8,10 +8,11 @@ from typing import Protocol
 from bot.casino.clock import Clock, Timer
 from bot.casino.servers import Servers
 from bot.casino.tables.barred import load
+from bot.casino.tables.dropped_seeds import DroppedSeeds
 from bot.casino.tables.live_table import ChannelTables, LiveTable
 from bot.engine import commands
 from bot.engine.commands import Command
-from bot.engine.decide import Decision, decide, turn_away
+from bot.engine.decide import Decision, decide, reseal, turn_away
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.rules import Rules
@@ -73,7 +74,10 @@ class TableRunner:
         self._committer = Committer(database, clock.now)
         self._tidying: Timer | None = None
         self._faults = FaultLog()
+        # Made by this process, and yet to deal a round: one for each table played since the start.
+        self._new_secrets: set[bytes] = set()
         self.rooms: dict[int, ChannelTables] = {}
+        self.dropped_seeds = DroppedSeeds()
         self.steps = 0
 
     def room(self, guild: int, channel: int) -> ChannelTables:
@@ -173,6 +177,13 @@ class TableRunner:
                 await self._commit(live, decision, check=check)
         return bool(decision.events)
 
+    async def reseal_if_old(self, live: LiveTable) -> None:
+        """Call it before showing a table's next seal, so that a bet will not replace that seal."""
+        async with live.lock:
+            await self._load(live)
+            if self._has_old_secret(live) and (decision := reseal(live.state, self._chance)).events:
+                await self._commit(live, decision)
+
     async def save_messages(self, live: LiveTable) -> None:
         """Remember where a table is shown. If that fails, its next press says where."""
         shown = live.address, live.message, live.ping
@@ -248,14 +259,23 @@ class TableRunner:
                 if live.timer:
                     live.timer.cancel()
 
+    def _has_old_secret(self, live: LiveTable) -> bool:
+        """Say whether the next round's secret was not made by this process, and must not deal.
+
+        The database may have come back from a copy, and the secret have been published since.
+        """
+        secret = live.state.next_seal.secret
+        return bool(secret) and secret not in self._new_secrets
+
     def _decide(self, live: LiveTable, command: Command) -> Decision:
         """Decide a command, first restarting the clocks if its players could not act."""
-        state, now = live.state, self._clock.now()
+        state, now, old_secret = live.state, self._clock.now(), self._has_old_secret(live)
         ends_pause = state.paused_until and not isinstance(command, _WHILE_PAUSED)
         if not (live.owed_time or ends_pause) or isinstance(command, commands.Resume):
-            return decide(state, command, now, self._chance)
-        resumed = decide(state, commands.Resume(), now, self._chance)
-        events, after = decide(resumed.table, command, now, self._chance)
+            return decide(state, command, now, self._chance, old_secret)
+        resumed = decide(state, commands.Resume(), now, self._chance, old_secret)
+        old_secret &= resumed.table.next_seal is state.next_seal
+        events, after = decide(resumed.table, command, now, self._chance, old_secret)
         return Decision(resumed.events + events, after)
 
     async def _commit(
@@ -276,6 +296,11 @@ class TableRunner:
             if not isinstance(error, Refusal):  # the commit may have happened all the same
                 self.doubt(live)
             raise
+        if after.next_seal.secret != before.next_seal.secret:
+            if self._has_old_secret(live):
+                self.dropped_seeds.add(live)
+            self._new_secrets.discard(before.next_seal.secret)
+            self._new_secrets.add(after.next_seal.secret)
         live.owed_time = False
         live.advance(after, dict([newcomer]) | players if newcomer else players)
         self.steps += 1
@@ -321,7 +346,8 @@ class TableRunner:
         if live.owed_time:
             self._listener.needs_pick_up(live)
         if barred:
-            left = turn_away(live.state, barred, self._clock.now(), self._chance)
+            now, old_secret = self._clock.now(), self._has_old_secret(live)
+            left = turn_away(live.state, barred, now, self._chance, old_secret)
             if left.events:
                 await self._commit(live, left)
                 self.redraw(live)

@@ -12,7 +12,7 @@ from bot.cli.play.text import DIM, paint, say
 from bot.engine import events
 from bot.engine.bets import Bet
 from bot.engine.chips import CHIP
-from bot.engine.decide import Decision
+from bot.engine.decide import Decision, reseal
 from bot.engine.fairness import Chance
 from bot.engine.hands import Move
 from bot.engine.round import Phase, Round
@@ -84,6 +84,8 @@ def _resumes(args: argparse.Namespace, wanted: Setup, game: Game) -> bool:
 
 
 def _play(file: SaveFile, game: Game, chance: Chance) -> None:
+    # The file may be a copy, whose next round has been seen in the original.
+    game = file.commit(game, reseal(game.table, chance), game.sitting_out)
     say(screen.heading(game))
     if game.table.live:
         _show(game, game.table.live)

@@ -27,11 +27,13 @@ class _Log:
     first_seq: int
     rounds: range = range(0)
     unannounced: list[int] = field(default_factory=list)
+    restarted: list[int] = field(default_factory=list)
 
     def add(self, checked: Checked) -> None:
         number = checked.round.number
         self.rounds = range(self.rounds.start or number, number + 1)
         self.unannounced += [] if checked.announced else [number]
+        self.restarted += [number] if any(seal.by_restart for seal in checked.replaced) else []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +104,8 @@ def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
     yield f"Channel {transcript.channel}, table {transcript.table}, round {round_.number}"
     yield f"  Seal (scheme {checked.seal.scheme}): {checked.seal.commitment}"
     for replaced in checked.replaced:
-        yield f"  A change of rules replaced an earlier seal: {replaced}"
+        cause = "A restart of the bot" if replaced.by_restart else "A change of rules"
+        yield f"  {cause} replaced an earlier seal: {replaced.commitment}"
     for box in round_.boxes:
         hands = " | ".join(str(hand.cards) for hand in box.hands)
         yield f"  Player {box.player}: {hands}, staked {chips(box.staked)}, net {signed(box.net)}"
@@ -134,6 +137,8 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
         yield f"  Its log starts at event {log.first_seq}, so nothing before that is checked."
     for restore in log.verifier.restores:
         yield from _about_restore(restore)
+    if log.restarted:
+        yield f"  A restart of the bot replaced the seal of {_rounds(log.restarted)}."
     if log.unannounced:
         yield _unannounced(log.unannounced)
     if log.verifier.unfinished:
@@ -154,7 +159,10 @@ def _about_restore(restore: Restore) -> Iterator[str]:
 
 
 def _unannounced(rounds: list[int]) -> str:
+    return f"  The seal was not shown before the bets in {_rounds(rounds)}."
+
+
+def _rounds(rounds: list[int]) -> str:
     listed = ", ".join(map(str, rounds[:_MOST_ROUNDS_LISTED]))
     more = f" and {len(rounds) - _MOST_ROUNDS_LISTED:,} more" * (len(rounds) > _MOST_ROUNDS_LISTED)
-    which = f"round{'s' * (len(rounds) > 1)} {listed}{more}"
-    return f"  The seal was not shown before the bets in {which}."
+    return f"round{'s' * (len(rounds) > 1)} {listed}{more}"

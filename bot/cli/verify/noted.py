@@ -35,8 +35,10 @@ class Noted:
     def look_at(self, table: int, checked: Checked) -> None:
         where = f"table {table}, round {checked.round.number}"
         has_seeds = self._seeds <= {bet.seed for bet in checked.round.bets}
-        if self._seal in checked.replaced and self._seal != checked.seal.commitment:
-            raise Mismatch(f"{where}: your seal was replaced when the rules changed")
+        for replaced in checked.replaced:
+            if self._seal == replaced.commitment != checked.seal.commitment:
+                why = "the bot restarted" if replaced.by_restart else "the rules changed"
+                raise Mismatch(f"{where}: your seal was replaced when {why}")
         if self._seal == checked.seal.commitment and not has_seeds:
             raise Mismatch(f"{where}: it has your seal, but was dealt without your seed")
         if has_seeds and self._seal in ("", checked.seal.commitment):

@@ -34,10 +34,11 @@ class TableCog(BaseCog):
         return Route(partial(self._press, handler), 3, points)
 
     async def update_notes(self, ctx: Context) -> None:
-        """After a player's act, take away a note that it outdates and report any time-out."""
+        """After a player's act, take away a note that it outdates, and give any news."""
         self.dispatcher.notes.clear_passing(ctx)
-        if note := self._time_out(ctx):
-            await ctx.private(note)
+        news = self._time_out(ctx), self.casino.tables.dropped_seeds.take(ctx.request)
+        if any(news):
+            await ctx.private(joined(news, "\n\n"))
 
     async def live_table(self, ctx: Context, table: int) -> LiveTable:
         return await self.casino.tables.get(ctx.request.guild, ctx.request.channel, table)

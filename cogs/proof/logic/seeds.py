@@ -13,9 +13,9 @@ from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.engine.seals import coming_seal
 from bot.store import seeds
-from bot.store.event_log import Damaged
+from bot.store.faults import Fault
 from bot.store.places import Kind
-from bot.words import msg
+from bot.words import Message, msg
 
 _GONE = msg(
     "That round has been dealt or resealed, so no seed was set. "
@@ -28,9 +28,10 @@ class Coming(NamedTuple):
 
     round: int
     seal: str = ""
-    can_be_pinned: bool = False
-    resealed: bool = False
+    resealed: bool = False  # by a change of rules
+    after_restart: bool = False
     has_my_seed: bool = False
+    dropped_seed: Message | None = None  # what to tell the asker, if a restart cost them one
 
     @property
     def mark(self) -> int:
@@ -47,10 +48,14 @@ class Seeds:
     async def coming(self, request: Request, channel: int, number: int) -> Coming | None:
         """Return the next round at a table. None: the asker cannot play one there from here."""
         try:
-            found = await self._games[Kind.of(number)].next_round(request, number)
-        except (Refusal, Damaged):
+            live, rules, player = await self._games[Kind.of(number)].next_round(request, number)
+            if live.address.channel != channel:
+                return None
+            await self._tables.reseal_if_old(live)
+        except (Refusal, Fault):
             return None
-        return _coming(*found) if found.live.address.channel == channel else None
+        dropped = self._tables.dropped_seeds.take(request, player)
+        return _coming(live, rules, player)._replace(dropped_seed=dropped)
 
     async def check(self, request: Request, number: int, mark: int) -> tuple[LiveTable, Rules, int]:
         """Refuse a seed that would be in vain. Return the table, its rules and the player."""
@@ -59,6 +64,7 @@ class Seeds:
             raise Refusal(
                 msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
             )
+        await self._tables.reseal_if_old(live)
         _check_unchanged(_coming(live, rules, player), mark)
         return live, rules, player
 
@@ -92,10 +98,10 @@ def _coming(live: LiveTable, rules: Rules, player: int) -> Coming:
     if not seal:
         return Coming(live.state.next_seal.round)
     is_seeded = bool(bet.seed and not bet.unannounced) if bet else live.has_seed(player, seal)
-    return Coming(seal.round, seal.commitment, seal.scheme > 1, seal.resealed, is_seeded)
+    return Coming(seal.round, seal.commitment, seal.resealed, seal.after_restart, is_seeded)
 
 
 def _check_unchanged(coming: Coming, mark: int) -> Coming:
-    if not coming.can_be_pinned or coming.mark != mark:
+    if not coming.seal or coming.mark != mark:
         raise Refusal(_GONE)
     return coming

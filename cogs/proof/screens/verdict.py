@@ -70,7 +70,7 @@ def transcript_file(past: PastRound) -> discord.File:
 
 
 def seed_buttons(table: int, coming: Coming | None, say: Language) -> list[Button]:
-    if not (coming and coming.can_be_pinned):
+    if not (coming and coming.seal):
         return []
     return [button(say(msg_in("button", "Set seed")), "seed", table, coming.mark)]
 
@@ -110,7 +110,11 @@ def _checked(past: PastRound, checked: Checked, cards: CardEmojis, say: Language
         if length(text := say(joined(parts, "\n\n"))) <= limits.DESCRIPTION:
             break
     embed = discord.Embed(title=say(_title(past, standing)), description=text, colour=FELT)
-    name = msg("Its seal, renewed when the rules changed") if checked.replaced else msg("Its seal")
+    name = msg("Its seal")
+    if checked.replaced and checked.replaced[-1].by_restart:
+        name = msg("Its seal, renewed when the bot restarted")
+    elif checked.replaced:
+        name = msg("Its seal, renewed when the rules changed")
     return embed.add_field(name=say(name), value=f"`{checked.seal.commitment}`", inline=False)
 
 
@@ -166,14 +170,14 @@ def _add_next_seal(embed: discord.Embed, coming: Coming, say: Language) -> None:
     name = msg("Next seal, for round {number}", number=coming.round)
     if coming.resealed:
         name = msg("New seal for round {number}, as the rules changed", number=coming.round)
+    elif coming.after_restart:
+        name = msg("New seal for round {number}, as the bot restarted", number=coming.round)
     value = (
         f"`{coming.seal}`" if coming.seal else say(msg("It is made when the round in play ends."))
     )
     embed.add_field(name=say(name), value=value, inline=False)
-    if coming.has_my_seed and coming.can_be_pinned:
+    if coming.has_my_seed:
         note = msg("Your seed is set for that round.")
-    elif coming.seal and not coming.can_be_pinned:
-        note = msg("That seal is of an older, weaker kind. Set a seed for the round after it.")
     else:
         note = msg(
             "A seal locks the shuffle. Copy it, then set a seed, "

@@ -106,6 +106,8 @@ class Tournament(BaseCog):
         self._check_may_bet(seat, after)
         await self.entrants.deal(seat, after, main)
         await self._tables.answer(ctx, seat)
+        if note := self.casino.tables.dropped_seeds.take(ctx.request, seat.stack):
+            await ctx.private(note)
 
     async def _set_stake(self, ctx: Context, seat: Seat, after: int, main: int) -> None:
         """Change the stake on Deal. No chip moves, and nothing is saved."""

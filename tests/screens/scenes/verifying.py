@@ -14,6 +14,13 @@ async def a_seed_pins_a_round(club):
     yield await club.ask(club.bob, "verify")
 
 
+async def a_restart_drops_a_seed(club):
+    await play_out(club, await club.play(club.bob), club.bob)
+    await set_seed(club, club.bob, "purple walrus")
+    await club.restart()
+    yield await club.ask(club.bob, "verify")
+
+
 async def a_spectator_after_new_rules(club):
     table = (await club.ask(club.ann, "table")).response
     players = club.ann, club.bob, club.member("Dee"), club.member("Maximilian Alexander")
