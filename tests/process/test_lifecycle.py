@@ -54,10 +54,7 @@ async def start_workers(venue):
     user.press(table, "Hint")
     for _ in range(5):
         user.command(table.channel, "blackjack rules")
-    await venue.until(lambda: len(children(venue.bot.pid)) == 3)  # with the resource tracker
-    # Once the bot answers again it has finished starting them. One that is orphaned sooner ends
-    # too, but with a traceback.
-    await user.command(table.channel, "blackjack help")
+    await venue.until(lambda: len(children(venue.bot.pid)) == 2)
     return children(venue.bot.pid)
 
 
