@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -41,6 +42,8 @@ _NOT_SPACE = re.compile(r"\S")
 _CODE_FENCE = re.compile(r"```(?:json|js|csv|txt|text)?", re.IGNORECASE)  # copied from a chat
 _JSON_START = re.compile(r'^[ \t]*(\{\s*["}]|\[\s*[\[\]{])', re.MULTILINE)
 _ID_ON_A_LATER_LINE = re.compile(r"[\r\n][^\r\n]*\d{17}")
+# Given more to choose from, the guess can take UTF-8 for another encoding, or spoil an amount.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # How workbooks, PDFs, pictures and archives begin.
 _NOT_TEXT = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8", b"\x1f\x8b"
 
@@ -72,11 +75,14 @@ def check_size(size: int) -> None:
 
 
 def read_sheet(data: bytes) -> Sheet:
+    from charset_normalizer import from_bytes  # 2 MB that only the worker process needs
+
     check_size(len(data))
-    # Ids and amounts are ASCII, so a file in an older encoding can lose nothing but names.
-    text = data.decode(json.detect_encoding(data), "replace").lstrip("\ufeff")
-    if data.startswith(_NOT_TEXT):
+    # With no threshold, odd names are never a reason to refuse a file.
+    guess = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS).best()
+    if guess is None or data.startswith(_NOT_TEXT):
         raise Refusal(msg("That is not a CSV or JSON file. In a spreadsheet, use Save as CSV."))
+    text = str(guess).lstrip("\ufeff")
     text = _CODE_FENCE.sub("", text)
     if not text.strip():
         raise Refusal(msg("That file is empty."))

@@ -128,3 +128,10 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(content, says, mon
     monkeypatch.setattr(balance_files, "MOST_ROWS", 5)
     with pytest.raises(Refusal, match=says):
         read(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("name", ["é", "Jürgen Müller"])
+def test_a_name_and_an_amount_survive_the_files_encoding(name, encoding):
+    (row,) = balance_files.read_sheet(f"id;name;chips\n{ANN};{name};1\xa0250".encode(encoding)).rows
+    assert (row.name, row.balance) == (name, "1\xa0250")
