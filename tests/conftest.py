@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from tests.loopback.unguarded import switch_off_guard
 from tests.postgres import Postgres, binaries
 from tests.store.pit import opened
 
@@ -42,3 +43,14 @@ async def pit(database_url):
 async def sqlite_pit(tmp_path):
     async with opened(f"sqlite:///{tmp_path / 'cutcard.db'}") as pit:
         yield pit
+
+
+@pytest.fixture
+def time_to_see():
+    """Ask for this to have presses that come too soon ignored, as they are for real."""
+
+
+@pytest.fixture(autouse=True)
+def _presses_at_once(request, monkeypatch):
+    if "time_to_see" not in request.fixturenames:
+        switch_off_guard(monkeypatch.setattr)

@@ -7,9 +7,11 @@ from bot.casino.grading.grader import Grader
 from bot.casino.last_restore import LastRestore
 from bot.casino.reports import Reports
 from bot.casino.resets import Resets
+from bot.casino.scheduler import Scheduler
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
 from bot.casino.signals import Signal
+from bot.casino.stored_work import StoredWork
 from bot.casino.tables.deadlines import Deadlines
 from bot.casino.tables.games import Game
 from bot.casino.tables.live_table import LiveTable
@@ -36,6 +38,8 @@ class Casino:
         self.database = database
         self.clock = clock
         self.shards = shards
+        self.scheduler = Scheduler(clock, shards.share)
+        self.stored_work = StoredWork(database, self.scheduler, clock, shards)
         self.opened = Signal[[]]()  # features then pick up where the last run stopped
         self.stepped = Signal[LiveTable]()
         self.games: dict[Kind, Game] = {}  # each is added by the feature that runs it
@@ -65,6 +69,7 @@ class Casino:
         self._is_open = True
         self.clock.start(self._deadlines.recover())
         self.opened.send()
+        self.stored_work.look()
         self.grader.watch_for_quiet()
 
     async def close(self) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.store.account import Account
 from bot.store.ledger.wallets import Wallets
-from bot.store.places import PERSONAL
+from bot.store.places import Place
 
 
 class Person(NamedTuple):
@@ -25,8 +25,12 @@ class Request(NamedTuple):
     interaction: int
 
     @property
+    def place(self) -> Place:
+        return Place(self.guild, self.channel)
+
+    @property
     def is_personal(self) -> bool:
-        return self.guild == PERSONAL
+        return self.place.is_personal
 
     async def account(self, wallets: Wallets) -> Account:
         return await wallets.enter(self.guild, self.user, self.name)

@@ -52,6 +52,8 @@ class Account:
     has_wallet: int  # 0 for a manager, say, who has never held chips. They are on no leaderboard.
     puzzle_day: int  # of the latest daily puzzle that they began
     untold_reset: int  # when a reset was that they have not been told of, or 0
+    untold_loss: int  # chips that managers have taken, and that they have not been told of
+    told_rules: int  # a checksum of any new rules that they have been told of since their last bet
     entered: int  # the latest tournament that they entered
     owner: int  # 0, unless this is a tournament stack: then the number of the person who plays it
     last_week_chips: int | None  # in the week before `week`

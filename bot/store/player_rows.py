@@ -45,7 +45,9 @@ async def rows(tx: Transaction, player: int) -> dict[str, list[dict[str, Any]]]:
 
 async def stacks_of(tx: Transaction, player: int) -> list[int]:
     """Return the accounts that have held a player's free stacks, oldest first."""
-    stacks = await tx.run("SELECT id FROM players WHERE owner = ? ORDER BY id", player)
+    stacks = await tx.run(
+        "SELECT id FROM players WHERE owner = ? AND owner <> 0 ORDER BY id", player
+    )
     return [stack for (stack,) in stacks]
 
 

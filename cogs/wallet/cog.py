@@ -15,6 +15,7 @@ from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing.cog import Amount, BaseCog, Parts, served
 from bot.ui.routing.context import Context, present
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.words import Message, joined, msg, msg_in
 from cogs.wallet.screens import (
     PERSONAL_BREAK_OFFER,
@@ -35,9 +36,8 @@ class Wallet(BaseCog):
     def routes(self) -> dict[str, Route]:
         return {
             "daily": Route(self._press_daily, 1, points=1),
-            "break": Route(self._confirm_break, 2, points=1),
-            "break-personal": Route(self._cover_personal_wallet, 2, points=1),
-            "cancel": Route(self._cancel, 1),
+            "break": Route(self._confirm_break, 2, points=1, waits=Waits.ALWAYS),
+            "break-personal": Route(self._cover_personal_wallet, 2, points=1, waits=Waits.ALWAYS),
         }
 
     @app_commands.command(description="See your chips")
@@ -89,7 +89,7 @@ class Wallet(BaseCog):
     async def take_break(
         self, ctx: Context, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
     ) -> None:
-        seconds, bank, say = durations.parse_duration(duration), self.casino.bank, ctx.say
+        seconds, bank = durations.parse_duration(duration), self.casino.bank
         until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
         running = (await bank.preview(ctx.request)).break_until
         if seconds <= _LONGEST_UNCONFIRMED_BREAK_SECONDS or until <= running:
@@ -97,12 +97,8 @@ class Wallet(BaseCog):
                 **await self._on_break(ctx, await bank.take_break(ctx.request, seconds))
             )
             return
-        confirm = say(msg_in("button", "Start the break"))
-        buttons = [
-            button(confirm, "break", user, until, style=ButtonStyle.danger),
-            button(say(msg_in("button", "Cancel")), "cancel", user),
-        ]
-        await ctx.private(break_question(until, ctx.is_personal), view=view(buttons))
+        question, yes = break_question(until, ctx.is_personal), msg_in("button", "Start the break")
+        await ctx.private(**ctx.confirmation(question, yes, "break", user, until))
 
     async def _daily(self, ctx: Context) -> Message:
         claim = await self.casino.bank.daily(ctx.request)
@@ -114,13 +110,10 @@ class Wallet(BaseCog):
 
     async def _confirm_break(self, ctx: Context, user: int, until: int) -> None:
         """Start a break that ends when the question said, however late the press."""
-        self.taps.note(ctx.interaction)  # the next offer's button takes this one's place
         until = await self._start_break(ctx, ctx.request, user, until)
         await ctx.update(**await self._on_break(ctx, until))
 
     async def _cover_personal_wallet(self, ctx: Context, user: int, until: int) -> None:
-        if await self.taps.drops_hasty(ctx):
-            return
         personal = await self._start_break(ctx, ctx.personal_request, user, until)
         await ctx.update(content=ctx.say(both_breaks_text(until, personal)), view=None)
 
@@ -139,10 +132,6 @@ class Wallet(BaseCog):
             user = ctx.request.user
             buttons = [button(label, "break-personal", user, until, style=ButtonStyle.danger)]
         return {"content": ctx.say(text), "view": view(buttons)}
-
-    async def _cancel(self, ctx: Context, user: int) -> None:
-        ctx.check_owner(user)
-        await ctx.update(content=ctx.say(msg("Cancelled. Nothing has changed.")), view=None)
 
 
 def setup(parts: Parts) -> list[BaseCog]:

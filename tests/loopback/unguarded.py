@@ -11,9 +11,10 @@ from bot.cli import main
 
 
 def switch_off_guard(patch=setattr):
-    from bot.ui.routing import double_taps
+    from bot.ui.routing import time_to_see
 
-    patch(double_taps, "_GAP_MS", range(0))
+    patch(time_to_see, "TO_SEE_MS", 0)
+    patch(time_to_see, "TO_CONFIRM_MS", 0)
 
 
 if __name__ == "__main__":

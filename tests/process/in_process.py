@@ -15,7 +15,6 @@ from bot.ui.routing import dispatcher
 from tests.english_commands import english_commands
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
-from tests.loopback.unguarded import switch_off_guard
 from tests.process.low_cards import deal_low_cards
 from tests.process.venue import Venue
 from tests.virtual_time import virtual_time
@@ -36,7 +35,6 @@ async def venue_in_process(folder, translated=False, **options):
             for setting in redirections(fake.url):
                 patch.setattr(*setting)
             deal_low_cards(patch.setattr)
-            switch_off_guard(patch.setattr)
             patch.setattr(dispatcher, "_DRAIN_SECONDS", 0)
             # The usual wait is random, and could outlast a press that waits to be replayed.
             patch.setattr(gateway, "_LONGEST_BACKOFF_SECONDS", 0.5)

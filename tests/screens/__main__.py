@@ -10,6 +10,7 @@ import pytest
 from bot.host.logs import quieten_discord
 from bot.words import ENGLISH, LANGUAGES, language
 from tests.browser import chromium
+from tests.loopback.unguarded import switch_off_guard
 from tests.screens.camera import draw, open_page
 from tests.screens.sheet import sheets
 from tests.screens.snapshots import FOLDER, path_of, snapshot
@@ -74,4 +75,5 @@ def main():
 
 
 if __name__ == "__main__":
+    switch_off_guard()
     main()

@@ -49,7 +49,7 @@ async def tap_again(page):
 
 
 @pytest.mark.parametrize("has_chat_below", [True, False])
-async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below, monkeypatch):
+async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below, monkeypatch, time_to_see):
     if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     async with open_page() as page, open_stage(browser=True) as club:

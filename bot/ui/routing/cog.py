@@ -39,7 +39,6 @@ class BaseCog(commands.Cog):
         self.casino = parts.casino
         self.messages = parts.messages
         self.cards = parts.cards
-        self.taps = parts.dispatcher.taps
         for action, route in self.routes().items():
             handler = partial(self.run, route.handler)
             self.dispatcher.routes[action] = route._replace(handler=handler)

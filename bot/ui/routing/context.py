@@ -7,15 +7,19 @@ import discord
 
 from bot.casino.request import Person, Request
 from bot.engine.refusal import Refusal
-from bot.store.places import PERSONAL, twin
+from bot.store.places import Place
 from bot.ui.access import invite_link
+from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import Reply
 from bot.ui.places import predates_bot
-from bot.words import msg
+from bot.words import Text, msg, msg_in
+
+_CANCEL = msg_in("button", "Cancel")
 
 
 class Context(Reply):
     game = ""  # names the game, if the private answer is one to play on and not just a note
+    asks_to_confirm = False  # its answer has a button that cannot be undone
 
     @cached_property
     def request(self) -> Request:
@@ -41,10 +45,9 @@ class Context(Reply):
     def personal_request(self) -> Request:
         """Return this interaction as one about the asker's personal wallet, wherever they are."""
         interaction, user = self.interaction, self.interaction.user
-        channel = interaction.channel_id or 0
+        guild, channel, _ = Place.personal(interaction.channel_id or 0, bool(interaction.guild_id))
         name = user.global_name or user.name  # a nickname must not follow them out of its server
-        key = twin(channel) if interaction.guild_id else channel
-        return Request(PERSONAL, key, None, user.id, name, interaction.id)
+        return Request(guild, channel, None, user.id, name, interaction.id)
 
     def need_server(self) -> None:
         if self.is_personal:
@@ -60,6 +63,20 @@ class Context(Reply):
         """Return the values that were chosen in a select."""
         data: Any = self.interaction.data
         return list(data.get("values", ()))
+
+    def confirmation(
+        self, question: Text, yes: Text, action: str, *numbers: int, no: Text = _CANCEL
+    ) -> dict[str, Any]:
+        """Return a message that asks before something that cannot be undone.
+
+        A chat grows upwards, so the bottom row lies where the button that asked lay. Cancel has it.
+        """
+        self.asks_to_confirm = True
+        buttons = [
+            button(self.say(yes), action, *numbers, style=discord.ButtonStyle.danger),
+            button(self.say(no), "cancel", self.request.user, row=1),
+        ]
+        return {"content": self.say(question), "view": view(buttons)}
 
     def check_owner(self, user: int) -> None:
         if user != self.request.user:

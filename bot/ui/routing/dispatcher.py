@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import secrets
-from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 import discord
+from cachetools import FIFOCache
 from discord import app_commands
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
@@ -21,8 +21,8 @@ from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.routing.context import Context
-from bot.ui.routing.double_taps import DoubleTaps
 from bot.ui.routing.throttle import Throttle
+from bot.ui.routing.time_to_see import TimeToSee, Waits
 from bot.words import language, msg, plural
 
 log = logging.getLogger(__name__)
@@ -43,19 +43,19 @@ class Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
     numbers: int
     points: int = 0
+    waits: Waits = Waits.NEVER
 
 
 class Dispatcher:
     def __init__(self, clock: Clock, registry: CollectorRegistry, servers: Servers) -> None:
         self._servers = servers
         self._clock = clock
-        self.routes: dict[str, Route] = {}
-        self.taps = DoubleTaps()
+        self.routes: dict[str, Route] = {"cancel": Route(_cancel, 1)}
+        self.time_to_see = TimeToSee(clock.elapsed)
         self.notes = PrivateNotes(clock)
         self._refusals = Throttle(clock.elapsed)
         self._costs = Throttle(clock.elapsed)
-        self._recent: set[int] = set()
-        self._recent_order: deque[int] = deque()
+        self._recent: FIFOCache[int, None] = FIFOCache(_RECENT_IDS)
         self._patience = Patience(clock.elapsed)
         self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
         self._closing = False
@@ -74,6 +74,9 @@ class Dispatcher:
             route = self.routes.get(action)
             if not route or len(numbers) != route.numbers:
                 route, numbers = Route(_unknown_button, 0), []
+            is_new = interaction.id not in self._recent
+            if is_new and not self.time_to_see.admits(interaction, action, route.waits):
+                route, numbers = Route(Context.acknowledge, 0), []
             await self.serve(interaction, route.points, route.handler, *numbers)
 
     async def unreadable(self, interaction: discord.Interaction, error: Exception) -> None:
@@ -100,9 +103,10 @@ class Dispatcher:
         *args: object,
         **options: object,
     ) -> None:
-        if not self._is_new(interaction.id):
+        if interaction.id in self._recent:
             self._outcomes["redelivered"].inc()
             return
+        self._recent[interaction.id] = None
         began = self._clock.elapsed()
         ctx = Context(interaction, self._patience)
         self._serving[ctx] = asyncio.current_task()
@@ -116,6 +120,8 @@ class Dispatcher:
         finally:
             ctx.abandon()
             del self._serving[ctx]
+        if ctx.asks_to_confirm:
+            self.time_to_see.asked(interaction.user.id)
         if interaction.message and not interaction.message.flags.ephemeral:
             # Without this, answers to a table's buttons would push it off the screen.
             self.notes.keep(ctx, is_passing=outcome == "refused", game=ctx.game)
@@ -135,15 +141,6 @@ class Dispatcher:
             reply.cancel()
             if task:
                 task.cancel()
-
-    def _is_new(self, interaction: int) -> bool:
-        if interaction in self._recent:
-            return False
-        self._recent.add(interaction)
-        self._recent_order.append(interaction)
-        if len(self._recent_order) > _RECENT_IDS:
-            self._recent.remove(self._recent_order.popleft())
-        return True
 
     def _admit(self, interaction: discord.Interaction, points: int) -> None:
         user = interaction.user.id
@@ -212,3 +209,8 @@ class _Flood(Refusal):
 
 async def _unknown_button(_: Context) -> None:
     raise Refusal(msg("This bot doesn't know that button. `/blackjack table` shows your table."))
+
+
+async def _cancel(ctx: Context, user: int) -> None:
+    ctx.check_owner(user)
+    await ctx.update(content=ctx.say(msg("Cancelled. Nothing has changed.")), view=None)

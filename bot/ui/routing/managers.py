@@ -14,6 +14,7 @@ from bot.engine.refusal import Refusal
 from bot.ui.routing.cog import BaseCog, Parts
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.words import msg
 
 PANEL_SECONDS = 3600
@@ -50,7 +51,11 @@ class ManagerCog(BaseCog):
         return owner
 
     def guarded(
-        self, handler: Callable[..., Awaitable[None]], numbers: int, points: int = 1
+        self,
+        handler: Callable[..., Awaitable[None]],
+        numbers: int,
+        points: int = 1,
+        waits: Waits = Waits.NEVER,
     ) -> Route:
         """Route a button whose id holds an Owner, which the handler gets, then more `numbers`."""
 
@@ -59,7 +64,7 @@ class ManagerCog(BaseCog):
             self._check(ctx, owner)
             await handler(ctx, owner, *rest)
 
-        return Route(checked, len(Owner._fields) + numbers, points)
+        return Route(checked, len(Owner._fields) + numbers, points, waits)
 
     def _check(self, ctx: Context, owner: Owner) -> None:
         ctx.check_owner(owner.user)

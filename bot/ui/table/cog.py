@@ -12,6 +12,7 @@ from bot.store.interactions import Redelivered
 from bot.ui.routing.cog import BaseCog
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.ui.table import notes
 from bot.words import Message, joined, msg
 
@@ -26,12 +27,12 @@ _BEFORE_RESTORE = msg(
 class TableCog(BaseCog):
     works_anywhere = True
 
-    def table_route(self, handler: Handler, points: int = 0) -> Route:
-        """Route a table's button. It ignores a second tap, and reports a hand that timed out.
+    def table_route(self, handler: Handler, points: int = 0, waits: Waits = Waits.ALWAYS) -> Route:
+        """Route a table's button. It reports a hand that timed out.
 
         The handler gets the id's three numbers: the table, the round, and a version or a stake.
         """
-        return Route(partial(self._press, handler), 3, points)
+        return Route(partial(self._press, handler), 3, points, waits)
 
     async def update_notes(self, ctx: Context) -> None:
         """After a player's act, take away a note that it outdates, and give any news."""
@@ -78,8 +79,6 @@ class TableCog(BaseCog):
                 await self.casino.resets.told(ctx.request, news)
 
     async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
-        if await self.taps.drops_second(ctx):
-            return
         await self.refuse_if_restored(ctx, numbers[0])
         try:
             async with self.telling_changes(ctx, numbers[0]):

@@ -1,14 +1,13 @@
 """`close` and `reset`: a manager stops play, at some tables or in the whole server."""
 
-import discord
 from discord import app_commands
 
 from bot.engine.chips import chips
-from bot.ui.buttons import button, view
 from bot.ui.routing.cog import served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from bot.ui.routing.time_to_see import Waits
 from bot.ui.text import currency
 from bot.words import msg, msg_in
 from cogs.admin.logic.actions import Admin
@@ -19,7 +18,7 @@ class AdminStopping(ManagerCog):
     def routes(self) -> dict[str, Route]:
         return {
             "reset": self.guarded(self._reset, 1),  # as earlier releases posted it
-            "reset-to": self.guarded(self._reset, 2),
+            "reset-to": self.guarded(self._reset, 2, waits=Waits.ALWAYS),
         }
 
     @app_commands.command(description="Close tables here: hands finish, and undealt bets go back")
@@ -37,25 +36,20 @@ class AdminStopping(ManagerCog):
     @served()
     async def reset(self, ctx: Context) -> None:
         server = await self.casino.servers.get(ctx.request.guild)
-        owner = self.owner(ctx, CONFIRMATION_SECONDS)
-        confirm = button(
-            ctx.say(msg_in("button", "Reset for good")),
-            "reset-to",
-            *owner,
+        question = msg(
+            "**Reset this server's economy?** Every round ends now, every wallet goes back to "
+            "{amount} {unit}, and statistics and leaderboards start again. "
+            "Breaks, bans, history and the ledger stay. It can't be undone.",
+            amount=chips(server.settings.starting_chips),
+            unit=currency(server.settings.unit),
+        )
+        terms = (
+            *self.owner(ctx, CONFIRMATION_SECONDS),
             server.season,
             server.settings.starting_chips,
-            style=discord.ButtonStyle.danger,
         )
-        await ctx.private(
-            msg(
-                "**Reset this server's economy?** Every round ends now, every wallet goes back to "
-                "{amount} {unit}, and statistics and leaderboards start again. "
-                "Breaks, bans, history and the ledger stay. It can't be undone.",
-                amount=chips(server.settings.starting_chips),
-                unit=currency(server.settings.unit),
-            ),
-            view=view([confirm, button(ctx.say(msg_in("button", "Cancel")), "cancel", owner.user)]),
-        )
+        yes = msg_in("button", "Reset for good")
+        await ctx.private(**ctx.confirmation(question, yes, "reset-to", *terms))
 
     async def _reset(self, ctx: Context, _: Owner, season: int, amount: int | None = None) -> None:
         await Admin(self.casino).reset(ctx.request, season, amount)

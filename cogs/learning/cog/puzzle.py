@@ -9,6 +9,7 @@ from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.words import joined, msg
 from cogs.learning.logic.daily_puzzle import Attempt, DailyPuzzle
 from cogs.learning.logic.trainer import ANSWERS
@@ -24,11 +25,11 @@ class Puzzle(BaseCog):
 
     def routes(self) -> dict[str, Route]:
         return {
-            "puzzle": Route(self._answer, 3, points=1),
+            "puzzle": Route(self._answer, 3, points=1, waits=Waits.ALWAYS),
             "puzzle-open": Route(self._open, 0, points=1),
             "puzzle-day": Route(self._go_on, 1, points=1),
             "puzzle-hand": Route(self._look_back, 2, points=1),
-            "puzzle-share": Route(self._share, 1, points=COSTLY),
+            "puzzle-share": Route(self._share, 1, points=COSTLY, waits=Waits.ALWAYS),
         }
 
     @app_commands.command(description="Solve today's five hands, the same for everyone")
@@ -42,13 +43,10 @@ class Puzzle(BaseCog):
         ctx.game = "puzzle"
 
     async def _answer(self, ctx: Context, day: int, place: int, answer: int) -> None:
-        if await self.taps.drops_hasty(ctx):
-            return
         move = dict(enumerate(ANSWERS)).get(answer)
         await self._show(ctx, await self._puzzle.answer(ctx.request, day, place, move), place)
 
     async def _go_on(self, ctx: Context, day: int) -> None:
-        self.taps.note(ctx.interaction)  # an answer or Share may take this button's place
         await self._show(ctx, await self._puzzle.look(ctx.request, day))
 
     async def _look_back(self, ctx: Context, day: int, place: int) -> None:
@@ -62,8 +60,6 @@ class Puzzle(BaseCog):
             await ctx.update(**puzzle_screen(attempt, self.cards.write, ctx.say))
 
     async def _share(self, ctx: Context, day: int) -> None:
-        if await self.taps.drops_hasty(ctx):
-            return
         settings = (await self.casino.servers.get(ctx.request.guild)).settings
         if elsewhere := self.casino.servers.where_to_play(ctx.request, settings):
             raise Refusal(joined([elsewhere, msg("Open `/blackjack puzzle` there to share it.")]))

@@ -11,6 +11,7 @@ from bot.ui.images.mastery_chart import mastery_png
 from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.words import Text, msg
 from cogs.learning.logic.trainer import Press, Trainer, Turn, fingerprint
 from cogs.learning.screens.trainer import chart_cells, chart_screen, trainer_screen
@@ -34,7 +35,7 @@ class Train(BaseCog):
 
     def routes(self) -> dict[str, Route]:
         return {
-            "train": Route(self._answer, len(Press._fields)),
+            "train": Route(self._answer, len(Press._fields), waits=Waits.ALWAYS),
             "train-open": Route(self._open, 0, points=1),
             "train-drill": Route(self._choose, 0, points=1),
             "train-chart": Route(self._chart, 1, points=COSTLY),
@@ -58,8 +59,6 @@ class Train(BaseCog):
         await ctx.private(**trainer_screen(turn, None, self.cards.write, ctx.say))
 
     async def _answer(self, ctx: Context, *numbers: int) -> None:
-        if await self.taps.drops_hasty(ctx):
-            return
         press = Press(*numbers)
         _drill(press.drill)
         turn, counted = await self._trainer.answer(ctx.request, press)

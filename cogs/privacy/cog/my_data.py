@@ -10,6 +10,7 @@ from bot.ui.buttons import button, view
 from bot.ui.routing.cog import BaseCog, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
 from cogs.privacy.screens.my_data import my_data
@@ -39,7 +40,7 @@ class MyData(BaseCog):
         return {
             "mydata": Route(self._download, 1, points=10),
             "erase-ask": Route(self._ask_to_erase, 1, points=1),
-            "erase": Route(self._erase, 2, points=1),
+            "erase": Route(self._erase, 2, points=1, waits=Waits.ALWAYS),
         }
 
     @app_commands.command(description="Download everything held about you here, or erase it")
@@ -77,7 +78,7 @@ class MyData(BaseCog):
 
     async def _ask_to_erase(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
-        account, say = await self._account(ctx), ctx.say
+        account = await self._account(ctx)
         question = msg(
             "**Erase your data in this server?** You lose your {amount} {unit}, your statistics "
             "and your history, for good.",
@@ -90,14 +91,8 @@ class MyData(BaseCog):
                 "and your history, for good.",
                 amount=chips(account.balance),
             )
-        confirm = say(msg_in("button", "Erase for good"))
-        buttons = [  # Cancel is where Erase was, in case of a double click
-            button(confirm, "erase", user, account.id, style=ButtonStyle.danger),
-            button(say(msg_in("button", "Cancel")), "cancel", user),
-        ]
-        await ctx.update(
-            content=say(joined([question, _what_stays(ctx)], "\n")), view=view(buttons)
-        )
+        text, yes = joined([question, _what_stays(ctx)], "\n"), msg_in("button", "Erase for good")
+        await ctx.update(**ctx.confirmation(text, yes, "erase", user, account.id))
 
     async def _erase(self, ctx: Context, user: int, player: int) -> None:
         ctx.check_owner(user)

@@ -15,6 +15,7 @@ from bot.ui.buttons import button, view
 from bot.ui.routing.cog import Amount, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.ui.table import notes
 from bot.ui.table.bet_form import read_form
 from bot.ui.table.buttons import BET
@@ -36,9 +37,13 @@ class Betting(TableCog):
             "join": self.table_route(self._join),
             "again": self.table_route(self._again),
             "again-with": self.table_route(self._again_with),
-            "half": self.table_route(partial(self._scale_stake, Fraction(1, 2))),
-            "twice": self.table_route(partial(self._scale_stake, Fraction(2))),
-            "bet": Route(self._open_form, 3),  # no table_route: a form is the whole answer
+            "half": self.table_route(
+                partial(self._scale_stake, Fraction(1, 2)), 0, Waits.UNLESS_REPEATED
+            ),
+            "twice": self.table_route(
+                partial(self._scale_stake, Fraction(2)), 0, Waits.UNLESS_REPEATED
+            ),
+            "bet": Route(self._open_form, 3, waits=Waits.ALWAYS),
             "stake": Route(self._submit_form, 1),
         }
 
@@ -119,8 +124,6 @@ class Betting(TableCog):
         await self.messages.of(live).answer(ctx, live)
 
     async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
-        if await self.taps.drops_second(ctx):
-            return
         await self.refuse_if_restored(ctx, table)
         await check_access(ctx.interaction)
         async with self.telling_changes(ctx, table):

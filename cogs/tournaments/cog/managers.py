@@ -1,7 +1,7 @@
 """A manager's `tournament`: starting one, and ending or cancelling it."""
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
 from bot.casino.parsing.durations import MAX_LENGTH
 from bot.engine.refusal import Refusal
@@ -12,6 +12,7 @@ from bot.ui.routing.cog import Amount, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from bot.ui.routing.time_to_see import Waits
 from bot.words import joined, msg, msg_in
 from bot.words.times import countdown
 from cogs.tournaments.logic.entrants import Entrants
@@ -33,7 +34,10 @@ class AdminTournament(ManagerCog):
         self.organiser = organiser
 
     def routes(self) -> dict[str, Route]:
-        return {"t-stop-ask": self.guarded(self._ask, 2), "t-stop": self.guarded(self._stop, 2)}
+        return {
+            "t-stop-ask": self.guarded(self._ask, 2),
+            "t-stop": self.guarded(self._stop, 2, waits=Waits.ALWAYS),
+        }
 
     @app_commands.command(description="Start a tournament; with no options, end or cancel it")
     @app_commands.describe(
@@ -120,13 +124,10 @@ class AdminTournament(ManagerCog):
                 "final and the prizes are paid."
             )
             series = msg("Next week's still takes place.")
-        say, owner = ctx.say, self.owner(ctx, CONFIRMATION_SECONDS)
-        buttons = [
-            button(say(msg_in("button", "Keep it")), "cancel", owner.user),
-            button(say(label), "t-stop", *owner, number, cancel, style=ButtonStyle.danger),
-        ]
         text = joined([question, series if tournament.repeat_ms else None])
-        await ctx.private(text, view=view(buttons))
+        keep = msg_in("button", "Keep it")
+        which = *self.owner(ctx, CONFIRMATION_SECONDS), number, cancel
+        await ctx.private(**ctx.confirmation(text, label, "t-stop", *which, no=keep))
 
     async def _stop(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
         await self.organiser.stop(ctx.request, number, bool(cancel))

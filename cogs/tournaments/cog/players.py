@@ -16,6 +16,7 @@ from bot.ui.delivery.posts import made_at
 from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.time_to_see import Waits
 from bot.ui.table.bet_form import how_much, read_form
 from bot.words import msg
 from cogs.tournaments.logic.entrants import Entrants, Seat
@@ -31,17 +32,19 @@ class Tournament(BaseCog):
         self._tables = tables
 
     def routes(self) -> dict[str, Route]:
-        def at_table(handler: Callable[..., Awaitable[None]], numbers: int = 3) -> Route:
-            return Route(partial(self._press, handler), numbers)
+        def at_table(
+            handler: Callable[..., Awaitable[None]], numbers: int = 3, waits: Waits = Waits.ALWAYS
+        ) -> Route:
+            return Route(partial(self._press, handler), numbers, waits=waits)
 
         return {PREFIX + move: at_table(partial(self._move, move)) for move in Move} | {
             screens.PLAY: Route(self._play, 1, points=1),
-            screens.STANDINGS: Route(self._standings, 1, points=1),
+            screens.STANDINGS: Route(self._standings, 1, points=1, waits=Waits.ALWAYS),
             "t-again": at_table(self._deal),
-            "t-half": at_table(self._set_stake),
-            "t-twice": at_table(self._set_stake),
+            "t-half": at_table(self._set_stake, 3, Waits.UNLESS_REPEATED),
+            "t-twice": at_table(self._set_stake, 3, Waits.UNLESS_REPEATED),
             "t-bet": at_table(self._open_form, 2),
-            "t-stake": at_table(self._submit_form, 2),
+            "t-stake": at_table(self._submit_form, 2, Waits.NEVER),
         }
 
     @app_commands.command(description="See the tournament and your place in it, or past winners")
@@ -69,8 +72,6 @@ class Tournament(BaseCog):
         ctx.game = "tournament"
 
     async def _standings(self, ctx: Context, number: int) -> None:
-        if await self.taps.drops_hasty(ctx):  # a second tap on Stand or Deal
-            return
         standings = await self.entrants.standings(ctx.request.guild, number)
         unit, now = await self.unit(ctx), self.casino.clock.now()
         embed = screens.standings_embed(standings, unit, now, ctx.say, ctx.request.user)
@@ -79,8 +80,6 @@ class Tournament(BaseCog):
     async def _press(
         self, handler: Callable[..., Awaitable[None]], ctx: Context, number: int, *rest: int
     ) -> None:
-        if await self.taps.drops_second(ctx):
-            return
         pressed = ctx.interaction.message
         if pressed and self.casino.last_restore.came_after(made_at(pressed.id)):
             raise Refusal(

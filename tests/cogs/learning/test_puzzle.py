@@ -7,6 +7,7 @@ import discord
 
 from tests.cogs.practice import Sheet
 from tests.cogs.rounds import DAY, told
+from tests.loopback.unguarded import switch_off_guard
 from tests.simulated import open_club, private, text
 
 
@@ -16,19 +17,23 @@ async def solved(club, who, marks):
     return sheet
 
 
-async def test_one_try_survives_double_taps_and_a_restart_and_is_shared_without_spoilers(club):
+async def test_one_try_survives_double_taps_and_a_restart_and_is_shared_without_spoilers(
+    club, time_to_see, monkeypatch
+):
     ann = await Sheet.open(club, club.ann, "puzzle")
     first = ann.text
     assert "6 decks" in first
     right, wrong = ann.buttons[ann.move()], ann.buttons["Hit" if ann.move() != "Hit" else "Stand"]
     for tap in wrong, wrong, right:
         await ann.press_id(tap)
+        await club.env.advance_time(1)
         assert "🟥⬜⬜⬜⬜" in ann.text
         assert list(ann.buttons) == ["Next"]
     await ann.press("Next")
     await club.env.advance_time(0.4)
     await ann.press("Stand")  # a second tap on Next, after the buttons had moved
     assert "🟥⬜⬜⬜⬜" in ann.text
+    switch_off_guard(monkeypatch.setattr)
     await ann.solve("1")
     await club.restart()
     assert await told(club, club.ann, "puzzle") == ann.text

@@ -3,7 +3,7 @@
 from tests.cogs.rounds import WIN, finish, offered
 
 
-async def test_a_second_tap_on_the_new_message_does_nothing(club):
+async def test_a_second_tap_on_the_new_message_does_nothing(club, time_to_see):
     old = await finish(club, club.bob)
     await club.cy.send(club.channel, "Lunch?")
     await club.env.advance_time(60)

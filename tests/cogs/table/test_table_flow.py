@@ -263,7 +263,7 @@ async def test_moments_are_for_wins_and_a_new_shoe(club):
     ],
 )
 async def test_a_second_tap_does_nothing_and_the_next_press_counts(
-    club, cards, before, first, second
+    club, cards, before, first, second, time_to_see
 ):
     table = await club.play(club.ann, cards=cards)
     club.cards.next(WIN if second == "Hint" else NATURAL)
@@ -274,18 +274,16 @@ async def test_a_second_tap_does_nothing_and_the_next_press_counts(
     await club.env.advance_time(0.7)
     await club.press(club.ann, table, second)
     assert club.shows(table) == after_one
-    await club.env.advance_time(0.12)
+    await club.env.advance_time(0.16)  # the ignored press did not start the wait again
     await club.press(club.ann, table, second)
     assert club.shows(table) != after_one
 
 
-async def test_quick_presses_count_where_no_button_can_have_moved(club):
-    shared = await together(club, TWO_WIN, club.ann, club.bob)
-    other = await finish(club, club.cy, "TH 9D KH 8D")
-    await club.press(club.ann, shared, "Hint")  # which leaves the table as it is
-    await club.env.advance_time(0.3)
-    await club.press(club.ann, shared, "Stand")
-    await club.env.advance_time(0.3)
-    await club.press(club.ann, other, "Join")
-    assert "Ann · next bet" in club.shows(other)
-    assert "Stands" in club.shows(shared)
+async def test_the_stake_can_be_doubled_quickly_but_not_by_a_stray_tap(club, time_to_see):
+    table = await club.play(club.ann, cards="TS TH 6D 8C")
+    for label in "Surrender", "×2":
+        await club.press(club.ann, table, label)
+    await club.env.advance_time(1)
+    for label in "×2", "×2", "Again":
+        await club.press(club.ann, table, label)
+    assert club.now(table).components[1].children[0].label == "Again 400"

@@ -36,6 +36,6 @@ async def weekend(club):
     yield panel
     question = await _press(club, club.ann, panel, 0, 0)
     yield question
-    await _press(club, club.ann, question.response, 0, 1)
+    await _press(club, club.ann, question.response, 0, 0)
     yield club.channel.history()[-1]
     yield await club.ask(club.cy, "tournament")
