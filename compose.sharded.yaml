@@ -23,6 +23,9 @@ services:
     environment:
       <<: *settings
       SHARD_IDS: "0,1"
+    # The process with shard 0 makes the daily backups.
+    volumes:
+      - backups:/app/data
 
   shards-2-3:
     <<: *bot
@@ -45,4 +48,5 @@ services:
       - postgres:/var/lib/postgresql/data
 
 volumes:
+  backups:
   postgres:

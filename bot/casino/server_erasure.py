@@ -68,6 +68,7 @@ async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int
     await wallets.save()
     if not wallets.accounts:
         await server_erasure.start_afresh(tx, guild)
+        await server_erasure.note_erased(tx, guild, now)
     return len(wallets.accounts)
 
 

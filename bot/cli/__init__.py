@@ -24,7 +24,7 @@ _SUBCOMMANDS = {
     "verify": "check a round's transcript or an exported log",
     "export": "print a channel's log as JSON Lines",
     "audit": "replay every log against the ledger",
-    "backup": "copy the SQLite database, even while the bot runs",
+    "backup": "copy the casino to a file, even while the bot runs",
     "restore": "make a backup the casino again",
     "release": "refund the stakes of a table whose log is damaged",
     "erase": "erase a player who has left a server, or all of its people",

@@ -3,7 +3,7 @@
 from bot.cli._progress import progress_bar
 from bot.store import schema
 from bot.store.audit import Report, audit, count_events
-from bot.store.connect import existing, read_upgraded, sqlite_path
+from bot.store.connect import existing, place_of, read_upgraded
 from bot.store.database import Transaction
 
 
@@ -32,9 +32,3 @@ def nobody_has_played(url: str) -> str:
         f"Nobody has ever held a chip in {place_of(url)}. If you expected your casino here, check "
         "the working folder and DATABASE_URL, or restore a backup."
     )
-
-
-def place_of(url: str) -> str:
-    """Name a database without its password."""
-    path = sqlite_path(url)
-    return str(path.absolute()) if path else "the PostgreSQL database that DATABASE_URL names"

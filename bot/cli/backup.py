@@ -1,4 +1,4 @@
-"""`cutcard backup`: a checked copy of the SQLite database, even while the bot runs."""
+"""`cutcard backup`: a checked copy of the casino, even while the bot runs."""
 
 import argparse
 import asyncio
@@ -11,12 +11,12 @@ from pathlib import Path
 
 from bot.cli._auditing import audit_url, checked, nobody_has_played
 from bot.engine.refusal import Refusal
+from bot.host.backups import files
+from bot.host.backups.files import GZIP_HEAD, SQLITE_HEAD
 from bot.host.settings import load_settings
-from bot.store.backends.sqlite import Sqlite
-from bot.store.backups import backup_files
-from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SQLITE_HEAD
-from bot.store.backups.checks import damage
-from bot.store.connect import existing, sqlite_path
+from bot.store.audit import Report
+from bot.store.backends.sqlite_files import JOURNALS, files_of
+from bot.store.connect import existing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,22 +34,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     url = load_settings().database_url
-    if not (live := sqlite_path(url)):
-        raise Refusal("This casino is in PostgreSQL. Back it up with pg_dump.")
     target = Path(os.path.realpath(os.path.expanduser(args.file)))  # noqa: PTH111 - never raises
     try:
-        _check_target(target, live.resolve())
-        backup_files.check_room(target.parent, backup_files.room_needed(live))
-        with backup_files.scratch_copy(target) as copy:
-            if faults := asyncio.run(_copy(url, copy)):
-                verdict = f"cutcard: The copy failed its check, so {args.file} is left as it was."
-                print(*faults, verdict, sep="\n", file=sys.stderr)
-                return 1
-            report = asyncio.run(audit_url(f"sqlite:///{copy}"))
-            if report.problems:
-                target = backup_files.marked_damaged(target)
-                _check_target(target, live.resolve())
-            backup_files.keep(copy, target)
+        report, target = asyncio.run(_back_up(url, target))
+    except files.Broken as broken:
+        verdict = f"cutcard: The copy failed its check, so {args.file} is left as it was."
+        print(*broken.args, verdict, sep="\n", file=sys.stderr)
+        return 1
     except OSError as error:
         raise Refusal(f"{args.file} cannot be written ({error.strerror or error}).") from None
     if report.problems:
@@ -62,9 +53,21 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+async def _back_up(url: str, target: Path) -> tuple[Report, Path]:
+    """Return the copy's audit, and the name that it was kept under."""
+    home = files.home_of(url)
+    _check_target(target, home)
+    async with existing(url, or_older=True) as live, files.checked_copy(live, target) as copy:
+        report = await audit_url(f"sqlite:///{copy}")
+        if report.problems:
+            target = files.marked_damaged(target)
+            _check_target(target, home)
+        files.keep(copy, target)
+    return report, target
+
+
 def _check_target(target: Path, live: Path) -> None:
-    own_files = [Path(f"{live}{ending}") for ending in ("", ".lock", *JOURNALS)]
-    if target in own_files or (target.exists() and live.exists() and target.samefile(live)):
+    if target in files_of(live) or (target.exists() and live.exists() and target.samefile(live)):
         raise Refusal(f"{target} belongs to the live database. Choose another name.")
     if any(Path(f"{target}{ending}").exists() for ending in JOURNALS):
         # SQLite would apply a leftover journal of that name to the new copy, and damage it.
@@ -83,12 +86,3 @@ def _check_target(target: Path, live: Path) -> None:
             raise Refusal(f"{target} exists and is not a backup. Choose another name.")
     elif target.exists():
         raise Refusal(f"{target} is not a file. Name one, as in backup.db.gz.")
-
-
-async def _copy(url: str, copy: Path) -> list[str]:
-    """Make the copy. Return any damage that would keep it from being restored."""
-    async with existing(url, or_older=True) as live:
-        assert isinstance(live, Sqlite)
-        await live.copy_to(copy)
-    async with existing(f"sqlite:///{copy}", or_older=True) as database:
-        return await database.read(damage)

@@ -72,3 +72,4 @@ async def _erase(url: str, guild: int, user: int) -> None:
 
     async with existing(url) as database:
         await database.write(work)
+        await database.scrub()

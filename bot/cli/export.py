@@ -3,7 +3,10 @@
 import argparse
 import asyncio
 import json
+import os
+import stat
 import sys
+from contextlib import suppress
 
 from bot.cli._options import add_channel, read_channel
 from bot.engine.refusal import Refusal
@@ -16,11 +19,24 @@ from bot.store.places import twin
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_channel(parser)
-    parser.epilog = "It works while the bot runs, and hides what a round in play still hides."
+    parser.epilog = (
+        "It works while the bot runs, and hides what a round in play still hides. A file that it "
+        "is sent to becomes private."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    return asyncio.run(_export(load_settings().database_url, read_channel(args.channel)))
+    url, channel = load_settings().database_url, read_channel(args.channel)
+    _make_output_private()
+    return asyncio.run(_export(url, channel))
+
+
+def _make_output_private() -> None:
+    """After `cutcard export > FILE`, the shell has made a file that every user can read."""
+    with suppress(OSError):  # it has no descriptor, or is somebody else's
+        mode = os.fstat(sys.stdout.fileno()).st_mode
+        if stat.S_ISREG(mode) and sys.platform != "win32":
+            os.fchmod(sys.stdout.fileno(), mode & 0o700)
 
 
 async def _export(url: str, channel: int) -> int:

@@ -4,14 +4,18 @@ import argparse
 import asyncio
 import sys
 from functools import partial
+from pathlib import Path
 
 from bot.cli._auditing import audit_with_progress, checked
 from bot.cli._progress import progress_bar
+from bot.cli._time import now
 from bot.engine.refusal import Refusal
 from bot.host.settings import load_settings
+from bot.store import schema
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
-from bot.store.backups.moving import count_rows, move_into
+from bot.store.backups import copying, moves
+from bot.store.backups.checks import has_players
 from bot.store.connect import connect, existing, sqlite_path
 from bot.store.database import Database, Transaction
 
@@ -25,19 +29,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--to", required=True, metavar="URL", help="postgresql://user@host/database, an empty one"
     )
     parser.epilog = (
-        "Stop the bot first. Everything moves or nothing does, and the SQLite file keeps its data. "
-        "A password in PGPASSWORD stays out of your shell's history."
+        "Stop the bot first. Everything moves or nothing does, and then the bot refuses the "
+        "SQLite file. A password in PGPASSWORD stays out of your shell's history."
     )
 
 
 def run(args: argparse.Namespace) -> int:
     source = load_settings().database_url
-    if not sqlite_path(source):
+    if not (file := sqlite_path(source)):
         raise Refusal("DATABASE_URL must name the SQLite casino to move, but names PostgreSQL.")
     if not (target := plain_url(args.to)):
         raise Refusal("--to takes a URL of the form postgresql://user:password@host/database.")
     try:
-        report = asyncio.run(_migrate(source, target))
+        report = asyncio.run(_migrate(file.resolve(), target))
     except _Unsound as unsound:
         verdict = "cutcard: The casino fails its audit, so nothing was moved."
         print(*unsound.args, verdict, sep="\n", file=sys.stderr)
@@ -47,8 +51,18 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _migrate(source_url: str, target_url: str) -> Report:
-    async with existing(source_url) as source:
+async def _migrate(file: Path, target_url: str) -> Report:
+    to = target_url.partition("//")[2].partition("?")[0].rpartition("@")[2]
+    async with existing(f"sqlite:///{file}", or_moved=True) as source:
+        # The same move may be tried again, as it can have been killed at its very end.
+        if (earlier := await source.read(moves.departure)) and (
+            earlier.to != to or not await source.read(has_players)
+        ):
+            raise Refusal(
+                f"This casino has moved already, to {earlier.to}. To move it on from there, use "
+                "`cutcard backup` and `cutcard restore`."
+            )
+        await source.read(schema.refuse_drift)
         # Claim the database as an unsharded bot would, so that no bot can use it meanwhile.
         await source.own(1, [0])
         target = await connect(target_url, setting="--to")
@@ -57,15 +71,20 @@ async def _migrate(source_url: str, target_url: str) -> Report:
                 await target.own(1, [0])
             except Refusal as refusal:
                 raise Refusal(f"The PostgreSQL database is not free. {refusal}") from None
-            return await target.write(partial(_move, source=source))
+            return await target.write(partial(_move, source=source, file=file, to=to))
         finally:
             await target.close()
 
 
-async def _move(tx: Transaction, source: Database) -> Report:
-    with progress_bar(await source.read(count_rows), "rows", "Copying") as advance:
-        await move_into(tx, source, advance)
+async def _move(tx: Transaction, source: Database, file: Path, to: str) -> Report:
+    if await has_players(tx):
+        raise Refusal("That PostgreSQL database already holds a casino. Use an empty one.")
+    with progress_bar(await source.read(copying.count_rows), "rows", "Copying") as advance:
+        await copying.replace_all(tx, source, advance)
+    await moves.note_arrival(tx, file)
     report = await audit_with_progress(tx)
     if report.problems:
         raise _Unsound(*report.problems)
+    # Before PostgreSQL commits, so that no kill leaves two casinos that both run.
+    await source.write(partial(moves.note_departure, move=moves.Move(to, now())))
     return report

@@ -9,9 +9,11 @@ from typing import TypeVar
 
 from bot.engine.refusal import Refusal
 from bot.store import schema
-from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite
-from bot.store.backups.checks import means_damage
-from bot.store.database import Database, Transaction, Unavailable, Work
+from bot.store.backends import sqlite_files
+from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite, means_damage
+from bot.store.backups import copying, moves
+from bot.store.backups.checks import has_players
+from bot.store.database import Database, Unavailable, Work
 
 T = TypeVar("T")
 
@@ -24,6 +26,12 @@ def sqlite_path(url: str) -> Path | None:
     """Return the file that a `sqlite:///` URL names. None: it is another kind of URL."""
     path = url.removeprefix("sqlite:///")
     return Path(path).expanduser() if path != url else None
+
+
+def place_of(url: str) -> str:
+    """Name a database without its password."""
+    path = sqlite_path(url)
+    return str(path.absolute()) if path else "the PostgreSQL database that DATABASE_URL names"
 
 
 async def connect(url: str, setting: str = "DATABASE_URL") -> Database:
@@ -42,14 +50,17 @@ async def connect(url: str, setting: str = "DATABASE_URL") -> Database:
 
 
 @asynccontextmanager
-async def existing(url: str, or_older: bool = False) -> AsyncIterator[Database]:
+async def existing(
+    url: str, or_older: bool = False, or_moved: bool = False
+) -> AsyncIterator[Database]:
     """Open a casino that a bot may be running, without owning or upgrading it.
 
-    With `or_older` it may have an older schema, so read it through `read_upgraded`.
+    With `or_older` it may have an older schema, so read it through `read_upgraded`. With
+    `or_moved` it may be a SQLite file whose casino has since moved to PostgreSQL.
     """
     if (path := sqlite_path(url)) and not os.path.isfile(path):  # noqa: ASYNC240, PTH113 - never raises
         raise Empty(f"There is no database at {path}. Check the folder and DATABASE_URL.")
-    database, version = await _open(url)
+    database, version = await _open(url, or_moved=or_moved)
     try:
         if not version:
             raise Empty("The database is empty. Check DATABASE_URL, or start the bot once.")
@@ -73,40 +84,43 @@ async def read_upgraded(database: Database, work: Work[T]) -> T:
     """Do work that only reads, on the data as the bot's next start would leave it."""
     if await database.read(schema.version) == schema.latest():
         return await database.read(work)
-    if isinstance(database, Sqlite):
-        # On a copy, as the file may be read-only, or in use by the older bot.
-        with tempfile.TemporaryDirectory(prefix="cutcard-") as folder:
-            await database.copy_to(Path(folder, "copy.db"))
-            async with existing(f"sqlite:///{folder}/copy.db", or_older=True) as copy:
-                await migrate(copy)
-                return await copy.read(work)
-
-    async def upgrade_and_undo(tx: Transaction) -> T:
-        await tx.run("SAVEPOINT older")
-        await schema.upgrade(tx)
-        result = await work(tx)
-        await tx.run("ROLLBACK TO older")
-        return result
-
-    try:
-        await database.own(1, [0])  # the upgrade locks tables, which would stall a running bot
-    except Refusal:
-        raise Refusal(
-            "An older Cutcard is running on this database. Stop it first, or use its own command."
-        ) from None
-    return await database.write(upgrade_and_undo)
+    # On a copy, as the database may be read-only, or in use by the older bot.
+    with tempfile.TemporaryDirectory(prefix="cutcard-") as folder:
+        await copying.snapshot(database, Path(folder, "copy.db"))
+        async with existing(f"sqlite:///{folder}/copy.db", or_older=True) as copy:
+            await migrate(copy)
+            return await copy.read(work)
 
 
-async def _open(url: str, setting: str = "DATABASE_URL") -> tuple[Database, int]:
+async def _open(
+    url: str, setting: str = "DATABASE_URL", or_moved: bool = False
+) -> tuple[Database, int]:
     """Connect, and refuse a database that is not ours before anything is written to it."""
     database = Sqlite(path) if (path := sqlite_path(url)) else _postgres(url, setting)
     try:
         await database.connect()
         with _damage_explained(url):
-            return database, await database.read(schema.version)
+            version = await database.read(schema.version)
+            if path:
+                sqlite_files.make_private(*sqlite_files.files_of(path))
+            if path and version and not or_moved:
+                await _refuse_moved(database, path)
+        return database, version
     except BaseException:
         await database.close()
         raise
+
+
+async def _refuse_moved(database: Database, path: Path) -> None:
+    if move := await database.read(moves.departure):
+        as_it_was = f" Or, to lose all play since the move, run: cutcard restore {path}"
+        raise Refusal(
+            f"The casino in {path} has moved to PostgreSQL, at {move.to}. Set DATABASE_URL to "
+            "that database. To go back to SQLite, run `cutcard backup FILE` with that "
+            "DATABASE_URL, and then `cutcard restore FILE` with this one."
+            + as_it_was
+            * await database.read(has_players)
+        )
 
 
 @contextmanager

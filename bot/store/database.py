@@ -48,6 +48,7 @@ class Transaction(ABC):
     WORDS: ClassVar[Mapping[str, str]]  # what a migration's `{id}` and `{clustered}` stand for
     COLUMNS: ClassVar[str]  # selects each column's table, name and type, and whether it is required
     INDEXES: ClassVar[str]  # selects each index's name
+    SIZE: ClassVar[str]  # selects about how many bytes the data takes as a SQLite file
     FOR_UPDATE: str  # ends a SELECT whose rows the transaction may go on to change
 
     @abstractmethod
@@ -151,7 +152,11 @@ class Database(ABC):
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
         """Become the only process that runs these shards' tables, or refuse."""
 
-    async def scrub(self) -> None:  # noqa: B027 - PostgreSQL's vacuum does this in its own time
+    async def without_upgrades(self, job: Callable[[], Awaitable[T]]) -> T:
+        """Do a job that only reads, while no other process changes the schema."""
+        return await job()
+
+    async def scrub(self) -> None:  # noqa: B027 - PostgreSQL's files are out of a client's reach
         """Overwrite what was just erased wherever the database still has an old copy."""
 
     @abstractmethod

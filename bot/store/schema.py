@@ -19,6 +19,10 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 _WORD = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|(\$\w*\$).*?\1|\{(\w+)\}""", re.DOTALL)
 
 
+class TooNew(Refusal):
+    """A later release has upgraded the database."""
+
+
 def latest() -> int:
     """Return the number of the last migration."""
     return max(int(file.name[:4]) for file in MIGRATIONS.glob("[0-9][0-9][0-9][0-9]_*"))
@@ -29,20 +33,25 @@ async def version(tx: Transaction) -> int:
     tables = await tx.lock_schema()
     if tables and not {"meta", "ledger", "log", "players"} <= set(tables):
         raise Refusal("That database holds another program's tables. Give Cutcard its own.")
-    found = int(await meta.get(tx, "schema") or 0) if tables else 0
+    found = await stored_version(tx) if tables else 0
     if found > latest():
-        raise Refusal(
+        raise TooNew(
             f"The database is from a newer Cutcard (schema {found}; this one knows "
             f"{latest()}). Upgrade Cutcard, or restore an older backup."
         )
     return found
 
 
+async def stored_version(tx: Transaction) -> int:
+    """Return the version of a database that is known to be a casino. It waits for no lock."""
+    return int(await meta.get(tx, "schema") or 0)
+
+
 async def upgrade(tx: Transaction) -> None:
     """Apply every migration that the database lacks."""
     if found := await version(tx):
         await refuse_drift(tx)
-    await _apply(tx, found + 1, latest())
+    await apply(tx, found + 1, latest())
     if not found:
         await meta.put(tx, "erasure_key", secrets.token_hex(32))
 
@@ -60,7 +69,7 @@ async def drift(tx: Transaction) -> list[str]:
 
     A host may add tables and indexes of their own.
     """
-    number = int(await meta.get(tx, "schema") or 0)
+    number = await stored_version(tx)
     due, found = layout(number), await tx.layout()
     problems = []
     for table, columns in due.tables.items():
@@ -85,13 +94,26 @@ def layout(number: int) -> Layout:
     """Return what the migrations up to `number` make of an empty database."""
 
     async def work(tx: Transaction) -> Layout:
-        await _apply(tx, 1, number)
+        await apply(tx, 1, number)
         return await tx.layout()
 
     return in_memory(work)
 
 
-async def _apply(tx: Transaction, first: int, last: int) -> None:
+@cache
+def primary_keys(number: int) -> dict[str, list[str]]:
+    """Return the columns of each table's primary key, in the schema of that number."""
+
+    async def work(tx: Transaction) -> dict[str, list[str]]:
+        await apply(tx, 1, number)
+        key = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+        return {t: [name for (name,) in await tx.run(key, t)] for t in await tx.lock_schema()}
+
+    return in_memory(work)
+
+
+async def apply(tx: Transaction, first: int, last: int) -> None:
+    """Run the migrations from `first` to `last`."""
     for number in range(first, last + 1):
         (name,) = {file.name.partition(".")[0] for file in MIGRATIONS.glob(f"{number:04}_*")}
         for script in (MIGRATIONS / f"{name}.sql", MIGRATIONS / f"{name}.{tx.DIALECT}.sql"):

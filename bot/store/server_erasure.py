@@ -1,8 +1,10 @@
 """Finding and dropping what is left of a server whose people are being erased."""
 
-from bot.store import servers
+from bot.store import meta, servers
 from bot.store.database import Transaction
 from bot.store.servers import Settings
+
+ERASED_SERVER = "erased_server_"  # with its id, a key of `meta`
 
 
 async def newest_player(tx: Transaction, guild: int) -> int | None:
@@ -34,3 +36,8 @@ async def start_afresh(tx: Transaction, guild: int) -> None:
     await tx.run("DELETE FROM channel_rules WHERE guild = ?", guild)
     await tx.run("DELETE FROM actions WHERE guild = ?", guild)
     await servers.start_season(tx, guild, Settings())
+
+
+async def note_erased(tx: Transaction, guild: int, at: int) -> None:
+    """Record when a server was erased, so that restoring an older backup erases it again."""
+    await meta.put(tx, f"{ERASED_SERVER}{guild}", str(at))

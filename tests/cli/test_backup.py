@@ -5,6 +5,7 @@ import stat
 import pytest
 
 from bot.engine.chips import CHIP
+from bot.store.backups import copying
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, LOSS, WIN, opened
 
@@ -45,12 +46,17 @@ async def test_a_backup_is_one_private_file_that_restores_a_hand_in_play(pit, co
         assert await restored.problems() == []
 
 
-async def test_backups_taken_under_load_pass_their_check_and_refuse_no_press(pit, copy):
-    for _ in range(3):
-        backing_up = asyncio.create_task(cutcard(pit.url, "backup", copy))
-        while not backing_up.done():
-            await pit.play(1, WIN)
-        assert backing_up.result().status == 0
+async def test_backups_taken_under_load_pass_their_check_and_refuse_no_press(
+    database_url, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(copying, "_PAGE", 20)  # so that presses fall between pages
+    async with opened(database_url) as pit:
+        await pit.play(*await pit.join(1), WIN)
+        for _ in range(2):
+            backing_up = asyncio.create_task(cutcard(pit.url, "backup", tmp_path / "copy.db"))
+            while not backing_up.done():
+                await pit.play(1, WIN)
+            assert backing_up.result().status == 0
 
 
 async def test_a_copy_that_fails_its_audit_is_kept_apart_and_can_be_restored(pit, copy, tmp_path):
@@ -113,8 +119,3 @@ async def test_a_wrong_place_is_refused(pit, tmp_path, name, why):
     assert (status, why in err) == (2, True)
     await pit.play(1, WIN)
     assert await pit.problems() == []
-
-
-async def test_postgresql_is_sent_to_pg_dump(copy):
-    status, _, err = await cutcard("postgresql://127.0.0.1/never-reached", "backup", copy)
-    assert (status, "pg_dump" in err) == (2, True)

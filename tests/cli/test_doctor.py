@@ -10,12 +10,13 @@ import pytest
 from aiohttp import ClientSession
 
 from bot.engine.fairness import Chance
+from bot.host.backups import files as backup_files
 from bot.host.client import Cutcard
 from bot.host.health import serve_health
 from bot.store.backends.sqlite import Sqlite
-from bot.store.backups import backup_files
+from bot.store.backups.checks import casino_tag
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from tests.cli.test_daily_backups import fill_disk
+from tests.host.backups.test_daily import fill_disk
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
@@ -105,7 +106,7 @@ async def test_what_is_wrong_on_the_machine_is_named(discord, tmp_path, monkeypa
     async with opened(url := f"sqlite:///{path}") as pit:
         pit.now = int(time.time() - 3 * 86_400) * 1000
         await pit.play(*await pit.join(1), WIN)
-        casino = await pit.database.read(backup_files.casino_tag)
+        casino = await pit.database.read(casino_tag)
     assert "none yet" in (await problems(url))["Backups"]
     backup_files.prepare_folder(path)
     backup_files.new_name(path, casino, time.time() - 48 * 3600).touch()
@@ -151,7 +152,7 @@ async def test_an_altered_schema_is_met_with_its_own_way_to_restore(database_url
     monkeypatch.delenv("DISCORD_TOKEN", raising=False)
     async with opened(database_url) as pit:
         await pit.database.write(lambda tx: tx.run("ALTER TABLE players ADD COLUMN extra TEXT"))
-    way = "cutcard restore" if database_url.startswith("sqlite") else "pg_restore"
+    way = "cutcard restore" if database_url.startswith("sqlite") else "into an empty database"
     assert way in (await problems(database_url))["Database"]
 
 

@@ -5,8 +5,10 @@ import pytest
 from bot.coach.mistakes import Mistake
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
+from bot.engine.refusal import Refusal
 from bot.store import results, servers, tables
-from bot.store.backups import moving
+from bot.store.backends.sqlite import Sqlite
+from bot.store.backups import copying
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
 from cogs.privacy import queries as memberships
@@ -69,15 +71,17 @@ async def is_empty(url):
 
 @pytest.mark.parametrize("started_once", [False, True])
 async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, monkeypatch):
-    monkeypatch.setattr(moving, "_PAGE", 2)
+    monkeypatch.setattr(copying, "_PAGE", 2)
     target = postgres.new_database()
     if started_once:
         async with opened(target) as pit:
             await pit.database.write(lambda tx: memberships.note_present(tx, 2, [GUILD]))
+    async with opened(source) as old:
+        contents = await old.contents()
     status, out, err = await cutcard(source, "migrate", "--to", target)
     assert (status, "every chip is in place" in out, err) == (0, True, "")
-    async with opened(source) as old, opened(target) as pit:
-        contents = await old.contents()
+    async with opened(target) as pit:
+        await pit.sql("DELETE FROM meta WHERE key = 'moved_from'")
         empty = [table for table, rows in contents.items() if not rows]
         assert not empty, "give each new table a row in the fixture `source`"
         assert await pit.contents() == contents
@@ -90,6 +94,57 @@ async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, 
         assert (back.id, back.balance) == (4, 0)  # a new number, and the erasure still counts
         await pit.database.write(lambda tx: servers.record_action(tx, GUILD, 0, 1, "ban", 3, {}))
         assert await pit.problems() == []
+
+
+async def test_the_old_file_refuses_and_both_ways_back_work(source, postgres, tmp_path):
+    target = postgres.new_database()
+    with_password = target.replace("@", ":hunter2@")
+    assert (await cutcard(source, "migrate", "--to", with_password)).status == 0
+    with pytest.raises(Refusal, match=f"moved to PostgreSQL, at {target.partition('@')[2]}. "):
+        await connect(source)
+    for words in (
+        ["audit"],
+        ["erase", "--server", GUILD, "--everyone"],
+        ["migrate", "--to", target],
+    ):
+        assert (await cutcard(source, *words)).status == 2
+    status, _, err = await cutcard(
+        source, "migrate", "--to", "postgresql://127.0.0.1/never-reached"
+    )
+    assert (status, "has moved already" in err) == (2, True)
+    assert b"hunter2" not in (tmp_path / "cutcard.db").read_bytes()
+
+    async with opened(target) as pit:
+        await pit.join(9)
+    assert (await cutcard(target, "backup", tmp_path / "latest.db")).status == 0
+    for file, has_newcomer in (("cutcard.db", False), ("latest.db", True)):
+        assert (await cutcard(source, "restore", tmp_path / file)).status == 0
+        async with opened(source) as pit:
+            assert (
+                bool(await pit.sql("SELECT 1 FROM players WHERE name = 'Player 9'")) == has_newcomer
+            )
+
+
+async def test_a_move_that_stops_at_its_very_end_can_be_repeated(source, postgres, monkeypatch):
+    async def stop_after(self, work):
+        await write(self, work)
+        raise Refusal("killed")
+
+    target, write = postgres.new_database(), Sqlite.write
+    with monkeypatch.context() as patch:
+        patch.setattr(Sqlite, "write", stop_after)
+        assert "killed" in (await cutcard(source, "migrate", "--to", target)).err
+    assert await is_empty(target)
+    assert (await cutcard(source, "migrate", "--to", target)).status == 0
+
+
+async def test_every_row_comes_back_out_of_postgresql(source, postgres, tmp_path, monkeypatch):
+    monkeypatch.setattr(copying, "_PAGE", 2)
+    target = postgres.new_database()
+    assert (await cutcard(source, "migrate", "--to", target)).status == 0
+    assert (await cutcard(target, "backup", tmp_path / "copy.db")).status == 0
+    async with opened(target) as pit, opened(f"sqlite:///{tmp_path}/copy.db") as copy:
+        assert await copy.contents() == await pit.contents()
 
 
 async def test_a_target_that_has_data_is_refused(source, postgres):

@@ -12,8 +12,10 @@ import pytest
 
 from bot.engine.chips import CHIP
 from bot.engine.hands import Move
+from bot.engine.refusal import Refusal
+from bot.host.backups import replacing
 from bot.store import event_log
-from bot.store.backups import replacing
+from bot.store.backups import copying
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, GUILD, WIN, opened
@@ -31,8 +33,8 @@ def rows(path, query="SELECT * FROM ledger"):
         return database.execute(query).fetchall()
 
 
-async def test_a_restore_refunds_stakes_and_replaces_secrets(tmp_path, live):
-    url, backup = f"sqlite:///{live}", tmp_path / "b.db.gz"
+async def test_a_restore_refunds_stakes_and_replaces_secrets(tmp_path, database_url):
+    url, backup = database_url, tmp_path / "b.db.gz"
     async with opened(url) as pit:
         ann, bob = await pit.join(1, 2)
         await pit.deal(ann, "8S 9H 8D 8C 2D 3D")
@@ -44,10 +46,11 @@ async def test_a_restore_refunds_stakes_and_replaces_secrets(tmp_path, live):
         status, _, err = await cutcard(url, "restore", backup)
         assert (status, "Stop it first" in err) == (2, True)
 
-    status, out, _ = await cutcard(url, "restore", backup)
+    status, out, _ = await cutcard(url, "restore", backup, folder=tmp_path)
     assert (status, "Stakes refunded: 2, worth 50." in out) == (0, True)
-    (aside,) = live.parent.glob("cutcard-before-restore-*")
+    (aside,) = tmp_path.rglob("cutcard-before-restore-*")
     assert len(rows(aside, "SELECT id FROM players")) == 3
+    assert aside.stat().st_mode & 0o777 == 0o600
     async with opened(url) as pit:
         state = pit.states[1] = (await pit.load()).state
         assert (state.stakes, state.next_seal.round) == ({}, 2)
@@ -121,9 +124,35 @@ async def test_a_bad_backup_changes_nothing(tmp_path, live):
         assert {path.name for path in live.parent.iterdir()} <= {"cutcard.db", "cutcard.db.lock"}
 
 
-async def test_postgresql_is_told_its_own_way():
-    status, _, err = await cutcard("postgresql://127.0.0.1/never-reached", "restore", FIRST_RELEASE)
-    assert (status, "pg_restore" in err, "cutcard migrate" in err) == (2, True, True)
+@pytest.mark.parametrize("backup", [FIRST_RELEASE, released.file(12, ".db.gz")], ids=["1", "12"])
+async def test_each_releases_backup_restores_to_an_empty_database(database_url, backup):
+    status, out, _ = await cutcard(database_url, "restore", backup)
+    assert (status, "There was no database here, so breaks" in out) == (0, True)
+    async with opened(database_url) as pit:
+        assert await pit.sql("SELECT name FROM players WHERE banned = 1") == [("Banned",)]
+        await pit.play(*await pit.join(1), WIN)
+        assert await pit.problems() == []
+
+
+async def test_postgresql_is_left_as_it_was_if_the_restore_fails_or_cannot_be_safe(
+    postgres, monkeypatch
+):
+    async def fail_after(*arguments):
+        await replace_all(*arguments)
+        raise Refusal("killed")
+
+    url, replace_all = postgres.new_database(), copying.replace_all
+    async with opened(url) as pit:
+        await pit.join(*range(30))
+        before = await pit.contents()
+    monkeypatch.setattr(copying, "replace_all", fail_after)
+    assert "killed" in (await cutcard(url, "restore", FIRST_RELEASE)).err
+    async with opened(url) as pit:
+        assert await pit.contents() == before
+        assert await pit.join(99) == [31]
+        await pit.sql("DROP INDEX players_by_user")
+    status, _, err = await cutcard(url, "restore", FIRST_RELEASE)
+    assert (status, "players_by_user" in err, "an empty database" in err) == (2, True, True)
 
 
 def casino(path, name):
@@ -150,7 +179,7 @@ def test_stopped_before_any_line_of_the_swap_one_whole_database_is_left(
         monkeypatch.setattr(Path, "hardlink_to", lambda *_: os.stat(tmp_path / "missing"))  # noqa: PTH116
 
     def trace(frame, event, _):
-        if Path(frame.f_code.co_filename).stem not in ("replacing", "backup_files"):
+        if Path(frame.f_code.co_filename).stem not in ("replacing", "files"):
             return None
         if event == "line":
             shutil.copytree(live.parent, tmp_path / f"moment-{next(moments):03}")

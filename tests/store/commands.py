@@ -17,11 +17,11 @@ class Ran(NamedTuple):
     err: str
 
 
-async def cutcard(url, *words):
+async def cutcard(url, *words, folder=None):
     out, err = StringIO(), StringIO()
     with (
         TemporaryDirectory() as no_dotenv,
-        chdir(no_dotenv),
+        chdir(folder or no_dotenv),
         patch.dict(os.environ, DATABASE_URL=url),
         redirect_stdout(out),
         redirect_stderr(err),

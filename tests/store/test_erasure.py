@@ -1,7 +1,5 @@
 from random import Random
 
-import pytest
-
 from bot.engine.chips import CHIP
 from bot.engine.verify import verify_round
 from bot.store import event_log
@@ -56,11 +54,10 @@ def traces(files, users):
     return [u for u in users if u.to_bytes(8) in data or f"Name {u % 10**9}!".encode() in data]
 
 
-@pytest.mark.parametrize(("players", "most_left"), [(12, 0), (1500, 5)])
-async def test_names_and_ids_leave_the_bytes_of_the_files(sqlite_pit, tmp_path, players, most_left):
-    """Once rows have moved between pages, a few old copies can last. A backup has none."""
+async def test_names_and_ids_leave_the_bytes_of_the_files(sqlite_pit, tmp_path):
+    """A row that moves to another page leaves a copy only now and then. Here every row does."""
     pit, random = sqlite_pit, Random(1)
-    users = [USERS + random.randrange(10**15) for _ in range(players)]
+    users = [USERS + random.randrange(10**15) for _ in range(300)]
     gone = users[::3]
 
     async def visit(tx, some, work=None):
@@ -76,10 +73,13 @@ async def test_names_and_ids_leave_the_bytes_of_the_files(sqlite_pit, tmp_path, 
         account.break_until = account.rescue_after = pit.now
 
     await pit.database.write(lambda tx: visit(tx, users))
+    await pit.sql("PRAGMA secure_delete=OFF")
     await pit.database.write(lambda tx: visit(tx, random.sample(users, len(users)), grow))
+    await pit.sql("PRAGMA secure_delete=ON")
     assert traces(tmp_path.glob("cutcard.db*"), gone) == gone
     await pit.database.write(lambda tx: visit(tx, gone, erase))
+    await pit.database.empty_journal()
+    assert traces(tmp_path.glob("cutcard.db*"), gone)  # or this would test nothing
     await pit.database.scrub()
-    assert len(traces(tmp_path.glob("cutcard.db*"), gone)) <= most_left
-    await pit.database.copy_to(tmp_path / "backup.db")
-    assert traces([tmp_path / "backup.db"], gone) == []
+    assert traces(tmp_path.glob("cutcard.db*"), gone) == []
+    assert await pit.problems() == []

@@ -28,18 +28,15 @@ async def test_it_is_audited_as_it_is_and_left_so(database_url):
         assert (status, "0.5 out of place" in out) == (1, True)
 
         await database.own(1, [0])  # as the older bot would
-        status, _, err = await cutcard(database_url, "audit")
-        refused = database_url.startswith("postgresql")
-        assert (status, "older Cutcard is running" in err) == (2 if refused else 1, refused)
+        assert (await cutcard(database_url, "audit")).status == 1
 
 
-async def test_its_backup_is_one_that_the_older_release_can_open(tmp_path):
-    url = f"sqlite:///{tmp_path}/cutcard.db"
-    await restore(url)
-    assert (await cutcard(url, "backup", tmp_path / "copy.db")).status == 0
+async def test_its_backup_is_one_that_the_older_release_can_open(database_url, tmp_path):
+    await restore(database_url)
+    assert (await cutcard(database_url, "backup", tmp_path / "copy.db")).status == 0
     contents = []
-    for name in ("cutcard.db", "copy.db"):
-        async with connect.existing(f"sqlite:///{tmp_path}/{name}", or_older=True) as database:
+    for url in (database_url, f"sqlite:///{tmp_path}/copy.db"):
+        async with connect.existing(url, or_older=True) as database:
             contents.append(await Pit(database, url).contents())
     assert contents[0] == contents[1]
     assert dict(contents[1]["meta"])["schema"] == "1"

@@ -2,7 +2,7 @@ import re
 
 from benchmarks.history import build
 from benchmarks.reports import TARGET_BYTES, bytes_per_round, commands
-from bot.store.backups.moving import move_into
+from bot.store.backups.copying import replace_all
 from tests.store.pit import MONDAY, opened
 from tests.store.spy import Spy
 from tests.unwatched import unwatched_casino
@@ -39,7 +39,7 @@ async def test_every_query_of_a_command_can_use_an_index_in_postgresql(tmp_path,
         opened(f"sqlite:///{tmp_path}/casino.db") as old,
         opened(postgres.new_database()) as pit,
     ):
-        await pit.database.write(lambda tx: move_into(tx, old.database, int))
+        await pit.database.write(lambda tx: replace_all(tx, old.database, int))
         await pit.sql("SET enable_seqscan = off")  # which it prefers for tables this small
         for sql, plan in (await plans(pit, "EXPLAIN")).items():
             assert "Seq Scan" not in plan, sql

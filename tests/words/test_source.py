@@ -30,8 +30,6 @@ FOR_HOSTS = (
     "bot/host/",
     "bot/store/backends/",
     "bot/store/connect.py",
-    "bot/store/backups/moving.py",
-    "bot/store/backups/replacing.py",
     "bot/store/schema.py",
     "bot/store/tables.py, release",
 )

@@ -7,16 +7,16 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
-from bot.cli._auditing import nobody_has_played, place_of
+from bot.cli._auditing import nobody_has_played
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.refusal import Refusal
+from bot.host.backups import files as backup_files
+from bot.host.backups.files import SPARE_BYTES, megabytes
 from bot.host.settings import Settings
 from bot.store import schema
 from bot.store.backends.sqlite import HOW_TO_RESTORE, OLDEST_VERSION, library_version
-from bot.store.backups import backup_files
-from bot.store.backups.backup_files import SPARE_BYTES, casino_tag, megabytes
-from bot.store.backups.checks import damage, first_entry_at
-from bot.store.connect import Empty, existing, sqlite_path
+from bot.store.backups.checks import casino_tag, damage, first_entry_at, size
+from bot.store.connect import Empty, existing, place_of, sqlite_path
 from bot.store.faults import Fault
 
 _OVERDUE_HOURS = 36
@@ -39,14 +39,10 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
         yield finding
     yield _settings()
     try:
-        async for finding in _database(url, path, settings.backups_kept):
+        async for finding in _database(url, backup_files.home_of(url), settings.backups_kept):
             yield finding
-        if path:
-            yield _disk(path.resolve(), settings.backups_kept)
     except (Refusal, Fault, OSError) as error:
         yield wrong("Database", str(error))
-    if not path:
-        yield note("Backups", "Cutcard makes none of PostgreSQL. Run pg_dump, and watch its disk.")
 
 
 def _settings() -> Finding:
@@ -55,28 +51,36 @@ def _settings() -> Finding:
     return fine("Settings", f"read from the environment{sources}")
 
 
-async def _database(url: str, path: Path | None, kept: int) -> AsyncIterator[Finding]:
+async def _database(url: str, path: Path, kept: int) -> AsyncIterator[Finding]:
     try:
         async with existing(url, or_older=True) as database:
             if problems := await database.read(damage):
-                mend = HOW_TO_RESTORE if path else "Undo changes made by hand, or use pg_restore."
+                mend = (
+                    HOW_TO_RESTORE
+                    if sqlite_path(url)
+                    else "Undo any change made by hand, or restore a backup into an empty database."
+                )
                 yield wrong("Database", f"{place_of(url)} is damaged: {problems[0]}. {mend}")
                 return
             is_old = await database.read(schema.version) < schema.latest()
             since, casino = await database.read(first_entry_at), await database.read(casino_tag)
+            stored_bytes = await database.read(size)
     except Empty:
-        is_old, since, casino = False, None, None
+        is_old, since, casino, stored_bytes = False, None, None, 0
     if since is not None:
         upgrade = ", and the next start will upgrade it" * is_old
         yield fine("Database", f"{place_of(url)} opens{upgrade}. `cutcard audit` checks its chips.")
-    elif path and (backups := backup_files.listed(path)):
+    elif backups := backup_files.listed(path):
         mend = f"To bring it back, stop the bot and run: cutcard restore {backups[0].path}"
         yield wrong("Database", f"{place_of(url)} has no players, but it had a casino. {mend}")
     else:
         yield note("Database", nobody_has_played(url))
-    if path and casino and since is not None:
+    if casino and since is not None:
         for finding in _backups(path, casino, since / 1000, kept):
             yield finding
+    if kept or sqlite_path(url):
+        needed = backup_files.room_needed(stored_bytes) if kept else SPARE_BYTES
+        yield _disk(path, needed)
 
 
 def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Finding]:
@@ -103,14 +107,14 @@ def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Findi
         )
 
 
-def _disk(path: Path, kept: int) -> Finding:
+def _disk(home: Path, needed: int) -> Finding:
+    path = home.resolve()
     folder = next(parent for parent in path.parents if parent.exists())
     for place in (folder, path, backup_files.folder_of(path)):
         if place.exists() and not (os.access(place, os.W_OK) and folder.is_dir()):
             mend = "Let the bot's user write to it, or set DATABASE_URL to another place."
             return wrong("Disk", f"{place} cannot be written. {mend}")
     free = shutil.disk_usage(folder).free
-    needed = backup_files.room_needed(path) if kept else SPARE_BYTES
     if free < needed:
         short = f"{megabytes(free)} is free at {folder}, and {megabytes(needed)} is needed"
         return wrong("Disk", f"{short}. Delete something, or lower BACKUPS_KEPT.")

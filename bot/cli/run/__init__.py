@@ -16,9 +16,10 @@ import aiohttp
 import discord
 
 from bot.casino.steady_time import SteadyTime
-from bot.cli.run.backups import DailyBackups, migrate_with_backup
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
+from bot.host.backups.daily import DailyBackups, migrate_with_backup
+from bot.host.backups.expiry import guard_files
 from bot.host.client import Cutcard
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
 from bot.host.health import serve_health
@@ -27,7 +28,6 @@ from bot.host.logins import wait_for_budget, wait_for_turn
 from bot.host.logs import start_logging
 from bot.host.settings import Settings, load_settings
 from bot.store import connect
-from bot.store.backends.sqlite import Sqlite
 from bot.store.database import Database
 from bot.store.faults import Fault
 from bot.ui.access import install_link, invite_link
@@ -145,9 +145,11 @@ async def _serve(
     bot = _Bot(database, settings)
     await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
     opened.push_async_callback(_close, bot)
-    if isinstance(database, Sqlite) and settings.backups_kept:
-        clock = bot.casino.clock
-        clock.start(DailyBackups(database, settings.backups_kept, clock.now, bot.registry).run())
+    url, kept, clock = settings.database_url, settings.backups_kept, bot.casino.clock
+    clock.start(guard_files(database, url))
+    # Of several processes on PostgreSQL, just one has shard 0.
+    if kept and (connect.sqlite_path(url) or 0 in settings.shard_ids):
+        clock.start(DailyBackups(database, url, kept, clock.now, bot.registry).run())
     if settings.http_port:
         pages = serve_health(bot, database, settings.http_port, metrics=settings.serves_metrics)
         await opened.enter_async_context(pages)

@@ -6,11 +6,13 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
+from weakref import WeakSet
 
 import aiosqlite
 
 from bot.engine.refusal import Refusal
-from bot.store.database import Database, Row, Transaction, Work, unchanged
+from bot.store.backends import sqlite_files
+from bot.store.database import Database, Row, Transaction, Unavailable, Work, unchanged
 from bot.words import Message, msg_in
 
 T = TypeVar("T")
@@ -51,6 +53,7 @@ class _Job(Transaction, Generic[T]):
         " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid"
     )
     INDEXES = "SELECT name FROM sqlite_master WHERE type = 'index' AND name NOT LIKE 'sqlite%'"
+    SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     WORDS: ClassVar[Mapping[str, str]] = {"id": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"}
     FOR_UPDATE = ""
     result: T
@@ -63,12 +66,15 @@ class _Job(Transaction, Generic[T]):
     def perform(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         connection.execute(self._begin)
+        changes = connection.total_changes
         try:
             with closing(self._work(self)) as steps:
                 steps.send(None)
             raise RuntimeError("a transaction awaited something other than its database")
         except StopIteration as finished:
             self.result = finished.value
+            if connection.total_changes != changes:
+                sqlite_files.stamp(connection)
             connection.commit()
         finally:
             if connection.in_transaction:
@@ -103,7 +109,10 @@ def take_lock(database: Path) -> sqlite3.Connection | None:
     """Shut out every other bot until the result is closed. None: one has the lock already."""
     # An open transaction on a file beside the database: a lock that works on every system and
     # that dies with the process.
-    lock = sqlite3.connect(f"{database.resolve()}.lock", timeout=0)
+    file = Path(f"{database.resolve()}.lock")
+    with suppress(OSError):  # SQLite is about to say what is wrong
+        sqlite_files.create_private(file)
+    lock = sqlite3.connect(file, timeout=0)
     try:
         lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
@@ -114,12 +123,71 @@ def take_lock(database: Path) -> sqlite3.Connection | None:
     return lock
 
 
+def keep_bots_out(database: Path) -> sqlite3.Connection:
+    """Take the lock of a file that may be missing or damaged, or else refuse."""
+    try:
+        lock = take_lock(database)
+    except sqlite3.Error as error:
+        raise Refusal(f"Nothing can be written beside {database} ({error}).") from None
+    if not lock:
+        raise Refusal(f"Cutcard is running on {database}. Stop it first. Nothing was changed.")
+    return lock
+
+
 def in_memory(work: Work[T]) -> T:
     """Do the work on an empty database that is then thrown away."""
     job = _Job("BEGIN", work)
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
         job.perform(connection)
     return job.result
+
+
+def salvage(database: Path, work: Work[T]) -> T | None:
+    """Read a file that nobody is using, and that may be damaged. None: the work failed."""
+    if not database.is_file() or sqlite_files.has_foreign_journal(database):
+        return None
+    job = _Job("BEGIN", work)
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(database, isolation_level=None, factory=_Connection)) as connection,
+    ):
+        connection.execute("PRAGMA writable_schema=ON")  # which also reads a file that is cut short
+        job.perform(connection)
+    return getattr(job, "result", None)  # after meeting damage, even a reader's COMMIT fails
+
+
+def fold_journal_in(database: Path) -> None:
+    """Make the file whole by itself. After a kill, its latest commits are in its journal."""
+    if sqlite_files.has_foreign_journal(database):
+        return
+    try:
+        with closing(sqlite3.connect(database, timeout=1)) as old:
+            old.execute("PRAGMA journal_mode=DELETE")
+    except sqlite3.Error as error:
+        if not means_damage(error):
+            raise Refusal(
+                f"{database} cannot be set aside ({error}). Close any program that has it open, "
+                "and check that this user may write to it. Nothing was changed."
+            ) from None
+
+
+def means_damage(cause: object) -> bool:
+    """Say whether an error is SQLite's way of saying that its file is broken."""
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+async def _rewrite_people(tx: Transaction) -> None:
+    """Write the tables that hold Discord ids afresh, which zeroes every page that they had.
+
+    `secure_delete` zeroes a deleted row, but not the copy that it left when it once changed pages.
+    """
+    for table, columns in (await tx.layout()).tables.items():
+        if "user_id" in columns:
+            await tx.run_script(
+                f'CREATE TABLE rewriting AS SELECT * FROM "{table}"; DELETE FROM "{table}";'
+                f'INSERT INTO "{table}" SELECT * FROM rewriting; DROP TABLE rewriting'
+            )
 
 
 class _Connection(sqlite3.Connection):
@@ -156,6 +224,8 @@ class _Connection(sqlite3.Connection):
 
 
 class Sqlite(Database):
+    _connected: ClassVar["WeakSet[Sqlite]"] = WeakSet()  # all that are open in this process
+
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path = path
@@ -171,8 +241,11 @@ class Sqlite(Database):
                 f"{'.'.join(map(str, OLDEST_VERSION))} or later. Use a newer system or the "
                 "container, or set DATABASE_URL to PostgreSQL."
             )
+        self._refuse_foreign_journal()
+        self._connected.add(self)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            sqlite_files.create_private(self.path)
             # If aiosqlite failed at this, its thread could outlive the loop and print a traceback.
             sqlite3.connect(self.path).close()
             for _ in ("writer", "reader"):
@@ -193,6 +266,16 @@ class Sqlite(Database):
                 )
         except (OSError, sqlite3.Error) as error:
             raise self._cannot_open(error) from None
+
+    def _refuse_foreign_journal(self) -> None:
+        file = self.path.resolve()
+        is_open = any(other.path.resolve() == file for other in list(self._connected))
+        if not is_open and sqlite_files.has_foreign_journal(file):
+            raise Refusal(
+                f"The database {self.path} was replaced, but the old one's journal, {file}-wal, is "
+                "still beside it. The two would open as a mixture, so nothing was changed. To make "
+                f"this file the casino, run: cutcard restore {self.path}"
+            )
 
     async def use_wal(self) -> None:
         """Keep a write-ahead log, and make this writer the one connection that checkpoints it.
@@ -236,18 +319,27 @@ class Sqlite(Database):
             raise Refusal(f"{self.path} could not be copied: {error}.") from None
 
     async def scrub(self) -> None:
-        # Best effort: if a report is reading, the next checkpoints overwrite the journal anyway.
-        # Nor does SQLite wipe the gap that a row left when it moved to another page, so now and
-        # then an old copy lasts there until that page is reused. A backup never has one.
+        with suppress(Unavailable):  # the erasure itself is saved, and the next one tries again
+            await self._write(_rewrite_people)
+        await self.empty_journal()
+
+    async def empty_journal(self) -> None:
+        """Overwrite old pages with the journal's, and drop it, unless a report is still reading."""
         if self._checkpoints:
             with suppress(sqlite3.Error):
                 await self._connections[0].executescript(_CHECKPOINT)
+
+    async def shrink(self) -> None:
+        """Give the file's free space back to the disk."""
+        with suppress(sqlite3.Error):
+            await self._connections[0].executescript("VACUUM")
 
     async def close(self) -> None:
         while self._connections:
             await self._connections.pop().close()
         if self._owner:
             self._owner.close()
+        self._connected.discard(self)
 
     async def _perform(self, connection: int, job: _Job[T]) -> T:
         if connection >= len(self._connections):

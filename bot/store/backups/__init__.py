@@ -1,1 +1,1 @@
-"""Private. Copying a whole database, and putting a copy in its place."""
+"""Private. The SQL of backups, restores and moves. Their files are in bot/host/backups."""

@@ -1,29 +1,33 @@
 """Quick questions about a database, asked before it is copied or trusted."""
 
-import sqlite3
+from hashlib import sha256
 
-from bot.store import schema
+from bot.store import meta, schema
 from bot.store.database import Transaction
-
-
-def means_damage(cause: object) -> bool:
-    """Say whether an error is SQLite's way of saying that its file is broken."""
-    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-async def file_faults(tx: Transaction) -> list[str]:
-    """Return what SQLite finds wrong with its own pages and indexes."""
-    return [fault for (fault,) in await tx.run("PRAGMA integrity_check") if fault != "ok"]
 
 
 async def damage(tx: Transaction) -> list[str]:
     """Return what makes a database unusable: a broken SQLite file, or else an altered schema."""
-    faults = await file_faults(tx) if tx.DIALECT == "sqlite" else []
-    return faults or await schema.drift(tx)
+    found = await tx.run("PRAGMA integrity_check") if tx.DIALECT == "sqlite" else []
+    return [fault for (fault,) in found if fault != "ok"] or await schema.drift(tx)
 
 
 async def first_entry_at(tx: Transaction) -> int | None:
     """Return when the casino's first chips were made. None: nobody has played."""
     at: int | None = await tx.value("SELECT at FROM ledger ORDER BY id LIMIT 1")
     return at
+
+
+async def has_players(tx: Transaction) -> bool:
+    """Say whether anyone has a record, which a break or a ban makes too."""
+    return bool(await schema.version(tx) and await tx.one("SELECT 1 FROM players LIMIT 1"))
+
+
+async def size(tx: Transaction) -> int:
+    """Return about how many bytes a copy takes."""
+    return int(await tx.value(tx.SIZE))
+
+
+async def casino_tag(tx: Transaction) -> str:
+    """Return six characters that tell this casino's backups from those of one that it replaced."""
+    return sha256(f"backups of {await meta.get(tx, 'erasure_key')}".encode()).hexdigest()[:6]

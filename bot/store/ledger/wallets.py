@@ -87,7 +87,7 @@ class Wallets:
         Anyone who has erased their data, and has not come back, is left out.
         """
         key = await self._erasure_key()
-        users = {_digest(key, guild, user): user for user in names}
+        users = {erasure_digest(key, guild, user): user for user in names}
         erased = f"SELECT digest FROM erased WHERE digest IN ({marks(users)})"
         for (digest,) in await self._tx.run(erased, *users):
             del users[digest]
@@ -247,7 +247,7 @@ class Wallets:
         return await self._tx.one(f"SELECT {columns} FROM erased WHERE digest = ?", digest)
 
     async def _digest(self, guild: int, user: int) -> str:
-        return _digest(await self._erasure_key(), guild, user)
+        return erasure_digest(await self._erasure_key(), guild, user)
 
     async def _erasure_key(self) -> bytes:
         key = await meta.get(self._tx, "erasure_key")
@@ -267,5 +267,5 @@ async def behind(tx: Transaction, guild: int, most: int) -> list[int]:
     return [player for (player,) in rows]
 
 
-def _digest(key: bytes, guild: int, user: int) -> str:
+def erasure_digest(key: bytes, guild: int, user: int) -> str:
     return hmac.digest(key, f"{guild}:{user}".encode(), "sha256").hex()

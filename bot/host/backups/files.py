@@ -1,4 +1,8 @@
-"""Backups of a SQLite database as files: writing one safely, and keeping the latest few."""
+"""Backups as files: their names, writing one safely, and keeping the latest few.
+
+A backup of either database is a SQLite file, compressed or not. `home` is always the path that
+`home_of` gives.
+"""
 
 import errno
 import gzip
@@ -6,18 +10,21 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
-from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.store import meta
-from bot.store.database import Transaction
+from bot.host.settings import DEFAULT_DATABASE_URL
+from bot.store import schema
+from bot.store.backends.sqlite_files import create_private
+from bot.store.backups import checks, copying
+from bot.store.connect import existing, sqlite_path
+from bot.store.database import Database
 
 SQLITE_HEAD, GZIP_HEAD = b"SQLite format 3\0", b"\x1f\x8b"
-JOURNALS = ("-wal", "-shm", "-journal")
 SPARE_BYTES = 50 * 10**6  # left free, so that play goes on
 
 _SCRATCH = ".cutcard-backup-"
@@ -36,22 +43,32 @@ class Backup(NamedTuple):
     path: Path
 
 
-async def casino_tag(tx: Transaction) -> str:
-    """Return six characters that tell this casino's backups from those of one that it replaced."""
-    return sha256(f"backups of {await meta.get(tx, 'erasure_key')}".encode()).hexdigest()[:6]
+class Broken(Exception):
+    """A copy could never be restored. The arguments say what is wrong with it."""
 
 
-def folder_of(database: Path) -> Path:
-    return database.absolute().parent / "backups"
+def home_of(url: str) -> Path:
+    """Return the SQLite file beside which the bot keeps its copies. PostgreSQL uses the default."""
+    path = sqlite_path(url) or sqlite_path(DEFAULT_DATABASE_URL)
+    assert path
+    return path
 
 
-def stamp(at: float) -> str:
+def folder_of(home: Path) -> Path:
+    return home.absolute().parent / "backups"
+
+
+def _stamp(at: float) -> str:
     return datetime.fromtimestamp(at, UTC).strftime(_TIME)
 
 
-def new_name(database: Path, casino: str, at: float, before_upgrade: int | None = None) -> Path:
+def _time_of(stamp: str) -> float:
+    return datetime.strptime(stamp, _TIME).replace(tzinfo=UTC).timestamp()
+
+
+def new_name(home: Path, casino: str, at: float, before_upgrade: int | None = None) -> Path:
     why = f"-schema{before_upgrade}" if before_upgrade else ""
-    return folder_of(database) / f"{database.stem}-{stamp(at)}-{casino}{why}.db.gz"
+    return folder_of(home) / f"{home.stem}-{_stamp(at)}-{casino}{why}.db.gz"
 
 
 def marked_damaged(target: Path) -> Path:
@@ -59,26 +76,43 @@ def marked_damaged(target: Path) -> Path:
     return target.with_name(_ENDINGS.sub(r"-damaged\g<0>", target.name, count=1))
 
 
-def listed(database: Path) -> list[Backup]:
+def listed(home: Path) -> list[Backup]:
     """Return the backups that the bot has made of a database at this path, newest first."""
-    name = re.escape(database.stem) + _OWN_NAME
+    name = re.escape(home.stem) + _OWN_NAME
     found = []
-    for path in folder_of(database).glob("*.db.gz"):
+    for path in folder_of(home).glob("*.db.gz"):
         if parts := re.fullmatch(name, path.name):
             with suppress(ValueError):
-                at = datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC).timestamp()
-                schema = int(parts[3]) if parts[3] else None
-                found.append(Backup(at, parts[2], schema, bool(parts[4]), path))
+                version = int(parts[3]) if parts[3] else None
+                found.append(Backup(_time_of(parts[1]), parts[2], version, bool(parts[4]), path))
     return sorted(found, key=lambda backup: backup.at, reverse=True)
 
 
-def prune(database: Path, newest: Path, kept: int) -> None:
+def name_to_set_aside(home: Path, at: float) -> Path:
+    """Return a free name under which to keep a database that a restore replaces."""
+    start = f"{home.stem}-before-restore-{_stamp(at)}"
+    names = (home.with_name(f"{start}{f'-{n}' * (n > 1)}.db") for n in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def set_aside(home: Path) -> dict[Path, float]:
+    """Return the databases that restores have set aside, with when. Some have only a journal."""
+    name = rf"({re.escape(home.stem)}-before-restore-([\d-]{{17}})(-\d+)?\.db)(-\w+)?"
+    found = {}
+    for path in home.parent.glob("*-before-restore-*"):
+        if parts := re.fullmatch(name, path.name):
+            with suppress(ValueError):
+                found[path.with_name(parts[1])] = _time_of(parts[2])
+    return found
+
+
+def prune(home: Path, newest: Path, kept: int) -> None:
     """Delete all but `kept` backups of the casino that `newest` is of.
 
     Another casino's are spared, or one that was started by mistake would push out the real ones.
     A damaged one pushes out only other damaged ones.
     """
-    backups = listed(database)
+    backups = listed(home)
     (new,) = [backup for backup in backups if backup.path == newest]
     older = [backup for backup in backups if backup.casino == new.casino and backup is not new]
     older = [backup for backup in older if backup.is_damaged or not new.is_damaged]
@@ -90,17 +124,16 @@ def prune(database: Path, newest: Path, kept: int) -> None:
         backup.path.unlink(missing_ok=True)
 
 
-def prepare_folder(database: Path) -> None:
+def prepare_folder(home: Path) -> None:
     """Make the backups' folder, and clear away what a killed backup left in it."""
-    folder_of(database).mkdir(mode=0o700, exist_ok=True)
-    for scratch in folder_of(database).glob(f"{_SCRATCH}*"):
+    folder_of(home).mkdir(mode=0o700, parents=True, exist_ok=True)
+    for scratch in folder_of(home).glob(f"{_SCRATCH}*"):
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def room_needed(database: Path) -> int:
+def room_needed(size: int) -> int:
     """Return the free bytes that a backup needs: for a copy, its compressed form, and play."""
-    files = [Path(f"{database.resolve()}{ending}") for ending in ("", "-wal")]
-    return sum(file.stat().st_size for file in files if file.exists()) * 3 // 2 + SPARE_BYTES
+    return size * 3 // 2 + SPARE_BYTES
 
 
 def check_room(folder: Path, needed: int) -> None:
@@ -113,13 +146,20 @@ def megabytes(size: int) -> str:
     return f"{size / 10**6:,.0f} MB"
 
 
-@contextmanager
-def scratch_copy(target: Path) -> Iterator[Path]:
-    """Yield an empty private file to copy the database into. It is deleted unless it is kept."""
+@asynccontextmanager
+async def checked_copy(database: Database, target: Path) -> AsyncIterator[Path]:
+    """Yield a private copy of the casino at one moment, which is deleted unless it is kept."""
+    if altered := await database.read(schema.drift):
+        raise Broken(*altered)
+    check_room(target.parent, room_needed(await database.read(checks.size)))
     # Beside the target, because a rename is atomic only within one file system.
     with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=target.parent) as folder:
         copy = Path(folder, "copy.db")
-        copy.touch(0o600)
+        create_private(copy)
+        await copying.snapshot(database, copy)
+        async with existing(f"sqlite:///{copy}", or_older=True) as copied:
+            if faults := await copied.read(checks.damage):
+                raise Broken(*faults)
         yield copy
 
 

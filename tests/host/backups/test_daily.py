@@ -1,16 +1,16 @@
+import asyncio
 import gzip
 import shutil
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 from prometheus_client import CollectorRegistry
 
-from bot.cli.run.backups import DailyBackups, migrate_with_backup
 from bot.engine.refusal import Refusal
+from bot.host.backups import files
+from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.store import connect, schema
-from bot.store.backups import backup_files
+from bot.store.backups.checks import casino_tag
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import MONDAY, WIN, opened
@@ -31,29 +31,33 @@ async def start(url, kept=7):
         await database.close()
 
 
-def schema_of(path):
-    with closing(sqlite3.connect(path)) as database:
-        return int(database.execute("SELECT value FROM meta WHERE key = 'schema'").fetchone()[0])
+async def schema_of(url):
+    async with connect.existing(url, or_older=True) as database:
+        return await database.read(schema.version)
 
 
 async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
-    tmp_path, caplog, monkeypatch
+    database_url, tmp_path, caplog, monkeypatch
 ):
-    path, registry = tmp_path / "cutcard.db", CollectorRegistry()
-    async with opened(f"sqlite:///{path}") as pit:
-        daily = DailyBackups(pit.database, 1, lambda: pit.now, registry)
+    monkeypatch.chdir(tmp_path)
+    path, registry = files.home_of(database_url), CollectorRegistry()
+    folder = files.folder_of(path)
+    async with opened(database_url) as pit:
+        daily = DailyBackups(pit.database, pit.url, 1, lambda: pit.now, registry)
         assert await daily.back_up_if_due()
-        assert backup_files.listed(path) == []  # nobody has played
+        assert files.listed(path) == []  # nobody has played
 
         await pit.play(*await pit.join(1), WIN)
-        backup_files.prepare_folder(path)
-        (tmp_path / "backups/.cutcard-backup-killed").mkdir()
-        casino = await pit.database.read(backup_files.casino_tag)
-        backup_files.new_name(path, casino, MONDAY / 1000 - DAY).touch()
+        files.prepare_folder(path)
+        (folder / ".cutcard-backup-killed").mkdir()
+        casino = await pit.database.read(casino_tag)
+        files.new_name(path, casino, MONDAY / 1000 - DAY).touch()
+        (aside := files.name_to_set_aside(path, MONDAY / 1000 - DAY)).touch()
         for _ in range(2):
             assert await daily.back_up_if_due()
             pit.now += DAY * 1000 - 1000
-        (backup,) = (tmp_path / "backups").iterdir()
+        (backup,) = folder.iterdir()
+        assert not aside.exists()
         assert backup.name == f"cutcard-2026-01-05-000000-{casino}.db.gz"
         assert b"Player 1" in gzip.decompress(backup.read_bytes())
         assert backup.stat().st_mode & 0o777 == 0o600
@@ -66,10 +70,10 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
         assert registry.get_sample_value("cutcard_last_backup_timestamp_seconds") == MONDAY / 1000
 
         await pit.damage()
-        backup_files.marked_damaged(backup).touch()
+        files.marked_damaged(backup).touch()
         for _ in range(2):
             assert await daily.back_up_if_due()
-    damaged, sound = backup_files.listed(path)
+    damaged, sound = files.listed(path)
     assert (damaged.is_damaged, damaged.at, sound.path) == (True, pit.now / 1000, backup)
     assert "checksum" in caplog.text
     assert registry.get_sample_value("cutcard_backup_failures_total") == 2
@@ -77,32 +81,33 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
 
 def test_pruning_spares_another_casinos_backups_and_the_hosts_own(tmp_path):
     path = tmp_path / "cutcard.db"
-    backup_files.prepare_folder(path)
-    ours = {day: backup_files.new_name(path, "aaaaaa", day * DAY) for day in (1, 2, 3, 4, 9000)}
-    spared = {backup_files.new_name(path, "bbbbbb", 0), tmp_path / "backups/mine.db.gz"}
+    files.prepare_folder(path)
+    ours = {day: files.new_name(path, "aaaaaa", day * DAY) for day in (1, 2, 3, 4, 9000)}
+    spared = {files.new_name(path, "bbbbbb", 0), tmp_path / "backups/mine.db.gz"}
     for file in (*ours.values(), *spared):
         file.touch()
-    backup_files.prune(path, ours[4], 3)
+    files.prune(path, ours[4], 3)
     assert set((tmp_path / "backups").iterdir()) == {ours[2], ours[3], ours[4], *spared}
 
 
-async def test_no_migration_runs_without_its_backup(tmp_path, monkeypatch):
-    path = tmp_path / "cutcard.db"
-    url = f"sqlite:///{path}"
+async def test_no_migration_runs_without_its_backup(database_url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    url, path = database_url, files.home_of(database_url)
     await released.restore(url)
     with monkeypatch.context() as patch:
         fill_disk(patch, 10**6)
-        with pytest.raises(Refusal, match=r"50 MB of free disk space is needed.*BACKUPS_KEPT=0"):
+        with pytest.raises(Refusal, match=r"MB of free disk space is needed.*BACKUPS_KEPT=0"):
             await start(url)
         status, _, err = await cutcard(url, "backup", tmp_path / "copy.db")
         assert (status, "free disk space" in err) == (2, True)
-    assert (schema_of(path), backup_files.listed(path)) == (1, [])
+    assert (await schema_of(url), files.listed(path)) == (1, [])
 
+    processes = 1 if connect.sqlite_path(url) else 3
+    await asyncio.gather(*[start(url) for _ in range(processes)])
     await start(url)
-    await start(url)
-    (backup,) = backup_files.listed(path)
+    (backup,) = files.listed(path)
     (tmp_path / "before.db").write_bytes(gzip.decompress(backup.path.read_bytes()))
-    assert (schema_of(tmp_path / "before.db"), schema_of(path)) == (1, schema.latest())
+    assert (await schema_of("sqlite:///before.db"), await schema_of(url)) == (1, schema.latest())
 
 
 async def test_backups_can_be_turned_off(tmp_path):
@@ -117,7 +122,7 @@ async def test_a_new_casino_is_logged_and_does_not_pass_for_a_sound_one(
     monkeypatch.chdir(tmp_path)
     path = tmp_path / "data/cutcard.db"
     (tmp_path / "data/backups").mkdir(parents=True)
-    found = [backup_files.new_name(path, "aaaaaa", 0), tmp_path / "cutcard.db"]
+    found = [files.new_name(path, "aaaaaa", 0), tmp_path / "cutcard.db"]
     for file in found:
         file.touch()
     for _ in range(2):

@@ -1,4 +1,4 @@
-"""The bot's own backups of a SQLite casino: one each day, and one before a migration."""
+"""The bot's own backups: one each day, and one before a migration."""
 
 import asyncio
 import logging
@@ -7,18 +7,16 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
-from bot.cli._auditing import place_of
 from bot.engine.refusal import Refusal
+from bot.host.backups import expiry, files
 from bot.store import schema
-from bot.store.backends.sqlite import Sqlite
-from bot.store.backups import backup_files
-from bot.store.backups.backup_files import casino_tag
-from bot.store.backups.checks import file_faults, first_entry_at
-from bot.store.connect import existing, migrate
+from bot.store.backups.checks import casino_tag, first_entry_at
+from bot.store.connect import migrate, place_of
 from bot.store.database import Database
 from bot.store.faults import Fault
 
@@ -33,11 +31,11 @@ _MOST_NAMED = 5
 
 async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
     """Bring the schema up to date. Log a new database, and back up an older one first."""
-    version = await database.read(schema.version)
-    if isinstance(database, Sqlite) and kept and 0 < version < schema.latest():
+    version, home = await database.read(schema.version), files.home_of(url)
+    if kept and 0 < version < schema.latest():
         try:
-            await _back_up_for_upgrade(database, version, kept)
-        except (OSError, Refusal, Fault) as error:
+            await database.without_upgrades(partial(_back_up_for_upgrade, database, home, kept))
+        except (OSError, Refusal, Fault, files.Broken) as error:
             raise Refusal(
                 f"The database needs an upgrade, but the backup before it failed: {_why(error)}. "
                 "Nothing was changed. Mend that, or set BACKUPS_KEPT=0 to upgrade with no backup."
@@ -45,7 +43,7 @@ async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
     await migrate(database)
     if not version:
         log.warning("Created a new, empty casino in %s", place_of(url))
-        if isinstance(database, Sqlite) and (found := _lying_near(database.path)):
+        if found := _lying_near(home):
             log.warning(
                 "There may be backups of an earlier casino: %s. To bring one back, stop the bot "
                 "and run: cutcard restore FILE",
@@ -55,36 +53,41 @@ async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
 
 def _lying_near(database: Path) -> list[Path]:
     """Return the bot's own backups, newest first, and then any other file that looks like one."""
-    folders = backup_files.folder_of(database), database.absolute().parent, Path.cwd()
+    folders = files.folder_of(database), database.absolute().parent, Path.cwd()
     others = [path for f in folders for name in ("*.db", "*.db.gz") for path in f.glob(name)]
-    own = [backup.path for backup in backup_files.listed(database)]
+    own = [backup.path for backup in files.listed(database)]
     return [path for path in dict.fromkeys(own + others) if path.resolve() != database.resolve()]
 
 
-async def _back_up_for_upgrade(database: Sqlite, version: int, kept: int) -> None:
-    path = database.path
-    target = backup_files.new_name(path, await database.read(casino_tag), time.time(), version)
+async def _back_up_for_upgrade(database: Database, home: Path, kept: int) -> None:
+    if (version := await database.read(schema.stored_version)) == schema.latest():
+        return  # another process was quicker
+    if await database.read(schema.drift):
+        return  # the migration refuses it, and says why
+    target = files.new_name(home, await database.read(casino_tag), time.time(), version)
     log.info("The database needs an upgrade. Backing it up first, to %s", target)
-    backup_files.prepare_folder(path)
-    backup_files.check_room(target.parent, backup_files.room_needed(path))
-    with backup_files.scratch_copy(target) as copy:
-        await database.copy_to(copy)
-        # There is no audit here. It would delay a large casino's start, and one damaged table
-        # would stop the bot from starting at all.
-        async with existing(f"sqlite:///{copy}", or_older=True) as copied:
-            if faults := await copied.read(file_faults):
-                raise Refusal(f"the database is damaged ({faults[0]})")
-        await asyncio.to_thread(backup_files.keep, copy, target)
-    backup_files.prune(path, target, kept)
+    files.prepare_folder(home)
+    # There is no audit here. It would delay a large casino's start, and one damaged table would
+    # stop the bot from starting at all.
+    async with files.checked_copy(database, target) as copy:
+        await asyncio.to_thread(files.keep, copy, target)
+    files.prune(home, target, kept)
 
 
 class DailyBackups:
     """Runs `cutcard backup` in a process of its own, so that its audit never slows a press."""
 
     def __init__(
-        self, database: Sqlite, kept: int, now: Callable[[], int], registry: CollectorRegistry
+        self,
+        database: Database,
+        url: str,
+        kept: int,
+        now: Callable[[], int],
+        registry: CollectorRegistry,
     ) -> None:
         self._database = database
+        self._url = url
+        self._home = files.home_of(url)
         self._kept = kept
         self._now = now
         self._latest = Gauge(
@@ -120,33 +123,34 @@ class DailyBackups:
 
     async def _find_latest(self) -> float:
         casino, now = await self._database.read(casino_tag), self._now() / 1000
-        backups = backup_files.listed(self._database.path)
+        backups = files.listed(self._home)
         # Ignore a backup that a wrong clock dated in the future, or no new one would be due.
         latest = max([b.at for b in backups if b.casino == casino and b.at <= now], default=0)
         self._latest.set(latest)
         return latest
 
     async def _back_up_if_due(self) -> None:
-        latest, path, now = await self._find_latest(), self._database.path, self._now() / 1000
+        latest, path, now = await self._find_latest(), self._home, self._now() / 1000
         if now - latest < _DAY_SECONDS or await self._database.read(first_entry_at) is None:
             return
-        target = backup_files.new_name(path, await self._database.read(casino_tag), now)
-        backup_files.prepare_folder(path)
+        target = files.new_name(path, await self._database.read(casino_tag), now)
+        files.prepare_folder(path)
         try:
-            log.info("%s", await _run_backup(path, target))
+            log.info("%s", await _run_backup(self._url, target))
         except Refusal as refusal:
-            if not (target := backup_files.marked_damaged(target)).exists():
+            if not (target := files.marked_damaged(target)).exists():
                 raise
             self._failures.inc()
             log.error("Today's backup is marked as damaged. Run `cutcard audit`. %s", refusal)
         self._latest.set(now)
-        backup_files.prune(path, target, self._kept)
+        files.prune(path, target, self._kept)
+        await expiry.expire(self._database, path, self._kept, now)
 
 
-async def _run_backup(database: Path, target: Path) -> str:
+async def _run_backup(url: str, target: Path) -> str:
     """Return what the command said, or refuse with its last lines."""
     settings = {
-        "DATABASE_URL": f"sqlite:///{database}",
+        "DATABASE_URL": url,
         "PYTHONPATH": os.pathsep.join(sys.path),  # the bot may not be installed
         "PYTHONIOENCODING": "utf-8",
     }
@@ -173,6 +177,8 @@ async def _run_backup(database: Path, target: Path) -> str:
 
 
 def _why(error: Exception) -> str:
+    if isinstance(error, files.Broken):
+        return f"the database is damaged ({error.args[0]})"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error).rstrip(".") or repr(error)

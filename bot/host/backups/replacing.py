@@ -1,47 +1,41 @@
-"""Putting a backup in a SQLite database's place. At every moment, one whole database is there."""
+"""Unpacking a backup, and putting it in a SQLite file's place with never a moment between."""
 
 import gzip
 import os
 import shutil
-import sqlite3
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase, BufferedReader
-from itertools import count
 from pathlib import Path
 
 from bot.engine.refusal import Refusal
-from bot.store.backends.sqlite import take_lock
-from bot.store.backups import backup_files
-from bot.store.backups.backup_files import GZIP_HEAD, JOURNALS, SPARE_BYTES, SQLITE_HEAD
-from bot.store.backups.checks import means_damage
+from bot.host.backups import files
+from bot.host.backups.files import GZIP_HEAD, SPARE_BYTES, SQLITE_HEAD
+from bot.store.backends import sqlite_files
+from bot.store.backends.sqlite import fold_journal_in
+from bot.store.backends.sqlite_files import JOURNALS
 
 _CHUNK = 2**20
 _NOT_A_BACKUP = "A backup comes from `cutcard backup`, or from backups/ beside the database."
 
 
+def scratch_folder(home: Path) -> Path:
+    return home.with_name(f".{home.name}-restoring")
+
+
 @contextmanager
-def scratch_beside(database: Path) -> Iterator[Path]:
-    """Keep any bot from starting, and yield an empty private file to unpack a backup into."""
-    database.parent.mkdir(parents=True, exist_ok=True)
+def scratch_beside(home: Path) -> Iterator[Path]:
+    """Yield an empty private file to unpack a backup into."""
+    scratch = scratch_folder(home)
+    shutil.rmtree(scratch, ignore_errors=True)  # a killed restore's
+    scratch.mkdir(mode=0o700, parents=True)
     try:
-        lock = take_lock(database)
-    except sqlite3.Error as error:
-        raise Refusal(f"Nothing can be written beside {database} ({error}).") from None
-    if not lock:
-        raise Refusal(f"Cutcard is running on {database}. Stop it first. Nothing was changed.")
-    scratch = database.with_name(f".{database.name}-restoring")
-    with closing(lock):
-        _give_to_owner(Path(f"{database}.lock"), database)
-        shutil.rmtree(scratch, ignore_errors=True)  # a killed restore's
-        scratch.mkdir(mode=0o700)
-        try:
-            (scratch / "copy.db").touch(0o600)
-            yield scratch / "copy.db"
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+        (scratch / "copy.db").touch(0o600)
+        yield scratch / "copy.db"
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def unpack(file: BufferedReader, name: str, copy: Path) -> None:
@@ -54,13 +48,19 @@ def unpack(file: BufferedReader, name: str, copy: Path) -> None:
             raise Refusal(f"{name} {_what_else(chunk)}")
         with copy.open("wb") as plain:
             while chunk:
-                backup_files.check_room(copy.parent, len(chunk) + SPARE_BYTES)
+                files.check_room(copy.parent, len(chunk) + SPARE_BYTES)
                 plain.write(chunk)
                 chunk = source.read(_CHUNK)
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise Refusal(
             f"{name} is damaged or cut short. Copy it again, or choose another backup."
         ) from None
+
+
+def bring_journal(source: Path, copy: Path) -> None:
+    """If the source is a killed bot's own file, its latest commits are in its journal."""
+    if Path(f"{source}-wal").is_file() and not sqlite_files.has_foreign_journal(source):
+        shutil.copyfile(f"{source}-wal", f"{copy}-wal")
 
 
 def _what_else(head: bytes) -> str:
@@ -77,39 +77,21 @@ def swap_in(copy: Path, database: Path, now: float) -> Path | None:
     """Make the copy the database. Return the name under which an old one was kept."""
     aside = None
     if database.exists():
-        _fold_journal_in(database)
-    # A journal is left only if its database is missing or unreadable. SQLite would apply it to
-    # the new one.
+        sqlite_files.make_private(*sqlite_files.files_of(database))
+        fold_journal_in(database)
+    # A journal is left only if its database is missing, unreadable or overwritten. SQLite would
+    # apply it to the new one.
     journals = [ending for ending in JOURNALS if Path(f"{database}{ending}").exists()]
     if database.exists() or journals:
-        aside = _free_name(database, now)
+        aside = files.name_to_set_aside(database, now)
         if database.exists():
             _give_second_name(database, aside, copy.with_name("old.db"))
         for ending in journals:
             Path(f"{database}{ending}").rename(f"{aside}{ending}")
-        backup_files.sync_folder(database.parent)
-    _give_to_owner(copy, database)
-    backup_files.replace_durably(copy, database)
+        files.sync_folder(database.parent)
+    give_to_owner(copy, database)
+    files.replace_durably(copy, database)
     return aside if aside and aside.exists() else None
-
-
-def _fold_journal_in(database: Path) -> None:
-    """Make the file whole by itself. After a kill, its latest commits are in its journal."""
-    try:
-        with closing(sqlite3.connect(database, timeout=1)) as old:
-            old.execute("PRAGMA journal_mode=DELETE")
-    except sqlite3.Error as error:
-        if not means_damage(error):
-            raise Refusal(
-                f"{database} cannot be set aside ({error}). Close any program that has it open, "
-                "and check that this user may write to it. Nothing was changed."
-            ) from None
-
-
-def _free_name(database: Path, now: float) -> Path:
-    start = f"{database.stem}-before-restore-{backup_files.stamp(now)}"
-    names = (database.with_name(f"{start}{f'-{n}' * (n > 1)}.db") for n in count(1))
-    return next(name for name in names if not name.exists())
 
 
 def _give_second_name(database: Path, aside: Path, scratch: Path) -> None:
@@ -117,12 +99,12 @@ def _give_second_name(database: Path, aside: Path, scratch: Path) -> None:
     try:
         aside.hardlink_to(database)
     except OSError:  # not every file system has links
-        backup_files.check_room(aside.parent, database.stat().st_size + SPARE_BYTES)
+        files.check_room(aside.parent, database.stat().st_size + SPARE_BYTES)
         shutil.copy(database, scratch)
-        backup_files.replace_durably(scratch, aside)
+        files.replace_durably(scratch, aside)
 
 
-def _give_to_owner(file: Path, database: Path) -> None:
+def give_to_owner(file: Path, database: Path) -> None:
     """After `sudo cutcard restore`, the bot's own user must still be able to open its files."""
     if sys.platform != "win32" and os.geteuid() == 0:
         owner = (database if database.exists() else database.parent).stat()

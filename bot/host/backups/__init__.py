@@ -1,0 +1,1 @@
+"""Making backups of either database, restoring them, and letting old copies expire."""

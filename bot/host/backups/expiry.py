@@ -1,0 +1,90 @@
+"""Keeping the bot's old copies private, and letting them expire, as they hold erased people.
+
+A database that a restore replaced, or that has moved to PostgreSQL, lasts as long as a daily backup
+of its age would: until there are `kept` newer sound backups of the same casino. So a casino's only
+good copy never expires.
+"""
+
+import asyncio
+import logging
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from bot.engine.refusal import Refusal
+from bot.host.backups import files, replacing
+from bot.store.backends.sqlite import Sqlite, salvage
+from bot.store.backends.sqlite_files import files_of, make_private
+from bot.store.backups import moves
+from bot.store.backups.checks import casino_tag, has_players
+from bot.store.connect import existing
+from bot.store.database import Database, Transaction
+from bot.store.faults import Fault
+
+log = logging.getLogger(__name__)
+
+_JOURNAL_SECONDS = 300
+
+
+async def guard_files(database: Database, url: str) -> None:
+    """Make private the copies that an earlier release left, and keep emptying SQLite's journal.
+
+    The journal has the old pages of whoever `cutcard erase` erased, and only the bot may empty it.
+    """
+    home = files.home_of(url)
+    make_private(files.folder_of(home), *[backup.path for backup in files.listed(home)])
+    make_private(*[file for aside in files.set_aside(home.resolve()) for file in files_of(aside)])
+    while isinstance(database, Sqlite):
+        await asyncio.sleep(_JOURNAL_SECONDS)
+        await database.empty_journal()
+
+
+async def expire(database: Database, home: Path, kept: int, now: float) -> None:
+    """Delete the copies that have had their time. `now` is in Unix seconds."""
+    casino = await database.read(casino_tag)
+    own = [backup for backup in files.listed(home) if backup.casino == casino]
+    sound = [backup.at for backup in own if not backup.is_damaged and backup.at <= now]
+    if len(sound) < kept:
+        return
+    made_before = sound[kept - 1]
+    await asyncio.to_thread(_delete_set_aside, home, casino, made_before)
+    if not isinstance(database, Sqlite) and (old := await database.read(moves.old_file)):
+        await asyncio.to_thread(_delete_set_aside, old, casino, made_before)
+        for backup in files.listed(old):  # its backups are no longer pruned, if they are elsewhere
+            if backup.casino == casino and backup.at < made_before:
+                _delete(backup.path)
+        await _empty_moved(old, casino, made_before)
+
+
+def _delete_set_aside(home: Path, casino: str, made_before: float) -> None:
+    async def is_another_casino(tx: Transaction) -> bool:
+        return await casino_tag(tx) != casino and await has_players(tx)
+
+    shutil.rmtree(
+        replacing.scratch_folder(home.resolve()), ignore_errors=True
+    )  # a killed restore's
+    for aside, at in files.set_aside(home.resolve()).items():
+        with suppress(Refusal):  # it is a newer release's, or another program's
+            if at < made_before and not salvage(aside, is_another_casino):
+                _delete(*files_of(aside))
+
+
+def _delete(*paths: Path) -> None:
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            log.warning("%s has expired, but cannot be deleted: %s", path, error.strerror)
+
+
+async def _empty_moved(file: Path, casino: str, made_before: float) -> None:
+    """The file itself stays, to tell a bot that starts on it where the casino went."""
+    with suppress(Refusal, Fault):  # it is gone, or is no casino any more
+        async with existing(f"sqlite:///{file}", or_older=True, or_moved=True) as old:
+            assert isinstance(old, Sqlite)
+            move = await old.read(moves.departure)
+            is_due = move and move.at < made_before * 1000 and await old.read(casino_tag) == casino
+            if is_due and await old.read(has_players):
+                await old.write(moves.empty)
+                await old.shrink()
+                log.info("Emptied %s, from which the casino moved to PostgreSQL", file)
