@@ -1,8 +1,8 @@
 """The real bot against the loopback Discord, with durable commits, beside an empty bot.
 
-    python -m benchmarks [presses] [workers] [crowd] [history] [memory] [reports] [imports]
+    python -m benchmarks [presses] [workers] [crowd] [history] [memory] [reports] [imports] [backups]
 
-With no name, all run, in about fifteen minutes. They want two idle cores.
+With no name, all run, in about half an hour. They want two idle cores.
 """
 
 import argparse
@@ -21,6 +21,7 @@ import pytest
 import uvloop
 
 from benchmarks import history as large
+from benchmarks.backups import time_backups
 from benchmarks.imports import time_import
 from benchmarks.reports import bytes_per_round, time_commands
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
@@ -169,6 +170,12 @@ async def imports(folder: Path) -> None:
                 await time_import(name, rig)
 
 
+async def backups(folder: Path) -> None:
+    with Postgres(binaries(), durable=True) as server:
+        for rounds in (100_000, 1_000_000):
+            await time_backups(folder / str(rounds), server, rounds)
+
+
 def _both_databases(stack: AsyncExitStack, folder: Path) -> dict[str, str]:
     urls = {"SQLite": f"sqlite:///{folder / 'casino.db'}"}
     try:
@@ -183,7 +190,7 @@ def _now() -> int:
 
 
 def main() -> None:
-    every = presses, workers, crowd, history, memory, reports, imports
+    every = presses, workers, crowd, history, memory, reports, imports, backups
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))

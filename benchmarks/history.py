@@ -90,7 +90,7 @@ def _multiply(database: sqlite3.Connection, sample: int, times: int) -> None:
 
     def copy(table: str, **changed: str) -> None:
         # Each row's copies come together, so a player's rows lie scattered as they do in life.
-        columns = _columns(database, table, moved | changed)
+        columns = columns_with(database, table, moved | changed)
         database.execute(f"INSERT INTO {table} SELECT {columns} FROM {table} CROSS JOIN copies")
 
     luck = f"((id + k * {sample}) * 7919 % 2000) * 100"  # spreads the boards, and leaves ties
@@ -113,7 +113,7 @@ def _add_heavy_player(database: sqlite3.Connection, rounds: int) -> None:
         ("results", {"n": f"{played} + ROW_NUMBER() OVER ()"}, rounds),
         ("ledger", {"id": "NULL"}, 2 * rounds),
     ]:
-        columns = _columns(database, table, changed | {"player": str(HEAVY)})
+        columns = columns_with(database, table, changed | {"player": str(HEAVY)})
         database.execute(f"INSERT INTO {table} SELECT {columns} FROM {table} LIMIT {rows}")
     database.execute(
         "UPDATE players SET played = ?1, rounds = ?1 WHERE id = ?2", [played + rounds, HEAVY]
@@ -139,7 +139,7 @@ def _add_grades_and_actions(database: sqlite3.Connection, now: int) -> None:
     )
 
 
-def _columns(database: sqlite3.Connection, table: str, changed: Mapping[str, str]) -> str:
+def columns_with(database: sqlite3.Connection, table: str, changed: Mapping[str, str]) -> str:
     names = database.execute("SELECT name FROM pragma_table_info(?)", [table])
     return ", ".join(changed.get(name, name) for (name,) in names)
 

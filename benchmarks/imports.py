@@ -26,25 +26,25 @@ async def time_import(database: str, rig: Rig) -> None:
     chance = random.Random(1)
     users = chance.sample(range(10**17, 14 * 10**17), MOST_ROWS)
     print(f"{database:28} seconds  presses; their ms: median     99%  longest", flush=True)
-    async with _meanwhile(rig, "nothing"):
+    async with meanwhile(rig, "nothing"):
         await asyncio.sleep(10)
     for kind in ("new", "existing"):
         rows = [f"{user},{chance.randrange(10**7)},Member {user % 10**6}" for user in users]
         manager = rig.discord.add_user("Manager", permissions=MANAGE_GUILD)
         async with (
             uploaded("\n".join(["user_id,balance,name", *rows]).encode()) as file,
-            _meanwhile(rig, "preview"),
+            meanwhile(rig, "preview"),
         ):
             manager.command(channel, "blackjack-admin import", file=file)
             await rig.discord.until(lambda m=manager: _answer(m), _WAIT_SECONDS)
         preview = _offers(manager, "Import")
         if not preview:  # on an overloaded machine, the worker may run out of time
             raise RuntimeError(f"the upload was answered with: {_answer(manager)}")
-        async with _meanwhile(rig, f"import, {kind} wallets"):
+        async with meanwhile(rig, f"import, {kind} wallets"):
             manager.press(preview, "Import")
             done = f"{MOST_ROWS:,} balances are set"
             await rig.discord.until(lambda p=preview, d=done: d in p.text, _WAIT_SECONDS)
-    async with _meanwhile(rig, "status"):
+    async with meanwhile(rig, "status"):
         manager.command(channel, "blackjack-admin status")
         await rig.discord.until(lambda: _offers(manager, "Download balances"), _WAIT_SECONDS)
 
@@ -58,7 +58,7 @@ def _offers(manager: User, label: str) -> Message | None:
 
 
 @asynccontextmanager
-async def _meanwhile(rig: Rig, what: str) -> AsyncIterator[None]:
+async def meanwhile(rig: Rig, what: str) -> AsyncIterator[None]:
     delays, began, ended = [], time.monotonic(), asyncio.Event()
 
     async def play() -> None:

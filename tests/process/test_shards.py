@@ -4,6 +4,7 @@ import asyncio
 import random
 
 import pytest
+from aiohttp import ClientSession
 
 from bot.store.connect import existing
 from tests.loopback.payloads import MANAGE_GUILD
@@ -17,6 +18,7 @@ from tests.process.crowd import (
     press,
 )
 from tests.process.recovery import check_recovery, screens
+from tests.ports import free_port
 from tests.process.sight import on_screen, read
 from tests.process.witness import Witness, cutcard, verify
 
@@ -37,8 +39,9 @@ async def discord():
 def shard(discord, url, tmp_path):
     """Make a process for these shards. It starts under `async with`, and is not waited for."""
 
-    def make(ids, count):
-        return cutcard_run(discord, tmp_path, url, ready=False, SHARD_IDS=ids, SHARD_COUNT=count)
+    def make(ids, count, **settings):
+        settings |= {"SHARD_IDS": ids, "SHARD_COUNT": count}
+        return cutcard_run(discord, tmp_path, url, ready=False, **settings)
 
     return make
 
@@ -65,9 +68,18 @@ async def shorten_countdowns(discord, url, *channels):
             saved = await database.read(lambda tx: tx.run("SELECT rules FROM channel_rules"))
 
 
-async def test_logins_are_paced_and_intruders_are_refused(discord, shard):
+async def makes_backups(port):
+    async with ClientSession() as session, session.get(f"http://127.0.0.1:{port}/metrics") as page:
+        return "cutcard_last_backup" in await page.text()
+
+
+async def test_logins_are_paced_intruders_are_refused_and_one_backs_up(discord, shard):
     discord.gateway.set_logins(1000, max_concurrency=1)
-    async with shard("0", "2") as first, shard("1", "2") as second:
+    ports = str(free_port()), str(free_port())
+    async with (
+        shard("0", "2", HTTP_PORT=ports[0]) as first,
+        shard("1", "2", HTTP_PORT=ports[1]) as second,
+    ):
         [login] = await discord.until(lambda: discord.gateway.identifies[:1], PATIENCE)
         async with shard(str(login.shard), "2") as twin, shard("2", "3") as miscounted:
             assert [await twin.wait(PATIENCE), await miscounted.wait(PATIENCE)] == [2, 2]
@@ -79,6 +91,7 @@ async def test_logins_are_paced_and_intruders_are_refused(discord, shard):
         )
         await all_ready(first, second)
         assert discord.gateway.shards == [0, 1]
+        assert [await makes_backups(port) for port in ports] == [True, False]
     earlier, later = discord.gateway.identifies
     # The earlier turn was taken after its process asked for the login limits, so this holds
     # however long its IDENTIFY was on the way.

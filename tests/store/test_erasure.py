@@ -1,8 +1,10 @@
 from random import Random
+from types import SimpleNamespace
 
 from bot.engine.chips import CHIP
 from bot.engine.verify import verify_round
 from bot.store import event_log
+from bot.store.backends import sqlite
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.standings import Board, standings
@@ -83,3 +85,19 @@ async def test_names_and_ids_leave_the_bytes_of_the_files(sqlite_pit, tmp_path):
     await pit.database.scrub()
     assert traces(tmp_path.glob("cutcard.db*"), gone) == []
     assert await pit.problems() == []
+
+
+async def test_after_a_slow_rewrite_the_next_waits_and_is_not_forgotten(sqlite_pit, monkeypatch):
+    async def slow_rewrite(_):
+        rewrites.append(clock.seconds)
+        clock.seconds += 1
+
+    rewrites, clock = [], SimpleNamespace(seconds=0, monotonic=lambda: clock.seconds)
+    monkeypatch.setattr(sqlite, "_rewrite_people", slow_rewrite)
+    monkeypatch.setattr(sqlite, "time", clock)
+    for _ in range(2):
+        await sqlite_pit.database.scrub()
+    for seconds in (300, 1200, 3000):
+        clock.seconds = seconds
+        await sqlite_pit.database.finish_scrubbing()
+    assert rewrites == [0, 1200]

@@ -37,14 +37,11 @@ async def test_a_file_copied_over_a_killed_casino_is_refused_until_it_is_restore
     live, saved = tmp_path / "cutcard.db", tmp_path / "saved.db"
     async with opened(url := f"sqlite:///{live}") as pit:
         await pit.play(*await pit.join(1), WIN)
-        await pit.database.empty_journal()
+    shutil.copy(live if copy == "earlier file" else released.file(12, ".db"), saved)
+    async with opened(url) as pit:
+        await pit.join(2)
         if copy == "backup":
             await cutcard(url, "backup", saved)
-        else:
-            source = live if copy == "earlier file" else released.file(12, ".db")
-            subprocess.run(["cp", source, saved], check=True)  # noqa: ASYNC221
-        await pit.join(2)
-        await pit.database.empty_journal()
         await pit.join(3)
         killed = as_if_killed(tmp_path, "killed")
     shutil.copy(saved, killed)

@@ -23,20 +23,20 @@ from bot.store.faults import Fault
 
 log = logging.getLogger(__name__)
 
-_JOURNAL_SECONDS = 300
+_SCRUB_SECONDS = 300
 
 
 async def guard_files(database: Database, url: str) -> None:
-    """Make private the copies that an earlier release left, and keep emptying SQLite's journal.
+    """Make private the copies that an earlier release left, and finish overwriting the erased.
 
-    The journal has the old pages of whoever `cutcard erase` erased, and only the bot may empty it.
+    SQLite's journal has the old pages of whoever `cutcard erase` erased, and only the bot may empty it.
     """
     home = files.home_of(url)
     make_private(files.folder_of(home), *[backup.path for backup in files.listed(home)])
-    make_private(*[file for aside in files.set_aside(home.resolve()) for file in files_of(aside)])
+    make_private(*[file for copy in (home, *files.set_aside(home)) for file in files_of(copy)])
     while isinstance(database, Sqlite):
-        await asyncio.sleep(_JOURNAL_SECONDS)
-        await database.empty_journal()
+        await asyncio.sleep(_SCRUB_SECONDS)
+        await database.finish_scrubbing()
 
 
 async def expire(database: Database, home: Path, kept: int, now: float) -> None:
@@ -61,9 +61,9 @@ def _delete_set_aside(home: Path, casino: str, made_before: float) -> None:
         return await casino_tag(tx) != casino and await has_players(tx)
 
     shutil.rmtree(
-        replacing.scratch_folder(home.resolve()), ignore_errors=True
+        replacing.scratch_folder(home), ignore_errors=True
     )  # a killed restore's
-    for aside, at in files.set_aside(home.resolve()).items():
+    for aside, at in files.set_aside(home).items():
         with suppress(Refusal):  # it is a newer release's, or another program's
             if at < made_before and not salvage(aside, is_another_casino):
                 _delete(*files_of(aside))

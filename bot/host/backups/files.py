@@ -97,6 +97,7 @@ def name_to_set_aside(home: Path, at: float) -> Path:
 
 def set_aside(home: Path) -> dict[Path, float]:
     """Return the databases that restores have set aside, with when. Some have only a journal."""
+    home = home.resolve()  # a restore replaces the file that a link leads to
     name = rf"({re.escape(home.stem)}-before-restore-([\d-]{{17}})(-\d+)?\.db)(-\w+)?"
     found = {}
     for path in home.parent.glob("*-before-restore-*"):

@@ -22,7 +22,7 @@ _NOT_A_BACKUP = "A backup comes from `cutcard backup`, or from backups/ beside t
 
 
 def scratch_folder(home: Path) -> Path:
-    return home.with_name(f".{home.name}-restoring")
+    return home.resolve().with_name(f".{home.resolve().name}-restoring")
 
 
 @contextmanager

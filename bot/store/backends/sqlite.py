@@ -1,6 +1,7 @@
 """SQLite, through aiosqlite."""
 
 import sqlite3
+import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
@@ -20,6 +21,7 @@ T = TypeVar("T")
 OLDEST_VERSION = (3, 32, 0)  # the first to take 32,766 parameters in a statement
 HOW_TO_RESTORE = "Stop the bot, and restore a backup with: cutcard restore FILE"
 _BUSY_SECONDS = 1.0
+_SLOW_REWRITE_SECONDS, _REST_FACTOR = 0.25, 1000
 _CHECKPOINT = "PRAGMA wal_checkpoint(TRUNCATE)"
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: msg_in("the database …", "is locked by another program"),
@@ -58,7 +60,8 @@ class _Job(Transaction, Generic[T]):
     FOR_UPDATE = ""
     result: T
 
-    def __init__(self, begin: str, work: Work[T]) -> None:
+    def __init__(self, begin: str, work: Work[T], always_stamps: bool = False) -> None:
+        self._always_stamps = always_stamps
         self._begin = begin
         self._work = work
         self.abandoned = False
@@ -73,7 +76,7 @@ class _Job(Transaction, Generic[T]):
             raise RuntimeError("a transaction awaited something other than its database")
         except StopIteration as finished:
             self.result = finished.value
-            if connection.total_changes != changes:
+            if self._always_stamps or connection.total_changes != changes:
                 sqlite_files.stamp(connection)
             connection.commit()
         finally:
@@ -177,6 +180,17 @@ def means_damage(cause: object) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+async def drop_indexes(tx: Transaction, table: str) -> str:
+    """Return the SQL that makes them again, which is quicker than adding many rows to them."""
+    indexes = await tx.run(
+        "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ? AND sql <> ''",
+        table,
+    )
+    for name, _ in indexes:
+        await tx.run(f'DROP INDEX "{name}"')
+    return "".join([f"{sql};" for _, sql in indexes])
+
+
 async def _rewrite_people(tx: Transaction) -> None:
     """Write the tables that hold Discord ids afresh, which zeroes every page that they had.
 
@@ -184,9 +198,10 @@ async def _rewrite_people(tx: Transaction) -> None:
     """
     for table, columns in (await tx.layout()).tables.items():
         if "user_id" in columns:
+            indexes = await drop_indexes(tx, table)
             await tx.run_script(
                 f'CREATE TABLE rewriting AS SELECT * FROM "{table}"; DELETE FROM "{table}";'
-                f'INSERT INTO "{table}" SELECT * FROM rewriting; DROP TABLE rewriting'
+                f'INSERT INTO "{table}" SELECT * FROM rewriting; DROP TABLE rewriting; {indexes}'
             )
 
 
@@ -232,6 +247,8 @@ class Sqlite(Database):
         self._connections: list[aiosqlite.Connection] = []
         self._owner: sqlite3.Connection | None = None
         self._checkpoints = False
+        self._has_erased = False  # since the last rewrite
+        self._next_rewrite_at = 0.0
 
     async def connect(self) -> None:
         """Open the file, changing nothing in it: it may turn out to be another program's."""
@@ -302,7 +319,10 @@ class Sqlite(Database):
         try:
             self._owner = take_lock(self.path)
             if self._owner:
-                await self._connections[0].executescript("PRAGMA user_version=1")  # can we write?
+                # This proves that we can write, and tells the file from any copy made until now.
+                job = _Job("BEGIN IMMEDIATE", lambda tx: tx.run("SELECT 1"), always_stamps=True)
+                await self._connections[0].executescript(job)
+                await self.empty_journal()
         except sqlite3.Error as error:
             raise self._cannot_open(error) from None
         if not self._owner:
@@ -319,8 +339,19 @@ class Sqlite(Database):
             raise Refusal(f"{self.path} could not be copied: {error}.") from None
 
     async def scrub(self) -> None:
-        with suppress(Unavailable):  # the erasure itself is saved, and the next one tries again
-            await self._write(_rewrite_people)
+        self._has_erased = True
+        await self.finish_scrubbing()
+
+    async def finish_scrubbing(self) -> None:
+        """Presses wait for a rewrite, so after a slow one the next is left to a later call."""
+        if self._has_erased and (began := time.monotonic()) >= self._next_rewrite_at:
+            self._has_erased = False
+            try:
+                await self._write(_rewrite_people)
+            except Unavailable:  # the erasure itself is saved
+                self._has_erased = True
+            if (seconds := time.monotonic() - began) > _SLOW_REWRITE_SECONDS:
+                self._next_rewrite_at = began + seconds * _REST_FACTOR
         await self.empty_journal()
 
     async def empty_journal(self) -> None:

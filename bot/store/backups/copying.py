@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.store import schema
-from bot.store.backends.sqlite import Sqlite
+from bot.store.backends.sqlite import Sqlite, drop_indexes
 from bot.store.database import Database, Row, Transaction, Work, marks
 
 Progress = Callable[[int], object]  # is told of each page's number of rows
@@ -63,17 +63,13 @@ async def replace_all(target: Transaction, source: Database, progress: Progress)
 
 
 async def _make_bare_tables(tx: Transaction, version: int) -> str:
-    """Make a schema's empty tables in SQLite. Return the SQL of their indexes.
-
-    Those are made last, as keeping them up to date gets slower with every page.
-    """
+    """Make a schema's empty tables in SQLite. Return the SQL of their indexes."""
     await schema.apply(tx, 1, version)
+    indexes = ""
     for table in schema.layout(version).tables:
         await tx.run(f"DELETE FROM {table}")
-    indexes = await tx.run("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql <> ''")
-    for name, _ in indexes:
-        await tx.run(f"DROP INDEX {name}")
-    return ";".join([sql for _, sql in indexes])
+        indexes += await drop_indexes(tx, table)
+    return indexes
 
 
 async def _copy_rows(read: _Perform, write: _Perform, version: int, progress: Progress) -> None:
