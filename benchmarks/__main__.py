@@ -1,6 +1,7 @@
 """The real bot against the loopback Discord, with durable commits, beside an empty bot.
 
-    python -m benchmarks [presses] [workers] [crowd] [history] [memory] [reports] [imports] [backups]
+    python -m benchmarks [presses] [workers] [crowd] [history] [memory] [reports] [imports]
+                         [backups]
 
 With no name, all run, in about half an hour. They want two idle cores.
 """

@@ -25,7 +25,6 @@ _PLAYERS, _ROUNDS_EACH = 100, 100
 
 
 async def time_backups(folder: Path, server: Postgres, rounds: int) -> None:
-    folder.mkdir()
     await _build(folder / "casino.db", rounds)
     url = server.new_database()
     print(f"{rounds:,} rounds, {(folder / 'casino.db').stat().st_size / 10**6:,.0f} MB as SQLite")
@@ -57,7 +56,9 @@ async def _time(folder: Path, url: str, *words: str) -> None:
     if await child.wait():
         raise RuntimeError(f"cutcard {words[0]} failed")
     seconds, megabytes = time.monotonic() - began, peak_bytes / 10**6
-    print(f"{words[0]}: {seconds:.0f} s, {cpu_seconds:.0f} s of CPU, {megabytes:.0f} MB", flush=True)
+    print(
+        f"{words[0]}: {seconds:.0f} s, {cpu_seconds:.0f} s of CPU, {megabytes:.0f} MB", flush=True
+    )
 
 
 async def _build(path: Path, rounds: int) -> None:

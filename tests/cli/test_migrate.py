@@ -45,6 +45,7 @@ async def source(tmp_path):
                 "puzzles",
                 "podiums",
                 "seeds",
+                "jobs",
             ):
                 columns = layout.tables[table]
                 row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]

@@ -8,6 +8,7 @@ from aiohttp import ClientSession
 
 from bot.store.connect import existing
 from tests.loopback.payloads import MANAGE_GUILD
+from tests.ports import free_port
 from tests.process.crowd import (
     PATIENCE,
     Crowd,
@@ -18,7 +19,6 @@ from tests.process.crowd import (
     press,
 )
 from tests.process.recovery import check_recovery, screens
-from tests.ports import free_port
 from tests.process.sight import on_screen, read
 from tests.process.witness import Witness, cutcard, verify
 

@@ -44,8 +44,9 @@ async def carry_over(restored: Database, backup: People, replaced: People, now: 
         left = await people.read(tx)
         breaks, bans = await _carry_bars(tx, backup, replaced, now)
         if is_same:
-            present = {erasure_digest(left.erasure_key, *who) for who in left.present}
-            for digest in replaced.traces.keys() - present:
+            present = left.present.keys() | replaced.present.keys()
+            outdated = {erasure_digest(left.erasure_key, *who) for who in present}
+            for digest in replaced.traces.keys() - outdated:
                 await people.keep_trace(tx, digest, replaced.traces[digest])
             await people.keep_erased_records(tx, replaced.erased | backup.erased)
         erasures = len(backup.present) - len(left.present)

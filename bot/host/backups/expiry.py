@@ -29,7 +29,7 @@ _SCRUB_SECONDS = 300
 async def guard_files(database: Database, url: str) -> None:
     """Make private the copies that an earlier release left, and finish overwriting the erased.
 
-    SQLite's journal has the old pages of whoever `cutcard erase` erased, and only the bot may empty it.
+    After `cutcard erase`, old pages stay in SQLite's files until the bot empties the journal.
     """
     home = files.home_of(url)
     make_private(files.folder_of(home), *[backup.path for backup in files.listed(home)])
@@ -60,9 +60,7 @@ def _delete_set_aside(home: Path, casino: str, made_before: float) -> None:
     async def is_another_casino(tx: Transaction) -> bool:
         return await casino_tag(tx) != casino and await has_players(tx)
 
-    shutil.rmtree(
-        replacing.scratch_folder(home), ignore_errors=True
-    )  # a killed restore's
+    shutil.rmtree(replacing.scratch_folder(home), ignore_errors=True)  # a killed restore's
     for aside, at in files.set_aside(home).items():
         with suppress(Refusal):  # it is a newer release's, or another program's
             if at < made_before and not salvage(aside, is_another_casino):

@@ -16,7 +16,7 @@ from bot.store.audit import Report
 from bot.store.backends.sqlite import keep_bots_out, salvage
 from bot.store.backups import checks, copying, moves, people
 from bot.store.backups.copying import Progress
-from bot.store.backups.restores import Restarted, restart_tables
+from bot.store.backups.restores import Restarted, undo_unfinished_play
 from bot.store.connect import connect, existing, migrate, sqlite_path
 from bot.store.database import Database, Work
 from bot.store.faults import Fault
@@ -110,7 +110,7 @@ async def prepare(copy: Path, name: str, target: Target, audit: Work[Report], no
             await migrate(database)
             await database.write(moves.forget_departure)
             backup = await database.read(people.read)
-            restarted = await database.write(lambda tx: restart_tables(tx, now, Chance()))
+            restarted = await database.write(lambda tx: undo_unfinished_play(tx, now, Chance()))
             carried = None
             if replaced and (replaced.present or replaced.erased or replaced.traces):
                 carried = await carry_over(database, backup, replaced, now)

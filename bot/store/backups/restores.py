@@ -23,8 +23,12 @@ class Restarted(NamedTuple):
     refunded: int
 
 
-async def restart_tables(tx: Transaction, now: int, chance: Chance) -> Restarted:
-    """Refund every stake and replace every waiting secret, which players may since have seen."""
+async def undo_unfinished_play(tx: Transaction, now: int, chance: Chance) -> Restarted:
+    """Undo all that was unfinished in a backup, as players may since have seen how it ends.
+
+    Every stake is refunded, and every secret replaced. Whatever else holds chips in escrow must
+    return them here.
+    """
     rows = await tx.run("SELECT guild, channel, table_no FROM tables ORDER BY channel, table_no")
     restarted, refunds, to_show = 0, [], []
     for row in rows:
