@@ -6,8 +6,7 @@ import re
 from bot.casino.parsing.amounts import NotAnAmount
 from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
-from bot.engine.rule_descriptions import DESCRIPTIONS, values_of
-from bot.engine.rules import Rules
+from bot.engine.rules import RULES, Rules
 
 _PRESETS = {name.lower().replace(" ", "-"): preset for name, preset in PRESETS.items()}
 
@@ -30,10 +29,10 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 def _rules_explained() -> str:
     lines = []
     for key, default in Rules().as_dict().items():
-        values = values_of(key)
+        values = RULES[key].values
         span = f"{values[0]}-{values[-1]}" if isinstance(values, range) else None
         lines.append(f"{key}={default} ({span or ', '.join(map(str, values))})".lower())
-        lines.append(f"    {DESCRIPTIONS[key].meaning}")
+        lines.append(f"    {RULES[key].meaning}")
     return "\n".join(lines)
 
 

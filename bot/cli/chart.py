@@ -6,8 +6,7 @@ from textwrap import fill
 
 from bot.cli._options import add_json, add_rules, read_rules
 from bot.coach.strategy import UPCARDS, Rows, basic_strategy, code
-from bot.engine.presets import RULES_OF_PLAY
-from bot.engine.rule_descriptions import said
+from bot.engine.rules import said
 
 _WIDTH = 72
 _NAMES = dict(zip(UPCARDS, "23456789TA", strict=True))
@@ -29,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"upcards": list(_NAMES.values()), **blocks}))
         return 0
-    terms = ". ".join(str(said(rules, key)) for key in RULES_OF_PLAY if key != "penetration")
+    terms = ". ".join(str(said(rules, key)) for key in rules.of_play() if key != "penetration")
     print(fill(f"{terms}.", _WIDTH))
     for title, rows in blocks.items():
         if rows:

@@ -5,9 +5,10 @@ import json
 
 from bot.cli._cards import add_removed, check_supply, read_cards, values_of
 from bot.cli._options import add_json, add_rules, read_rules
-from bot.coach.edge import LEAST_TOTAL, chart_edge, house_edge, side_bet_edges
+from bot.coach.edge import LEAST_TOTAL, chart_edge, house_edge, side_bet_edge
 from bot.coach.position import Counts, full_shoe, points_in, without
 from bot.engine.refusal import Refusal
+from bot.engine.side_bets import SIDE_BETS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
         ("chart_edge_pct", "With the basic-strategy chart", chart_edge(rules, shoe)),
     ]
     if rules.side_bets and not shoe:  # they depend on suits, which the coach does not follow
-        pairs, trio = side_bet_edges(rules.decks)
-        edges += [("perfect_pairs_pct", "Perfect Pairs", pairs), ("21plus3_pct", "21+3", trio)]
+        for key, side in SIDE_BETS.items():
+            edges.append((f"{side.option}_pct", str(side.name), side_bet_edge(key, rules.decks)))
     if args.json:
         print(json.dumps({key: 100 * edge for key, _, edge in edges}))
         return 0

@@ -22,6 +22,9 @@ from bot.engine.round import Box, Phase, Round, evolve_round, legal_moves, start
 from bot.engine.rules import Rules
 from bot.engine.score import score
 from bot.engine.shoe import Draw, Shoe
+from bot.engine.side_bets import SIDE_BETS
+
+_SIDE_FLAGS = {key: "--" + side.option.replace("_", "-") for key, side in SIDE_BETS.items()}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--bet", action="append", required=True, help="once for each seat")
     parser.add_argument("--moves", default="", help=f"in order, from: {', '.join(Move)}")
-    parser.add_argument("--perfect-pairs", default="0", metavar="BET", help="for every seat")
-    parser.add_argument("--21plus3", default="0", dest="trio", metavar="BET", help="for every seat")
+    for key, flag in _SIDE_FLAGS.items():
+        parser.add_argument(flag, default="0", dest=key, metavar="BET", help="for every seat")
     add_rules(parser)
     add_json(parser)
     parser.epilog = (
@@ -47,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     rules = read_rules(args).changed({"pace": "turns"})
     bets = _read_bets(args, rules)
     typed = read_cards(args.cards)
-    if bets[0].total > bets[0].main and not all(card.suited for card in typed[: 2 * len(bets) + 1]):
+    if bets[0].sides and not all(card.suited for card in typed[: 2 * len(bets) + 1]):
         raise Refusal(
             f"Side bets depend on suits. Give the first {2 * len(bets) + 1} cards theirs, as in 8S."
         )
@@ -81,9 +84,8 @@ def _with_suits(typed: list[TypedCard]) -> list[Card]:
     used = Counter(card for card, suited in typed if suited)
     cards = []
     for card, suited in typed:
-        chosen = (
-            card if suited else min((Card(card.rank, suit) for suit in Suit), key=lambda c: used[c])
-        )
+        choices = [card] if suited else [Card(card.rank, suit) for suit in Suit]
+        chosen = min(choices, key=lambda choice: used[choice])
         used[chosen] += not suited
         cards.append(chosen)
     return cards
@@ -101,9 +103,9 @@ def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
 
     if len(args.bet) > rules.seats:
         raise Refusal(f"There are {len(args.bet)} bets, but the table seats {rules.seats}.")
-    sides = amount("--perfect-pairs", args.perfect_pairs), amount("--21plus3", args.trio)
+    sides = {key: amount(flag, getattr(args, key)) for key, flag in _SIDE_FLAGS.items()}
     mains = [amount("--bet", text) for text in args.bet]
-    bets = tuple(Bet(seat, main, *sides) for seat, main in enumerate(mains, start=1))
+    bets = tuple(Bet(seat, main, sides) for seat, main in enumerate(mains, start=1))
     for bet in bets:
         check_limits(bet, rules)
     return bets

@@ -12,10 +12,10 @@ from bot.coach.odds import move_values
 from bot.coach.position import (
     VALUES,
     Position,
-    best_total,
     full_shoe,
     insurance_value,
     open_moves,
+    total_of,
     ways_to_deal,
     without,
 )
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"  {move.capitalize():<10}{values[move]:+.4f}" + ("  best" * (move == ranked.best)))
     if len(hands) > 1:
         print("Each hand counts as often as it is dealt.")
-    if best_total(sum(position.hand), 1 in position.hand) == 21:
+    if total_of(position.hand) == 21:
         print("A hand of 21 stands by itself.")
     print(f"Values are the average gain per chip of the initial bet{_about_naturals(position)}.")
     if insurance is not None:
@@ -123,7 +123,7 @@ def _of_total(
     ways = {
         (low, high): ways_to_deal(shoe, low, high)
         for low, high in combinations_with_replacement(VALUES, 2)
-        if (low == 1) == (kind == "soft") and best_total(low + high, low == 1) == total
+        if (low == 1) == (kind == "soft") and total_of((low, high)) == total
     }
     possible = [hand for hand in ways if ways[hand]]
     chosen = [hand for hand in possible if hand[0] != hand[1]] or possible

@@ -20,8 +20,8 @@ from bot.coach.position import VALUES, best_total
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
-# Aces, twos and threes make a few hundred patterns, and so do the other values. Multiplying one
-# of each costs far less than ten factors for every finish.
+# A finish's cards are split in two: aces to threes (low) and the rest (high). Each half has only a
+# few hundred different patterns, so its chance is worked out once and shared between finishes.
 _LOW = 3
 # This many products at a time stay in the processor's cache.
 _BATCH = 50_000
@@ -69,8 +69,8 @@ def stand_returns(dealer: Dealer, shoes: Ints, totals: Ints) -> Floats:
     returns = 2 * no_natural(dealer, shoes)
     finishes = _finishes(dealer)
     if finishes is not None:
-        forgone = 1 + np.sign(finishes.group_totals[:, None] - totals)
-        returns -= (forgone * _group_chances(finishes, shoes)).sum(axis=0)
+        lost = 1 + np.sign(finishes.group_totals[:, None] - totals)  # 2 if beaten, 1 for a push
+        returns -= (lost * _group_chances(finishes, shoes)).sum(axis=0)
     return returns
 
 

@@ -3,22 +3,20 @@
 The shoe is fresh unless its cards are given. They must then add up to `LEAST_TOTAL` or more.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import combinations_with_replacement
-from math import comb, prod
 
 import numpy as np
 
 from bot.coach.hands import Returns, all_hands
 from bot.coach.openings import Opening, best_openings, openings
-from bot.coach.position import VALUES, Counts, best_total, full_shoe
+from bot.coach.position import VALUES, Counts, full_shoe, total_of
 from bot.coach.splits import Plan, moves_after_split
 from bot.coach.strategy import Chart, basic_strategy
 from bot.engine.rules import NATURAL_PAYS, Rules
 from bot.engine.shoe import CARDS
-from bot.engine.side_bets import Line, pairs_line, trio_line
+from bot.engine.side_bets import SIDE_BETS
 
 LEAST_TOTAL = 100  # with aces as 1. From less, one hand and the dealer could empty the shoe
 
@@ -39,9 +37,17 @@ def chart_edge(rules: Rules, shoe: Counts | None = None) -> float:
 
 
 @cache
-def side_bet_edges(decks: int) -> tuple[float, float]:
-    """Return the edges of Perfect Pairs and of 21+3."""
-    return _side_bet_edge(decks, 2, pairs_line), _side_bet_edge(decks, 3, trio_line)
+def side_bet_edge(key: str, decks: int) -> float:
+    """Return a side bet's edge, by counting every deal of two cards and an upcard."""
+    deals = returned = 0
+    for first, second in combinations_with_replacement(CARDS, 2):
+        hands = decks * (decks - 1 if first is second else 2 * decks)
+        for upcard in CARDS:
+            ways = hands * (decks - (upcard is first) - (upcard is second))
+            deals += ways
+            if line := SIDE_BETS[key].judge(first, second, upcard):
+                returned += ways * (line.pays + 1)
+    return (deals - returned) / deals
 
 
 def _edge(rules: Rules, dealt: Iterable[Opening], value: Callable[[Opening], float]) -> float:
@@ -74,14 +80,4 @@ def _charted(rules: Rules, chart: Chart, shoe: Counts, upcard: int) -> Iterable[
 
 
 def _charted_move(chart: Chart, hand: tuple[int, int], upcard: int, legal: Iterable[str]) -> str:
-    return chart.move(best_total(sum(hand), 1 in hand), 1 in hand, hand[0], upcard, tuple(legal))
-
-
-def _side_bet_edge(decks: int, size: int, judge: Callable[..., Line | None]) -> float:
-    returned = 0
-    for cards in combinations_with_replacement(CARDS, size):
-        if line := judge(*cards):
-            ways = prod(comb(decks, copies) for copies in Counter(cards).values())
-            returned += ways * (line.pays + 1)
-    deals = comb(decks * len(CARDS), size)
-    return (deals - returned) / deals
+    return chart.move(total_of(hand), 1 in hand, hand[0], upcard, tuple(legal))

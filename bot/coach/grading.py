@@ -13,7 +13,7 @@ from bot.coach.ranking import Ranking
 from bot.engine import events
 from bot.engine.chips import MAX_BALANCE
 from bot.engine.events import Forced
-from bot.engine.hands import Move
+from bot.engine.hands import Move, price
 from bot.engine.round import Box, Round, legal_moves
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS, Shoe, discards
@@ -32,7 +32,7 @@ class Situation(NamedTuple):
     position: Position
 
     @property
-    def is_rough(self) -> bool:
+    def is_inexact(self) -> bool:
         """Say whether the values are too inexact to grade a player by."""
         return Move.SPLIT in self.position.moves and sum(self.position.unseen) <= _TOO_FEW_CARDS
 
@@ -41,13 +41,13 @@ class Advice(NamedTuple):
     """The expected gain of each move that the player can pay for, best first.
 
     Gains are in hundredths of a chip, for the cards really left. `chart` is basic strategy's move
-    among these, and `too_dear` the one that it would make if the player had the chips.
+    among these, and `unaffordable` the one that it would make if the player had the chips.
     """
 
     situation: Situation
     values: Ranking
     chart: Move
-    too_dear: Move | None = None
+    unaffordable: Move | None = None
 
     def gain(self, move: Move) -> float:
         """Return how much more a move is worth than the chart's."""
@@ -68,7 +68,7 @@ class Graded(NamedTuple):
     @property
     def counts(self) -> bool:
         """Say whether this move counts towards the player's accuracy."""
-        if self.hinted or self.forced or self.advice.situation.is_rough:
+        if self.hinted or self.forced or self.advice.situation.is_inexact:
             return False
         return len(self.advice.values) > 1
 
@@ -80,7 +80,7 @@ class Graded(NamedTuple):
     @property
     def lost(self) -> float:
         """Return what the move lost on average, whoever made it."""
-        return 0.0 if self.advice.situation.is_rough else self.advice.cost(self.move)
+        return 0.0 if self.advice.situation.is_inexact else self.advice.cost(self.move)
 
 
 class RoundGrade(NamedTuple):
@@ -123,8 +123,7 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
     else:
         per_bet = move_values(position)
     ranked = Ranking.of(per_bet)
-    prices = {Move.DOUBLE: seen.bet, Move.SPLIT: seen.bet, Move.INSURE: seen.bet // 2}
-    values = Ranking({m: ranked[m] * seen.bet for m in ranked if prices.get(m, 0) <= funds})
+    values = Ranking({m: ranked[m] * seen.bet for m in ranked if price(m, seen.bet) <= funds})
     if Move.INSURE in position.moves:
         return Advice(seen, values, Move.DECLINE)
     # A split ace that may only stand or split again can find neither move in the chart.
@@ -137,7 +136,7 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
 def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list[Graded]:
     """Grade each of a player's decisions in a finished round.
 
-    A move records whether the player could pay for a dearer one, except in logs from 1.0.0. For
+    A move records whether the player could pay for a dearer one, except in the oldest logs. For
     those it is worked out from `spare`: what the wallet held after their last move, before payout.
     """
     moves = [line.event for line in lines if isinstance(line.event, events.Moved)]
@@ -161,7 +160,7 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
 
     One that has no events, because its log is lost, costs nothing.
     """
-    from bot.coach.edge import house_edge, side_bet_edges
+    from bot.coach.edge import house_edge, side_bet_edge
 
     grades = []
     for lines, spare in rounds:
@@ -169,9 +168,8 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
         for _, before, round_ in replay_round(lines):
             if before is None and (box := round_.box(player)):
                 cost = box.bet.main * house_edge(round_.rules)
-                if box.bet.pairs or box.bet.trio:
-                    pairs, trio = side_bet_edges(round_.rules.decks)
-                    cost += box.bet.pairs * pairs + box.bet.trio * trio
+                for key, stake in box.bet.sides.items():
+                    cost += stake * side_bet_edge(key, round_.rules.decks)
         grades.append(RoundGrade(review(lines, player, spare), cost))
     return grades
 

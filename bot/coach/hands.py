@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.coach.dealer import Dealer, Floats, Ints, no_natural, stand_returns
-from bot.coach.position import VALUES, best_total
+from bot.coach.position import VALUES, total_of
 
 Flags = NDArray[np.bool_]
 
@@ -46,7 +46,7 @@ def all_hands() -> Hands:
         for card in VALUES[: 21 - sum(hand)]:
             after[row, card - 1] = rows[tuple(sorted((*hand, card)))]
     counts = np.array([[hand.count(value) for value in VALUES] for hand in listed])
-    totals = np.array([best_total(sum(hand), 1 in hand) for hand in listed])
+    totals = np.array([total_of(hand) for hand in listed])
     soft = totals != [sum(hand) for hand in listed]
     return Hands(rows, counts, counts.sum(axis=1), totals, soft, after)
 
@@ -61,14 +61,15 @@ def growing_from(cards: tuple[int, ...]) -> Ints:
 class Returns(NamedTuple):
     """By row: the returns of standing, of hitting, and of one card and no more.
 
-    `hits` says where the play behind these figures hits. `safe` is the chance of no natural.
+    `hits` says where the play behind these figures hits.
+    `no_natural` is the chance that the dealer has none.
     """
 
     stand: Floats
     hit: Floats
     one_card: Floats
     hits: Flags
-    safe: Floats
+    no_natural: Floats
 
 
 def solve(dealer: Dealer, shoe: Ints, rows: Ints, hits: Flags | None = None) -> Returns:
@@ -82,8 +83,8 @@ def solve(dealer: Dealer, shoe: Ints, rows: Ints, hits: Flags | None = None) -> 
     rows, left = rows[possible], left[possible]
     chances, after = left / left.sum(axis=1, keepdims=True), hands.after[rows]
 
-    stand, hit, one_card, played, safe = np.zeros((5, len(hands.rows) + 1))
-    safe[rows] = no_natural(dealer, left)
+    stand, hit, one_card, played, no_naturals = np.zeros((5, len(hands.rows) + 1))
+    no_naturals[rows] = no_natural(dealer, left)
     stand[rows] = stand_returns(dealer, left, hands.totals[rows])
     one_card[rows] = (chances * stand[after]).sum(axis=1)
 
@@ -96,22 +97,22 @@ def solve(dealer: Dealer, shoe: Ints, rows: Ints, hits: Flags | None = None) -> 
         if hits is None:
             chosen[layer] = (hit[layer] > stand[layer] + TIE) & (hands.totals[layer] < 21)
         played[layer] = np.where(chosen[layer], hit[layer], stand[layer])
-    return Returns(stand, hit, one_card, chosen, safe)
+    return Returns(stand, hit, one_card, chosen, no_naturals)
 
 
 def gains(returns: Returns, row: int, peek: bool) -> dict[str, float]:
     """Return each move's expected gain. With a peek, a dealer's natural counts as no gain."""
-    figures = (returns.stand, returns.hit, returns.one_card, returns.safe)
+    figures = (returns.stand, returns.hit, returns.one_card, returns.no_natural)
     return net_of_stake(*(float(figure[row]) for figure in figures), peek=peek)
 
 
 def net_of_stake(
-    stand: float, hit: float, one_card: float, safe: float, *, peek: bool
+    stand: float, hit: float, one_card: float, no_natural: float, *, peek: bool
 ) -> dict[str, float]:
-    at_risk = safe if peek else 1.0
+    at_risk = no_natural if peek else 1.0
     return {
         "stand": stand - at_risk,
         "hit": hit - at_risk,
         "double": 2 * (one_card - at_risk),
-        "surrender": safe / 2 - at_risk,
+        "surrender": no_natural / 2 - at_risk,
     }

@@ -21,17 +21,17 @@ def move_values(position: Position) -> dict[str, float]:
     if sum(hand) > 21:
         raise Refusal(f"A hand of {sum(hand)} is bust, and has no moves.")
     values = unsplit_gains(position)
-    safe = values["safe"]  # the chance that the dealer has no natural
+    no_natural = values["no_natural"]  # the chance that the dealer has none
     natural = sorted(hand) == [1, 10] and position.hands == 1
     if natural:
         win, stake = NATURAL_PAYS[rules.blackjack_pays]
-        values["stand"] = safe * win / stake
+        values["stand"] = no_natural * win / stake
     if "split" in position.moves:
         values["split"] = _split_gain(position)
     legal = [move for move in MOVES if move in position.moves]
-    if rules.peek and not safe:  # the peek can only find a natural, which ends the round
+    if rules.peek and not no_natural:  # the peek can only find a natural, which ends the round
         return dict.fromkeys(legal, 0.0 if natural else -1.0)
-    return {move: values[move] / (safe if rules.peek else 1) for move in legal}
+    return {move: values[move] / (no_natural if rules.peek else 1) for move in legal}
 
 
 def _split_gain(position: Position) -> float:

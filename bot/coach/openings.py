@@ -75,8 +75,7 @@ def openings(
             values["split"] = split_gain(
                 dealer, unseen, low, plan(low, returns), limit=limit, peek=rules.peek
             )
-        safe = float(returns.safe[row])
-        lost_to_peek = 1 - safe if rules.peek else 0
-        yield Opening(
-            hand, upcard, chance, safe, {move: values[move] - lost_to_peek for move in moves}
-        )
+        no_natural = float(returns.no_natural[row])
+        lost_to_peek = 1 - no_natural if rules.peek else 0
+        before_peek = {move: values[move] - lost_to_peek for move in moves}
+        yield Opening(hand, upcard, chance, no_natural, before_peek)

@@ -1,6 +1,8 @@
 """What a player knows at a decision. Free of numpy, so that the bot's main process can use it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bot.engine.hands import PlayerHand, hand_moves
 from bot.engine.rules import Rules
@@ -65,26 +67,21 @@ def ways_to_deal(shoe: Counts, low: int, high: int) -> int:
     return shoe[low - 1] * (shoe[low - 1] - 1 if low == high else 2 * shoe[high - 1])
 
 
+def total_of(hand: Sequence[int]) -> int:
+    return best_total(sum(hand), 1 in hand)
+
+
 def best_total(hard: int, has_ace: bool) -> int:
     """Return the total of cards that add up to `hard` with every ace as 1."""
     return hard + 10 if has_ace and hard <= 11 else hard
 
 
+@lru_cache(maxsize=256)
 def rules_of_play(rules: Rules) -> Rules:
     """Return these rules with all that cannot change a move's value back at its default."""
-    return Rules(
-        decks=rules.decks,
-        hit_soft_17=rules.hit_soft_17,
-        double_on=rules.double_on,
-        double_after_split=rules.double_after_split,
-        max_hands=rules.max_hands,
-        resplit_aces=rules.resplit_aces,
-        hit_split_aces=rules.hit_split_aces,
-        surrender=rules.surrender,
-        peek=rules.peek,
-    )
+    return replace(rules_of_odds(rules), blackjack_pays=Rules().blackjack_pays)
 
 
 def rules_of_odds(rules: Rules) -> Rules:
     """Return these rules with all that cannot change the chart or the edge back at its default."""
-    return replace(rules_of_play(rules), blackjack_pays=rules.blackjack_pays)
+    return Rules(**{key: value for key, value in rules.of_play().items() if key != "penetration"})

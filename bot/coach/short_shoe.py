@@ -20,9 +20,9 @@ from bot.coach.position import (
     VALUES,
     Counts,
     Position,
-    best_total,
     open_moves,
     points_in,
+    total_of,
     without,
 )
 
@@ -61,7 +61,7 @@ _Stop = tuple[tuple[int, ...], str, _Table]
 
 
 def unsplit_gains(position: Position) -> dict[str, float]:
-    """Return the exact gain of every move but a split, and the chance of no natural as `safe`."""
+    """Return the exact gain of every move but a split, and the chance of `no_natural`."""
     return _gains(position.hand, _table(position), position.rules.peek)
 
 
@@ -111,8 +111,9 @@ def _table(position: Position) -> _Table:
 
 
 def _gains(hand: tuple[int, ...], table: _Table, peek: bool) -> dict[str, float]:
-    safe = float(no_natural(table.dealer, np.array(table.piles[:1]))[0])
-    return net_of_stake(*_returns(tuple(sorted(hand)), table), safe, peek=peek) | {"safe": safe}
+    chance = float(no_natural(table.dealer, np.array(table.piles[:1]))[0])
+    gains = net_of_stake(*_returns(tuple(sorted(hand)), table), chance, peek=peek)
+    return gains | {"no_natural": chance}
 
 
 @lru_cache(maxsize=4096)
@@ -129,10 +130,10 @@ def _returns(hand: tuple[int, ...], table: _Table) -> tuple[float, float, float]
     for chance, card, rest in table.draws():
         longer = tuple(sorted((*hand, card)))
         stand, hit_again, _ = _returns(longer, rest)
-        hit += chance * (stand if _total(longer) == 21 else max(stand, hit_again))
+        hit += chance * (stand if total_of(longer) == 21 else max(stand, hit_again))
         one_card += chance * stand
     # Once the player stands, the unseen hole card has the same chances as the dealer's first draw.
-    return _stand(_total(hand), table._replace(hole=False)), hit, one_card
+    return _stand(total_of(hand), table._replace(hole=False)), hit, one_card
 
 
 @lru_cache(maxsize=4096)
@@ -144,7 +145,3 @@ def _stand(total: int, table: _Table) -> float:
         chance * _stand(total, rest._replace(dealer=dealer.take(card)))
         for chance, card, rest in table.draws()
     )
-
-
-def _total(hand: tuple[int, ...]) -> int:
-    return best_total(sum(hand), 1 in hand)

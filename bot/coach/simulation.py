@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 from collections import Counter
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from functools import partial
 from math import sqrt
 from multiprocessing.pool import Pool
@@ -16,19 +16,17 @@ from bot.engine.bets import Bet
 from bot.engine.chips import CHIP
 from bot.engine.commands import PlaceBet, Play
 from bot.engine.decide import decide
-from bot.engine.fairness import SECRET_BYTES, Chance, Seal, commit_to, committed_draws
+from bot.engine.fairness import SECRET_BYTES, Chance
 from bot.engine.hands import Move
 from bot.engine.round import Round, legal_moves
 from bot.engine.rules import Rules
 from bot.engine.score import least_value
-from bot.engine.shoe import Draw, Shoe
 from bot.engine.table import Table
 
 # Rounds are dealt in batches, each at its own table with its own secrets, so that the figures do
 # not depend on how many cores share them. A batch is some dozens of shoes.
 BATCH_ROUNDS = 2_000
 _PLAYER = 1
-_WHERE = 0, 1  # the channel and the table
 
 
 class Estimate(NamedTuple):
@@ -80,9 +78,9 @@ def _start_pool(workers: int) -> Pool:
 
 
 def _play_batch(rules: Rules, chart: Chart, rounds: int, seed: int, start: int) -> Counter[int]:
-    chance = Chance(partial(Random(f"{seed}/{start}").randbytes, SECRET_BYTES), _repeatable)
+    chance = Chance(partial(Random(f"{seed}/{start}").randbytes, SECRET_BYTES))
     bet = PlaceBet(Bet(_PLAYER, rules.min_bet * CHIP), rules, alone=True)
-    table = Table(*_WHERE)
+    table = Table(channel=0, number=1)
     nets: Counter[int] = Counter()
     for _ in range(min(BATCH_ROUNDS, rounds - start)):
         table = decide(table, bet, 0, chance).table
@@ -92,13 +90,6 @@ def _play_batch(rules: Rules, chart: Chart, rounds: int, seed: int, start: int) 
         assert table.round
         nets[table.round.boxes[0].net] += 1
     return nets
-
-
-def _repeatable(seal: Seal, rules: Rules, shoe: Shoe, bets: Iterable[Bet]) -> Draw:
-    """Draw by the first fairness scheme, so that a seed gives the same figures in every release."""
-    seal = seal._replace(scheme=1)
-    seal = seal._replace(commitment=commit_to(*_WHERE, seal, rules, shoe))
-    return committed_draws(seal, rules, shoe, bets)
 
 
 def _move(chart: Chart, round_: Round) -> Move:

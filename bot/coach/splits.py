@@ -97,7 +97,10 @@ def _reached(starts: Ints, plan: Plan) -> Ints:
 
 @cache
 def _weights(limit: int) -> Counter[tuple[int, bool]]:
-    """Return how often a hand counts, by pair cards gone and whether it may be a pair itself."""
+    """Return the weights of the sum that this module's docstring describes.
+
+    A key is how many more of the pair's cards are gone, and whether the hand may draw one itself.
+    """
     weights: Counter[tuple[int, bool]] = Counter()
     for pairs, others in _second_cards(limit, 0, 0):
         waiting = 2 + pairs - others

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.coach.openings import Opening, best_openings
-from bot.coach.position import VALUES, Position, best_total, rules_of_play
+from bot.coach.position import VALUES, Position, rules_of_play, total_of
 from bot.engine.rules import Rules
 
 # A cell's moves, best first. The last is one that is always allowed, such as hit or stand.
@@ -70,7 +70,7 @@ def code(cell: Cell) -> str:
 
 
 def _row(hand: tuple[int, ...]) -> tuple[str, int]:
-    total = best_total(sum(hand), 1 in hand)
+    total = total_of(hand)
     return "hard" if total == sum(hand) else "soft", total
 
 

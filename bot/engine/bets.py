@@ -1,16 +1,18 @@
 """What a player puts up for a round, and the table's limits on it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.engine.side_bets import SIDE_BETS
 from bot.words import Message, figure, joined, msg
 
 
 @dataclass(frozen=True, slots=True)
 class Bet:
-    """A main bet with its side bets (`pairs` is Perfect Pairs, `trio` is 21+3).
+    """A main bet with its side bets, whose stakes are in `sides` by their keys in `SIDE_BETS`.
 
     `seed` is a SHA-256 in hex, never the typed text. `unannounced` marks one that was chosen
     before the round's seal could be read. Only bets of the first fairness scheme have an
@@ -19,15 +21,19 @@ class Bet:
 
     player: int
     main: int
-    pairs: int = 0
-    trio: int = 0
+    sides: Mapping[str, int] = field(default_factory=dict, hash=False)
     interaction: str = ""
     seed: str = ""
     unannounced: bool = False
 
+    def __post_init__(self) -> None:
+        """Keep only the side bets that were made, in the order of `SIDE_BETS`."""
+        made = {key: self.sides[key] for key in SIDE_BETS if self.sides.get(key)}
+        object.__setattr__(self, "sides", made)
+
     @property
     def total(self) -> int:
-        return self.main + self.pairs + self.trio
+        return self.main + sum(self.sides.values())
 
     def without_seed(self) -> "Bet":
         return replace(self, seed="", unannounced=False)
@@ -53,9 +59,9 @@ def check_limits(bet: Bet, rules: Rules) -> None:
     if bet.main % CHIP or not rules.min_bet * CHIP <= bet.main <= rules.max_bet * CHIP:
         refused = msg("You can't bet {amount}.", amount=chips(bet.main))
         raise Refusal(joined([refused, limits(rules)]))
-    if (bet.pairs or bet.trio) and not rules.side_bets:
+    if bet.sides and not rules.side_bets:
         raise Refusal(msg("Side bets are off at this table. Bet again without them."))
-    for side in (bet.pairs, bet.trio):
+    for side in bet.sides.values():
         if side % CHIP or not 0 <= side <= rules.max_bet * CHIP:
             raise Refusal(
                 msg(

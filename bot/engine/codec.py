@@ -15,6 +15,7 @@ from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import FIRST_KEYS, KEYS, Rules
 from bot.engine.shoe import CARDS, Shoe
+from bot.engine.side_bets import SIDE_BETS
 
 T = TypeVar("T")
 
@@ -62,28 +63,26 @@ def decode(data: object) -> Event:
 
 def stray_keys(data: dict[str, Any]) -> set[str]:
     """Return the keys that `decode` ignored in an event that it has read."""
-    known = {name for name, _ in _FIELDS[_TYPES[data["type"]]]}
-    if stray := data.keys() - known - {"type"}:
+    if stray := data.keys() - _keys(_TYPES[data["type"]]) - {"type"}:
         return stray
     bets = [data["bet"]] if "bet" in data else data.get("bets", ())
-    in_bets = {key for bet in bets for key in bet} - {name for name, _ in _FIELDS[Bet]}
-    in_refunds = {key for refund in data.get("refunds", ()) for key in refund} - {
-        "player",
-        "amount",
-    }
+    in_bets = {key for bet in bets for key in bet} - (_keys(Bet) - {"sides"}) - set(SIDE_BETS)
+    in_refunds = {key for refund in data.get("refunds", ()) for key in refund} - _keys(Refund)
     return in_bets | in_refunds | set(data.get("rules", ())).difference(KEYS)
 
 
-def read_rules(data: object) -> Rules:
-    """Read a set of rules. Equal sets become one object, which thousands of tables share.
+def _keys(kind: type) -> set[str]:
+    return {name for name, _ in _FIELDS[kind]}
 
-    A record lacks any rule that is newer than it, and then the default holds.
-    """
+
+def read_rules(data: object) -> Rules:
+    """Read a set of rules. Equal sets become one object, which thousands of tables share."""
     values = _exactly(dict, data)
     if missing := [key for key in FIRST_KEYS if key not in values]:
         raise ValueError(f"the rule {missing[0]} is missing")
+    values = _implied_rules(values) | values
     try:
-        return _rules(**{key: values[key] for key in KEYS if key in values})
+        return _rules(**{key: values[key] for key in KEYS})
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     except TypeError:
@@ -94,31 +93,48 @@ _rules = lru_cache(maxsize=256, typed=True)(Rules)
 _DEFAULT_RULES = Rules().as_dict()
 
 
-def _write_rules(rules: Rules) -> dict[str, object]:
-    """Leave out a later rule that has its default, so that an old round's record never changes."""
-    values = rules.as_dict().items()
-    return {key: v for key, v in values if key in FIRST_KEYS or v != _DEFAULT_RULES[key]}
+def _implied_rules(record: Mapping[str, object]) -> dict[str, object]:
+    """Return what a record means for each rule that it lacks, as one older than the rule does."""
+    # Before `solo_seconds`, a lone player had `turn_seconds` too, but ten minutes in place of 45.
+    seconds = record["turn_seconds"]
+    return _DEFAULT_RULES | {"solo_seconds": 600 if seconds == 45 else seconds}
+
+
+def write_rules(rules: Rules) -> dict[str, object]:
+    """Leave out a later rule if its absence means the same, so that old records never change."""
+    values = rules.as_dict()
+    implied = _implied_rules(values)
+    return {key: v for key, v in values.items() if key in FIRST_KEYS or v != implied[key]}
 
 
 def _write(value: Event | Bet | Refund, data: dict[str, Any]) -> dict[str, Any]:
     for name, default in _FIELDS[type(value)]:
         held = getattr(value, name)
-        if default is MISSING or held != default:
+        if name == "sides":  # each side bet's stake is a key of the bet itself
+            data |= held
+        elif default is MISSING or held != default:
             data[name] = _WRITERS[name](held) if name in _WRITERS else held
     return data
 
 
 def _read(kind: type[T], data: object) -> T:
-    given, values = _exactly(dict, data), {}
+    given = _exactly(dict, data)
+    values: dict[str, object] = {}
     for name, default in _FIELDS[kind]:
-        if name in given:
-            try:
-                values[name] = _READERS.get(name, _count)(given[name])
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
+        if name == "sides":
+            values[name] = {key: _read_field(key, given[key]) for key in SIDE_BETS if key in given}
+        elif name in given:
+            values[name] = _read_field(name, given[name])
         elif default is MISSING:
             raise ValueError(f"{name} is missing")
     return kind(**values)
+
+
+def _read_field(name: str, value: object) -> object:
+    try:
+        return _READERS.get(name, _count)(value)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
 
 
 def _exactly(kind: type[T], value: object) -> T:
@@ -163,7 +179,7 @@ def _shoe(value: object) -> Shoe:
 
 
 _WRITERS: Mapping[str, Callable[[Any], object]] = {
-    "rules": _write_rules,
+    "rules": write_rules,
     "secret": bytes.hex,
     "shoe": shoe_text,
     "bet": lambda bet: _write(bet, {}),

@@ -3,16 +3,22 @@
 from bot.cards import Card
 from bot.engine.bets import Bet
 from bot.engine.events import DealerPlayed, Dealt, Drew, Moved, PlayEvent, RoundEnded, Settled
-from bot.engine.hands import INSURANCE_MOVES, Move
-from bot.engine.names import move_verb
+from bot.engine.hands import INSURANCE_MOVES, Move, price
 from bot.engine.payout import returned
 from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Phase, Round, legal_moves
 from bot.engine.rules import Rules
 from bot.engine.score import is_natural, most_value, score
 from bot.engine.shoe import Draw, Shoe, after_draw
-from bot.words import either, joined, msg
+from bot.words import either, joined, msg, msg_in
 
+_VERBS = {
+    Move.HIT: msg_in("you can …", "hit"),
+    Move.STAND: msg_in("you can …", "stand"),
+    Move.DOUBLE: msg_in("you can …", "double"),
+    Move.SPLIT: msg_in("you can …", "split"),
+    Move.SURRENDER: msg_in("you can …", "surrender"),
+}
 _NOT_NOW = {
     Move.HIT: msg("Split aces get one card each."),
     Move.DOUBLE: msg("You can't double this hand."),
@@ -42,11 +48,11 @@ def judge(round_: Round, box: Box, move: Move, draw: Draw, at: int, missed: int 
     if move not in moves:
         if moves == INSURANCE_MOVES:
             raise Refusal(msg("The dealer shows an ace. Take or decline insurance first."))
-        instead = msg("You can {moves}.", moves=either(map(move_verb, moves)))
+        instead = msg("You can {moves}.", moves=either(_VERBS[legal] for legal in moves))
         raise Refusal(joined([_NOT_NOW[move], instead]))
     takes_card = move is Move.HIT or move is Move.DOUBLE
     card = draw(round_.shoe, len(round_.drawn)) if takes_card else None
-    return Moved(box.player, move, at, card, move_cost(box, move), None, missed)
+    return Moved(box.player, move, at, card, price(move, box.bet.main), None, missed)
 
 
 def require_turn(round_: Round, box: Box) -> tuple[Move, ...]:
@@ -76,13 +82,6 @@ def next_duty(round_: Round, draw: Draw, at: int, secret: bytes) -> PlayEvent | 
                 return Settled(box.player, box.staked, returned(box, round_))
         return RoundEnded(at, secret)
     return None
-
-
-def move_cost(box: Box, move: Move) -> int:
-    """Return the chips that a move takes from the wallet."""
-    if move is Move.INSURE:
-        return box.bet.main // 2
-    return box.bet.main if move is Move.DOUBLE or move is Move.SPLIT else 0
 
 
 def _dealer_draws(round_: Round, draw: Draw) -> tuple[Card, ...]:

@@ -209,7 +209,7 @@ class _Step:
             no_bet = msg("You weren't in that round, so there is no bet to repeat.")
             raise Refusal(joined([no_bet, _HOW_TO_JOIN]))
         main = box.bet.main if command.main is None else command.main
-        bet = Bet(box.player, main, box.bet.pairs, box.bet.trio)
+        bet = Bet(box.player, main, box.bet.sides)
         self.place_bet(bet, command.rules, command.waiting)
 
     def refund(self, player: int) -> None:
@@ -262,7 +262,7 @@ class _Step:
         elif not round_:
             self._deal()
         else:
-            idle = [t.player for t in self.table.turns if t.deadline and t.deadline <= self.now]
+            idle = [player for player, due in self.table.moves_due.items() if due <= self.now]
             for player in idle:
                 self.refund(player)  # or the next round would wait for them too
             # An idle player stands on every split hand at once.

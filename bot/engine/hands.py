@@ -21,6 +21,11 @@ class Move(StrEnum):
 INSURANCE_MOVES = (Move.INSURE, Move.DECLINE)
 
 
+def price(move: Move, main_bet: int) -> int:
+    """Return the chips that a move takes from the wallet."""
+    return {Move.DOUBLE: main_bet, Move.SPLIT: main_bet, Move.INSURE: main_bet // 2}.get(move, 0)
+
+
 class PlayerHand(NamedTuple):
     """One hand and the stake on it. `last` is the move that closed it, if one did."""
 

@@ -72,22 +72,17 @@ def _bust(total: int) -> Message:
 
 def _moved(event: events.Moved, name: Text) -> Message:
     """Tell a move that takes no card. Only standing and declining are ever forced."""
-    match event.move, event.forced:
-        case Move.STAND, Forced.IDLE:
-            return msg("{name} stands (out of time).", name=name)
-        case Move.STAND, Forced.AWAY:
-            return msg("{name} stands (away).", name=name)
-        case Move.DECLINE, Forced.IDLE:
-            return msg("{name} declines insurance (out of time).", name=name)
-        case Move.DECLINE, Forced.AWAY:
-            return msg("{name} declines insurance (away).", name=name)
     return {
-        Move.STAND: msg("{name} stands.", name=name),
-        Move.SPLIT: msg("{name} splits.", name=name),
-        Move.SURRENDER: msg("{name} surrenders.", name=name),
-        Move.INSURE: msg("{name} takes insurance.", name=name),
-        Move.DECLINE: msg("{name} declines insurance.", name=name),
-    }[event.move]
+        (Move.STAND, None): msg("{name} stands.", name=name),
+        (Move.STAND, Forced.IDLE): msg("{name} stands (out of time).", name=name),
+        (Move.STAND, Forced.AWAY): msg("{name} stands (away).", name=name),
+        (Move.DECLINE, None): msg("{name} declines insurance.", name=name),
+        (Move.DECLINE, Forced.IDLE): msg("{name} declines insurance (out of time).", name=name),
+        (Move.DECLINE, Forced.AWAY): msg("{name} declines insurance (away).", name=name),
+        (Move.INSURE, None): msg("{name} takes insurance.", name=name),
+        (Move.SPLIT, None): msg("{name} splits.", name=name),
+        (Move.SURRENDER, None): msg("{name} surrenders.", name=name),
+    }[event.move, event.forced]
 
 
 def _took_card(move: Move, name: Text, card: str, total: Text) -> Message:
@@ -129,7 +124,7 @@ def _outside_play(event: Event, name: Callable[[int], Text]) -> Message:
             )
         case events.Gathered():
             return msg("{name} sits down.", name=name(event.player))
-        case events.BetPlaced(bet=bet) if bet.total > bet.main:
+        case events.BetPlaced(bet=bet) if bet.sides:
             return msg(
                 "{name} bets {amount} and {sides} on the side.",
                 name=name(bet.player),

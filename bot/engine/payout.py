@@ -7,7 +7,8 @@ from bot.engine.hands import Move, PlayerHand
 from bot.engine.round import Box, Round
 from bot.engine.rules import NATURAL_PAYS
 from bot.engine.score import is_natural, score
-from bot.engine.side_bets import Line, pairs_line, trio_line
+from bot.engine.side_bets import SIDE_BETS, Line
+from bot.words import Message
 
 
 class Outcome(StrEnum):
@@ -19,8 +20,8 @@ class Outcome(StrEnum):
     SURRENDER = "surrender"
 
 
-class SideBet(NamedTuple):
-    name: str
+class SideResult(NamedTuple):
+    name: Message
     stake: int
     line: Line | None
 
@@ -52,14 +53,13 @@ def insurance_net(box: Box, round_: Round) -> int:
     return 2 * stake if stake and is_natural(round_.dealer) else -stake
 
 
-def side_bets(box: Box, round_: Round) -> list[SideBet]:
+def side_bets(box: Box, round_: Round) -> list[SideResult]:
     """Return the side bets that a seat made. The first cards decide them."""
-    made = []
-    if box.bet.pairs:
-        made.append(SideBet("Perfect Pairs", box.bet.pairs, pairs_line(*box.first_cards)))
-    if box.bet.trio:
-        made.append(SideBet("21+3", box.bet.trio, trio_line(*box.first_cards, round_.dealer[0])))
-    return made
+    cards = *box.first_cards, round_.dealer[0]
+    return [
+        SideResult(SIDE_BETS[key].name, stake, SIDE_BETS[key].judge(*cards))
+        for key, stake in box.bet.sides.items()
+    ]
 
 
 def is_even_money(box: Box, round_: Round) -> bool:

@@ -6,30 +6,11 @@ from typing import NamedTuple
 from bot.engine.rules import Rules
 from bot.words import Message, msg, msg_in
 
-RULES_OF_PLAY = (
-    "decks",
-    "hit_soft_17",
-    "blackjack_pays",
-    "double_on",
-    "double_after_split",
-    "max_hands",
-    "resplit_aces",
-    "hit_split_aces",
-    "surrender",
-    "peek",
-    "penetration",
-)
-
 
 class Preset(NamedTuple):
     name: Message
     summary: Message
     rules: Rules
-
-    @property
-    def changes(self) -> dict[str, object]:
-        """Return what choosing this preset sets, for `Rules.changed`."""
-        return {key: getattr(self.rules, key) for key in RULES_OF_PLAY}
 
 
 # The keys are the values of the `preset` option, which never change.
@@ -60,5 +41,4 @@ PRESETS: Mapping[str, Preset] = {
 
 def preset_of(rules: Rules) -> Preset | None:
     """Return the preset that these rules of play match, if any."""
-    play = {key: getattr(rules, key) for key in RULES_OF_PLAY}
-    return next((preset for preset in PRESETS.values() if preset.changes == play), None)
+    return next((p for p in PRESETS.values() if p.rules.of_play() == rules.of_play()), None)

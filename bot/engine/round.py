@@ -4,18 +4,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.cards import Card, Hand
+from bot.engine import events
 from bot.engine.bets import Bet
-from bot.engine.events import (
-    DealerPlayed,
-    Dealt,
-    Drew,
-    Forced,
-    Hinted,
-    Moved,
-    PlayEvent,
-    RoundEnded,
-    Settled,
-)
+from bot.engine.events import Forced, PlayEvent
 from bot.engine.hands import INSURANCE_MOVES, Move, PlayerHand, hand_moves
 from bot.engine.rules import Rules
 from bot.engine.score import is_ace
@@ -50,7 +41,7 @@ class Box(NamedTuple):
     @property
     def staked(self) -> int:
         on_hands = sum([hand.stake for hand in self.hands])
-        return on_hands + self.bet.pairs + self.bet.trio + (self.insurance or 0)
+        return on_hands + sum(self.bet.sides.values()) + (self.insurance or 0)
 
     @property
     def net(self) -> int:
@@ -73,10 +64,7 @@ class Round(NamedTuple):
         return f"Round(number={self.number}, phase={self.phase})"  # never the hole card
 
     def box(self, player: int) -> Box | None:
-        for box in self.boxes:
-            if box.bet.player == player:
-                return box
-        return None
+        return next((box for box in self.boxes if box.player == player), None)
 
     @property
     def bets(self) -> tuple[Bet, ...]:
@@ -117,7 +105,7 @@ def next_shoe(last: Round | None, rules: Rules) -> Shoe:
     return Shoe.fresh(rules.decks)
 
 
-def start_round(dealt: Dealt, rules: Rules) -> Round:
+def start_round(dealt: events.Dealt, rules: Rules) -> Round:
     seats = len(dealt.bets)
     upcard = dealt.cards[seats]
     insuring = is_ace(upcard)
@@ -146,20 +134,20 @@ def start_round(dealt: Dealt, rules: Rules) -> Round:
 def evolve_round(round_: Round, event: PlayEvent) -> Round:
     """Apply an event without judging it."""
     match event:
-        case Hinted():
+        case events.Hinted():
             return round_
-        case DealerPlayed():
+        case events.DealerPlayed():
             turned = (round_.hole,) if round_.hole else ()
             dealer = round_.dealer.add(*turned, *event.cards)
             round_ = round_.take(*event.cards) if event.cards else round_
             return round_._replace(dealer=dealer, hole=None, phase=Phase.PAYING)
-        case RoundEnded():
+        case events.RoundEnded():
             return round_._replace(phase=Phase.ENDED)
     place = [box.bet.player for box in round_.boxes].index(event.player)
     box = round_.boxes[place]
-    if isinstance(event, Settled):
+    if isinstance(event, events.Settled):
         box = box._replace(returned=event.returned)
-    elif isinstance(event, Moved) and event.move in INSURANCE_MOVES:
+    elif isinstance(event, events.Moved) and event.move in INSURANCE_MOVES:
         box = box._replace(insurance=event.stake, forced=event.forced)
     else:
         box = _played(box, event, round_.rules)
@@ -182,11 +170,13 @@ def _without(
     return shoe, True
 
 
-def _played(box: Box, event: Moved | Drew, rules: Rules) -> Box:
+def _played(box: Box, event: events.Moved | events.Drew, rules: Rules) -> Box:
     if box.active is None:
         raise ValueError(f"player {box.player} has no hand to play")
     hand = box.hands[box.active].take(event.card) if event.card else box.hands[box.active]
-    move, forced = (event.move, event.forced) if isinstance(event, Moved) else (None, box.forced)
+    move, forced = (
+        (event.move, event.forced) if isinstance(event, events.Moved) else (None, box.forced)
+    )
     if move is Move.SPLIT:
         became = [PlayerHand.of(card, stake=hand.stake, split=True) for card in hand.cards]
     elif move is Move.DOUBLE:

@@ -1,69 +1,206 @@
-"""A table's rules, and reading them from text."""
+"""A table's rules. Slash options, the setup panel and the command line are made from these."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from bot.engine.chips import CHIP, MAX_BET
 from bot.engine.refusal import Refusal
-from bot.words import either, figure, msg
+from bot.engine.rule import DEALER, EXTRAS, LIMITS, MOVES, PACE, Rule
+from bot.engine.side_bets import SIDE_BETS
+from bot.words import Message, figure, listed, msg, msg_in, plural
 
 NATURAL_PAYS = {"3:2": (3, 2), "6:5": (6, 5), "1:1": (1, 1)}
-
-# Rules that are not listed here are true or false.
-ALLOWED: Mapping[str, range | tuple[str, ...]] = {
-    "decks": range(1, 9),
-    "blackjack_pays": tuple(NATURAL_PAYS),
-    "double_on": ("any", "9-11", "10-11"),
-    "max_hands": range(1, 5),
-    "penetration": range(91),
-    "min_bet": range(1, MAX_BET // CHIP + 1),
-    "max_bet": range(1, MAX_BET // CHIP + 1),
-    "seats": range(1, 8),
-    "tables": range(1, 26),
-    "pace": ("together", "turns"),
-    "bet_seconds": range(1, 601),
-    "turn_seconds": range(1, 601),
-}
-_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "0"), False
-)
+MOST_SECONDS = 600
+_SECONDS = range(1, MOST_SECONDS + 1)
+_WHOLE_CHIPS = range(1, MAX_BET // CHIP + 1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """Every rule of a table. `min_bet` and `max_bet` are in whole chips.
+    """Every rule of a table, in the order that they are shown.
 
     Older records lack a new rule, so its default must be how the game went without it.
     """
 
-    decks: int = 6
-    hit_soft_17: bool = False
-    blackjack_pays: str = "3:2"
-    double_on: str = "any"
-    double_after_split: bool = True
-    max_hands: int = 4
-    resplit_aces: bool = False
-    hit_split_aces: bool = False
-    surrender: bool = True
-    peek: bool = True
-    penetration: int = 75
-    side_bets: bool = True
-    hints: bool = True
-    min_bet: int = 5
-    max_bet: int = 10_000
-    seats: int = 7
-    tables: int = 10
-    pace: str = "together"
-    bet_seconds: int = 15
-    turn_seconds: int = 45
+    min_bet: int = Rule(
+        LIMITS,
+        msg_in("rule", "Minimum bet"),
+        msg("The smallest main bet"),
+        lambda n: msg("Minimum bet {amount}", amount=figure(n)),
+        _WHOLE_CHIPS,
+    ).field(5)
+    max_bet: int = Rule(
+        LIMITS,
+        msg_in("rule", "Maximum bet"),
+        msg("The largest main bet, and the largest side bet"),
+        lambda n: msg("Maximum bet {amount}", amount=figure(n)),
+        _WHOLE_CHIPS,
+    ).field(10_000)
+    seats: int = Rule(
+        LIMITS,
+        msg_in("rule", "Seats"),
+        msg("Players at one table"),
+        lambda n: plural("{count} seat", "{count} seats", n),
+        range(1, 8),
+    ).field(7)
+    tables: int = Rule(
+        LIMITS,
+        msg_in("rule", "Tables"),
+        msg("Tables at once in a channel. With 1, everyone shares"),
+        lambda n: plural("{count} table a channel", "{count} tables a channel", n),
+        range(1, 26),
+    ).field(10)
+
+    pace: str = Rule(
+        PACE,
+        msg_in("rule", "Pace"),
+        msg("Everyone plays at once, or seat by seat"),
+        lambda how: msg("Seats play in turn") if how == "turns" else msg("Everyone plays at once"),
+        ("together", "turns"),
+    ).field("together")
+    bet_seconds: int = Rule(
+        PACE,
+        msg_in("rule", "Time to bet"),
+        msg("Seconds that a table waits for more bets"),
+        lambda n: msg("{seconds} s to bet", seconds=figure(n)),
+        _SECONDS,
+    ).field(15)
+    turn_seconds: int = Rule(
+        PACE,
+        msg_in("rule", "Time to move"),
+        msg("Seconds for a move while other players wait"),
+        lambda n: msg("{seconds} s to move", seconds=figure(n)),
+        _SECONDS,
+    ).field(45)
+    solo_seconds: int = Rule(
+        PACE,
+        msg_in("rule", "Time to move when alone"),
+        msg("Seconds for a move while nobody else has bet"),
+        lambda n: (
+            msg("{seconds} s to move when alone", seconds=figure(n))
+            if n % 60
+            else msg("{minutes} min to move when alone", minutes=figure(n // 60))
+        ),
+        _SECONDS,
+    ).field(MOST_SECONDS)
+
+    decks: int = Rule(
+        DEALER,
+        msg_in("rule", "Decks"),
+        msg("Decks in the shoe. Fewer decks favour the players"),
+        lambda n: plural("{count} deck", "{count} decks", n),
+        range(1, 9),
+        of_play=True,
+    ).field(6)
+    penetration: int = Rule(
+        DEALER,
+        msg_in("rule", "Shuffling"),
+        msg("Per cent of the shoe dealt before a shuffle. 0 shuffles every round"),
+        lambda share: (
+            msg("Shuffled once {share} is dealt", share=figure(share / 100, ".0%"))
+            if share
+            else msg("Shuffled every round")
+        ),
+        range(91),
+        of_play=True,
+        unit="%",
+    ).field(75)
+    blackjack_pays: str = Rule(
+        DEALER,
+        msg_in("rule", "Blackjack payout"),
+        msg("What a blackjack wins: at 3:2, a bet of 100 wins 150"),
+        lambda odds: msg("Blackjack pays {odds}", odds=odds),
+        tuple(NATURAL_PAYS),
+        of_play=True,
+    ).field("3:2")
+    hit_soft_17: bool = Rule(
+        DEALER,
+        msg_in("rule", "Soft 17"),
+        msg("Whether the dealer hits a 17 that counts an ace as 11"),
+        lambda on: msg("Dealer hits soft 17") if on else msg("Dealer stands on soft 17"),
+        of_play=True,
+    ).field(False)
+    peek: bool = Rule(
+        DEALER,
+        msg_in("rule", "Hole card"),
+        msg("The dealer checks a face-down card first. If not, a blackjack wins doubles too"),
+        lambda on: msg("Dealer checks for blackjack") if on else msg("Dealer takes no hole card"),
+        of_play=True,
+    ).field(True)
+
+    double_on: str = Rule(
+        MOVES,
+        msg_in("rule", "Doubling"),
+        msg("Which two cards may be doubled. A hard total counts no ace as 11"),
+        lambda totals: (
+            msg("Double on any two cards")
+            if totals == "any"
+            else msg("Double on hard {totals} only", totals=totals)
+        ),
+        ("any", "9-11", "10-11"),
+        of_play=True,
+    ).field("any")
+    max_hands: int = Rule(
+        MOVES,
+        msg_in("rule", "Splitting"),
+        msg("How many hands one bet may be split into"),
+        lambda n: (
+            plural("Split to {count} hand", "Split to {count} hands", n)
+            if n > 1
+            else msg("No splitting")
+        ),
+        range(1, 5),
+        of_play=True,
+    ).field(4)
+    double_after_split: bool = Rule(
+        MOVES,
+        msg_in("rule", "Doubling after a split"),
+        msg("A split hand may be doubled"),
+        lambda on: msg("Double after a split") if on else msg("No double after a split"),
+        of_play=True,
+        needs_hands=2,
+    ).field(True)
+    resplit_aces: bool = Rule(
+        MOVES,
+        msg_in("rule", "Splitting aces again"),
+        msg("A split ace that draws an ace may be split again"),
+        lambda on: msg("Aces can be split again") if on else msg("Aces split only once"),
+        of_play=True,
+        needs_hands=3,
+    ).field(False)
+    hit_split_aces: bool = Rule(
+        MOVES,
+        msg_in("rule", "Hitting split aces"),
+        msg("Split aces may draw beyond their second card"),
+        lambda on: msg("Split aces can be hit") if on else msg("Split aces get one card"),
+        of_play=True,
+        needs_hands=2,
+    ).field(False)
+
+    surrender: bool = Rule(
+        EXTRAS,
+        msg_in("rule", "Surrender"),
+        msg("A player may give up a hand as their first move, for half the bet"),
+        lambda on: msg("Late surrender") if on else msg("No surrender"),
+        of_play=True,
+    ).field(True)
+    side_bets: bool = Rule(
+        EXTRAS,
+        msg_in("rule", "Side bets"),
+        msg("{side_bets} are offered", side_bets=listed(bet.name for bet in SIDE_BETS.values())),
+        lambda on: msg("Side bets on") if on else msg("No side bets"),
+    ).field(True)
+    hints: bool = Rule(
+        EXTRAS,
+        msg_in("rule", "Hints"),
+        msg("The Hint button shows the best move during a round"),
+        lambda on: msg("Hints on") if on else msg("No hints"),
+    ).field(True)
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if type(value) is not field.type or value not in ALLOWED.get(field.name, (True, False)):
-                raise _wrong(field.name, value)
+        for key, rule in RULES.items():
+            rule.check(key, getattr(self, key))
         if self.min_bet > self.max_bet:
             raise Refusal(
                 msg(
@@ -77,8 +214,7 @@ class Rules:
         """Return these rules with some keys changed. Values may be typed text."""
         values: dict[str, Any] = {}
         for typed, value in changes.items():
-            key = typed.strip().lower().replace("-", "_")
-            if key not in KEYS:
+            if (key := read_key(typed)) not in RULES:
                 raise Refusal(
                     msg(
                         "There is no rule {typed}. The rules are: {rules}.",
@@ -86,54 +222,47 @@ class Rules:
                         rules=", ".join(KEYS),
                     )
                 )
-            values[key] = _read(key, value) if isinstance(value, str) else value
+            values[key] = RULES[key].read(value) if isinstance(value, str) else value
         return replace(self, **values)
 
-    def as_dict(self) -> dict[str, int | bool | str]:
+    def as_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in KEYS}
 
     def doubles(self, total: int, soft: bool) -> bool:
         """Say whether two cards with this total may be doubled."""
-        if self.double_on == "any":
-            return True
-        return not soft and (9 if self.double_on == "9-11" else 10) <= total <= 11
+        least = 9 if self.double_on == "9-11" else 10
+        return self.double_on == "any" or (not soft and least <= total <= 11)
+
+    def of_play(self) -> dict[str, Any]:
+        """Return the rules that change the odds, by key."""
+        return {key: getattr(self, key) for key in KEYS if RULES[key].of_play}
 
 
-KEYS = tuple(field.name for field in fields(Rules))
+RULES: Mapping[str, Rule] = {field.name: field.metadata["rule"] for field in fields(Rules)}
 # Every record of rules has these, and the first fairness scheme hashes them. Never add to them.
 FIRST_KEYS = (
     *("decks", "hit_soft_17", "blackjack_pays", "double_on", "double_after_split", "max_hands"),
     *("resplit_aces", "hit_split_aces", "surrender", "peek", "penetration", "side_bets", "hints"),
     *("min_bet", "max_bet", "seats", "tables", "pace", "bet_seconds", "turn_seconds"),
 )
+# The order of records and of options. Those that `/blackjack-admin rules` has space for come first.
+KEYS = tuple(dict.fromkeys([*FIRST_KEYS, "solo_seconds", *RULES]))
 
 
-def _read(key: str, text: str) -> object:
-    text = text.strip().lower()
-    allowed = ALLOWED.get(key)
-    if allowed is None:
-        return _TRUTH.get(text, text)
-    if isinstance(allowed, range):
-        digits = text.removesuffix("%") if key == "penetration" else text
-        if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", digits):
-            digits = re.sub("[, ]", "", digits)
-        return int(digits) if digits.isdecimal() and len(digits) < 20 else text
-    return text
+def read_key(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
 
 
-def _wrong(key: str, value: object) -> Refusal:
-    allowed = ALLOWED.get(key, ("true", "false"))
-    typed = repr(str(value)[:40])
-    if isinstance(allowed, range):
-        return Refusal(
-            msg(
-                "{rule} must be a whole number from {least} to {most}, not {typed}.",
-                rule=key,
-                least=allowed[0],
-                most=allowed[-1],
-                typed=typed,
-            )
-        )
-    return Refusal(
-        msg("{rule} must be {values}, not {typed}.", rule=key, values=either(allowed), typed=typed)
-    )
+def keys_in(group: Message) -> list[str]:
+    return [key for key, rule in RULES.items() if rule.group is group]
+
+
+def said(rules: Rules, key: str) -> Message:
+    """Say how one rule stands, such as "Dealer hits soft 17"."""
+    return RULES[key].says(getattr(rules, key))
+
+
+def differences(old: Rules, new: Rules) -> list[Message]:
+    """Say how each rule that differs stands in `new`. The blackjack payout comes first."""
+    keys = sorted(KEYS, key=lambda key: key != "blackjack_pays")
+    return [said(new, key) for key in keys if getattr(old, key) != getattr(new, key)]

@@ -12,21 +12,12 @@ def is_ace(card: Card) -> bool:
     return card.rank is Rank.ACE
 
 
-def is_face(card: Card) -> bool:
-    return card.rank in (Rank.JACK, Rank.QUEEN, Rank.KING)
-
-
 def least_value(card: Card) -> int:
     return _LEAST[card.rank]
 
 
 def most_value(card: Card) -> int:
     return 11 if is_ace(card) else least_value(card)
-
-
-def value(card: Card, total: int = 0) -> int:
-    """Return what a card adds to a hard `total`: an ace is 11 unless that busts it."""
-    return most_value(card) if total + most_value(card) <= 21 else least_value(card)
 
 
 class Score(NamedTuple):

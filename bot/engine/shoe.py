@@ -48,12 +48,7 @@ class Shoe(NamedTuple):
         return Shoe(tuple(counts))
 
     def is_past_cut(self, rules: Rules) -> bool:
-        return self.size <= cut_card(rules)
-
-
-def cut_card(rules: Rules) -> int:
-    """Return how many cards lie behind the cut card."""
-    return rules.decks * len(CARDS) * (100 - rules.penetration) // 100
+        return self.size <= rules.decks * len(CARDS) * (100 - rules.penetration) // 100
 
 
 def discards(decks: int, shoe: Shoe, on_table: Iterable[Card]) -> Shoe:
@@ -62,16 +57,15 @@ def discards(decks: int, shoe: Shoe, on_table: Iterable[Card]) -> Shoe:
     return Shoe(tuple(max(decks - left - out, 0) for left, out in places))
 
 
-def refill(decks: int, on_table: Iterable[Card]) -> Shoe:
-    """Replace a shoe that ran out mid-round: with the discards, or else with a fresh deck."""
-    shoe = discards(decks, Shoe.of(()), on_table)
-    return shoe if shoe.size else Shoe.fresh(1)
-
-
 def after_draw(shoe: Shoe, drawn: Sequence[Card], decks: int) -> Shoe:
-    """Take out the latest of a round's cards. A shoe is refilled the moment that it is empty."""
+    """Take out the latest of a round's cards.
+
+    The moment that a shoe is empty it is refilled: with the discards, or else with a fresh deck.
+    """
     shoe = shoe.without(drawn[-1])
-    return shoe if any(shoe.counts) else refill(decks, drawn)
+    if not shoe.size:
+        shoe = discards(decks, shoe, drawn)
+    return shoe if shoe.size else Shoe.fresh(1)
 
 
 # Picks a card from a shoe, given how many cards the round has drawn before it.

@@ -1,48 +1,111 @@
-"""Perfect Pairs and 21+3. Only the best line pays."""
+"""The side bets. Options, forms, help, payouts and edges are all made from `SIDE_BETS`."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from bot.cards import Card, Rank
+from bot.words import Message, msg, msg_in
 
 
 class Line(NamedTuple):
-    """A winning line, which pays `pays` to 1."""
+    """A way to win, which pays `pays` to 1."""
 
-    name: str
+    name: Message
     pays: int
+    explained: Message
+    fits: Callable[[Card, Card, Card], bool]  # takes the player's two cards, then the upcard
 
 
-PERFECT_PAIR = Line("perfect pair", 25)
-COLOURED_PAIR = Line("coloured pair", 12)
-MIXED_PAIR = Line("mixed pair", 6)
-PAIRS_LINES = (PERFECT_PAIR, COLOURED_PAIR, MIXED_PAIR)
+class SideBet(NamedTuple):
+    name: Message
+    option: str  # of `/blackjack play` and of `cutcard hand`
+    words: tuple[str, ...]  # what the terminal game takes for it, the usual word first
+    option_help: str
+    form_help: Message
+    help_heading: Message
+    lines: tuple[Line, ...]  # the best first
 
-SUITED_TRIPS = Line("suited trips", 100)
-STRAIGHT_FLUSH = Line("straight flush", 40)
-TRIPS = Line("trips", 30)
-STRAIGHT = Line("straight", 10)
-FLUSH = Line("flush", 5)
-TRIO_LINES = (SUITED_TRIPS, STRAIGHT_FLUSH, TRIPS, STRAIGHT, FLUSH)
-
-_LADDER = (*Rank, Rank.ACE)
-_STRAIGHTS = {frozenset(_LADDER[low : low + 3]) for low in range(len(_LADDER) - 2)}
+    def judge(self, first: Card, second: Card, upcard: Card) -> Line | None:
+        """Return the best line that these cards fit, which is the only one that pays."""
+        return next((line for line in self.lines if line.fits(first, second, upcard)), None)
 
 
-def pairs_line(first: Card, second: Card) -> Line | None:
-    """Judge Perfect Pairs on a player's first two cards."""
-    if first.rank is not second.rank:
-        return None
-    if first.suit is second.suit:
-        return PERFECT_PAIR
-    return COLOURED_PAIR if first.suit.is_red == second.suit.is_red else MIXED_PAIR
+_ACE_TO_ACE = (*Rank, Rank.ACE)
+_STRAIGHTS = {frozenset(_ACE_TO_ACE[low : low + 3]) for low in range(len(_ACE_TO_ACE) - 2)}
 
 
-def trio_line(first: Card, second: Card, upcard: Card) -> Line | None:
-    """Judge 21+3 on a player's first two cards and the dealer's upcard."""
-    ranks = frozenset((first.rank, second.rank, upcard.rank))
-    suited = first.suit is second.suit is upcard.suit
-    if len(ranks) == 1:
-        return SUITED_TRIPS if suited else TRIPS
-    if ranks in _STRAIGHTS:
-        return STRAIGHT_FLUSH if suited else STRAIGHT
-    return FLUSH if suited else None
+def _is_straight(a: Card, b: Card, c: Card) -> bool:
+    return {a.rank, b.rank, c.rank} in _STRAIGHTS
+
+
+# The keys are stored with each bet. The Bet form has space for four side bets.
+SIDE_BETS: Mapping[str, SideBet] = {
+    "pairs": SideBet(
+        msg_in("side bet", "Perfect Pairs"),
+        "perfect_pairs",
+        ("pairs", "pair", "perfect pairs", "perfect pair", "pp"),
+        "A side bet that your first two cards are a pair",
+        msg("Side bet. Pays 6:1 to 25:1 if your first two cards are a pair."),
+        msg("**Perfect Pairs**: your two cards"),
+        (
+            Line(
+                msg_in("wins a side bet", "perfect pair"),
+                25,
+                msg("A pair of one suit"),
+                lambda a, b, _: a == b,
+            ),
+            Line(
+                msg_in("wins a side bet", "coloured pair"),
+                12,
+                msg("A pair of one colour"),
+                lambda a, b, _: a.rank is b.rank and a.suit.is_red == b.suit.is_red,
+            ),
+            Line(
+                msg_in("wins a side bet", "mixed pair"),
+                6,
+                msg("Any other pair"),
+                lambda a, b, _: a.rank is b.rank,
+            ),
+        ),
+    ),
+    "trio": SideBet(
+        msg_in("side bet", "21+3"),
+        "21plus3",
+        ("21+3", "21 + 3"),
+        "The 21+3 side bet: a poker hand from your two cards and the dealer's one",
+        msg("Side bet. Pays 5:1 to 100:1 if yours and the dealer's make a poker hand."),
+        msg("**21+3**: your two and the dealer's one"),
+        (
+            Line(
+                msg_in("wins a side bet", "suited trips"),
+                100,
+                msg("Three alike, of one suit"),
+                lambda a, b, c: a == b == c,
+            ),
+            Line(
+                msg_in("wins a side bet", "straight flush"),
+                40,
+                msg("Three in a row, of one suit"),
+                lambda a, b, c: a.suit is b.suit is c.suit and _is_straight(a, b, c),
+            ),
+            Line(
+                msg_in("wins a side bet", "trips"),
+                30,
+                msg("Three alike, as in 8 8 8"),
+                lambda a, b, c: a.rank is b.rank is c.rank,
+            ),
+            Line(
+                msg_in("wins a side bet", "straight"),
+                10,
+                msg("Three in a row, as in 7 8 9"),
+                _is_straight,
+            ),
+            Line(
+                msg_in("wins a side bet", "flush"),
+                5,
+                msg("Three of one suit"),
+                lambda a, b, c: a.suit is b.suit is c.suit,
+            ),
+        ),
+    ),
+}

@@ -27,12 +27,10 @@ from bot.engine.events import (
 )
 from bot.engine.fairness import Seal
 from bot.engine.round import Phase, Round, evolve_round, start_round
-from bot.engine.rules import Rules
+from bot.engine.rules import MOST_SECONDS, Rules
 
 SEAT_LAPSE_MS = 60_000
 PAUSE_MS = 15 * 60_000
-UNHURRIED_MS = 10 * 60_000  # for a move, while nobody waits
-_USUAL_TURN_SECONDS = Rules().turn_seconds
 _UNSEALED = Seal(0, "", b"")
 
 
@@ -43,7 +41,7 @@ class Seat(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """When a player's decision last changed and, while it is awaited, when it is due."""
+    """When a player's decision last changed and, while it is awaited, when `turn_seconds` end."""
 
     player: int
     version: int
@@ -144,18 +142,27 @@ class Table(NamedTuple):
         return not any(s.bet and s.player != round_.boxes[0].player for s in self.seats)
 
     @property
+    def move_seconds(self) -> int:
+        """Return how long a player has for a move in the latest round."""
+        rules = self.round.rules if self.round else self.rules
+        return rules.solo_seconds if self.is_solo else rules.turn_seconds
+
+    @property
     def is_unhurried(self) -> bool:
-        """Say whether the hand in play keeps nobody waiting, and no manager has set it a clock."""
-        round_ = self.live
-        return bool(round_ and round_.rules.turn_seconds == _USUAL_TURN_SECONDS and self.is_solo)
+        """Say whether playing alone gives a hand so much more time that it needs no countdown."""
+        return bool(self.live and self.live.rules.turn_seconds < self.move_seconds == MOST_SECONDS)
+
+    @property
+    def moves_due(self) -> dict[int, int]:
+        """Return when each awaited player runs out of time."""
+        extra = (self.move_seconds - self.live.rules.turn_seconds) * 1000 if self.live else 0
+        return {t.player: t.deadline + extra for t in self.turns if t.deadline is not None}
 
     @property
     def deadline(self) -> int | None:
         """Return when the table next acts by itself. None: nothing is at stake."""
         if self.live:
-            due = min([turn.deadline for turn in self.turns if turn.deadline is not None])
-            if self.is_unhurried:
-                due += UNHURRIED_MS - _USUAL_TURN_SECONDS * 1000
+            due = min(self.moves_due.values())
         elif self.bets:
             due = self.betting_since + self.rules.bet_seconds * 1000
             if not self.gathering:

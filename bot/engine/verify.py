@@ -17,9 +17,10 @@ from bot.engine.refusal import Refusal
 from bot.engine.round import Round, evolve_round, legal_moves, next_shoe, start_round
 from bot.engine.rules import Rules
 from bot.engine.shoe import Draw, Shoe
+from bot.engine.side_bets import SIDE_BETS
 from bot.engine.transcript import Line, provable
 
-_AMOUNTS = {"main", "pairs", "trio", "stake", "staked", "returned"}
+_AMOUNTS = {"main", "stake", "staked", "returned", *SIDE_BETS}
 
 
 class Mismatch(Exception):

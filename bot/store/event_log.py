@@ -55,7 +55,7 @@ def snapshot(table: Table) -> tuple[str, int]:
     return pack(
         {
             "version": table.next_seal.version - 2,
-            "rules": table.round.rules,
+            "rules": codec.write_rules(table.round.rules),
             "rules_version": table.rules_version,
             "seal": (seal.round, seal.commitment, seal.secret.hex(), seal.version),
             "scheme": seal.scheme,

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.engine.dealer import move_cost
 from bot.engine.events import Event, Moved
+from bot.engine.hands import price
 from bot.engine.round import legal_moves
 from bot.engine.table import Table
 
@@ -31,5 +31,5 @@ def passed_over(before: Table, events: Sequence[Event]) -> PassedOver | None:
         return None
     box = before.live.box(move.player)
     assert box
-    price = max(move_cost(box, legal) for legal in legal_moves(before.live, box))
-    return PassedOver(move, price) if price else None
+    dearest = max(price(legal, box.bet.main) for legal in legal_moves(before.live, box))
+    return PassedOver(move, dearest) if dearest else None

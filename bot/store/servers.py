@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from bot.engine.chips import CHIP
-from bot.engine.codec import read_rules
+from bot.engine.codec import read_rules, write_rules
 from bot.engine.rules import Rules
 from bot.store.database import Transaction
 
@@ -77,9 +77,8 @@ async def save_rules(tx: Transaction, guild: int, channel: int, rules: Rules | N
     """Give a channel rules of its own, or with None let it follow the server again."""
     await tx.run("DELETE FROM channel_rules WHERE guild = ? AND channel = ?", guild, channel)
     if rules:
-        await tx.insert(
-            "channel_rules (guild, channel, rules)", [(guild, channel, json.dumps(rules.as_dict()))]
-        )
+        row = guild, channel, json.dumps(write_rules(rules))
+        await tx.insert("channel_rules (guild, channel, rules)", [row])
 
 
 async def start_season(tx: Transaction, guild: int, settings: Settings, at: int = 0) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.engine.bets import WaitingSeed
 from bot.engine.chips import CHIP, chips
-from bot.engine.codec import read_rules
+from bot.engine.codec import read_rules, write_rules
 from bot.engine.decide import reopen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
@@ -145,7 +145,7 @@ async def save_messages(
 
 
 async def save_shown_rules(tx: Transaction, address: Address, rules: Rules) -> None:
-    text = json.dumps(rules.as_dict())
+    text = json.dumps(write_rules(rules))
     await tx.run(f"UPDATE tables SET shown_rules = ? WHERE {_KEY}", text, *address[1:])
 
 

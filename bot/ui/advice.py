@@ -27,7 +27,7 @@ def hint_embed(advice: Advice, unit: str, cards: CardEmojis, say: Language) -> d
     figures: list[Text] = [msg("On average, in {unit}, with the cards left:", unit=currency(unit))]
     for move, value in advice.values.items():
         figures.append(joined([_worth(move, value), "✅" if move is advice.chart else None]))
-    if advice.situation.is_rough:
+    if advice.situation.is_inexact:
         figures.append(msg("With so few cards left, the value of splitting is only a rough one."))
     words = [hand_against(advice.situation, cards), why(advice), aside(advice)]
     return discord.Embed(

@@ -5,3 +5,4 @@ DESCRIPTION = 4096
 FIELD = 1024  # a field's value
 EMBED = 6000  # all of an embed's text together
 SELECT_OPTIONS = 25
+FORM_FIELDS = 5

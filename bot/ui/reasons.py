@@ -43,9 +43,9 @@ def reason(move: Move, hand: Sequence[int], upcard: int) -> Message:
 
 def why(advice: Advice) -> Message:
     """Give the reason for the move that the coach advises."""
-    if advice.too_dear:
+    if advice.unaffordable:
         return msg(
-            "The chart says {move}, but you cannot pay for it.", move=move_name(advice.too_dear)
+            "The chart says {move}, but you cannot pay for it.", move=move_name(advice.unaffordable)
         )
     if len(advice.values) == 1:
         return msg("You cannot pay for any other move.")
@@ -56,7 +56,7 @@ def why(advice: Advice) -> Message:
 def aside(advice: Advice) -> Message | None:
     """Name a move that the cards really left make better than the chart's."""
     best = advice.values.best
-    if advice.gain(best) and not advice.situation.is_rough:
+    if advice.gain(best) and not advice.situation.is_inexact:
         return msg("With the cards really left, {move} does better still.", move=move_name(best))
     return None
 

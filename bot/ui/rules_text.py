@@ -1,29 +1,29 @@
 """A table's rules in words."""
 
-from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE, line_name
-from bot.engine.rule_descriptions import GROUPS, matters, said
-from bot.engine.rules import Rules
-from bot.engine.side_bets import PAIRS_LINES, TRIO_LINES
+from bot.engine.rule import GROUPS
+from bot.engine.rules import RULES, Rules, keys_in, said
+from bot.engine.side_bets import SIDE_BETS
 from bot.words import Message, figure, joined, msg
 
 
 def in_brief(rules: Rules, *keys: str) -> Message:
     """Say how some rules stand, on one line."""
-    return joined([said(rules, key) for key in keys if matters(rules, key)], " · ")
+    in_play = [key for key in keys if rules.max_hands >= RULES[key].needs_hands]
+    return joined([said(rules, key) for key in in_play], " · ")
 
 
 def by_group(rules: Rules) -> list[tuple[Message, Message]]:
     """Return every rule, as a heading and a line for each group."""
-    return [(group.name, in_brief(rules, *group.keys)) for group in GROUPS]
+    return [(group, in_brief(rules, *keys_in(group))) for group in GROUPS]
 
 
 def other_payouts(rules: Rules) -> Message:
     """Say what insurance and the side bets pay."""
     payouts = [msg("Insurance pays 2:1")]
     if rules.side_bets:
-        for bet, lines in ((PERFECT_PAIRS, PAIRS_LINES), (TWENTY_ONE_PLUS_THREE, TRIO_LINES)):
-            odds = [joined([line_name(line), f"{line.pays}:1"]) for line in lines]
-            payouts.append(joined([bet, joined(odds, ", ")], ": "))
+        for side in SIDE_BETS.values():
+            odds = [joined([line.name, f"{line.pays}:1"]) for line in side.lines]
+            payouts.append(joined([side.name, joined(odds, ", ")], ": "))
     return joined(payouts, "\n")
 
 

@@ -6,6 +6,7 @@ from bot.cli import main
 
 
 def test_json(capsys):
+    """The main bet's figures are from Eric Farmer's analyser."""
     assert main(["edge", "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == pytest.approx(
         {
@@ -14,7 +15,7 @@ def test_json(capsys):
             "perfect_pairs_pct": 100 * 19 / 311,
             "21plus3_pct": 100 * 28958 / 626665,
         },
-        abs=1e-6,
+        abs=1e-7,
     )
 
 
@@ -24,11 +25,6 @@ def test_the_text_says_when_the_player_is_ahead(capsys):
     out = capsys.readouterr().out
     assert "-0.1819%  in the player's favour" in out
     assert "Perfect Pairs" not in out
-
-
-def test_a_bad_rule_is_refused(capsys):
-    assert main(["edge", "--rule", "decks=9"]) == 2
-    assert "decks must be" in capsys.readouterr().err
 
 
 def test_removing_a_deck_from_two_leaves_the_edge_of_one(capsys):

@@ -15,7 +15,7 @@ from bot.engine.decide import restart
 from bot.engine.fairness import SEALED_KEYS, Seal, commit_to, committed_draws, hash_seed
 from bot.engine.hands import Move
 from bot.engine.round import evolve_round, legal_moves, start_round
-from bot.engine.rules import ALLOWED, KEYS, Rules
+from bot.engine.rules import KEYS, RULES, Rules
 from bot.engine.shoe import Shoe
 from bot.engine.table import evolve
 from bot.engine.transcript import Line, public
@@ -23,7 +23,7 @@ from tests.engine.game import CHANNEL, Game
 
 MINE, THEIRS = hash_seed("mine"), hash_seed("theirs")
 DECIDE_NO_CARD = {"blackjack_pays", "penetration", "side_bets", "hints", "min_bet", "max_bet"}
-DECIDE_NO_CARD |= {"seats", "tables", "bet_seconds", "turn_seconds"}
+DECIDE_NO_CARD |= {"seats", "tables", "bet_seconds", "turn_seconds", "solo_seconds"}
 
 
 @pytest.fixture
@@ -89,8 +89,8 @@ def deal_from(given, reseal):
 def other(key, value, rng):
     if isinstance(value, bool):
         return not value
-    if key in ALLOWED and key not in ("min_bet", "max_bet"):
-        return rng.choice([choice for choice in ALLOWED[key] if choice != value])
+    if key in RULES and key not in ("min_bet", "max_bet"):
+        return rng.choice([choice for choice in RULES[key].values if choice != value])
     if isinstance(value, int):
         return {"scheme": 1, "main": value + 100}.get(key, value + 1)
     place = rng.randrange(len(value))

@@ -66,7 +66,7 @@ def test_a_move_counts_only_if_the_player_could_pay_for_it_then():
     game = played("8S 6H 8D TC 3C TD 9S 9H", "split hit stand")
     split, hit, _ = review(game, spare=10 * CHIP - 1)
     assert (split.advice.values.best, split.cost) == (Move.SPLIT, 0)
-    assert (hit.advice.too_dear, hit.cost) == (Move.DOUBLE, 0)
+    assert (hit.advice.unaffordable, hit.cost) == (Move.DOUBLE, 0)
     assert review(game, spare=10 * CHIP)[1].cost > 0
 
 

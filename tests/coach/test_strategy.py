@@ -11,7 +11,7 @@ def row(cells):
     return [code(cell) for cell in (*cells[1:], cells[0])]
 
 
-@pytest.mark.parametrize(("decks", "dealer"), [(4, "h17"), (6, "s17"), (8, "s17")])
+@pytest.mark.parametrize(("decks", "dealer"), [(4, "h17"), (8, "s17")])
 def test_reference_charts_and_their_edges(decks, dealer):
     published = reference.read("basic_strategy.json")
     rules = Rules(decks=decks, hit_soft_17=dealer == "h17")

@@ -12,7 +12,7 @@ from bot.engine.fairness import Chance, hash_seed
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
-from bot.engine.rules import ALLOWED, KEYS, Rules
+from bot.engine.rules import KEYS, RULES, Rules
 from bot.engine.table import Table
 from bot.engine.transcript import Line, public, round_lines, transcript
 from tests.stacked import Stacked
@@ -55,7 +55,7 @@ class Game:
         return events
 
     def bet(self, player=1, main=10, pairs=0, trio=0, alone=False, **more):
-        bet = Bet(player, round(main * CHIP), pairs * CHIP, trio * CHIP, **more)
+        bet = Bet(player, round(main * CHIP), {"pairs": pairs * CHIP, "trio": trio * CHIP}, **more)
         return self.do(commands.PlaceBet(bet, self.rules, alone))
 
     def again(self, player=1, after=None):
@@ -113,10 +113,10 @@ class Game:
 
 
 def random_rules(rng):
-    rules = {key: rng.choice(ALLOWED.get(key, (True, True, False))) for key in KEYS}
+    rules = {key: rng.choice(RULES[key].values) for key in KEYS}
     limits = {"min_bet": rng.choice([1, 5]), "max_bet": rng.choice([50, 500]), "bet_seconds": 15}
     running_out = {"decks": 1, "penetration": 90, "seats": 7} if rng.random() < 0.6 else {}
-    return Rules(**rules | limits | running_out | {"turn_seconds": 45})
+    return Rules(**rules | limits | running_out | {"turn_seconds": 45, "solo_seconds": 600})
 
 
 def wander(game, steps):

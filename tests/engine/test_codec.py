@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine import events
 from bot.engine.bets import Bet
-from bot.engine.codec import decode, encode, stray_keys
+from bot.engine.codec import decode, encode, read_rules, stray_keys, write_rules
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe
@@ -35,7 +35,7 @@ STORED = {
     '{"type": "gathered", "player": 3, "at": 9}': events.Gathered(3, 9),
     """{"type": "bet_placed", "at": 9, "bet": {"player": 3, "main": 1000, "pairs": 100,
     "trio": 200, "interaction": "77", "seed": "cd", "unannounced": true}}""": events.BetPlaced(
-        Bet(3, 1000, 100, 200, "77", "cd", True), 9
+        Bet(3, 1000, {"pairs": 100, "trio": 200}, "77", "cd", True), 9
     ),
     '{"type": "bet_refunded", "player": 3, "amount": 1300}': events.BetRefunded(3, 1300),
     '{"type": "left", "player": 3}': events.Left(3),
@@ -69,6 +69,21 @@ def test_the_stored_form(text, event):
     assert json.loads(json.dumps(encode(event))) == json.loads(text)
     assert decode(json.loads(text)) == event
     assert not stray_keys(json.loads(text))
+
+
+@pytest.mark.parametrize(
+    ("stored", "solo_seconds"),
+    [
+        ({"turn_seconds": 45}, 600),
+        ({"turn_seconds": 30}, 30),
+        ({"turn_seconds": 45, "solo_seconds": 45}, 45),
+        ({"turn_seconds": 30, "solo_seconds": 600}, 600),
+    ],
+)
+def test_a_record_gives_a_lone_player_the_time_that_it_always_did(stored, solo_seconds):
+    record = json.loads(RULES) | stored
+    assert read_rules(record).solo_seconds == solo_seconds
+    assert json.dumps(write_rules(read_rules(record))) == json.dumps(record)
 
 
 def test_every_kind_of_event_and_every_word_is_pinned():

@@ -20,6 +20,7 @@ from bot.engine.events import Event
 from bot.engine.fairness import Chance, Seal, committed_draws, hash_seed, pick
 from bot.engine.rules import Rules
 from bot.engine.shoe import CARDS, Shoe
+from bot.engine.side_bets import SIDE_BETS
 from tests.engine.game import cards, wandered
 
 PAGE = Path(__file__).parents[2] / "docs/fairness.md"
@@ -127,7 +128,8 @@ def test_the_page_names_every_event_and_field(page):
         name = codec._NAMES[kind]
         public = [f.name for f in fields(kind) if (name, f.name) not in private]
         assert re.findall(r"\w+", rows[name]) == public
-    assert all(f"`{field.name}`" in page for field in fields(Bet))
+    of_a_bet = {field.name for field in fields(Bet)} - {"sides"} | set(SIDE_BETS)
+    assert all(f"`{key}`" in page for key in of_a_bet)
 
 
 def test_the_second_verifier_agrees_with_random_play_through_refills():

@@ -90,8 +90,10 @@ def test_in_turns_insurance_and_play_go_seat_by_seat():
         game.play("decline decline").press("hit", 2)
 
 
-def test_an_idle_twenty_stands_and_wins():
-    game = Game("K♠ 9♥ Q♦ 10♣", turn_seconds=30).deal()
+@pytest.mark.parametrize("turn_seconds", [10, 30, 45])
+def test_a_lone_twenty_stands_and_wins_after_solo_seconds(turn_seconds):
+    game = Game("K♠ 9♥ Q♦ 10♣", turn_seconds=turn_seconds, solo_seconds=30).deal()
+    assert not game.table.is_unhurried
     assert game.wait(29.999) == ()
     assert game.wait(0.001)[0] == Moved(1, Move.STAND, game.now, forced=Forced.IDLE)
     assert game.nets == [10]
@@ -147,7 +149,6 @@ def test_a_lone_hand_waits_ten_minutes_until_another_bet_starts_a_full_turn():
     assert not game.wait(500)
     game.bet(2)
     assert game.table.deadline == game.now + 45_000
-    assert Game("9♠ 8♥ 9♦ 10♣", turn_seconds=44).deal().table.is_unhurried is False
 
 
 def test_an_idle_player_stands_on_every_split_hand_at_once():

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.cards import Card, Deck
+from bot.cards import Deck
 from bot.engine.chips import as_number, chips, signed
-from bot.engine.score import is_ace, is_face, is_natural, least_value, most_value, score, value
+from bot.engine.score import is_ace, is_natural, least_value, most_value, score
 from tests.engine.game import cards
 
 SPADES = Deck.standard().cards[:13]
@@ -12,12 +12,6 @@ def test_card_values():
     assert [least_value(card) for card in SPADES] == [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10]
     assert [most_value(card) for card in SPADES] == [11, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10]
     assert tuple(filter(is_ace, SPADES)) == cards("A♠")
-    assert tuple(filter(is_face, SPADES)) == cards("J♠ Q♠ K♠")
-
-
-def test_an_ace_is_eleven_unless_that_busts():
-    assert [value(Card.parse("A♠"), total) for total in (0, 10, 11)] == [11, 11, 1]
-    assert value(Card.parse("K♠"), 20) == 10
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.engine.rules import Rules
-from bot.engine.shoe import CARDS, Shoe, refill
+from bot.engine.shoe import CARDS, Shoe, after_draw
 from tests.engine.game import Game, cards
 
 
@@ -64,7 +64,7 @@ def test_a_shoe_that_runs_out_takes_back_the_discards_but_not_the_cards_on_the_t
 
 
 def test_with_no_discards_either_a_fresh_deck_is_added():
-    assert refill(1, CARDS[:50]) == Shoe.of(CARDS[50:])
+    assert after_draw(Shoe.of(CARDS[49:50]), CARDS[:50], 1) == Shoe.of(CARDS[50:])
     round_ = Game(decks=1).deal().round
     rest = [card for card in CARDS if card not in round_.drawn]
     assert round_.take(*rest).shoe == Shoe.fresh(1)

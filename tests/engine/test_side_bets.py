@@ -1,13 +1,7 @@
-from collections import Counter
-from fractions import Fraction
-from itertools import combinations_with_replacement
-from math import comb, prod
-
 import pytest
 
 from bot.engine.refusal import Refusal
-from bot.engine.shoe import CARDS
-from bot.engine.side_bets import pairs_line, trio_line
+from bot.engine.side_bets import SIDE_BETS
 from tests.engine.game import Game, cards
 
 
@@ -31,20 +25,9 @@ from tests.engine.game import Game, cards
     ],
 )
 def test_only_the_best_line_pays(hand, pays):
-    line = (pairs_line if len(cards(hand)) == 2 else trio_line)(*cards(hand))
+    side = SIDE_BETS["pairs" if len(cards(hand)) == 2 else "trio"]
+    line = side.judge(*cards(f"{hand} 8♠")[:3])
     assert (line and line.pays) == pays
-
-
-@pytest.mark.parametrize(
-    ("judge", "size", "edge"),
-    [(pairs_line, 2, Fraction(19, 311)), (trio_line, 3, Fraction(28958, 626665))],
-)
-def test_the_exact_edge_at_six_decks(judge, size, edge):
-    net = 0
-    for hand in combinations_with_replacement(CARDS, size):
-        line = judge(*hand)
-        net += prod(comb(6, held) for held in Counter(hand).values()) * (line.pays if line else -1)
-    assert Fraction(-net, comb(312, size)) == edge
 
 
 @pytest.mark.parametrize(

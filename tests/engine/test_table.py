@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.engine.commands import Close, Leave, Pause, Resume
-from bot.engine.decide import reopen
+from bot.engine.decide import reopen, turn_away
 from bot.engine.events import BetRefunded, Forced, Left, Moved, Paused, Resumed
 from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
@@ -212,3 +212,15 @@ def test_a_table_with_nothing_at_stake_has_no_clock_to_stop():
 def test_a_reopened_table_goes_on_from_a_later_round():
     events, table = reopen(Table(1, 1, version=40), 9, Game().chance)
     assert (kinds(events), table.version, table.next_seal.round) == ("TableOpened Committed", 42, 9)
+
+
+@pytest.mark.parametrize("barred", [[1, 2], [2, 1]])
+def test_freeing_one_seat_does_not_deal_in_another_barred_player(barred):
+    game = Game().deal(3)
+    game.stand_all()
+    game.again(2)
+    game.again(3)
+    assert not game.table.live  # the deal waits for player 1 alone
+    _, table = turn_away(game.table, barred, game.now, game.chance)
+    assert table.round.number == 2
+    assert [box.player for box in table.round.boxes] == [3]

@@ -74,7 +74,7 @@ class Witness:
         if isinstance(event, Dealt):
             self.tally["rounds"] += 1
             self.tally["shared rounds"] += len(event.bets) > 1
-            self.tally["side bets"] += sum(bool(bet.pairs) + bool(bet.trio) for bet in event.bets)
+            self.tally["side bets"] += sum(len(bet.sides) for bet in event.bets)
         elif isinstance(event, Moved) and not event.forced:
             self.moves[place, self.names[event.player]] += 1
             self.tally["moves"] += 1

@@ -6,6 +6,7 @@ from bot.casino.parsing.stakes import TypedBet
 from bot.casino.request import Person, Request
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
+from bot.engine.side_bets import SIDE_BETS
 from bot.store.ledger.movements import Reason
 from cogs.admin.logic.actions import Admin
 from cogs.table.logic.seating import Seating
@@ -27,6 +28,7 @@ _RULES = {
     "pace": ("together", "turns"),
     "bet_seconds": (1, 15, 600),
     "turn_seconds": (1, 5, 45, 600),
+    "solo_seconds": (1, 5, 45, 600),
     **dict.fromkeys(("hit_soft_17", "resplit_aces", "hit_split_aces", "peek"), (True, False)),
     **dict.fromkeys(("double_after_split", "surrender", "side_bets"), (True, True, False)),
 }
@@ -85,8 +87,8 @@ class Crowd:
         return self._random.choice(_ODD_AMOUNTS if self._random.random() < 0.06 else usual)
 
     def _typed(self):
-        sides = [self._amount(("1", "5")) if self._random.random() < 0.15 else "" for _ in "ab"]
-        return TypedBet(self._amount(_BETS), *sides, self._random.choice(("", "lucky")))
+        sides = {key: self._amount(("1", "5")) for key in SIDE_BETS if self._random.random() < 0.15}
+        return TypedBet(self._amount(_BETS), sides, self._random.choice(("", "lucky")))
 
     def _at_table(self, kind, address, method, *arguments, **facts):
         def call(casino, request):

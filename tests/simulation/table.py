@@ -136,8 +136,9 @@ class Table:
     def _check_timeout(self, event, box):
         since = max(box.decided_at, self.owed_since, self._books.started)
         waited, turn = event["at"] - since, self.round.rules["turn_seconds"] * 1000
-        if turn == 45_000 and len(self.stakes) == 1:  # nobody waits for them
-            turn = 600_000
+        if len(self.stakes) == 1:  # nobody waits for them
+            unstated = 600 if turn == 45_000 else turn // 1000
+            turn = self.round.rules.get("solo_seconds", unstated) * 1000
         require(waited >= turn, "nobody times out without a full timer", self.key, event, waited)
         version, at = self.unseen
         hidden = version == self._began and at < event["at"]

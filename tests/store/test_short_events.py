@@ -16,7 +16,7 @@ SECRET, HEX = b"\x01" * 32, "01" * 32
 STORED = [
     (events.BetPlaced(Bet(7, 500), 9), ["bet_placed", [7, 500], 9]),
     (
-        events.BetPlaced(Bet(7, 500, 100, seed="ab"), 9),
+        events.BetPlaced(Bet(7, 500, {"pairs": 100}, seed="ab"), 9),
         ["bet_placed", [7, 500, {"pairs": 100, "seed": "ab"}], 9],
     ),
     (

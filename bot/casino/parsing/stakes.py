@@ -1,14 +1,15 @@
 """Reading the fields of a typed bet. A refusal names the field at fault, and its limits."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.engine.bets import limits
 from bot.engine.chips import CHIP, chips
 from bot.engine.fairness import hash_seed
-from bot.engine.names import PERFECT_PAIRS, TWENTY_ONE_PLUS_THREE
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.engine.side_bets import SIDE_BETS
 from bot.store.commits import Broke
 from bot.store.servers import Settings
 from bot.words import Message, figure, joined, msg, msg_in
@@ -25,8 +26,7 @@ class TypedBet(NamedTuple):
     """A bet as the player typed it."""
 
     main: str
-    pairs: str = ""
-    trio: str = ""
+    sides: Mapping[str, str] = {}
     seed: str = ""
 
 
@@ -39,8 +39,8 @@ def read_seed(typed: str) -> str:
 
 def read_stakes(
     typed: TypedBet, balance: int, rules: Rules, settings: Settings
-) -> tuple[int, int, int]:
-    """Return the main bet, Perfect Pairs and 21+3."""
+) -> tuple[int, dict[str, int]]:
+    """Return the main bet and the side bets."""
     ceiling = rules.max_bet * CHIP
 
     def read(field: Message, text: str, funds: int, least: int, its_limits: Message) -> int:
@@ -54,12 +54,13 @@ def read_stakes(
         return amount
 
     side_limits = msg("A side bet here is at most {most}, or blank.", most=figure(rules.max_bet))
-    pairs, trio = (
-        read(field, text, balance, 0, side_limits) if text.strip() else 0
-        for field, text in ((PERFECT_PAIRS, typed.pairs), (TWENTY_ONE_PLUS_THREE, typed.trio))
-    )
+    sides = {
+        key: read(SIDE_BETS[key].name, text, balance, 0, side_limits)
+        for key, text in typed.sides.items()
+        if text.strip()
+    }
     # `all` and `half` mean what is left after the side bets.
-    left, least = max(balance - pairs - trio, 0), rules.min_bet * CHIP
+    left, least = max(balance - sum(sides.values()), 0), rules.min_bet * CHIP
     if needs_balance(typed.main, settings.unit) and left < least:
-        raise Broke(least + pairs + trio, balance)
-    return read(MAIN_BET, typed.main, left, least, limits(rules)), pairs, trio
+        raise Broke(least + sum(sides.values()), balance)
+    return read(MAIN_BET, typed.main, left, least, limits(rules)), sides

@@ -2,8 +2,7 @@
 
 from bot.casino.tables.live_table import LiveTable
 from bot.engine.refusal import Refusal
-from bot.engine.rule_descriptions import differences
-from bot.engine.rules import Rules
+from bot.engine.rules import Rules, differences
 from bot.words import joined, msg
 
 

@@ -119,8 +119,8 @@ def _ask_move(game: Game, round_: Round) -> Move:
     balance = game.balances[player]
     offered = {move: cost for move, cost in costs.items() if cost <= balance}
     if len(offered) == 1:
-        dear = next(move for move in costs if move not in offered)
-        say(f"{game.name(player)} has too few chips to {dear}.")
+        unaffordable = next(move for move in costs if move not in offered)
+        say(f"{game.name(player)} has too few chips to {unaffordable}.")
         return next(iter(offered))
     return ask(
         screen.move_prompt(game, round_, offered),

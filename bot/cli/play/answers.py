@@ -13,6 +13,7 @@ from bot.engine.chips import CHIP, chips
 from bot.engine.hands import INSURANCE_MOVES, Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
+from bot.engine.side_bets import SIDE_BETS
 
 T = TypeVar("T")
 
@@ -27,7 +28,7 @@ _WORDS = {
     Move.INSURE: (*_YES, "i", "insure", "insurance", "e", "even money"),
     Move.DECLINE: (*_NO, "decline", "no insurance"),
 }
-_SIDE_BET = re.compile(r"((?:perfect[ -]?)?pairs?|pp|(?<!\d)21 ?\+ ?3(?!\d))")
+SIDE_BETS_EXAMPLE = "25 " + " ".join(f"{side.words[0]} 5" for side in SIDE_BETS.values())
 
 
 class Quit(Exception):
@@ -91,15 +92,24 @@ def _typed_bet(text: str, player: int, balance: int, rules: Rules) -> Bet:
         except Refusal as refusal:
             raise Refusal(f"{refusal} {limits(rules)}") from None
 
-    main, *rest = _SIDE_BET.split(text)
+    patterns = {key: _pattern(side.words) for key, side in SIDE_BETS.items()}
+    main, *rest = re.split(f"({'|'.join(patterns.values())})", text)
     sides: dict[str, int] = {}
-    for word, typed in zip(rest[::2], rest[1::2], strict=True):
-        kind, typed = "trio" if "+" in word else "pairs", typed.lstrip(" =:").rstrip(" ,;")
-        if kind in sides or not main or not typed:
-            raise Refusal("Type the main bet, then each side bet once: 25 pairs 5 21+3 5.")
-        sides[kind] = amount(typed, balance)
-    main_bet = amount(main.rstrip(" ,;"), balance - sum(sides.values()))
-    return Bet(player, main_bet, sides.get("pairs", 0), sides.get("trio", 0))
+    for word, after in zip(rest[::2], rest[1::2], strict=True):
+        key = next(key for key, pattern in patterns.items() if re.fullmatch(pattern, word))
+        typed = after.lstrip(" =:").rstrip(" ,;")
+        if key in sides or not main or not typed:
+            raise Refusal(f"Type the main bet, then each side bet once: {SIDE_BETS_EXAMPLE}.")
+        sides[key] = amount(typed, balance)
+    return Bet(player, amount(main.rstrip(" ,;"), balance - sum(sides.values())), sides)
+
+
+def _pattern(words: tuple[str, ...]) -> str:
+    """Match any of these words, with or without its spaces, but never a part of a number."""
+    longest_first = sorted(words, key=len, reverse=True)
+    any_word = "|".join("[ -]?".join(map(re.escape, word.split())) for word in longest_first)
+    not_between_digits = r"(?!(?<=\d)\d)"
+    return f"{not_between_digits}(?:{any_word}){not_between_digits}"
 
 
 def _word(text: str) -> str:

@@ -8,13 +8,13 @@ from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.cli._options import read_rules, without_suggestions
 from bot.cli.play.save import Setup
 from bot.engine.chips import CHIP, MAX_BET, chips
-from bot.engine.presets import RULES_OF_PLAY
 from bot.engine.refusal import Refusal
-from bot.engine.rules import KEYS, Rules
+from bot.engine.rule import PACE
+from bot.engine.rules import KEYS, Rules, keys_in, read_key
 from bot.store.servers import Settings
 
 _LONGEST_NAME = 20
-_DISCORD_ONLY = ("tables", "pace", "bet_seconds", "turn_seconds")
+_DISCORD_ONLY = ("tables", *keys_in(PACE))
 
 
 def read_setup(args: argparse.Namespace) -> Setup:
@@ -50,7 +50,9 @@ def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator
             yield f"--players {len(wanted.names)} (it has {len(saved.names)})"
     if args.chips is not None and wanted.chips != saved.chips:
         yield f"--chips {chips(wanted.chips)} (it began with {chips(saved.chips)})"
-    differing = [k for k in RULES_OF_PLAY if getattr(wanted.rules, k) != getattr(saved.rules, k)]
+    differing = [
+        k for k, value in wanted.rules.of_play().items() if value != getattr(saved.rules, k)
+    ]
     named = [*_rules_given(args), *["decks"] * (args.decks is not None)]
     if args.preset is not None and (kept_keys := [k for k in differing if k not in named]):
         has = ", ".join(f"{key}={getattr(saved.rules, key)}".lower() for key in kept_keys)
@@ -64,7 +66,7 @@ def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator
 
 
 def _rules_given(args: argparse.Namespace) -> list[str]:
-    given = {pair.partition("=")[0].strip().lower().replace("-", "_") for pair in args.rule}
+    given = {read_key(pair.partition("=")[0]) for pair in args.rule}
     return [key for key in KEYS if key in given]
 
 

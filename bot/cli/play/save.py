@@ -4,7 +4,7 @@ import asyncio
 import json
 import signal
 from collections.abc import Coroutine, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -20,7 +20,7 @@ from bot.engine.transcript import Line
 from bot.store import connect, event_log, meta, results, servers, tables
 from bot.store.audit import audit
 from bot.store.commits import Step, save_steps
-from bot.store.database import Database, Transaction, Unavailable
+from bot.store.database import Transaction, Unavailable
 from bot.store.faults import Fault
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
@@ -59,13 +59,12 @@ class SaveFile:
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
-        self._database: Database | None = None
+        self._opened = AsyncExitStack()
 
     def open(self) -> tuple[Game, list[Event]] | None:
         """Take the file for this process. Return its game, if it has one, and that game's log."""
         with _explained():
             self._wait(self._connect())
-        assert self._database
         with _explained("You can play in another folder."):
             self._wait(self._database.own(1, [0]))
         with _explained():
@@ -81,7 +80,6 @@ class SaveFile:
             await wallets.save()
             await meta.put(tx, _SITTING_OUT, "[]")
 
-        assert self._database
         with _explained():
             self._wait(self._database.write(work))
         balances = dict.fromkeys(range(1, len(setup.names) + 1), setup.chips)
@@ -99,7 +97,6 @@ class SaveFile:
                 raise saved
             return {number: player.balance for number, player in saved.items()}
 
-        assert self._database
         try:
             balances = game.balances | self._wait(self._database.write(work))
         except Unavailable as trouble:
@@ -115,14 +112,12 @@ class SaveFile:
             lines = await event_log.read_round(tx, *_ADDRESS, number)
             return lines or [], await results.spare(tx, player, _CHANNEL, _TABLE, number)
 
-        assert self._database
         with _explained():
             return self._wait(self._database.read(work))
 
     def set_aside(self) -> str:
         """Give the file a name that is free, return that name, and open an empty file."""
-        assert self._database
-        self._wait(self._database.close())
+        self._wait(self._opened.aclose())
         names = (FILE.replace(".db", f"-{number}.db") for number in count(1))
         kept = next(name for name in names if not Path(name).exists())
         try:
@@ -136,12 +131,12 @@ class SaveFile:
         return kept
 
     def close(self) -> None:
-        if self._database:
-            self._wait(self._database.close())
+        self._wait(self._opened.aclose())
         self._loop.close()
 
     async def _connect(self) -> None:
         self._database = await connect.connect(f"sqlite:///{FILE}")
+        self._opened.push_async_callback(self._database.close)
         # Migrating refuses another program's file. Do it before taking ownership, which writes.
         await connect.migrate(self._database)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from textwrap import fill
 
+from bot.cli.play.answers import SIDE_BETS_EXAMPLE
 from bot.cli.play.save import Game, Setup
 from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
 from bot.cli.play.turns import can_bet, coming_round
@@ -16,6 +17,7 @@ from bot.engine.round import Box, Phase, Round, next_shoe
 from bot.engine.rules import Rules
 from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
+from bot.engine.side_bets import SIDE_BETS
 from bot.engine.table import Table, evolve
 
 _WIDTH = 72
@@ -57,7 +59,7 @@ def welcome(setup: Setup) -> str:
 
 
 def bet_help(rules: Rules) -> str:
-    sides = "Side bets follow the main bet: 25 pairs 5 21+3 5.\n  " * rules.side_bets
+    sides = f"Side bets follow the main bet: {SIDE_BETS_EXAMPLE}.\n  " * rules.side_bets
     hint = "With cards in hand, hint gives the best move.\n  " * rules.hints
     return (
         "Bet 25, 1k, half or all. Enter bets what is in brackets; skip sits out.\n  "
@@ -157,8 +159,9 @@ def _box_rows(name: str, box: Box, round_: Round) -> Iterator[list[str]]:
         result = f"{'win' if net > 0 else 'loss'} {gain(net)}" if ended else ""
         yield ["", "", "Insurance", "", f"bet {chips(box.insurance)}", result]
     for side in side_bets(box, round_):
-        line, result = (side.line.name, "win") if side.line else ("", "loss")
-        yield ["", "", side.name, line, f"bet {chips(side.stake)}", f"{result} {gain(side.net)}"]
+        line, result = (str(side.line.name), "win") if side.line else ("", "loss")
+        stake = f"bet {chips(side.stake)}"
+        yield ["", "", str(side.name), line, stake, f"{result} {gain(side.net)}"]
 
 
 def _total(hand: PlayerHand) -> str:
@@ -179,5 +182,5 @@ def _dealer_total(round_: Round) -> str:
 
 def _bet(bet: Bet) -> str:
     """Write a bet as it would be typed."""
-    parts = {"": bet.main, " pairs ": bet.pairs, " 21+3 ": bet.trio}
-    return "".join(word + chips(amount) for word, amount in parts.items() if amount)
+    sides = [f"{SIDE_BETS[key].words[0]} {chips(stake)}" for key, stake in bet.sides.items()]
+    return " ".join([chips(bet.main), *sides])

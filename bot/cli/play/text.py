@@ -19,10 +19,9 @@ _ASCII = str.maketrans(_SYMBOLS, "SHDC-|>~")
 
 
 def say(text: str = "", end: str = "\n") -> None:
-    if (
-        _SYMBOLS.encode(sys.stdout.encoding, errors="ignore").decode(sys.stdout.encoding)
-        != _SYMBOLS
-    ):
+    try:
+        _SYMBOLS.encode(sys.stdout.encoding)
+    except UnicodeEncodeError:
         text = text.translate(_ASCII)
     print(text, end=end, flush=True)
 

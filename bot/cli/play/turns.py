@@ -1,12 +1,12 @@
 """Who is asked next at a shared keyboard, and what each answer asks of the engine."""
 
 from bot.cli.play.save import Game
-from bot.engine import commands, dealer
+from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.chips import CHIP
 from bot.engine.decide import Decision, decide
 from bot.engine.fairness import Chance
-from bot.engine.hands import Move
+from bot.engine.hands import Move, price
 from bot.engine.round import Round, legal_moves
 
 # No clock runs here. The engine is told a time that stands still while people think, and jumps
@@ -35,11 +35,7 @@ def is_over(game: Game) -> bool:
 def costs(round_: Round) -> dict[Move, int]:
     """Return the legal moves of the seat that is awaited, and the chips that each takes."""
     box = round_.awaited[0]
-    # Only the stake is wanted, so any card will do for the draw.
-    return {
-        move: dealer.judge(round_, box, move, lambda *_: round_.dealer[0], 0).stake
-        for move in legal_moves(round_, box)
-    }
+    return {move: price(move, box.bet.main) for move in legal_moves(round_, box)}
 
 
 def answer_bet(game: Game, bet: Bet | None, chance: Chance) -> tuple[Decision, tuple[int, ...]]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.coach.position import best_total
+from bot.coach.position import total_of
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
 
@@ -72,7 +72,7 @@ def course(rules: Rules) -> Course:
             dealt[Spot(Kind.PAIR, hand[0], upcard)].append(opening)
         elif opening.values and hand != (1, 1):
             kind = Kind.SOFT if 1 in hand else Kind.HARD
-            dealt[Spot.of(kind, best_total(sum(hand), 1 in hand), upcard)].append(opening)
+            dealt[Spot.of(kind, total_of(hand), upcard)].append(opening)
 
     chart, lessons = basic_strategy(rules), {}
     for spot, openings in sorted(dealt.items()):

@@ -15,17 +15,7 @@ from bot.coach.ranking import Ranking
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
 
-RULES = Rules(
-    decks=6,
-    hit_soft_17=False,
-    double_on="any",
-    double_after_split=True,
-    max_hands=4,
-    resplit_aces=False,
-    hit_split_aces=False,
-    surrender=False,
-    peek=True,
-)
+RULES = Rules(surrender=False)
 HANDS = 5
 CARDS_LEFT = 52  # in the last hand's shoe
 # In the last hand, the best move leads by more than this share of a bet. It is not a round number

@@ -11,8 +11,7 @@ from bot.coach.position import rules_of_odds
 from bot.coach.strategy import UPCARDS, Cell, Rows, basic_strategy, code
 from bot.engine.hands import Move
 from bot.engine.names import move_name
-from bot.engine.rule_descriptions import said
-from bot.engine.rules import Rules
+from bot.engine.rules import Rules, said
 from bot.ui.images.fonts import font
 from bot.ui.images.labels import card_label
 from bot.words import ENGLISH, Language, Message, msg, msg_in

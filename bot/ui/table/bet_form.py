@@ -4,6 +4,7 @@ from typing import Any
 
 from bot.casino.parsing.stakes import TypedBet
 from bot.engine.rules import Rules
+from bot.engine.side_bets import SIDE_BETS
 from bot.ui import forms
 from bot.words import Text, figure, msg
 
@@ -18,4 +19,4 @@ def how_much(rules: Rules) -> Text:
 
 def read_form(data: Any) -> TypedBet:
     typed = forms.typed(data)
-    return TypedBet(*[typed.get(name, "") for name in TypedBet._fields])
+    return TypedBet(typed.get("main", ""), {key: typed.get(key, "") for key in SIDE_BETS})

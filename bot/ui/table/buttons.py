@@ -12,8 +12,7 @@ from discord import ButtonStyle
 
 from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import CHIP, chips
-from bot.engine.dealer import move_cost
-from bot.engine.hands import Move
+from bot.engine.hands import Move, price
 from bot.engine.names import move_name
 from bot.engine.payout import is_even_money
 from bot.engine.round import Box, Phase, Round, legal_moves
@@ -62,7 +61,7 @@ def move_buttons(
         move
         for box in round_.awaited
         for move in legal_moves(round_, box)
-        if move_cost(box, move) <= live.players[box.player].balance
+        if price(move, box.bet.main) <= live.players[box.player].balance
     }
 
     def one(move: Move, style: ButtonStyle, row: int = 0, label: Text | None = None) -> Button:

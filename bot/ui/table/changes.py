@@ -6,8 +6,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import chips
 from bot.engine.events import Refund
 from bot.engine.round import Round
-from bot.engine.rule_descriptions import differences
-from bot.engine.rules import Rules
+from bot.engine.rules import Rules, differences
 from bot.ui.table.hands import DOT
 from bot.words import Message, Text, joined, msg
 

@@ -4,7 +4,6 @@ from bot.engine.bets import Bet
 from bot.engine.chips import chips, signed
 from bot.engine.events import Forced
 from bot.engine.hands import Move
-from bot.engine.names import line_name, side_bet_name
 from bot.engine.payout import Outcome, hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Phase, Round
 from bot.engine.score import score
@@ -66,8 +65,8 @@ def side_results(box: Box, round_: Round) -> list[Text]:
     """Return how each side bet and any insurance went, as soon as that is known."""
     parts: list[Text] = []
     for side in side_bets(box, round_):
-        how = line_name(side.line) if side.line else None
-        values = {"bet": side_bet_name(side), "result": joined([how, signed(side.net)])}
+        how = side.line.name if side.line else None
+        values = {"bet": side.name, "result": joined([how, signed(side.net)])}
         parts.append(msg("{bet}: {result}", **values))
     if box.insurance:
         if round_.phase is Phase.ENDED or (round_.rules.peek and round_.phase is Phase.PLAYING):

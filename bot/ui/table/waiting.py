@@ -40,7 +40,7 @@ def clock_line(table: Table, is_alone: bool, coming: Rules) -> Message | None:
         line = plural(
             "{count}-second turn ends {when}",
             "{count}-second turn ends {when}",
-            table.live.rules.turn_seconds,
+            table.move_seconds,
             when=when,
         )
     elif table.bets:

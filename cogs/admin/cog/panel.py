@@ -9,7 +9,6 @@ from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
 from bot.casino.request import Request
 from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
-from bot.engine.rule_descriptions import GROUPS
 from bot.store.faults import Fault
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.delivery.reply import TROUBLE
@@ -110,15 +109,15 @@ class AdminSetup(SetupCog):
         await self._show(ctx, owner, int(ctx.chosen[0]) if ctx.chosen else SERVER_DEFAULT)
 
     async def _choose_preset(self, ctx: Context, owner: Owner, channel: int) -> None:
-        await self._save(ctx, owner, channel, PRESETS[ctx.chosen[0]].changes)
+        await self._save(ctx, owner, channel, PRESETS[ctx.chosen[0]].rules.of_play())
 
     async def _drop_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
         news = await self.change_rules(ctx, channel, {}, restore=True)
         await self._show(ctx, owner, channel, news)
 
-    async def _ask_rules(self, ctx: Context, owner: Owner, channel: int, group: int) -> None:
+    async def _ask_rules(self, ctx: Context, owner: Owner, channel: int, place: int) -> None:
         rules = (await self.look(ctx, channel)).rules
-        await ctx.form(forms.rules_form(GROUPS[group], rules, ctx.say, *owner, channel))
+        await ctx.form(forms.rules_form(forms.RULE_FORMS[place], rules, ctx.say, *owner, channel))
 
     async def _set_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
         changes = forms.read_rules(typed(ctx.interaction.data), await self.unit(ctx))

@@ -1,10 +1,7 @@
 """`rules` and `settings`: what the setup panel does, in one command each."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import replace
-from inspect import Parameter
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 import discord
 from discord import app_commands
@@ -14,11 +11,11 @@ from bot.casino.parsing.chips_name import LONGEST_TYPED
 from bot.engine.chips import CHIP, MAX_BET
 from bot.engine.presets import PRESETS
 from bot.engine.refusal import Refusal
-from bot.engine.rule_descriptions import DESCRIPTIONS
-from bot.engine.rules import ALLOWED, KEYS
+from bot.engine.rules import KEYS, RULES
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.embeds import text_embed
+from bot.ui.options import SlashOption, with_options
 from bot.ui.routing.cog import served
 from bot.ui.routing.context import Context
 from bot.ui.rules_text import by_group
@@ -28,9 +25,8 @@ from cogs.admin.screens.forms import SETTINGS
 from cogs.admin.screens.panel import AUTOMATIC, edge_explained
 from cogs.admin.screens.summary import heading, preset_and_edge, reach, settings_said, warnings
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _MOST = MAX_BET // CHIP
+_BOTH_TIMES = "Seconds for a move. It sets solo_seconds too, unless you give that"
 
 
 class _Place(app_commands.Transformer):
@@ -51,19 +47,13 @@ class _Place(app_commands.Transformer):
 Place = app_commands.Transform[int, _Place]
 
 
-def _with_an_option_for_each_rule(command: F) -> F:
-    """Replace a command's `**rules` with the parameters that discord.py makes options of."""
-    *parameters, _ = inspect.signature(command).parameters.values()
-    for key in KEYS:
-        allowed, kind = ALLOWED.get(key), cast(Any, bool)
-        if isinstance(allowed, range):
-            kind = cast(Any, Range)[int, allowed[0], allowed[-1]]
-        elif allowed:
-            kind = cast(Any, Literal)[allowed]
-        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=kind))
-    cast(Any, command).__signature__ = inspect.Signature(parameters)
-    meanings = {key: str(DESCRIPTIONS[key].meaning) for key in KEYS}
-    return app_commands.describe(**meanings)(command)
+def _option(key: str) -> SlashOption:
+    values, kind = RULES[key].values, cast(Any, bool)
+    if isinstance(values, range):
+        kind = cast(Any, Range)[int, values[0], values[-1]]
+    elif isinstance(values[0], str):
+        kind = cast(Any, Literal)[values]
+    return SlashOption(key, kind, _BOTH_TIMES if key == "turn_seconds" else str(RULES[key].meaning))
 
 
 class AdminSettings(SetupCog):
@@ -76,7 +66,7 @@ class AdminSettings(SetupCog):
     )
     @app_commands.choices(preset=[Choice(name=name, value=name) for name in PRESETS])
     @served(1)
-    @_with_an_option_for_each_rule
+    @with_options({key: _option(key) for key in KEYS})  # those that don't fit are in `setup` alone
     async def rules(
         self,
         ctx: Context,
@@ -90,8 +80,10 @@ class AdminSettings(SetupCog):
         if channel and scope == "server":
             raise Refusal(msg("Choose a `channel` or `scope:server`, not both."))
         place = SERVER_DEFAULT if scope == "server" else channel or ctx.request.channel
-        changes = PRESETS[preset].changes if preset else {}
+        changes = PRESETS[preset].rules.of_play() if preset else {}
         changes |= {key: value for key, value in rules.items() if value is not None}
+        if "turn_seconds" in changes:
+            changes.setdefault("solo_seconds", changes["turn_seconds"])
         news = await self.change_rules(ctx, place, changes, restore) if changes or restore else None
         setup = await self.look(ctx, place)
         edge = await self.edge(setup)

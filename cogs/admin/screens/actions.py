@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import discord
 
 from bot.engine.chips import chips
-from bot.engine.rule_descriptions import DESCRIPTIONS
+from bot.engine.rules import RULES
 from bot.store.servers import Action
 from bot.ui.text import currency, length, named, plain
 from bot.ui.theme import FELT
@@ -55,7 +55,7 @@ def _what(action: Action, unit: Text) -> Text | None:
     match action.action, action.facts:
         case "rules", {"channel": channel, "changes": changes}:
             where = f"<#{channel}>" if channel else msg("Server default")
-            what = _changes(DESCRIPTIONS[key].says(value) for key, value in changes.items())
+            what = _changes(RULES[key].says(value) for key, value in changes.items())
             return msg("{place}: {changes}", place=where, changes=what)
         case "settings", {"changes": changes}:
             return _changes(setting_said(key, value) for key, value in changes.items())

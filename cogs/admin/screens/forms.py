@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import discord
 
@@ -12,14 +13,14 @@ from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
 from bot.engine.chips import CHIP, MAX_BET
 from bot.engine.refusal import Refusal
-from bot.engine.rule_descriptions import DESCRIPTIONS, Group, values_of
-from bot.engine.rules import Rules
+from bot.engine.rule import GROUPS
+from bot.engine.rules import RULES, Rules, keys_in
 from bot.store.servers import Settings
 from bot.ui import limits
 from bot.ui.buttons import Option
 from bot.ui.forms import Field, form
 from bot.ui.text import currency, plain
-from bot.words import Language, Message, figure, msg, msg_in
+from bot.words import Language, Message, figure, joined, msg, msg_in
 from cogs.admin.screens.settings_text import setting_said
 
 # What each setting is called on the form, and what it means there and as a slash option.
@@ -39,23 +40,36 @@ _SWITCH = {"on": True, "off": False}
 _AMOUNTS = range(MAX_BET // CHIP + 1)
 
 
-def rules_form(group: Group, rules: Rules, say: Language, *ids: int) -> discord.ui.Modal:
-    fields = []
-    for key in group.keys:
-        (name, meaning, says), now = DESCRIPTIONS[key], getattr(rules, key)
-        options = [Option(str(v), say(says(v)), default=v == now) for v in _listed(key)]
-        fields.append(
-            Field(key, say(name), say(meaning), str(now), longest=MAX_LENGTH, options=options)
-        )
-    return form(say(group.name), "setup-set", *ids, fields=fields)
+class RuleForm(NamedTuple):
+    name: Message
+    keys: list[str]
+
+
+# Each group has a form. One with more rules than a form holds goes on in another: "Dealer 2".
+RULE_FORMS = [
+    RuleForm(joined([group, str(page + 1)]) if page else group, keys)
+    for page in range(len(RULES))
+    for group in GROUPS
+    if (keys := keys_in(group)[page * limits.FORM_FIELDS :][: limits.FORM_FIELDS])
+]
+
+
+def rules_form(shown: RuleForm, rules: Rules, say: Language, *ids: int) -> discord.ui.Modal:
+    def field(key: str) -> Field:
+        rule, now = RULES[key], getattr(rules, key)
+        options = [Option(str(v), say(rule.says(v)), default=v == now) for v in _listed(key)]
+        label, meaning = say(rule.name), say(rule.meaning)
+        return Field(key, label, meaning, str(now), longest=MAX_LENGTH, options=options)
+
+    return form(say(shown.name), "setup-set", *ids, fields=map(field, shown.keys))
 
 
 def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
     """Return the form's answers, for `Rules.changed`."""
     return {
-        key: text if _listed(key) else _number(text, DESCRIPTIONS[key].name, values_of(key), unit)
+        key: text if _listed(key) else _number(text, RULES[key].name, RULES[key].values, unit)
         for key, text in typed.items()
-        if key in DESCRIPTIONS
+        if key in RULES
     }
 
 
@@ -99,7 +113,7 @@ def read_chips(typed: Mapping[str, str], unit: str, old: Settings) -> Settings:
 
 def _listed(key: str) -> Sequence[object]:
     """Return a rule's values if a select can hold them. Otherwise the rule is typed."""
-    return values if len(values := values_of(key)) <= limits.SELECT_OPTIONS else ()
+    return values if len(values := RULES[key].values) <= limits.SELECT_OPTIONS else ()
 
 
 def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:

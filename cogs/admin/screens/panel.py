@@ -3,13 +3,13 @@
 from typing import Any
 
 from bot.engine.presets import PRESETS, preset_of
-from bot.engine.rule_descriptions import GROUPS
 from bot.store.servers import SERVER_DEFAULT
 from bot.ui.buttons import Button, Option, button, channel_select, select, view
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.embeds import text_embed
 from bot.ui.rules_text import in_brief
 from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
+from cogs.admin.screens.forms import RULE_FORMS
 from cogs.admin.screens.settings_text import setting_said
 from cogs.admin.screens.summary import (
     Setup,
@@ -46,9 +46,11 @@ def home(
     embed = text_embed(say, [news, *warnings(setup, edge)], about_rules, about_server)
     embed.set_footer(text=say(edge_explained(edge)))
 
-    def group(place: int, row: int) -> Button:
-        return button(say(GROUPS[place].name), "setup-rules", *ids, place, row=row)
-
+    # Rows hold five buttons. Forms 1 to 5 share one, and the others sit with Channels and Currency.
+    forms = [
+        button(say(form.name), "setup-rules", *ids, place, row=2 if 1 <= place <= 5 else 1)
+        for place, form in enumerate(RULE_FORMS)
+    ]
     current = preset_of(rules)
     presets = [
         Option(
@@ -61,10 +63,10 @@ def home(
     ]
     controls = [
         select(say(msg("Choose a preset")), "setup-preset", *ids, options=presets, row=0),
-        group(0, row=1),
+        forms[0],
         button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
         button(say(msg_in("setup", "Currency")), "setup-chips", *ids, row=1),
-        *[group(place, row=2) for place in range(1, len(GROUPS))],
+        *forms[1:],
         channel_select(
             say(msg("Rules for one channel or forum")),
             "setup-place",

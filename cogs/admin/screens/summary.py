@@ -8,8 +8,7 @@ import discord
 from bot.casino.servers import allows
 from bot.engine.chips import CHIP, chips
 from bot.engine.presets import preset_of
-from bot.engine.rule_descriptions import differences
-from bot.engine.rules import Rules
+from bot.engine.rules import Rules, differences
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.ui.channels import existing, mentions
 from bot.words import Message, Text, figure, joined, msg

@@ -14,6 +14,7 @@ from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
 from bot.coach.practice.dice import Dice
 from bot.coach.practice.drills import Drill, HandQuestion, Memories, choose_hand, hand_question
 from bot.coach.practice.lessons import Course
+from bot.engine.codec import write_rules
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
 from bot.store.account import Account
@@ -65,7 +66,9 @@ class Turn(NamedTuple):
 
 def fingerprint(rules: Rules) -> int:
     """Number a set of rules, so that no answer is judged by others than its screen showed."""
-    return zlib.crc32(repr(rules).encode())
+    # Buttons hold the number, so it is made from the stored form, which a new rule leaves alone.
+    stored = ", ".join(f"{key}={value!r}" for key, value in write_rules(rules).items())
+    return zlib.crc32(f"Rules({stored})".encode())
 
 
 class Trainer:

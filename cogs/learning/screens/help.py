@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import discord
 
-from bot.engine import side_bets
 from bot.engine.chips import CHIP, chips
 from bot.engine.rules import NATURAL_PAYS, Rules
-from bot.engine.side_bets import PAIRS_LINES, TRIO_LINES, Line
+from bot.engine.side_bets import SIDE_BETS, Line
 from bot.store.servers import Settings
 from bot.ui.buttons import Option, select, view
 from bot.ui.theme import FELT
@@ -26,16 +25,6 @@ _TITLES = {
     "commands": msg("Commands"),
 }
 STRATEGY_PAGES = ("hard", "soft")
-_WINS_WITH = {
-    side_bets.PERFECT_PAIR: msg("A pair of one suit"),
-    side_bets.COLOURED_PAIR: msg("A pair of one colour"),
-    side_bets.MIXED_PAIR: msg("Any other pair"),
-    side_bets.SUITED_TRIPS: msg("Three alike, of one suit"),
-    side_bets.STRAIGHT_FLUSH: msg("Three in a row, of one suit"),
-    side_bets.TRIPS: msg("Three alike, as in 8 8 8"),
-    side_bets.STRAIGHT: msg("Three in a row, as in 7 8 9"),
-    side_bets.FLUSH: msg("Three of one suit"),
-}
 
 _Paragraphs = Iterator[Text | None]
 
@@ -156,7 +145,7 @@ def _soft(here: Here) -> _Paragraphs:
 
 def _sides(here: Here) -> _Paragraphs:
     def pays(line: Line) -> Message:
-        return msg("{cards}: {pays}:1", cards=_WINS_WITH[line], pays=line.pays)
+        return msg("{cards}: {pays}:1", cards=line.explained, pays=line.pays)
 
     if not here.rules.side_bets:
         yield msg("Side bets are off here.")
@@ -165,8 +154,8 @@ def _sides(here: Here) -> _Paragraphs:
         "Optional bets on your first cards, made with **Bet**. They win or lose whatever your "
         "hand does, and lose far more on average. At 6:1, a bet of 10 wins 60."
     )
-    yield _lines(msg("**Perfect Pairs**: your two cards"), *map(pays, PAIRS_LINES))
-    yield _lines(msg("**21+3**: your two and the dealer's one"), *map(pays, TRIO_LINES))
+    for side in SIDE_BETS.values():
+        yield _lines(side.help_heading, *map(pays, side.lines))
 
 
 def _friends(here: Here) -> _Paragraphs:

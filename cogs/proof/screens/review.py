@@ -73,7 +73,7 @@ def _total_cost(decisions: Sequence[Graded], unit: str) -> Message | None:
 
 
 def _mark(decision: Graded) -> str:
-    if decision.forced or decision.advice.situation.is_rough:
+    if decision.forced or decision.advice.situation.is_inexact:
         return "➖"
     if decision.cost:
         return "❌"
@@ -102,7 +102,7 @@ def _comment(decision: Graded) -> Message:
         return msg("You were out of time, so the table moved for you. It is not graded.")
     if decision.forced:
         return msg("The table made this move for you. It is not graded.")
-    if advice.situation.is_rough:
+    if advice.situation.is_inexact:
         return msg("Too few cards were left to grade it.")
     if decision.cost:
         cost = msg("Cost: {cost} on average.", cost=_amount(decision.cost))

@@ -8,9 +8,9 @@ from bot.cards import Card
 from bot.casino.reports import PastRound
 from bot.engine.chips import signed
 from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded, Settled
-from bot.engine.names import line_name, outcome_name, side_bet_name
+from bot.engine.names import outcome_name
 from bot.engine.narration import narrate
-from bot.engine.payout import SideBet, hand_result, insurance_net, side_bets
+from bot.engine.payout import SideResult, hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Round
 from bot.engine.transcript import replay_round
 from bot.ui import limits
@@ -82,9 +82,9 @@ def _results(name: Text, box: Box | None, round_: Round) -> Iterator[Message]:
         yield msg("{name}'s insurance: {net}.", name=name, net=signed(insurance_net(box, round_)))
 
 
-def _side_bet(name: Text, side: SideBet) -> Message:
-    bet, net = side_bet_name(side), signed(side.net)
+def _side_bet(name: Text, side: SideResult) -> Message:
+    bet, net = side.name, signed(side.net)
     if not side.line:
         return msg("{name}'s {side_bet}: lost, {net}.", name=name, side_bet=bet, net=net)
-    line = line_name(side.line)
+    line = side.line.name
     return msg("{name}'s {side_bet}: {line}, {net}.", name=name, side_bet=bet, line=line, net=net)

@@ -3,15 +3,18 @@
 from fractions import Fraction
 from functools import partial
 
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH, BadField, TypedBet
 from bot.casino.tables.live_table import LiveTable
 from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal, Stale
+from bot.engine.side_bets import SIDE_BETS
 from bot.store.commits import Broke
 from bot.ui.access import check_access
 from bot.ui.buttons import button, view
+from bot.ui.options import SlashOption, with_options
 from bot.ui.routing.cog import Amount, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
@@ -23,14 +26,18 @@ from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box, shown_round
 from bot.words import joined, msg
 from cogs.table.logic.seating import Seating
-from cogs.table.screens import Drafts, bet_form
+from cogs.table.screens import bet_form
+
+_DRAFT_MS = 10 * 60_000
 
 
 class Betting(TableCog):
     def __init__(self, parts: Parts, seating: Seating) -> None:
         super().__init__(parts)
         self.seating = seating
-        self._drafts = Drafts(self.casino.clock.elapsed)
+        # What was typed into a form that was refused, by channel and user.
+        elapsed = self.casino.clock.elapsed
+        self._drafts = TTLCache[tuple[int, int], TypedBet](10_000, _DRAFT_MS, elapsed)
 
     def routes(self) -> dict[str, Route]:
         return {
@@ -50,22 +57,21 @@ class Betting(TableCog):
     @app_commands.command(description="Bet, and get your cards")
     @app_commands.describe(
         bet="How much: 100, 2.5k, 25%, half or all",
-        perfect_pairs="A side bet that your first two cards are a pair",
-        trio="The 21+3 side bet: a poker hand from your two cards and the dealer's one",
         seed="New words for this round's shuffle. Copy the seal from Verify first",
     )
-    @app_commands.rename(trio="21plus3")
     @served()
+    @with_options({k: SlashOption(s.option, Amount, s.option_help) for k, s in SIDE_BETS.items()})
     async def play(
         self,
         ctx: Context,
+        /,
         bet: Amount,
-        perfect_pairs: Amount | None = None,
-        trio: Amount | None = None,
+        *,
         seed: app_commands.Range[str, 1, MAX_SEED_LENGTH] | None = None,
+        **sides: str | None,
     ) -> None:
         await check_access(ctx.interaction)
-        typed = TypedBet(bet, perfect_pairs or "", trio or "", seed or "")
+        typed = TypedBet(bet, {key: text for key, text in sides.items() if text}, seed or "")
         async with self.telling_changes(ctx, None):
             await self._show_play(ctx, await self.seating.play(ctx.request, typed))
 
@@ -128,7 +134,8 @@ class Betting(TableCog):
         await check_access(ctx.interaction)
         async with self.telling_changes(ctx, table):
             offer = await self.seating.offer_seat(ctx.request, table)
-            await ctx.form(bet_form(table, offer, self._drafts.get(ctx.request), ctx.say))
+            draft = self._drafts.get((ctx.request.channel, ctx.request.user))
+            await ctx.form(bet_form(table, offer, draft, ctx.say))
 
     async def _submit_form(self, ctx: Context, table: int) -> None:
         await self.refuse_if_restored(ctx, table)
@@ -142,11 +149,11 @@ class Betting(TableCog):
             live = await self.seating.bet(ctx.request, table, typed)
         except (BadField, Broke) as refusal:
             # Discord can't answer a form with a form, so a button opens it again as it was typed.
-            self._drafts.keep(ctx.request, typed)
+            self._drafts[ctx.request.channel, ctx.request.user] = typed
             again = view([button(ctx.say(BET), "bet", table, 0, 0)])
             await self.dispatcher.notes.send(ctx, refusal.message, view=again)
             return
-        self._drafts.drop(ctx.request)
+        self._drafts.pop((ctx.request.channel, ctx.request.user), None)
         pressed = ctx.interaction.message
         # A form opened from that button comes with a private note. A table can be private too.
         if pressed and pressed.flags.ephemeral and not pressed.embeds:

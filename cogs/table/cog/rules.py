@@ -6,8 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.refusal import Refusal
-from bot.engine.rule_descriptions import differences
-from bot.engine.rules import Rules
+from bot.engine.rules import Rules, differences
 from bot.store.faults import Fault
 from bot.ui.buttons import button, view
 from bot.ui.embeds import illustrate

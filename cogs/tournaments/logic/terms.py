@@ -71,7 +71,8 @@ def read_terms(terms: Terms, request: Request, here: Rules, unit: str, now: int)
         hints=False,
         side_bets=False,
         seats=1,
-        turn_seconds=Rules().turn_seconds,  # with which a lone player's hand waits ten minutes
+        turn_seconds=Rules().turn_seconds,
+        solo_seconds=Rules().solo_seconds,
     )
     return Tournament(
         id=0,

@@ -4,7 +4,7 @@ import json
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from bot.engine.codec import read_rules
+from bot.engine.codec import read_rules, write_rules
 from bot.engine.rules import Rules
 from bot.store.account import DAY_MS
 from bot.store.database import Transaction
@@ -59,7 +59,7 @@ _FIELDS = Tournament._fields
 async def create(tx: Transaction, new: Tournament) -> Tournament:
     """Store a tournament in a server that has no open one, and return it with its id."""
     values = new._asdict() | {
-        "rules": json.dumps(new.rules.as_dict()),
+        "rules": json.dumps(write_rules(new.rules)),
         "prizes": json.dumps(new.prizes),
         "state": new.state.value,
     }

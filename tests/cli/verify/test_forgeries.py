@@ -9,7 +9,7 @@ import pytest
 
 from bot.engine.commands import Leave
 from bot.engine.fairness import SEALED_KEYS
-from bot.engine.rules import ALLOWED, KEYS
+from bot.engine.rules import KEYS, RULES
 from bot.engine.seals import commitment_for
 from bot.engine.transcript import Line, public
 from tests.cli.verify.rounds import find, in_play, longest, two_rounds
@@ -32,10 +32,10 @@ def altered(key, value, rng):
         yield value[:place] + ("2" if value[place] == "1" else "1") + value[place + 1 :]
     elif key == "move":
         yield rng.choice([m for m in ("hit", "stand", "double", "insure", "decline") if m != value])
-    elif key not in ALLOWED:
+    elif key not in RULES:
         yield (not value) if isinstance(value, bool) else value + (100 if key in AMOUNTS else 1)
     else:
-        yield rng.choice([other for other in ALLOWED[key] if other != value])
+        yield rng.choice([other for other in RULES[key].values if other != value])
 
 
 def tamperings(data, rng):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.coach.practice.lessons import Course
 from bot.engine.presets import PRESETS
-from bot.engine.rules import KEYS
+from bot.engine.rules import FIRST_KEYS
 from tests.cogs.rounds import NATURAL, WIN, finish, offered, told
 from tests.simulated import private, text
 
@@ -31,10 +31,18 @@ async def test_managers_commands_need_manage_server_unless_discord_is_told_other
     assert (commands(club.bob), commands(club.ann)) == (players, everything)
     (admin,) = [c for c in await club.bot.tree.fetch_commands() if c.name == "blackjack-admin"]
     (rules,) = [option for option in admin.options if option.name == "rules"]
-    assert {option.name for option in rules.options} >= set(KEYS)
+    assert {option.name for option in rules.options} >= {*FIRST_KEYS, "solo_seconds"}
     club.guild.set_command_permissions(admin.id, {club.bob: True})
     await club.bob.slash(club.channel, "blackjack-admin grant", member=club.cy, amount="1")
     assert await club.balance(club.cy) == 1001
+
+
+async def test_turn_seconds_sets_a_lone_players_time_too_unless_that_is_given(club):
+    both = await club.manage("rules", turn_seconds=30)
+    assert "Saved: 30 s to move · 30 s to move when alone" in private(both)
+    await club.manage("rules", turn_seconds=20, solo_seconds=90)
+    assert "20 s to move · 90 s to move when alone" in private(await club.ask(club.bob, "rules"))
+    assert "90-second turn" in club.shows(await club.play(club.bob, cards="TS 6H 8S AC"))
 
 
 async def test_new_rules_apply_from_the_next_round(club):

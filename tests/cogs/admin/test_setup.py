@@ -7,9 +7,9 @@ import discord
 import pytest
 
 from bot.coach.practice.lessons import Course
-from bot.engine.rule_descriptions import GROUPS, values_of
-from bot.engine.rules import KEYS, Rules
+from bot.engine.rules import KEYS, RULES, Rules
 from bot.store.servers import Settings
+from cogs.admin.screens.forms import RULE_FORMS
 from tests.cogs.panel import Panel, setup
 from tests.cogs.rounds import finish, told
 from tests.simulated import private
@@ -50,9 +50,9 @@ async def test_a_new_manager_sets_up_without_the_manual(club):
 
 
 async def test_the_panel_reaches_every_rule_and_setting(club):
-    panel, wanted = await setup(club), {}
-    for group in GROUPS:
-        other = {k: next(v for v in values_of(k) if v != getattr(Rules(), k)) for k in group.keys}
+    panel, usual, wanted = await setup(club), Rules().as_dict(), {}
+    for group in RULE_FORMS:
+        other = {k: next(v for v in RULES[k].values if v != usual[k]) for k in group.keys}
         await panel.fill(str(group.name), **{key: str(value) for key, value in other.items()})
         wanted |= other
     assert sorted(wanted) == sorted(KEYS)

@@ -40,7 +40,8 @@ def with_art():
 def played(cards, *moves, pairs=0, trio=0, **rules):
     """Return Ann's table after a bet of 100 and these moves."""
     chance = Stacked(cards).chance
-    bet = commands.PlaceBet(Bet(1, 100 * CHIP, pairs * CHIP, trio * CHIP), Rules(**rules))
+    sides = {"pairs": pairs * CHIP, "trio": trio * CHIP}
+    bet = commands.PlaceBet(Bet(1, 100 * CHIP, sides), Rules(**rules))
     table = decide(Table(1, 1), bet, 0, chance).table
     for move in moves:
         table = decide(table, commands.Play(1, Move(move), 1, table.version), 0, chance).table
@@ -149,7 +150,7 @@ def crowded(seed):
     def everyone_bets():
         nonlocal table
         for player in range(1, 8):
-            bet = Bet(player, MAX_BET - CHIP, MAX_BET - CHIP, MAX_BET - CHIP)
+            bet = Bet(player, MAX_BET - CHIP, dict.fromkeys(("pairs", "trio"), MAX_BET - CHIP))
             table = decide(table, commands.PlaceBet(bet, LOOSE), 0, chance).table
 
     everyone_bets()
