@@ -129,7 +129,7 @@ def check_not_closed(table: Table) -> None:
 
 
 def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
-    """Refuse a player for whom the next round has no room."""
+    """Refuse a player for whom the next round has no seat."""
     if table.live:
         check_not_closed(table)
     seat, seats = table.seat(player, now), table.next_rules(rules).seats
@@ -264,7 +264,7 @@ class _Step:
         else:
             idle = [player for player, due in self.table.moves_due.items() if due <= self.now]
             for player in idle:
-                self.refund(player)  # or the next round would wait for them too
+                self.refund(player)  # their bet on the next round, which would wait for them too
             # An idle player stands on every split hand at once.
             while (live := self.table.live) and live.phase is round_.phase:
                 if not self._force(live, idle, Forced.IDLE):

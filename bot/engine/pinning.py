@@ -1,4 +1,4 @@
-"""How far a round that checks out was out of the host's hands."""
+"""Whether players' seeds left the host any choice of cards, in a round that verifies."""
 
 from collections.abc import Set
 from enum import Enum, auto

@@ -2,29 +2,9 @@
 
 from typing import NamedTuple
 
+from bot.engine import events
 from bot.engine.bets import Bet
-from bot.engine.events import (
-    BetPlaced,
-    BetRefunded,
-    Closed,
-    Committed,
-    Dealt,
-    Drew,
-    Event,
-    Forced,
-    Gathered,
-    Left,
-    Moved,
-    Paused,
-    PlayEvent,
-    Refund,
-    Restored,
-    Resumed,
-    RoundEnded,
-    RulesChanged,
-    SeatEvent,
-    TableOpened,
-)
+from bot.engine.events import Event, Forced, PlayEvent, Refund, SeatEvent
 from bot.engine.fairness import Seal
 from bot.engine.round import Phase, Round, evolve_round, start_round
 from bot.engine.rules import MOST_SECONDS, Rules
@@ -37,7 +17,7 @@ _UNSEALED = Seal(0, "", b"")
 class Seat(NamedTuple):
     player: int
     bet: Bet | None = None  # for the next round
-    lapses: int | None = None  # None while the player is in a round
+    lapses: int | None = None  # when it is given up if no bet comes. None while in a round
 
 
 class Turn(NamedTuple):
@@ -58,17 +38,17 @@ class Table(NamedTuple):
     rules_version: int = 0
     seats: tuple[Seat, ...] = ()
     next_seal: Seal = _UNSEALED
-    gathering: bool = False
+    gathering: bool = False  # the next deal waits its full time, for friends who may still join
     betting_since: int = 0
     paused_until: int | None = None
     round: Round | None = None  # in play, or else the last one
     seal: Seal = _UNSEALED
     turns: tuple[Turn, ...] = ()
     card_versions: tuple[int, ...] = ()  # when each card after the deal came
-    ended_version: int = 0
+    ended_version: int = 0  # when the last round ended. 0 while one is in play
     overtaken: Round | None = None  # the round before, if this one was dealt as it ended
-    refunds: tuple[Refund, ...] | None = None  # by a restore, from then until the next deal
-    closed: Closed | None = None  # until somebody opens it again
+    refunds: tuple[Refund, ...] | None = None  # what a restore gave back, until the next deal
+    closed: events.Closed | None = None  # a manager's closing, until somebody bets again
 
     @property
     def live(self) -> Round | None:
@@ -87,26 +67,17 @@ class Table(NamedTuple):
 
     def bet_of(self, player: int) -> Bet | None:
         """Return a player's bet on the next round."""
-        for seat in self.seats:
-            if seat.player == player:
-                return seat.bet
-        return None
+        return next((seat.bet for seat in self.seats if seat.player == player), None)
 
     def seated(self, now: int) -> tuple[Seat, ...]:
         """Return the seats that have not lapsed."""
         return tuple([s for s in self.seats if s.bet or s.lapses is None or s.lapses > now])
 
     def seat(self, player: int, now: int) -> Seat | None:
-        for seat in self.seated(now):
-            if seat.player == player:
-                return seat
-        return None
+        return next((seat for seat in self.seated(now) if seat.player == player), None)
 
     def turn(self, player: int) -> Turn | None:
-        for turn in self.turns:
-            if turn.player == player:
-                return turn
-        return None
+        return next((turn for turn in self.turns if turn.player == player), None)
 
     def next_rules(self, offered: Rules) -> Rules:
         """Return the next round's rules: those on offer, until its first bet has frozen them."""
@@ -178,27 +149,27 @@ def evolve(table: Table, event: Event) -> Table:
         return _played(table, event)
     version = table.version + 1
     match event:
-        case TableOpened():
+        case events.TableOpened():
             return Table(table.channel, table.number, version, event.rules, version)
-        case RulesChanged():
+        case events.RulesChanged():
             return table._replace(version=version, rules=event.rules, rules_version=version)
-        case Committed():
+        case events.Committed():
             return _sealed(table, event)
-        case Paused():
+        case events.Paused():
             return table._replace(version=version, paused_until=event.at + PAUSE_MS)
-        case Resumed():
+        case events.Resumed():
             return _resumed(table, event.at)
-        case Restored():
+        case events.Restored():
             cleared = Table(table.channel, table.number, version, table.rules, table.rules_version)
             return cleared._replace(refunds=event.refunds)
-        case Closed():
+        case events.Closed():
             return table._replace(version=version, closed=event)
-        case Dealt():
+        case events.Dealt():
             return _dealt(table, event)
     return _reseated(table, event)
 
 
-def _sealed(table: Table, event: Committed) -> Table:
+def _sealed(table: Table, event: events.Committed) -> Table:
     version, known = table.version + 1, table.next_seal
     first = known.version if known.round == event.round else version
     replaces = known.round == event.round and bool(known.commitment)
@@ -215,15 +186,15 @@ def _sealed(table: Table, event: Committed) -> Table:
 
 def _reseated(table: Table, event: SeatEvent) -> Table:
     since, gathering = table.betting_since, table.gathering
-    if isinstance(event, Left):
+    if isinstance(event, events.Left):
         seats = tuple([seat for seat in table.seats if seat.player != event.player])
         gathering = gathering and bool(seats)
-    elif isinstance(event, BetRefunded):
+    elif isinstance(event, events.BetRefunded):
         seats = tuple(
             [s._replace(bet=None) if s.player == event.player else s for s in table.seats]
         )
     else:
-        if isinstance(event, Gathered):
+        if isinstance(event, events.Gathered):
             new, gathering = Seat(event.player, None, event.at + SEAT_LAPSE_MS), True
         else:
             new, since = Seat(event.bet.player, event.bet), since if table.bets else event.at
@@ -231,23 +202,29 @@ def _reseated(table: Table, event: SeatEvent) -> Table:
         seats = tuple((by_player | {new.player: new}).values())
     at_stake = table.live or any(seat.bet for seat in seats)
     turns = table.turns
-    if isinstance(event, BetPlaced) and table.is_solo and event.bet.player not in table.stakes:
-        turns = _restarted(table, event.at)  # someone waits from now on
+    if (
+        isinstance(event, events.BetPlaced)
+        and table.is_solo
+        and event.bet.player not in table.stakes
+    ):
+        turns = _restarted(table, event.at)  # the lone player now keeps this one waiting
     return table._replace(
         version=table.version + 1,
         turns=turns,
         seats=seats,
         betting_since=since,
         gathering=gathering,
-        closed=None if isinstance(event, Gathered | BetPlaced) else table.closed,
+        closed=None if isinstance(event, events.Gathered | events.BetPlaced) else table.closed,
         paused_until=table.paused_until if at_stake else None,
     )
 
 
-def _dealt(table: Table, event: Dealt) -> Table:
+def _dealt(table: Table, event: events.Dealt) -> Table:
     round_ = start_round(event, table.rules)
     version = table.version + 1
-    at_once = table.ended_version == table.version and table.betting_since == event.at
+    is_dealt_as_last_ended = (
+        table.ended_version == table.version and table.betting_since == event.at
+    )
     turns = tuple([Turn(bet.player, version, None) for bet in event.bets])
     return table._replace(
         version=version,
@@ -261,7 +238,7 @@ def _dealt(table: Table, event: Dealt) -> Table:
         next_seal=Seal(event.round + 1, "", b"", version + 1),
         turns=_turns(turns, round_, version, event.at, None),
         card_versions=(),
-        overtaken=table.round if at_once else None,
+        overtaken=table.round if is_dealt_as_last_ended else None,
         refunds=None,
     )
 
@@ -270,7 +247,7 @@ def _played(table: Table, event: PlayEvent) -> Table:
     if table.round is None:
         raise ValueError("no round has been dealt")
     version, round_ = table.version + 1, evolve_round(table.round, event)
-    if isinstance(event, RoundEnded):
+    if isinstance(event, events.RoundEnded):
         lapses = event.at + SEAT_LAPSE_MS
         timed_out = [box.player for box in round_.boxes if box.forced is Forced.IDLE]
         kept = [seat for seat in table.seats if seat.bet or seat.player not in timed_out]
@@ -283,10 +260,10 @@ def _played(table: Table, event: PlayEvent) -> Table:
             paused_until=None,
             ended_version=version,
         )
-    if not isinstance(event, Moved | Drew):
+    if not isinstance(event, events.Moved | events.Drew):
         return table._replace(version=version, round=round_)
     turns, card_versions = table.turns, table.card_versions
-    if isinstance(event, Moved):
+    if isinstance(event, events.Moved):
         turns = _turns(turns, round_, version, event.at, event.player)
     else:
         # A split hand's second card comes in the same step as a move, whose time it shares.

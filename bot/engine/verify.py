@@ -59,7 +59,7 @@ class Restore(NamedTuple):
     withdrawn: events.Committed | None
 
 
-class _Pending(NamedTuple):
+class _DealtRound(NamedTuple):
     """A round that has been dealt, kept until its secret is revealed."""
 
     seq: int
@@ -86,7 +86,7 @@ class Verifier:
         self._replaced: tuple[Replaced, ...] = ()
         self._bets: dict[int, Bet] = {}
         self._last: Round | None = None
-        self._dealt: _Pending | None = None
+        self._dealt: _DealtRound | None = None
         self.restores: list[Restore] = []
 
     @property
@@ -98,9 +98,9 @@ class Verifier:
         """Take the next event. Return the round that it finishes, if any."""
         seq, event = line
         try:
-            self._follow(seq, event)
+            self._check_order(seq, event)
             if not isinstance(event, PlayEvent):
-                self._between(seq, event)
+                self._check_table_event(seq, event)
                 return None
         except Refusal as refusal:
             raise self._wrong(seq, str(refusal)) from None
@@ -121,7 +121,7 @@ class Verifier:
             self._check_in_play(self._dealt)
         return self._next
 
-    def _follow(self, seq: int, event: Event) -> None:
+    def _check_order(self, seq: int, event: Event) -> None:
         opens = isinstance(event, events.TableOpened)
         if seq <= self._seq or (self._whole and self._seq and seq != self._seq + 1):
             raise Refusal(f"event {self._seq + 1} should come next")
@@ -134,14 +134,14 @@ class Verifier:
             raise Refusal("the commitment to the next round should come here")
         self._seq = seq
 
-    def _between(self, seq: int, event: Event) -> None:
+    def _check_table_event(self, seq: int, event: Event) -> None:
         match event:
             case events.TableOpened() | events.RulesChanged():
                 if self._bets:
                     raise Refusal("the rules changed after a bet")
                 self._rules = event.rules
             case events.Committed():
-                self._commit(seq, event)
+                self._check_commitment(seq, event)
             case events.BetPlaced(bet=bet):
                 if not self._rules:
                     raise Refusal("this bet comes before the rules")
@@ -159,11 +159,11 @@ class Verifier:
             case events.Left() if event.player in self._bets:
                 raise Refusal(f"player {event.player} leaves without their bet")
             case events.Dealt():
-                self._close_bets(seq, event)
+                self._check_deal(seq, event)
             case events.Restored():
-                self._restore(seq, event)
+                self._check_restore(seq, event)
 
-    def _restore(self, seq: int, event: events.Restored) -> None:
+    def _check_restore(self, seq: int, event: events.Restored) -> None:
         if not self._whole:
             raise Refusal("a restore is no part of a round")
         stakes = Counter({bet.player: bet.total for bet in self._bets.values()})
@@ -176,7 +176,7 @@ class Verifier:
         self.restores.append(Restore(seq, event, self.unfinished, self._next))
         self._bets, self._dealt, self._last, self._next = {}, None, None, None
 
-    def _commit(self, seq: int, event: events.Committed) -> None:
+    def _check_commitment(self, seq: int, event: events.Committed) -> None:
         due = self._coming or (1 if seq == 2 else event.round)
         if event.after_restart:
             in_turn = event.scheme > 1 and bool(self._next) and not self._dealt
@@ -195,14 +195,14 @@ class Verifier:
             raise Refusal("the commitment is not a SHA-256 in lower-case hex")
         if event.secret and self._rules and (self._whole or event.scheme == 1):
             shoe = next_shoe(self._last, self._rules)
-            self._open(seq, event, event.secret, self._rules, shoe)
+            self._check_seal(seq, event, event.secret, self._rules, shoe)
         if self._next:
             self._replaced += (Replaced(self._next.commitment, event.after_restart),)
         else:
             self._replaced = ()
         self._next, self._coming, self._scheme = event, event.round, event.scheme
 
-    def _close_bets(self, seq: int, event: events.Dealt) -> None:
+    def _check_deal(self, seq: int, event: events.Dealt) -> None:
         rules, shoe = self._rules, event.shoe
         if self._dealt or not rules or not self._next or self._next.round != event.round:
             raise Refusal(f"round {event.round} is dealt out of turn, or with no commitment")
@@ -222,12 +222,12 @@ class Verifier:
         is_spent = shoe.is_past_cut(rules) and shoe != Shoe.fresh(rules.decks)
         if max(shoe.counts) > rules.decks or is_spent:
             raise Refusal("the rules allow no such shoe")
-        self._dealt = _Pending(seq, event, rules, self._next, self._replaced, [])
+        self._dealt = _DealtRound(seq, event, rules, self._next, self._replaced, [])
         self._next, self._coming = None, event.round + 1
 
-    def _check_round(self, dealt: _Pending, ended: events.RoundEnded) -> Checked:
+    def _check_round(self, dealt: _DealtRound, ended: events.RoundEnded) -> Checked:
         number, rules, shoe = dealt.event.round, dealt.rules, dealt.event.shoe
-        seal = self._open(self._seq, dealt.committed, ended.secret, rules, shoe)
+        seal = self._check_seal(self._seq, dealt.committed, ended.secret, rules, shoe)
         draw = committed_draws(seal, rules, shoe, dealt.event.bets)
         due = dealer.deal(number, dealt.event.at, rules, shoe, dealt.event.bets, draw)
         self._compare(Line(dealt.seq, dealt.event), due)
@@ -238,7 +238,7 @@ class Verifier:
         self._last, self._dealt = round_, None
         return Checked(round_, seal, dealt.replaced, continuous=self._whole or number == 1)
 
-    def _check_in_play(self, dealt: _Pending) -> Round:
+    def _check_in_play(self, dealt: _DealtRound) -> Round:
         """Check all that needs no secret: that the cards were in the shoe, and the moves legal."""
         event, cut_short = dealt.event, "the round was over, but its end is missing"
         if event.hole:
@@ -287,7 +287,7 @@ class Verifier:
         moved = dealer.judge(round_, box, event.move, draw, event.at, event.missed)
         return replace(moved, forced=event.forced) if event.forced else moved
 
-    def _open(
+    def _check_seal(
         self, seq: int, event: events.Committed, secret: bytes, rules: Rules, shoe: Shoe
     ) -> Seal:
         """Check a commitment against all that it covers."""

@@ -128,7 +128,7 @@ def _next_line() -> str:
     text = " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
     too_long, garbled = len(line) > _MOST_BYTES, "\ufffd" in text or not text.isprintable()
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        say("…" if too_long or garbled else text)  # nothing else echoes it
+        say("…" if too_long or garbled else text)  # piped input is not echoed by a terminal
     if too_long:
         raise Refusal(f"That line is too long: at most {_MOST_BYTES} bytes.")
     if garbled:

@@ -118,7 +118,7 @@ def _listed(key: str) -> Sequence[object]:
 
 def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:
     """Read a number as people type one: `2,500`, `2.5k`, `75%` or `30 s`."""
-    is_chips = allowed[-1] == _AMOUNTS[-1]  # then `50%` must be refused, not read as 50
+    is_chips = allowed[-1] == _AMOUNTS[-1]  # a bet of `50%` must be refused, not read as 50
     bare = text if is_chips else re.sub(r" ?(%|s|secs?|seconds?)$", "", simplify(text))
     with suppress(Refusal):
         if (number := parse_fixed_amount(bare, unit) // CHIP) in allowed:
