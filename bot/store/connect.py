@@ -10,7 +10,7 @@ from typing import TypeVar
 from bot.engine.refusal import Refusal
 from bot.store import schema
 from bot.store.backends import sqlite_files
-from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite, means_damage
+from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite
 from bot.store.backups import copying, moves
 from bot.store.backups.checks import has_players
 from bot.store.database import Database, Unavailable, Work
@@ -129,7 +129,7 @@ def _damage_explained(url: str) -> Iterator[None]:
     try:
         yield
     except Unavailable as fault:
-        if means_damage(fault.cause):
+        if sqlite_files.means_damage(fault.cause):
             raise Refusal(f"The database {sqlite_path(url)} is damaged. {HOW_TO_RESTORE}") from None
         raise
 

@@ -179,7 +179,7 @@ def test_stopped_before_any_line_of_the_swap_one_whole_database_is_left(
         monkeypatch.setattr(Path, "hardlink_to", lambda *_: os.stat(tmp_path / "missing"))  # noqa: PTH116
 
     def trace(frame, event, _):
-        if Path(frame.f_code.co_filename).stem not in ("replacing", "files"):
+        if Path(frame.f_code.co_filename).stem not in ("replacing", "files", "sqlite_files"):
             return None
         if event == "line":
             shutil.copytree(live.parent, tmp_path / f"moment-{next(moments):03}")

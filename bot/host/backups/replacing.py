@@ -14,7 +14,6 @@ from bot.engine.refusal import Refusal
 from bot.host.backups import files
 from bot.host.backups.files import GZIP_HEAD, SPARE_BYTES, SQLITE_HEAD
 from bot.store.backends import sqlite_files
-from bot.store.backends.sqlite import fold_journal_in
 from bot.store.backends.sqlite_files import JOURNALS
 
 _CHUNK = 2**20
@@ -78,7 +77,7 @@ def swap_in(copy: Path, database: Path, now: float) -> Path | None:
     aside = None
     if database.exists():
         sqlite_files.make_private(*sqlite_files.files_of(database))
-        fold_journal_in(database)
+        sqlite_files.fold_journal_in(database)
     # A journal is left only if its database is missing, unreadable or overwritten. SQLite would
     # apply it to the new one.
     journals = [ending for ending in JOURNALS if Path(f"{database}{ending}").exists()]

@@ -13,7 +13,8 @@ from bot.host.backups import files, replacing
 from bot.host.backups.carrying_over import Carried, carry_over
 from bot.store import schema
 from bot.store.audit import Report
-from bot.store.backends.sqlite import keep_bots_out, salvage
+from bot.store.backends.sqlite import salvage
+from bot.store.backends.sqlite_files import keep_bots_out
 from bot.store.backups import checks, copying, moves, people
 from bot.store.backups.copying import Progress
 from bot.store.backups.restores import Restarted, undo_unfinished_play

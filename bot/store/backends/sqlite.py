@@ -108,35 +108,6 @@ class _Job(Transaction, Generic[T]):
         return [name for (name,) in rows]
 
 
-def take_lock(database: Path) -> sqlite3.Connection | None:
-    """Shut out every other bot until the result is closed. None: one has the lock already."""
-    # An open transaction on a file beside the database: a lock that works on every system and
-    # that dies with the process.
-    file = Path(f"{database.resolve()}.lock")
-    with suppress(OSError):  # SQLite is about to say what is wrong
-        sqlite_files.create_private(file)
-    lock = sqlite3.connect(file, timeout=0)
-    try:
-        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        lock.close()
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            return None
-        raise
-    return lock
-
-
-def keep_bots_out(database: Path) -> sqlite3.Connection:
-    """Take the lock of a file that may be missing or damaged, or else refuse."""
-    try:
-        lock = take_lock(database)
-    except sqlite3.Error as error:
-        raise Refusal(f"Nothing can be written beside {database} ({error}).") from None
-    if not lock:
-        raise Refusal(f"Cutcard is running on {database}. Stop it first. Nothing was changed.")
-    return lock
-
-
 def in_memory(work: Work[T]) -> T:
     """Do the work on an empty database that is then thrown away."""
     job = _Job("BEGIN", work)
@@ -157,27 +128,6 @@ def salvage(database: Path, work: Work[T]) -> T | None:
         connection.execute("PRAGMA writable_schema=ON")  # which also reads a file that is cut short
         job.perform(connection)
     return getattr(job, "result", None)  # after meeting damage, even a reader's COMMIT fails
-
-
-def fold_journal_in(database: Path) -> None:
-    """Make the file whole by itself. After a kill, its latest commits are in its journal."""
-    if sqlite_files.has_foreign_journal(database):
-        return
-    try:
-        with closing(sqlite3.connect(database, timeout=1)) as old:
-            old.execute("PRAGMA journal_mode=DELETE")
-    except sqlite3.Error as error:
-        if not means_damage(error):
-            raise Refusal(
-                f"{database} cannot be set aside ({error}). Close any program that has it open, "
-                "and check that this user may write to it. Nothing was changed."
-            ) from None
-
-
-def means_damage(cause: object) -> bool:
-    """Say whether an error is SQLite's way of saying that its file is broken."""
-    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 async def drop_indexes(tx: Transaction, table: str) -> str:
@@ -317,7 +267,7 @@ class Sqlite(Database):
 
     async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
         try:
-            self._owner = take_lock(self.path)
+            self._owner = sqlite_files.take_lock(self.path)
             if self._owner:
                 # This proves that we can write, and tells the file from any copy made until now.
                 job = _Job("BEGIN IMMEDIATE", lambda tx: tx.run("SELECT 1"), always_stamps=True)

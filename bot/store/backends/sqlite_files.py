@@ -1,4 +1,4 @@
-"""A SQLite database's files: keeping them private, and knowing whether its journal is its own.
+"""A SQLite database's files: their lock, their privacy, and whether the journal is the file's own.
 
 SQLite applies whatever `-wal` journal lies beside a file. If somebody has copied a backup over the
 file, that makes a mixture of two databases. So every commit stamps the file's header with a random
@@ -8,8 +8,10 @@ number, and with the number that it replaces. A journal that has neither is anot
 import secrets
 import sqlite3
 import struct
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+
+from bot.engine.refusal import Refusal
 
 JOURNALS = ("-wal", "-shm", "-journal")
 
@@ -36,6 +38,56 @@ def make_private(*paths: Path) -> None:
         with suppress(OSError):
             if (mode := path.stat().st_mode) & 0o077:
                 path.chmod(mode & 0o700)
+
+
+def take_lock(database: Path) -> sqlite3.Connection | None:
+    """Shut out every other bot until the result is closed. None: one has the lock already."""
+    # An open transaction on a file beside the database: a lock that works on every system and
+    # that dies with the process.
+    file = Path(f"{database.resolve()}.lock")
+    with suppress(OSError):  # SQLite is about to say what is wrong
+        create_private(file)
+    lock = sqlite3.connect(file, timeout=0)
+    try:
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return None
+        raise
+    return lock
+
+
+def keep_bots_out(database: Path) -> sqlite3.Connection:
+    """Take the lock of a file that may be missing or damaged, or else refuse."""
+    try:
+        lock = take_lock(database)
+    except sqlite3.Error as error:
+        raise Refusal(f"Nothing can be written beside {database} ({error}).") from None
+    if not lock:
+        raise Refusal(f"Cutcard is running on {database}. Stop it first. Nothing was changed.")
+    return lock
+
+
+def fold_journal_in(database: Path) -> None:
+    """Make the file whole by itself. After a kill, its latest commits are in its journal."""
+    if has_foreign_journal(database):
+        return
+    try:
+        with closing(sqlite3.connect(database, timeout=1)) as old:
+            old.execute("PRAGMA journal_mode=DELETE")
+    except sqlite3.Error as error:
+        if not means_damage(error):
+            raise Refusal(
+                f"{database} cannot be set aside ({error}). Close any program that has it open, "
+                "and check that this user may write to it. Nothing was changed."
+            ) from None
+
+
+def means_damage(cause: object) -> bool:
+    """Say whether an error is SQLite's way of saying that its file is broken."""
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def stamp(connection: sqlite3.Connection) -> None:
