@@ -6,8 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from bot.engine.refusal import Refusal
+from bot.host.redaction import passwords_in, redact
 from bot.store.faults import Fault
 
 _SUBCOMMANDS = {
@@ -42,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = import_module(f"bot.cli.{args.command or '_bare'}").run(args)
         sys.stdout.flush()
     except (Refusal, Fault) as error:
-        print(f"cutcard: {error}", file=sys.stderr)
+        print(redact(f"cutcard: {error}", passwords_in(*words)), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -56,7 +58,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser(words: list[str]) -> argparse.ArgumentParser:
     from importlib.metadata import version  # not above: each worker process imports this file
 
-    parser = argparse.ArgumentParser(
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:  # it repeats the words of a wrong call
+            super().error(redact(message, passwords_in(*words)))
+
+    parser = Parser(
         prog="cutcard",
         description="Discord blackjack. With no command: the bot, or with no token the demo.",
     )

@@ -17,6 +17,7 @@ from bot.engine.refusal import Refusal
 from bot.host.backups import files, replacing
 from bot.host.backups.carrying_over import Carried
 from bot.host.backups.restoring import Prepared, prepare, taken_over
+from bot.host.mounted_disk import check_disk
 from bot.host.settings import load_settings
 from bot.store.connect import place_of
 
@@ -43,7 +44,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    url = load_settings().database_url
+    check_disk(settings := load_settings())
+    url = settings.database_url
     source = None if args.file == "-" else _find(args.file, files.home_of(url))
     name = args.file if source else "Standard input"
     try:

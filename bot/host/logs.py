@@ -2,35 +2,29 @@
 
 import logging
 import re
-from urllib.parse import unquote
+from collections.abc import Collection
 
+from bot.host.redaction import HIDDEN, redact
 from bot.host.settings import Settings
+
+# An interaction's token, in a failed request's address, can post for fifteen minutes.
+_TOKEN_IN_ADDRESS = re.compile(r"(?<=/)[\w.=-]{60,}")
 
 
 class _Redacting(logging.Formatter):
     """Works on the finished line, so that tracebacks and libraries' messages are covered too."""
 
-    def __init__(self, secret: re.Pattern[str]) -> None:
+    def __init__(self, secrets: Collection[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._secret = secret
+        self._secrets = secrets
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._secret.sub("[hidden]", super().format(record))
-
-
-def secrets_of(settings: Settings) -> re.Pattern[str]:
-    """Return a pattern for whatever must never be printed."""
-    passwords = re.findall(r"://[^:/@]*:(.+)@", settings.database_url)
-    passwords += re.findall(r"[?&](?:ssl)?password=([^&]+)", settings.database_url)
-    secrets = [settings.token, *passwords, *map(unquote, passwords)]
-    # An interaction's token, in a failed request's address, can post for fifteen minutes.
-    in_address = r"(?<=/)[\w.=-]{60,}"
-    return re.compile("|".join([*[re.escape(secret) for secret in secrets if secret], in_address]))
+        return _TOKEN_IN_ADDRESS.sub(HIDDEN, redact(super().format(record), self._secrets))
 
 
 def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(secrets_of(settings)))
+    handler.setFormatter(_Redacting(settings.secrets))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     logging.captureWarnings(True)
     logging.getLogger("discord.shard").addFilter(_in_one_line)

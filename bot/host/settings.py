@@ -8,7 +8,8 @@ import re
 from dataclasses import dataclass, field
 
 from bot.engine.refusal import Refusal
-from bot.host._dotenv import clean, read_dotenv
+from bot.host.env_file import clean, read_env_file
+from bot.host.redaction import passwords_in
 from bot.store.backends.postgres_url import plain_url
 
 DEFAULT_DATABASE_URL = "sqlite:///data/cutcard.db"
@@ -18,7 +19,12 @@ _MAX_SHARDS = 10_000
 _MAX_PORT = 65_535
 # The first of these that is set counts: the host's own, a hosting service's, and the Dockerfile's.
 _PORT_NAMES = "HTTP_PORT", "PORT", "IMAGE_PORT"
-_UP_TO_A_VARIABLE = re.compile(r".*(\$\{|\$[A-Za-z_]|%[A-Z_]{3,}%)[^/\\]*")
+# A name in .env that only contains one of these is a mistake. Many other names contain PORT.
+_OWN_NAMES = (
+    *("DISCORD_TOKEN", "DATABASE_URL", "BACKUPS_KEPT", "HTTP_PORT"),
+    *("SHARD_COUNT", "SHARD_IDS", "NEW_CASINO"),
+)
+_LEFT_IN_PATH = re.compile(r"[${}?]|%[A-Z_]{3,}%")
 
 
 @dataclass(frozen=True)
@@ -32,19 +38,28 @@ class Settings:
     http_port: int | None
     backups_kept: int = _BACKUPS_KEPT
     serves_metrics: bool = True
+    new_casino: bool = False  # the host means to start an empty one in place of an earlier one
+    needs_disk: bool = False  # set by the Dockerfile: only a mounted disk outlasts a container
+
+    @property
+    def secrets(self) -> set[str]:
+        """Return what must never be printed."""
+        return passwords_in(self.database_url) | ({self.token} if self.token else set())
 
 
 def load_settings() -> Settings:
     """Read and check every setting. A blank one counts as unset."""
-    saved = read_dotenv()
+    saved = read_env_file(_OWN_NAMES)
 
     def setting(name: str) -> str:
-        given, line = clean(os.environ.get(name, "")), saved.get(name)
-        if given or not line:
-            return given
-        # The first release did not fill in ${NAME}. A casino that it made under that very name
-        # must not be left behind for an empty one.
-        return line.written if _is_sqlite_file(line.written) else line.value()
+        value = clean(os.environ.get(name, "")) or saved.get(name, "")
+        if value is None:
+            raise Refusal(
+                f"{name} in .env is too long, or uses a ${{NAME}} that is set neither in the "
+                "environment nor on an earlier line. Set that, or put the value in single quotes "
+                "to keep it as it is written."
+            )
+        return clean(value)
 
     shard_count = _number("SHARD_COUNT", setting("SHARD_COUNT"), _MAX_SHARDS) or 1
     port_name = next(filter(setting, _PORT_NAMES), "HTTP_PORT")
@@ -55,22 +70,26 @@ def load_settings() -> Settings:
         shard_ids=_shard_ids(setting("SHARD_IDS"), shard_count),
         http_port=_port(port_name, setting(port_name)),
         backups_kept=_backups_kept(setting("BACKUPS_KEPT") or str(_BACKUPS_KEPT)),
-        serves_metrics=port_name != "PORT",  # a hosting service usually makes its port public
+        serves_metrics=port_name == "HTTP_PORT",  # a port that the host did not pick may be public
+        new_casino=_switch("NEW_CASINO", setting("NEW_CASINO")),
+        needs_disk=_switch("IMAGE_NEEDS_DISK", setting("IMAGE_NEEDS_DISK")),
     )
 
 
 def _token(value: str) -> str | None:
     token = clean(re.sub(r"(?i)^bot\s+", "", value))
-    if not re.fullmatch("[!-~]*", token):
+    if token and not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", token, re.ASCII):
         raise Refusal(
-            "DISCORD_TOKEN holds a space or another character that no token has. "
-            "Copy it again from the Bot page of Discord's developer portal."
+            "DISCORD_TOKEN does not look like a bot's token, which is three runs of letters, "
+            "digits, - and _, joined by dots. Copy it again from the Bot page of Discord's "
+            "developer portal. The client secret and the public key are not the token."
         )
     return token or None
 
 
 def _database_url(value: str) -> str:
-    path = _sqlite_path(value)
+    found = re.fullmatch(r"(?is)sqlite(?:\+\w+)?:///(.+)", value)
+    path = found[1] if found else ""
     url = f"sqlite:///{path}" if path else plain_url(value)
     if not url:
         raise Refusal(
@@ -79,22 +98,19 @@ def _database_url(value: str) -> str:
         )
     if re.search(r"[\x00-\x1f]", value):  # as "C:\new" does, in double quotes
         raise Refusal("DATABASE_URL holds a control character. Write a path with / rather than \\.")
-    suspect = _UP_TO_A_VARIABLE.match(os.path.expanduser(path))  # noqa: PTH111 - never raises
-    if suspect and not os.access(suspect[0], os.F_OK):
+    if _LEFT_IN_PATH.search(path):
         raise Refusal(
-            "DATABASE_URL holds a variable that was not filled in, and would become part of a "
-            "file's name. Write the path in full, or write the variable as ${NAME} in .env."
+            "DATABASE_URL holds $, {, }, ? or %NAME%, which would become part of a file's name. "
+            "Write the path in full, with no options after it. If your casino is already in a "
+            "file or folder with such a name, rename that too."
         )
     return url
 
 
-def _sqlite_path(value: str) -> str:
-    found = re.fullmatch(r"(?is)sqlite(?:\+\w+)?:///(.+)", value)
-    return found[1] if found else ""
-
-
-def _is_sqlite_file(value: str) -> bool:
-    return os.path.isfile(os.path.expanduser(_sqlite_path(value)))  # noqa: PTH111, PTH113 - never raises
+def _switch(name: str, value: str) -> bool:
+    if value not in ("", "0", "1"):
+        raise Refusal(f"{name} must be 1, or left unset.")
+    return value == "1"
 
 
 def _port(name: str, value: str) -> int | None:

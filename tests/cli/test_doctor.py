@@ -94,7 +94,7 @@ async def test_what_is_wrong_at_discord_is_named(discord, tmp_path, monkeypatch)
     assert "Endpoint URL" in found["Commands"]
     assert "Code Grant" in found["Invite link"]
 
-    monkeypatch.setenv("DISCORD_TOKEN", "hunter2")
+    monkeypatch.setenv("DISCORD_TOKEN", "hunter2.not.ours")
     assert "Reset Token" in (await problems(url))["Token"]
     discord.network.reset("*", times=math.inf)
     assert "cannot be reached" in (await problems(url))["Discord"]

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from bot.engine.refusal import Refusal
-from bot.host.logs import secrets_of
 from bot.host.settings import Settings, load_settings
 
-TOKEN = "not.a-real_token"
+TOKEN = "not.a-real.to_ken"
 URL = "postgresql://cutcard:pa$word@localhost/cutcard"
 SAMPLE = f"""# Café table
 DISCORD_TOKEN={TOKEN}
@@ -21,7 +20,7 @@ HTTP_PORT=8080
 EXPECTED = Settings(TOKEN, URL, 4, (0, 1), 8080)
 DEFAULTS = Settings(None, "sqlite:///data/cutcard.db", 1, (0,), None)
 NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT", "BACKUPS_KEPT"]
-NAMES += ["PORT", "IMAGE_PORT"]
+NAMES += ["PORT", "IMAGE_PORT", "NEW_CASINO", "IMAGE_NEEDS_DISK"]
 
 
 @pytest.fixture(autouse=True)
@@ -59,23 +58,26 @@ def test_however_the_file_was_saved(mark, encoding, newline):
         "DISCORD_TOKEN=“{}”",
         "DISCORD_TOKEN=‘{}’ # mine",
         "  DISCORD_TOKEN = {}\t",
-        "DISCORD_TOKEN=\u00a0{}\u200b",
         "export DISCORD_TOKEN={}",
         "discord_token={}",
         "DISCORD_TOKEN=Bot {}",
         'DISCORD_TOKEN="Bot {}"',
         '"DISCORD_TOKEN={}" ',
         "DISCORD_TOKEN=old\nDISCORD_TOKEN={}",
-        "DISCORD_TOKEN={}\nDISCORD_TOKEN=",
-        "OTHER=thing\nPASSED_THROUGH\nDISCORD_TOKEN={}",
+        "TOK={}\nDISCORD_TOKEN=${{TOK}}",
+        "POSTGRES_PORT=1\nPASSED_THROUGH\nDISCORD_TOKEN={}",
     ],
 )
 def test_however_the_token_was_written(line):
     assert load(line.format(TOKEN)).token == TOKEN
 
 
+def test_the_last_line_wins_even_if_it_is_blank():
+    assert load("DATABASE_URL=sqlite:///old.db\nDATABASE_URL=") == DEFAULTS
+
+
 def test_the_environment_wins_unless_blank(monkeypatch):
-    monkeypatch.setenv("HTTP_PORT", '"9000"')
+    monkeypatch.setenv("HTTP_PORT", '\u00a0"9000"\u200b')
     monkeypatch.setenv("DISCORD_TOKEN", " ")
     assert load(SAMPLE) == Settings(TOKEN, URL, 4, (0, 1), 9000)
 
@@ -95,7 +97,7 @@ def test_a_parent_directory_is_not_searched(monkeypatch):
 
 def test_secrets_stay_out_of_the_repr():
     shown = "Settings(shard_count=4, shard_ids=(0, 1), http_port=8080, backups_kept=0"
-    shown += ", serves_metrics=True)"
+    shown += ", serves_metrics=True, new_casino=False, needs_disk=False)"
     assert repr(load(f"{SAMPLE}BACKUPS_KEPT=0")) == shown
 
 
@@ -124,22 +126,17 @@ def test_urls_as_other_clients_write_them(written, meant):
     assert load(f"DATABASE_URL={written}").database_url == meant
 
 
-def test_a_password_among_the_parameters_is_hidden_too():
-    settings = load("DATABASE_URL=jdbc:postgresql://db/casino?password=hunter%32&user=me")
-    assert secrets_of(settings).sub("*", "me hunter2 hunter%32") == "me * *"
-
-
 def test_a_hosting_services_port_is_used_unless_ours_is_set(monkeypatch):
     monkeypatch.setenv("PORT", "10000")
     ports = [load(f"HTTP_PORT={ours}").http_port for ours in ("", "9000", "0")]
     assert ports == [10000, 9000, None]
 
 
-def test_the_image_serves_metrics_unless_its_port_is_a_hosting_services(monkeypatch):
+def test_metrics_are_served_only_on_a_port_that_the_host_chose(monkeypatch):
     monkeypatch.setenv("IMAGE_PORT", "8080")
     loaded = [load(lines) for lines in ("", "PORT=8080", "PORT=1\nHTTP_PORT=2")]
     served = [(settings.http_port, settings.serves_metrics) for settings in loaded]
-    assert served == [(8080, True), (8080, False), (2, True)]
+    assert served == [(8080, False), (8080, False), (2, True)]
 
 
 @pytest.mark.parametrize(
@@ -157,21 +154,22 @@ def test_variables_are_filled_in(monkeypatch, content, url):
     assert load(content).database_url == url
 
 
-def test_a_casino_in_a_folder_named_for_a_variable_is_not_left_behind(monkeypatch):
-    monkeypatch.setenv("VOLUME", "/mnt")
-    Path("${VOLUME}").mkdir()
-    Path("${VOLUME}/a.db").touch()
-    assert load("DATABASE_URL=sqlite:///${VOLUME}/a.db").database_url == "sqlite:///${VOLUME}/a.db"
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("A=${hunter2}\nDATABASE_URL=sqlite:///${A}/a.db", "Line 1 of .env uses"),
-        ("DATABASE_URL=sqlite:///$HOME/a.db", "not filled in"),
-        ("DATABASE_URL='sqlite:///${HOME}'", "not filled in"),
-        ("DATABASE_URL=sqlite:///%APPDATA%/a.db", "not filled in"),
-        pytest.param("A=1\n" + "A=${A}${A}\n" * 60 + "PORT=${A}", "grows", id="endless value"),
+        ("A=${hunter2}\nDATABASE_URL=sqlite:///${A}/a.db", "DATABASE_URL in .env .* set neither"),
+        ("DATABASE_URL=sqlite:///$HOME/a.db", "^DATABASE_URL holds"),
+        ("DATABASE_URL='sqlite:///${HOME}'", "^DATABASE_URL holds"),
+        ("DATABASE_URL=sqlite:///%APPDATA%/a.db", "^DATABASE_URL holds"),
+        ("A=kept\nDATABASE_URL=sqlite:///${A:-${hunter2}}/a.db", "^DATABASE_URL holds"),
+        ("DATABASE_URL=sqlite:///a.db?mode=hunter2", "^DATABASE_URL holds"),
+        ("A=a.b.c\nDISCORD_TOKEN=${A:?hunter2}", "^DISCORD_TOKEN does not look"),
+        ("DISCORD_TOKEN=hunter2", "^DISCORD_TOKEN does not look"),
+        ('\n$env:DATABASE_URL="sqlite:///hunter2.db"', "Line 2 .* not set DATABASE_URL"),
+        ("set DATABASE_URL=sqlite:///hunter2.db", "Line 1 .* not set DATABASE_URL"),
+        ("hunter2_discord_token=a.b.c", "Line 1 .* not set DISCORD_TOKEN"),
+        ("NEW_CASINO=hunter2", "^NEW_CASINO"),
+        pytest.param("A=1\n" + "A=${A}${A}\n" * 60 + "PORT=${A}", "too long", id="endless value"),
         ("PORT=hunter2", "^PORT"),
         ("DISCORD_TOKEN=hunter2 more", "DISCORD_TOKEN"),
         ("DISCORD_TOKEN=hunter2…", "DISCORD_TOKEN"),
@@ -191,7 +189,7 @@ def test_a_casino_in_a_folder_named_for_a_variable_is_not_left_behind(monkeypatc
         ('# one\n\n\nDATABASE_URL="postgres://me:hunter2@localhost\n', "Line 4 of .env"),
         ("DISCORD_TOKEN: hunter2", "Line 1 of .env"),
         ("hunter2.on.its-own", "Line 1 of .env"),
-        (b"\xff\xfehunter2", "Save it as UTF-8"),
+        (b"\xff\xfehunter2", r"\.env"),
         (SAMPLE.encode() + "HTTP_PORT=1".encode("utf-16-le"), "Save it as UTF-8"),
         pytest.param("#" * 100_001, "over 100,000 bytes", id="endless file"),
     ],

@@ -6,9 +6,8 @@ The scenes mostly wait, so they play at once on one bot, each in a channel of it
 import asyncio
 import math
 from collections import Counter
-from types import SimpleNamespace
 
-from bot.host.logs import _Redacting, secrets_of
+from bot.host.logs import _Redacting
 from tests.process.in_process import venue_in_process
 from tests.process.venue import callback, edits, playable, posts, said
 
@@ -237,8 +236,7 @@ async def test_every_way_that_discord_fails(tmp_path, caplog):
     async with venue_in_process(tmp_path) as venue:
         fake = venue.discord
         fake.rate_limits.global_per_second = 1000  # many scenes play at once
-        secrets = secrets_of(SimpleNamespace(token=fake.token, database_url=""))
-        caplog.handler.setFormatter(_Redacting(secrets))
+        caplog.handler.setFormatter(_Redacting([fake.token]))
         outcomes = await asyncio.gather(*(play(n, *scene) for n, scene in enumerate(SCENES)))
         if failures := [error for error in outcomes if error]:
             raise ExceptionGroup("scenes failed", failures)

@@ -7,7 +7,7 @@ import logging
 from bot.cli.doctor import application, machine
 from bot.cli.doctor.finding import Finding, Verdict, wrong
 from bot.engine.refusal import Refusal
-from bot.host.logs import secrets_of
+from bot.host.redaction import redact
 from bot.host.settings import load_settings
 
 
@@ -37,6 +37,6 @@ async def _examine() -> list[Finding]:
     findings = []
     for check in (machine.examine(settings), application.examine(settings)):
         async for finding in check:
-            print(secrets_of(settings).sub("[hidden]", str(finding)), flush=True)
+            print(redact(str(finding), settings.secrets), flush=True)
             findings.append(finding)
     return findings

@@ -8,12 +8,15 @@ import discord
 
 from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.fairness import Chance
+from bot.engine.refusal import Refusal
 from bot.host.client import Cutcard
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.host.logins import SPARE_LOGINS
+from bot.host.lost_casino import REMOVE_NEW_CASINO, Lost, check_not_lost, is_new
 from bot.host.settings import Settings
 from bot.host.slash_commands import is_registered
 from bot.store.backends.sqlite import Sqlite
+from bot.store.faults import Fault
 from bot.ui.access import install_link, invite_link
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.images.card_emojis import EMOJI_NAMES
@@ -38,6 +41,8 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
             await asyncio.wait_for(bot.login(settings.token), _PATIENCE_SECONDS)
             for check in (_token, _commands, _card_art):
                 yield await asyncio.wait_for(check(bot), _PATIENCE_SECONDS)
+            if finding := await asyncio.wait_for(_casino(bot, settings), _PATIENCE_SECONDS):
+                yield finding
             yield _invite(bot)
             yield _user_installs(bot)
         except discord.LoginFailure:
@@ -68,6 +73,18 @@ async def _commands(bot: Cutcard) -> Finding:
             "them. If they change back, another program is using this token.",
         )
     return fine("Commands", "registered")
+
+
+async def _casino(bot: Cutcard, settings: Settings) -> Finding | None:
+    try:
+        await check_not_lost(settings, bot.tree)
+        if settings.new_casino and not await is_new(settings.database_url):
+            return note("Casino", REMOVE_NEW_CASINO)
+    except Lost as lost:
+        return wrong("Casino", str(lost))
+    except (Refusal, Fault):
+        pass  # the database cannot be opened, as its own check has said
+    return None
 
 
 async def _card_art(bot: Cutcard) -> Finding:

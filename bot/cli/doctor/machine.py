@@ -12,6 +12,7 @@ from bot.cli.doctor.finding import Finding, fine, note, wrong
 from bot.engine.refusal import Refusal
 from bot.host.backups import files as backup_files
 from bot.host.backups.files import SPARE_BYTES, megabytes
+from bot.host.mounted_disk import check_disk
 from bot.host.settings import Settings
 from bot.store import schema
 from bot.store.backends.sqlite import HOW_TO_RESTORE, OLDEST_VERSION, library_version
@@ -38,6 +39,10 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
     for finding in versions(uses_sqlite=path is not None):
         yield finding
     yield _settings()
+    try:
+        check_disk(settings)
+    except Refusal as refusal:
+        yield wrong("Mount", str(refusal))
     try:
         async for finding in _database(url, backup_files.home_of(url), settings.backups_kept):
             yield finding

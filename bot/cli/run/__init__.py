@@ -8,12 +8,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any
 
 import aiohttp
 import discord
+from discord import app_commands
 
 from bot.casino.steady_time import SteadyTime
 from bot.engine.fairness import Chance
@@ -26,6 +27,8 @@ from bot.host.health import serve_health
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.host.logins import wait_for_budget, wait_for_turn
 from bot.host.logs import start_logging
+from bot.host.lost_casino import REMOVE_NEW_CASINO, check_not_lost, is_new
+from bot.host.mounted_disk import check_disk
 from bot.host.settings import Settings, load_settings
 from bot.store import connect
 from bot.store.database import Database
@@ -48,6 +51,7 @@ def run(_: argparse.Namespace) -> int:
     settings = load_settings()
     if not settings.token:
         raise Refusal(HOW_TO_GET_A_TOKEN)
+    check_disk(settings)
     start_logging(settings)
     # With Python's default thresholds, the objects of presses under way cause full garbage
     # collections. Those take a tenth of the CPU, and each halts every table.
@@ -137,6 +141,7 @@ def _exit_soon(reason: Refusal | None) -> None:
 async def _serve(
     settings: Settings, token: str, opened: AsyncExitStack, displaced: Callable[[Refusal], None]
 ) -> None:
+    await _refuse_if_lost(settings, token)
     database = await connect.connect(settings.database_url)
     opened.push_async_callback(database.close)
     database.on_displaced = displaced
@@ -153,7 +158,7 @@ async def _serve(
     if settings.http_port:
         pages = serve_health(bot, database, settings.http_port, metrics=settings.serves_metrics)
         await opened.enter_async_context(pages)
-    try:
+    with _discord_failures_explained(token):
         async with asyncio.timeout(_LOGIN_SECONDS):
             await bot.login(token)
         log.info("Invite the bot to a server: %s", invite_link(bot))
@@ -161,6 +166,25 @@ async def _serve(
             log.info("Add it to your account, to play in any chat: %s", link)
         bot.logins_at_once = await wait_for_budget(bot)
         await bot.connect()
+
+
+async def _refuse_if_lost(settings: Settings, token: str) -> None:
+    """Ask Discord before a casino is made, so that a refusal leaves the database new."""
+    if not await is_new(settings.database_url):
+        if settings.new_casino:
+            log.warning(REMOVE_NEW_CASINO)
+        return
+    with _discord_failures_explained(token):
+        client = discord.Client(intents=discord.Intents(guilds=True))
+        async with asyncio.timeout(_LOGIN_SECONDS), client:
+            await client.login(token)
+            await check_not_lost(settings, app_commands.CommandTree(client))
+
+
+@contextmanager
+def _discord_failures_explained(token: str) -> Iterator[None]:
+    try:
+        yield
     except discord.LoginFailure:
         raise Refusal(REJECTED) from None
     except discord.ConnectionClosed as error:

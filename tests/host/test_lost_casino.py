@@ -1,0 +1,107 @@
+"""Starting where a casino was lost, or would be."""
+
+import math
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from bot.engine.refusal import Refusal
+from bot.host.lost_casino import Lost, check_not_lost
+from bot.host.mounted_disk import check_disk
+from bot.host.settings import Settings
+from bot.ui.images.card_emojis import EMOJI_NAMES
+from tests.cli.test_doctor import aim_at, problems
+from tests.loopback.fake import FakeDiscord
+from tests.loopback.process import BotProcess
+from tests.process.test_lifecycle import cutcard_run, refusal
+from tests.process.venue import PATIENCE
+from tests.store.pit import opened
+
+
+async def start_and_stop(discord, folder, **env):
+    async with BotProcess(discord, "bot.cli", "run", cwd=folder, env=env) as bot:
+        await discord.until(lambda: discord.commands and "Connected" in bot.output, PATIENCE)
+    return bot.output
+
+
+async def test_after_a_wipe_every_start_is_refused_until_the_host_chooses(tmp_path, monkeypatch):
+    async with FakeDiscord(emojis=EMOJI_NAMES) as discord:
+        await start_and_stop(discord, tmp_path)
+        shutil.rmtree(tmp_path / "data")
+        message = await refusal(cutcard_run(discord, tmp_path))
+        assert all(way in message for way in ("cutcard restore", "DATABASE_URL", "NEW_CASINO=1"))
+        assert not list(tmp_path.iterdir())  # so the next try meets the same refusal
+
+        aim_at(discord, monkeypatch)
+        url = f"sqlite:///{tmp_path}/data/cutcard.db"
+        assert (await problems(url))["Casino"] in message
+        assert "new, empty casino" in await start_and_stop(discord, tmp_path, NEW_CASINO="1")
+        assert await problems(url) == {}
+
+
+async def test_no_casino_is_made_while_discord_cannot_say_whether_there_was_one(tmp_path):
+    async with FakeDiscord() as discord:
+        discord.network.fail("GET /applications/*/commands", 403, times=math.inf)
+        assert "HTTP status 403" in await refusal(cutcard_run(discord, tmp_path))
+    assert not list(tmp_path.iterdir())
+
+
+async def test_commands_that_another_process_has_just_registered_are_no_loss(database_url):
+    def tree(*names, meanwhile=None):
+        async def fetch_commands():
+            if meanwhile:
+                await meanwhile()
+            return [SimpleNamespace(name=name) for name in names]
+
+        return SimpleNamespace(fetch_commands=fetch_commands)
+
+    async def other_process_starts():
+        async with opened(database_url):
+            pass
+
+    settings, ours = Settings(None, database_url, 2, (1,), None), ("blackjack", "blackjack-admin")
+    with pytest.raises(Lost):
+        await check_not_lost(settings, tree(*ours))
+    await check_not_lost(settings, tree("blackjack"))  # another program's
+    await check_not_lost(settings, tree(*ours, meanwhile=other_process_starts))
+
+
+@pytest.mark.parametrize(
+    ("mounts", "lasts"),
+    [
+        ({}, False),
+        ({"/app/data": "ext4"}, True),
+        ({"/app": "nfs"}, True),
+        ({"/app/data": "tmpfs"}, False),
+        ({"/app": "ext4", "/app/data": "tmpfs"}, False),
+        ({"/app/dat": "ext4", "/app/data/backups": "ext4"}, False),
+        ({"/app/data/cutcard.db": "ext4"}, False),
+    ],
+)
+def test_the_image_needs_a_disk_under_the_databases_folder(monkeypatch, mounts, lasts):
+    listed = [
+        SimpleNamespace(mountpoint=place, fstype=kind)
+        for place, kind in ({"/": "overlay"} | mounts).items()
+    ]
+    monkeypatch.setattr("psutil.disk_partitions", lambda **_: listed)
+
+    def is_refused(url, needs_disk=True):
+        try:
+            check_disk(Settings(None, url, 1, (0,), None, needs_disk=needs_disk))
+        except Refusal as refusal:
+            return "--volume cutcard:/app/data" in str(refusal)
+        return False
+
+    assert is_refused("sqlite:////app/data/cutcard.db") != lasts
+    assert not is_refused("sqlite:////app/data/cutcard.db", needs_disk=False)
+    assert not is_refused("postgresql://db/casino")
+
+
+async def test_the_image_refuses_to_start_without_a_disk(tmp_path):
+    dockerfile = (Path(__file__).parents[2] / "Dockerfile").read_text()
+    assert ("IMAGE_NEEDS_DISK=1" in dockerfile, "VOLUME" in dockerfile) == (True, False)
+    env = {"IMAGE_NEEDS_DISK": "1", "DATABASE_URL": "sqlite:////no-such-folder/cutcard.db"}
+    async with FakeDiscord() as discord:
+        assert "not on a mounted disk" in await refusal(cutcard_run(discord, tmp_path, **env))
