@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from bot.cli import main
+from tests.cogs.direct import in_dm
 from tests.cogs.rounds import told
 from tests.cogs.seeding import last_seal, play_out, set_seed
 from tests.cogs.tournaments.holding import Entrant, start
@@ -126,3 +127,13 @@ async def test_a_tournaments_table_is_resealed_too(club):
     await club.ann.submit_modal(form, {"seed": "lucky"})
     await club.restart()
     assert DROPPED in private(await ann.press("Deal"))
+
+
+async def test_a_personal_table_is_resealed_too(club):
+    dm, ann = in_dm(club, club.ann)
+    await play_out(dm, await dm.play(ann), ann)
+    old = last_seal(await dm.ask(ann, "verify"))
+    await club.restart()
+    await play_out(dm, await dm.play(ann), ann)
+    shown = await told(dm, ann, "verify")
+    assert ("renewed when the bot restarted" in shown, old in shown) == (True, False)
