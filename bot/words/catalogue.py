@@ -40,7 +40,7 @@ def read(path: Path) -> NullTranslations:
         return GNUTranslations(io.BytesIO(compiled.getvalue()))
     except FileNotFoundError:
         pass  # a region needs no file of its own
-    except (OSError, ValueError, pofile.PoFileError) as error:
+    except (OSError, LookupError, ValueError, pofile.PoFileError) as error:
         log.warning("%s cannot be read, so English is shown instead: %s", path.name, error)
     return NullTranslations()
 

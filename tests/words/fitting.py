@@ -1,14 +1,16 @@
 """Whether a translated screen keeps to Discord's limits, and its buttons to a phone's width."""
 
 from functools import cache
+from importlib.resources import files
 
-from bot.ui.images.fonts import font
+from PIL import ImageFont
+
 from bot.ui.text import length
 from tests.loopback.limits import BUTTON, EMBED_LIMITS, LABEL, ROW, TEXT_INPUT
 from tests.loopback.screen import embed_texts, walk
 
-# In pixels, as SimCord draws a message at 390. Its font is narrower than the one measured here.
-_ROW, _GAP, _PADDING, _NARROWEST, _NARROWER = 302, 8, 24, 32, 0.95
+# In pixels, as SimCord draws a message at 390.
+_ROW, _GAP, _PADDING, _NARROWEST = 302, 8, 24, 32
 _LIMITS = {
     BUTTON: {"label": 80},
     TEXT_INPUT: {"label": 45, "placeholder": 100},
@@ -55,4 +57,13 @@ def lines_taken(labels):
 
 @cache
 def _width(label):
-    return max(_NARROWEST, font(14, False).getlength(label) * _NARROWER + _PADDING)
+    return max(_NARROWEST, font(14, "Medium").getlength(label) + _PADDING)
+
+
+@cache
+def font(size, weight):
+    """Return the font in which SimCord draws a message."""
+    (path,) = files("simcord").glob("preview/static/fonts/noto-sans-latin-v*.ttf")
+    loaded = ImageFont.truetype(path, size)
+    loaded.set_variation_by_name(weight)
+    return loaded

@@ -31,6 +31,7 @@ def _found():
         return {
             path: extract_from_file("python", path, KEYWORDS, ["Translators:"], None, True)
             for path in sources()
+            if re.search(rf"\b({'|'.join(KEYWORDS)})\(", path.read_text(encoding="utf-8"))
         }
 
 

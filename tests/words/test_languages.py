@@ -80,6 +80,7 @@ def test_a_broken_entry_is_shown_in_english_and_spoils_no_other(translate, broke
     "spoil",
     [
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("UTF-8", "nope").encode(),
         lambda text: text.replace("n != 1", "n !! 1").encode(),
         lambda text: text.replace('msgid "a', '#, fuzzy\nmsgid "a').encode(),
         lambda text: text[: text.index("msgstr[1]")].encode(),

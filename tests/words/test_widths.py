@@ -6,13 +6,12 @@ If one wraps, the buttons move under the player's finger.
 import pytest
 
 from bot.engine.chips import CHIP, chips
-from bot.ui.images.fonts import font
 from bot.words import LANGUAGES, language, msg, msg_in
-from tests.words.fitting import lines_taken
+from tests.words.fitting import font, lines_taken
 
-# The room beside two or three large cards at 390 px, in pixels of the font that is measured here.
-# Each lies between a text that SimCord draws on one line and one that it wraps.
-ROOM = {2: 221, 3: 175}
+# The space beside two or three large cards at 390 px, for a text that is measured at 24 px. Each is
+# just over the widest text that SimCord is known to draw there on one line.
+MOST_WIDTH = {2: 190, 3: 152}
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -23,7 +22,7 @@ def test_a_hands_total_fits_beside_its_large_cards(code):
         (3, msg("You {total}", total=soft)),
         (3, msg("Dealer {total}", total=20)),
     ):
-        assert font(24, True).getlength(say(words)) <= ROOM[cards], say(words)
+        assert font(24, "Bold").getlength(say(words)) <= MOST_WIDTH[cards], say(words)
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

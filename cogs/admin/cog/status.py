@@ -10,7 +10,6 @@ from bot.store.faults import Fault
 from bot.ui.access import missing_permissions
 from bot.ui.buttons import button, view
 from bot.ui.embeds import illustrate
-from bot.ui.images.charts import activity_png
 from bot.ui.routing.cog import COSTLY, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
@@ -18,6 +17,7 @@ from bot.ui.routing.managers import Owner
 from bot.words import msg, msg_in
 from cogs.admin.cog.panel import SetupCog
 from cogs.admin.logic.status import Status
+from cogs.admin.screens.activity_chart import activity_png
 from cogs.admin.screens.downloads import balances_csv
 from cogs.admin.screens.status import chart_days, status_embed
 from cogs.admin.screens.summary import warnings

@@ -7,13 +7,13 @@ from discord import app_commands
 from bot.coach.practice.drills import Drill
 from bot.engine.refusal import Refusal
 from bot.ui.embeds import illustrate
-from bot.ui.images.mastery_chart import mastery_png
 from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.time_to_see import Waits
 from bot.words import Text, msg
 from cogs.learning.logic.trainer import Press, Trainer, Turn, fingerprint
+from cogs.learning.screens.mastery_chart import mastery_png
 from cogs.learning.screens.trainer import chart_cells, chart_screen, trainer_screen
 
 _DRILLS = {

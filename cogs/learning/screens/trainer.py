@@ -10,7 +10,6 @@ from bot.coach.practice.counting import CountQuestion
 from bot.coach.practice.drills import Drill, HandQuestion, Level, spots_in
 from bot.engine.hands import INSURANCE_MOVES, Move
 from bot.ui.buttons import Button, Option, button, select, view
-from bot.ui.images.mastery_chart import Cells
 from bot.ui.reasons import reason
 from bot.ui.rules_text import in_brief
 from bot.ui.theme import FELT, LOST
@@ -18,6 +17,7 @@ from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plur
 from cogs.learning.logic.trainer import Answered, Turn, fingerprint
 from cogs.learning.screens.counting import count_prompt, count_verdict, signed
 from cogs.learning.screens.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict
+from cogs.learning.screens.mastery_chart import Cells
 
 _DRILLS = {
     Drill.CHART: (msg_in("drill", "Whole chart"), msg("Most often what you don't know yet")),

@@ -8,11 +8,11 @@ from discord import app_commands
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.ui.embeds import illustrate
-from bot.ui.images import charts
 from bot.ui.routing.cog import COSTLY, BaseCog, served
 from bot.ui.routing.context import Context
 from bot.ui.text import named
 from bot.words import joined, msg
+from cogs.records.screens.result_chart import result_png
 from cogs.records.screens.stats import chart_points, stats_embed
 
 
@@ -34,8 +34,6 @@ class Stats(BaseCog):
             raise Refusal(joined([none, why]))
         embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
-            chart = await self.casino.slow_worker.run(
-                charts.result_png, chart_points(stats), ctx.say
-            )
+            chart = await self.casino.slow_worker.run(result_png, chart_points(stats), ctx.say)
             parts["file"] = illustrate(embed, chart)
         await ctx.private(None, embed=embed, **parts)

@@ -10,7 +10,7 @@ from bot.engine.rules import Rules, differences
 from bot.store.faults import Fault
 from bot.ui.buttons import button, view
 from bot.ui.embeds import illustrate
-from bot.ui.images import charts
+from bot.ui.images.strategy_chart import strategy_png
 from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
@@ -57,7 +57,7 @@ class HouseRules(BaseCog):
 
     async def _chart(self, ctx: Context) -> None:
         rules = await self._rules_of_asker(ctx)
-        chart = await self.casino.slow_worker.run(charts.strategy_png, rules, ctx.say)
+        chart = await self.casino.slow_worker.run(strategy_png, rules, ctx.say)
         embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
         await ctx.private(None, embed=embed, file=illustrate(embed, chart))
 

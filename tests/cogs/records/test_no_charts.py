@@ -1,13 +1,12 @@
 """A machine on which no chart can be drawn."""
 
 from bot.store.faults import Fault
-from bot.ui.images import charts
 from tests.cogs.rounds import finish, told
 
 
 async def test_rules_and_stats_send_their_figures(club):
     async def run(job, *args):
-        if job.__module__ == charts.__name__:
+        if job.__name__.endswith("_png"):
             raise Fault("The job failed.", "a read-only filesystem")
         return job(*args)
 

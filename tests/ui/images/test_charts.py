@@ -5,9 +5,17 @@ import sys
 import pytest
 from PIL import Image, ImageColor
 
-from bot.ui.images.charts import activity_png, result_png
+from bot.coach.practice.drills import Level
+from bot.coach.practice.lessons import Kind, Spot
+from bot.engine.hands import Move
+from bot.ui.images.canvas import Canvas
 from bot.ui.images.plot import BLUE, ticks
+from bot.ui.images.strategy_chart import strategy_png
 from bot.words import ENGLISH
+from bot.words.catalogue import LOCALES
+from cogs.admin.screens.activity_chart import activity_png
+from cogs.learning.screens.mastery_chart import mastery_png
+from cogs.records.screens.result_chart import result_png
 
 
 def shading(points):
@@ -54,6 +62,39 @@ def test_a_days_bar_is_as_tall_as_its_count():
     assert (yesterday, today / before) == (0, pytest.approx(4, abs=0.2))
 
 
-def test_the_bot_starts_without_pillow_or_numpy():
-    check = "import sys, cogs.client; sys.exit('PIL' in sys.modules or 'numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+def test_a_cell_of_a_players_chart_is_under_its_upcard_and_beside_its_hand():
+    known = {Spot(Kind.HARD, 16, 1): (Move.HIT, Level.KNOWN)}
+    picture = Image.open(io.BytesIO(mastery_png(known, ENGLISH)))
+    green = [
+        (row, column)
+        for row in range(12)
+        for column in range(10)
+        if picture.getpixel((94 + 36 * column, 106 + 36 * row)) == ImageColor.getrgb("#3ecf7a")
+    ]
+    assert green == [(16 - 7, 9)]  # rows start at 7, and the ace's column is last
+
+
+def test_the_font_has_every_letter_of_every_language():
+    def drawn(letter):
+        canvas = Canvas(30, 30, "white")
+        canvas.write((0, 15), letter, 20, "black")
+        return canvas.image().tobytes()
+
+    used = set("".join(path.read_text(encoding="utf-8") for path in LOCALES.glob("*.po")))
+    missing = drawn("字")
+    letters = [*filter(str.isalpha, used), *"≤≥×–·\u00a0\u202f"]
+    assert [letter for letter in letters if drawn(letter) == missing] == []
+
+
+def test_the_bot_loads_no_pillow_or_numpy_and_a_worker_no_discord():
+    jobs = activity_png, mastery_png, result_png, strategy_png
+    charts = ", ".join(job.__module__ for job in jobs)
+    check = f"""
+import importlib, sys, {charts}
+assert "discord" not in sys.modules
+import bot.cli.run, cogs
+for feature in cogs.FEATURES:
+    importlib.import_module(f"cogs.{{feature}}.cog")
+assert not sys.modules.keys() & {{"PIL", "numpy"}}
+"""
+    subprocess.run([sys.executable, "-c", check], check=True)
