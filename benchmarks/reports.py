@@ -16,15 +16,22 @@ from statistics import median
 
 from benchmarks.history import HEAVY, play_rounds
 from bot.casino.casino import Casino
-from bot.casino.reports import PAGE
 from bot.casino.request import Person, Request
-from bot.store import tables
+from bot.store import servers, tables
 from bot.store.database import Database
 from bot.store.ledger import ledger_queries
 from bot.store.ledger.movements import Reason
 from bot.store.places import Address
-from bot.store.standings import Board
-from cogs.admin.logic.actions import Admin
+from bot.ui.pages import ROWS, read_page
+from cogs.admin import queries
+from cogs.admin.logic import actions
+from cogs.privacy.logic import erasure
+from cogs.privacy.screens import my_data
+from cogs.proof.logic import rounds
+from cogs.records import logic as records
+from cogs.records.logic import Period
+from cogs.records.queries import Board
+from cogs.wallet import logic as wallet
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
 from tests.unwatched import unwatched_casino
 
@@ -36,9 +43,9 @@ Command = Callable[[], Awaitable[object]]
 
 async def commands(database: Database, casino: Casino, players: int) -> dict[str, Command]:
     """Return each command at its worst: the heaviest player, the last page, the lowest rank."""
-    records, bank, office = casino.reports, casino.bank, Admin(casino)
+    bank = casino.bank
     interactions, others = itertools.count(2 * 10**18), itertools.count(players // 2)
-    heavy = await records.account(GUILD, USERS + HEAVY)
+    heavy = await bank.find(GUILD, USERS + HEAVY)
     count = "SELECT COUNT(*) FROM ledger WHERE player = ?"
     entries = await database.read(lambda tx: tx.value(count, HEAVY))
 
@@ -50,60 +57,68 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
 
     async def erase() -> None:
         n = next(others)
-        await bank.erase(request(n), n)
+        await erasure.erase(casino, request(n), n)
+
+    async def stats() -> None:
+        await records.stats(casino, await bank.find(GUILD, USERS + HEAVY))
 
     async def stats_behind() -> None:
         behind = "UPDATE players SET graded = played - 1000 WHERE id = ?"
         await database.write(lambda tx: tx.run(behind, HEAVY))
-        await records.stats(GUILD, USERS + HEAVY)
+        await stats()
 
     async def reset() -> None:
-        await office.reset(request(), (await casino.servers.get(GUILD)).season)
+        server = await casino.servers.get(GUILD)
+        await actions.reset(casino, request(), server.season, server.settings.starting_chips)
 
     found: dict[str, Command] = {}
-    for board, weekly in itertools.product(Board, (False, True)):
-        name = f"leaderboard {board}, {'this week' if weekly else 'all time'}"
-        last = (players - 1) // PAGE
-        lowest = (await records.leaderboard(request(), board, weekly, last)).rows[-1].player
-        found[f"{name}, last page"] = partial(
-            records.leaderboard, request(lowest), board, weekly, last
-        )
+    for board, period in itertools.product(Board, (Period.ALL_TIME, Period.THIS_WEEK)):
+        name = f"leaderboard {board}, {'this week' if period.is_week else 'all time'}"
+        last = board, period, (players - 1) // ROWS * ROWS, ROWS
+        lowest = (await records.leaderboard(casino, request(), *last)).standings.rows[-1].player
+        found[f"{name}, last page"] = partial(records.leaderboard, casino, request(lowest), *last)
     return found | {
-        "leaderboard, first page": lambda: records.leaderboard(request(), Board.PROFIT, False, 0),
+        "leaderboard, first page": lambda: records.leaderboard(
+            casino, request(), Board.PROFIT, Period.ALL_TIME, 0, ROWS
+        ),
         "balance": lambda: bank.preview(request()),
-        "daily": lambda: bank.daily(request(next(others))),
+        "daily": lambda: wallet.daily(casino, request(next(others))),
         "daily, a rescue's look at gifts": lambda: database.read(
             lambda tx: ledger_queries.gifts_since(tx, HEAVY, 0)
         ),
-        "give": lambda: bank.give(request(), person(2), "1"),
-        "stats": lambda: records.stats(GUILD, USERS + HEAVY),
+        "give": lambda: wallet.give(casino, request(), person(2), "1"),
+        "stats": stats,
         "stats, with rounds to grade": stats_behind,
-        "history, last page": lambda: records.history(request(), (heavy.played - 1) // PAGE),
-        "history, open a round": lambda: records.round(request(), CHANNEL, 1, 1),
-        "verify": lambda: records.find_round(request(), None, None),
-        "break": lambda: bank.take_break(request(next(others)), 3600),
+        "history, last page": lambda: records.history(casino, heavy, heavy.played - ROWS, ROWS),
+        "history, open a round": lambda: rounds.read_round(casino, request(), CHANNEL, 1, 1),
+        "verify": lambda: rounds.find_round(casino, request(), None, None),
+        "break": lambda: wallet.take_break(casino, request(next(others)), 2**42),
         "mydata, download of a usual player": lambda: _download(casino, USERS + 3),
         "mydata, erase": erase,
-        "admin rules": lambda: office.set_rules(request(), True, {"decks": 2}, False),
-        "admin settings": lambda: office.set_settings(request(), partial(replace, unit="ducats")),
-        "admin grant": lambda: office.adjust(request(), person(2), "5", Reason.GRANT),
-        "admin take": lambda: office.adjust(request(), person(2), "5", Reason.TAKE),
-        "admin ban": lambda: office.set_banned(request(), person(next(others)), True),
-        "admin ledger, last page": lambda: records.ledger(HEAVY, (entries - 1) // PAGE),
-        "admin actions, last page": lambda: records.actions(GUILD, (players // 10 - 1) // PAGE),
+        "admin rules": lambda: actions.set_rules(casino, request(), True, {"decks": 2}, False),
+        "admin settings": lambda: actions.set_settings(
+            casino, request(), partial(replace, unit="ducats")
+        ),
+        "admin grant": lambda: actions.adjust(casino, request(), person(2), "5", Reason.GRANT),
+        "admin take": lambda: actions.adjust(casino, request(), person(2), "5", Reason.TAKE),
+        "admin ban": lambda: actions.set_banned(casino, request(), person(next(others)), True),
+        "admin ledger, last page": lambda: read_page(
+            database, queries.ledger, HEAVY, (entries - 1) // ROWS
+        ),
+        "admin actions, last page": lambda: read_page(
+            database, servers.actions, GUILD, (players // 10 - 1) // ROWS
+        ),
         "admin close, load a table": lambda: database.write(
             lambda tx: tables.load(tx, Address(GUILD, CHANNEL, 1), 0)
         ),
-        "admin ledger, CSV (a download)": lambda: _drain(records.whole_ledger(HEAVY)),
+        "admin ledger, CSV (a download)": lambda: _drain(ledger_queries.whole(database, HEAVY)),
         "admin reset": reset,  # last, as it empties the boards
     }
 
 
 async def _download(casino: Casino, user: int) -> None:
-    account = await casino.reports.account(GUILD, user)
-    await casino.reports.grades_and_actions(account)
-    await _drain(casino.reports.whole_ledger(account.id))
-    await _drain(casino.reports.all_rounds(account))
+    account = await casino.bank.find(GUILD, user)
+    await my_data(casino.database, account, casino.clock.now(), 2**30)
 
 
 async def _drain(chunks: AsyncIterator[object]) -> None:

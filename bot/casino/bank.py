@@ -1,14 +1,12 @@
-"""Wallets away from the tables: the daily gift, rescues, gifts, breaks and erasure."""
+"""Work on wallets away from the tables, which the tables must hear of."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from bot.casino.clock import Clock
-from bot.casino.parsing.amounts import parse_amount
-from bot.casino.request import Person, Request
-from bot.casino.resets import check_told
+from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.casino.signals import Signal
 from bot.casino.tables.open_hands import OpenHands
@@ -21,26 +19,11 @@ from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction, Unavailable
 from bot.store.faults import Fault
 from bot.store.ledger import ledger_queries
-from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
-from bot.store.ledger.movements import Reason
+from bot.store.ledger.free_chips import FreeChips, free_chips
 from bot.store.ledger.wallets import Wallets
-from bot.store.servers import Server
-from bot.store.tables import Player
-from bot.words import joined, msg
+from bot.words import msg
 
 T = TypeVar("T")
-
-
-class Claim(NamedTuple):
-    amount: int
-    account: Account
-    terms: FreeChips
-
-
-class Gift(NamedTuple):
-    amount: int
-    giver: Account
-    receiver: Account
 
 
 class Bank:
@@ -94,10 +77,15 @@ class Bank:
         self._notice_season(account)
         return account
 
+    async def find(self, guild: int, user: int) -> Account | None:
+        """Return someone's account if they have one, for a report."""
+        now = self._clock.now()
+        return await self._database.read(lambda tx: Wallets(tx, now).find(guild, user))
+
     async def free_chips(self, request: Request, account: Account) -> FreeChips:
         """Say what `daily` would give in this channel, or when it next gives anything."""
         server, now = await self._servers.get(request.guild), self._clock.now()
-        least = _least_bet(server, request)
+        least = server.rules(request.channel, request.parent).min_bet * CHIP
         return await self._database.read(lambda tx: free_chips(tx, account, server, least, now))
 
     async def look_up(self, guild: int, user: int) -> Account | None:
@@ -136,67 +124,6 @@ class Bank:
                 msg("A manager is resetting this server's wallets. Bet again in a moment.")
             )
 
-    async def daily(self, request: Request) -> Claim:
-        """Pay the day's gift or, once that is taken, rescue a player who cannot make a bet."""
-        server, now = await self._servers.get(request.guild), self._clock.now()
-        if not server.settings.daily_chips:
-            raise Refusal(msg("This server has no daily gift. Ask a manager for more."))
-
-        async def work(tx: Transaction, wallets: Wallets, _: Account) -> Claim:
-            account = await request.account(wallets)
-            account.check_welcome(now)
-            free = await free_chips(tx, account, server, _least_bet(server, request), now)
-            if not free.due:
-                raise Refusal(joined([msg("You have had today's gift."), free.advice]))
-            check_room(account, free.due)
-            if free.streak:
-                account.daily_day, account.daily_streak = now // DAY_MS, free.streak
-            else:
-                account.rescue_after = now + RESCUE_EVERY_MS
-            wallets.mint(account, Reason.DAILY if free.streak else Reason.RESCUE, free.due)
-            return Claim(free.due, account, free)
-
-        return await self.transact(request, work)
-
-    async def give(self, request: Request, to: Person, typed: str) -> Gift:
-        """Move chips to another player."""
-        settings, now = (await self._servers.get(request.guild)).settings, self._clock.now()
-        if not settings.gifts:
-            raise Refusal(msg("Gifts are off in this server."))
-        if to.user == request.user:
-            raise Refusal(msg("You can't give to yourself. Choose another member."))
-
-        async def work(_: Transaction, wallets: Wallets, __: Account) -> Gift:
-            giver = await request.account(wallets)
-            giver.check_welcome(now)
-            check_told(giver, now, is_gift=True)
-            amount = at_least_one(parse_amount(typed, balance=giver.balance, unit=settings.unit))
-            if amount > giver.balance:
-                raise _too_little(giver)
-            # Only they themselves, or a manager, may bring an erased person's name back.
-            erased = await wallets.is_erased(request.guild, to.user)
-            if erased or (receiver := await wallets.enter(request.guild, *to)).banned:
-                raise Refusal(msg("That member can't receive gifts."))
-            check_room(receiver, amount)
-            wallets.give(giver, receiver, amount)
-            return Gift(amount, giver, receiver)
-
-        return await self.transact(request, work)
-
-    async def take_break(self, request: Request, seconds: int) -> int:
-        return await self.take_break_until(request, self._clock.now() + seconds * 1000)
-
-    async def take_break_until(self, request: Request, until: int) -> int:
-        """Lock the asker out, and return until when. A break can only get longer."""
-
-        async def work(_: Transaction, __: Wallets, account: Account) -> Account:
-            account.break_until = max(account.break_until, until)
-            return account
-
-        account = await self.transact(request, work)
-        await self.unseat(account)
-        return account.break_until
-
     async def unseat(self, account: Account) -> None:
         """Refund a barred player's undealt bets and free their seats. Dealt hands play on."""
         if account.staked:
@@ -207,32 +134,6 @@ class Bank:
                 with suppress(Refusal, Fault):  # a failed table refunds them when it loads
                     if await self._tables.apply(live, commands.Leave(account.id, keep_hand=True)):
                         self._tables.redraw(live)
-
-    async def erase(self, request: Request, player: int) -> None:
-        """Erase the asker, if they are still the player who was asked to confirm it."""
-        now = self._clock.now()
-
-        async def work(tx: Transaction, wallets: Wallets, account: Account) -> Account:
-            if account.id != player:
-                raise Refusal(msg("That data has been erased already."))
-            if account.staked:
-                raise Refusal(
-                    msg(
-                        "You have {amount} at stake, and erasure waits for that. "
-                        "Finish the hand or use `/blackjack leave`, then press the button again.",
-                        amount=chips(account.staked),
-                    )
-                )
-            await forget(tx, wallets, account, now)
-            return account
-
-        await self.unseat(await self.transact(request, work))
-        for live in self._tables.in_memory(request.guild):
-            async with live.lock:
-                if player in live.players:
-                    live.players[player] = Player(None, None, 0)
-                    self._tables.redraw(live)
-        await self._database.scrub()
 
 
 async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) -> None:
@@ -254,20 +155,3 @@ def check_room(account: Account, amount: int) -> None:
     if account.balance + account.staked + amount > MAX_BALANCE:
         most = chips(MAX_BALANCE)
         raise Refusal(msg("That would take a wallet over {most}, the most it can hold.", most=most))
-
-
-def _least_bet(server: Server, request: Request) -> int:
-    return server.rules(request.channel, request.parent).min_bet * CHIP
-
-
-def _too_little(giver: Account) -> Refusal:
-    has, staked = chips(giver.balance), chips(giver.staked)
-    if giver.staked:
-        return Refusal(
-            msg(
-                "You have only {amount} to give, besides {staked} at stake.",
-                amount=has,
-                staked=staked,
-            )
-        )
-    return Refusal(msg("You have only {amount} to give.", amount=has))

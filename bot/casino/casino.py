@@ -3,9 +3,8 @@
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.courses import Courses
-from bot.casino.grading.grader import Grader
+from bot.casino.grader import Grader
 from bot.casino.last_restore import LastRestore
-from bot.casino.reports import Reports
 from bot.casino.resets import Resets
 from bot.casino.scheduler import Scheduler
 from bot.casino.servers import Servers
@@ -60,7 +59,6 @@ class Casino:
         self.grader = Grader(
             database, self.tables, self.slow_worker, self.courses, clock, shards.serves
         )
-        self.reports = Reports(database, self.servers, self.grader, clock)
         self._is_open = False
         database.on_reconnect = self.start_over
 

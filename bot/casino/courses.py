@@ -4,23 +4,20 @@ New rules take the worker about a second. Grading a round, `rules` and `setup` n
 that work anyway, so each leaves the result here, and a player seldom has to wait for it.
 """
 
+from cachetools import LRUCache
+
 from bot.casino.workers import Worker
 from bot.coach.position import rules_of_odds
 from bot.coach.practice.lessons import Course, course
 from bot.engine.rules import Rules
 
-_KEPT = 32
-
 
 class Courses:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self._made: dict[Rules, Course] = {}
+        self._made = LRUCache[Rules, Course](32)
 
     async def get(self, rules: Rules) -> Course:
         key = rules_of_odds(rules)
-        made = self._made.pop(key, None) or await self._worker.run(course, key)
-        self._made[key] = made
-        if len(self._made) > _KEPT:
-            del self._made[next(iter(self._made))]  # the one that was used longest ago
+        self._made[key] = made = self._made.get(key) or await self._worker.run(course, key)
         return made

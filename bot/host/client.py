@@ -70,6 +70,8 @@ class Cutcard(commands.AutoShardedBot):
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
+        self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}  # by shard
+        self._left: dict[int, discord.Guild] = {}
         self.command_ids: dict[str, str] = {}  # read by bot/ui/delivery/command_mentions.py
         self.cards = CardEmojis()
         self.registry = CollectorRegistry()
@@ -116,7 +118,19 @@ class Cutcard(commands.AutoShardedBot):
         with suppress(Fault):  # it has been logged, and nobody is sent to the channel anyway
             await self.casino.servers.drop_channel(channel.guild.id, channel.id)
 
+    def get_guild(self, guild_id: int, /) -> discord.Guild | None:
+        """Leave out a server that removed the bot between two sessions, which discord.py keeps."""
+        guild = super().get_guild(guild_id)
+        return None if guild is self._left.get(guild_id) else guild
+
     async def on_shard_connect(self, shard: int) -> None:
+        # A new session has made a new object for each server that Discord still lists.
+        for old in self._guilds_when_cut_off.pop(shard, ()):
+            if old is self.get_guild(old.id):
+                self._left[old.id] = old
+        await self.on_shard_resumed(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
         self.online_shards.add(shard)
         self.casino.visibility.set_online(shard, True)
         if self._awaited_shards == {shard}:
@@ -124,9 +138,8 @@ class Cutcard(commands.AutoShardedBot):
             self.casino.open()
         self._awaited_shards.discard(shard)
 
-    on_shard_resumed = on_shard_connect
-
     async def on_shard_disconnect(self, shard: int) -> None:
+        self._guilds_when_cut_off[shard] = [g for g in self.guilds if g.shard_id == shard]
         self.online_shards.discard(shard)
         self.casino.visibility.set_online(shard, False)
 

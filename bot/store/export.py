@@ -10,15 +10,15 @@ from bot.store import event_log, tables
 from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged
 from bot.store.places import Address
+from bot.store.shares import shares
 
 
 async def extents_in(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:
-    """Return a channel's own tables, and then those of the tournaments that were held in it."""
+    """Return a channel's own tables, and then those of the games that were held in it."""
     found = await tables.extents(tx, channel)
-    for (held,) in await tx.run(
-        "SELECT id FROM tournaments WHERE channel = ? ORDER BY id", channel
-    ):
-        found += await tables.extents(tx, held)
+    for share in shares():
+        for game in await share.games_in(tx, channel) if share.games_in else ():
+            found += await tables.extents(tx, game)
     return found
 
 

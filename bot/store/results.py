@@ -104,13 +104,13 @@ async def skill(tx: Transaction, account: Account) -> Skill:
     return Skill(*row) if row else Skill()
 
 
-async def mistakes(tx: Transaction, account: Account, most: int) -> list[tuple[Mistake, int]]:
+async def mistakes(tx: Transaction, account: Account) -> list[tuple[Mistake, int]]:
+    """Return the season's mistakes and how often each was made, the commonest first."""
     rows = await tx.run(
         f"SELECT {_MISTAKE}, times FROM mistakes WHERE player = ? AND season = ?"
-        f" ORDER BY times DESC, {_MISTAKE} LIMIT ?",
+        f" ORDER BY times DESC, {_MISTAKE}",
         account.id,
         account.season,
-        most,
     )
     return [
         (Mistake(Move(move), hand, total, upcard, Move(best)), times)
@@ -119,21 +119,17 @@ async def mistakes(tx: Transaction, account: Account, most: int) -> list[tuple[M
 
 
 async def save_grades(
-    tx: Transaction,
-    account: Account,
-    now: Skill,
-    expected: Sequence[tuple[int, int]],
-    made: Counter[Mistake],
+    tx: Transaction, account: Account, totals: Skill, made: Counter[Mistake]
 ) -> None:
-    """Store a player's skill, the running expectation after each round n, and new mistakes."""
-    ranks = _accuracy(now.correct, now.decisions), _accuracy(now.week_correct, now.week_decisions)
+    """Store a player's totals, and add to their mistakes."""
+    ranks = [_accuracy(totals.correct, totals.decisions)]
+    ranks.append(_accuracy(totals.week_correct, totals.week_decisions))
     await tx.run("DELETE FROM skills WHERE id = ?", account.id)
     await tx.insert(
         "skills (id, guild, season, decisions, correct, week, week_decisions, week_correct,"
         " edge_cost, mistake_cost, forced_cost, last_week_accuracy, accuracy, week_accuracy)",
-        [(account.id, account.guild, account.season, *astuple(now), *ranks)],
+        [(account.id, account.guild, account.season, *astuple(totals), *ranks)],
     )
-    await save_expected(tx, account.id, expected)
     await tx.insert(
         f"mistakes (player, season, {_MISTAKE}, times)",
         [(account.id, account.season, *mistake, times) for mistake, times in made.items()],
@@ -143,6 +139,7 @@ async def save_grades(
 
 
 async def save_expected(tx: Transaction, player: int, expected: Sequence[tuple[int, int]]) -> None:
+    """Store the season's expected result after each round n."""
     await tx.run_many(
         "UPDATE results SET expected = ? WHERE player = ? AND n = ?",
         [(amount, player, n) for n, amount in expected],

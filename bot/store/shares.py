@@ -3,16 +3,26 @@
 from collections.abc import Awaitable, Callable
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.store.database import Transaction, Work
+
+Rows = dict[str, list[dict[str, Any]]]  # by a key in the file that `mydata` downloads
 
 
 class Share(NamedTuple):
     """A feature that needs one names it `SHARE` in its `__init__`, which imports no Discord."""
 
     audit: Work[list[str]] | None = None  # returns the problems that it finds
+    # Rows with a column `player` are erased and downloaded anyway. These two take any others.
+    erase_player: Callable[[Transaction, int], Awaitable[None]] | None = None
+    player_rows: Callable[[Transaction, int], Awaitable[Rows]] | None = None
+    kept_at_erasure: tuple[str, ...] = ()  # tables whose rows stay, under the player's number
     erase_server: Callable[[Transaction, int], Awaitable[None]] | None = None
+    # Given a server and its season, just before a reset ends that season.
+    end_season: Callable[[Transaction, int, int], Awaitable[None]] | None = None
+    # Given a channel, returns the ids of the games held there, under which their tables are stored.
+    games_in: Callable[[Transaction, int], Awaitable[list[int]]] | None = None
 
 
 def features() -> list[str]:

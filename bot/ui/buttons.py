@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle
 
-from bot.words import Language, msg_in
-
 _PREFIX = "bj"
 _ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 
@@ -136,16 +134,3 @@ def view(buttons: Iterable[Button]) -> discord.ui.View:
     for row, component in buttons:
         rows.setdefault(row, []).append(component)
     return _Rows([{"type": _ROW, "components": rows[row]} for row in sorted(rows)])
-
-
-def pager(
-    action: str, *numbers: int, page: int, more: bool, say: Language, row: int = 0
-) -> list[Button]:
-    """Return Previous and Next, whose ids end in the page that they lead to."""
-    if not (page or more):
-        return []
-    previous, next_ = say(msg_in("page", "Previous")), say(msg_in("page", "Next"))
-    return [
-        button(previous, action, *numbers, max(page - 1, 0), row=row, enabled=page > 0),
-        button(next_, action, *numbers, page + 1, row=row, enabled=more),
-    ]

@@ -1,11 +1,13 @@
-"""A whole server in figures. Its players are read a slice at a time, to let other reports in."""
+"""What managers look up. A server's players are read a slice at a time, to let other reports in."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.casino.request import Person
 from bot.store.account import DAY_MS, week_of
 from bot.store.database import Transaction, marks
+from bot.store.ledger.ledger_queries import Entry, entries
 from bot.store.ledger.movements import Reason
 
 _SLICE = 500
@@ -104,3 +106,19 @@ async def _add_rounds(tx: Transaction, overview: Overview, players: list[int]) -
         overview.rounds[day] += rounds
         overview.players[day] += 1
     overview.last_played.update({player: day for player, day, _ in rows}.values())
+
+
+async def ledger(tx: Transaction, player: int, skip: int, most: int) -> list[Entry]:
+    first = await tx.value(
+        "SELECT id FROM ledger WHERE player = ? ORDER BY id DESC LIMIT 1 OFFSET ?", player, skip
+    )
+    return await entries(tx, player, first + 1, most) if first else []
+
+
+async def banned(tx: Transaction, guild: int, skip: int, most: int) -> list[Person]:
+    rows = await tx.run(
+        "SELECT user_id, COALESCE(name, '') FROM players WHERE guild = ? AND banned = 1"
+        " ORDER BY LOWER(name), id LIMIT ? OFFSET ?",
+        *(guild, most, skip),
+    )
+    return [Person(*row) for row in rows]

@@ -11,9 +11,15 @@ from bot.store import servers
 from bot.store.database import Transaction
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
+from bot.store.shares import Rows
 
 BATCH = 100  # rows in one transaction, which a press may have to wait for
 _DROPPED_AT_ONCE = 1000
+# A file names people by their Discord id, as most of them have no number yet.
+_OF_PLAYER = (
+    "FROM import_rows WHERE user_id = (SELECT user_id FROM players WHERE id = ?) AND import_id IN"
+    " (SELECT i.id FROM imports i JOIN players p ON p.guild = i.guild WHERE p.id = ?)"
+)
 
 
 class State(StrEnum):
@@ -136,3 +142,20 @@ async def _move(tx: Transaction, import_id: int, old: State, new: State) -> None
     await tx.run(
         "UPDATE imports SET state = ? WHERE id = ? AND state = ?", new.value, import_id, old.value
     )
+
+
+async def player_rows(tx: Transaction, player: int) -> Rows:
+    rows = await tx.run(f"SELECT amount, name {_OF_PLAYER}", player, player)
+    waiting = [{"amount": amount, "name": name} for amount, name in rows]
+    return {"awaiting_import": waiting} if waiting else {}
+
+
+async def erase_player(tx: Transaction, player: int) -> None:
+    await tx.run(f"DELETE {_OF_PLAYER}", player, player)
+
+
+async def erase_server(tx: Transaction, guild: int) -> None:
+    await tx.run(
+        "DELETE FROM import_rows WHERE import_id IN (SELECT id FROM imports WHERE guild = ?)", guild
+    )
+    await tx.run("DELETE FROM imports WHERE guild = ?", guild)

@@ -1,9 +1,12 @@
-"""Which servers the bot has been in, and how long it has been gone from those that removed it."""
+"""Which servers the bot has been in, how long it has been gone, and what managers did to whom."""
 
+import json
 from collections.abc import Collection, Mapping
+from typing import Any
 
+from bot.store.account import Account
 from bot.store.database import Transaction
-from bot.store.places import PERSONAL
+from bot.store.places import Place
 
 
 async def note_present(tx: Transaction, application: int, guilds: Collection[int]) -> None:
@@ -33,8 +36,20 @@ async def absences(tx: Transaction, application: int) -> dict[int, int]:
 async def peopled(tx: Transaction) -> set[int]:
     """Return the servers that anyone's id is held for."""
     rows = await tx.run("SELECT DISTINCT guild FROM players WHERE user_id IS NOT NULL")
-    return {guild for (guild,) in rows} - {PERSONAL}
+    return {guild for (guild,) in rows if not Place(guild, 0).is_personal}
 
 
 async def drop(tx: Transaction, guild: int) -> None:
     await tx.run("DELETE FROM memberships WHERE guild = ?", guild)
+
+
+async def actions_about(tx: Transaction, account: Account) -> list[dict[str, Any]]:
+    """Return what a player did as a manager, and what managers did to them, newest first."""
+    sql = (
+        "SELECT at, action, manager, facts FROM actions WHERE guild = ? AND ? IN (manager, target)"
+    )
+    rows = await tx.run(f"{sql} ORDER BY id DESC", account.guild, account.id)
+    return [
+        {"at": at, "action": action, "by_me": manager == account.id, "facts": json.loads(facts)}
+        for at, action, manager, facts in rows
+    ]

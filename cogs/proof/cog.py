@@ -2,7 +2,6 @@
 
 from discord import app_commands
 
-from bot.casino.reports import PastRound
 from bot.coach import grading
 from bot.engine.events import RoundEnded
 from bot.engine.refusal import Refusal
@@ -14,6 +13,7 @@ from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.words import msg, msg_in
+from cogs.proof.logic.rounds import PastRound, find_round, read_round
 from cogs.proof.logic.seeds import Seeds
 from cogs.proof.screens import verdict
 from cogs.proof.screens.review import review_embed
@@ -30,10 +30,9 @@ class Rounds(BaseCog):
     def routes(self) -> dict[str, Route]:
         return {
             "review": Route(self._review_here, 3, points=1),
-            "verify": Route(self._verify_here, 3, points=COSTLY),
             "t-review": Route(self._review_in_tournament, 3, points=1),
             "past": Route(self._open_past, 4, points=1),
-            "past-review": Route(self._review_past, 4, points=1),
+            "past-review": Route(self._review, 4, points=1),
             "past-verify": Route(self._verify_past, 4, points=COSTLY),
             "seed": Route(self._open_seed_form, 2, points=1),
             "seed-set": Route(self._set_seed, 2, points=1),
@@ -52,13 +51,14 @@ class Rounds(BaseCog):
         number: app_commands.Range[int, 1] | None = None,
         table: app_commands.Range[int, 1, 25] | None = None,
     ) -> None:
-        await self._verify(ctx, await self.casino.reports.find_round(ctx.request, table, number))
+        which = await find_round(self.casino, ctx.request, table, number)
+        await self._verify(ctx, await read_round(self.casino, ctx.request, *which))
 
     async def _past(
         self, ctx: Context, user: int, channel: int, table: int, number: int
     ) -> PastRound:
         ctx.check_owner(user)
-        past = await self.casino.reports.round(ctx.request, channel, table, number)
+        past = await read_round(self.casino, ctx.request, channel, table, number)
         pressed, ended, restore = ctx.interaction.message, past.lines[-1], self.casino.last_restore
         is_new = isinstance(ended.event, RoundEnded) and not restore.came_after(ended.event.at)
         if is_new and pressed and restore.came_after(made_at(pressed.id)):
@@ -74,41 +74,34 @@ class Rounds(BaseCog):
         ]
         await ctx.private(embed=embed, view=view(buttons))
 
-    async def _review_past(self, ctx: Context, *which: int) -> None:
-        await self._review(ctx, await self._past(ctx, *which))
-
     async def _verify_past(self, ctx: Context, *which: int) -> None:
         await self._verify(ctx, await self._past(ctx, *which))
 
     async def _review_here(self, ctx: Context, table: int, number: int, _: int) -> None:
-        await self._review_past(ctx, ctx.request.user, ctx.request.channel, table, number)
+        await self._review(ctx, ctx.request.user, ctx.request.channel, table, number)
 
     async def _review_in_tournament(self, ctx: Context, *which: int) -> None:
-        await self._review_past(ctx, ctx.request.user, *which)
+        await self._review(ctx, ctx.request.user, *which)
 
-    async def _verify_here(self, ctx: Context, table: int, number: int, _: int) -> None:
-        await self._verify_past(ctx, ctx.request.user, ctx.request.channel, table, number)
-
-    async def _review(self, ctx: Context, past: PastRound) -> None:
-        where = past.channel, past.table, past.number
-        label = ctx.say(msg_in("button", "Verify"))
-        verify = button(label, "past-verify", ctx.request.user, *where)
+    async def _review(self, ctx: Context, user: int, *where: int) -> None:
+        past = await self._past(ctx, user, *where)
+        verify = button(ctx.say(msg_in("button", "Verify")), "past-verify", user, *where)
         if (me := past.me) is None:
             await ctx.private(verdict.NOT_YOURS, view=view([verify]))
             return
         spare = await self.casino.database.read(lambda tx: results.spare(tx, me, *where))
         decisions = await self.casino.quick_worker.run(grading.review, past.lines, me, spare)
         unit = await self.unit(ctx)
-        embed = review_embed(past.table, past.number, decisions, unit, self.cards, ctx.say)
+        embed = review_embed(past.address, past.number, decisions, unit, self.cards, ctx.say)
         await ctx.private(embed=embed, view=view([verify]))
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
-        coming = await self._seeds.coming(ctx.request, past.channel, past.table)
+        coming = await self._seeds.coming(ctx.request, past.address)
         await ctx.private(
             coming.dropped_seed if coming else None,
             embed=verdict.verdict(past, coming, self.cards, ctx.say),
             file=verdict.transcript_file(past),
-            view=view(verdict.seed_buttons(past.table, coming, ctx.say)),
+            view=view(verdict.seed_buttons(past.address.number, coming, ctx.say)),
         )
 
     async def _open_seed_form(self, ctx: Context, table: int, mark: int) -> None:
@@ -117,8 +110,9 @@ class Rounds(BaseCog):
 
     async def _set_seed(self, ctx: Context, table: int, mark: int) -> None:
         seed = typed(ctx.interaction.data).get("seed", "")
-        coming = await self._seeds.set(ctx.request, table, mark, seed)
-        await ctx.private(verdict.seed_is_set(table, coming))
+        await ctx.private(
+            verdict.seed_is_set(await self._seeds.set(ctx.request, table, mark, seed))
+        )
 
 
 def setup(parts: Parts) -> list[BaseCog]:

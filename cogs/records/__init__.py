@@ -1,1 +1,8 @@
 """Private. How people have played: statistics, history and leaderboards."""
+
+from bot.store.shares import Share
+from cogs.records.queries import keep_podiums, leaders
+
+__all__ = ["SHARE", "leaders"]
+
+SHARE = Share(end_season=keep_podiums)

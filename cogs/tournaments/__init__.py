@@ -5,6 +5,11 @@ So the log, the ledger and the audit treat it like any other, and no command rea
 """
 
 from bot.store.shares import Share
-from cogs.tournaments.queries import audit, schedule
+from cogs.tournaments.queries import audit, entries, schedule
 
-SHARE = Share(audit=audit.problems, erase_server=schedule.cancel)
+SHARE = Share(
+    audit=audit.problems,
+    kept_at_erasure=("entries",),  # the places must still add up
+    erase_server=schedule.cancel,
+    games_in=entries.held_in,
+)

@@ -17,15 +17,7 @@ from bot.ui.routing.context import Context, present
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.time_to_see import Waits
 from bot.words import Message, joined, msg, msg_in
-from cogs.wallet.screens import (
-    PERSONAL_BREAK_OFFER,
-    balance_text,
-    both_breaks_text,
-    break_question,
-    break_text,
-    daily_text,
-    gift_text,
-)
+from cogs.wallet import logic, screens
 
 _LONGEST_UNCONFIRMED_BREAK_SECONDS = 7 * 24 * 60 * 60
 
@@ -49,7 +41,8 @@ class Wallet(BaseCog):
             label = ctx.say(msg_in("button", "Take {amount}", amount=chips(free.due)))
             take = button(label, "daily", ctx.request.user, style=ButtonStyle.success)
             parts["view"] = view([take])
-        await ctx.private(balance_text(account, free, await self.unit(ctx), now), **parts)
+        text = screens.balance_text(account, free, await self.unit(ctx), now, ctx.is_personal)
+        await ctx.private(text, **parts)
 
     @app_commands.command(
         description="Take your free chips for today, or a rescue if you are broke"
@@ -64,12 +57,12 @@ class Wallet(BaseCog):
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         ctx.need_server()
         try:
-            gift = await self.casino.bank.give(ctx.request, present(member), amount)
+            gift = await logic.give(self.casino, ctx.request, present(member), amount)
         except WasReset as news:
             await ctx.private(news.message)
             await self.casino.resets.told(ctx.request, news)
             return
-        text = gift_text(gift, await self.unit(ctx))
+        text = screens.gift_text(gift, await self.unit(ctx))
         # Someone on a break asked to be left alone.
         pinged = [] if gift.receiver.is_barred(self.casino.clock.now()) else [member]
         try:
@@ -93,16 +86,16 @@ class Wallet(BaseCog):
         until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
         running = (await bank.preview(ctx.request)).break_until
         if seconds <= _LONGEST_UNCONFIRMED_BREAK_SECONDS or until <= running:
-            await ctx.private(
-                **await self._on_break(ctx, await bank.take_break(ctx.request, seconds))
-            )
+            until = await logic.take_break(self.casino, ctx.request, until)
+            await ctx.private(**await self._on_break(ctx, until))
             return
-        question, yes = break_question(until, ctx.is_personal), msg_in("button", "Start the break")
+        question = screens.break_question(until, ctx.is_personal)
+        yes = msg_in("button", "Start the break")
         await ctx.private(**ctx.confirmation(question, yes, "break", user, until))
 
     async def _daily(self, ctx: Context) -> Message:
-        claim = await self.casino.bank.daily(ctx.request)
-        return daily_text(claim, await self.unit(ctx))
+        claim = await logic.daily(self.casino, ctx.request)
+        return screens.daily_text(claim, await self.unit(ctx))
 
     async def _press_daily(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
@@ -115,19 +108,19 @@ class Wallet(BaseCog):
 
     async def _cover_personal_wallet(self, ctx: Context, user: int, until: int) -> None:
         personal = await self._start_break(ctx, ctx.personal_request, user, until)
-        await ctx.update(content=ctx.say(both_breaks_text(until, personal)), view=None)
+        await ctx.update(content=ctx.say(screens.both_breaks_text(until, personal)), view=None)
 
     async def _start_break(self, ctx: Context, request: Request, user: int, until: int) -> int:
         ctx.check_owner(user)
         if until <= self.casino.clock.now():
             raise Refusal(msg("That date has passed. Use `/blackjack break` again."))
-        return await self.casino.bank.take_break_until(request, until)
+        return await logic.take_break(self.casino, request, until)
 
     async def _on_break(self, ctx: Context, until: int) -> dict[str, Any]:
         """Say that a break has begun, and offer the same for a personal wallet that it misses."""
-        text, buttons = break_text(until, ctx.is_personal), []
+        text, buttons = screens.break_text(until, ctx.is_personal), []
         if (await self.casino.bank.preview(ctx.personal_request)).break_until < until:
-            text = joined([text, PERSONAL_BREAK_OFFER], "\n\n")
+            text = joined([text, screens.PERSONAL_BREAK_OFFER], "\n\n")
             label = ctx.say(msg_in("button", "Lock my personal wallet too"))
             user = ctx.request.user
             buttons = [button(label, "break-personal", user, until, style=ButtonStyle.danger)]

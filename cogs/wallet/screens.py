@@ -1,13 +1,12 @@
 """What a player is told of their own chips, gifts and breaks."""
 
-from bot.casino.bank import Claim, Gift
 from bot.engine.chips import chips
 from bot.store.account import Account
 from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
-from bot.store.places import PERSONAL
 from bot.ui.text import currency, named
 from bot.words import Message, joined, msg, plural
 from bot.words.times import countdown, date_and_time
+from cogs.wallet.logic import Claim, Gift
 
 PERSONAL_BREAK_OFFER = msg(
     "You can still play in DMs, with your personal wallet. The button locks that until the same "
@@ -15,7 +14,9 @@ PERSONAL_BREAK_OFFER = msg(
 )
 
 
-def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Message:
+def balance_text(
+    account: Account, free: FreeChips, unit: str, now: int, is_personal: bool
+) -> Message:
     amount, name = chips(account.balance), currency(unit)
     has = msg("You have **{amount}** {unit}.", amount=amount, unit=name)
     if account.staked:
@@ -25,7 +26,7 @@ def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Mess
             unit=name,
             staked=chips(account.staked),
         )
-    lines, is_personal = [has], account.guild == PERSONAL
+    lines = [has]
     if is_personal:
         lines.append(msg("This is your personal wallet. A server that has added me keeps its own."))
     if account.break_until > now:
@@ -38,7 +39,7 @@ def balance_text(account: Account, free: FreeChips, unit: str, now: int) -> Mess
 
 
 def daily_text(claim: Claim, unit: str) -> Message:
-    amount, name, taken = chips(claim.amount), currency(unit), claim.terms
+    amount, name, taken = chips(claim.terms.due), currency(unit), claim.terms
     has = msg("You now have **{amount}**.", amount=chips(claim.account.balance))
     comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
     if taken.streak:

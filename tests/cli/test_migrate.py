@@ -34,7 +34,8 @@ async def source(tmp_path):
             await servers.record_action(tx, GUILD, pit.now, ann, "settings", None, {"changes": {}})
             skill = results.Skill(edge_cost=0.1)
             made = Counter([Mistake(Move.HIT, "hard", 20, 6, Move.STAND)])
-            await results.save_grades(tx, account, skill, [(1, -4)], made)
+            await results.save_grades(tx, account, skill, made)
+            await results.save_expected(tx, account.id, [(1, -4)])
             await memberships.note_present(tx, 1, [GUILD])
             layout = await tx.layout()
             for table in (

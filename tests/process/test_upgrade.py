@@ -107,9 +107,15 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
         async with cutcard_run(discord, tmp_path, database_url) as bot:
             await discord.until(lambda: "Connected" in bot.output, PATIENCE)
             assert await database.read(schema.version) == schema.latest()
-            assert holds(json.loads(await download("Manager", "mydata")), kept["download"])
+            mine, before_upgrade = json.loads(await download("Manager", "mydata")), kept["download"]
+            assert len(mine["mistakes"]) == len(before_upgrade["grades"].pop("mistakes"))
+            for action in before_upgrade["manager_actions"]:
+                del action["detail"]  # which has become `facts`
+            assert holds(mine, before_upgrade)
             if release == 1:
-                assert await verifies(await download("finished", "verify"))
+                review = await press("Manager", "finished", "review")
+                proof = await manager.press(review.message, "Verify").answer(PATIENCE)
+                assert await verifies(proof.picture.files[0].data)
             else:
                 await play_on_in_schema_12()
             past = await press("Manager", "Manager", "past")

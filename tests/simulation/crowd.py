@@ -8,8 +8,10 @@ from bot.engine.hands import Move
 from bot.engine.round import legal_moves
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.ledger.movements import Reason
-from cogs.admin.logic.actions import Admin
+from cogs.admin.logic import actions
+from cogs.privacy.logic.erasure import erase
 from cogs.table.logic.seating import Seating
+from cogs.wallet import logic as wallet
 from tests.simulation.press import Press
 
 _BETS = ("5", "10", "10", "15", "25", "25", "50", "101", "10%", "half", "all")
@@ -156,7 +158,7 @@ class Crowd:
     def _daily(self):
         if self._random.random() < 0.3:
             self._next = [self._daily, self._ruin]
-        return Press("daily", self._visit(), lambda c, request: c.bank.daily(request))
+        return Press("daily", self._visit(), wallet.daily)
 
     def _ruin(self):
         who = self._person(self._user)
@@ -164,7 +166,7 @@ class Crowd:
 
     def _give(self):
         to, typed = self._person(self._random.choice(self._users)), self._amount(_AMOUNTS)
-        return Press("give", self._visit(), lambda c, request: c.bank.give(request, to, typed))
+        return Press("give", self._visit(), lambda c, request: wallet.give(c, request, to, typed))
 
     def _take_break(self):
         self._pick_bettor()
@@ -172,14 +174,14 @@ class Crowd:
         return Press(
             "break",
             self._visit(),
-            lambda c, request: c.bank.take_break(request, seconds),
+            lambda c, request: wallet.take_break(c, request, c.clock.now() + seconds * 1000),
             target=self._user,
             until=self._world.now() + seconds * 1000,
         )
 
     def _erase(self):
         player = self._world.books.players.get((self._guild, self._user))
-        return player and Press("erase", self._visit(), lambda c, v: c.bank.erase(v, player))
+        return player and Press("erase", self._visit(), lambda c, v: erase(c, v, player))
 
     def _pick_bettor(self):
         books = self._world.books
@@ -188,7 +190,7 @@ class Crowd:
 
     def _manage(self, kind, method, *arguments, **facts):
         def call(casino, request):
-            return getattr(Admin(casino), method)(request, *arguments)
+            return getattr(actions, method)(casino, request, *arguments)
 
         return Press(kind, self._visit(user=100), call, **facts)
 
@@ -234,4 +236,9 @@ class Crowd:
     def _reset(self):
         self._pick_bettor()
         season = self._world.books.seasons[self._guild]
-        return self._manage("reset", "reset", season, round=season)
+
+        async def call(casino, request):
+            settings = (await casino.servers.get(request.guild)).settings
+            await actions.reset(casino, request, season, settings.starting_chips)
+
+        return Press("reset", self._visit(user=100), call, round=season)

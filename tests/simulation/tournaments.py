@@ -8,12 +8,14 @@ from bot.engine.chips import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.store.database import Unavailable
-from cogs.admin.logic.actions import Admin
+from cogs.admin.logic import actions
+from cogs.privacy.logic.erasure import erase
 from cogs.tournaments.logic.director import Director
 from cogs.tournaments.logic.entrants import Entrants
 from cogs.tournaments.logic.organiser import Organiser
 from cogs.tournaments.logic.terms import Terms
 from cogs.tournaments.queries import schedule
+from cogs.wallet.logic import take_break
 from tests.simulation.failure import require
 from tests.simulation.referee import Referee
 from tests.simulation.world import World
@@ -90,17 +92,18 @@ class TournamentWorld(World):
         who = Person(request.user, request.name)
         account = await casino.bank.look_up(GUILD, who.user)
         banned = self.random.random() < 0.3 and not (account and account.banned)
-        await Admin(casino).set_banned(request, who, banned)
+        await actions.set_banned(casino, request, who, banned)
 
     async def _do_break(self, casino, request):
-        await casino.bank.take_break(request, 60)
+        await take_break(casino, request, casino.clock.now() + 60_000)
 
     async def _do_erase(self, casino, request):
         if account := await casino.bank.look_up(GUILD, request.user):
-            await casino.bank.erase(request, account.id)
+            await erase(casino, request, account.id)
 
     async def _do_reset(self, casino, request):
-        await Admin(casino).reset(request, (await casino.servers.get(GUILD)).season)
+        server = await casino.servers.get(GUILD)
+        await actions.reset(casino, request, server.season, server.settings.starting_chips)
 
     async def _pause(self):
         await asyncio.sleep(self.random.choice((0, 0, 0.002, 0.02, 0.3, 3, 20)))

@@ -7,7 +7,7 @@ from bot.store import event_log
 from bot.store.backends import sqlite
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
-from bot.store.standings import Board, standings
+from cogs.records.queries import Board, standings
 from tests.stacked import seeded_chance
 from tests.store.pit import CHANNEL, GUILD, USERS
 

@@ -4,7 +4,6 @@ from bot.store import connect, results, schema, servers
 from bot.store.ledger.wallets import Wallets
 from bot.words import ENGLISH
 from cogs.admin.screens.actions import actions_embed
-from cogs.privacy.screens.data_texts import action_detail, mistake_key
 from cogs.records.screens.mistakes import mistake_sentence
 from tests.store.pit import CHANNEL, GUILD
 
@@ -60,7 +59,7 @@ async def test_every_kind_of_sentence_becomes_facts(database_url):
 
     async def read(tx):
         account = await Wallets(tx, 0).peek(1)
-        return await results.mistakes(tx, account, 99), await servers.actions(tx, GUILD, 0, 99)
+        return await results.mistakes(tx, account), await servers.actions(tx, GUILD, 0, 99)
 
     database = await connect.connect(database_url)
     try:
@@ -71,8 +70,8 @@ async def test_every_kind_of_sentence_becomes_facts(database_url):
         await database.close()
 
     assert [times for _, times in mistakes] == [9, 8, 7, 6, 5]
-    assert {mistake_key(m): str(mistake_sentence(m)) for m, _ in mistakes} == MISTAKES
-    assert [action_detail(action) for action in actions] == [detail for _, detail, _ in ACTIONS]
+    assert [str(mistake_sentence(m)) for m, _ in mistakes] == list(MISTAKES.values())
+    assert actions[-1].facts == {"changes": {"channels": list(map(int, MANY.split()))}}
     assert [action.facts for action in actions if "text" in action.facts] == [
         {"text": "edited by hand"}
     ]

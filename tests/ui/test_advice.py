@@ -5,6 +5,7 @@ import pytest
 from bot.coach import grading
 from bot.engine.events import Forced
 from bot.engine.hands import Move
+from bot.store.places import Address
 from bot.ui.advice import hint_embed, hint_line
 from bot.ui.images.card_emojis import EMOJI_NAMES, CardEmojis
 from bot.ui.text import length
@@ -28,7 +29,7 @@ def hinted(advice):
 
 
 def reviewed(*decisions, unit="chips"):
-    return review_embed(25, 10**6, decisions, unit, PICTURES, ENGLISH).description
+    return review_embed(Address(1, 1, 25), 10**6, decisions, unit, PICTURES, ENGLISH).description
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
 """Reading a wallet's entries in the ledger."""
 
+from collections.abc import AsyncIterator
+from functools import partial
 from typing import NamedTuple
 
-from bot.store.database import Transaction
+from bot.store.database import Database, Transaction
+
+_CHUNK = 200
 
 
 class Entry(NamedTuple):
@@ -34,11 +38,13 @@ async def entries(tx: Transaction, player: int, before: int | None, most: int) -
     return [Entry(*row) for row in rows]
 
 
-async def page(tx: Transaction, player: int, skip: int, most: int) -> list[Entry]:
-    first = await tx.value(
-        "SELECT id FROM ledger WHERE player = ? ORDER BY id DESC LIMIT 1 OFFSET ?", player, skip
-    )
-    return await entries(tx, player, first + 1, most) if first else []
+async def whole(database: Database, player: int) -> AsyncIterator[Entry]:
+    """Yield every entry, newest first, reading few at a time to leave the bot responsive."""
+    before = None
+    while some := await database.read(partial(entries, player=player, before=before, most=_CHUNK)):
+        for entry in some:
+            yield entry
+        before = some[-1].id
 
 
 async def gifts_since(tx: Transaction, player: int, since: int) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 import discord
+from cachetools import TTLCache
 
 from bot.engine.refusal import Refusal
 from bot.ui.routing.cog import BaseCog, Parts
@@ -19,6 +20,7 @@ from bot.words import msg
 
 PANEL_SECONDS = 3600
 CONFIRMATION_SECONDS = 300
+_MOST_REMEMBERED = 10_000
 
 
 class Owner(NamedTuple):
@@ -40,13 +42,13 @@ _ANY_MANAGER = _Rights(frozenset(), discord.Permissions(manage_guild=True))
 class ManagerCog(BaseCog):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._had: dict[tuple[int, Owner], _Rights] = {}
+        self._had = TTLCache[tuple[int, Owner], _Rights, int](
+            _MOST_REMEMBERED, (PANEL_SECONDS + 1) * 1000, self.casino.clock.elapsed
+        )
 
     def owner(self, ctx: Context, seconds: int = PANEL_SECONDS) -> Owner:
         """Note the rights of a manager who is about to be given buttons."""
-        now = self.casino.clock.now() // 1000
-        self._had = {key: rights for key, rights in self._had.items() if key[1].until >= now}
-        owner = Owner(ctx.request.user, now + seconds)
+        owner = Owner(ctx.request.user, self.casino.clock.now() // 1000 + seconds)
         self._had[ctx.request.guild, owner] = _rights(ctx.interaction)
         return owner
 
@@ -90,7 +92,6 @@ class ManagerCog(BaseCog):
 
 
 def _rights(interaction: discord.Interaction) -> _Rights:
-    # `_roles` is the list that Discord sent. `roles` leaves out any that the cache lacks.
     member = interaction.user
-    roles = member._roles if isinstance(member, discord.Member) else ()
+    roles = [role.id for role in member.roles] if isinstance(member, discord.Member) else ()
     return _Rights(frozenset(roles), interaction.permissions)

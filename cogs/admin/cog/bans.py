@@ -1,26 +1,28 @@
 """`ban` and `unban`, and their lists."""
 
-from typing import Any
-
 import discord
 from discord import app_commands
 
 from bot.casino.request import Person
 from bot.engine.refusal import Refusal
+from bot.store.account import week_of
+from bot.ui.pages import ROWS, read_page, show_page
 from bot.ui.routing.cog import served
 from bot.ui.routing.context import Context, person
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import ManagerCog, Owner
 from bot.ui.text import named_or_mentioned
 from bot.words import Message, msg
-from cogs.admin.logic.actions import Admin
+from cogs.admin import queries
+from cogs.admin.logic.actions import set_banned
 from cogs.admin.screens import bans
+from cogs.records import leaders
 
 
 class AdminBans(ManagerCog):
     def routes(self) -> dict[str, Route]:
         return {
-            "bans": self.guarded(self._turn_bans, 1),
+            "bans": self.guarded(self._bans, 1),
             "ban": self.guarded(self._ban_chosen, 0),
             "unban": self.guarded(self._unban_chosen, 0),
         }
@@ -31,9 +33,12 @@ class AdminBans(ManagerCog):
     async def ban(self, ctx: Context, member: discord.User | None = None) -> None:
         if member:
             await ctx.private(await self._ban(ctx, person(member)))
-        else:
-            leaders = await self.casino.reports.leaders(ctx.request.guild)
-            await ctx.private(**bans.leaders_menu(leaders, self.owner(ctx), ctx.say))
+            return
+        guild, week = ctx.request.guild, week_of(self.casino.clock.now())
+        season = (await self.casino.servers.get(guild)).season
+        rows = await self.casino.database.read(lambda tx: leaders(tx, guild, season, week, ROWS))
+        people = list(dict.fromkeys(Person(row.user, row.name or "") for row in rows))
+        await ctx.private(**bans.leaders_menu(people, self.owner(ctx), ctx.say))
 
     @app_commands.command(description="Let a banned member play again, or list the bans")
     @app_commands.describe(member="Who; with nobody, the list of bans")
@@ -42,10 +47,10 @@ class AdminBans(ManagerCog):
         if member:
             await ctx.private(await self._unban(ctx, person(member)))
         else:
-            await ctx.private(**await self._bans(ctx, self.owner(ctx), 0))
+            await self._bans(ctx, self.owner(ctx), 0)
 
     async def _ban(self, ctx: Context, who: Person) -> Message:
-        await Admin(self.casino).set_banned(ctx.request, who, True)
+        await set_banned(self.casino, ctx.request, who, True)
         return msg(
             "{name} is banned from blackjack, and off the leaderboards. Their undealt bets are "
             "refunded, and they can finish a hand that was dealt. "
@@ -54,7 +59,7 @@ class AdminBans(ManagerCog):
         )
 
     async def _unban(self, ctx: Context, who: Person) -> Message:
-        await Admin(self.casino).set_banned(ctx.request, who, False)
+        await set_banned(self.casino, ctx.request, who, False)
         return msg("{name} is no longer banned.", name=named_or_mentioned(who.name, who.user))
 
     async def _chosen(self, ctx: Context) -> Person:
@@ -68,14 +73,10 @@ class AdminBans(ManagerCog):
         await ctx.update(content=ctx.say(done), view=None)
 
     async def _unban_chosen(self, ctx: Context, owner: Owner) -> None:
-        done = await self._unban(ctx, await self._chosen(ctx))
-        await ctx.update(**await self._bans(ctx, owner, 0, done))
+        await self._bans(ctx, owner, 0, await self._unban(ctx, await self._chosen(ctx)))
 
     async def _bans(
-        self, ctx: Context, owner: Owner, page: int, news: Message | None = None
-    ) -> dict[str, Any]:
-        banned = await self.casino.reports.bans(ctx.request.guild, page)
-        return bans.ban_list(banned, page, owner, news, ctx.say)
-
-    async def _turn_bans(self, ctx: Context, owner: Owner, page: int) -> None:
-        await ctx.update(**await self._bans(ctx, owner, page))
+        self, ctx: Context, owner: Owner, number: int, news: Message | None = None
+    ) -> None:
+        page = await read_page(self.casino.database, queries.banned, ctx.request.guild, number)
+        await show_page(ctx, **bans.ban_list(page, owner, news, ctx.say))

@@ -18,7 +18,7 @@ from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import ManagerCog, Owner
 from bot.words import LANGUAGES, Message, msg
-from cogs.admin.logic.actions import Admin
+from cogs.admin.logic.actions import set_rules, set_settings
 from cogs.admin.screens import forms, panel
 from cogs.admin.screens.summary import Setup, what_changed
 
@@ -38,7 +38,7 @@ class SetupCog(ManagerCog):
         old = await self.look(ctx, channel)
         if changes or restore:
             whole_server = channel == SERVER_DEFAULT
-            await Admin(self.casino).set_rules(_at(ctx, channel), whole_server, changes, restore)
+            await set_rules(self.casino, _at(ctx, channel), whole_server, changes, restore)
         return what_changed(old, await self.look(ctx, channel))
 
     async def change_settings(
@@ -47,7 +47,7 @@ class SetupCog(ManagerCog):
         """Save settings, and say what changed."""
         old = await self.look(ctx)
         if change(old.server.settings) != old.server.settings:
-            await Admin(self.casino).set_settings(ctx.request, change)
+            await set_settings(self.casino, ctx.request, change)
         return what_changed(old, await self.look(ctx))
 
     async def read_unit(self, ctx: Context, typed: str) -> str:

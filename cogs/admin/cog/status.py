@@ -16,8 +16,8 @@ from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import Owner
 from bot.words import msg, msg_in
 from cogs.admin.cog.panel import SetupCog
-from cogs.admin.logic.status import Status
 from cogs.admin.screens.activity_chart import activity_png
+from cogs.admin.logic.status import balances, read_report
 from cogs.admin.screens.downloads import balances_csv
 from cogs.admin.screens.status import chart_days, status_embed
 from cogs.admin.screens.summary import warnings
@@ -30,7 +30,8 @@ class AdminStatus(SetupCog):
     @app_commands.command(description="See players, rounds, chips, tables and what needs mending")
     @served(COSTLY)
     async def status(self, ctx: Context) -> None:
-        report, setup = await Status(self.casino).report(ctx.request.guild), await self.look(ctx)
+        report = await read_report(self.casino, ctx.request.guild)
+        setup = await self.look(ctx)
         missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
         embed = status_embed(report, unit, missing, warnings(setup), ctx.say)
         label = ctx.say(msg_in("button", "Download balances"))
@@ -42,7 +43,7 @@ class AdminStatus(SetupCog):
         await ctx.private(embed=embed, **parts)
 
     async def _download(self, ctx: Context, _: Owner) -> None:
-        holders = Status(self.casino).balances(ctx.request.guild)
+        holders = balances(self.casino, ctx.request.guild)
         await ctx.private(
             msg(
                 "Every wallet, in a file that `/blackjack-admin import` takes. In a spreadsheet, "

@@ -10,16 +10,13 @@ from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
 from bot.ui.routing.time_to_see import Waits
 from bot.ui.text import currency
 from bot.words import msg, msg_in
-from cogs.admin.logic.actions import Admin
+from cogs.admin.logic import actions
 from cogs.admin.screens import closing
 
 
 class AdminStopping(ManagerCog):
     def routes(self) -> dict[str, Route]:
-        return {
-            "reset": self.guarded(self._reset, 1),  # as earlier releases posted it
-            "reset-to": self.guarded(self._reset, 2, waits=Waits.ALWAYS),
-        }
+        return {"reset-to": self.guarded(self._reset, 2, waits=Waits.ALWAYS)}
 
     @app_commands.command(description="Close tables here: hands finish, and undealt bets go back")
     @app_commands.describe(table="Which one; all in this channel and its threads unless you choose")
@@ -27,7 +24,7 @@ class AdminStopping(ManagerCog):
     async def close(
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
     ) -> None:
-        closed = await Admin(self.casino).close(ctx.request, table)
+        closed = await actions.close(self.casino, ctx.request, table)
         await ctx.private(closing.summary(closed, ctx.request.channel))
         for live in closed:
             await closing.tell_refunded(ctx.interaction.client, live)
@@ -51,7 +48,7 @@ class AdminStopping(ManagerCog):
         yes = msg_in("button", "Reset for good")
         await ctx.private(**ctx.confirmation(question, yes, "reset-to", *terms))
 
-    async def _reset(self, ctx: Context, _: Owner, season: int, amount: int | None = None) -> None:
-        await Admin(self.casino).reset(ctx.request, season, amount)
+    async def _reset(self, ctx: Context, _: Owner, season: int, amount: int) -> None:
+        await actions.reset(self.casino, ctx.request, season, amount)
         done = msg("The economy is reset. Each player is told before their next bet.")
         await ctx.update(content=ctx.say(done), view=None)

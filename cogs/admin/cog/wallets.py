@@ -11,7 +11,10 @@ from bot.ui.routing.context import Context, person, present
 from bot.ui.routing.managers import ManagerCog
 from bot.ui.text import currency, named
 from bot.words import joined, msg
-from cogs.admin.logic.actions import Admin, out_of_reach
+from cogs.admin.logic.actions import (
+    adjust,
+    out_of_reach,
+)
 
 
 class AdminWallets(ManagerCog):
@@ -28,7 +31,7 @@ class AdminWallets(ManagerCog):
         await self._adjust(ctx, person(member), amount, Reason.TAKE)
 
     async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
-        amount, account = await Admin(self.casino).adjust(ctx.request, who, typed, reason)
+        amount, account = await adjust(self.casino, ctx.request, who, typed, reason)
         facts = {
             "amount": chips(amount),
             "unit": currency(await self.unit(ctx)),

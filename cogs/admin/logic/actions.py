@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from typing import NamedTuple, TypeVar
 
 from bot.casino.bank import at_least_one, check_room
 from bot.casino.casino import Casino
@@ -14,205 +13,191 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine import commands
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
-from bot.store import servers, standings
+from bot.store import servers
 from bot.store.account import Account
 from bot.store.database import Transaction, Unavailable
 from bot.store.event_log import Damaged
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
+from bot.store.shares import shares
 from bot.words import Message, joined, msg
 
-T = TypeVar("T")
+
+async def set_rules(
+    casino: Casino,
+    request: Request,
+    whole_server: bool,
+    changes: Mapping[str, object],
+    inherit: bool,
+) -> None:
+    """Change this channel's rules or the server's. `inherit` first drops earlier changes."""
+    channel = SERVER_DEFAULT if whole_server else request.channel
+    parent = None if whole_server else request.parent
+
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> None:
+        old = (await servers.load(tx, request.guild)).rules(channel, parent)
+        if inherit:
+            await servers.save_rules(tx, request.guild, channel, None)
+        new = (await servers.load(tx, request.guild)).rules(channel, parent).changed(changes)
+        if changes:
+            await servers.save_rules(tx, request.guild, channel, new)
+        changed = _changes(old.as_dict(), new.as_dict())
+        await _record(tx, wallets.now, manager, "rules", None, channel=channel, changes=changed)
+
+    await _configure(casino, request, work)
 
 
-class _Record(NamedTuple):
-    """What goes on record. `cogs/admin/screens/actions.py` puts the facts into words."""
+async def set_settings(
+    casino: Casino, request: Request, change: Callable[[Settings], Settings]
+) -> None:
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> None:
+        old = (await servers.load(tx, request.guild)).settings
+        new = change(old)
+        await servers.save_settings(tx, request.guild, new)
+        changed = _changes(asdict(old), asdict(new))
+        await _record(tx, wallets.now, manager, "settings", None, changes=changed)
 
-    facts: Mapping[str, object]
-    target: int | None = None
+    await _configure(casino, request, work)
 
 
-class Admin:
-    def __init__(self, casino: Casino) -> None:
-        self._resets = casino.resets
-        self._bank = casino.bank
-        self._tables = casino.tables
-        self._servers = casino.servers
-        self._clock = casino.clock
+async def adjust(
+    casino: Casino, request: Request, who: Person, typed: str, reason: Reason
+) -> tuple[int, Account]:
+    """Grant or take chips. Return the amount, and the member's account after it."""
+    unit = (await casino.servers.get(request.guild)).settings.unit
 
-    async def set_rules(
-        self, request: Request, whole_server: bool, changes: Mapping[str, object], inherit: bool
-    ) -> Rules:
-        """Change this channel's rules or the server's. `inherit` first drops earlier changes."""
-        channel = SERVER_DEFAULT if whole_server else request.channel
-        parent = None if whole_server else request.parent
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> tuple[int, Account]:
+        account = await wallets.enter(request.guild, *who)
+        if reason is Reason.GRANT:
+            amount = at_least_one(parse_fixed_amount(typed, unit))
+            check_room(account, amount)
+        else:
+            amount = _to_take(typed, account, unit)
+        wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
+        await _record(tx, wallets.now, manager, reason.value, account.id, amount=amount)
+        return amount, account
 
-        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Rules, _Record]:
-            old = (await servers.load(tx, request.guild)).rules(channel, parent)
-            if inherit:
-                await servers.save_rules(tx, request.guild, channel, None)
-            new = (await servers.load(tx, request.guild)).rules(channel, parent).changed(changes)
-            if changes:
-                await servers.save_rules(tx, request.guild, channel, new)
-            changed = _changes(old.as_dict(), new.as_dict())
-            return new, _Record({"channel": channel, "changes": changed})
+    return await casino.bank.transact(request, work)
 
-        return await self._configure(request, "rules", work)
 
-    async def set_settings(
-        self, request: Request, change: Callable[[Settings], Settings]
-    ) -> Settings:
-        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[Settings, _Record]:
-            old = (await servers.load(tx, request.guild)).settings
-            new = change(old)
-            await servers.save_settings(tx, request.guild, new)
-            return new, _Record({"changes": _changes(asdict(old), asdict(new))})
+async def set_banned(casino: Casino, request: Request, who: Person, banned: bool) -> None:
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Account:
+        account = await wallets.register(request.guild, *who)
+        if not (banned or account.banned):
+            raise Refusal(
+                msg("That member is not banned. A break is their own, and can't be lifted.")
+            )
+        account.banned = int(banned)
+        await _record(tx, wallets.now, manager, "ban" if banned else "unban", account.id)
+        return account
 
-        return await self._configure(request, "settings", work)
+    account = await casino.bank.transact(request, work)
+    casino.bank.ban_changed.send(account)
+    if banned:
+        await casino.bank.unseat(account)
 
-    async def adjust(
-        self, request: Request, who: Person, typed: str, reason: Reason
-    ) -> tuple[int, Account]:
-        """Grant or take chips. Return the amount, and the member's account after it."""
-        unit = (await self._servers.get(request.guild)).settings.unit
 
-        async def work(
-            _: Transaction, wallets: Wallets, manager: Account
-        ) -> tuple[tuple[int, Account], _Record]:
-            account = await wallets.enter(request.guild, *who)
-            if reason is Reason.GRANT:
-                amount = at_least_one(parse_fixed_amount(typed, unit))
-                check_room(account, amount)
-            else:
-                amount = _to_take(typed, account, unit)
-            wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
-            return (amount, account), _Record({"amount": amount}, account.id)
+async def close(casino: Casino, request: Request, number: int | None) -> list[LiveTable]:
+    """Close one table here, or all in this channel and its threads. Dealt hands play on."""
+    now = casino.clock.now()
+    in_use = [live for live in await _meant(casino, request, number) if live.state.seated(now)]
+    if not (tables := [live for live in in_use if not live.state.closed]):
+        raise Refusal(_nothing_to_close(number, bool(in_use)))
 
-        return await self._act(request, reason.value, work)
+    async def work(tx: Transaction, _: Wallets, manager: Account) -> None:
+        for channel, numbers in by_channel(tables).items():
+            await _record(tx, now, manager, "close", None, channel=channel, tables=numbers)
 
-    async def set_banned(self, request: Request, who: Person, banned: bool) -> None:
-        async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[Account, _Record]:
-            account = await wallets.register(request.guild, *who)
-            if not (banned or account.banned):
-                raise Refusal(
-                    msg("That member is not banned. A break is their own, and can't be lifted.")
+    await casino.bank.transact(request, work)
+    await _close(casino, tables, commands.CloseAfterRound())
+    return tables
+
+
+async def reset(casino: Casino, request: Request, season: int, amount: int) -> None:
+    """End every round and start a new season, if `season` and `amount` are as confirmed."""
+
+    def check(server: Server) -> None:
+        if server.season != season:
+            raise Refusal(msg("The economy has been reset since this question was asked."))
+        if amount != server.settings.starting_chips:
+            raise Refusal(
+                msg(
+                    "New players now get {amount}, which is not what this question showed, so "
+                    "nothing was reset. Use `/blackjack-admin reset` again.",
+                    amount=chips(server.settings.starting_chips),
                 )
-            account.banned = int(banned)
-            return account, _Record({}, account.id)
+            )
 
-        account = await self._act(request, "ban" if banned else "unban", work)
-        self._bank.ban_changed.send(account)
-        if banned:
-            await self._bank.unseat(account)
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> None:
+        server = await servers.load(tx, request.guild)
+        check(server)
+        for share in shares():
+            if share.end_season:
+                await share.end_season(tx, request.guild, server.season)
+        await servers.start_season(tx, request.guild, server.settings, wallets.now)
+        await _record(tx, wallets.now, manager, "reset", None, amount=amount)
 
-    async def close(self, request: Request, number: int | None) -> list[LiveTable]:
-        """Close one table here, or all in this channel and its threads. Dealt hands play on."""
-        guild, now = request.guild, self._clock.now()
-        in_use = [live for live in await self._meant(request, number) if live.state.seated(now)]
-        if not (tables := [live for live in in_use if not live.state.closed]):
-            raise Refusal(_nothing_to_close(number, bool(in_use)))
-
-        async def work(tx: Transaction, _: Wallets, manager: Account) -> None:
-            for channel, numbers in by_channel(tables).items():
-                facts = {"channel": channel, "tables": numbers}
-                await servers.record_action(tx, guild, now, manager.id, "close", None, facts)
-
-        await self._bank.transact(request, work)
-        await self._close(tables, commands.CloseAfterRound())
-        return tables
-
-    async def reset(self, request: Request, season: int, amount: int | None = None) -> None:
-        """End every round and start a new season, if `season` and `amount` are as confirmed."""
-
-        def check(server: Server) -> None:
-            if server.season != season:
-                raise Refusal(msg("The economy has been reset since this question was asked."))
-            if amount not in (None, server.settings.starting_chips):
-                raise Refusal(
-                    msg(
-                        "New players now get {amount}, which is not what this question showed, so "
-                        "nothing was reset. Use `/blackjack-admin reset` again.",
-                        amount=chips(server.settings.starting_chips),
-                    )
-                )
-
-        async def work(tx: Transaction, _: Wallets, __: Account) -> tuple[None, _Record]:
-            server = await servers.load(tx, request.guild)
-            check(server)
-            await standings.keep_podiums(tx, request.guild, server.season)
-            await servers.start_season(tx, request.guild, server.settings, now)
-            return None, _Record({"amount": server.settings.starting_chips})
-
-        check(await self._servers.get(request.guild))
-        self._bank.resetting += Counter([request.guild])
+    check(await casino.servers.get(request.guild))
+    casino.bank.resetting += Counter([request.guild])
+    try:
+        await _close(casino, await casino.tables.in_use(request.guild), commands.Close())
         try:
-            await self._close(await self._tables.in_use(request.guild), commands.Close())
-            now = self._clock.now()
-            try:
-                await self._configure(request, "reset", work)
-            finally:  # a commit that failed may have been made all the same
-                await self._tables.reload(request.guild)
-        finally:
-            self._bank.resetting -= Counter([request.guild])
-        await self._resets.catch_up(request.guild)
+            await _configure(casino, request, work)
+        finally:  # a commit that failed may have been made all the same
+            await casino.tables.reload(request.guild)
+    finally:
+        casino.bank.resetting -= Counter([request.guild])
+    await casino.resets.catch_up(request.guild)
 
-    async def _meant(self, request: Request, number: int | None) -> list[LiveTable]:
-        """Return the table with this number here, or without one all here and in the threads."""
-        guild, here = request.guild, request.channel
-        room = self._tables.room(guild, here)
-        own = await self._tables.working(room)
-        if number:
-            return [await self._tables.get(guild, here, number)] if number in room.tables else []
-        others = sorted(await self._tables.in_use(guild), key=lambda live: live.address)
-        return own + [
-            t for t in others if self._servers.parent_of(guild, t.address.channel) == here
-        ]
 
-    async def _close(self, tables: list[LiveTable], command: commands.Command) -> None:
-        for live in tables:
-            try:
-                if await self._tables.apply(live, command):
-                    self._tables.redraw(live)
-            except Damaged:
-                pass
-            except Unavailable as error:
-                raise Unavailable(
-                    msg(
-                        "The casino's database failed part way, so some tables may still be open. "
-                        "Nothing is lost. Try again shortly."
-                    ),
-                    error.cause,
-                ) from None
+async def _meant(casino: Casino, request: Request, number: int | None) -> list[LiveTable]:
+    """Return the table with this number here, or without one all here and in the threads."""
+    guild, here = request.guild, request.channel
+    room = casino.tables.room(guild, here)
+    own = await casino.tables.working(room)
+    if number:
+        return [await casino.tables.get(guild, here, number)] if number in room.tables else []
+    others = sorted(await casino.tables.in_use(guild), key=lambda live: live.address)
+    return own + [t for t in others if casino.servers.parent_of(guild, t.address.channel) == here]
 
-    async def _configure(
-        self,
-        request: Request,
-        action: str,
-        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Record]]],
-    ) -> T:
+
+async def _close(casino: Casino, tables: list[LiveTable], command: commands.Command) -> None:
+    for live in tables:
         try:
-            return await self._act(request, action, work)
-        finally:
-            self._servers.forget(request.guild)
-            with suppress(Unavailable):  # each table then gets the rules at its next press
-                await self._tables.follow_server(request.guild)
+            if await casino.tables.apply(live, command):
+                casino.tables.redraw(live)
+        except Damaged:
+            pass
+        except Unavailable as error:
+            raise Unavailable(
+                msg(
+                    "The casino's database failed part way, so some tables may still be open. "
+                    "Nothing is lost. Try again shortly."
+                ),
+                error.cause,
+            ) from None
 
-    async def _act(
-        self,
-        request: Request,
-        action: str,
-        work: Callable[[Transaction, Wallets, Account], Awaitable[tuple[T, _Record]]],
-    ) -> T:
-        now = self._clock.now()
 
-        async def recorded(tx: Transaction, wallets: Wallets, manager: Account) -> T:
-            result, (facts, target) = await work(tx, wallets, manager)
-            await servers.record_action(tx, request.guild, now, manager.id, action, target, facts)
-            return result
+async def _configure(
+    casino: Casino,
+    request: Request,
+    work: Callable[[Transaction, Wallets, Account], Awaitable[None]],
+) -> None:
+    """Do work that changes a server's settings or rules, and have its tables follow."""
+    try:
+        await casino.bank.transact(request, work)
+    finally:
+        casino.servers.forget(request.guild)
+        with suppress(Unavailable):  # each table then gets the rules at its next press
+            await casino.tables.follow_server(request.guild)
 
-        return await self._bank.transact(request, recorded)
+
+async def _record(
+    tx: Transaction, now: int, manager: Account, action: str, target: int | None, **facts: object
+) -> None:
+    """Put an action on record. `cogs/admin/screens/actions.py` puts its facts into words."""
+    await servers.record_action(tx, manager.guild, now, manager.id, action, target, facts)
 
 
 def by_channel(tables: list[LiveTable]) -> dict[int, list[int]]:

@@ -5,25 +5,25 @@ from typing import Any
 
 import discord
 
-from bot.casino.reports import PAGE
 from bot.casino.request import Person
 from bot.ui import limits
-from bot.ui.buttons import Option, pager, select, view
+from bot.ui.buttons import Option, select, view
+from bot.ui.pages import Page
 from bot.ui.text import named_or_mentioned
 from bot.ui.theme import FELT
 from bot.words import Language, Text, joined, msg
 
 
 def ban_list(
-    banned: Sequence[Person], page: int, ids: Sequence[int], news: Text | None, say: Language
+    page: Page[Person], ids: Sequence[int], news: Text | None, say: Language
 ) -> dict[str, Any]:
-    """`banned` is a page, and one more if there is a next page. `ids` begin each button's id."""
-    shown = banned[:PAGE]
-    nobody = msg("The list ends before this page.") if page else msg("Nobody is banned.")
+    """`ids` begin each button's id."""
+    shown = page.rows
+    nobody = msg("The list ends before this page.") if page.number else msg("Nobody is banned.")
     lines = [joined(["-", named_or_mentioned(name, user)]) for user, name in shown]
     text = say(joined([news, joined(lines, "\n") or nobody], "\n\n"))
     embed = discord.Embed(title=say(msg("Banned from blackjack")), description=text, colour=FELT)
-    parts = pager("bans", *ids, page=page, more=len(banned) > PAGE, say=say, row=1)
+    parts = page.buttons(say, "bans", *ids, row=1)
     if shown:
         parts.append(select(say(msg("Lift a ban")), "unban", *ids, options=_options(shown), row=0))
     return {"embed": embed, "view": view(parts)}

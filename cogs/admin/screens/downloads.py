@@ -9,52 +9,39 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.casino.reports import Reports
 from bot.engine.chips import chips
 from bot.store.account import Account
 from bot.store.ledger.ledger_queries import Entry
-from bot.store.ledger.movements import Reason
 from bot.ui.download_file import Download
 from cogs.admin.queries import Holder
 from cogs.admin.screens.ledger import reason_text
 
-_COLUMNS = (
-    "entry",
-    "time_utc",
-    "reason",
-    "amount",
-    "balance",
-    "other",
-    "channel",
-    "table",
-    "round",
-    "owner",
-    "owner_id",
-)
+_LEDGER_COLUMNS = "entry,time_utc,reason,amount,balance,other,channel,table,round,owner,owner_id"
 
 
-async def ledger_csv(reports: Reports, account: Account, limit: int) -> discord.File:
-    download = Download("ledger.csv", limit)
+async def ledger_csv(entries: AsyncIterable[Entry], account: Account, limit: int) -> discord.File:
     owner = _no_formula(account.name or ""), f"id {account.user_id}"  # as text, never rounded
-    download.write("\ufeff")  # without the mark, Excel reads names in another encoding
-    writer = csv.writer(download)
-    writer.writerow(_COLUMNS)
-    async for entries in reports.whole_ledger(account.id):
-        writer.writerows((*_csv_row(entry), *owner) for entry in entries)
-    return download.finish()
+    rows = ((*_csv_row(entry), *owner) async for entry in entries)
+    return await _csv("ledger.csv", _LEDGER_COLUMNS, rows, limit)
 
 
-async def balances_csv(holders: AsyncIterable[list[Holder]], limit: int) -> discord.File:
+async def balances_csv(holders: AsyncIterable[Holder], limit: int) -> discord.File:
     """Write every wallet of a server, in the shape that `/blackjack-admin import` reads."""
-    download = Download("balances.csv", limit)
-    download.write("\ufeff")
+    rows = (
+        (one.user, _number(one.balance), _number(one.staked), _no_formula(one.name or ""))
+        async for one in holders
+    )
+    return await _csv("balances.csv", "user_id,balance,at_stake,name", rows, limit)
+
+
+async def _csv(
+    name: str, header: str, rows: AsyncIterable[tuple[object, ...]], limit: int
+) -> discord.File:
+    download = Download(name, limit)
+    download.write(f"\ufeff{header}\r\n")  # without the mark, Excel misreads names
     writer = csv.writer(download)
-    writer.writerow(("user_id", "balance", "at_stake", "name"))
-    async for some in holders:
-        writer.writerows(
-            (one.user, _number(one.balance), _number(one.staked), _no_formula(one.name or ""))
-            for one in some
-        )
+    async for row in rows:
+        writer.writerow(row)
     return download.finish()
 
 
@@ -66,8 +53,6 @@ def _csv_row(entry: Entry) -> tuple[object, ...]:
     other = f"member {name}" if entry.other else ""
     channel = f"#{entry.channel}" if entry.channel else ""
     reason = str(reason_text(entry.reason, "")).strip()
-    if entry.reason == Reason.START:
-        reason = "starting chips"  # the screen's words have changed, and a program may match these
     return entry.id, time, reason, *amounts, other, channel, entry.table, entry.round
 
 

@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.coach.practice.puzzle import Puzzle, puzzle
@@ -12,7 +14,7 @@ from bot.engine.refusal import Refusal
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Transaction
 from bot.store.ledger.wallets import Wallets
-from bot.store.places import PERSONAL
+from bot.store.places import Place
 from bot.words import msg
 from cogs.learning.queries import puzzles
 from cogs.learning.queries.puzzles import Marks, Try
@@ -51,7 +53,7 @@ class DailyPuzzle:
         self._database = casino.database
         self._worker = casino.slow_worker
         self._clock = casino.clock
-        self._made: dict[int, Puzzle] = {}
+        self._made = LRUCache[int, Puzzle](_DAYS_KEPT)
         self._making = asyncio.Lock()  # or a crowd at midnight would fill the worker's queue
 
     async def look(self, request: Request, day: int | None = None) -> Attempt:
@@ -124,8 +126,6 @@ class DailyPuzzle:
             async with self._making:
                 if day not in self._made:
                     self._made[day] = await self._worker.run(puzzle, day)
-                if len(self._made) > _DAYS_KEPT:
-                    del self._made[min(self._made.keys() - {day})]
         return self._made[day]
 
 
@@ -156,7 +156,7 @@ async def _attempt(
     if account and mine.is_finished:
         streaks = await puzzles.streaks(tx, account.id, day)
         outcome = Outcome(*streaks, Counter())
-        if account.guild != PERSONAL:
+        if not Place(account.guild, 0).is_personal:
             outcome = Outcome(*streaks, await puzzles.finished_in(tx, account.guild, day))
     before = await puzzles.find(tx, account, day - 1) if day == today else Try()
     return Attempt(day, today, made, mine, outcome, bool(before.moves) and not before.is_finished)

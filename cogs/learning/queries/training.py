@@ -10,8 +10,6 @@ from bot.store import results
 from bot.store.account import Account
 from bot.store.database import Transaction
 
-_EVERY_MISTAKE = 2**31
-
 
 class Progress(NamedTuple):
     """`question` and `answer` are the latest ones, by their numbers in a button's id."""
@@ -55,7 +53,7 @@ async def memories(tx: Transaction, account: Account | None, course: Course) -> 
     )
     drilled = {tuple(row[:4]): Memory(row[4], bool(row[5]), row[6]) for row in rows}
     at_tables: Counter[Spot] = Counter()
-    for made, times in await results.mistakes(tx, account, _EVERY_MISTAKE):
+    for made, times in await results.mistakes(tx, account):
         at_tables[Spot.of(Kind(made.hand), made.total, made.upcard)] += times
     return {
         spot: drilled.get((*spot, lesson.move), Memory()).played(at_tables[spot])

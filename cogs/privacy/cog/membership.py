@@ -1,7 +1,6 @@
 """Telling the casino which servers the bot is in."""
 
 from functools import partial
-from typing import Any
 
 import discord
 from discord.ext import commands
@@ -12,43 +11,31 @@ from cogs.privacy.logic.departures import Departures
 
 
 def watch_membership(bot: commands.AutoShardedBot, casino: Casino) -> None:
-    """Read the gateway's own events, in their order.
-
-    discord.py's cache will not do: it keeps a server that removed the bot between two sessions.
-    That is mended here too, since the cache decides which wallet a command uses.
-    """
     departures = Departures(
         casino.database, casino.servers, casino.clock, casino.shards, partial(_is_in, bot)
     )
-    parsers = bot._connection.parsers
 
-    def ready(data: Any) -> None:
-        guilds = [int(guild["id"]) for guild in data["guilds"]]
-        departures.listed(bot.application_id or 0, data["shard"][0], guilds)
-        listed = set(guilds)
-        for known in bot.guilds:
-            if casino.shards.of(known.id) == data["shard"][0] and known.id not in listed:
-                bot._connection._remove_guild(known)
+    async def on_shard_connect(shard: int) -> None:
+        guilds = [g.id for g in bot.guilds if g.shard_id == shard and bot.get_guild(g.id)]
+        departures.listed(bot.application_id or 0, shard, guilds)
 
-    def created(data: Any) -> None:
-        departures.joined(int(data["id"]))
+    async def on_shard_disconnect(shard: int) -> None:
+        departures.set_online(shard, False)
 
-    def deleted(data: Any) -> None:
-        if not data.get("unavailable"):  # which means an outage
-            departures.removed(int(data["id"]))
+    async def on_shard_resumed(shard: int) -> None:
+        departures.set_online(shard, True)
 
-    def read(parse: Any, note: Any, data: Any) -> None:
-        parse(data)
-        note(data)
+    async def on_guild_join(guild: discord.Guild) -> None:
+        departures.joined(guild.id)
 
-    for event, note in ("READY", ready), ("GUILD_CREATE", created), ("GUILD_DELETE", deleted):
-        parsers[event] = partial(read, parsers[event], note)
+    async def on_guild_remove(guild: discord.Guild) -> None:
+        departures.removed(guild.id)
 
-    async def set_online(online: bool, shard: int) -> None:
-        departures.set_online(shard, online)
-
-    bot.add_listener(partial(set_online, False), "on_shard_disconnect")
-    bot.add_listener(partial(set_online, True), "on_shard_resumed")
+    for listener in on_shard_connect, on_shard_disconnect, on_shard_resumed:
+        bot.add_listener(listener)
+    bot.add_listener(on_guild_join)
+    bot.add_listener(on_guild_join, "on_guild_available")
+    bot.add_listener(on_guild_remove)
 
 
 async def _is_in(bot: discord.Client, guild: int) -> bool | None:

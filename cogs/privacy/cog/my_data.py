@@ -5,7 +5,6 @@ from discord import ButtonStyle, app_commands
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.account import Account
-from bot.store.places import PERSONAL
 from bot.ui.buttons import button, view
 from bot.ui.routing.cog import BaseCog, served
 from bot.ui.routing.context import Context
@@ -13,7 +12,8 @@ from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.time_to_see import Waits
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
-from cogs.privacy.screens.my_data import my_data
+from cogs.privacy.logic.erasure import erase
+from cogs.privacy.screens import my_data
 
 _WHAT_STAYS = msg(
     "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
@@ -27,9 +27,6 @@ _WHAT_STAYS_PERSONAL = msg(
     "your id stays too, with any break and the time of your last daily gift and puzzle. So erasing "
     "lifts no break, and earns no fresh starting balance, daily gift or try at the puzzle. Older "
     "messages in Discord that show your name are not deleted."
-)
-_ALSO_PERSONAL = msg(
-    "Your personal wallet is separate: for that, use this command in a DM with me."
 )
 
 
@@ -63,14 +60,13 @@ class MyData(BaseCog):
                 "balance and every change to it, your rounds and their grades, your training and "
                 "puzzles, and any break. A server that has added me is separate: ask there."
             )
-        elif await self.casino.reports.account(PERSONAL, user):
-            held = joined([held, _ALSO_PERSONAL])
-        await ctx.private(held, view=view(buttons))
+        await ctx.private(joined([held, await self._other_wallet(ctx)]), view=view(buttons))
 
     async def _download(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
         account = await self._account(ctx)
-        file = await my_data(self.casino.reports, account, ctx.interaction.filesize_limit)
+        now, limit = self.casino.clock.now(), ctx.interaction.filesize_limit
+        file = await my_data(self.casino.database, account, now, limit)
         text = msg("Here is everything held about you in this server.")
         if ctx.is_personal:
             text = msg("Here is everything held about you for your personal wallet.")
@@ -96,15 +92,14 @@ class MyData(BaseCog):
 
     async def _erase(self, ctx: Context, user: int, player: int) -> None:
         ctx.check_owner(user)
-        await self.casino.bank.erase(ctx.request, player)
+        await erase(self.casino, ctx.request, player)
         # Drop any unreported time-out, which would link them to an erased hand.
         self.casino.time_outs.take(ctx.request.guild, user)
         done = joined([msg("Your data is erased."), _what_stays(ctx)])
         await ctx.update(content=ctx.say(done), view=None)
 
     async def _account(self, ctx: Context) -> Account:
-        account = await self.casino.reports.account(ctx.request.guild, ctx.request.user)
-        if account:
+        if account := await self.casino.bank.find(ctx.request.guild, ctx.request.user):
             return account
         if ctx.is_personal:
             raise Refusal(
@@ -114,8 +109,13 @@ class MyData(BaseCog):
                 )
             )
         nothing = msg("The bot holds no data under your name or id in this server.")
-        has_personal = await self.casino.reports.account(PERSONAL, ctx.request.user)
-        raise Refusal(joined([nothing, _ALSO_PERSONAL if has_personal else None]))
+        raise Refusal(joined([nothing, await self._other_wallet(ctx)]))
+
+    async def _other_wallet(self, ctx: Context) -> Message | None:
+        personal = ctx.personal_request
+        if ctx.is_personal or not await self.casino.bank.find(personal.guild, personal.user):
+            return None
+        return msg("Your personal wallet is separate: for that, use this command in a DM with me.")
 
 
 def _what_stays(ctx: Context) -> Message:

@@ -14,7 +14,7 @@ from bot.engine.rules import Rules
 from bot.engine.seals import coming_seal
 from bot.store import seeds
 from bot.store.faults import Fault
-from bot.store.places import Kind
+from bot.store.places import Address, Kind
 from bot.words import Message, msg
 
 _GONE = msg(
@@ -26,6 +26,7 @@ _GONE = msg(
 class Coming(NamedTuple):
     """A table's next round. It has no `seal` while the one before is in play."""
 
+    address: Address
     round: int
     seal: str = ""
     resealed: bool = False  # by a change of rules
@@ -45,11 +46,12 @@ class Seeds:
         self._tables = casino.tables
         self._games = casino.games
 
-    async def coming(self, request: Request, channel: int, number: int) -> Coming | None:
+    async def coming(self, request: Request, address: Address) -> Coming | None:
         """Return the next round at a table. None: the asker cannot play one there from here."""
         try:
-            live, rules, player = await self._games[Kind.of(number)].next_round(request, number)
-            if live.address.channel != channel:
+            game = self._games[address.place.kind]
+            live, rules, player = await game.next_round(request, address.number)
+            if live.address != address:
                 return None
             await self._tables.reseal_if_old(live)
         except (Refusal, Fault):
@@ -96,9 +98,10 @@ class Seeds:
 def _coming(live: LiveTable, rules: Rules, player: int) -> Coming:
     seal, bet = coming_seal(live.state, rules), live.state.bet_of(player)
     if not seal:
-        return Coming(live.state.next_seal.round)
+        return Coming(live.address, live.state.next_seal.round)
     is_seeded = bool(bet.seed and not bet.unannounced) if bet else live.has_seed(player, seal)
-    return Coming(seal.round, seal.commitment, seal.resealed, seal.after_restart, is_seeded)
+    why_renewed = seal.resealed, seal.after_restart
+    return Coming(live.address, seal.round, seal.commitment, *why_renewed, is_seeded)
 
 
 def _check_unchanged(coming: Coming, mark: int) -> Coming:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import discord
 
+from bot.casino.place_names import table_name
 from bot.coach.grading import Graded
 from bot.engine.chips import CHIP
 from bot.engine.events import Forced
 from bot.engine.names import move_name, score_name
 from bot.engine.score import score
+from bot.store.places import Address
 from bot.ui.advice import hand_against
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reasons import aside, why
@@ -22,7 +24,7 @@ _EMOJI = re.compile(r"<:\w+:\d+>")
 
 
 def review_embed(
-    table: int,
+    address: Address,
     number: int,
     decisions: Sequence[Graded],
     unit: str,
@@ -33,7 +35,8 @@ def review_embed(
         text = say(joined([_verdict(decisions), body, _total_cost(decisions, unit)], "\n\n"))
         if len(_EMOJI.sub("##", text)) <= _ONE_SCREEN:
             break
-    title = msg("Review of table {table}, round {round}", table=table, round=number)
+    table = table_name(address, in_sentence=True)
+    title = msg("Review of {table}, round {round}", table=table, round=number)
     return discord.Embed(title=say(title), description=text, colour=FELT)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 import discord
 
 from bot.cards import Card
-from bot.casino.reports import PastRound
+from bot.casino.place_names import table_name
 from bot.engine.chips import signed
 from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded, Settled
 from bot.engine.names import outcome_name
@@ -18,6 +18,7 @@ from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, named
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg
+from cogs.proof.logic.rounds import PastRound
 
 
 def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Embed:
@@ -35,7 +36,7 @@ def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Em
         story = say(
             joined([joined(_story(past, seats, [past.me], text_cards), "\n"), note], "\n\n")
         )
-    title = msg("Table {table}, round {number}", table=past.table, number=past.number)
+    title = msg("{table}, round {number}", table=table_name(past.address), number=past.number)
     return discord.Embed(title=say(title), description=story, colour=FELT)
 
 

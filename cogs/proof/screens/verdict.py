@@ -8,7 +8,7 @@ import discord
 
 from bot.cards import Card
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH
-from bot.casino.reports import PastRound
+from bot.casino.place_names import table_name
 from bot.engine.chips import signed
 from bot.engine.pinning import Pin, pin
 from bot.engine.round import Round
@@ -21,11 +21,12 @@ from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, short_name
 from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in
+from cogs.proof.logic.rounds import PastRound
 from cogs.proof.logic.seeds import Coming
 
 NOT_YOURS = msg("You weren't in that round. `/blackjack history` has your own.")
 _ADDS_UP = msg("**Proved:** the cards follow from the seal, and every move and payout is right.")
-_DOUBTS = {
+_NOT_PROVED = {
     Pin.NO_SEED: msg(
         "**Not proved:** that the host didn't pick this deal, as it had no seed of yours."
     ),
@@ -45,11 +46,11 @@ def verdict(
     past: PastRound, coming: Coming | None, cards: CardEmojis, say: Language
 ) -> discord.Embed:
     try:
-        embed = _checked(past, verify_round(past.channel, past.table, past.lines), cards, say)
+        embed = _checked(past, verify_round(*past.address[1:], past.lines), cards, say)
     except Mismatch as mismatch:
         title = msg(
-            "❌ Table {table}, round {number} does not check out",
-            table=past.table,
+            "❌ {table}, round {number} does not check out",
+            table=table_name(past.address),
             number=past.number,
         )
         # The place is for the host, so it is in English, just as `cutcard verify` words it.
@@ -64,8 +65,9 @@ def verdict(
 
 
 def transcript_file(past: PastRound) -> discord.File:
-    document = json.dumps(transcript(past.channel, past.table, past.lines), indent=1)
-    filename = f"cutcard-table{past.table}-round{past.number}.json"
+    document = json.dumps(transcript(*past.address[1:], past.lines), indent=1)
+    where = str(table_name(past.address, in_sentence=True)).replace(" ", "")
+    filename = f"cutcard-{where}-round{past.number}.json"
     return discord.File(io.BytesIO(document.encode()), filename)
 
 
@@ -85,11 +87,11 @@ def seed_form(table: int, mark: int, say: Language) -> discord.ui.Modal:
     return forms.form(say(msg("Set your seed")), "seed-set", table, mark, fields=[field])
 
 
-def seed_is_set(table: int, coming: Coming) -> Message:
+def seed_is_set(coming: Coming) -> Message:
     done = msg(
-        "Your seed is set for **round {number} at table {table}**. Keep it, and this seal:",
+        "Your seed is set for **round {number} at {table}**. Keep it, and this seal:",
         number=coming.round,
-        table=table,
+        table=table_name(coming.address, in_sentence=True),
     )
     then = msg(
         "Play that round, and see that `/blackjack verify` shows the same seal. To check without "
@@ -100,16 +102,16 @@ def seed_is_set(table: int, coming: Coming) -> Message:
 
 def _checked(past: PastRound, checked: Checked, cards: CardEmojis, say: Language) -> discord.Embed:
     round_ = checked.round
-    standing = pin(checked, {bet.seed for bet in round_.bets if bet.player == past.me})
+    pinning = pin(checked, {bet.seed for bet in round_.bets if bet.player == past.me})
     for write in (cards.write, text_cards):
         parts = [
             _absent(past),
             joined(_hands(past, round_, write), "\n"),
-            joined(_proved(standing, alone=len(round_.boxes) == 1), "\n"),
+            joined(_proved(pinning, alone=len(round_.boxes) == 1), "\n"),
         ]
         if length(text := say(joined(parts, "\n\n"))) <= limits.DESCRIPTION:
             break
-    embed = discord.Embed(title=say(_title(past, standing)), description=text, colour=FELT)
+    embed = discord.Embed(title=say(_title(past, pinning)), description=text, colour=FELT)
     name = msg("Its seal")
     if checked.replaced and checked.replaced[-1].by_restart:
         name = msg("Its seal, renewed when the bot restarted")
@@ -122,13 +124,13 @@ def _absent(past: PastRound) -> Message | None:
     return None if past.me else NOT_YOURS
 
 
-def _title(past: PastRound, standing: Pin) -> Message:
-    table, number = past.table, past.number
+def _title(past: PastRound, pinning: Pin) -> Message:
+    table, number = table_name(past.address), past.number
     if not past.me:
-        return msg("Table {table}, round {number}: not your round", table=table, number=number)
-    if standing is Pin.PINNED:
-        return msg("✅ Table {table}, round {number}: your seed is in", table=table, number=number)
-    return msg("Table {table}, round {number}: partly proved", table=table, number=number)
+        return msg("{table}, round {number}: not your round", table=table, number=number)
+    if pinning is Pin.PINNED:
+        return msg("✅ {table}, round {number}: your seed is in", table=table, number=number)
+    return msg("{table}, round {number}: partly proved", table=table, number=number)
 
 
 def _hands(
@@ -147,9 +149,9 @@ def _hands(
             yield msg("{cards} · {name} {net}", cards=hands, name=name, net=net)
 
 
-def _proved(standing: Pin, alone: bool) -> tuple[Message, Message]:
-    if standing is not Pin.PINNED:
-        return _ADDS_UP, _DOUBTS[standing]
+def _proved(pinning: Pin, alone: bool) -> tuple[Message, Message]:
+    if pinning is not Pin.PINNED:
+        return _ADDS_UP, _NOT_PROVED[pinning]
     proved = msg(
         "**Proved:** if you saw this seal before you chose your seed, "
         "nobody could pick or change the order of the cards."

@@ -1,43 +1,50 @@
 """The list of a player's rounds, each with what its result was made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
 import discord
 
-from bot.casino.reports import Played
 from bot.engine.chips import chips, signed
 from bot.engine.hands import Move, PlayerHand
 from bot.engine.names import outcome_name
 from bot.engine.payout import hand_result, insurance_net, side_bets
 from bot.engine.round import Box, Round
+from bot.store.account import Account
 from bot.store.results import Result
-from bot.ui.pages import page_of
+from bot.ui.buttons import button, view
+from bot.ui.pages import Page
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg, msg_in
 from bot.words.times import countdown
+from cogs.records.logic import Played
 
 _SITTING_GAP_MS = 30 * 60 * 1000  # rounds at one table that are closer than this share a heading
 
 
-def history_embed(
-    rounds: Sequence[Played], total: int, page: int, say: Language, is_personal: bool, entered: bool
-) -> discord.Embed:
-    """`entered` says whether the player has been in a tournament."""
+def history_screen(
+    page: Page[Played], me: Account, user: int, is_personal: bool, say: Language
+) -> dict[str, Any]:
     lines: list[Text] = []
     later = None
-    for result, round_, box in rounds:
+    for result, round_ in page.rows:
         if not (later and _same_sitting(result, later)):
             lines.append(_heading(result, is_personal))
-        parts = _parts(box, round_) if box and round_ else ()
+        parts = _parts(box, round_) if round_ and (box := round_.box(me.id)) else ()
         lines.append(joined([f"`#{result.n}` **{say(signed(result.net))}**", *parts], " · "))
         later = result
-    if entered and not page:
+    if me.entered and not page.number:
         lines.append(msg("Tournament hands are not listed here. `/blackjack mydata` has them."))
     nothing = msg("You haven't finished a round yet. Try `/blackjack play`.")
     text = joined(lines, "\n") if lines else nothing
     embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)
-    hint = msg("Press a number to open that round") if rounds else None
-    return embed.set_footer(text=say(joined([page_of(page, total), hint], " · ")) or None)
+    hint = msg("Press a number to open that round") if page.rows else None
+    embed.set_footer(text=say(joined([page.footer(), hint], " · ")) or None)
+    buttons = [
+        button(f"#{r.n}", "past", user, r.channel, r.table, r.round, row=index // 5)
+        for index, (r, _) in enumerate(page.rows)
+    ]
+    return {"embed": embed, "view": view(buttons + page.buttons(say, "history", user, row=2))}
 
 
 def _same_sitting(one: Result, later: Result) -> bool:

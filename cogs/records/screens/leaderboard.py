@@ -1,142 +1,115 @@
 """The leaderboards."""
 
-from typing import NamedTuple
+from typing import Any
 
 import discord
 from discord import ButtonStyle
 
-from bot.casino.reports import PAGE
+from bot.casino.request import Request
 from bot.engine.chips import chips, signed
-from bot.store.standings import Board, Standing, Standings
-from bot.ui.buttons import button, pager, view
-from bot.ui.pages import page_of
+from bot.ui.buttons import Button, button, view
+from bot.ui.pages import Page
 from bot.ui.text import named, named_or_mentioned, rank_mark
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
+from cogs.records.logic import Leaderboard, Period
+from cogs.records.queries import Board, Standing
 
-BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold a place in this
+BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold an index into this
 _NAMES = {
     Board.PROFIT: msg_in("leaderboard", "Profit"),
     Board.CHIPS: msg_in("leaderboard", "Balance"),
     Board.ACCURACY: msg_in("leaderboard", "Accuracy"),
 }
-ALL_TIME, THIS_WEEK, LAST_SEASON, LAST_WEEK = range(4)  # as in button ids
 _PERIODS = {
-    ALL_TIME: msg_in("leaderboard", "All time"),
-    THIS_WEEK: msg_in("leaderboard", "This week"),
-    LAST_SEASON: msg_in("leaderboard", "Last season"),
-    LAST_WEEK: msg_in("leaderboard", "Last week"),
+    Period.ALL_TIME: msg_in("leaderboard", "All time"),
+    Period.THIS_WEEK: msg_in("leaderboard", "This week"),
+    Period.LAST_SEASON: msg_in("leaderboard", "Last season"),
+    Period.LAST_WEEK: msg_in("leaderboard", "Last week"),
 }
 _TITLES = {
-    (Board.PROFIT, ALL_TIME): msg("Table profit, all time"),
-    (Board.PROFIT, THIS_WEEK): msg("Table profit, this week"),
-    (Board.PROFIT, LAST_WEEK): msg("Table profit, last week"),
-    (Board.PROFIT, LAST_SEASON): msg("Table profit, last season"),
-    (Board.CHIPS, ALL_TIME): msg("Largest balances"),
-    (Board.CHIPS, THIS_WEEK): msg("Balance gained, this week"),
-    (Board.CHIPS, LAST_WEEK): msg("Balance gained, last week"),
-    (Board.CHIPS, LAST_SEASON): msg("Largest balances, last season"),
-    (Board.ACCURACY, ALL_TIME): msg("Accuracy, all time"),
-    (Board.ACCURACY, THIS_WEEK): msg("Accuracy, this week"),
-    (Board.ACCURACY, LAST_WEEK): msg("Accuracy, last week"),
-    (Board.ACCURACY, LAST_SEASON): msg("Accuracy, last season"),
+    (Board.PROFIT, Period.ALL_TIME): msg("Table profit, all time"),
+    (Board.PROFIT, Period.THIS_WEEK): msg("Table profit, this week"),
+    (Board.PROFIT, Period.LAST_WEEK): msg("Table profit, last week"),
+    (Board.PROFIT, Period.LAST_SEASON): msg("Table profit, last season"),
+    (Board.CHIPS, Period.ALL_TIME): msg("Largest balances"),
+    (Board.CHIPS, Period.THIS_WEEK): msg("Balance gained, this week"),
+    (Board.CHIPS, Period.LAST_WEEK): msg("Balance gained, last week"),
+    (Board.CHIPS, Period.LAST_SEASON): msg("Largest balances, last season"),
+    (Board.ACCURACY, Period.ALL_TIME): msg("Accuracy, all time"),
+    (Board.ACCURACY, Period.THIS_WEEK): msg("Accuracy, this week"),
+    (Board.ACCURACY, Period.LAST_WEEK): msg("Accuracy, last week"),
+    (Board.ACCURACY, Period.LAST_SEASON): msg("Accuracy, last season"),
 }
 
 
-class Page(NamedTuple):
-    board: Board
-    period: int
-    number: int
-
-    @property
-    def weekly(self) -> bool:
-        return self.period in (THIS_WEEK, LAST_WEEK)
-
-    @property
-    def ended(self) -> bool:
-        return self.period in (LAST_SEASON, LAST_WEEK)
-
-
-def leaderboard_embed(
-    found: Standings, page: Page, asker: str | None, needed: int, say: Language
-) -> discord.Embed:
-    """`needed` is how many more graded decisions the asker needs for the accuracy board.
-
-    Without the name of an `asker`, there is no line about their place.
-    """
-    rows = [_row(standing, page) for standing in found.rows]
-    empty = msg("Nobody was on it.") if page.ended else msg("Nobody is on this board yet.")
-    if found.players:
+def leaderboard_screen(
+    found: Leaderboard, number: int, asker: Request, say: Language
+) -> dict[str, Any]:
+    page, period = Page(number, found.standings.rows, found.standings.players), found.period
+    rows = [_row(standing, found) for standing in page.rows]
+    empty = msg("Nobody was on it.") if period.has_ended else msg("Nobody is on this board yet.")
+    if page.total:
         empty = msg("The board ends before this page.")
-    own = None if asker is None else _own_place(found, page, named(asker), needed)
-    text = [joined(rows, "\n") if rows else empty, own]
-    embed = discord.Embed(
-        title=say(_TITLES[page.board, page.period]),
-        description=say(joined(text, "\n\n")),
-        colour=FELT,
-    )
+    text = [joined(rows, "\n") if rows else empty, _own_rank(found, named(asker.name))]
+    title = _TITLES[found.board, period]
+    embed = discord.Embed(title=say(title), description=say(joined(text, "\n\n")), colour=FELT)
     meaning = {
         Board.PROFIT: msg("Winnings minus losses"),
         Board.CHIPS: msg("Includes bets still on a table"),
         Board.ACCURACY: msg("Share of decisions that were the best move"),
-    }[page.board]
-    weeks = msg("Weeks start on Monday, 00:00 UTC") if page.weekly else None
-    if page.period == LAST_SEASON:
+    }[found.board]
+    weeks = msg("Weeks start on Monday, 00:00 UTC") if period.is_week else None
+    if period is Period.LAST_SEASON:
         weeks = msg("The top three at the last reset")
-    footer = joined([page_of(page.number, found.players), meaning, weeks], " · ")
-    return embed.set_footer(text=say(footer))
+    embed.set_footer(text=say(joined([page.footer(), meaning, weeks], " · ")))
+    return {"embed": embed, "view": view(_buttons(found, page, asker.user, say))}
 
 
-def leaderboard_view(
-    found: Standings, page: Page, user: int, was_reset: bool, say: Language
-) -> discord.ui.View:
-    buttons = []
-    for place, board in enumerate(BOARDS):
-        style = ButtonStyle.primary if board is page.board else ButtonStyle.secondary
-        # Not `board`: Previous can have the same numbers, and a message's ids must all differ.
-        which = user, place, page.period
+def _buttons(found: Leaderboard, page: Page[Standing], user: int, say: Language) -> list[Button]:
+    # These need an action of their own: Previous can have the same numbers, and ids must differ.
+    buttons, shown = [], (user, BOARDS.index(found.board))
+    for index, board in enumerate(BOARDS):
+        style = ButtonStyle.primary if board is found.board else ButtonStyle.secondary
+        which = user, index, found.period
         buttons.append(button(say(_NAMES[board]), "board-by", *which, style=style))
-    shown, more = (user, BOARDS.index(page.board)), (page.number + 1) * PAGE < found.players
-    others = [period for period in _PERIODS if period != page.period]
-    buttons += [
-        button(say(_PERIODS[period]), "board-by", *shown, period, row=1)
-        for period in others
-        if was_reset or period != LAST_SEASON
-    ]
-    buttons += pager("board", *shown, page.period, page=page.number, more=more, say=say, row=2)
-    return view(buttons)
+    for period, name in _PERIODS.items():
+        if period is not found.period and (found.was_reset or period is not Period.LAST_SEASON):
+            buttons.append(button(say(name), "board-by", *shown, period, row=1))
+    return buttons + page.buttons(say, "board", *shown, found.period, row=2)
 
 
-def _row(standing: Standing, page: Page) -> Message:
-    rank = rank_mark(standing.rank)
+def _row(standing: Standing, found: Leaderboard) -> Message:
     name = named_or_mentioned(standing.name, standing.user)
-    return joined([joined([rank, name]), _value(standing, page)], " · ")
+    return joined([joined([rank_mark(standing.rank), name]), _value(standing, found)], " · ")
 
 
-def _value(standing: Standing, page: Page) -> Text:
-    if page.board is Board.ACCURACY:
+def _value(standing: Standing, found: Leaderboard) -> Text:
+    if found.board is Board.ACCURACY:
         # Rounded down, so that only a perfect record shows as 100%.
         return figure(standing.value // 1000 / 1000, ".1%")
-    return (chips if page.board is Board.CHIPS and not page.weekly else signed)(standing.value)
+    is_balance = found.board is Board.CHIPS and not found.period.is_week
+    return (chips if is_balance else signed)(standing.value)
 
 
-def _own_place(found: Standings, page: Page, name: Text, needed: int) -> Message | None:
+def _own_rank(found: Leaderboard, name: Text) -> Message | None:
     """Name the asker, as the whole channel reads this."""
-    if found.mine and page.period != LAST_SEASON:  # which has no ranks below the podium
+    _, players, mine = found.standings
+    if mine and found.period is not Period.LAST_SEASON:  # which has no ranks below the podium
         return msg(
             "{name} ranks {rank} of {players}, with {value}.",
             name=name,
-            rank=figure(found.mine.rank),
-            players=figure(found.players),
-            value=_value(found.mine, page),
+            rank=figure(mine.rank),
+            players=figure(players),
+            value=_value(mine, found),
         )
-    if page.ended:
+    if found.period.has_ended or found.is_asker_barred:  # who must not be invited to play
         return None
-    if page.board is Board.ACCURACY and needed:
+    if found.board is Board.ACCURACY and found.decisions_needed:
         return plural(
             "{name} needs {count} more graded decision for a rank. Hinted moves don't count.",
             "{name} needs {count} more graded decisions for a rank. Hinted moves don't count.",
-            needed,
+            found.decisions_needed,
             name=name,
         )
     return msg("{name} has no rank here yet. A round at `/blackjack play` earns one.", name=name)

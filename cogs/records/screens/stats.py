@@ -2,12 +2,12 @@
 
 import discord
 
-from bot.casino.reports import Stats
 from bot.engine.chips import CHIP, chips, signed
 from bot.store.account import Account
 from bot.ui.text import currency, named
 from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural
+from cogs.records.logic import Stats
 from cogs.records.screens.mistakes import mistake_sentence
 
 

@@ -81,3 +81,8 @@ async def in_play(tx: Transaction, tournament: int) -> list[Entry]:
         tournament,
     )
     return [Entry(*row) for row in rows]
+
+
+async def held_in(tx: Transaction, channel: int) -> list[int]:
+    rows = await tx.run("SELECT id FROM tournaments WHERE channel = ? ORDER BY id", channel)
+    return [tournament for (tournament,) in rows]

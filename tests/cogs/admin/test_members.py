@@ -78,7 +78,7 @@ async def test_the_csv_adds_up_and_holds_no_formula(club):
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert sum(float(row["amount"]) for row in rows) == float(rows[0]["balance"]) == 5997.5
     assert {(row["owner"], row["owner_id"]) for row in rows} == {("Bob", f"id {club.bob.id}")}
-    assert rows[-1]["reason"] == "starting chips"
+    assert rows[-1]["reason"] == "starting balance"
     assert "member =1+1" in [row["other"] for row in rows]
     # Where the list separator is a semicolon, a spreadsheet starts a new cell at each one.
     for cell in ";".join(";".join(row.values()) for row in rows).split(";"):

@@ -12,7 +12,7 @@ from bot.store import player_rows, servers
 from bot.store.account import DAY_MS
 from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
-from cogs.admin.logic.status import Status
+from cogs.admin.logic.status import read_report
 from cogs.imports import queries as imports
 from cogs.imports.logic.balances import read_balances
 from cogs.imports.logic.importing import Imports
@@ -24,7 +24,7 @@ from tests.unwatched import unwatched_casino
 async def casino(pit, monkeypatch):
     monkeypatch.setattr(imports, "BATCH", 2)
     casino = unwatched_casino(pit.database, lambda: pit.now)
-    casino.imports, casino.status = Imports(casino), Status(casino)
+    casino.imports = Imports(casino)
     yield casino
     await casino.close()
     assert await pit.problems() == []
@@ -118,7 +118,7 @@ async def test_the_figures_count_each_day_and_each_chip_once(pit, casino, monkey
         for player in players:
             await pit.play(player, LOSS, number=player)
     await pit.change(3, lambda wallets, cy: wallets.mint(cy, Reason.GRANT, MAX_BALANCE // 2))
-    report = await casino.status.report(GUILD)
+    report = await read_report(casino, GUILD)
     found = report.overview
     periods = report.today, report.monday, report.first_of_month
     assert [found.since(day) for day in periods] == [(1, 2), (1, 3), (2, 5)]
@@ -126,5 +126,5 @@ async def test_the_figures_count_each_day_and_each_chip_once(pit, casino, monkey
     assert (found.wallets, found.won) == (3, -80 * CHIP)
 
     await pit.database.write(lambda tx: servers.start_season(tx, GUILD, servers.Settings()))
-    found = (await casino.status.report(GUILD)).overview
+    found = (await read_report(casino, GUILD)).overview
     assert (found.held, found.won) == (3000 * CHIP, -80 * CHIP)

@@ -72,7 +72,7 @@ async def test_a_preview_ends_with_cancel_a_reset_a_lost_role_or_five_minutes(cl
     await club.env.advance_time(303)
     assert "five minutes" in await preview.refusal("Import")
     assert await awaiting(club) == 0
-    assert not await club.bot.casino.reports.account(club.guild.id, STRANGER)
+    assert not await club.bot.casino.bank.find(club.guild.id, STRANGER)
 
 
 async def test_status_tells_the_figures_and_its_download_imports_again(club):

@@ -115,7 +115,7 @@ async def test_practice_is_on_no_board_is_downloaded_and_is_erased_without_a_sec
             assert "had your try" in private(await puzzle.press_id(first))
             await trainer.press(trainer.move())
             assert "Streak 0 · best 0" in trainer.text
-            assert await club.bot.casino.reports.account(club.guild.id, club.bob.id) is None
+            assert await club.bot.casino.bank.find(club.guild.id, club.bob.id) is None
             await trainer.answer()
         assert "first here" in (await solved(club, club.cy, "11111")).text
         assert "1,000" in await told(club, club.bob, "balance")

@@ -12,7 +12,7 @@ from tests.simulated import private
 
 async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_restart(club):
     sheet = await Sheet.open(club, club.bob, "train")
-    assert await club.bot.casino.reports.account(club.guild.id, club.bob.id) is None
+    assert await club.bot.casino.bank.find(club.guild.id, club.bob.id) is None
     assert len({id_.rsplit(":", 1)[0] for id_ in sheet.buttons.values() if ":train:" in id_}) == 1
 
     first, right, wrong = sheet.cards, sheet.buttons[sheet.move()], sheet.buttons[sheet.move(False)]

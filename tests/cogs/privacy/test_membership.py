@@ -13,7 +13,7 @@ async def test_an_outage_erases_nobody_and_a_removal_does(club, monkeypatch):
     backend, guild = club.env.backend, club.guild.id
 
     async def is_held():
-        return bool(await club.bot.casino.reports.account(guild, club.ann.id))
+        return bool(await club.bot.casino.bank.find(guild, club.ann.id))
 
     backend.emit("GUILD_DELETE", {"id": str(guild), "unavailable": True})
     await club.env.advance_time(21 * DAY)

@@ -11,7 +11,7 @@ SIXTEEN = "TS 6H 6S TC 4D TD"  # against a 6, where hitting is a mistake
 
 
 async def graded(club, who):
-    return (await club.bot.casino.reports.account(club.guild.id, who.id)).graded
+    return (await club.bot.casino.bank.find(club.guild.id, who.id)).graded
 
 
 async def test_a_hint_among_friends_from_a_real_worker_gives_each_moves_value_in_chips(tmp_path):
@@ -198,8 +198,8 @@ async def test_rules_show_the_edge_and_a_chart(club):
 async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explain(
     club, monkeypatch
 ):
-    monkeypatch.setattr("bot.casino.grading.grades.ROUNDS_AT_ONCE", 2)
-    monkeypatch.setattr("bot.casino.grading.grader._BATCHES_WHEN_ASKED", 1)
+    monkeypatch.setattr("bot.casino.grader._ROUNDS_AT_ONCE", 2)
+    monkeypatch.setattr("bot.casino.grader._BATCHES_WHEN_ASKED", 1)
     await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
     for _ in range(2):
         await finish(club, club.ann)

@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.casino.reports import PastRound
 from bot.engine.events import Settled
 from bot.engine.transcript import round_lines
+from bot.store.places import Address
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.text import length
 from bot.words import ENGLISH
+from cogs.proof.logic.rounds import PastRound
 from cogs.proof.screens.story import story_embed
 from cogs.proof.screens.verdict import transcript_file, verdict
 from tests.engine.game import CHANNEL, Game
@@ -19,7 +20,7 @@ def real_round():
     game = Game(seed=3)
     game.bet(alone=True)
     game.stand_all()
-    return PastRound(CHANNEL, 1, 1, round_lines(game.log, 1), {1: "Ann"}, 1)
+    return PastRound(Address(1, CHANNEL, 1), 1, round_lines(game.log, 1), {1: "Ann"}, 1)
 
 
 def test_the_transcript_holds_the_seal_that_is_shown_and_no_name():
@@ -47,7 +48,7 @@ def test_a_wrong_payout_fails_and_is_named():
 def test_the_longest_story_fits_and_keeps_every_move_of_mine(name, me):
     names = dict.fromkeys(range(1, 8), name)
     text = story_embed(
-        PastRound(CHANNEL, 1, 1, longest_round(), names, me), CardEmojis(), ENGLISH
+        PastRound(Address(1, CHANNEL, 1), 1, longest_round(), names, me), CardEmojis(), ENGLISH
     ).description
     assert length(text) <= 4096
     assert "The dealer turns" in text

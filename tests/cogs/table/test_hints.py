@@ -6,9 +6,9 @@ from unittest.mock import Mock
 
 import pytest
 
+from bot.casino import grader
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.grading import grader
 from bot.casino.request import Request
 from bot.casino.shards import Shards
 from bot.engine.hands import Move

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.casino.request import Request
 from bot.store import results
-from cogs.admin.logic.actions import Admin
+from cogs.admin.logic import actions
 from cogs.table.logic.seating import Seating
 from tests.cogs.rounds import WIN, finish
 from tests.simulated import private
@@ -31,9 +31,8 @@ async def test_no_bet_is_taken_between_a_resets_closing_of_the_tables_and_its_ne
     casino = club.bot.casino
     season = (await casino.servers.get(club.guild.id)).season
     manager = Request(club.guild.id, club.channel.id, None, club.ann.id, "Ann", 1)
-    admin = Admin(casino)
-    reached, go = hold_once(monkeypatch, admin, "_close")
-    reset = asyncio.create_task(admin.reset(manager, season))
+    reached, go = hold_once(monkeypatch, actions, "_close")
+    reset = asyncio.create_task(actions.reset(casino, manager, season, 100_000))
     await reached.wait()
     answer = await club.ask(club.bob, "play", bet="100")
     go.set()
@@ -57,7 +56,7 @@ async def test_settings_read_just_before_a_change_are_not_kept(club, monkeypatch
 async def test_a_round_that_two_requests_grade_at_once_counts_once(club, monkeypatch):
     casino = club.bot.casino
     await finish(club, club.bob)
-    account = await casino.reports.account(club.guild.id, club.bob.id)
+    account = await casino.bank.find(club.guild.id, club.bob.id)
     reached, go = hold_once(monkeypatch, casino.slow_worker, "run")
     first = asyncio.create_task(casino.grader.catch_up(account.id))
     await reached.wait()

@@ -1,7 +1,5 @@
 """The bot is replaced in each phase of a round, and the same buttons finish the same hand."""
 
-import pytest
-
 from tests.cogs.rounds import TWO_WIN, WIN, finish, offered, together, told
 from tests.simulated import buttons, open_club, private, text
 
@@ -90,12 +88,10 @@ async def test_a_restart_posts_a_table_whose_message_has_gone(club):
     assert await club.balance(club.ann) == 1100
 
 
-@pytest.mark.parametrize(("label", "says"), [("Review", "Stand"), ("Verify", "Table 1, round 1")])
-async def test_a_finished_round_can_be_looked_at_after_a_restart(club, label, says):
+async def test_a_finished_round_can_be_reviewed_after_a_restart(club):
     table = await finish(club, club.ann)
     await club.restart()
-    released = buttons(table)["Review"].replace("review", label.lower())
-    assert says in private(await club.press_id(club.ann, table, released))
+    assert "Stand" in private(await club.press(club.ann, table, "Review"))
 
 
 async def test_the_restart_notice_is_true(club):

@@ -257,4 +257,4 @@ async def test_a_gift_does_not_bring_an_erased_member_back(club):
     await club.ask(club.bob, "daily")
     await erase(club, club.bob)
     assert "can't receive" in await told(club, club.cy, "give", member=club.bob, amount="1")
-    assert await club.bot.casino.reports.account(club.guild.id, club.bob.id) is None
+    assert await club.bot.casino.bank.find(club.guild.id, club.bob.id) is None

@@ -4,7 +4,7 @@ from bot.engine.chips import CHIP
 from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
 from bot.store.ledger.movements import Reason
-from bot.store.standings import Board, keep_podiums, leaders, standings
+from cogs.records.queries import Board, keep_podiums, leaders, standings
 from tests.store.pit import GUILD, LOSS, MONDAY, USERS, WIN
 from tests.store.spy import Spy
 
@@ -74,7 +74,7 @@ async def test_accuracy_needs_enough_decisions(pit):
         account = await pit.change(user)
         skill = results.Skill(decisions, correct, week, this_week, this_week)
         await pit.database.write(
-            lambda tx, a=account, s=skill: results.save_grades(tx, a, s, [], Counter())
+            lambda tx, a=account, s=skill: results.save_grades(tx, a, s, Counter())
         )
     found = await board(pit, Board.ACCURACY)
     assert [(row.player, row.value) for row in found.rows] == [(3, 900_000), (2, 500_000)]
@@ -88,7 +88,7 @@ async def test_last_week_and_last_seasons_podium_are_kept(pit):
     week = week_of(pit.now)
     skill, account = results.Skill(60, 45, week, 60, 45), await pit.account(bob)
     skill.begin_week(week + 1)
-    await pit.database.write(lambda tx: results.save_grades(tx, account, skill, [], Counter()))
+    await pit.database.write(lambda tx: results.save_grades(tx, account, skill, Counter()))
     pit.now += 7 * DAY_MS
     await pit.play(bob, WIN, WIN, number=bob)  # so only his row has moved on to the new week
     for which in Board.PROFIT, Board.CHIPS:

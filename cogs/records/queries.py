@@ -1,4 +1,4 @@
-"""Leaderboards, each read from an index of its own, and the banned, who are on none."""
+"""Leaderboards, each read from an index of its own. The banned are on none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Standings(NamedTuple):
 
 _MOST_ON_PODIUM = 10  # with ties
 _WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
-_BANNED = "FROM players WHERE guild = ? AND banned = 1"
+_BANNED = "SELECT id FROM players WHERE guild = ? AND banned = 1"
 # The table, its all-time and weekly columns, and the condition of their partial indexes.
 _SOURCES = {
     Board.PROFIT: ("players", "profit", "week_profit", "{} IS NOT NULL"),
@@ -51,7 +51,7 @@ class _Query:
 
     @property
     def listed(self) -> str:
-        return f"FROM {self.rows} AND id NOT IN (SELECT id {_BANNED})"
+        return f"FROM {self.rows} AND id NOT IN ({_BANNED})"
 
     async def count(self, tx: Transaction, condition: str = "", *values: int) -> int:
         sql = f"SELECT COUNT(*) {self.listed} {condition}"
@@ -108,11 +108,11 @@ async def standings(
 
 
 async def leaders(tx: Transaction, guild: int, season: int, week: int, most: int) -> list[Standing]:
-    """Return the top of every board, current and ended. Unlike `standings`, it counts nobody."""
+    """Return the top of every board, current and ended. The highest ranks come first."""
     rows = []
     for board, period, query in product(Board, (None, week), (_current, _ended)):
         rows += await query(board, guild, season, period).page(tx, 0, most)
-    return rows
+    return sorted(rows)
 
 
 async def keep_podiums(tx: Transaction, guild: int, season: int) -> None:
@@ -149,13 +149,3 @@ def _ended(board: Board, guild: int, season: int, week: int | None) -> _Query:
         )
         parameters = [*old.parameters, guild, season, week]
     return _Query(guild, "value", f"({rows}) kept WHERE TRUE", parameters)
-
-
-async def banned(tx: Transaction, guild: int, skip: int, most: int) -> Sequence[Row]:
-    """Return the Discord ids and names of banned members, by name."""
-    return await tx.run(
-        f"SELECT user_id, COALESCE(name, '') {_BANNED} ORDER BY LOWER(name), id LIMIT ? OFFSET ?",
-        guild,
-        most,
-        skip,
-    )

@@ -5,10 +5,9 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from bot.casino.grading.regrading import Regrading
 from bot.coach.mistakes import Mistake
 from bot.engine.hands import Move
-from bot.store import regrades, results, schema, servers
+from bot.store import grading, results, schema, servers
 from bot.store.servers import Settings
 from tests.cogs.proof.test_coaching import SIXTEEN
 from tests.cogs.rounds import finish, told
@@ -18,12 +17,16 @@ UNFAIR = Mistake(Move.DECLINE, "insurance", 0, 1, Move.INSURE)
 (MIGRATION,) = Path(schema.__file__).with_name("migrations").glob("*_regrades.sql")
 
 
+def next_to_grade(tx):
+    return grading.next_after(tx, grading.Cursor())
+
+
 async def stored(club, who):
-    account = await club.bot.casino.reports.account(club.guild.id, who.id)
+    account = await club.bot.casino.bank.find(club.guild.id, who.id)
 
     async def work(tx):
         rounds = await results.results(tx, account.id, range(1, account.graded + 1))
-        made = await results.mistakes(tx, account, 99)
+        made = await results.mistakes(tx, account)
         return await results.skill(tx, account), made, [result.expected for result in rounds]
 
     return await club.database.read(work)
@@ -31,12 +34,13 @@ async def stored(club, who):
 
 async def graded_unfairly(club, *players):
     """Spoil these players' grades, and list them as the migration does. Return their numbers."""
-    accounts = [await club.bot.casino.reports.account(club.guild.id, who.id) for who in players]
+    accounts = [await club.bot.casino.bank.find(club.guild.id, who.id) for who in players]
 
     async def work(tx):
         for account in accounts:
             skill = results.Skill(decisions=60, correct=30, mistake_cost=9000.0)
-            await results.save_grades(tx, account, skill, [(1, -9000)], Counter({UNFAIR: 30}))
+            await results.save_grades(tx, account, skill, Counter({UNFAIR: 30}))
+            await results.save_expected(tx, account.id, [(1, -9000)])
         await tx.run("INSERT" + MIGRATION.read_text().partition("INSERT")[2])
 
     await club.database.write(work)
@@ -46,17 +50,17 @@ async def graded_unfairly(club, *players):
 async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
     database_url, monkeypatch
 ):
-    monkeypatch.setattr("bot.casino.grading.grades.ROUNDS_AT_ONCE", 1)
+    monkeypatch.setattr("bot.casino.grader._ROUNDS_AT_ONCE", 1)
     async with open_club(database_url, workers=False) as club:
         await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
-        for who in (club.ann, club.ann, club.bob):
+        for who in (club.ann, club.ann, club.ann, club.ann, club.bob):
             await finish(club, who)
             await told(club, who, "stats")
         fair = await stored(club, club.ann)
         ann, bob = await graded_unfairly(club, club.ann, club.bob)
         unfair = await stored(club, club.ann)
 
-        regrading = club.bot.casino.grader._regrading
+        grade_some = club.bot.casino.grader._grade_some
         worker, both_have_read = club.bot.casino.slow_worker, asyncio.Barrier(2)
 
         async def run_together(job, *arguments):
@@ -64,13 +68,13 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
             return job(*arguments)
 
         with patch.object(worker, "run", run_together):
-            assert await asyncio.gather(regrading.some(ann), regrading.some(ann)) == [True, True]
+            assert await asyncio.gather(grade_some(ann), grade_some(ann)) == [True, True]
         assert (await stored(club, club.ann))[:2] == unfair[:2]
+        monkeypatch.setattr("bot.casino.grader._BATCHES_WHEN_ASKED", 1)
         assert "50.0%" in club.shows(
             (await club.ask(club.cy, "leaderboard", by="accuracy")).response
         )
 
-        monkeypatch.setattr("bot.casino.grading.grader._BATCHES_WHEN_ASKED", 1)
         stats = await told(club, club.ann, "stats")
         assert "50.0% of 60" in stats
         assert "being graded again" in stats
@@ -79,19 +83,10 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
         await club.env.advance_time(125)
         assert await stored(club, club.ann) == fair
         assert "100.0% of 1 decision" in await told(club, club.bob, "stats")
-        assert await club.database.read(lambda tx: regrades.first_after(tx, 0)) is None
+        assert await club.database.read(next_to_grade) is None
 
         await graded_unfairly(club, club.bob)
         await club.database.write(lambda tx: servers.start_season(tx, club.guild.id, Settings()))
-        assert not await club.bot.casino.grader._regrading.some(bob)
+        assert not await club.bot.casino.grader._grade_some(bob)
         assert (await stored(club, club.bob))[0] == results.Skill()
-        assert await club.database.read(lambda tx: regrades.load(tx, bob)) is None
-
-
-async def test_servers_take_turns_and_another_process_keeps_its_own(club):
-    rows = [(player, guild, 0, 0, "{}") for player, guild in ((1, 7), (2, 7), (3, 8), (4, 9))]
-    await club.database.write(
-        lambda tx: tx.insert("regrades (player, guild, season, graded, totals)", rows)
-    )
-    regrading = Regrading(club.database, None, None, is_ours=lambda guild: guild != 8)
-    assert [await regrading._next_player() for _ in range(4)] == [1, 4, 1, 4]
+        assert await club.database.read(next_to_grade) is None

@@ -1,0 +1,168 @@
+"""Grading players' rounds: in the background when the casino is quiet, or when someone asks."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from bot.casino.clock import Clock, Timer
+from bot.casino.courses import Courses
+from bot.casino.tables.table_runner import TableRunner
+from bot.casino.workers import Worker
+from bot.coach.grading import RoundGrade, grade
+from bot.coach.mistakes import Mistake
+from bot.engine.refusal import Refusal
+from bot.engine.transcript import Line
+from bot.store import grading, results
+from bot.store.account import week_of
+from bot.store.database import Database, Transaction
+from bot.store.faults import Fault
+from bot.store.grading import Cursor, Progress
+from bot.store.ledger.wallets import Wallets
+from bot.store.results import Result
+
+_ROUNDS_AT_ONCE = 25
+_QUIET_SECONDS = 120  # without a step at any table
+# After this many waits, grading goes ahead: a large casino may never be quiet.
+_MOST_WAITS = 8
+_BATCHES_WHEN_ASKED = 4
+
+
+class Grader:
+    """`is_ours` says whether this process serves a server."""
+
+    def __init__(
+        self,
+        database: Database,
+        tables: TableRunner,
+        worker: Worker,
+        courses: Courses,
+        clock: Clock,
+        is_ours: Callable[[int], bool],
+    ) -> None:
+        self._database = database
+        self._tables = tables
+        self._worker = worker
+        self._courses = courses
+        self._clock = clock
+        self._is_ours = is_ours
+        self._watching: Timer | None = None
+        self._steps_seen = 0
+        self._waits = 0  # since background grading last reached the last player
+        self._cursor = Cursor()  # where background grading has got to
+
+    async def catch_up(self, player: int) -> None:
+        """Grade a bounded number of a player's rounds now, if the coach has time."""
+        with suppress(Refusal, Fault):
+            for _ in range(_BATCHES_WHEN_ASKED):
+                if not await self._grade_some(player):
+                    return
+
+    async def catch_up_server(self, guild: int) -> None:
+        """Grade a bounded number of a server's rounds now, if the coach has time."""
+        with suppress(Refusal, Fault):
+            for _ in range(_BATCHES_WHEN_ASKED):
+                found = await self._next_after(Cursor(guild))
+                if not found or found.guild != guild:
+                    return
+                await self._grade_some(found.player)
+
+    def watch_for_quiet(self) -> None:
+        """Have background grading tried after a wait, unless that is arranged already."""
+        if self._watching is None:
+            self._steps_seen = self._tables.steps
+            self._watching = self._clock.later(_QUIET_SECONDS, self._grade_in_background)
+
+    async def _grade_in_background(self) -> None:
+        self._waits += 1
+        from_first, reached_last = self._cursor == Cursor(), False
+        try:
+            # If the coach is busy, or there is a fault, which was logged, try again later.
+            with suppress(Refusal, Fault):
+                reached_last = await self._grade_onwards()
+        finally:
+            self._watching = None
+        if not (from_first and reached_last and self._is_quiet()):
+            self.watch_for_quiet()
+
+    async def _grade_onwards(self) -> bool:
+        """Grade player after player, from where it last stopped. Say if it reached the last."""
+        while self._may_grade():
+            found = await self._next_after(self._cursor)
+            if not found:
+                self._cursor, self._waits = Cursor(), 0
+                return True
+            if not self._is_ours(found.guild):
+                self._cursor = Cursor(found.guild + 1)
+                continue
+            self._cursor = found  # first, so that a player whose grading fails holds up nobody
+            while await self._grade_some(found.player) and self._may_grade():
+                pass
+        return False
+
+    def _is_quiet(self) -> bool:
+        return self._tables.steps == self._steps_seen
+
+    def _may_grade(self) -> bool:
+        return self._is_quiet() or self._waits >= _MOST_WAITS
+
+    async def _next_after(self, cursor: Cursor) -> Cursor | None:
+        return await self._database.read(partial(grading.next_after, cursor=cursor))
+
+    async def _grade_some(self, player: int) -> bool:
+        """Grade the next batch of a player's rounds. Say whether there are more."""
+        now = self._clock.now()
+
+        async def read(tx: Transaction) -> tuple[range, list[tuple[Result, list[Line]]]]:
+            account = await Wallets(tx, now).peek(player)
+            progress = await grading.load(tx, account)
+            last = account.graded if progress.is_regrade else account.played
+            numbers = range(progress.graded + 1, last + 1)[:_ROUNDS_AT_ONCE]
+            return numbers, await results.with_events(tx, account, numbers)
+
+        numbers, rounds = await self._database.read(read)
+        played = [(lines, result.spare) for result, lines in rounds]
+        grades = await self._worker.run(grade, played, player) if played else []
+
+        async def save(tx: Transaction) -> bool:
+            wallets = Wallets(tx, now)
+            await wallets.load([player])  # which locks out other grading of this player
+            account = wallets.accounts[player]
+            progress = await grading.load(tx, account)
+            # Someone else may have graded these meanwhile, or a reset or an erasure voided them.
+            if account.user_id and progress.graded == numbers.start - 1:
+                expected = _add_up([result for result, _ in rounds], grades, progress)
+                await results.save_expected(tx, player, expected)
+                progress = progress._replace(graded=progress.graded + len(numbers))
+                await grading.save(tx, account, progress)
+            await wallets.save()
+            return progress.graded < account.played
+
+        more = await self._database.write(save)
+        if decisions := [decision for graded in grades for decision in graded.decisions]:
+            # Have the trainer's lessons for these rules made now, so that no player waits later.
+            with suppress(Refusal, Fault):
+                await self._courses.get(decisions[-1].advice.situation.position.rules)
+        return more
+
+
+def _add_up(
+    rounds: Sequence[Result], grades: Sequence[RoundGrade], progress: Progress
+) -> list[tuple[int, int]]:
+    """Add grades to the totals. Return the season's expected result after each round n."""
+    skill, mistakes, expected = progress.skill, progress.mistakes, []
+    for result, (decisions, edge_cost) in zip(rounds, grades, strict=True):
+        if skill.week != week_of(result.at):
+            skill.begin_week(week_of(result.at))
+        own = [decision for decision in decisions if decision.counts]
+        wrong = [decision for decision in own if decision.cost]
+        mistakes.update(Mistake.made(d.move, d.advice.situation, d.advice.chart) for d in wrong)
+        skill.decisions += len(own)
+        skill.week_decisions += len(own)
+        skill.correct += len(own) - len(wrong)
+        skill.week_correct += len(own) - len(wrong)
+        skill.edge_cost += edge_cost
+        skill.mistake_cost += sum(decision.cost for decision in decisions)
+        skill.forced_cost += sum(decision.lost for decision in decisions if decision.forced)
+        costs = skill.edge_cost + skill.mistake_cost + skill.forced_cost
+        expected.append((result.n, round(-costs)))
+    return expected

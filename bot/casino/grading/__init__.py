@@ -1,1 +1,0 @@
-"""Private. Grading the rounds that players have finished."""

@@ -1,0 +1,39 @@
+"""Erasing one person, at their own request."""
+
+from bot.casino.bank import forget
+from bot.casino.casino import Casino
+from bot.casino.request import Request
+from bot.engine.chips import chips
+from bot.engine.refusal import Refusal
+from bot.store.account import Account
+from bot.store.database import Transaction
+from bot.store.ledger.wallets import Wallets
+from bot.store.tables import Player
+from bot.words import msg
+
+
+async def erase(casino: Casino, request: Request, player: int) -> None:
+    """Erase the asker, if they are still the player who was asked to confirm it."""
+    now = casino.clock.now()
+
+    async def work(tx: Transaction, wallets: Wallets, account: Account) -> Account:
+        if account.id != player:
+            raise Refusal(msg("That data has been erased already."))
+        if account.staked:
+            raise Refusal(
+                msg(
+                    "You have {amount} at stake, and erasure waits for that. "
+                    "Finish the hand or use `/blackjack leave`, then press the button again.",
+                    amount=chips(account.staked),
+                )
+            )
+        await forget(tx, wallets, account, now)
+        return account
+
+    await casino.bank.unseat(await casino.bank.transact(request, work))
+    for live in casino.tables.in_memory(request.guild):
+        async with live.lock:
+            if player in live.players:
+                live.players[player] = Player(None, None, 0)
+                casino.tables.redraw(live)
+    await casino.database.scrub()

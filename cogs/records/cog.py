@@ -1,0 +1,102 @@
+"""`stats`, `history` and `leaderboard`."""
+
+from contextlib import suppress
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from bot.engine.refusal import Refusal
+from bot.store.faults import Fault
+from bot.ui.embeds import illustrate
+from cogs.records.screens.result_chart import result_png
+from bot.ui.pages import ROWS, Page, show_page
+from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
+from bot.ui.routing.context import Context
+from bot.ui.routing.dispatcher import Route
+from bot.ui.text import named
+from bot.words import Language, joined, msg
+from cogs.records import logic
+from cogs.records.logic import Period
+from cogs.records.queries import Board
+from cogs.records.screens.history import history_screen
+from cogs.records.screens.leaderboard import BOARDS, leaderboard_screen
+from cogs.records.screens.stats import chart_points, stats_embed
+
+
+class Records(BaseCog):
+    works_anywhere = True
+
+    def routes(self) -> dict[str, Route]:
+        return {"history": Route(self._history, 2, points=1)}
+
+    @app_commands.command(description="See a record, with how much was luck and how much skill")
+    @app_commands.describe(member="Whose; yours unless you choose")
+    @served(COSTLY)
+    async def stats(self, ctx: Context, member: discord.User | None = None) -> None:
+        whose = member or ctx.interaction.user
+        if whose.id != ctx.request.user:  # a personal record is its owner's alone
+            ctx.need_server()
+        account = await self.casino.bank.find(ctx.request.guild, whose.id)
+        if not (account and account.rounds):
+            none = msg("{name} has no finished round here yet.", name=named(whose.display_name))
+            why = msg("Tournament hands don't count.") if account and account.entered else None
+            raise Refusal(joined([none, why]))
+        stats = await logic.stats(self.casino, account)
+        embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
+        with suppress(Refusal, Fault):  # the figures are worth having without their chart
+            chart = await self.casino.slow_worker.run(
+                result_png, chart_points(stats), ctx.say
+            )
+            parts["file"] = illustrate(embed, chart)
+        await ctx.private(None, embed=embed, **parts)
+
+    @app_commands.command(description="Go through your recent rounds")
+    @served(1)
+    async def history(self, ctx: Context) -> None:
+        await self._history(ctx, ctx.request.user, 0)
+
+    async def _history(self, ctx: Context, user: int, number: int) -> None:
+        ctx.check_owner(user)
+        me = await self.casino.bank.preview(ctx.request)
+        page = Page(number, await logic.history(self.casino, me, number * ROWS, ROWS), me.played)
+        await show_page(ctx, **history_screen(page, me, user, ctx.is_personal, ctx.say))
+
+
+class Leaderboards(BaseCog):
+    def routes(self) -> dict[str, Route]:
+        return {
+            "board": Route(self._turn, 4, points=1),
+            "board-by": Route(self._turn, 3, points=1),
+        }
+
+    @app_commands.command(description="See who leads this server")
+    @app_commands.describe(by="Table profit unless you choose", period="All time unless you choose")
+    @served(COSTLY)
+    async def leaderboard(
+        self,
+        ctx: Context,
+        by: Literal["profit", "chips", "accuracy"] = "profit",
+        period: Literal["all time", "this week", "last week", "last season"] = "all time",
+    ) -> None:
+        which = Board(by), Period[period.upper().replace(" ", "_")], 0
+        await ctx.public(**await self._draw(ctx, *which, ctx.say_publicly))
+
+    async def _turn(self, ctx: Context, user: int, board: int, period: int, page: int = 0) -> None:
+        """Change the asker's board. Anyone else who presses gets a private one of their own."""
+        which, message = (BOARDS[board], Period(period), page), ctx.interaction.message
+        if user != ctx.request.user:
+            await ctx.private(**await self._draw(ctx, *which, ctx.say))
+        else:
+            say = ctx.say if message and message.flags.ephemeral else ctx.say_publicly
+            await ctx.update(**await self._draw(ctx, *which, say))
+
+    async def _draw(
+        self, ctx: Context, board: Board, period: Period, page: int, say: Language
+    ) -> dict[str, Any]:
+        found = await logic.leaderboard(self.casino, ctx.request, board, period, page * ROWS, ROWS)
+        return leaderboard_screen(found, page, ctx.request, say)
+
+
+def setup(parts: Parts) -> list[BaseCog]:
+    return [Records(parts), Leaderboards(parts)]

@@ -1,0 +1,103 @@
+"""The daily gift, rescues, gifts between players, and breaks."""
+
+from typing import NamedTuple
+
+from bot.casino.bank import at_least_one, check_room
+from bot.casino.casino import Casino
+from bot.casino.parsing.amounts import parse_amount
+from bot.casino.request import Person, Request
+from bot.casino.resets import check_told
+from bot.engine.chips import CHIP, chips
+from bot.engine.refusal import Refusal
+from bot.store.account import DAY_MS, Account
+from bot.store.database import Transaction
+from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
+from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
+from bot.words import joined, msg
+
+
+class Claim(NamedTuple):
+    account: Account
+    terms: FreeChips
+
+
+class Gift(NamedTuple):
+    amount: int
+    giver: Account
+    receiver: Account
+
+
+async def daily(casino: Casino, request: Request) -> Claim:
+    """Pay the day's gift or, once that is taken, rescue a player who cannot make a bet."""
+    server, now = await casino.servers.get(request.guild), casino.clock.now()
+    if not server.settings.daily_chips:
+        raise Refusal(msg("This server has no daily gift. Ask a manager for more."))
+    least = server.rules(request.channel, request.parent).min_bet * CHIP
+
+    async def work(tx: Transaction, wallets: Wallets, _: Account) -> Claim:
+        account = await request.account(wallets)
+        account.check_welcome(now)
+        free = await free_chips(tx, account, server, least, now)
+        if not free.due:
+            raise Refusal(joined([msg("You have had today's gift."), free.advice]))
+        check_room(account, free.due)
+        if free.streak:
+            account.daily_day, account.daily_streak = now // DAY_MS, free.streak
+        else:
+            account.rescue_after = now + RESCUE_EVERY_MS
+        wallets.mint(account, Reason.DAILY if free.streak else Reason.RESCUE, free.due)
+        return Claim(account, free)
+
+    return await casino.bank.transact(request, work)
+
+
+async def give(casino: Casino, request: Request, to: Person, typed: str) -> Gift:
+    """Move chips to another player."""
+    settings, now = (await casino.servers.get(request.guild)).settings, casino.clock.now()
+    if not settings.gifts:
+        raise Refusal(msg("Gifts are off in this server."))
+    if to.user == request.user:
+        raise Refusal(msg("You can't give to yourself. Choose another member."))
+
+    async def work(_: Transaction, wallets: Wallets, __: Account) -> Gift:
+        giver = await request.account(wallets)
+        giver.check_welcome(now)
+        check_told(giver, now, is_gift=True)
+        amount = at_least_one(parse_amount(typed, balance=giver.balance, unit=settings.unit))
+        if amount > giver.balance:
+            raise _too_little(giver)
+        # Only they themselves, or a manager, may bring an erased person's name back.
+        erased = await wallets.is_erased(request.guild, to.user)
+        if erased or (receiver := await wallets.enter(request.guild, *to)).banned:
+            raise Refusal(msg("That member can't receive gifts."))
+        check_room(receiver, amount)
+        wallets.give(giver, receiver, amount)
+        return Gift(amount, giver, receiver)
+
+    return await casino.bank.transact(request, work)
+
+
+async def take_break(casino: Casino, request: Request, until: int) -> int:
+    """Lock the asker out, and return until when. A break can only get longer."""
+
+    async def work(_: Transaction, __: Wallets, account: Account) -> Account:
+        account.break_until = max(account.break_until, until)
+        return account
+
+    account = await casino.bank.transact(request, work)
+    await casino.bank.unseat(account)
+    return account.break_until
+
+
+def _too_little(giver: Account) -> Refusal:
+    has, staked = chips(giver.balance), chips(giver.staked)
+    if giver.staked:
+        return Refusal(
+            msg(
+                "You have only {amount} to give, besides {staked} at stake.",
+                amount=has,
+                staked=staked,
+            )
+        )
+    return Refusal(msg("You have only {amount} to give.", amount=has))
