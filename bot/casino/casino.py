@@ -57,7 +57,13 @@ class Casino:
         self.slow_worker = Worker(clock, most_waiting=10, niceness=10, seconds=30)
         self.courses = Courses(self.slow_worker)
         self.grader = Grader(
-            database, self.tables, self.slow_worker, self.courses, clock, shards.serves
+            database,
+            self.tables,
+            self.slow_worker,
+            self.courses,
+            clock,
+            self.scheduler,
+            shards.serves,
         )
         self._is_open = False
         database.on_reconnect = self.start_over

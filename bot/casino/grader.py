@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from bot.casino.clock import Clock, Timer
+from bot.casino.clock import Clock
 from bot.casino.courses import Courses
+from bot.casino.scheduler import Scheduler
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
 from bot.coach.grading import RoundGrade, grade
@@ -25,6 +26,7 @@ _QUIET_SECONDS = 120  # without a step at any table
 # After this many waits, grading goes ahead: a large casino may never be quiet.
 _MOST_WAITS = 8
 _BATCHES_WHEN_ASKED = 4
+_GRADING = ("Grading rounds",)
 
 
 class Grader:
@@ -37,6 +39,7 @@ class Grader:
         worker: Worker,
         courses: Courses,
         clock: Clock,
+        scheduler: Scheduler,
         is_ours: Callable[[int], bool],
     ) -> None:
         self._database = database
@@ -45,7 +48,7 @@ class Grader:
         self._courses = courses
         self._clock = clock
         self._is_ours = is_ours
-        self._watching: Timer | None = None
+        self._scheduler = scheduler
         self._steps_seen = 0
         self._waits = 0  # since background grading last reached the last player
         self._cursor = Cursor()  # where background grading has got to
@@ -68,21 +71,21 @@ class Grader:
 
     def watch_for_quiet(self) -> None:
         """Have background grading tried after a wait, unless that is arranged already."""
-        if self._watching is None:
-            self._steps_seen = self._tables.steps
-            self._watching = self._clock.later(_QUIET_SECONDS, self._grade_in_background)
+        if _GRADING not in self._scheduler:
+            self._wait()
+
+    def _wait(self) -> None:
+        self._steps_seen = self._tables.steps
+        self._scheduler.after(_QUIET_SECONDS, _GRADING, self._grade_in_background)
 
     async def _grade_in_background(self) -> None:
         self._waits += 1
-        from_first, reached_last = self._cursor == Cursor(), False
-        try:
-            # If the coach is busy, or there is a fault, which was logged, try again later.
-            with suppress(Refusal, Fault):
-                reached_last = await self._grade_onwards()
-        finally:
-            self._watching = None
-        if not (from_first and reached_last and self._is_quiet()):
-            self.watch_for_quiet()
+        from_first = self._cursor == Cursor()
+        # If the coach is busy, or there is a fault, which was logged, wait and go on.
+        with suppress(Refusal, Fault):
+            if await self._grade_onwards() and from_first and self._is_quiet():
+                return
+        self._wait()
 
     async def _grade_onwards(self) -> bool:
         """Grade player after player, from where it last stopped. Say if it reached the last."""
@@ -129,7 +132,7 @@ class Grader:
             account = wallets.accounts[player]
             progress = await grading.load(tx, account)
             # Someone else may have graded these meanwhile, or a reset or an erasure voided them.
-            if account.user_id and progress.graded == numbers.start - 1:
+            if progress.graded == numbers.start - 1 and (numbers or account.user_id):
                 expected = _add_up([result for result, _ in rounds], grades, progress)
                 await results.save_expected(tx, player, expected)
                 progress = progress._replace(graded=progress.graded + len(numbers))

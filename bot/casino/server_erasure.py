@@ -27,7 +27,6 @@ async def erase_everyone(
 
     It stops early once `go_on` says no. After that or a kill, another call finishes the work.
     """
-    await database.write(partial(server_erasure.drop_imports, guild=guild))
     await database.write(partial(_erase_shares, guild=guild))
     newest = await database.read(partial(server_erasure.newest_player, guild=guild))
     if newest is None:

@@ -23,14 +23,6 @@ async def people(tx: Transaction, guild: int, newest: int, most: int) -> list[in
     return [player for (player,) in rows]
 
 
-async def drop_imports(tx: Transaction, guild: int) -> None:
-    """Drop files of balances that wait to be set. They name people who may have no number yet."""
-    await tx.run(
-        "DELETE FROM import_rows WHERE import_id IN (SELECT id FROM imports WHERE guild = ?)", guild
-    )
-    await tx.run("DELETE FROM imports WHERE guild = ?", guild)
-
-
 async def start_afresh(tx: Transaction, guild: int) -> None:
     """Drop what managers set and did. The new season gives the erased their starting chips."""
     await tx.run("DELETE FROM channel_rules WHERE guild = ?", guild)

@@ -11,11 +11,10 @@ from cogs.privacy.logic.departures import Departures
 
 
 def watch_membership(bot: commands.AutoShardedBot, casino: Casino) -> None:
-    departures = Departures(
-        casino.database, casino.servers, casino.clock, casino.shards, partial(_is_in, bot)
-    )
+    departures = Departures(casino, partial(_is_in, bot))
 
     async def on_shard_connect(shard: int) -> None:
+        # `guilds` keeps a server that removed the bot between two sessions. `get_guild` does not.
         guilds = [g.id for g in bot.guilds if g.shard_id == shard and bot.get_guild(g.id)]
         departures.listed(bot.application_id or 0, shard, guilds)
 

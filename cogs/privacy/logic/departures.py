@@ -5,27 +5,22 @@ and this very application was the last to be seen in it. Absence is counted in r
 monotonic clock. So no outage, other token, other shard or wrong date can add to it.
 """
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
 from functools import partial
 
-from bot.casino.clock import Clock, Timer
+from bot.casino.casino import Casino
 from bot.casino.server_erasure import erase_everyone
-from bot.casino.servers import Servers
-from bot.casino.shards import Shards
 from bot.engine.refusal import Refusal
 from bot.store.account import DAY_MS
-from bot.store.database import Database, Unavailable
 from bot.store.faults import FaultLog
-from cogs.privacy import queries as memberships
+from cogs.privacy import queries
 
 log = logging.getLogger(__name__)
 
 _GRACE_DAYS = 30
 _CHECK_SECONDS = 3600
-_RETRY_SECONDS = 60
+_CHECK = ("Checking which servers have removed the bot",)
 _MOST_LOGGED = 10
 
 # Asks Discord whether the bot is in a server. None: it gave no clear answer.
@@ -50,36 +45,24 @@ class _Shard:
 
 
 class Departures:
-    def __init__(
-        self,
-        database: Database,
-        servers: Servers,
-        clock: Clock,
-        shards: Shards,
-        is_member: IsMember,
-    ) -> None:
-        self._database = database
-        self._servers = servers
-        self._clock = clock
-        self._shards = shards
+    def __init__(self, casino: Casino, is_member: IsMember) -> None:
+        self._casino = casino
         self._is_member = is_member
         self._application = 0
         self._listed: dict[int, _Shard] = {}
         self._unsaved: set[int] = set()  # servers seen, which the database does not know yet
         self._counted_to: dict[int, int] = {}  # by absent server, in its shard's `online_ms`
-        self._strangers_logged = False
-        self._lock = asyncio.Lock()
-        self._timer: Timer | None = None
+        self._unknown_logged = False
         self._faults = FaultLog()
 
     def listed(self, application: int, shard: int, guilds: Iterable[int]) -> None:
         """Take a new session's list of servers, which includes those that are in an outage."""
         self._application = application
-        known = self._listed.setdefault(shard, _Shard(self._clock.elapsed))
+        known = self._listed.setdefault(shard, _Shard(self._casino.clock.elapsed))
         known.guilds = set(guilds)
         known.set_online(True)
         self._unsaved |= known.guilds
-        self._clock.start(self._check())
+        self._casino.scheduler.after(0, _CHECK, self._check)
 
     def set_online(self, shard: int, online: bool) -> None:
         if known := self._listed.get(shard):
@@ -89,7 +72,7 @@ class Departures:
         if (shard := self._shard(guild)) and guild not in shard.guilds:
             shard.guilds.add(guild)
             self._unsaved.add(guild)
-            self._clock.start(self._check())
+            self._casino.scheduler.after(0, _CHECK, self._check)
 
     def removed(self, guild: int) -> None:
         if shard := self._shard(guild):
@@ -100,34 +83,27 @@ class Departures:
                 guild,
                 _GRACE_DAYS,
             )
-            self._clock.start(self._check())
+            self._casino.scheduler.after(0, _CHECK, self._check)
 
     def _shard(self, guild: int) -> _Shard | None:
-        return self._listed.get(self._shards.of(guild))
+        return self._listed.get(self._casino.shards.of(guild))
 
     def _is_absent(self, guild: int) -> bool:
         shard = self._shard(guild)
         return bool(shard and shard.online and guild not in shard.guilds)
 
     async def _check(self) -> None:
-        async with self._lock:
-            if self._timer:
-                self._timer.cancel()
-            seconds = _RETRY_SECONDS
-            try:
-                with suppress(Unavailable):  # which the database has logged
-                    await self._save_seen()
-                    for guild in await self._count():
-                        await self._erase(guild)
-                    await self._log_strangers()
-                    seconds = _CHECK_SECONDS if self._counted_to else 0
-            finally:
-                self._timer = self._clock.later(seconds, self._check) if seconds else None
+        await self._save_seen()
+        for guild in await self._count():
+            await self._erase(guild)
+        await self._log_unknown_servers()
+        if self._counted_to:
+            self._casino.scheduler.within(_CHECK_SECONDS, _CHECK, self._check)
 
     async def _save_seen(self) -> None:
         if seen := set(self._unsaved):
-            await self._database.write(
-                partial(memberships.note_present, application=self._application, guilds=seen)
+            await self._casino.database.write(
+                lambda tx: queries.note_present(tx, self._application, seen)
             )
             self._unsaved -= seen
             for guild in seen:
@@ -135,8 +111,8 @@ class Departures:
 
     async def _count(self) -> list[int]:
         """Add the time since the last check to each absence. Return those that are long enough."""
-        stored = await self._database.read(
-            partial(memberships.absences, application=self._application)
+        stored = await self._casino.database.read(
+            lambda tx: queries.absences(tx, self._application)
         )
         counted_to, more = {}, {}
         for guild in stored:
@@ -147,7 +123,7 @@ class Departures:
                     more[guild] = min(since, 2 * _CHECK_SECONDS * 1000)
         self._counted_to = counted_to
         if more:
-            await self._database.write(partial(memberships.add_absence, more_ms=more))
+            await self._casino.database.write(partial(queries.add_absence, more_ms=more))
         return [guild for guild in more if stored[guild] + more[guild] >= _GRACE_DAYS * DAY_MS]
 
     async def _erase(self, guild: int) -> None:
@@ -161,24 +137,26 @@ class Departures:
             return
         what = f"Erasing the people of server {guild}"
         try:
-            people = await erase_everyone(self._database, guild, self._clock.now(), still_gone)
+            people = await erase_everyone(
+                self._casino.database, guild, self._casino.clock.now(), still_gone
+            )
         except Refusal as refusal:
             self._faults.failed(what, refusal.message)
             return
         finally:
-            self._servers.forget(guild)
+            self._casino.servers.forget(guild)
         self._faults.worked(what)
         if people:
             log.info("Server %d removed the bot long ago. People erased: %d", guild, people)
         if still_gone():
-            await self._database.write(partial(memberships.drop, guild=guild))
+            await self._casino.database.write(partial(queries.drop, guild=guild))
 
-    async def _log_strangers(self) -> None:
+    async def _log_unknown_servers(self) -> None:
         """Tell the host, once, of servers whose people will never be erased automatically."""
-        if self._strangers_logged or len(self._listed) < len(self._shards.ids):
+        if self._unknown_logged or len(self._listed) < len(self._casino.shards.ids):
             return
-        peopled = await self._database.read(memberships.peopled)
-        self._strangers_logged = True
+        peopled = await self._casino.database.read(queries.peopled)
+        self._unknown_logged = True
         if found := sorted(g for g in peopled if self._is_absent(g) and g not in self._counted_to):
             log.warning(
                 "The database holds people of servers that this bot is not in, and has no record "

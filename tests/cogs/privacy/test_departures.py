@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from bot.casino import server_erasure
+from bot.casino.scheduler import Scheduler
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
 from bot.store.account import DAY_MS
@@ -19,13 +20,14 @@ GONE, STAYS, ODD = 2 << 22, 4 << 22, 5 << 22  # of two shards, the last is on sh
 
 
 class Run:
-    """One process of the bot, and its clock. Here it checks once a day, not once an hour."""
+    """One process of the bot: its casino and clock. It checks once a day, not once an hour."""
 
     def __init__(self, pit, shard_ids=(0,)):
         self.pit, self.ms, self.member = pit, 0, False
         self._started, self._timers = [], []
-        shards = Shards(2, shard_ids)
-        self.bot = Departures(pit.database, Servers(pit.database), self, shards, self._is_member)
+        self.database, self.servers = pit.database, Servers(pit.database)
+        self.clock, self.scheduler, self.shards = self, Scheduler(self), Shards(2, shard_ids)
+        self.bot = Departures(self, self._is_member)
 
     def now(self):
         return self.pit.now

@@ -87,6 +87,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
 
         await graded_unfairly(club, club.bob)
         await club.database.write(lambda tx: servers.start_season(tx, club.guild.id, Settings()))
-        assert not await club.bot.casino.grader._grade_some(bob)
+        for player in ann, bob:
+            assert not await club.bot.casino.grader._grade_some(player)
         assert (await stored(club, club.bob))[0] == results.Skill()
         assert await club.database.read(next_to_grade) is None

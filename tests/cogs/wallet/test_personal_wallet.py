@@ -3,7 +3,6 @@
 import json
 import logging
 
-from bot.casino.shards import Shards
 from cogs.privacy.logic.departures import Departures
 from tests.cogs.direct import in_dm
 from tests.cogs.erasing import erase
@@ -91,7 +90,7 @@ async def test_the_personal_place_is_never_a_server_that_left(club, caplog):
     dm, bob = in_dm(club, club.bob)
     await dm.ask(bob, "daily")
     casino = club.bot.casino
-    departures = Departures(club.database, casino.servers, casino.clock, Shards(), is_member)
+    departures = Departures(casino, is_member)
     departures.listed(club.bot.application_id, 0, [club.guild.id])
     await club.env.settle()
     await club.env.advance_time(31 * DAY)
