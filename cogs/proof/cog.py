@@ -14,7 +14,7 @@ from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.words import msg, msg_in
 from cogs.proof.logic.rounds import PastRound, find_round, read_round
-from cogs.proof.logic.seeds import Seeds
+from cogs.proof.logic.seeds import check_seed, next_round, set_seed
 from cogs.proof.screens import verdict
 from cogs.proof.screens.review import review_embed
 from cogs.proof.screens.story import story_embed
@@ -22,10 +22,6 @@ from cogs.proof.screens.story import story_embed
 
 class Rounds(BaseCog):
     works_anywhere = True
-
-    def __init__(self, parts: Parts) -> None:
-        super().__init__(parts)
-        self._seeds = Seeds(self.casino)
 
     def routes(self) -> dict[str, Route]:
         return {
@@ -96,7 +92,7 @@ class Rounds(BaseCog):
         await ctx.private(embed=embed, view=view([verify]))
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
-        coming = await self._seeds.coming(ctx.request, past.address)
+        coming = await next_round(self.casino, ctx.request, past.address)
         await ctx.private(
             coming.dropped_seed if coming else None,
             embed=verdict.verdict(past, coming, self.cards, ctx.say),
@@ -105,14 +101,13 @@ class Rounds(BaseCog):
         )
 
     async def _open_seed_form(self, ctx: Context, table: int, mark: int) -> None:
-        await self._seeds.check(ctx.request, table, mark)
+        await check_seed(self.casino, ctx.request, table, mark)
         await ctx.form(verdict.seed_form(table, mark, ctx.say))
 
     async def _set_seed(self, ctx: Context, table: int, mark: int) -> None:
         seed = typed(ctx.interaction.data).get("seed", "")
-        await ctx.private(
-            verdict.seed_is_set(await self._seeds.set(ctx.request, table, mark, seed))
-        )
+        coming = await set_seed(self.casino, ctx.request, table, mark, seed)
+        await ctx.private(verdict.seed_is_set(coming))
 
 
 def setup(parts: Parts) -> list[BaseCog]:

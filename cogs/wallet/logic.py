@@ -18,6 +18,7 @@ from bot.words import joined, msg
 
 
 class Claim(NamedTuple):
+    amount: int
     account: Account
     terms: FreeChips
 
@@ -47,7 +48,7 @@ async def daily(casino: Casino, request: Request) -> Claim:
         else:
             account.rescue_after = now + RESCUE_EVERY_MS
         wallets.mint(account, Reason.DAILY if free.streak else Reason.RESCUE, free.due)
-        return Claim(account, free)
+        return Claim(free.due, account, free)
 
     return await casino.bank.transact(request, work)
 

@@ -39,7 +39,7 @@ def balance_text(
 
 
 def daily_text(claim: Claim, unit: str) -> Message:
-    amount, name, taken = chips(claim.terms.due), currency(unit), claim.terms
+    amount, name, taken = chips(claim.amount), currency(unit), claim.terms
     has = msg("You now have **{amount}**.", amount=chips(claim.account.balance))
     comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
     if taken.streak:

@@ -5,6 +5,7 @@ import re
 from tests.simulated import buttons, private
 
 WIN = "TS 9H KS 8C"  # 20 against 17
+SIXTEEN = "TS 6H 6S TC 4D TD"  # against a 6, where hitting is a mistake
 LOSS = "TS TH 8S KC"  # 18 against 20
 PUSH = "TS TH KS KC"
 NATURAL = "AS 9H KS 8C"

@@ -114,7 +114,7 @@ async def test_old_buttons_finish_old_hands_and_old_rounds_verify(database_url, 
             assert holds(mine, before_upgrade)
             if release == 1:
                 review = await press("Manager", "finished", "review")
-                proof = await manager.press(review.message, "Verify").answer(PATIENCE)
+                proof = await manager.press(review, "Verify").answer(PATIENCE)
                 assert await verifies(proof.picture.files[0].data)
             else:
                 await play_on_in_schema_12()

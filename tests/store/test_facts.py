@@ -46,7 +46,7 @@ ACTIONS = [
 
 async def test_every_kind_of_sentence_becomes_facts(database_url):
     async def as_released(tx):
-        await schema._apply(tx, 1, 1)
+        await schema.apply(tx, 1, 1)
         await tx.insert("players (id, guild, name, season)", [(1, GUILD, "Ann", 0)])
         await tx.insert(
             "mistakes (player, season, mistake, times)",

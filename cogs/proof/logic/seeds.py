@@ -40,59 +40,55 @@ class Coming(NamedTuple):
         return int(self.seal[:15] or "0", 16)
 
 
-class Seeds:
-    def __init__(self, casino: Casino) -> None:
-        self._database = casino.database
-        self._tables = casino.tables
-        self._games = casino.games
-
-    async def coming(self, request: Request, address: Address) -> Coming | None:
-        """Return the next round at a table. None: the asker cannot play one there from here."""
-        try:
-            game = self._games[address.place.kind]
-            live, rules, player = await game.next_round(request, address.number)
-            if live.address != address:
-                return None
-            await self._tables.reseal_if_old(live)
-        except (Refusal, Fault):
+async def next_round(casino: Casino, request: Request, address: Address) -> Coming | None:
+    """Return the next round at a table. None: the asker cannot play one there from here."""
+    try:
+        game = casino.games[address.place.kind]
+        live, rules, player = await game.next_round(request, address.number)
+        if live.address != address:
             return None
-        dropped = self._tables.dropped_seeds.take(request, player)
-        return _coming(live, rules, player)._replace(dropped_seed=dropped)
+        await casino.tables.reseal_if_old(live)
+    except (Refusal, Fault):
+        return None
+    dropped = casino.tables.dropped_seeds.take(request, player)
+    return _coming(live, rules, player)._replace(dropped_seed=dropped)
 
-    async def check(self, request: Request, number: int, mark: int) -> tuple[LiveTable, Rules, int]:
-        """Refuse a seed that would be in vain. Return the table, its rules and the player."""
-        live, rules, player = await self._games[Kind.of(number)].next_round(request, number)
-        if not player:
-            raise Refusal(
-                msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
-            )
-        await self._tables.reseal_if_old(live)
-        _check_unchanged(_coming(live, rules, player), mark)
-        return live, rules, player
 
-    async def set(self, request: Request, number: int, mark: int, typed: str) -> Coming:
-        """Keep a seed for the seal that `mark` names, or add it to a bet that already waits."""
-        if not (seed := read_seed(typed)):
-            raise Refusal(msg("A seed can't be blank. Press **Set seed** and type any words."))
-        live, rules, player = await self.check(request, number, mark)
-        async with live.lock:
-            coming = _check_unchanged(_coming(live, rules, player), mark)
-            waiting = WaitingSeed(coming.seal, seed)
-            await self._database.write(
-                lambda tx: seeds.save(tx, *live.address[1:], player, waiting)
-            )
-            live.seeds = {p: old for p, old in live.seeds.items() if old.seal == coming.seal}
-            live.seeds[player], bet = waiting, live.state.bet_of(player)
-        if bet:
-            change = ChangeBet(replace(bet, seed=seed, unannounced=False), rules)
-            if not await self._tables.apply_if(
-                live,
-                lambda table: table.next_seal.round == coming.round and table.bet_of(player) == bet,
-                change,
-            ):
-                raise Refusal(_GONE)
-            self._tables.redraw(live)
-        return coming
+async def check_seed(
+    casino: Casino, request: Request, number: int, mark: int
+) -> tuple[LiveTable, Rules, int]:
+    """Refuse a seed that would be in vain. Return the table, its rules and the player."""
+    live, rules, player = await casino.games[Kind.of(number)].next_round(request, number)
+    if not player:
+        raise Refusal(
+            msg("Play a round here first, or give a `seed` with your first `/blackjack play`.")
+        )
+    await casino.tables.reseal_if_old(live)
+    _check_unchanged(_coming(live, rules, player), mark)
+    return live, rules, player
+
+
+async def set_seed(casino: Casino, request: Request, number: int, mark: int, typed: str) -> Coming:
+    """Keep a seed for the seal that `mark` names, or add it to a bet that already waits."""
+    if not (seed := read_seed(typed)):
+        raise Refusal(msg("A seed can't be blank. Press **Set seed** and type any words."))
+    live, rules, player = await check_seed(casino, request, number, mark)
+    async with live.lock:
+        coming = _check_unchanged(_coming(live, rules, player), mark)
+        waiting = WaitingSeed(coming.seal, seed)
+        await casino.database.write(lambda tx: seeds.save(tx, *live.address[1:], player, waiting))
+        live.seeds = {p: old for p, old in live.seeds.items() if old.seal == coming.seal}
+        live.seeds[player], bet = waiting, live.state.bet_of(player)
+    if bet:
+        change = ChangeBet(replace(bet, seed=seed, unannounced=False), rules)
+        if not await casino.tables.apply_if(
+            live,
+            lambda table: table.next_seal.round == coming.round and table.bet_of(player) == bet,
+            change,
+        ):
+            raise Refusal(_GONE)
+        casino.tables.redraw(live)
+    return coming
 
 
 def _coming(live: LiveTable, rules: Rules, player: int) -> Coming:

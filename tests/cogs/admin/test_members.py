@@ -159,3 +159,12 @@ async def test_the_record_of_actions_names_channels_and_settings_as_a_manager_kn
     record = private(await club.manage("ledger"))
     assert record.count(club.channel.mention) == 2
     assert "Currency: gems" in record
+
+
+async def test_the_ledger_shows_a_reset_before_the_member_is_back(club):
+    await finish(club, club.bob)
+    question = await club.manage("reset")
+    await club.press(club.ann, question.response, "Reset for good")
+    ledger = private(await club.manage("ledger", member=club.bob))
+    assert "-100 · economy reset\nBalance 1,000" in ledger
+    assert "1,000" in await told(club, club.bob, "balance")

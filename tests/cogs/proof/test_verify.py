@@ -7,7 +7,7 @@ import pytest
 from bot.cli import main
 from bot.engine.fairness import hash_seed
 from tests.cogs.erasing import erase
-from tests.cogs.rounds import told
+from tests.cogs.rounds import WIN, finish, offered, told
 from tests.cogs.seeding import last_seal, play_out, set_seed
 from tests.simulated import buttons, open_club, private
 
@@ -114,3 +114,31 @@ async def test_friends_seeds_join_waiting_bets_and_a_spectator_reaches_verify(cl
     answer = await club.ask(club.ann, "verify")
     assert "another seat set a seed too" in private(answer)
     assert check(club, answer, seal, "ann's") == check(club, answer, seal, "bob's") == 0
+
+
+async def test_a_round_with_a_refunded_bet_a_hint_and_new_rules_verifies(club, tmp_path):
+    table = (await club.ask(club.ann, "table")).response
+    await club.manage("rules", decks=2)
+    for player in (club.cy, club.ann):
+        await club.bet(player, table)
+    await club.press(club.cy, table, "Leave")
+    await club.env.advance_time(16)
+    if "Hint" in offered(club, table):
+        await club.press(club.ann, table, "Hint")
+    await play_out(club, table, club.ann)
+    answer = await club.ask(club.bob, "verify", round=1)
+    assert "Proved:" in private(answer)
+    (tmp_path / "round.json").write_bytes(club.download(answer)[1])
+    assert main(["verify", str(tmp_path / "round.json")]) == 0
+
+
+async def test_verify_catches_cards_that_did_not_come_from_the_secret(club):
+    await finish(club, club.ann, WIN)
+    assert "does not check out" in await told(club, club.ann, "verify")
+
+
+async def test_verify_finds_ones_own_table_unless_another_is_named(club):
+    await finish(club, club.ann)
+    await finish(club, club.bob)
+    assert "Table 2, round 1" in await told(club, club.bob, "verify", round=1)
+    assert "Table 1, round 1" in await told(club, club.bob, "verify", round=1, table=1)

@@ -9,8 +9,7 @@ from bot.coach.mistakes import Mistake
 from bot.engine.hands import Move
 from bot.store import grading, results, schema, servers
 from bot.store.servers import Settings
-from tests.cogs.proof.test_coaching import SIXTEEN
-from tests.cogs.rounds import finish, told
+from tests.cogs.rounds import SIXTEEN, finish, told
 from tests.simulated import open_club
 
 UNFAIR = Mistake(Move.DECLINE, "insurance", 0, 1, Move.INSURE)
@@ -91,3 +90,38 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
             assert not await club.bot.casino.grader._grade_some(player)
         assert (await stored(club, club.bob))[0] == results.Skill()
         assert await club.database.read(next_to_grade) is None
+
+
+async def graded(club, who):
+    return (await club.bot.casino.bank.find(club.guild.id, who.id)).graded
+
+
+async def test_rounds_are_graded_once_the_casino_is_quiet_and_never_during_play(club):
+    for _ in range(4):
+        await finish(club, club.ann)
+        await club.env.advance_time(70)
+    assert await graded(club, club.ann) == 0
+    await club.env.advance_time(240)
+    assert await graded(club, club.ann) == 4
+
+
+async def test_a_casino_that_is_never_quiet_is_graded_after_a_quarter_of_an_hour(club):
+    await club.manage("rules", penetration=0)  # or the chosen cards would run out
+    for _ in range(14):
+        await finish(club, club.ann, bet="5")
+        await club.env.advance_time(75)
+    assert await graded(club, club.ann) >= 12
+
+
+async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explain(
+    club, monkeypatch
+):
+    monkeypatch.setattr("bot.casino.grader._ROUNDS_AT_ONCE", 2)
+    monkeypatch.setattr("bot.casino.grader._BATCHES_WHEN_ASKED", 1)
+    await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
+    for _ in range(2):
+        await finish(club, club.ann)
+    stats = await told(club, club.ann, "stats")
+    for fact in ("+1,200 after 3", "Where +1,100 came from", "graded: 1 round", "100.0% of 3"):
+        assert fact in stats
+    assert "100.0% of 4" in await told(club, club.ann, "stats")

@@ -145,7 +145,9 @@ async def test_the_hosts_commands_know_of_it(club):
     assert hash_seed("lucky") in json.dumps(transcript)
     await club.env.advance_time(30)  # or it would count as a flood
     assert json.loads(club.download(await club.ask(club.bob, "verify"))[1]) == transcript
-    assert "Tournament 1, round 1" in private(await club.ask(club.bob, "verify", round=1))
+    proof = await club.ask(club.bob, "verify", round=1)
+    assert "Tournament 1, round 1" in private(proof)
+    assert club.download(proof)[0] == "cutcard-tournament1-round1.json"
     await finish(club, club.bob)
     assert "Table 1, round 1" in private(await club.ask(club.bob, "verify"))
     await bob.deal(WIN)

@@ -1,10 +1,8 @@
-"""`daily`, `give`, `break` and `mydata`."""
+"""`daily`, `give` and `break`."""
 
-import json
-
-from tests.cogs.erasing import ask_to_erase, erase
-from tests.cogs.rounds import DAY, HOUR, LOSS, WIN, figure, finish, offered, together, told
-from tests.simulated import buttons, open_club, private, text
+from tests.cogs.erasing import erase
+from tests.cogs.rounds import DAY, HOUR, LOSS, WIN, figure, finish, told
+from tests.simulated import buttons, private, text
 
 
 def pinged(club):
@@ -77,6 +75,9 @@ async def test_with_the_daily_gift_off_a_broke_player_is_not_sent_to_it(club):
     await club.manage("settings", daily_chips=0, starting_chips=0)
     assert "manager" in await told(club, club.bob, "daily")
     assert "daily" not in await told(club, club.bob, "balance")
+    await club.manage("grant", member=club.bob, amount="100")
+    table = await finish(club, club.bob, LOSS, "all")
+    assert "daily" not in text(table) + await told(club, club.bob, "play", bet="5")
 
 
 async def test_give_moves_chips_and_refuses_what_it_should(club):
@@ -159,87 +160,6 @@ async def test_nothing_shortens_a_break(club):
         assert "on a break" in await told(club, club.bob, command, **options)
     await club.env.advance_time(61)
     assert "daily gift: 500" in await told(club, club.bob, "daily")
-
-
-async def test_the_download_holds_everything_about_me_and_nobody_elses_name_or_id(club):
-    table = await together(club, "TS TD 9H KS QD 8C", club.bob, club.cy)
-    for player in (club.bob, club.cy):
-        await club.press(player, table, "Stand")
-    await club.ask(club.bob, "give", member=club.cy, amount="3")
-    await club.manage("grant", member=club.bob, amount="9")
-    await club.ask(club.bob, "stats")
-    mine = (await club.ask(club.bob, "mydata")).response
-    _, raw = club.download(await club.press(club.bob, mine, "Download"))
-    data = json.loads(raw)
-    assert (data["account"]["user_id"], data["account"]["name"]) == (str(club.bob.id), "Bob")
-    assert sum(entry["amount"] for entry in data["ledger"]) == data["account"]["balance"] == 110600
-    assert [round_["net"] for round_ in data["rounds"]] == [10000]
-    assert data["grades"]["decisions"] == 1
-    assert [action["action"] for action in data["manager_actions"]] == ["grant"]
-    for other in ("Cy", "Ann", str(club.cy.id), str(club.ann.id)):
-        assert other.encode() not in raw
-
-
-async def test_erasing_needs_its_owners_confirmation_and_waits_for_live_stakes(club):
-    table = await club.play(club.bob, cards=WIN)
-    cancelled, question = await ask_to_erase(club, club.bob), await ask_to_erase(club, club.bob)
-    assert "keyed hash" in text(question)
-    await club.press(club.bob, cancelled, "Cancel")
-    assert not buttons(cancelled.message)
-    await club.restart()
-    for custom_id in buttons(question.message).values():
-        assert "someone else's" in private(await club.press_id(club.cy, question, custom_id))
-    assert "at stake" in private(await club.press(club.bob, question, "Erase for good"))
-    await club.press(club.bob, table, "Stand")
-    await club.press(club.bob, question, "Erase for good")
-    assert "no data" in await told(club, club.bob, "mydata")
-    assert "Bob" not in club.shows(table)
-
-
-async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database_url):
-    async with open_club(database_url, workers=False) as club:
-        await club.ask(club.bob, "daily")
-        await club.play(club.bob)
-        await club.ask(club.bob, "leave")
-        await club.ask(club.bob, "stats")
-        await club.ask(club.bob, "give", member=club.cy, amount="3")
-        await club.manage("ban", member=club.bob)
-        await erase(club, club.bob)
-        proof = private(await club.ask(club.cy, "verify", round=1))
-        assert "A former player" in proof
-        assert "Next seal" in proof
-        seen = [await club.manage("ledger"), await club.manage("ledger", member=club.cy)]
-        seen += [await club.ask(club.cy, "leaderboard", by=by) for by in ("profit", "chips")]
-        assert not any("Bob" in text(answer.response) for answer in seen)
-        assert "banned" in await told(club, club.bob, "play", bet="5")
-        assert "banned" in await told(club, club.bob, "daily")
-        await club.manage("unban", member=club.bob)
-        assert "had today's gift" in await told(club, club.bob, "daily")
-        assert await club.balance(club.bob) == 0
-        assert "haven't finished" in await told(club, club.bob, "history")
-
-
-async def test_an_old_confirmation_erases_nothing_new(club, tmp_path):
-    zebedee = club.member("Zebedee")
-    table = await finish(club, zebedee)
-    history = (await club.ask(zebedee, "history")).response
-    old = await ask_to_erase(club, zebedee)
-    await erase(club, zebedee)
-    assert "already" in private(await club.press(zebedee, old, "Erase for good"))
-    assert "former player" in private(await club.press(zebedee, history, "#1"))
-    assert "no data" in await told(club, zebedee, "mydata")
-    for file in tmp_path.glob("cutcard.db*"):
-        assert b"Zebedee" not in file.read_bytes()
-    await club.ask(zebedee, "daily")
-    assert "already" in private(await club.press(zebedee, old, "Erase for good"))
-    assert await club.balance(zebedee) == 500
-    assert "Again" in offered(club, table)
-
-
-async def test_with_the_daily_gift_off_a_refused_bet_does_not_promise_one(club):
-    await club.manage("settings", daily_chips=0)
-    table = await finish(club, club.bob, LOSS, "all")
-    assert "daily" not in text(table) + await told(club, club.bob, "play", bet="5")
 
 
 async def test_a_rescue_covers_the_lowest_bet_of_the_allowed_channels(club):

@@ -1,7 +1,6 @@
 """What must still show, or still be known, when a table moves on quickly."""
 
-from tests.cogs.rounds import finish, told
-from tests.simulated import private
+from tests.cogs.rounds import finish
 
 
 async def test_a_round_that_the_next_deal_overtakes_still_shows_its_result(club):
@@ -26,12 +25,3 @@ async def test_a_lapsed_invitation_says_where_the_table_went(club):
     await club.env.advance_time(65)
     await club.play(club.cy)
     assert club.shows(invitation).startswith("Table 1 has moved down.")
-
-
-async def test_the_ledger_shows_a_reset_before_the_member_is_back(club):
-    await finish(club, club.bob)
-    question = await club.manage("reset")
-    await club.press(club.ann, question.response, "Reset for good")
-    ledger = private(await club.manage("ledger", member=club.bob))
-    assert "-100 · economy reset\nBalance 1,000" in ledger
-    assert "1,000" in await told(club, club.bob, "balance")
