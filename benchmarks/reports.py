@@ -17,7 +17,7 @@ from statistics import median
 from benchmarks.history import HEAVY, play_rounds
 from bot.casino.casino import Casino
 from bot.casino.request import Person, Request
-from bot.store import servers, tables
+from bot.store import tables
 from bot.store.database import Database
 from bot.store.ledger import ledger_queries
 from bot.store.ledger.movements import Reason
@@ -106,7 +106,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
             database, queries.ledger, HEAVY, (entries - 1) // ROWS
         ),
         "admin actions, last page": lambda: read_page(
-            database, servers.actions, GUILD, (players // 10 - 1) // ROWS
+            database, queries.actions, GUILD, (players // 10 - 1) // ROWS
         ),
         "admin close, load a table": lambda: database.write(
             lambda tx: tables.load(tx, Address(GUILD, CHANNEL, 1), 0)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
 
 from bot.engine.chips import CHIP
 from bot.engine.codec import read_rules, write_rules
@@ -43,18 +42,6 @@ class Server:
         """Return the smallest bet that any channel takes."""
         places = self.settings.channels or (SERVER_DEFAULT, *self.channel_rules)
         return min(self.rules(place).min_bet for place in places) * CHIP
-
-
-class Action(NamedTuple):
-    """`facts` are numbers, ids and keys, as JSON holds them. Their keys depend on `action`."""
-
-    at: int
-    manager: int
-    manager_name: str | None
-    action: str
-    target: int | None
-    target_name: str | None
-    facts: Mapping[str, Any]
 
 
 async def load(tx: Transaction, guild: int) -> Server:
@@ -105,21 +92,3 @@ async def record_action(
         "actions (guild, at, manager, action, target, facts)",
         [(guild, at, manager, action, target, json.dumps(facts))],
     )
-
-
-async def actions(
-    tx: Transaction, guild: int, skip: int, most: int, about: int | None = None
-) -> list[Action]:
-    """Return managers' actions, newest first: all, or those by or on one player."""
-    only = "AND ? IN (a.manager, a.target)" if about else ""
-    target = "COALESCE(NULLIF(t.name, ''), CAST(t.user_id AS TEXT))"  # an import may give no name
-    rows = await tx.run(
-        f"SELECT a.at, a.manager, m.name, a.action, a.target, {target}, a.facts FROM actions a"
-        " JOIN players m ON m.id = a.manager LEFT JOIN players t ON t.id = a.target"
-        f" WHERE a.guild = ? {only} ORDER BY a.id DESC LIMIT ? OFFSET ?",
-        guild,
-        *([about] if about else []),
-        most,
-        skip,
-    )
-    return [Action._make([*row[:-1], json.loads(row[-1])]) for row in rows]

@@ -1,8 +1,10 @@
 """What managers look up. A server's players are read a slice at a time, to let other reports in."""
 
+import json
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.casino.request import Person
 from bot.store.account import DAY_MS, week_of
@@ -15,6 +17,17 @@ _SLICE = 500
 _BALANCE = (
     "CASE WHEN p.has_wallet = 1 AND p.season <> s.season THEN s.season_chips ELSE p.balance END"
 )
+
+
+class Action(NamedTuple):
+    """`facts` are numbers, ids and keys, as JSON holds them. Their keys depend on `action`."""
+
+    at: int
+    manager_name: str | None
+    action: str
+    target: int | None
+    target_name: str | None
+    facts: Mapping[str, Any]
 
 
 class Holder(NamedTuple):
@@ -122,3 +135,15 @@ async def banned(tx: Transaction, guild: int, skip: int, most: int) -> list[Pers
         *(guild, most, skip),
     )
     return [Person(*row) for row in rows]
+
+
+async def actions(tx: Transaction, guild: int, skip: int, most: int) -> list[Action]:
+    """Return managers' actions, newest first."""
+    target = "COALESCE(NULLIF(t.name, ''), CAST(t.user_id AS TEXT))"  # an import may give no name
+    rows = await tx.run(
+        f"SELECT a.at, m.name, a.action, a.target, {target}, a.facts FROM actions a"
+        " JOIN players m ON m.id = a.manager LEFT JOIN players t ON t.id = a.target"
+        " WHERE a.guild = ? ORDER BY a.id DESC LIMIT ? OFFSET ?",
+        *(guild, most, skip),
+    )
+    return [Action._make([*row[:-1], json.loads(row[-1])]) for row in rows]

@@ -1,8 +1,9 @@
 """The sentences that schema 1 stored become facts, and still say the same."""
 
-from bot.store import connect, results, schema, servers
+from bot.store import connect, results, schema
 from bot.store.ledger.wallets import Wallets
 from bot.words import ENGLISH
+from cogs.admin import queries
 from cogs.admin.screens.actions import actions_embed
 from cogs.records.screens.mistakes import mistake_sentence
 from tests.store.pit import CHANNEL, GUILD
@@ -59,7 +60,7 @@ async def test_every_kind_of_sentence_becomes_facts(database_url):
 
     async def read(tx):
         account = await Wallets(tx, 0).peek(1)
-        return await results.mistakes(tx, account), await servers.actions(tx, GUILD, 0, 99)
+        return await results.mistakes(tx, account), await queries.actions(tx, GUILD, 0, 99)
 
     database = await connect.connect(database_url)
     try:

@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 
 from bot.engine.refusal import Refusal
-from bot.store import servers
 from bot.store.account import Account
 from bot.store.ledger import ledger_queries
 from bot.ui.buttons import button, view
@@ -55,7 +54,7 @@ class AdminLedger(ManagerCog):
         await show_page(ctx, embed=embed, view=view(buttons))
 
     async def _actions(self, ctx: Context, owner: Owner, number: int) -> None:
-        page = await read_page(self.casino.database, servers.actions, ctx.request.guild, number)
+        page = await read_page(self.casino.database, queries.actions, ctx.request.guild, number)
         embed = actions_embed(page.rows, number, await self.unit(ctx), ctx.say)
         await show_page(ctx, embed=embed, view=view(page.buttons(ctx.say, "actions", *owner)))
 

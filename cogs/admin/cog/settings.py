@@ -29,7 +29,7 @@ _MOST = MAX_BET // CHIP
 _BOTH_TIMES = "Seconds for a move. It sets solo_seconds too, unless you give that"
 
 
-class _Place(app_commands.Transformer):
+class _ToChannelId(app_commands.Transformer):
     """A channel that can hold a table, itself or in its threads. Only its id is needed."""
 
     @property
@@ -44,7 +44,7 @@ class _Place(app_commands.Transformer):
         return channel.id
 
 
-Place = app_commands.Transform[int, _Place]
+ChannelId = app_commands.Transform[int, _ToChannelId]
 
 
 def _option(key: str) -> SlashOption:
@@ -74,18 +74,18 @@ class AdminSettings(SetupCog):
         scope: Literal["channel", "server"] = "channel",
         preset: str | None = None,
         restore: bool = False,
-        channel: Place | None = None,
+        channel: ChannelId | None = None,
         **rules: object,
     ) -> None:
         if channel and scope == "server":
             raise Refusal(msg("Choose a `channel` or `scope:server`, not both."))
-        place = SERVER_DEFAULT if scope == "server" else channel or ctx.request.channel
+        where = SERVER_DEFAULT if scope == "server" else channel or ctx.request.channel
         changes = PRESETS[preset].rules.of_play() if preset else {}
         changes |= {key: value for key, value in rules.items() if value is not None}
         if "turn_seconds" in changes:
             changes.setdefault("solo_seconds", changes["turn_seconds"])
-        news = await self.change_rules(ctx, place, changes, restore) if changes or restore else None
-        setup = await self.look(ctx, place)
+        news = await self.change_rules(ctx, where, changes, restore) if changes or restore else None
+        setup = await self.look(ctx, where)
         edge = await self.edge(setup)
         source = reach(setup)
         if setup.has_own_rules:
@@ -113,8 +113,8 @@ class AdminSettings(SetupCog):
     async def settings(
         self,
         ctx: Context,
-        allow_channel: Place | None = None,
-        remove_channel: Place | None = None,
+        allow_channel: ChannelId | None = None,
+        remove_channel: ChannelId | None = None,
         all_channels: bool = False,
         starting_chips: Range[int, 0, _MOST] | None = None,
         daily_chips: Range[int, 0, _MOST] | None = None,

@@ -9,14 +9,14 @@ import discord
 
 from bot.engine.chips import chips
 from bot.engine.rules import RULES
-from bot.store.servers import Action
 from bot.ui.text import currency, length, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
 from bot.words.times import date_and_time
+from cogs.admin.queries import Action
 from cogs.admin.screens.settings_text import setting_said
 
-_ROOM = 560  # ten actions must fit the 6,000 characters of one embed
+_MOST_CHARACTERS = 560  # ten actions must fit the 6,000 characters of one embed
 
 _TITLES = {
     "rules": msg_in("a manager's action", "Changed the rules"),
@@ -42,7 +42,9 @@ def actions_embed(actions: Sequence[Action], page: int, unit: str, say: Language
         when = msg("{time} by {name}", time=date_and_time(action.at), name=manager)
         what = [named(action.target_name) if action.target else None, _what(action, currency(unit))]
         text = say(joined([when, joined(what, " · ")], "\n")).strip()
-        while length(title + text) > _ROOM:  # by whole words, so that no channel's id is cut
+        while (
+            length(title + text) > _MOST_CHARACTERS
+        ):  # by whole words, so that no channel's id is cut
             text = text.removesuffix(" …").rpartition(" ")[0] + " …"
         embed.add_field(name=title, value=text, inline=False)
     if not actions:

@@ -42,20 +42,20 @@ class Puzzle(BaseCog):
         await ctx.private(**puzzle_screen(attempt, self.cards.write, ctx.say))
         ctx.game = "puzzle"
 
-    async def _answer(self, ctx: Context, day: int, place: int, answer: int) -> None:
+    async def _answer(self, ctx: Context, day: int, index: int, answer: int) -> None:
         move = dict(enumerate(ANSWERS)).get(answer)
-        await self._show(ctx, await self._puzzle.answer(ctx.request, day, place, move), place)
+        await self._show(ctx, await self._puzzle.answer(ctx.request, day, index, move), index)
 
     async def _go_on(self, ctx: Context, day: int) -> None:
         await self._show(ctx, await self._puzzle.look(ctx.request, day))
 
-    async def _look_back(self, ctx: Context, day: int, place: int) -> None:
-        await self._show(ctx, await self._puzzle.look(ctx.request, day), place)
+    async def _look_back(self, ctx: Context, day: int, index: int) -> None:
+        await self._show(ctx, await self._puzzle.look(ctx.request, day), index)
 
-    async def _show(self, ctx: Context, attempt: Attempt, place: int | None = None) -> None:
-        """Explain the hand at `place` if it has been answered, or else show what comes next."""
-        if place is not None and place < len(attempt.mine.moves):
-            await ctx.update(**explanation_screen(attempt, place, self.cards.write, ctx.say))
+    async def _show(self, ctx: Context, attempt: Attempt, index: int | None = None) -> None:
+        """Explain the hand at `index` if it has been answered, or else show what comes next."""
+        if index is not None and index < len(attempt.mine.moves):
+            await ctx.update(**explanation_screen(attempt, index, self.cards.write, ctx.say))
         else:
             await ctx.update(**puzzle_screen(attempt, self.cards.write, ctx.say))
 

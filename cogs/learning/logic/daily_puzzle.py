@@ -68,22 +68,22 @@ class DailyPuzzle:
 
         return await self._database.read(work)
 
-    async def answer(self, request: Request, day: int, place: int, move: Move | None) -> Attempt:
-        """Answer the hand at this place. Nothing changes unless it is the one that waits."""
+    async def answer(self, request: Request, day: int, index: int, move: Move | None) -> Attempt:
+        """Answer the hand at this index. Nothing changes unless it is the one that waits."""
         now = self._clock.now()
         made = await self._puzzle(day, now)
 
         async def work(tx: Transaction) -> Attempt:
             wallets = Wallets(tx, now)
             account = await wallets.find(request.guild, request.user, to_change=True)
-            if not account and not place:
+            if not account and not index:
                 account = await wallets.register(request.guild, request.user, request.name)
             mine = await _try(tx, account, day, now)
-            waits = place == len(mine.moves) < len(made)
-            if account and waits and move and move in made[place].values:
-                mine = Try((*mine.moves, move), (*mine.marks, move is made[place].values.best))
+            waits = index == len(mine.moves) < len(made)
+            if account and waits and move and move in made[index].values:
+                mine = Try((*mine.moves, move), (*mine.marks, move is made[index].values.best))
                 await puzzles.save(tx, account, day, mine)
-                if not place:
+                if not index:
                     account.puzzle_day = day
             await wallets.save()
             return await _attempt(tx, account, day, made, mine, now)

@@ -41,21 +41,21 @@ def puzzle_screen(attempt: Attempt, write: Write, say: Language) -> dict[str, An
     """Show the hand that waits for an answer, or the result."""
     if attempt.outcome:
         return _result(attempt, attempt.outcome, say)
-    place = len(attempt.mine.moves)
-    decision = attempt.puzzle[place]
-    lines = [_LEVELS[place], _unseen(decision), _hand(decision, write)]
+    index = len(attempt.mine.moves)
+    decision = attempt.puzzle[index]
+    lines = [_LEVELS[index], _unseen(decision), _hand(decision, write)]
     embed = _embed(attempt, lines, FELT, say)
     buttons = [
-        move_button(move, "puzzle", attempt.day, place, say=say, enabled=move in decision.values)
+        move_button(move, "puzzle", attempt.day, index, say=say, enabled=move in decision.values)
         for move in PLAYS
     ]
     buttons += [_next(attempt, say, enabled=False), *_other_day(attempt, say)]
     return {"embed": embed, "view": view(buttons)}
 
 
-def explanation_screen(attempt: Attempt, place: int, write: Write, say: Language) -> dict[str, Any]:
-    decision, made = attempt.puzzle[place], attempt.mine.moves[place]
-    right = attempt.mine.marks[place]
+def explanation_screen(attempt: Attempt, index: int, write: Write, say: Language) -> dict[str, Any]:
+    decision, made = attempt.puzzle[index], attempt.mine.moves[index]
+    right = attempt.mine.marks[index]
     hand = hand_name(decision.cards, decision.upcard, decision.values)
     values = [joined([move_name(move), signed(100 * v)]) for move, v in decision.values.items()]
     lines = [
@@ -67,7 +67,7 @@ def explanation_screen(attempt: Attempt, place: int, write: Write, say: Language
     ]
     styles = {made: ButtonStyle.danger, decision.values.best: ButtonStyle.success}
     buttons = [
-        move_button(m, "puzzle", attempt.day, place, say=say, enabled=False, style=styles.get(m))
+        move_button(m, "puzzle", attempt.day, index, say=say, enabled=False, style=styles.get(m))
         for m in PLAYS
     ]
     embed = _embed(attempt, lines, FELT if right else LOST, say)
@@ -90,7 +90,7 @@ def _result(attempt: Attempt, outcome: Outcome, say: Language) -> dict[str, Any]
     streak = joined([_days(outcome.streak), msg("best {best}", best=outcome.best_streak)], " · ")
     parts = [
         joined([joined(["##", _score(marks)]), streak, _server(marks, outcome)], "\n"),
-        joined([_recap(attempt, outcome, place) for place in range(HANDS)], "\n"),
+        joined([_recap(attempt, outcome, index) for index in range(HANDS)], "\n"),
         joined(
             [
                 msg("Press a number for that hand's explanation."),
@@ -106,8 +106,8 @@ def _result(attempt: Attempt, outcome: Outcome, say: Language) -> dict[str, Any]
         colour=WON if all(marks) else FELT,
     )
     buttons = [
-        button(str(place + 1), "puzzle-hand", attempt.day, place, style=_colour(right))
-        for place, right in enumerate(marks)
+        button(str(index + 1), "puzzle-hand", attempt.day, index, style=_colour(right))
+        for index, right in enumerate(marks)
     ]
     # Share is not where Next was, or a double tap on Next would post to the channel.
     share = say(msg_in("button", "Share"))
@@ -140,13 +140,13 @@ def _server(marks: Marks, outcome: Outcome) -> Message | None:
     return joined([finished, rank, msg("Beside each hand is how many got it.")])
 
 
-def _recap(attempt: Attempt, outcome: Outcome, place: int) -> Message:
-    decision, server = attempt.puzzle[place], outcome.server
+def _recap(attempt: Attempt, outcome: Outcome, index: int) -> Message:
+    decision, server = attempt.puzzle[index], outcome.server
     hand = hand_name(decision.cards, decision.upcard, decision.values)
     answer = msg("{hand}: **{best}**", hand=hand, best=move_name(decision.values.best))
-    solved = sum(count for row, count in server.items() if row[place])
+    solved = sum(count for row, count in server.items() if row[index])
     share = figure(solved / server.total(), ".0%") if server.total() > 1 else None
-    square = _squares(attempt.mine.marks[place : place + 1])
+    square = _squares(attempt.mine.marks[index : index + 1])
     return joined([joined([square, answer]), share], " · ")
 
 
