@@ -9,7 +9,6 @@ from discord import app_commands
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.ui.embeds import illustrate
-from cogs.records.screens.result_chart import result_png
 from bot.ui.pages import ROWS, Page, show_page
 from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
 from bot.ui.routing.context import Context
@@ -21,6 +20,7 @@ from cogs.records.logic import Period
 from cogs.records.queries import Board
 from cogs.records.screens.history import history_screen
 from cogs.records.screens.leaderboard import BOARDS, leaderboard_screen
+from cogs.records.screens.result_chart import result_png
 from cogs.records.screens.stats import chart_points, stats_embed
 
 
@@ -45,9 +45,7 @@ class Records(BaseCog):
         stats = await logic.stats(self.casino, account)
         embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
-            chart = await self.casino.slow_worker.run(
-                result_png, chart_points(stats), ctx.say
-            )
+            chart = await self.casino.slow_worker.run(result_png, chart_points(stats), ctx.say)
             parts["file"] = illustrate(embed, chart)
         await ctx.private(None, embed=embed, **parts)
 

@@ -16,8 +16,8 @@ from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import Owner
 from bot.words import msg, msg_in
 from cogs.admin.cog.panel import SetupCog
-from cogs.admin.screens.activity_chart import activity_png
 from cogs.admin.logic.status import balances, read_report
+from cogs.admin.screens.activity_chart import activity_png
 from cogs.admin.screens.downloads import balances_csv
 from cogs.admin.screens.status import chart_days, status_embed
 from cogs.admin.screens.summary import warnings
