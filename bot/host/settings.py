@@ -42,6 +42,11 @@ class Settings:
     needs_disk: bool = False  # set by the Dockerfile: only a mounted disk outlasts a container
 
     @property
+    def holds_backups(self) -> bool:
+        """Say whether daily backups are this process's job. Of several, one has shard 0."""
+        return 0 in self.shard_ids or self.database_url.startswith("sqlite:")
+
+    @property
     def secrets(self) -> set[str]:
         """Return what must never be printed."""
         return passwords_in(self.database_url) | ({self.token} if self.token else set())

@@ -148,6 +148,16 @@ async def test_a_broken_file_is_met_with_how_to_restore(table, tmp_path, monkeyp
     assert "cutcard restore FILE" in (await cutcard(url, "audit")).err
 
 
+async def test_postgresql_needs_its_backups_where_shard_0_runs(postgres, monkeypatch):
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    async with opened(postgres.new_database()) as pit:
+        await pit.join(1)
+    assert "none yet" in (await problems(pit.url))["Backups"]
+    monkeypatch.setenv("SHARD_COUNT", "2")
+    monkeypatch.setenv("SHARD_IDS", "1")
+    assert "Backups" not in await problems(pit.url)
+
+
 async def test_an_altered_schema_is_met_with_its_own_way_to_restore(database_url, monkeypatch):
     monkeypatch.delenv("DISCORD_TOKEN", raising=False)
     async with opened(database_url) as pit:

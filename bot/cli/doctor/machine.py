@@ -35,8 +35,7 @@ def versions(uses_sqlite: bool) -> Iterator[Finding]:
 
 
 async def examine(settings: Settings) -> AsyncIterator[Finding]:
-    url, path = settings.database_url, sqlite_path(settings.database_url)
-    for finding in versions(uses_sqlite=path is not None):
+    for finding in versions(uses_sqlite=sqlite_path(settings.database_url) is not None):
         yield finding
     yield _settings()
     try:
@@ -44,7 +43,7 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
     except Refusal as refusal:
         yield wrong("Mount", str(refusal))
     try:
-        async for finding in _database(url, backup_files.home_of(url), settings.backups_kept):
+        async for finding in _database(settings):
             yield finding
     except (Refusal, Fault, OSError) as error:
         yield wrong("Database", str(error))
@@ -56,7 +55,9 @@ def _settings() -> Finding:
     return fine("Settings", f"read from the environment{sources}")
 
 
-async def _database(url: str, path: Path, kept: int) -> AsyncIterator[Finding]:
+async def _database(settings: Settings) -> AsyncIterator[Finding]:
+    url, kept = settings.database_url, settings.backups_kept
+    path = backup_files.home_of(url)
     try:
         async with existing(url, or_older=True) as database:
             if problems := await database.read(damage):
@@ -80,6 +81,9 @@ async def _database(url: str, path: Path, kept: int) -> AsyncIterator[Finding]:
         yield wrong("Database", f"{place_of(url)} has no players, but it had a casino. {mend}")
     else:
         yield note("Database", nobody_has_played(url))
+    if not settings.holds_backups:
+        yield note("Backups", "the process with shard 0 makes them. Run `cutcard doctor` there.")
+        return
     if casino and since is not None:
         for finding in _backups(path, casino, since / 1000, kept):
             yield finding

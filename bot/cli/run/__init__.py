@@ -152,8 +152,7 @@ async def _serve(
     opened.push_async_callback(_close, bot)
     url, kept, clock = settings.database_url, settings.backups_kept, bot.casino.clock
     clock.start(guard_files(database, url))
-    # Of several processes on PostgreSQL, just one has shard 0.
-    if kept and (connect.sqlite_path(url) or 0 in settings.shard_ids):
+    if kept and settings.holds_backups:
         clock.start(DailyBackups(database, url, kept, clock.now, bot.registry).run())
     if settings.http_port:
         pages = serve_health(bot, database, settings.http_port, metrics=settings.serves_metrics)
