@@ -7,12 +7,12 @@ from discord import app_commands
 from bot.coach.practice.drills import Drill
 from bot.engine.refusal import Refusal
 from bot.ui.embeds import illustrate
-from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
+from bot.ui.routing.cog import COSTLY, BaseCog, served
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.time_to_see import Waits
 from bot.words import Text, msg
-from cogs.learning.logic.trainer import Press, Trainer, Turn, fingerprint
+from cogs.learning.logic.trainer import Press, Turn, fingerprint, judge, start
 from cogs.learning.screens.mastery_chart import mastery_png
 from cogs.learning.screens.trainer import chart_cells, chart_screen, trainer_screen
 
@@ -28,10 +28,6 @@ _DRILLS = {
 
 class Train(BaseCog):
     works_anywhere = True
-
-    def __init__(self, parts: Parts) -> None:
-        super().__init__(parts)
-        self._trainer = Trainer(self.casino)
 
     def routes(self) -> dict[str, Route]:
         return {
@@ -55,13 +51,13 @@ class Train(BaseCog):
         await self._open(ctx, _DRILLS[drill])
 
     async def _open(self, ctx: Context, drill: Drill = Drill.CHART) -> None:
-        turn = await self._trainer.start(ctx.request, drill)
+        turn = await start(self.casino, ctx.request, drill)
         await ctx.private(**trainer_screen(turn, None, self.cards.write, ctx.say))
 
     async def _answer(self, ctx: Context, *numbers: int) -> None:
         press = Press(*numbers)
         _drill(press.drill)
-        turn, counted = await self._trainer.answer(ctx.request, press)
+        turn, counted = await judge(self.casino, ctx.request, press)
         if not counted and not self.dispatcher.tolerates_refusal(ctx):
             await ctx.acknowledge()
         elif press.rules != fingerprint(turn.rules):
@@ -73,10 +69,10 @@ class Train(BaseCog):
         await self._resume(ctx, "".join(ctx.chosen))
 
     async def _resume(self, ctx: Context, drill: int | str) -> None:
-        await self._show(ctx, await self._trainer.start(ctx.request, _drill(drill)))
+        await self._show(ctx, await start(self.casino, ctx.request, _drill(drill)))
 
     async def _chart(self, ctx: Context, drill: int) -> None:
-        turn = await self._trainer.start(ctx.request, _drill(drill))
+        turn = await start(self.casino, ctx.request, _drill(drill))
         png = await self.casino.slow_worker.run(mastery_png, chart_cells(turn), ctx.say)
         screen = chart_screen(turn, ctx.say)
         await ctx.update(**screen, attachments=[illustrate(screen["embed"], png)])

@@ -71,70 +71,64 @@ def fingerprint(rules: Rules) -> int:
     return zlib.crc32(f"Rules({stored})".encode())
 
 
-class Trainer:
-    def __init__(self, casino: Casino) -> None:
-        self._database = casino.database
-        self._servers = casino.servers
-        self._grader = casino.grader
-        self._courses = casino.courses
-        self._clock = casino.clock
+async def start(casino: Casino, request: Request, drill: Drill) -> Turn:
+    """Ask a drill's first question. Nothing is stored until it is answered."""
+    rules, course = await _course(casino, request)
+    now = casino.clock.now()
+    if drill is Drill.MISTAKES:
+        found = await casino.database.read(lambda tx: _find(tx, request, now))
+        if found.graded < found.played:
+            await casino.grader.catch_up(found.id)
 
-    async def start(self, request: Request, drill: Drill) -> Turn:
-        """Ask a drill's first question. Nothing is stored until it is answered."""
-        rules, course = await self._course(request)
-        now = self._clock.now()
-        if drill is Drill.MISTAKES:
-            found = await self._database.read(lambda tx: _find(tx, request, now))
-            if found.graded < found.played:
-                await self._grader.catch_up(found.id)
+    async def work(tx: Transaction) -> tuple[Progress, Memories]:
+        account = await _find(tx, request, now)
+        progress = await training.progress(tx, account)
+        return progress, await training.memories(tx, account, course)
 
-        async def work(tx: Transaction) -> tuple[Progress, Memories]:
-            account = await _find(tx, request, now)
-            progress = await training.progress(tx, account)
-            return progress, await training.memories(tx, account, course)
+    progress, memories = await casino.database.read(work)
+    return _ask(request.user, Turn(drill, rules, course, progress, memories, None))
 
-        progress, memories = await self._database.read(work)
-        return _ask(request.user, Turn(drill, rules, course, progress, memories, None))
 
-    async def answer(self, request: Request, press: Press) -> tuple[Turn, bool]:
-        """Return what to show next, and whether the press counted.
+async def judge(casino: Casino, request: Request, press: Press) -> tuple[Turn, bool]:
+    """Return what to show next, and whether the press counted.
 
-        A repeat of the latest answer is shown that answer's verdict again. Any other press that is
-        out of date gets a new question and no verdict.
-        """
-        rules, course = await self._course(request)
-        drill, now = Drill(press.drill), self._clock.now()
-        asked = None
-        if press.rules == fingerprint(rules):
-            asked = _question(course, rules, request.user, drill, press.number, press.question)
-        given = _answered(asked, press.answer)
+    A repeat of the latest answer is shown that answer's verdict again. Any other press that is
+    out of date gets a new question and no verdict.
+    """
+    rules, course = await _course(casino, request)
+    drill, now = Drill(press.drill), casino.clock.now()
+    asked = None
+    if press.rules == fingerprint(rules):
+        asked = _question(course, rules, request.user, drill, press.number, press.question)
+    given = _answered(asked, press.answer)
 
-        async def work(tx: Transaction) -> tuple[Progress, Memories, bool]:
-            wallets = Wallets(tx, now)
-            account = await wallets.find(request.guild, request.user, to_change=True)
-            progress = await training.progress(tx, account)
-            memories = dict(await training.memories(tx, account, course))
-            if not given or press.number != progress.answered:
-                return progress, memories, False
-            account = account or await wallets.register(request.guild, request.user, request.name)
-            account.check_welcome(now)
-            progress = progress.after(press.question, press.answer, given.is_right)
-            await training.save_progress(tx, account.id, progress)
-            if isinstance(asked, HandQuestion):
-                memory = memories[asked.spot] = memories[asked.spot].answered(given.is_right)
-                await training.save_memory(tx, account.id, asked.spot, asked.best, memory)
-            await wallets.save()
-            return progress, memories, True
+    async def work(tx: Transaction) -> tuple[Progress, Memories, bool]:
+        wallets = Wallets(tx, now)
+        account = await wallets.find(request.guild, request.user, to_change=True)
+        progress = await training.progress(tx, account)
+        memories = dict(await training.memories(tx, account, course))
+        if not given or press.number != progress.answered:
+            return progress, memories, False
+        account = account or await wallets.register(request.guild, request.user, request.name)
+        account.check_welcome(now)
+        progress = progress.after(press.question, press.answer, given.is_right)
+        await training.save_progress(tx, account.id, progress)
+        if isinstance(asked, HandQuestion):
+            memory = memories[asked.spot] = memories[asked.spot].answered(given.is_right)
+            await training.save_memory(tx, account.id, asked.spot, asked.best, memory)
+        await wallets.save()
+        return progress, memories, True
 
-        progress, memories, counted = await self._database.write(work)
-        is_latest = (progress.answered, progress.question) == (press.number + 1, press.question)
-        last = _answered(asked, progress.answer) if is_latest else None
-        turn = Turn(drill, rules, course, progress, memories, None, last)
-        return _ask(request.user, turn), counted
+    progress, memories, counted = await casino.database.write(work)
+    is_latest = (progress.answered, progress.question) == (press.number + 1, press.question)
+    last = _answered(asked, progress.answer) if is_latest else None
+    turn = Turn(drill, rules, course, progress, memories, None, last)
+    return _ask(request.user, turn), counted
 
-    async def _course(self, request: Request) -> tuple[Rules, Course]:
-        rules = (await self._servers.get(request.guild)).rules(request.channel, request.parent)
-        return rules, await self._courses.get(rules)
+
+async def _course(casino: Casino, request: Request) -> tuple[Rules, Course]:
+    rules = (await casino.servers.get(request.guild)).rules(request.channel, request.parent)
+    return rules, await casino.courses.get(rules)
 
 
 async def _find(tx: Transaction, request: Request, now: int) -> Account:

@@ -7,10 +7,13 @@ from PIL import Image
 from bot.coach.practice.drills import Drill
 from tests.cogs.practice import Sheet
 from tests.cogs.rounds import finish, told
+from tests.loopback.unguarded import switch_off_guard
 from tests.simulated import private
 
 
-async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_restart(club):
+async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_restart(
+    club, time_to_see, monkeypatch
+):
     sheet = await Sheet.open(club, club.bob, "train")
     assert await club.bot.casino.bank.find(club.guild.id, club.bob.id) is None
     assert len({id_.rsplit(":", 1)[0] for id_ in sheet.buttons.values() if ":train:" in id_}) == 1
@@ -21,12 +24,13 @@ async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_r
     assert "✅" in shown
     assert "1 in a row · your best" in shown
     assert sheet.cards != first
-    for second_tap in right, wrong:
-        await sheet.press_id(second_tap)
-        assert sheet.text == shown
     await club.env.advance_time(0.4)
     await sheet.answer()  # the second tap came after the new hand was drawn
     assert sheet.text == shown
+    switch_off_guard(monkeypatch.setattr)
+    for second_tap in right, wrong:
+        await sheet.press_id(second_tap)
+        assert sheet.text == shown
 
     await club.restart()
     await sheet.answer()
@@ -44,7 +48,8 @@ async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_r
     await sheet.press("My chart")
     assert "3 of 4 answers right" in sheet.text
     png = club.env.backend.cdn.get(sheet.message.attachments[0].url)
-    colours = {colour: n for n, colour in Image.open(io.BytesIO(png)).convert("RGB").getcolors()}
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    colours = {colour: n for n, colour in picture.getcolors(2**16)}
     assert colours[0xF7, 0xEC, 0xB5] > 2 * 34 * 34  # more than the legend's one cell of Learning
     await sheet.press("Back to training")
     assert not sheet.message.attachments

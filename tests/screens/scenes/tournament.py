@@ -39,3 +39,11 @@ async def weekend(club):
     await _press(club, club.ann, question.response, 0, 0)
     yield club.channel.history()[-1]
     yield await club.ask(club.cy, "tournament")
+
+
+async def reviewing_a_hand(club):
+    without_delay(club)
+    await club.manage("tournament", duration="2 days", hands=2)
+    table = (await _press(club, club.bob, club.channel.history()[-1], 0, 0)).response
+    await _hand(club, club.bob, table, WIN)
+    yield await _press(club, club.bob, table, 0, 0)

@@ -1,31 +1,65 @@
-"""`ban` and `unban`, and their lists."""
+"""What a manager does to one member: `grant`, `take`, `ban` and `unban`."""
 
 import discord
 from discord import app_commands
 
 from bot.casino.request import Person
+from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.store.account import week_of
+from bot.store.ledger.movements import Reason
 from bot.ui.pages import ROWS, read_page, show_page
-from bot.ui.routing.cog import served
-from bot.ui.routing.context import Context, person
+from bot.ui.routing.cog import Amount, served
+from bot.ui.routing.context import Context, person, present
 from bot.ui.routing.dispatcher import Route
 from bot.ui.routing.managers import ManagerCog, Owner
-from bot.ui.text import named_or_mentioned
-from bot.words import Message, msg
+from bot.ui.text import currency, named, named_or_mentioned
+from bot.words import Message, joined, msg
 from cogs.admin import queries
-from cogs.admin.logic.actions import set_banned
+from cogs.admin.logic.actions import (
+    adjust,
+    out_of_reach,
+    set_banned,
+)
 from cogs.admin.screens import bans
 from cogs.records import leaders
 
 
-class AdminBans(ManagerCog):
+class AdminMembers(ManagerCog):
     def routes(self) -> dict[str, Route]:
         return {
             "bans": self.guarded(self._bans, 1),
             "ban": self.guarded(self._ban_chosen, 0),
             "unban": self.guarded(self._unban_chosen, 0),
         }
+
+    @app_commands.command(description="Give a member new chips")
+    @app_commands.describe(member="Who gets them", amount="How much: 100 or 2.5k")
+    @served()
+    async def grant(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        await self._adjust(ctx, present(member), amount, Reason.GRANT)
+
+    @app_commands.command(description="Take chips from a member's wallet")
+    @app_commands.describe(member="Who loses them", amount="How much: 100, 2.5k, 25%, half or all")
+    @served()
+    async def take(self, ctx: Context, member: discord.User, amount: Amount) -> None:
+        await self._adjust(ctx, person(member), amount, Reason.TAKE)
+
+    async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
+        amount, account = await adjust(self.casino, ctx.request, who, typed, reason)
+        facts = {
+            "amount": chips(amount),
+            "unit": currency(await self.unit(ctx)),
+            "name": named(who.name),
+            "balance": chips(account.balance),
+        }
+        if reason is Reason.GRANT:
+            done = msg("Granted **{amount}** {unit} to {name}, who now has {balance}.", **facts)
+            staked = msg("They also have {amount} at stake.", amount=chips(account.staked))
+            await ctx.private(joined([done, staked if account.staked else None]))
+        else:
+            done = msg("Took **{amount}** {unit} from {name}, who now has {balance}.", **facts)
+            await ctx.private(joined([done, out_of_reach(account)]))
 
     @app_commands.command(description="Stop a member from playing, and hide them on leaderboards")
     @app_commands.describe(member="Who; with nobody, choose a leader, even one who has left")
