@@ -8,12 +8,12 @@ from typing import TypeVar
 from bot.casino.clock import Clock
 from bot.casino.request import Request
 from bot.casino.servers import Servers
-from bot.casino.signals import Signal
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
 from bot.engine import commands
 from bot.engine.chips import CHIP, MAX_BALANCE, chips
 from bot.engine.refusal import Refusal
+from bot.signals import Signal
 from bot.store import interactions
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Database, Transaction, Unavailable
@@ -116,7 +116,7 @@ class Bank:
         if self._servers.is_behind(account.guild, account.season):
             self._servers.forget(account.guild)
             for live in self._tables.in_memory(account.guild):
-                self._tables.doubt(live)
+                self._tables.distrust(live)
 
     def check_open(self, guild: int) -> None:
         if guild in self.resetting:

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 
+from cachetools import FIFOCache
+
 from bot.casino.clock import Clock, Timer
 from bot.store.database import Unavailable
 from bot.store.faults import FaultLog
@@ -28,7 +30,7 @@ class _Entry:
     work: Work | None = None  # None: nothing more is due
     timer: Timer | None = None  # None while the work runs, or waits for its last run to end
     due: int = 0
-    failures: int = 0
+    failures: int = 0  # how many times in a row its work has raised
     is_running: bool = False
 
 
@@ -44,6 +46,7 @@ class Scheduler:
         self._turn_ms = 1000 / _TURNS_PER_SECOND / share
         self._next_turn = 0.0
         self._entries: dict[Key, _Entry] = {}
+        self._retries: FIFOCache[Key, int] = FIFOCache(100_000)  # how many `retry` has made
         self._faults = FaultLog()
 
     def __contains__(self, key: Key) -> bool:
@@ -79,14 +82,16 @@ class Scheduler:
 
         Go `slowly` after Discord has refused access, since such requests count towards an IP ban.
         """
-        entry = self._entries.setdefault(key, _Entry())
-        failures = max(entry.failures, len(RETRY_SECONDS) - _SLOW_RETRIES if slowly else 0)
+        failures = max(
+            self._retries.get(key, 0), len(RETRY_SECONDS) - _SLOW_RETRIES if slowly else 0
+        )
         if failures < len(RETRY_SECONDS):
-            entry.failures = failures + 1
+            self._retries[key] = failures + 1
             self.after(RETRY_SECONDS[failures], key, work)
 
     def cancel(self, key: Key) -> None:
         """Drop the work that waits. Any that is running goes on."""
+        self._retries.pop(key, None)
         if entry := self._entries.get(key):
             if entry.timer:
                 entry.timer.cancel()
@@ -113,6 +118,7 @@ class Scheduler:
                 if not entry.work:
                     self.after(self._wait_after(error, entry), key, work)
             else:
+                entry.failures = 0
                 self._faults.worked(what)
         entry.is_running = False
         if not entry.work and self._entries.get(key) is entry:

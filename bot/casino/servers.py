@@ -1,8 +1,10 @@
 """Servers' settings and rules, kept in memory. Only the process that owns a server changes them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
+from cachetools import FIFOCache
+
+from bot.casino.outside import Outside
 from bot.casino.request import Request
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
@@ -15,13 +17,12 @@ _MOST_KEPT = 20_000
 
 
 class Servers:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, outside: Outside) -> None:
         self._database = database
-        self._known: dict[int, Server] = {}
+        self._known: FIFOCache[int, Server] = FIFOCache(_MOST_KEPT)
         self._changes = 0
-        # Given a server and a channel. Only the Discord client knows, so it sets these.
-        self.is_deleted: Callable[[int, int], bool] = lambda _guild, _channel: False
-        self.parent_of: Callable[[int, int], int | None] = lambda _guild, _channel: None
+        self._outside = outside
+        self.parent_of = outside.parent_of
 
     async def get(self, guild: int) -> Server:
         if server := self._known.get(guild):
@@ -29,8 +30,6 @@ class Servers:
         changes = self._changes
         server = await self._database.read_latest(lambda tx: servers.load(tx, guild))
         if changes == self._changes:  # or else what we read may be old already
-            if len(self._known) >= _MOST_KEPT:
-                self._known.clear()
             self._known[guild] = server
         return server
 
@@ -58,7 +57,8 @@ class Servers:
         """Say where to go instead, if no bets are taken where this request was made."""
         if allows(settings, request.channel, request.parent):
             return None
-        if left := [at for at in settings.channels if not self.is_deleted(request.guild, at)]:
+        is_deleted = self._outside.is_deleted
+        if left := [at for at in settings.channels if not is_deleted(request.guild, at)]:
             places = ", ".join(f"<#{channel}>" for channel in left)
             return msg("Blackjack isn't played in this channel. Go to {channels}.", channels=places)
         return msg(

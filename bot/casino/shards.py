@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bot.store.places import PERSONAL
+from bot.store.places import Place
 
 
 class Shards(NamedTuple):
@@ -24,9 +24,9 @@ class Shards(NamedTuple):
     def first(self) -> int:
         return min(self.ids)
 
-    def hearing(self, guild: int) -> int:
-        """Return the shard whose connection this process's tables in a server depend on."""
-        return self.first if guild == PERSONAL else self.of(guild)
+    def hearing(self, place: Place) -> int:
+        """Return the shard whose connection this process's tables at a place depend on."""
+        return self.first if place.is_personal else self.of(place.guild)
 
     def serves(self, guild: int) -> bool:
         return self.of(guild) in self.ids

@@ -4,6 +4,8 @@ import logging
 import time
 from collections.abc import Callable
 
+from bot.signals import Signal
+
 log = logging.getLogger(__name__)
 
 _TOLERANCE_MS = 2000
@@ -22,7 +24,7 @@ class SteadyTime:
 
     def __init__(self, elapsed: Callable[[], int] = _monotonic) -> None:
         self.elapsed = elapsed
-        self.on_corrected: Callable[[], None] = lambda: None
+        self.corrected = Signal[[]]()
         self._offset = time.time_ns() // 10**6 - elapsed()
 
     def now(self) -> int:
@@ -47,4 +49,4 @@ class SteadyTime:
             abs(by) / 1000,
             "behind" if by > 0 else "ahead of",
         )
-        self.on_corrected()
+        self.corrected.send()

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -15,6 +16,7 @@ from prometheus_client import CollectorRegistry
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
+from bot.casino.scheduler import NotYet
 from bot.casino.shards import Shards
 from bot.casino.steady_time import SteadyTime
 from bot.casino.tables.live_table import LiveTable
@@ -26,7 +28,7 @@ from bot.store.faults import Fault
 from bot.store.shares import features
 from bot.ui.access import install_link
 from bot.ui.channels import is_deleted, parent_of
-from bot.ui.delivery.messages import Messages
+from bot.ui.delivery.presenter import Presenter
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.routing.cog import BaseCog, Parts
 from bot.ui.routing.dispatcher import Dispatcher
@@ -34,7 +36,6 @@ from bot.ui.routing.managers import ManagerCog
 
 log = logging.getLogger(__name__)
 
-_SYNC_RETRY_SECONDS = 60
 _CANCEL_SECONDS = 0.3
 
 
@@ -44,6 +45,8 @@ def now() -> int:
 
 
 class Cutcard(commands.AutoShardedBot):
+    """It is also the casino's `Outside`."""
+
     def __init__(
         self,
         database: Database,
@@ -77,19 +80,17 @@ class Cutcard(commands.AutoShardedBot):
         self.registry = CollectorRegistry()
         shards = Shards(shard_count, shard_ids)
         clock = Clock(time.now, time.elapsed) if time else Clock(now)
-        self.casino = Casino(database, clock, chance, shards, self._show)
+        self.casino = Casino(database, clock, chance, shards, outside=self)
         if time:
-            time.on_corrected = self.casino.start_over  # deadlines were set by the wrong time
-        self._messages = Messages(self, self.casino, self.cards, self.casino.last_restore)
-        self.casino.servers.is_deleted = lambda guild, at: is_deleted(self.get_guild(guild), at)
-        self.casino.servers.parent_of = lambda guild, at: parent_of(self.get_guild(guild), at)
-        self.dispatcher = Dispatcher(self.casino.clock, self.registry, self.casino.servers)
+            time.corrected.listen(self.casino.start_over)  # deadlines were set by the wrong time
+        self.dispatcher = Dispatcher(self.casino, self.registry)
+        self.presenter = Presenter(self, self.casino, self.dispatcher.time_to_see)
         self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:
         await self.casino.last_restore.load(self.casino.clock.now())
         await self.add_commands()
-        self.casino.clock.start(self._publish())
+        self._publish()
 
     async def add_commands(self) -> None:
         players = app_commands.Group(name="blackjack", description="Play blackjack")
@@ -99,7 +100,7 @@ class Cutcard(commands.AutoShardedBot):
             description="Run this server's casino",
             default_permissions=discord.Permissions(manage_guild=True),
         )
-        parts = Parts(self, self.casino, self.dispatcher, self._messages, self.cards)
+        parts = Parts(self, self.casino, self.dispatcher, self.presenter, self.cards)
         for feature in features():
             for cog in import_module(f"{feature}.cog").setup(parts):
                 await self._add(cog, managers if isinstance(cog, ManagerCog) else players)
@@ -151,10 +152,20 @@ class Cutcard(commands.AutoShardedBot):
             await asyncio.wait_for(self.casino.close(), _CANCEL_SECONDS)
         await super().close()
 
-    async def _show(self, live: LiveTable) -> bool:
-        if live.place.is_private:
-            return await self._messages.private.show(live)  # type: ignore[no-any-return]
-        return await self._messages.of(live).show(live)
+    async def show(self, live: LiveTable) -> bool:
+        return await self.presenter.show(live)
+
+    def has_drawn(self, live: LiveTable) -> bool:
+        return self.presenter.has_drawn(live)
+
+    async def is_alive(self, shard: int) -> bool:
+        return True  # only a real gateway can go silent
+
+    def is_deleted(self, guild: int, channel: int) -> bool:
+        return is_deleted(self.get_guild(guild), channel)
+
+    def parent_of(self, guild: int, thread: int) -> int | None:
+        return parent_of(self.get_guild(guild), thread)
 
     async def _add(self, cog: BaseCog, group: app_commands.Group) -> None:
         """Add a cog, with its commands under the name of a group that other cogs share."""
@@ -163,12 +174,13 @@ class Cutcard(commands.AutoShardedBot):
             self.tree.remove_command(command.name)
             group.add_command(command)
 
-    async def _publish(self) -> None:
-        """Put up the commands and the card art. Each is tried until it works."""
-        await self._sync_commands()
-        await self.cards.fetch(self, upload=self._is_first)
+    def _publish(self, seconds: float = 0) -> None:
+        """Put up the commands and the card art, after a wait. Each is tried until it works."""
+        fetch = partial(self.cards.fetch, self, upload=self._is_first)
+        self.casino.scheduler.after(seconds, ("Registering the commands",), self._sync_commands)
+        self.casino.scheduler.after(seconds, ("Getting the cards' pictures",), fetch)
 
     async def _sync_commands(self) -> None:
         self.command_ids = await sync_if_changed(self.tree, may_change=self._is_first)
         if not self.command_ids:
-            self.casino.clock.later(_SYNC_RETRY_SECONDS, self._sync_commands)
+            raise NotYet

@@ -68,8 +68,7 @@ async def _can_write(database: Database, key: str) -> bool:
 
 def _add_gauges(bot: Cutcard) -> None:
     def count(wanted: Callable[[Table], object]) -> int:
-        rooms = bot.casino.tables.rooms.values()
-        return sum(bool(wanted(live.state)) for room in rooms for live in room.tables.values())
+        return sum(bool(wanted(live.state)) for live in bot.casino.tables.memory)
 
     ProcessCollector(registry=bot.registry)
     for name, meaning, value in (

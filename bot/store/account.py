@@ -59,6 +59,11 @@ class Account:
     last_week_chips: int | None  # in the week before `week`
     last_week_profit: int | None
 
+    @property
+    def has_news(self) -> bool:
+        """Say whether a manager has done something to their chips that they have not been told."""
+        return bool(self.untold_reset or self.untold_loss)
+
     def is_barred(self, now: int) -> bool:
         return bool(self.banned) or self.break_until > now
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping,
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from bot.engine.refusal import Refusal
+from bot.signals import Signal
 from bot.store.faults import Fault, FaultLog
 from bot.words import Text, msg
 
@@ -103,17 +104,16 @@ class Transaction(ABC):
 # A transaction's work. It may await nothing but its transaction and must touch nothing that the
 # event loop owns, because SQLite runs all of it on another thread in one hop.
 Work = Callable[[Transaction], Coroutine[Any, Any, T]]
+# Called, with the reason to stop, if another process takes over this one's shards.
+Displaced = Callable[[Refusal], None]
 
 
 class Database(ABC):
     """One connection that writes, and one for reports so that they never hold up a press."""
 
-    # Called when another process may have changed this one's tables, and when one now owns them.
-    on_reconnect: Callable[[], None] | None = None
-    on_displaced: Callable[[Refusal], None] | None = None
-
     def __init__(self) -> None:
         self._faults = FaultLog()
+        self.reconnected = Signal[[]]()  # another process may have changed this one's tables
 
     async def write(self, work: Work[T]) -> T:
         """Do the work in one durable transaction, which any exception undoes."""
@@ -149,7 +149,9 @@ class Database(ABC):
     async def _read(self, work: Work[T]) -> T: ...
 
     @abstractmethod
-    async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
+    async def own(
+        self, shard_count: int, shard_ids: Collection[int], displaced: Displaced | None = None
+    ) -> None:
         """Become the only process that runs these shards' tables, or refuse."""
 
     async def without_upgrades(self, job: Callable[[], Awaitable[T]]) -> T:

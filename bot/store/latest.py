@@ -1,15 +1,18 @@
 """What a player did most recently, for the screens that pick up from there."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from bot.engine.bets import Bet
-from bot.engine.events import Dealt
+from bot.engine.events import Dealt, RulesChanged, TableOpened
 from bot.engine.round import Round
-from bot.store import results
+from bot.engine.rules import Rules
+from bot.store import event_log, results
 from bot.store.account import Account
 from bot.store.database import Transaction
 
 _ROUNDS_BACK = 50  # so that a long history costs no more than a short one
+_ROUNDS_TO_BE_NEW = 2000  # played elsewhere, after which a player counts as new to a channel
 
 
 class Paid(NamedTuple):
@@ -52,6 +55,23 @@ async def table_in(tx: Transaction, account: Account, channel: int) -> int | Non
         channel,
     )
     return number
+
+
+async def rules_in(tx: Transaction, account: Account, channel: int) -> Rules | None:
+    """Return the rules of a player's last round in a channel. None: they are new to it."""
+    row = await tx.one(
+        "SELECT r.table_no, d.rules_seq FROM results r JOIN rounds d"
+        " ON (d.channel, d.table_no, d.round) = (r.channel, r.table_no, r.round)"
+        " WHERE r.player = ? AND r.n > ? AND r.channel = ? ORDER BY r.n DESC LIMIT 1",
+        *(account.id, account.played - _ROUNDS_TO_BE_NEW, channel),
+    )
+    with suppress(event_log.Damaged):
+        for _, event in (
+            await event_log.read_all(tx, channel, row[0], row[1], row[1]) if row else ()
+        ):
+            if isinstance(event, TableOpened | RulesChanged):
+                return event.rules
+    return None
 
 
 async def paid(

@@ -71,6 +71,9 @@ class Address(NamedTuple):
     channel: int
     number: int
 
+    def __str__(self) -> str:
+        return f"table {self.number} in channel {self.channel}"
+
     @property
     def place(self) -> Place:
         return Place(self.guild, self.channel, Kind.of(self.number))

@@ -1,17 +1,14 @@
 """Loading tables, and remembering where each is shown."""
 
-import json
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from bot.engine.bets import WaitingSeed
 from bot.engine.chips import CHIP, chips
-from bot.engine.codec import read_rules, write_rules
 from bot.engine.decide import reopen
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
 from bot.engine.table import Table
 from bot.store import event_log, latest, seeds
 from bot.store.account import Account
@@ -21,14 +18,14 @@ from bot.store.latest import Paid
 from bot.store.ledger.free_chips import advice_if_broke
 from bot.store.ledger.movements import Movement, Reason
 from bot.store.ledger.wallets import Wallets
-from bot.store.places import Address
+from bot.store.places import Address, Place
 from bot.words import Message, msg
 
 _KEY = "channel = ? AND table_no = ?"
 
 
 class Player(NamedTuple):
-    """Who a number at a table is. An erased player has no user and no name."""
+    """Who a number at a table is. A stack is its owner. An erased player has no user or name."""
 
     user: int | None
     name: str | None
@@ -37,15 +34,30 @@ class Player(NamedTuple):
     paid: Paid | None = None
     advice: Message | None = None  # how to get chips, for one who is out of them
     played: int = 0  # rounds
-    missed_reset: bool = False  # they may have been told of it since, elsewhere
+    has_news: bool = False  # of a manager's doing. They may have been told since, elsewhere
+    owner: int = 0  # of a stack
 
     @staticmethod
     def of(
         account: Account, now: int, paid: Paid | None = None, advice: Message | None = None
     ) -> "Player":
-        who = account.user_id, account.name
-        record = account.played, bool(account.untold_reset)
-        return Player(*who, account.balance, account.is_barred(now), paid, advice, *record)
+        return Player(
+            user=account.user_id,
+            name=account.name,
+            balance=account.balance,
+            is_barred=account.is_barred(now),
+            paid=paid,
+            advice=advice,
+            played=account.played,
+            has_news=account.has_news,
+            owner=account.owner,
+        )
+
+    def updated(self, newer: "Player") -> "Player":
+        """Take on the figures after a step, which knows neither a stack's name nor earlier pay."""
+        if newer.owner:
+            newer = newer._replace(user=self.user, name=self.name)
+        return newer if newer.paid else newer._replace(paid=self.paid)
 
 
 class Stored(NamedTuple):
@@ -53,20 +65,36 @@ class Stored(NamedTuple):
     players: dict[int, Player]
     message: int | None = None
     ping: int | None = None
-    shown_rules: Rules | None = None
     seeds: Mapping[int, WaitingSeed] = {}
 
 
-async def numbers(tx: Transaction, channel: int) -> list[int]:
-    rows = await tx.run("SELECT table_no FROM tables WHERE channel = ? ORDER BY table_no", channel)
-    return [number for (number,) in rows]
+async def numbers(tx: Transaction, place: Place) -> list[int]:
+    rows = await tx.run("SELECT table_no FROM tables WHERE channel = ?", place.channel)
+    return sorted(number for (number,) in rows if number in place.kind.value)
+
+
+async def players(
+    tx: Transaction, numbers: Collection[int], now: int, table: Table | None = None
+) -> dict[int, Player]:
+    """Return players by their numbers, with how a `table`'s last round left them."""
+    wallets, found = Wallets(tx, now), {}
+    await wallets.load(numbers)
+    for account in list(wallets.accounts.values()):
+        paid, advice = None, None
+        if table:
+            paid = table.round and await latest.paid(tx, account, *table[:2], table.round)
+            advice = await advice_if_broke(tx, account, table.rules.min_bet * CHIP, now)
+        person = await wallets.peek(account.owner) if account.owner else account
+        player = Player.of(account, now, paid or None, advice)
+        found[account.id] = player._replace(user=person.user_id, name=person.name)
+    return found
 
 
 async def load(tx: Transaction, address: Address, now: int) -> Stored:
     """Rebuild a table from its snapshot and the events since. A new table has version 0."""
     guild, channel, number = address
     row = await tx.one(
-        "SELECT guild, version, first_seq, snapshot, snapshot_crc, message, ping, shown_rules"
+        "SELECT guild, version, first_seq, snapshot, snapshot_crc, message, ping"
         " FROM tables WHERE channel = ? AND table_no = ?",
         channel,
         number,
@@ -75,7 +103,7 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         return Stored(Table(channel, number), {})
     if row[0] != guild:
         raise Refusal(msg("That table belongs to another server."))
-    _, version, first_seq, snapshot, crc, message, ping, shown = row
+    _, version, first_seq, snapshot, crc, message, ping = row
     state = Table(channel, number, first_seq - 1)
     if snapshot is not None:
         state = event_log.restore(channel, number, snapshot, crc)
@@ -83,16 +111,9 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         raise Damaged(channel, number, f"its version has gone back to {version}")
     for line in await event_log.read_all(tx, channel, number, state.version + 1, version):
         state = event_log.apply(state, line)
-    wallets = Wallets(tx, now)
     waiting_seeds = await seeds.load(tx, channel, number)
-    await wallets.load(state.players | waiting_seeds.keys())
-    players = {}
-    for account in wallets.accounts.values():
-        paid = state.round and await latest.paid(tx, account, channel, number, state.round)
-        advice = await advice_if_broke(tx, account, state.rules.min_bet * CHIP, now)
-        players[account.id] = Player.of(account, now, paid or None, advice)
-    shown_rules = shown and read_rules(json.loads(shown))
-    return Stored(state, players, message, ping, shown_rules, waiting_seeds)
+    named = await players(tx, state.players | waiting_seeds.keys(), now, state)
+    return Stored(state, named, message, ping, waiting_seeds)
 
 
 async def extents(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:
@@ -142,11 +163,6 @@ async def save_messages(
         address.channel,
         address.number,
     )
-
-
-async def save_shown_rules(tx: Transaction, address: Address, rules: Rules) -> None:
-    text = json.dumps(write_rules(rules))
-    await tx.run(f"UPDATE tables SET shown_rules = ? WHERE {_KEY}", text, *address[1:])
 
 
 async def is_readable(tx: Transaction, channel: int, number: int) -> bool:

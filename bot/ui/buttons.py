@@ -5,18 +5,14 @@ the meaning of its numbers never change.
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import discord
 from discord import ButtonStyle
 
 _PREFIX = "bj"
-_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 
-
-class Button(NamedTuple):
-    row: int
-    component: dict[str, Any]
+Button = discord.ui.Item[discord.ui.View]
 
 
 class Option(NamedTuple):
@@ -26,35 +22,6 @@ class Option(NamedTuple):
     label: str
     description: str | None = None
     default: bool = False
-
-
-class _Rows(discord.ui.View):
-    """Buttons that are only ever sent, as presses are routed by id.
-
-    They are written as Discord's JSON. A view's items, timers and callbacks would slow every
-    press, so `View.__init__` is not called. What follows is all that discord.py asks of a view
-    when it sends one.
-    """
-
-    timeout = None
-
-    def __init__(self, rows: list[dict[str, Any]]) -> None:
-        self._written = rows
-
-    def __repr__(self) -> str:
-        return f"_Rows({self._written})"
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._written
-
-    def has_components_v2(self) -> bool:
-        return False
-
-    def is_dispatchable(self) -> bool:
-        return False
-
-    def is_finished(self) -> bool:
-        return True  # or discord.py would keep it for ever
 
 
 def custom_id(action: str, *numbers: int) -> str:
@@ -80,31 +47,31 @@ def button(
     row: int = 0,
     enabled: bool = True,
 ) -> Button:
-    component = {
-        "type": _BUTTON,
-        "style": style.value,
-        "label": label[:80],
-        "custom_id": custom_id(action, *numbers),
-        "disabled": not enabled,
-    }
-    return Button(row, component)
+    id_ = custom_id(action, *numbers)
+    return discord.ui.Button(
+        style=style, label=label[:80], custom_id=id_, disabled=not enabled, row=row
+    )
 
 
 def select(
     placeholder: str, action: str, *numbers: int, options: Iterable[Option], row: int
 ) -> Button:
     """Return a menu of up to 25 options, of which one is chosen. It fills its row."""
-    component = {
-        "type": discord.ComponentType.string_select.value,
-        "custom_id": custom_id(action, *numbers),
-        "placeholder": placeholder[:150],
-        "options": [
-            {"value": value, "label": label[:100], "default": default}
-            | ({"description": description[:100]} if description else {})
-            for value, label, description, default in options
-        ],
-    }
-    return Button(row, component)
+    return discord.ui.Select(
+        custom_id=custom_id(action, *numbers),
+        placeholder=placeholder[:150],
+        options=select_options(options),
+        row=row,
+    )
+
+
+def select_options(options: Iterable[Option]) -> list[discord.SelectOption]:
+    return [
+        discord.SelectOption(
+            value=value, label=label[:100], description=about and about[:100], default=default
+        )
+        for value, label, about, default in options
+    ]
 
 
 def channel_select(
@@ -117,20 +84,21 @@ def channel_select(
     row: int,
 ) -> Button:
     """Return a menu of the server's channels, which may be left empty. It fills its row."""
-    component = {
-        "type": discord.ComponentType.channel_select.value,
-        "custom_id": custom_id(action, *numbers),
-        "placeholder": placeholder[:150],
-        "channel_types": [kind.value for kind in kinds],
-        "default_values": [{"id": str(channel), "type": "channel"} for channel in chosen],
-        "min_values": 0,
-        "max_values": most,
-    }
-    return Button(row, component)
+    return discord.ui.ChannelSelect(
+        custom_id=custom_id(action, *numbers),
+        placeholder=placeholder[:150],
+        channel_types=list(kinds),
+        default_values=[discord.Object(channel) for channel in chosen],
+        min_values=0,
+        max_values=most,
+        row=row,
+    )
 
 
 def view(buttons: Iterable[Button]) -> discord.ui.View:
-    rows: dict[int, list[dict[str, Any]]] = {}
-    for row, component in buttons:
-        rows.setdefault(row, []).append(component)
-    return _Rows([{"type": _ROW, "components": rows[row]} for row in sorted(rows)])
+    """Return buttons to send. The dispatcher routes presses by id, so the view takes none."""
+    rows = discord.ui.View(timeout=None)
+    for item in buttons:
+        rows.add_item(item)
+    rows.stop()  # or discord.py would keep it for ever
+    return rows

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.ui.buttons import Option, custom_id
+from bot.ui.buttons import Option, custom_id, select_options
 
 
 class Field(NamedTuple):
@@ -46,13 +46,7 @@ def typed(data: Any) -> dict[str, str]:
 
 def _input(field: Field) -> discord.ui.Item[discord.ui.Modal]:
     if field.options:
-        options = [
-            discord.SelectOption(
-                label=option.label[:100], value=option.value, default=option.default
-            )
-            for option in field.options
-        ]
-        return discord.ui.Select(custom_id=field.name, options=options)
+        return discord.ui.Select(custom_id=field.name, options=select_options(field.options))
     return discord.ui.TextInput(
         custom_id=field.name,
         default=field.default,

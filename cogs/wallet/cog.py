@@ -7,7 +7,6 @@ from discord import ButtonStyle, app_commands
 
 from bot.casino.parsing import durations
 from bot.casino.request import Request
-from bot.casino.resets import WasReset
 from bot.engine.chips import chips
 from bot.engine.refusal import Refusal
 from bot.ui.buttons import button, view
@@ -56,12 +55,7 @@ class Wallet(BaseCog):
     @served(1)
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         ctx.need_server()
-        try:
-            gift = await logic.give(self.casino, ctx.request, present(member), amount)
-        except WasReset as news:
-            await ctx.private(news.message)
-            await self.casino.resets.told(ctx.request, news)
-            return
+        gift = await logic.give(self.casino, ctx.request, present(member), amount)
         text = screens.gift_text(gift, await self.unit(ctx))
         # Someone on a break asked to be left alone.
         pinged = [] if gift.receiver.is_barred(self.casino.clock.now()) else [member]

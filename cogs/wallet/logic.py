@@ -6,7 +6,7 @@ from bot.casino.bank import at_least_one, check_room
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
-from bot.casino.resets import check_told
+from bot.casino.unseen_changes import check_seen
 from bot.engine.chips import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.store.account import DAY_MS, Account
@@ -64,7 +64,7 @@ async def give(casino: Casino, request: Request, to: Person, typed: str) -> Gift
     async def work(_: Transaction, wallets: Wallets, __: Account) -> Gift:
         giver = await request.account(wallets)
         giver.check_welcome(now)
-        check_told(giver, now, is_gift=True)
+        check_seen(giver, now, stopped=msg("Nothing was given: give again if you still want to."))
         amount = at_least_one(parse_amount(typed, balance=giver.balance, unit=settings.unit))
         if amount > giver.balance:
             raise _too_little(giver)

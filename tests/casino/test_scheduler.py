@@ -7,6 +7,7 @@ import pytest
 
 from bot.casino.clock import Clock
 from bot.casino.scheduler import NotYet, Scheduler
+from bot.signals import Signal
 from bot.store import jobs
 from bot.store.database import Unavailable
 from bot.store.jobs import Job
@@ -94,7 +95,7 @@ def test_requests_take_turns():
 
 class Direct:
     def __init__(self, real):
-        self._real = real
+        self._real, self.reconnected = real, Signal()
 
     async def read(self, work):
         return self._real.read(work)

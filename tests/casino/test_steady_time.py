@@ -16,7 +16,8 @@ HOUR_MS = 3_600_000
 def test_it_ignores_the_hosts_clock_and_late_presses_but_catches_up_after_sleep(monkeypatch):
     elapsed = Mock(return_value=0)
     steady = SteadyTime(elapsed)
-    steady.on_corrected, began = Mock(), steady.now()
+    steady.corrected.listen(corrected := Mock())
+    began = steady.now()
 
     def press(at):
         follow_id(steady, (at - discord.utils.DISCORD_EPOCH) << 22)
@@ -25,9 +26,9 @@ def test_it_ignores_the_hosts_clock_and_late_presses_but_catches_up_after_sleep(
     elapsed.return_value = 5
     press(began - HOUR_MS)
     press(began + 1500)
-    assert (steady.now(), steady.on_corrected.call_count) == (began + 5, 0)
+    assert (steady.now(), corrected.call_count) == (began + 5, 0)
     press(began + HOUR_MS)
-    assert (steady.now(), steady.on_corrected.call_count) == (began + HOUR_MS, 1)
+    assert (steady.now(), corrected.call_count) == (began + HOUR_MS, 1)
 
 
 async def test_a_clock_that_starts_wrong_is_set_by_discords_first_good_response(monkeypatch):
@@ -37,10 +38,10 @@ async def test_a_clock_that_starts_wrong_is_set_by_discords_first_good_response(
             with monkeypatch.context() as wrong:
                 wrong.setattr(time, "time_ns", Mock(return_value=time.time_ns() + wrong_by * 10**6))
                 steady = SteadyTime()
-            steady.on_corrected = Mock()
+            steady.corrected.listen(corrected := Mock())
             async with aiohttp.ClientSession(trace_configs=[follow_responses(steady)]) as session:
                 for token, corrections in ("wrong", 0), (fake.token, bool(wrong_by)):
                     me, headers = f"{fake.url}/api/v10/users/@me", {"Authorization": f"Bot {token}"}
                     (await session.get(me, headers=headers)).release()
-                    assert steady.on_corrected.call_count == corrections
+                    assert corrected.call_count == corrections
             assert abs(steady.now() - time.time() * 1000) < 10_000

@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from bot.casino.shards import Shards
-from bot.store.places import PERSONAL
+from bot.store.places import PERSONAL, Place
 from bot.ui.delivery import answer, reply
 from bot.words import language, msg_in
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
@@ -51,7 +51,7 @@ async def run_out_of_time(venue):
         pass
     now, late = casino.clock.now, live.state.deadline - casino.clock.now() + 1
     casino.clock.now = lambda: now() + late
-    await casino._deadlines._expire(live)
+    await casino.deadlines._expire(live)
     await venue.discord.settle(0.05)
 
 
@@ -110,8 +110,8 @@ async def test_friends_play_with_pings_and_a_private_copy(venue):
     await venue.until(lambda: table.text == own.text)
 
     (live,) = venue.bot.casino.tables.in_memory(PERSONAL)
-    pings = venue.bot._messages.of(live)._reminders
-    await pings._ping(live, pings._watches[live], live.state.deadline)
+    presenter = venue.bot.presenter
+    await presenter._reminders._ping(live, presenter._transport(live), live.state.deadline)
     ping = place.messages[-1]
     assert f"<@{ann.id}> and <@{bob.id}>, your move" in ping.text
     assert f"/channels/{place.guild.id}/{place.id}/{table.id}" in ping.text
@@ -168,7 +168,7 @@ async def test_a_hand_settles_unseen_and_the_next_press_shows_it(venue, monkeypa
     await run_out_of_time(venue)
     assert venue.sql("SELECT staked, rounds FROM players") == [(0, 1)]
     assert venue.discord.count("PATCH *") == (how == "refusal")
-    await venue.bot.casino._shown.save()
+    await venue.bot.casino.visibility.save()
     assert venue.sql("SELECT unshown FROM tables") == [(0,)]
 
     monkeypatch.setattr(answer, "TOKEN_MS", 3_600_000)
@@ -191,12 +191,12 @@ async def test_after_a_kill_nothing_is_dealt_unseen_and_the_old_buttons_play_on(
 
 async def test_a_table_that_another_process_has_taken_over_is_left_alone(venue):
     table = await play(installer(venue), venue.discord.add_chat())
-    deadlines, (live,) = venue.bot.casino._deadlines, venue.bot.casino.tables.in_memory(PERSONAL)
+    deadlines, (live,) = venue.bot.casino.deadlines, venue.bot.casino.tables.in_memory(PERSONAL)
     deadlines._shards = Shards(2, [0])
     for shard, resumed in (1, 0), (0, 1):
         venue.sql("UPDATE tables SET shard = ?", shard)
         live.loaded = False  # as after a step that found the table changed
-        await deadlines._pick_up(live.address)
+        await deadlines._pick_up(live)
         assert venue.events(table.channel, "resumed") == resumed
 
 
@@ -217,7 +217,7 @@ async def test_a_lost_answer_pauses_a_hand_until_it_is_shown(venue):
 async def test_a_slow_answer_is_a_follow_up_that_a_timer_can_still_edit(venue):
     dm, ann = venue.discord.add_chat(with_bot=True), venue.discord.add_user("Ann")
     casino = venue.bot.casino
-    async with casino.tables.room(PERSONAL, dm.id).lock:
+    async with casino.tables.memory.at(Place(PERSONAL, dm.id)).lock:
         venue.bot.dispatcher._patience.seconds = lambda _: 0
         asked = await ann.command(dm, "blackjack play", bet="100")
     table = await venue.shows(dm, "Bet 100")

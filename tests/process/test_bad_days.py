@@ -5,6 +5,7 @@ import math
 
 import pytest
 
+from bot.casino import scheduler
 from bot.host import gateway
 from bot.ui.delivery.patience import Patience
 from bot.ui.images import card_emojis
@@ -110,8 +111,7 @@ async def test_a_connection_that_hangs_or_never_greets_is_given_up(venue, monkey
 
 
 async def test_all_the_card_art_goes_up_however_long_discord_asks_to_wait(venue, monkeypatch):
-    monkeypatch.setattr(card_emojis, "_FIRST_RETRIES_SECONDS", ())
-    monkeypatch.setattr(card_emojis, "_LATER_RETRIES_SECONDS", 0.01)
+    monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.01,))
     monkeypatch.setattr(card_emojis, "_draw", lambda _: b"\x89PNG\r\n\x1a\n")
     fake, cards = venue.discord, card_emojis.CardEmojis()
     fake.emojis.clear()
@@ -120,7 +120,8 @@ async def test_all_the_card_art_goes_up_however_long_discord_asks_to_wait(venue,
     fake.rate_limits.buckets[UPLOAD] = 20, 0.2
     venue.network.fail(UPLOAD, 503, times=6, after_effect=True)
     limit = venue.network.rate_limit(UPLOAD, 0.3)
-    await asyncio.wait_for(cards.fetch(venue.bot, upload=True), 10)
+    venue.bot.casino.scheduler.after(0, ("Uploading",), lambda: cards.fetch(venue.bot, upload=True))
+    await venue.until(lambda: cards.ready)
     assert (cards.ready, len(fake.emojis)) == (True, 53)
     uploads = [request for request in fake.requests if request.route == UPLOAD]
     refused = uploads.index(limit.requests[0])

@@ -24,7 +24,7 @@ def opened(tmp_path):
 
 
 def state(club, number=1):
-    return club.bot.casino.tables.rooms[club.channel.id].tables[number].state
+    return next(t.state for t in club.bot.casino.tables.memory if t.address.number == number)
 
 
 def requests(club, method, ending=""):
@@ -108,7 +108,7 @@ async def test_a_late_retry_never_draws_a_table_that_left_memory(opened):
         break_edits(club, table, 403, 50001, times=2)
         await club.ask(club.ann, "leave")
         await club.env.advance_time(700)
-        assert club.channel.id not in club.bot.casino.tables.rooms
+        assert not club.bot.casino.tables.memory.places
         await club.press(club.ann, table, "Hit")
         club.cards.next(CARDS)
         await club.bet(club.ann, table)

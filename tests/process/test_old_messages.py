@@ -5,7 +5,8 @@ import math
 
 import pytest
 
-from bot.ui.delivery import answer, old_messages, reply, table_messages
+from bot.casino import scheduler
+from bot.ui.delivery import answer, by_channel, old_messages, reply
 from tests.loopback.network import EDIT_BY_ID, POST_MESSAGE
 from tests.loopback.payloads import READ_MESSAGE_HISTORY
 from tests.process.in_process import venue_in_process
@@ -34,7 +35,7 @@ async def test_old_tables_lose_their_buttons_whatever_the_channels_limit(venue, 
     # Without tokens they queue, each for longer than a request may take, and some fail at first.
     user, table = await venue.dealt()
     monkeypatch.setattr(answer, "TOKEN_MS", -math.inf)
-    monkeypatch.setattr(old_messages, "_RETRY_SECONDS", (0.01, 0.01))
+    monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.01, 0.01))
     monkeypatch.setattr(old_messages.posts, "REQUEST_SECONDS", 0.5)
     venue.discord.rate_limits.buckets[EDIT_BY_ID] = 1, 0.12
     venue.network.fail(EDIT_BY_ID, 503, times=2)
@@ -54,12 +55,11 @@ async def ask_behind_a_slow_press(venue, users, table):
 
 async def test_a_message_that_arrived_though_its_request_failed_is_found(venue, monkeypatch):
     monkeypatch.setattr(reply, "_QUEUED_SECONDS", 0.01)
-    monkeypatch.setattr(table_messages, "_RECHECK_SECONDS", 0.01)
+    monkeypatch.setattr(by_channel, "_RECHECK_SECONDS", 0.01)
     user, table = await venue.dealt()
     venue.network.fail(POST_MESSAGE, 503, after_effect=True)
     await ask_behind_a_slow_press(venue, [user], table)
-    assert len(playable(table.channel)) == 2
-    await user.press(table, "Stand")
+    assert len([message for message in table.channel.messages if not message.ephemeral]) == 2
     await venue.until(lambda: playable(table.channel) == [table])
 
 

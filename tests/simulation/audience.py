@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from functools import partial
 
 from tests.simulation.failure import require
+from tests.unwatched import NoDiscord
 
 
 class Screens:
@@ -14,10 +15,9 @@ class Screens:
         self.pictures = defaultdict(partial(deque, maxlen=4))
         self.hidden = set()
         self.deleted = set()
-        self.messages = 0
 
 
-class Audience:
+class Audience(NoDiscord):
     def __init__(self, world, connection):
         self._world, self._screens, self._connection = world, world.screens, connection
 
@@ -31,25 +31,21 @@ class Audience:
             table.unseen = (None, 0) if seen else (version, self._world.now())
             if seen:
                 table.seen = version, self._world.now()
-        await (casino.visibility.shown(live) if seen else casino.visibility.failed(live))
+        await (casino.visibility.shown(live, version) if seen else casino.visibility.failed(live))
         return seen
 
     async def _post(self, casino, live):
         world, screens, state = self._world, self._screens, live.state
-        rules, live.was_drawn = live.offered, True
         await asyncio.sleep(world.random.choice((0, 0.02, 0.2, 2)))
         if live.address in screens.hidden:
             world.counts["table not shown"] += 1
             return False
         if state.version:
             screens.pictures[live.address].append(state)
-        live.shown_version = max(live.shown_version, state.version)
-        if not live.message or live.address in screens.deleted:
-            world.counts["repost"] += live.address in screens.deleted
+        if live.address in screens.deleted:
+            world.counts["repost"] += 1
             screens.deleted.discard(live.address)
-            live.message = screens.messages = screens.messages + 1
-            await casino.tables.save_messages(live)
-        await casino.tables.note_shown_rules(live, rules)
+            casino.visibility.message_was_lost(live)
         return True
 
     def _check(self, live):

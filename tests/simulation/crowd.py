@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.casino.parsing.stakes import TypedBet
 from bot.casino.request import Person, Request
+from bot.engine.commands import Play
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
 from bot.engine.side_bets import SIDE_BETS
@@ -114,15 +115,15 @@ class Crowd:
             move = Move.SPLIT
         mine = self._world.books.players.get((self._guild, self._user)) == box.player
         shown = {"round": state.live.number, "version": state.version}
-        return self._at_table(
-            move.value,
-            address,
-            "move",
-            move,
-            *shown.values(),
-            **shown,
-            legal=mine and move in legal,
-        )
+
+        async def call(casino, request):
+            live = await casino.tables.get(*request.place.table(address.number))
+            play = Play(live.player_of(request.user), move, *shown.values())
+            await casino.tables.apply(live, play, request.interaction)
+            return live
+
+        where, is_legal = self._visit(address.channel), mine and move in legal
+        return Press(move.value, where, call, table=address.number, **shown, legal=is_legal)
 
     def _again(self):
         address, state = self._picture(lambda state: state.round and not state.live)

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 
+from bot.signals import Signal
 from bot.store import meta
 from bot.store.connect import connect, migrate
 from bot.store.database import Unavailable, unchanged
@@ -45,6 +46,7 @@ class Connection:
     def __init__(self, world):
         self._world = world
         self._writer, self._reader = asyncio.Lock(), asyncio.Lock()
+        self.reconnected = Signal()
         self.killed = False
         self.dropped = False
 
@@ -56,7 +58,7 @@ class Connection:
             if self.dropped and not fails:
                 self.dropped = False
                 world.trouble("reconnection")
-                self.on_reconnect()
+                self.reconnected.send()
             loses_answer = not fails and world.random.random() < world.failure_rate / 2
             try:
                 result = self._commit(work, fails, loses_answer)

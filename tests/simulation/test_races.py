@@ -11,6 +11,7 @@ from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.refusal import Stale
 from bot.engine.rules import Rules
+from bot.signals import Signal
 from bot.store.database import unchanged
 from cogs.table.logic.seating import Seating
 from tests.simulation.database import RealDatabase
@@ -23,7 +24,7 @@ class Scene:
 
     def __init__(self, real, now):
         self._real, self._interactions = real, itertools.count(1)
-        self.hangs, self.fails = 0, False
+        self.hangs, self.fails, self.reconnected = 0, False, Signal()
         self.casino = unwatched_casino(self, now)
         self.tables, self.seating = self.casino.tables, Seating(self.casino)
         self.casino.grader.watch_for_quiet = lambda: None  # grading would start processes
@@ -78,7 +79,7 @@ def test_a_timer_outlives_a_failed_load(play):
         betting = asyncio.create_task(scene.seating.bet(scene.request(7), 1, TypedBet("10")))
         while not live.lock.locked():  # noqa: ASYNC110
             await asyncio.sleep(0)
-        scene.tables.doubt_all()
+        scene.casino.deadlines.stop_all()
         await betting
         scene.fails = True
         await asyncio.sleep(60)

@@ -5,6 +5,7 @@ from itertools import count
 
 from bot.casino.request import Person, Request
 from bot.engine.chips import CHIP
+from bot.engine.commands import Play
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.store.database import Unavailable
@@ -65,7 +66,8 @@ class TournamentWorld(World):
             table = seat.live.state
             if table.live:
                 move = self.random.choice(sorted(legal_moves(table.live, table.live.boxes[0])))
-                await casino.entrants.move(request, seat, move, table.live.number, table.version)
+                play = Play(seat.stack, move, table.live.number, table.version)
+                await casino.tables.apply(seat.live, play, request.interaction)
             else:
                 stake = self.random.choice((10, 10, 10, 500)) * CHIP
                 await casino.entrants.deal(seat, table.seal.round, stake)

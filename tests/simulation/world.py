@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.resets import WasReset
 from bot.casino.shards import Shards
+from bot.casino.tables.deadlines import timer_of
 from bot.casino.tables.live_table import LiveTable
-from bot.casino.tables.rule_changes import RulesUnseen
+from bot.casino.unseen_changes import UnseenChanges
 from bot.engine.fairness import Chance
 from bot.engine.refusal import Refusal, Stale
 from bot.store.audit import audit
@@ -114,7 +114,7 @@ class World:
     def _start(self):
         self._connection = Connection(self)
         self._audience = Audience(self, self._connection)
-        parts = self._connection, Clock(self.now), self._chance, Shards(), self._audience.show
+        parts = self._connection, Clock(self.now), self._chance, Shards(), self._audience
         self.casino = Casino(*parts)
         self.casino.grader.watch_for_quiet = lambda: None  # grading would start processes
         self.books.started = self.now()
@@ -161,8 +161,7 @@ class World:
 
     async def _blackout(self):
         """Show no table with stakes for longer than a pause lasts."""
-        rooms = self.casino.tables.rooms.values()
-        staked = [live for room in rooms for live in room.tables.values() if live.state.deadline]
+        staked = [live for live in self.casino.tables.memory if live.state.deadline]
         for live in staked:
             self.screens.hidden.add(live.address)
             if not live.state.live:  # a round's own timer must find out
@@ -199,9 +198,11 @@ class World:
                 result = await press.call(self.casino, press.request)
             except (Refusal, Unavailable) as refusal:
                 self._refused(press, refusal)
-                result = self._table_of(press) if isinstance(refusal, Stale | RulesUnseen) else None
-                if isinstance(refusal, WasReset):
-                    await self.casino.resets.told(press.request, refusal)
+                result = (
+                    self._table_of(press) if isinstance(refusal, Stale | UnseenChanges) else None
+                )
+                if isinstance(refusal, UnseenChanges):
+                    await refusal.note_told(self.casino.database, self.now())
             else:
                 self._acknowledged(press, result)
             self.books.in_flight.remove(press)
@@ -211,8 +212,8 @@ class World:
             self.fail(error)
 
     def _table_of(self, press):
-        room = self.casino.tables.rooms.get(press.request.channel)
-        return room and room.tables.get(press.table)
+        here = self.casino.tables.memory.places.get(press.request.place)
+        return here and here.tables.get(press.table)
 
     def _acknowledged(self, press, result):
         self.counts[f"accepted {press.kind}"] += 1
@@ -241,7 +242,7 @@ class World:
             await asyncio.sleep((wait + self.random.randint(-20, 20)) / 1000)
             return
         (longest,) = self.random.choices(list(_PAUSES), list(_PAUSES.values()))
-        rooms, seconds = self.casino.tables.rooms, longest * self.random.random()
+        rooms, seconds = self.casino.tables.memory.places, longest * self.random.random()
         before = len(rooms)
         if seconds > 15:  # a restart would hide a lost timer, so look while the wait is young
             await asyncio.sleep(15)
@@ -254,10 +255,10 @@ class World:
             raise self._failure
         if self.now() < self._troubled + _RECOVERY_MS:
             return
+        in_memory = {live.address[1:]: live for live in self.casino.tables.memory}
         for key, table in self.books.tables.items():
             if table.deadline:
-                room = self.casino.tables.rooms.get(key[0])
-                live = room and room.tables.get(key[1])
+                live = in_memory.get(key)
                 require(live and self._has_timer(live), "a table with stakes has a timer", key)
                 late = self.now() - max(table.deadline, self._troubled)
                 require(late < 2 * _RECOVERY_MS, "a table acts on its deadline", key, late)
@@ -265,17 +266,13 @@ class World:
             self._check_names()
 
     def _has_timer(self, live):
-        if live.lock.locked():
-            return True
-        # A timer that has just fired may still be asking whether the table is on show.
-        asking_since = asyncio.get_running_loop().time() - 3
-        return live.timer and not live.timer.cancelled() and live.timer.when() > asking_since
+        return live.lock.locked() or timer_of(live.address) in self.casino.scheduler
 
     def _check_names(self):
-        for room in self.casino.tables.rooms.values():
+        for room in self.casino.tables.memory.places.values():
             for live in room.tables.values():
                 for number, player in live.players.items() if live.loaded else ():
-                    known = self.books.players.get((room.guild, player.user)) == number
+                    known = self.books.players.get((room.place.guild, player.user)) == number
                     known = known or not player.user or self._connection.dropped
                     require(known, "no table names an erased player", live.address, number)
 
@@ -291,5 +288,6 @@ class World:
         stuck = [key for key, table in self.books.tables.items() if table.stakes]
         require(not stuck, "every table settles by itself", stuck)
         require(not self.books.in_flight, "every press is answered", self.books.in_flight)
-        require(not self.casino.tables.rooms, "idle tables leave memory", *self.casino.tables.rooms)
+        left = self.casino.tables.memory.places
+        require(not left, "idle tables leave memory", *left)
         self._audit()

@@ -33,9 +33,8 @@ async def start():
         databases.append(database := await connect(url))
         pit = Pit(database, url)
         pit.heard = asyncio.Queue()
-        database.on_reconnect = lambda: pit.heard.put_nowait("reconnected")
-        database.on_displaced = pit.heard.put_nowait if watch else None
-        await database.own(count, ids)
+        database.reconnected.listen(lambda: pit.heard.put_nowait("reconnected"))
+        await database.own(count, ids, pit.heard.put_nowait if watch else None)
         await migrate(database)
         return pit
 

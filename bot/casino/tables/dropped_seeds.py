@@ -8,8 +8,7 @@ from bot.words import Message, msg
 
 class DroppedSeeds:
     def __init__(self) -> None:
-        # By server and user. A tournament's stack has no user, so its player number stands in.
-        self._rounds: dict[tuple[int, int], int] = {}
+        self._rounds: dict[tuple[int, int], int] = {}  # by server and user
 
     def add(self, live: LiveTable) -> None:
         """Note every seed for the next round of a table that is about to be resealed."""
@@ -17,16 +16,15 @@ class DroppedSeeds:
         seal = coming_seal(state, live.offered or state.rules)
         waiting = {number for number in live.seeds if live.has_seed(number, seal)}
         for number in waiting | {bet.player for bet in state.bets if bet.seed}:
-            if player := live.players.get(number):
-                self._rounds[guild, player.user or number] = state.next_seal.round
+            if (player := live.players.get(number)) and player.user:
+                self._rounds[guild, player.user] = state.next_seal.round
 
-    def take(self, request: Request, stack: int = 0) -> Message | None:
+    def take(self, request: Request) -> Message | None:
         """Return what to tell a player whose seed was dropped, once."""
-        for who in (stack, request.user):
-            if number := self._rounds.pop((request.guild, who), None):
-                return msg(
-                    "Your seed for round {number} was dropped, because the bot restarted and "
-                    "sealed that round again. You can set a new seed in Verify, between rounds.",
-                    number=number,
-                )
+        if number := self._rounds.pop((request.guild, request.user), None):
+            return msg(
+                "Your seed for round {number} was dropped, because the bot restarted and "
+                "sealed that round again. You can set a new seed in Verify, between rounds.",
+                number=number,
+            )
         return None

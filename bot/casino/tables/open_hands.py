@@ -25,10 +25,14 @@ class OpenHands:
         self._clock = clock
         self._by_player: dict[int, list[LiveTable]] = {}
         self._by_table: dict[LiveTable, set[int]] = {}
+        tables.loaded.listen(self._follow)
+        tables.stepped.listen(self._follow)
+        tables.balance_changed.listen(self._balance_changed)
 
-    def follow(self, live: LiveTable) -> None:
+    def _follow(self, live: LiveTable, _: object) -> None:
         """Note who has a hand in play at a table now."""
-        round_, were = live.state.live, self._by_table.pop(live, set())
+        round_ = live.state.live if live.place.is_ordinary else None
+        were = self._by_table.pop(live, set())
         are = {box.player for box in round_.boxes} if round_ else set()
         if are:
             self._by_table[live] = are
@@ -39,7 +43,7 @@ class OpenHands:
             if not self._by_player[player]:
                 del self._by_player[player]
 
-    def balance_changed(self, player: int, balance: int) -> None:
+    def _balance_changed(self, player: int, balance: int) -> None:
         for live in self._by_player.get(player, ()):
             if live.players[player].balance != balance:
                 live.players[player] = live.players[player]._replace(balance=balance)
@@ -49,11 +53,14 @@ class OpenHands:
         """Tell the tables of one server's chips that moved away from any table."""
         by_number = {account.id: account for account in accounts}
         for account in accounts:
-            self.balance_changed(account.id, account.balance)
+            self._balance_changed(account.id, account.balance)
         for live in self._tables.in_memory(accounts[0].guild) if accounts else ():
             for number, player in live.players.items():
-                if number in by_number and (player.advice or not live.state.live):
-                    self._clock.start(self._renew(live, by_number[number], player))
+                if number in by_number:
+                    account = by_number[number]
+                    player = live.players[number] = player._replace(has_news=account.has_news)
+                    if player.advice or not live.state.live:
+                        self._clock.start(self._renew(live, account, player))
 
     async def _renew(self, live: LiveTable, account: Account, player: Player) -> None:
         least, now = live.state.rules.min_bet * CHIP, self._clock.now()
@@ -63,5 +70,4 @@ class OpenHands:
             # Unless a step has brought newer figures, or the player has been erased.
             if live.players.get(account.id) is player and account.user_id:
                 live.players[account.id] = Player.of(account, now, player.paid, advice)
-                if live.was_drawn and (advice or player.advice or len(live.players) == 1):
-                    self._tables.redraw(live)
+                self._tables.outdated.send(live)

@@ -1,8 +1,11 @@
 """Hands that the table played for someone who ran out of time, kept until that person is told."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from cachetools import FIFOCache
 
 from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine.events import Forced
 from bot.engine.round import Box, Round
 from bot.store.places import Address
@@ -21,27 +24,25 @@ class TimeOut(NamedTuple):
 
 
 class TimeOuts:
-    def __init__(self) -> None:
-        self._untold: dict[tuple[int, int], TimeOut] = {}  # by server and user
-        self._told: dict[tuple[Address, int, int], None] = {}  # an ordered set of hands
+    def __init__(self, tables: TableRunner) -> None:
+        # By server and user.
+        self._untold: FIFOCache[tuple[int, int], TimeOut] = FIFOCache(_MOST_KEPT)
+        self._told: FIFOCache[tuple[Address, int, int], None] = FIFOCache(_MOST_KEPT)
+        tables.loaded.listen(self._follow)
+        tables.stepped.listen(self._follow)
 
-    def follow(self, live: LiveTable) -> None:
+    def _follow(self, live: LiveTable, _: object) -> None:
+        if not live.place.is_ordinary:
+            return
         for round_ in filter(None, (live.state.overtaken, live.state.round)):
             for box in round_.boxes:
                 if box.forced is Forced.IDLE and (user := live.players[box.player].user):
                     found = TimeOut(live.address, round_, box)
                     if found.hand not in self._told:
                         self._untold[live.address.guild, user] = found
-                        _trim(self._untold)
 
     def take(self, guild: int, user: int) -> TimeOut | None:
         """Return a person's latest time-out, once."""
         if found := self._untold.pop((guild, user), None):
             self._told[found.hand] = None
-            _trim(self._told)
         return found
-
-
-def _trim(kept: dict[Any, Any]) -> None:
-    if len(kept) > _MOST_KEPT:
-        del kept[next(iter(kept))]

@@ -41,9 +41,9 @@ class DemoBot(Cutcard):
         self._as_bot = contextvars.copy_context()  # SimCord knows the bot's tasks by their context
         await super().setup_hook()
 
-    async def _publish(self) -> None:
+    def _publish(self, seconds: float = 0) -> None:
         # SimCord allows a login five seconds, in which a slow machine may not draw 53 cards.
-        self._later(0.001, super()._publish)
+        super()._publish(0.001)
 
     def _later(self, seconds: float, work: _Work) -> Timer:
         """Set a timer that only `advance_time` fires."""

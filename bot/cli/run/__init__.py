@@ -34,7 +34,6 @@ from bot.store import connect
 from bot.store.database import Database
 from bot.store.faults import Fault
 from bot.ui.access import install_link, invite_link
-from bot.ui.delivery.quick_edit import plain_session
 
 log = logging.getLogger(__name__)
 
@@ -79,12 +78,11 @@ class _Bot(Cutcard):
         super().__init__(database, Chance(), settings.shard_count, settings.shard_ids, SteadyTime())
         self._database = database
         self.logins_at_once = 1
-        self.casino.visibility.check_shard = Pulse(self).is_alive
+        self._pulse = Pulse(self)
         limit_handshakes(self)
 
-    async def setup_hook(self) -> None:
-        self.plain_session = plain_session(self)  # read by bot/ui/delivery/quick_edit.py
-        await super().setup_hook()
+    async def is_alive(self, shard: int) -> bool:
+        return await self._pulse.is_alive(shard)
 
     async def launch_shard(self, gateway: Any, shard_id: int, *, initial: bool = False) -> None:
         await super().launch_shard(gateway, shard_id, initial=initial)
@@ -144,8 +142,7 @@ async def _serve(
     await _refuse_if_lost(settings, token)
     database = await connect.connect(settings.database_url)
     opened.push_async_callback(database.close)
-    database.on_displaced = displaced
-    await database.own(settings.shard_count, settings.shard_ids)
+    await database.own(settings.shard_count, settings.shard_ids, displaced)
     await migrate_with_backup(database, settings.database_url, settings.backups_kept)
     bot = _Bot(database, settings)
     await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in

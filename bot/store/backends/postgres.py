@@ -22,6 +22,7 @@ from bot.store.backends.postgres_session import (
 )
 from bot.store.database import (
     Database,
+    Displaced,
     Insert,
     Row,
     Transaction,
@@ -145,7 +146,9 @@ class Postgres(Database):
     async def _read(self, work: Work[T]) -> T:
         return await self._perform(self._reader, work)
 
-    async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
+    async def own(
+        self, shard_count: int, shard_ids: Collection[int], displaced: Displaced | None = None
+    ) -> None:
         # Set first: from here on, a new connection writes only once it has the shards.
         self._shards = shard_count, shard_ids
         try:
@@ -153,8 +156,8 @@ class Postgres(Database):
         except BaseException:
             await self.close()  # a rollback would not give back the locks taken so far
             raise
-        if self.on_displaced:
-            self._watch = asyncio.create_task(self._keep_shards())
+        if displaced:
+            self._watch = asyncio.create_task(self._keep_shards(displaced))
 
     async def without_upgrades(self, job: Callable[[], Awaitable[T]]) -> T:
         async def work(tx: Transaction) -> T:
@@ -237,12 +240,12 @@ class Postgres(Database):
                 raise unchanged(msg_in("the database …", "cannot be reached"), error) from None
             raise
         line.connection = connection
-        if shards and self.on_reconnect:
+        if shards:
             log.warning("The database is back, and so are this process's shards")
-            self.on_reconnect()
+            self.reconnected.send()
         return connection
 
-    async def _keep_shards(self) -> None:
+    async def _keep_shards(self, displaced: Displaced) -> None:
         """Notice a lost connection even while idle, and give up if others took the shards."""
         conflicts = 0
         while True:
@@ -253,8 +256,8 @@ class Postgres(Database):
             except Unavailable as error:
                 # At first the holder may be our own dead connection, not yet timed out.
                 conflicts += isinstance(error.cause, Refusal)
-                if conflicts > _WATCHES_BEFORE_GIVING_UP and self.on_displaced:
-                    self.on_displaced(Refusal(str(error.cause)))
+                if conflicts > _WATCHES_BEFORE_GIVING_UP:
+                    displaced(Refusal(str(error.cause)))
                     return
 
 

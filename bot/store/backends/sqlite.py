@@ -13,7 +13,7 @@ import aiosqlite
 
 from bot.engine.refusal import Refusal
 from bot.store.backends import sqlite_files
-from bot.store.database import Database, Row, Transaction, Unavailable, Work, unchanged
+from bot.store.database import Database, Displaced, Row, Transaction, Unavailable, Work, unchanged
 from bot.words import Message, msg_in
 
 T = TypeVar("T")
@@ -265,7 +265,9 @@ class Sqlite(Database):
     async def _read(self, work: Work[T]) -> T:
         return await self._perform(1, _Job("BEGIN", work))
 
-    async def own(self, shard_count: int, shard_ids: Collection[int]) -> None:
+    async def own(
+        self, shard_count: int, shard_ids: Collection[int], displaced: Displaced | None = None
+    ) -> None:
         try:
             self._owner = sqlite_files.take_lock(self.path)
             if self._owner:

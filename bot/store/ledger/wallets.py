@@ -129,9 +129,11 @@ class Wallets:
         return replace(account, balance=amount)
 
     def mint(self, account: Account, reason: Reason, amount: int, by: int | None = None) -> None:
-        """Make chips for a wallet, or with a negative amount destroy some."""
+        """Make chips for a wallet, or with a negative amount destroy some. `by` is a manager."""
         if amount:
             self._post(account, reason, amount, mint=-amount, other=by)
+        if by and amount < 0:
+            account.untold_loss -= amount
 
     def give(self, giver: Account, receiver: Account, amount: int) -> None:
         """Pass chips through escrow, so that each of the two entries balances by itself."""
@@ -142,6 +144,8 @@ class Wallets:
         player, round_, reason, wallet, escrow = movement
         account = self.accounts[player]
         account.staked += escrow
+        if reason is Reason.BET:
+            account.told_rules = 0
         account.week_chips += escrow  # a stake is still its player's
         where = channel, table, round_
         self._post(account, reason, wallet, escrow=escrow, house=-wallet - escrow, where=where)
@@ -164,6 +168,7 @@ class Wallets:
         account.user_id = account.name = None
         account.daily_day = account.rescue_after = account.break_until = account.banned = 0
         account.puzzle_day = account.entered = account.untold_reset = 0
+        account.untold_loss = account.told_rules = 0
 
     async def drop_trace(self, guild: int, user: int) -> None:
         """Forget even what outlasts a person's erasure."""
@@ -219,7 +224,7 @@ class Wallets:
         """Apply a reset of the server's economy, and the turn of the week."""
         if account.season != season and account.user_id is not None:
             if account.has_wallet:
-                account.untold_reset = at or self.now
+                account.untold_reset, account.untold_loss = at or self.now, 0
                 if amount := season_chips - account.balance:
                     self._post(account, Reason.RESET, amount, mint=-amount, at=at)
             account.clear_record()

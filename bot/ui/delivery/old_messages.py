@@ -9,12 +9,13 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.casino.clock import Clock
+from bot.casino.scheduler import Scheduler
 from bot.ui.buttons import read_id
 from bot.ui.delivery import posts
 from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.reply import TROUBLE
 
-_RETRY_SECONDS = (10, 30, 120, 600)
+_RETIRING = "Taking the buttons off message"
 _LOOK_BACK, _LOOK_SECONDS = 100, 5
 _ON_EVERY_TABLE = {"stand", "decline", "bet"}  # the actions of which a table always has one
 
@@ -34,7 +35,8 @@ class Found(NamedTuple):
 
 
 class OldMessages:
-    def __init__(self, client: discord.Client, clock: Clock) -> None:
+    def __init__(self, client: discord.Client, scheduler: Scheduler, clock: Clock) -> None:
+        self._scheduler = scheduler
         self._client = client
         self._clock = clock
         self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -42,7 +44,7 @@ class OldMessages:
     def retire(self, old: OldMessage, link: str) -> None:
         """Swap an old message's buttons for a link. If every try fails, its next press does it."""
         parts = {"content": link, "view": None} | ({} if old.keeps_result else {"embed": None})
-        self._clock.start(self._try(old, parts, 0))
+        self._scheduler.after(0, (_RETIRING, old.id), partial(self._try, old, parts))
 
     async def find(self, channel: int, table: int) -> list[Found] | None:
         """Return a table's recent messages that have buttons, newest first. None: we can't look."""
@@ -60,7 +62,7 @@ class OldMessages:
                 found.append(Found(old, versions[marks.pop()]))
         return found if latest else None  # without Read Message History, Discord lists nothing
 
-    async def _try(self, old: OldMessage, parts: dict[str, Any], tries: int) -> None:
+    async def _try(self, old: OldMessage, parts: dict[str, Any]) -> None:
         if old.command and not old.command.has_lapsed(self._clock.now()):
             with suppress(*TROUBLE):  # the channel's rate limit doesn't count this
                 await old.command.edit(**parts)
@@ -70,9 +72,9 @@ class OldMessages:
             try:
                 await self._edit_by_id(old, parts)
             except TROUBLE as error:
-                if not posts.is_final(error) and tries < len(_RETRY_SECONDS):
-                    again = partial(self._try, old._replace(command=None), parts, tries + 1)
-                    self._clock.later(_RETRY_SECONDS[tries], again)
+                if not posts.is_final(error):
+                    again = partial(self._try, old._replace(command=None), parts)
+                    self._scheduler.retry((_RETIRING, old.id), again)
 
     async def _edit_by_id(self, old: OldMessage, parts: dict[str, Any]) -> None:
         where = self._client, old.channel, old.id

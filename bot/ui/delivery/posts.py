@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.casino.tables.live_table import LiveTable
 from bot.store.servers import Settings
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
@@ -80,11 +79,6 @@ async def delete(client: discord.Client, channel: int, message: int) -> None:
 def made_at(message: int) -> int:
     """Return the Unix milliseconds that a message's id holds."""
     return (message >> 22) + discord.utils.DISCORD_EPOCH
-
-
-def link_to(live: LiveTable) -> str:
-    guild, channel, _ = live.address
-    return f"https://discord.com/channels/{guild}/{channel}/{live.message}"
 
 
 def language_of(client: discord.Client, guild: int, settings: Settings) -> Language:

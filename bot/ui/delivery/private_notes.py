@@ -1,27 +1,28 @@
 """Private notes about a table. Each replaces that player's last, so that none piles up or lies."""
 
-from collections import OrderedDict
 from contextlib import suppress
 from typing import Any, NamedTuple
+
+from cachetools import TTLCache
 
 from bot.casino.clock import Clock
 from bot.ui.delivery.answer import TOKEN_MS
 from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.words import Text
 
+_MOST_KEPT = 20_000
 _Key = tuple[int | None, int, str]  # the channel, the user, and any game
 
 
 class _Note(NamedTuple):
     reply: Reply
-    sent: int
     is_passing: bool  # the player's next act at a table would make it untrue
 
 
 class PrivateNotes:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._last: OrderedDict[_Key, _Note] = OrderedDict()
+        self._last: TTLCache[_Key, _Note] = TTLCache(_MOST_KEPT, TOKEN_MS, clock.elapsed)
 
     async def send(
         self, reply: Reply, text: Text | None = None, is_passing: bool = False, **parts: Any
@@ -36,14 +37,12 @@ class PrivateNotes:
 
         The screen of a `game` is still in use, so only a newer one of that game replaces it.
         """
-        key, now = _key(reply, game), self._clock.elapsed()
+        key = _key(reply, game)
         if not reply.has_told or ((last := self._last.get(key)) and last.reply is reply):
             return
         self.clear_passing(reply)
         self._clear(key)
-        self._last[key] = _Note(reply, now, is_passing)
-        while now - next(iter(self._last.values())).sent > TOKEN_MS:
-            self._last.popitem(last=False)
+        self._last[key] = _Note(reply, is_passing)
 
     def clear_passing(self, reply: Reply) -> None:
         """Delete the asker's earlier hint, refusal or goodbye, now that they have acted again."""
@@ -53,7 +52,7 @@ class PrivateNotes:
 
     def _clear(self, key: _Key) -> None:
         note = self._last.pop(key, None)
-        if note and self._clock.elapsed() - note.sent < TOKEN_MS:
+        if note:
             self._clock.start(_delete(note.reply))
 
 

@@ -13,7 +13,6 @@ import discord
 from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.patience import Patience
-from bot.ui.delivery.quick_edit import edit_pressed
 from bot.ui.places import is_personal
 from bot.words import Text, language, msg
 
@@ -143,7 +142,7 @@ class Reply:
         parts = with_mentions(self.interaction.client, parts)
         if _has_files(parts):
             self._defer()
-        send = partial(edit_pressed, self.interaction, **parts)
+        send = partial(self.interaction.response.edit_message, **parts)
         sent = await self._answer(send) if await self._take_first() else None
         if not sent:
             async with asyncio.timeout(_seconds_for(parts, REQUEST_SECONDS)):

@@ -1,27 +1,112 @@
-"""What is remembered of a table's message while the table is in memory."""
+"""What is on screen of one table, and the two ways that its message can be reached."""
 
 import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from bot.engine.rules import Rules
-from bot.ui.delivery.answer import Answer
-from bot.words import Text
+import discord
+
+from bot.casino.tables.live_table import LiveTable
+from bot.engine.round import Round
+from bot.engine.table import Table
+from bot.ui.delivery.reply import Reply
+from bot.words import Language, Message, Text, msg
+
+# Returns the parts of a message that show a table's newest state.
+Painter = Callable[[LiveTable, "Screen", Language], dict[str, Any]]
+# The rest of an answer, which other presses on the table need not wait for.
+Rest = Callable[[], Awaitable[None]] | None
 
 
+class Drawing(NamedTuple):
+    state: Table
+    parts: dict[str, Any]
+
+
+@dataclass(slots=True, eq=False)
 class Screen:
-    def __init__(self) -> None:
-        self.lock = asyncio.Lock()
-        self.begun = 0  # how many drawings have begun
-        self.shown = 0  # which of them last arrived
-        self.version = 0
-        self.rules: Rules | None = None  # on offer in the latest drawing
-        self.mid_round = False
-        self.unsure = False  # a request was given up on, and may yet land on a newer picture
-        self.round = 0  # the latest that was on screen
-        self.looked = 0  # when Discord was last asked what lies below the message
-        self.is_buried = False
-        self.hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
-        self.stake: tuple[int, int] | None = None  # on Again, with the round that it follows
-        self.command: Answer | None = None  # set if the message is the answer to a command
-        # Set when the channel could not be searched after a kill: a message with a later id than
-        # this may be the table's own, whose id was never saved.
-        self.unknown_after: int | None = None
+    """Only the holder of `lock` may draw, so no picture overtakes another."""
+
+    paint: Painter
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    begun: int = 0  # how many drawings have begun
+    shown: int = 0  # which of them last arrived
+    version: int = 0  # of the state in that drawing
+    round: int = 0  # the number of its round
+    is_result: bool = True  # rather than a hand in play, a countdown or an invitation
+    loaded_version: int = 0  # an earlier run is taken to have shown this much
+    unseen: Round | None = None  # the round before, if the next deal came before its result
+    ping: int | None = None  # the message that calls players to their turn
+    _hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
+    _stake: tuple[int, int] | None = None  # with the round that it follows
+
+    def draw(self, live: LiveTable, say: Language) -> Drawing:
+        self.begun += 1
+        return Drawing(live.state, self.paint(live, self, say))
+
+    def arrived(self, state: Table) -> None:
+        self.shown, self.version, self.round = self.begun, state.version, state.seal.round
+        self.is_result = not (state.deadline or state.gathering)
+
+    def may_stay(self, newer: Table) -> bool:
+        """Say whether this picture may stay in a message that the table leaves."""
+        return self.is_result and (not self.round or self.round < newer.seal.round)
+
+    def set_hint(self, state: Table, hint: Text) -> None:
+        """Show a hint on a lone player's table, until their decision changes."""
+        self._hint = state.turns[0].version, hint
+
+    def hint(self, state: Table) -> Text | None:
+        decision = state.turns[0].version if state.turns else None
+        return self._hint[1] if self._hint and self._hint[0] == decision else None
+
+    def set_stake(self, state: Table, stake: int) -> None:
+        """Put another stake on a lone player's next bet, until the next deal."""
+        self._stake = state.seal.round, stake
+
+    def stake(self, state: Table) -> int | None:
+        return self._stake[1] if self._stake and self._stake[0] == state.seal.round else None
+
+
+class Transport(ABC):
+    """Gets one table's pictures to Discord, and calls `screen.arrived` for each that gets there.
+
+    The presenter holds the screen's lock while it calls the first three. They raise `TROUBLE`.
+    """
+
+    screen: Screen
+
+    @abstractmethod
+    async def answer(self, reply: Reply, live: LiveTable, begun: int) -> Rest:
+        """Answer a press. Any drawing that began after number `begun` has the press's result."""
+
+    @abstractmethod
+    async def answer_anew(self, reply: Reply, live: LiveTable, begun: int) -> Rest:
+        """Answer with the table as a new message, at the bottom of the channel."""
+
+    @abstractmethod
+    async def show(self, live: LiveTable, begun: int) -> bool:
+        """Show a table that no press is waiting for. False: only a press can show it."""
+
+    @abstractmethod
+    def link(self) -> str | None: ...
+
+    @abstractmethod
+    def language(self, live: LiveTable) -> Language: ...
+
+    @abstractmethod
+    async def ping(self, key: str, content: str, mentions: discord.AllowedMentions) -> int | None:
+        """Post a ping, and return its id if that worked. `key` is the same for the same ping."""
+
+    @abstractmethod
+    async def set_ping(self, ping: int | None) -> None:
+        """Make this the table's ping, and delete the one before."""
+
+
+def moved_down(live: LiveTable, link: str | None) -> Message:
+    table = live.address.number
+    if not link:
+        return msg("Table {table} has moved down.", table=table)
+    return msg("Table {table} has moved down. [Go to it]({link})", table=table, link=link)

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Iterable
-from itertools import chain, repeat
 
 import discord
 
 from bot.cards import Card
+from bot.casino.scheduler import NotYet
 from bot.engine.shoe import CARDS
 from bot.store.faults import FaultLog
 from bot.ui.delivery import posts
@@ -17,7 +17,6 @@ EMOJI_NAMES["back"] = None
 AS_TEXT = "\N{VARIATION SELECTOR-15}"  # draws the symbol before it in the colour of the text
 
 _UPLOAD = discord.http.Route("POST", "/applications/{application_id}/emojis", application_id=0)
-_FIRST_RETRIES_SECONDS, _LATER_RETRIES_SECONDS = (10, 60, 60), 300
 _TASK = "Putting up the card art"
 
 
@@ -25,6 +24,7 @@ class CardEmojis:
     """Text until all 53 emojis are there, so that no hand is half one and half the other."""
 
     def __init__(self) -> None:
+        self._faults = FaultLog()
         self._emojis: dict[Card | None, str] = {}
 
     @property
@@ -44,25 +44,22 @@ class CardEmojis:
             self._emojis = {card: emojis[name] for name, card in EMOJI_NAMES.items()}
 
     async def fetch(self, client: discord.Client, upload: bool) -> None:
-        """Find the application's card emojis, however long that takes.
+        """Find the application's card emojis, or raise `NotYet`.
 
         One process is asked to `upload` those that are missing, and the others wait for it.
         """
-        faults = FaultLog()
-        for seconds in chain(_FIRST_RETRIES_SECONDS, repeat(_LATER_RETRIES_SECONDS)):
-            try:
-                emojis = {e.name: str(e) for e in await client.fetch_application_emojis()}
-                for name, card in EMOJI_NAMES.items():
-                    if upload and name not in emojis:
-                        emojis[name] = await _upload(client, name, card)
-            except TROUBLE as error:
-                faults.failed(_TASK, f"{error!r}. Playing with text cards until it works.")
-            else:
-                faults.worked(_TASK)
-                self.adopt(emojis)
-            if self.ready:
-                return
-            await asyncio.sleep(seconds)
+        try:
+            emojis = {e.name: str(e) for e in await client.fetch_application_emojis()}
+            for name, card in EMOJI_NAMES.items():
+                if upload and name not in emojis:
+                    emojis[name] = await _upload(client, name, card)
+        except TROUBLE as error:
+            self._faults.failed(_TASK, f"{error!r}. Playing with text cards until it works.")
+        else:
+            self._faults.worked(_TASK)
+            self.adopt(emojis)
+        if not self.ready:
+            raise NotYet
 
 
 def text_cards(cards: Iterable[Card | None]) -> str:

@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import MAX_LENGTH
-from bot.ui.delivery.messages import Messages
+from bot.ui.delivery.presenter import Presenter
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Dispatcher, Route
@@ -26,7 +26,7 @@ class Parts(NamedTuple):
     client: commands.AutoShardedBot
     casino: Casino
     dispatcher: Dispatcher
-    messages: Messages
+    presenter: Presenter
     cards: CardEmojis
 
 
@@ -37,7 +37,7 @@ class BaseCog(commands.Cog):
     def __init__(self, parts: Parts) -> None:
         self.dispatcher = parts.dispatcher
         self.casino = parts.casino
-        self.messages = parts.messages
+        self.presenter = parts.presenter
         self.cards = parts.cards
         for action, route in self.routes().items():
             handler = partial(self.run, route.handler)

@@ -11,8 +11,8 @@ from cachetools import FIFOCache
 from discord import app_commands
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
-from bot.casino.clock import Clock
-from bot.casino.servers import Servers
+from bot.casino.casino import Casino
+from bot.casino.unseen_changes import UnseenChanges
 from bot.engine.refusal import Refusal
 from bot.store.faults import Fault
 from bot.store.interactions import Redelivered
@@ -47,9 +47,9 @@ class Route(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, clock: Clock, registry: CollectorRegistry, servers: Servers) -> None:
-        self._servers = servers
-        self._clock = clock
+    def __init__(self, casino: Casino, registry: CollectorRegistry) -> None:
+        self._servers, self._database = casino.servers, casino.database
+        self._clock = clock = casino.clock
         self.routes: dict[str, Route] = {"cancel": Route(_cancel, 1)}
         self.time_to_see = TimeToSee(clock.elapsed)
         self.notes = PrivateNotes(clock)
@@ -173,6 +173,8 @@ class Dispatcher:
                 await reply.acknowledge()
             else:
                 await reply.private(error.message)
+            if isinstance(error, UnseenChanges) and reply.has_told:
+                await error.note_told(self._database, self._clock.now())
             return "slowed" if flooding else "refused"
         if isinstance(error, TROUBLE) and not is_our_fault(error):
             log.warning("An answer did not arrive: %r", error)

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+from cachetools import TTLCache
+
 _BURST_MS = 30_000
+_MOST_USERS = 100_000
 
 
 class Throttle:
@@ -10,8 +13,8 @@ class Throttle:
 
     def __init__(self, now: Callable[[], int]) -> None:
         self._now = now
-        self._clear_at: dict[int, int] = {}  # when each user has all their points back
-        self._most = 1000
+        # When each user has all their points back.
+        self._clear_at: TTLCache[int, int] = TTLCache(_MOST_USERS, _BURST_MS, now)
 
     def wait_ms(self, user: int, points: int = 1) -> int:
         """Return how long until the user has these points."""
@@ -23,7 +26,4 @@ class Throttle:
             return False
         now = self._now()
         self._clear_at[user] = max(self._clear_at.get(user, 0), now) + points * 1000
-        if len(self._clear_at) > self._most:
-            self._clear_at = {who: at for who, at in self._clear_at.items() if at > now}
-            self._most = max(2 * len(self._clear_at), 1000)
         return True

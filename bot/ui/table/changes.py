@@ -26,7 +26,7 @@ def notices(live: LiveTable, round_: Round | None, names: Mapping[int, Text]) ->
         )
         refunds = [got_back(refund, names) for refund in table.closed.refunds]
         return [*said, joined([joined(["🔒", closed, after]), joined(refunds, DOT)], "\n")]
-    return said + [joined(["📜", line]) for line in _new_rules(live, round_)]
+    return said + [joined(["📜", line]) for line in _new_rules(live)]
 
 
 def got_back(refund: Refund, names: Mapping[int, Text]) -> Message:
@@ -35,12 +35,9 @@ def got_back(refund: Refund, names: Mapping[int, Text]) -> Message:
     )
 
 
-def _new_rules(live: LiveTable, round_: Round | None) -> list[Message]:
+def _new_rules(live: LiveTable) -> list[Message]:
     table, coming, lines = live.state, live.next_rules, []
-    number, before = live.rules_before or (0, table.rules)
-    if round_ and round_.number == number and (changes := _changes(before, round_.rules)):
-        lines.append(msg("New this round: {changes}", changes=changes))
-    last = table.round.rules if table.round else before
+    last = table.round.rules if table.round else table.rules
     if changes := _changes(last, coming):
         lines.append(msg("From the next round: {changes}", changes=changes))
     if changes := _changes(coming, live.offered or coming):  # a bet has frozen the next round's

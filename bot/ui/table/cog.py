@@ -1,14 +1,16 @@
-"""What the cogs behind a table's buttons share."""
+"""What every table's buttons share, whatever kind of place the table is at."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
-from bot.casino.resets import WasReset
 from bot.casino.tables.live_table import LiveTable
-from bot.casino.tables.rule_changes import RulesUnseen
-from bot.engine.refusal import Refusal
+from bot.casino.unseen_changes import UnseenChanges
+from bot.engine import commands
+from bot.engine.hands import Move
+from bot.engine.refusal import Refusal, Stale
 from bot.store.interactions import Redelivered
+from bot.ui.delivery.posts import made_at
 from bot.ui.routing.cog import BaseCog
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
@@ -18,21 +20,47 @@ from bot.words import Message, joined, msg
 
 Handler = Callable[..., Awaitable[None]]
 
-_BEFORE_RESTORE = msg(
-    "That button is from before the host restored a backup, so it did nothing. Play since the "
-    "backup was undone, and unfinished hands were refunded. `/blackjack play` deals you in."
-)
-
 
 class TableCog(BaseCog):
+    """The first number in each button's id says which table, by way of `find_table`."""
+
     works_anywhere = True
+    after_restore = msg(
+        "That button is from before the host restored a backup, so it did nothing. Play since the "
+        "backup was undone, and unfinished hands were refunded. `/blackjack play` deals you in."
+    )
 
-    def table_route(self, handler: Handler, points: int = 0, waits: Waits = Waits.ALWAYS) -> Route:
-        """Route a table's button. It reports a hand that timed out.
+    async def find_table(self, ctx: Context, number: int) -> LiveTable:
+        return await self.casino.tables.get(ctx.request.guild, ctx.request.channel, number)
 
-        The handler gets the id's three numbers: the table, the round, and a version or a stake.
+    def table_route(
+        self, handler: Handler, numbers: int = 3, points: int = 0, waits: Waits = Waits.ALWAYS
+    ) -> Route:
+        """Route a table's button or form. The handler gets the table and the id's other numbers.
+
+        Those are usually the round and the version that it was drawn at. If the handler raises
+        `Stale`, the table is drawn as it is now.
         """
-        return Route(partial(self._press, handler), 3, points, waits)
+        return Route(partial(self._press, handler), numbers, points, waits)
+
+    def move_routes(self, prefix: str = "") -> dict[str, Route]:
+        return {prefix + move: self.table_route(partial(self.move, move)) for move in Move}
+
+    async def move(
+        self, move: Move, ctx: Context, live: LiveTable, round_: int, version: int
+    ) -> None:
+        play = commands.Play(live.player_of(ctx.request.user), move, round_, version)
+        await self.casino.tables.apply(live, play, ctx.request.interaction)
+        await self.presenter.answer(ctx, live)
+
+    async def redraw(self, ctx: Context, live: LiveTable) -> None:
+        """Answer a press that changed nothing, such as a stale one, with the table as it is."""
+        if not live.state.version and live.place.is_ordinary:
+            raise Refusal(msg("That table is gone. `/blackjack play` opens a new one."))
+        if self.dispatcher.tolerates_refusal(ctx):
+            await self.presenter.answer(ctx, live)
+        else:
+            await ctx.acknowledge()
 
     async def update_notes(self, ctx: Context) -> None:
         """After a player's act, take away a note that it outdates, and give any news."""
@@ -41,48 +69,21 @@ class TableCog(BaseCog):
         if any(news):
             await ctx.private(joined(news, "\n\n"))
 
-    async def live_table(self, ctx: Context, table: int) -> LiveTable:
-        return await self.casino.tables.get(ctx.request.guild, ctx.request.channel, table)
-
-    async def redraw(self, ctx: Context, table: int) -> LiveTable:
-        """Answer a press that changed nothing, such as a stale one, with the table as it is."""
-        live = await self.live_table(ctx, table)
-        if not live.state.version:
-            raise Refusal(msg("That table is gone. `/blackjack play` opens a new one."))
-        if self.dispatcher.tolerates_refusal(ctx):
-            await self.messages.of(live).answer(ctx, live)
-        else:
-            await ctx.acknowledge()
-        return live
-
-    async def refuse_if_restored(self, ctx: Context, table: int) -> None:
-        """Refuse a button or form whose message shows play that a restore may have undone."""
-        if ctx.interaction.message and self.messages.predates_restore(ctx.interaction.message.id):
-            if (await self.live_table(ctx, table)).state.version:
-                await self.redraw(ctx, table)
-            raise Refusal(_BEFORE_RESTORE)
-
-    @asynccontextmanager
-    async def telling_changes(self, ctx: Context, table: int | None) -> AsyncIterator[None]:
-        """Answer a bet that did not know of a reset or of new rules, and mend its table."""
+    async def _press(self, handler: Handler, ctx: Context, number: int, *rest: int) -> None:
+        pressed = ctx.interaction.message
+        if pressed and self.casino.last_restore.came_after(made_at(pressed.id)):
+            with suppress(Refusal):  # its table may not have been in the backup
+                await self.redraw(ctx, await self.find_table(ctx, number))
+            raise Refusal(self.after_restore)
+        live = await self.find_table(ctx, number)
         try:
-            yield
-        except (WasReset, RulesUnseen) as news:
-            if table:
-                live, pressed = await self.live_table(ctx, table), ctx.interaction.message
-                if pressed and not pressed.flags.ephemeral:
-                    await self.messages.of(live).answer(ctx, live)
-                else:
-                    self.casino.tables.redraw(live)
-            await ctx.private(news.message)
-            if isinstance(news, WasReset):
-                await self.casino.resets.told(ctx.request, news)
-
-    async def _press(self, handler: Handler, ctx: Context, *numbers: int) -> None:
-        await self.refuse_if_restored(ctx, numbers[0])
-        try:
-            async with self.telling_changes(ctx, numbers[0]):
-                await handler(ctx, *numbers)
+            await handler(ctx, live, *rest)
+        except Stale:
+            await self.redraw(ctx, await self.find_table(ctx, number))
+        except UnseenChanges:
+            if pressed and pressed.embeds:  # it is the table, which may be behind too
+                await self.presenter.answer(ctx, live)
+            raise
         except Refusal as refusal:
             if isinstance(refusal, Redelivered) or not (note := self._time_out(ctx)):
                 raise
@@ -91,4 +92,4 @@ class TableCog(BaseCog):
 
     def _time_out(self, ctx: Context) -> Message | None:
         found = self.casino.time_outs.take(ctx.request.guild, ctx.request.user)
-        return notes.timed_out(found, self.messages.emojis) if found else None
+        return notes.timed_out(found, self.cards) if found else None

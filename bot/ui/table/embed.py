@@ -50,15 +50,22 @@ def lone_box(table: Table) -> Box | None:
 
 
 def table_embed(
-    live: LiveTable, emojis: CardEmojis, say: Language, hint: Text | None = None
+    live: LiveTable,
+    emojis: CardEmojis,
+    say: Language,
+    hint: Text | None = None,
+    unseen: Round | None = None,
 ) -> discord.Embed:
-    """Draw a table. `hint` is for a lone player, and takes the place of their side bets."""
+    """Draw a table. `hint` is for a lone player, and takes the place of their side bets.
+
+    `unseen` is the round before, if the next deal came before its result was on screen.
+    """
     table, round_, alone = live.state, shown_round(live.state), lone_box(live.state)
     names = {number: short_name(player.name) for number, player in live.players.items()}
     title = joined([msg("Table {table}", table=table.number), alone and names[alone.player]], DOT)
     embed = discord.Embed(title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=colour(round_))
     embed.set_footer(text=say(footer(table, round_, live.next_rules)))
-    above, below = _recap(live.unseen, names) if round_ else None, _last_lines(live, names)
+    above, below = _recap(unseen, names) if round_ else None, _last_lines(live, names)
     news = notices(live, round_, names)
     if not round_:
         embed.description = say(joined([_restored(table, names), *news, below], "\n"))
@@ -123,7 +130,7 @@ def _small_line(live: LiveTable, round_: Round, box: Box, is_alone: bool) -> Mes
     if round_.phase is Phase.ENDED:
         paid = player.paid if player.paid and player.paid.round == round_.number else None
         is_true = player.user and paid and not paid.is_before_reset
-        return seats.result_line(box, round_, paid if is_true else None, waiting)
+        return seats.result_line(box, round_, paid if is_true else None, waiting, player.balance)
     stake = seats.stake_line(box, round_, player.balance, is_alone)
     return joined([stake, seats.next_bet(waiting) if waiting else None], DOT)
 

@@ -26,11 +26,15 @@ def stake_line(box: Box, round_: Round, balance: int | None, is_alone: bool) -> 
     return joined([_finished(box), msg("bet {stake}", stake=stake)], DOT)
 
 
-def result_line(box: Box, round_: Round, paid: Paid | None, waiting: Bet | None) -> Message:
-    """Describe a seat in a finished round. The balance is the one that this round left."""
+def result_line(
+    box: Box, round_: Round, paid: Paid | None, waiting: Bet | None, balance: int
+) -> Message:
+    """Describe a seat in a finished round. `balance` is the player's now."""
     parts: list[Text | None] = [result(box, round_)]
     if waiting:
         parts.append(next_bet(waiting))
+    elif paid and balance < paid.balance:  # or Again could stake more of it than they expect
+        parts.append(msg("balance now {balance}", balance=chips(balance)))
     elif paid:
         parts.append(msg("balance {balance}", balance=chips(paid.balance)))
     if box.forced is Forced.IDLE:

@@ -154,10 +154,10 @@ async def reset(casino: Casino, request: Request, season: int, amount: int) -> N
 async def _meant(casino: Casino, request: Request, number: int | None) -> list[LiveTable]:
     """Return the table with this number here, or without one all here and in the threads."""
     guild, here = request.guild, request.channel
-    room = casino.tables.room(guild, here)
-    own = await casino.tables.working(room)
+    own = await casino.tables.undamaged(request.place)
     if number:
-        return [await casino.tables.get(guild, here, number)] if number in room.tables else []
+        exists = number in casino.tables.memory.at(request.place).tables
+        return [await casino.tables.get(guild, here, number)] if exists else []
     others = sorted(await casino.tables.in_use(guild), key=lambda live: live.address)
     return own + [t for t in others if casino.servers.parent_of(guild, t.address.channel) == here]
 

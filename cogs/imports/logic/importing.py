@@ -31,7 +31,7 @@ class Imports:
         self._clock = casino.clock
         self._shards = casino.shards
         self._turn = asyncio.Lock()
-        casino.opened.listen(lambda: self._clock.start(self.resume()))
+        casino.on_open("Finishing the imports", self.resume)
 
     async def offer(self, request: Request, reading: Reading, until: int) -> int:
         """Keep a file's balances until the time `until`, so that its preview outlasts a restart."""

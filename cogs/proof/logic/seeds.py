@@ -50,7 +50,7 @@ async def next_round(casino: Casino, request: Request, address: Address) -> Comi
         await casino.tables.reseal_if_old(live)
     except (Refusal, Fault):
         return None
-    dropped = casino.tables.dropped_seeds.take(request, player)
+    dropped = casino.tables.dropped_seeds.take(request)
     return _coming(live, rules, player)._replace(dropped_seed=dropped)
 
 
@@ -81,10 +81,12 @@ async def set_seed(casino: Casino, request: Request, number: int, mark: int, typ
         live.seeds[player], bet = waiting, live.state.bet_of(player)
     if bet:
         change = ChangeBet(replace(bet, seed=seed, unannounced=False), rules)
-        if not await casino.tables.apply_if(
+        if not await casino.tables.apply(
             live,
-            lambda table: table.next_seal.round == coming.round and table.bet_of(player) == bet,
             change,
+            only_if=lambda table: (
+                table.next_seal.round == coming.round and table.bet_of(player) == bet
+            ),
         ):
             raise Refusal(_GONE)
         casino.tables.redraw(live)

@@ -40,18 +40,17 @@ class Betting(TableCog):
         self._drafts = TTLCache[tuple[int, int], TypedBet](10_000, _DRAFT_MS, elapsed)
 
     def routes(self) -> dict[str, Route]:
+        def scaling(factor: Fraction) -> Route:
+            return self.table_route(partial(self._scale_stake, factor), waits=Waits.UNLESS_REPEATED)
+
         return {
             "join": self.table_route(self._join),
             "again": self.table_route(self._again),
             "again-with": self.table_route(self._again_with),
-            "half": self.table_route(
-                partial(self._scale_stake, Fraction(1, 2)), 0, Waits.UNLESS_REPEATED
-            ),
-            "twice": self.table_route(
-                partial(self._scale_stake, Fraction(2)), 0, Waits.UNLESS_REPEATED
-            ),
-            "bet": Route(self._open_form, 3, waits=Waits.ALWAYS),
-            "stake": Route(self._submit_form, 1),
+            "half": scaling(Fraction(1, 2)),
+            "twice": scaling(Fraction(2)),
+            "bet": self.table_route(self._open_form),
+            "stake": self.table_route(self._submit_form, 1, waits=Waits.NEVER),
         }
 
     @app_commands.command(description="Bet, and get your cards")
@@ -72,81 +71,68 @@ class Betting(TableCog):
     ) -> None:
         await check_access(ctx.interaction)
         typed = TypedBet(bet, {key: text for key, text in sides.items() if text}, seed or "")
-        async with self.telling_changes(ctx, None):
-            await self._show_play(ctx, await self.seating.play(ctx.request, typed))
-
-    async def _show_play(self, ctx: Context, live: LiveTable) -> None:
+        live = await self.seating.play(ctx.request, typed)
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
-        await self.messages.of(live).bring_down(ctx, live)
+        await self.presenter.answer_anew(ctx, live)
         await self.update_notes(ctx)
         if note:
             await self.dispatcher.notes.send(ctx, note)
 
-    async def _join(self, ctx: Context, table: int, *_: int) -> None:
-        live = await self.live_table(ctx, table)
+    async def _join(self, ctx: Context, live: LiveTable, *_: int) -> None:
         player, round_ = live.player_of(ctx.request.user), shown_round(live.state)
         has_cards = round_ is not None and round_.box(player) is not None
         if has_cards and live.has_seated(ctx.request.user, self.casino.clock.now()):
             raise Refusal(msg("You already have a seat here. **Join** is for your friends."))
         await check_access(ctx.interaction)
-        await self._show_bet(ctx, await self.seating.join(ctx.request, table))
+        await self.seating.join(ctx.request, live.address.number)
+        await self.presenter.answer_bet(ctx, live)
 
-    async def _again(self, ctx: Context, table: int, round_: int, _: int) -> None:
-        await self._again_with(ctx, table, round_, None)
+    async def _again(self, ctx: Context, live: LiveTable, round_: int, _: int) -> None:
+        await self._again_with(ctx, live, round_, None)
 
-    async def _again_with(self, ctx: Context, table: int, round_: int, main: int | None) -> None:
+    async def _again_with(
+        self, ctx: Context, live: LiveTable, round_: int, main: int | None
+    ) -> None:
         await check_access(ctx.interaction)
         try:
-            live = await self.seating.again(ctx.request, table, round_, main)
+            await self.seating.again(ctx.request, live.address.number, round_, main)
         except Broke as broke:
-            live = await self.live_table(ctx, table)
-            if broke.balance < live.state.rules.min_bet * CHIP:
-                raise
-            raise Refusal(
-                joined([broke.shortfall, msg("**Bet** takes a smaller stake.")])
-            ) from None
+            if broke.balance >= live.state.rules.min_bet * CHIP:
+                broke.message = joined([broke.shortfall, msg("**Bet** takes a smaller stake.")])
+            raise
         except Stale:
-            live = await self.redraw(ctx, table)
-            if live.player_of(ctx.request.user) not in live.state.stakes and live.state.live:
-                late = msg("That round was dealt without you. **Join** gets you into the next.")
-                raise Refusal(late) from None
-        else:
-            await self._show_bet(ctx, live)
+            if not live.state.live or live.player_of(ctx.request.user) in live.state.stakes:
+                raise
+            await self.redraw(ctx, live)
+            late = msg("That round was dealt without you. **Join** gets you into the next.")
+            raise Refusal(late) from None
+        await self.presenter.answer_bet(ctx, live)
 
     async def _scale_stake(
-        self, factor: Fraction, ctx: Context, table: int, round_: int, main: int
+        self, factor: Fraction, ctx: Context, live: LiveTable, round_: int, main: int
     ) -> None:
         """Change the stake on Again. No chip moves, and nothing is saved."""
-        live = await self.live_table(ctx, table)
         state, box = live.state, lone_box(live.state)
         if not box or state.live or state.bets or state.seal.round != round_:
-            await self.redraw(ctx, table)
-            return
+            raise Stale
         if box.player != live.player_of(ctx.request.user):
             raise Refusal(msg("That is someone else's stake. Press **Join** to sit here."))
         rules = await self.casino.servers.rules_for_betting(ctx.request)
         stake = min(max(int(main // CHIP * factor), rules.min_bet), rules.max_bet) * CHIP
-        self.messages.drawing.set_stake(live, stake)
-        await self.messages.of(live).answer(ctx, live)
+        self.presenter.screen(live).set_stake(state, stake)
+        await self.presenter.answer(ctx, live)
 
-    async def _open_form(self, ctx: Context, table: int, *_: int) -> None:
-        await self.refuse_if_restored(ctx, table)
+    async def _open_form(self, ctx: Context, live: LiveTable, *_: int) -> None:
         await check_access(ctx.interaction)
-        async with self.telling_changes(ctx, table):
-            offer = await self.seating.offer_seat(ctx.request, table)
-            draft = self._drafts.get((ctx.request.channel, ctx.request.user))
-            await ctx.form(bet_form(table, offer, draft, ctx.say))
+        offer = await self.seating.offer_seat(ctx.request, live.address.number)
+        draft = self._drafts.get((ctx.request.channel, ctx.request.user))
+        await ctx.form(bet_form(live.address.number, offer, draft, ctx.say))
 
-    async def _submit_form(self, ctx: Context, table: int) -> None:
-        await self.refuse_if_restored(ctx, table)
-        async with self.telling_changes(ctx, table):
-            await self._bet_as_typed(ctx, table)
-
-    async def _bet_as_typed(self, ctx: Context, table: int) -> None:
+    async def _submit_form(self, ctx: Context, live: LiveTable) -> None:
         await check_access(ctx.interaction)
-        typed = read_form(ctx.interaction.data)
+        typed, table = read_form(ctx.interaction.data), live.address.number
         try:
-            live = await self.seating.bet(ctx.request, table, typed)
+            await self.seating.bet(ctx.request, table, typed)
         except (BadField, Broke) as refusal:
             # Discord can't answer a form with a form, so a button opens it again as it was typed.
             self._drafts[ctx.request.channel, ctx.request.user] = typed
@@ -159,13 +145,8 @@ class Betting(TableCog):
         if pressed and pressed.flags.ephemeral and not pressed.embeds:
             self.casino.tables.redraw(live)
             placed = msg("Your bet is on table {table}.", table=table)
-            if link := self.messages.of(live).link(live):
+            if link := self.presenter.link(live):
                 placed = msg("Your bet is on [table {table}]({link}).", table=table, link=link)
             await ctx.update(content=ctx.say(placed), view=None)
         else:
-            await self._show_bet(ctx, live)
-        await self.update_notes(ctx)
-
-    async def _show_bet(self, ctx: Context, live: LiveTable) -> None:
-        await self.messages.of(live).look_for_chat(ctx, live)
-        await self.messages.of(live).answer(ctx, live)
+            await self.presenter.answer_bet(ctx, live)

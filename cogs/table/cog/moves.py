@@ -1,7 +1,5 @@
 """At a table: `table`, `leave`, the moves, Hint and Leave."""
 
-from functools import partial
-
 from discord import app_commands
 
 from bot.casino.request import Request
@@ -28,7 +26,7 @@ class Play(TableCog):
         self.seating = seating
 
     def routes(self) -> dict[str, Route]:
-        return {move.value: self.table_route(partial(self._move, move)) for move in Move} | {
+        return self.move_routes() | {
             "leave": self.table_route(self._leave, points=1),
             "take-back": self.table_route(self._take_back, points=1),
             "hint": self.table_route(self._hint, points=1),
@@ -40,7 +38,7 @@ class Play(TableCog):
         await check_access(ctx.interaction)
         live = await self.seating.table(ctx.request)
         await self.casino.visibility.will_repost(live)
-        await self.messages.of(live).bring_down(ctx, live)
+        await self.presenter.answer_anew(ctx, live)
         await self.update_notes(ctx)
 
     @app_commands.command(
@@ -58,63 +56,53 @@ class Play(TableCog):
             raise Refusal(msg("You have no seat in this channel. `/blackjack play` gets you one."))
         await ctx.private(joined(said, "\n"))
 
-    async def _move(self, move: Move, ctx: Context, table: int, round_: int, version: int) -> None:
-        try:
-            live = await self.seating.move(ctx.request, table, move, round_, version)
-        except Stale:
-            await self.redraw(ctx, table)
-        else:
-            await self.messages.of(live).answer(ctx, live)
+    async def move(
+        self, move: Move, ctx: Context, live: LiveTable, round_: int, version: int
+    ) -> None:
+        async with self.seating.advising(ctx.request):
+            await super().move(move, ctx, live, round_, version)
 
-    async def _leave(self, ctx: Context, table: int, round_: int, _: int) -> None:
-        live = await self.live_table(ctx, table)
-        if not await self._cards_came_first(ctx, live, round_):
-            note = await self._get_up(ctx.request, live)
-            await self.messages.of(live).answer(ctx, live)
-            await self.dispatcher.notes.send(ctx, note, is_passing=True)
+    async def _leave(self, ctx: Context, live: LiveTable, round_: int, _: int) -> None:
+        await self._refuse_if_dealt_since(ctx, live, round_)
+        note = await self._get_up(ctx.request, live)
+        await self.presenter.answer(ctx, live)
+        await self.dispatcher.notes.send(ctx, note, is_passing=True)
 
-    async def _take_back(self, ctx: Context, table: int, round_: int, _: int) -> None:
+    async def _take_back(self, ctx: Context, live: LiveTable, round_: int, _: int) -> None:
         """Answer Leave during a round: refund a bet on the next one, and never stand a hand."""
-        live = await self.live_table(ctx, table)
-        if await self._cards_came_first(ctx, live, round_):
-            return
+        await self._refuse_if_dealt_since(ctx, live, round_)
         if not (bet := live.state.bet_of(live.player_of(ctx.request.user))):
             raise Refusal(msg("This **Leave** takes back a bet on the next round. You have none."))
-        await self.seating.leave(ctx.request, table, keep_hand=True)
-        await self.messages.of(live).answer(ctx, live)
+        await self.seating.leave(ctx.request, live.address.number, keep_hand=True)
+        await self.presenter.answer(ctx, live)
         if live.state.seal.round == round_:  # or the deal got to the table first
             await self.dispatcher.notes.send(ctx, notes.refunded(bet.total), is_passing=True)
 
-    async def _cards_came_first(self, ctx: Context, live: LiveTable, round_: int) -> bool:
-        """Answer a Leave that was drawn before the latest deal. Leaving would stand those cards."""
+    async def _refuse_if_dealt_since(self, ctx: Context, live: LiveTable, round_: int) -> None:
+        """Refuse a Leave that was drawn before the latest deal. It would stand those cards."""
         if live.state.seal.round == round_:
-            return False
-        await self.redraw(ctx, live.address.number)
-        if live.has_seated(ctx.request.user, self.casino.clock.now()):
-            raise Refusal(
-                msg(
-                    "Cards came before that press, so you still have your seat. "
-                    "`/blackjack leave` gives it up at any time."
-                )
+            return
+        if not live.has_seated(ctx.request.user, self.casino.clock.now()):
+            raise Stale
+        await self.redraw(ctx, live)
+        raise Refusal(
+            msg(
+                "Cards came before that press, so you still have your seat. "
+                "`/blackjack leave` gives it up at any time."
             )
-        return True
+        )
 
     async def _get_up(self, request: Request, live: LiveTable) -> Message:
         before, player = live.state, live.player_of(request.user)
         await self.seating.leave(request, live.address.number)
         return notes.left(before, live.state, player)
 
-    async def _hint(self, ctx: Context, table: int, round_: int, version: int) -> None:
-        live = await self.live_table(ctx, table)
-
+    async def _hint(self, ctx: Context, live: LiveTable, round_: int, version: int) -> None:
         async def deliver(advice: Advice) -> bool:
             if lone_box(live.state):
-                self.messages.drawing.set_hint(live, hint_line(advice))
-                return await self.messages.of(live).answer(ctx, live)
-            embed = hint_embed(advice, await self.unit(ctx), self.messages.emojis, ctx.say)
+                self.presenter.screen(live).set_hint(live.state, hint_line(advice))
+                return await self.presenter.answer(ctx, live)
+            embed = hint_embed(advice, await self.unit(ctx), self.cards, ctx.say)
             return await self.dispatcher.notes.send(ctx, is_passing=True, embed=embed)
 
-        try:
-            await hint(self.casino, ctx.request, table, round_, version, deliver)
-        except Stale:
-            await self.redraw(ctx, table)
+        await hint(self.casino, ctx.request, live.address.number, round_, version, deliver)

@@ -9,16 +9,14 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.parsing.stakes import TypedBet, read_seed, read_stakes
 from bot.casino.request import Request
-from bot.casino.resets import check_told
 from bot.casino.tables.games import NextRound
-from bot.casino.tables.live_table import NOBODY, ChannelTables, LiveTable
-from bot.casino.tables.rule_changes import announce, check_shown
+from bot.casino.tables.live_table import NOBODY, LiveTable
+from bot.casino.unseen_changes import check_seen
 from bot.engine import commands
 from bot.engine.bets import Bet, check_limits
 from bot.engine.chips import CHIP
 from bot.engine.commands import Command
 from bot.engine.decide import check_not_closed, check_seat
-from bot.engine.hands import Move
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.engine.seals import coming_seal
@@ -51,28 +49,26 @@ class Seating:
     async def play(self, request: Request, typed: TypedBet) -> LiveTable:
         """Bet where the player sits, or else at an empty table, or else beside others."""
         rules = await self._servers.rules_for_betting(request)
-        account = await self._bettor(request)
-        room = self._tables.room(request.guild, request.channel)
-        async with self._advising(request), room.lock:
-            sealed = await self._seeded_at(room, request, account, typed, rules)
-            live = await self._choose(room, request, rules, sealed)
+        account, here = await self._account(request), self._tables.memory.at(request.place)
+        async with self.advising(request), here.lock:
+            sealed = await self._seeded_at(request, account, typed, rules)
+            live = await self._choose(request, rules, sealed)
+            await self._check_seen(live, account, rules)
             bet = self._read_bet(live, account, typed, rules)
-            announce(live, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
 
     async def table(self, request: Request) -> LiveTable:
         """Return the table where the player sits or last sat, or open one for friends."""
-        room = self._tables.room(request.guild, request.channel)
-        async with room.lock:
-            working = await self._tables.working(room)
-            if mine := self._seated_at(working, request):
+        async with self._tables.memory.at(request.place).lock:
+            tables = await self._tables.undamaged(request.place)
+            if mine := self._seated_at(tables, request):
                 return mine[0]
-            if last := await self._last_sat_at(working, request):
+            if last := await self._last_sat_at(tables, request):
                 return last
             rules = await self._servers.rules_for_betting(request)
             (await self._account(request)).check_welcome(self._clock.now())
-            live = await self._choose(room, request, rules)
+            live = await self._choose(request, rules)
             if not live.state.seated(self._clock.now()):
                 live.offered = rules
                 gather = partial(self._gather, request, rules)
@@ -84,12 +80,12 @@ class Seating:
         live, rules = await self._for_betting(request, number)
         player, now = live.player_of(request.user), self._clock.now()
         check_seat(live.state, player, rules, now)
-        rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
         account = await self._bank.preview(request)
         account.check_welcome(now)
-        check_told(account, now)
+        await self._check_seen(live, account, rules)
+        rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
         if not waiting and account.balance < rules.min_bet * CHIP:
-            async with self._advising(request):
+            async with self.advising(request):
                 raise Broke(rules.min_bet * CHIP, account.balance)
         last = waiting or await self._database.read(lambda tx: latest.bet(tx, account))
         return Offer(rules, account.balance, last, waiting is not None)
@@ -97,8 +93,9 @@ class Seating:
     async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
         """Bet at one table, in place of any bet that the player has waiting there."""
         live, rules = await self._for_betting(request, number)
-        account = await self._bettor(request)
-        async with self._advising(request):
+        account = await self._account(request)
+        await self._check_seen(live, account, rules)
+        async with self.advising(request):
             bet = self._read_bet(live, account, typed, rules)
             await self._sit(live, request, account, commands.ChangeBet(bet, rules))
         await self._vacate_others(live, request)
@@ -107,11 +104,12 @@ class Seating:
     async def join(self, request: Request, number: int) -> LiveTable:
         """Bet the player's last main stake if it is modest and allowed here, or else the least."""
         live, rules = await self._for_betting(request, number)
-        account, coming = await self._bettor(request), live.state.next_rules(rules)
+        account, coming = await self._account(request), live.state.next_rules(rules)
+        await self._check_seen(live, account, rules)
         last = await self._database.read(lambda tx: latest.main_stake(tx, account))
         least, most = coming.min_bet * CHIP, min(coming.max_bet * CHIP, account.balance // 10)
         bet = Bet(account.id, last if least <= last <= most else least)
-        async with self._advising(request):
+        async with self.advising(request):
             await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)
         return live
@@ -124,22 +122,14 @@ class Seating:
         known = live.players.get(player)  # read once: a deal may drop them during an await
         if known and known.name != request.name:
             await self._bank.enter(request)  # saves their new name
-        if known and known.missed_reset:
-            await self._bettor(request)  # refuses, unless they have been told of it elsewhere
+        last = live.state.round
+        if known and (known.has_news or (last and last.rules is not rules and last.rules != rules)):
+            await self._check_seen(live, await self._account(request), rules)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
-        async with self._advising(request):
+        async with self.advising(request):
             await self._tables.apply(live, again, request.interaction)
         await self._vacate_others(live, request)
-        return live
-
-    async def move(
-        self, request: Request, number: int, move: Move, round_: int, version: int
-    ) -> LiveTable:
-        live = await self._tables.get(request.guild, request.channel, number)
-        play = commands.Play(live.player_of(request.user), move, round_, version)
-        async with self._advising(request):
-            await self._tables.apply(live, play, request.interaction)
         return live
 
     async def leave(self, request: Request, number: int, keep_hand: bool = False) -> LiveTable:
@@ -150,8 +140,7 @@ class Seating:
 
     async def seats(self, request: Request) -> list[LiveTable]:
         """Return the tables in this channel where the player sits."""
-        room = self._tables.room(request.guild, request.channel)
-        return self._seated_at(await self._tables.working(room), request)
+        return self._seated_at(await self._tables.undamaged(request.place), request)
 
     async def rules_binding(self, request: Request) -> Rules | None:
         """Return the rules of the player's hand in this channel, or else of their waiting bet."""
@@ -175,7 +164,7 @@ class Seating:
                 msg("This channel has fewer tables now. `/blackjack play` finds you a seat.")
             )
         check_not_closed(live.state)
-        check_shown(live, rules)
+        live.offered = rules
         return live, rules
 
     def _seated_at(self, tables: list[LiveTable], request: Request) -> list[LiveTable]:
@@ -199,27 +188,26 @@ class Seating:
         return None
 
     async def _seeded_at(
-        self, room: ChannelTables, request: Request, account: Account, typed: TypedBet, rules: Rules
+        self, request: Request, account: Account, typed: TypedBet, rules: Rules
     ) -> LiveTable | None:
         """Return the table that a player's seed is meant for. Their seat may have lapsed."""
-        working = await self._tables.working(room)
-        for live in working:
+        tables = await self._tables.undamaged(request.place)
+        for live in tables:
             if account.id in live.seeds and live.has_seed(
                 account.id, coming_seal(live.state, rules)
             ):
                 return live
-        return await self._last_sat_at(working, request) if typed.seed else None
+        return await self._last_sat_at(tables, request) if typed.seed else None
 
     async def _choose(
         self,
-        room: ChannelTables,
         request: Request,
         rules: Rules,
         preferred: LiveTable | None = None,
     ) -> LiveTable:
         """Return the player's own table, or else an empty one, or else the least crowded."""
-        working, now = await self._tables.working(room), self._clock.now()
-        for live in self._seated_at(working, request):
+        tables, now = await self._tables.undamaged(request.place), self._clock.now()
+        for live in self._seated_at(tables, request):
             if live.address.number <= rules.tables or live.state.deadline:
                 return live
         if (
@@ -229,12 +217,12 @@ class Seating:
         ):
             return preferred
         for number in range(1, rules.tables + 1):
-            known = room.tables.get(number)
+            known = self._tables.memory.at(request.place).tables.get(number)
             if known is None or (
                 known.loaded and not known.state.seated(now) and not known.lock.locked()
             ):
-                return await self._tables.get(room.guild, room.channel, number)
-        shared = [live for live in working if live.address.number <= rules.tables]
+                return await self._tables.get(*request.place.table(number))
+        shared = [live for live in tables if live.address.number <= rules.tables]
         for live in sorted(shared, key=lambda live: len(live.state.seated(now))):
             with suppress(Refusal):
                 check_seat(live.state, NOBODY, rules, now)
@@ -273,10 +261,18 @@ class Seating:
         admit = partial(self._admit, live, request, account, command)
         await self._tables.seat(live, admit, request.interaction)
 
-    async def _bettor(self, request: Request) -> Account:
-        account = await self._account(request)
-        check_told(account, self._clock.now())
-        return account
+    async def _check_seen(self, live: LiveTable, account: Account, offered: Rules) -> None:
+        """Every way to bet passes here, so that a manager's changes are shown first."""
+        state, live.offered = live.state, offered
+        last: Rules | None = None
+        if state.live and state.live.box(account.id):
+            last = state.live.rules
+        elif account.played:
+            read = partial(latest.rules_in, account=account, channel=live.address.channel)
+            last = await self._database.read(read)
+        # A player whose bet is waiting has already agreed to the next round's rules.
+        rules = (last, state.next_rules(offered)) if last and not state.bet_of(account.id) else None
+        check_seen(account, self._clock.now(), rules)
 
     async def _admit(
         self, live: LiveTable, request: Request, account: Account, command: _Betting
@@ -295,7 +291,7 @@ class Seating:
         return account, replace(command, bet=replace(bet, player=account.id))
 
     @asynccontextmanager
-    async def _advising(self, request: Request) -> AsyncIterator[None]:
+    async def advising(self, request: Request) -> AsyncIterator[None]:
         """Tell a player who cannot pay how to get more, or when."""
         try:
             yield
@@ -308,10 +304,10 @@ class Seating:
 
     async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
         """Give up idle seats at the channel's other tables, so that nobody waits for them."""
-        room = self._tables.room(request.guild, request.channel)
-        if len(room.tables) == 1:
+        here = self._tables.memory.at(request.place)
+        if len(here.tables) == 1:
             return
-        for live in self._seated_at(list(room.tables.values()), request):
+        for live in self._seated_at(list(here.tables.values()), request):
             player = live.player_of(request.user)
             if live is not chosen and player and player not in live.state.stakes:
                 with suppress(Refusal, Fault):  # the bet stands, whatever becomes of this
@@ -321,6 +317,6 @@ class Seating:
 
     async def _free_seat(self, live: LiveTable, player: int) -> None:
         """Give up a seat, unless a bet that was queued ahead has put chips on it."""
-        await self._tables.apply_if(
-            live, lambda table: player not in table.stakes, commands.Leave(player)
+        await self._tables.apply(
+            live, commands.Leave(player), only_if=lambda table: player not in table.stakes
         )

@@ -5,19 +5,20 @@ A step is either one transaction or safe to repeat, so after a kill or a fault t
 simply carries on.
 """
 
-import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from cachetools import LRUCache
+
 from bot.casino.casino import Casino
-from bot.casino.clock import Timer
 from bot.engine import commands
 from bot.engine.refusal import Refusal
-from bot.store.database import Transaction, Unavailable
+from bot.store.database import Transaction
 from bot.store.event_log import Damaged
-from bot.store.faults import FaultLog
 from cogs.tournaments.logic.ranking import Ranking
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries import standings as places
@@ -25,7 +26,7 @@ from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
 from cogs.tournaments.queries.standings import Entrant
 
 SHOWN_PLACES = 10
-_RETRY_MS = 10_000  # after a fault of the database
+_MOST_KNOWN = 20_000
 _LOOK_MS = 60_000  # the longest time between visits, since no press reports a ban or an erasure
 _GRACE_MS = 60_000  # for the hands in play at the end
 
@@ -51,16 +52,13 @@ class Announcer(Protocol):
         """Say once how a tournament ended. False: try again later."""
 
 
+@dataclass
 class _Watch:
     """What is remembered of one tournament between visits."""
 
-    def __init__(self) -> None:
-        self.lock = asyncio.Lock()
-        self.timer: Timer | None = None
-        self.due = 0
-        self.visited_at = 0
-        self.shown: object = None  # what the announcement was last drawn from
-        self.edit_after = 0
+    visited_at: int = 0
+    shown: object = None  # what the announcement was last drawn from
+    edit_after: int = 0
 
 
 class Director:
@@ -71,30 +69,24 @@ class Director:
         self._tables = casino.tables
         self._bank = casino.bank
         self._clock = casino.clock
+        self._scheduler = casino.scheduler
         self._shards = casino.shards
-        self._watches: dict[int, _Watch] = {}
-        self._faults = FaultLog()
-        self._opened_at = 0
-        self._rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
         self._announcer = announcer
-        casino.opened.listen(lambda: self._clock.start(self.recover()))
+        self._opened_at = 0
+        self._watches: defaultdict[int, _Watch] = defaultdict(_Watch)
+        self._rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
+        self.known: LRUCache[int, Tournament] = LRUCache(_MOST_KNOWN)  # as last read, by id
+        casino.on_open("Taking up the tournaments", self._recover)
         casino.bank.ban_changed.listen(lambda account: self.rank_again(account.guild))
-
-    async def recover(self) -> None:
-        """Take up every unfinished tournament, after a start."""
-        self._opened_at = self._clock.now()
-        try:
-            found = await self._database.read(schedule.unfinished)
-        except Unavailable:
-            self._clock.later(_RETRY_MS / 1000, self.recover)
-            return
-        for tournament in found:
-            if self._shards.serves(tournament.guild):
-                self.attend(tournament)
 
     def attend(self, tournament: Tournament) -> None:
         """Visit a tournament now, and from then on whenever something is due."""
-        self._clock.start(self._visit(tournament.guild, tournament.id))
+        self._visit_within(0, tournament.guild, tournament.id)
+
+    def changed(self, guild: int, number: int) -> None:
+        """Have the standings shown again, but no sooner than `edit_ms` after the last time."""
+        since_ms = self._clock.elapsed() - self._watches[number].visited_at
+        self._visit_within(max(self.edit_ms - since_ms, 1), guild, number)
 
     def rank_again(self, guild: int) -> None:
         """Read a server's standings anew, as a ban has taken a place away or given it back."""
@@ -106,46 +98,30 @@ class Director:
         """Return a tournament's ranking, while it is open."""
         return self._rankings.get(number)
 
-    def changed(self, guild: int, number: int) -> None:
-        """Have the standings shown again, but no sooner than `edit_ms` after the last time."""
-        since_ms = self._clock.elapsed() - self._watch(number).visited_at
-        self._visit_in(guild, number, self.edit_ms - since_ms)
+    async def _recover(self) -> None:
+        self._opened_at = self._clock.now()
+        for tournament in await self._database.read(schedule.unfinished):
+            if self._shards.serves(tournament.guild):
+                self.attend(tournament)
 
-    def _visit_in(self, guild: int, number: int, wait_ms: int) -> None:
-        watch, due = self._watch(number), self._clock.elapsed() + wait_ms
-        if watch.timer and watch.due <= due:
-            return
-        if watch.timer:
-            watch.timer.cancel()
+    def _visit_within(self, wait_ms: int, guild: int, number: int) -> None:
         visit = partial(self._visit, guild, number)
-        watch.timer, watch.due = self._clock.later(max(wait_ms, 1) / 1000, visit), due
-
-    def _watch(self, number: int) -> _Watch:
-        return self._watches.get(number) or self._watches.setdefault(number, _Watch())
+        self._scheduler.within(wait_ms / 1000, ("Running tournament", number), visit)
 
     async def _visit(self, guild: int, number: int) -> None:
-        watch, what = self._watch(number), f"Running tournament {number}"
-        async with watch.lock:
-            if watch.timer:
-                watch.timer.cancel()
-            watch.timer, watch.visited_at = None, self._clock.elapsed()
-            try:
-                wait_ms = await self._advance(guild, number, watch)
-                self._faults.worked(what)
-            except Unavailable:  # which the database has logged
-                wait_ms = _RETRY_MS
-            except Exception as error:
-                self._faults.failed(what, error, with_trace=True)
-                wait_ms = _LOOK_MS
-            if wait_ms is None:
-                self._watches.pop(number, None)
-            else:
-                self._visit_in(guild, number, wait_ms)
+        watch = self._watches[number]
+        watch.visited_at = self._clock.elapsed()
+        if (wait_ms := await self._advance(guild, number, watch)) is None:
+            del self._watches[number]
+        else:
+            self._visit_within(max(wait_ms, 1), guild, number)
 
     async def _advance(self, guild: int, number: int, watch: _Watch) -> int | None:
         """Do what is due. Return how long until the next visit, or None if all is done."""
         read = partial(read_standings, guild=guild, number=number)
         standings, now = await self._database.read(read), self._clock.now()
+        if standings:
+            self.known[number] = standings.tournament
         if not standings or standings.tournament.state is not State.OPEN:
             self._rankings.pop(number, None)
             return await self._conclude(standings) if standings else None

@@ -10,8 +10,8 @@ from bot.casino.tables.games import NextRound
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import commands
 from bot.engine.bets import Bet
-from bot.engine.hands import Move
 from bot.engine.refusal import Refusal, Stale
+from bot.store import tables
 from bot.store.account import Account
 from bot.store.database import Transaction
 from bot.store.ledger.wallets import Wallets
@@ -55,7 +55,7 @@ class Entrants:
         self._clock = casino.clock
         # Entrants' tables by tournament and user, for as long as a table is in memory.
         self._known: WeakValueDictionary[tuple[int, int], LiveTable] = WeakValueDictionary()
-        casino.stepped.listen(self.follow)
+        casino.tables.stepped.listen(self.follow)
 
     async def enter(self, request: Request) -> Seat:
         """Return the asker's table in the server's tournament, entering them if need be."""
@@ -87,9 +87,16 @@ class Entrants:
 
     async def seat(self, request: Request, number: int) -> Seat:
         """Return the asker's table in a tournament that they have entered."""
-        if (live := self._known.get((number, request.user))) and (seat := self.seat_at(live)):
-            self._tables.room(request.guild, number)  # keeps it in memory
-            return seat
+        live = self._known.get((number, request.user))
+        if (
+            live
+            and live.loaded
+            and live.players
+            and live.address.guild == request.guild
+            and self._director.ranking(number)
+        ):
+            self._tables.memory.at(live.place)  # keeps it in memory
+            return self.seat_at(live)
 
         async def work(tx: Transaction) -> tuple[Tournament, Entry]:
             tournament = await schedule.get(tx, request.guild, number)
@@ -111,12 +118,9 @@ class Entrants:
             raise Refusal(ALL_PLAYED)
         return NextRound(seat.live, current.rules, seat.stack)
 
-    def seat_at(self, live: LiveTable) -> Seat | None:
-        """Return who plays at a table of an open tournament, if memory alone can tell."""
-        ranking = self._director.ranking(live.address.channel)
-        if ranking is not None and live.loaded and live.players:
-            return Seat(ranking.tournament, live, *live.players)
-        return None
+    def seat_at(self, live: LiveTable) -> Seat:
+        """Return who plays at a table that has been in use."""
+        return Seat(self._director.known[live.address.channel], live, *live.players)
 
     async def deal(self, seat: Seat, after: int, main: int) -> None:
         """Bet on the round after round `after`. The cards come at once."""
@@ -125,19 +129,15 @@ class Entrants:
             bet, seat.tournament.rules, alone=True, waiting=seat.live.seeds.get(seat.stack)
         )
         check = partial(entries.check_bet, tournament=seat.tournament.id, stack=seat.stack)
-        if not await self._tables.apply_if(
-            seat.live, lambda table: not table.live and table.seal.round == after, place, check
+        if not await self._tables.apply(
+            seat.live,
+            place,
+            only_if=lambda table: not table.live and table.seal.round == after,
+            check=check,
         ):
             raise Stale
 
-    async def move(
-        self, request: Request, seat: Seat, move: Move, round_: int, version: int
-    ) -> None:
-        """`round_` and `version` are those that the button was drawn at."""
-        play = commands.Play(seat.stack, move, round_, version)
-        await self._tables.apply(seat.live, play, request.interaction)
-
-    def follow(self, live: LiveTable) -> None:
+    def follow(self, live: LiveTable, _: object) -> None:
         """After a step that ends a hand, update the ranking and have the announcement edited."""
         guild, number, _ = live.address
         ranking = self._director.ranking(number) if live.place.kind is Kind.TOURNAMENT else None
@@ -176,9 +176,9 @@ class Entrants:
 
     async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
         live = await self._tables.get(request.guild, tournament.id, entry.table)
-        now = self._clock.now()
         if not live.players:  # no hand is on the table, so loading it found nobody
-            stack = await self._database.read_latest(lambda tx: Wallets(tx, now).peek(entry.stack))
-            live.players.setdefault(entry.stack, Player.of(stack, now))
+            read = partial(tables.players, numbers=[entry.stack], now=self._clock.now())
+            live.players = await self._database.read_latest(read) | live.players
         self._known[tournament.id, request.user] = live
+        self._director.known[tournament.id] = tournament
         return Seat(tournament, live, entry.stack)

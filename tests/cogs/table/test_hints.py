@@ -16,12 +16,15 @@ from bot.engine.refusal import Stale
 from bot.store.faults import Fault
 from cogs.table.logic.hints import hint
 from tests.store.pit import CHANNEL, GUILD, USERS, opened
+from tests.unwatched import NoDiscord
 
 
 @pytest.fixture
 async def pit(database_url):
     async with opened(database_url) as pit:
-        pit.casino = Casino(pit.database, Clock(lambda: pit.now), pit.chance, Shards(2, [0]), None)
+        pit.casino = Casino(
+            pit.database, Clock(lambda: pit.now), pit.chance, Shards(2, [0]), NoDiscord()
+        )
         yield pit
         await pit.casino.close()
 

@@ -1,6 +1,5 @@
 """An answer that comes after its acknowledgement goes by another route, with the same buttons."""
 
-from bot.ui.buttons import button, view
 from bot.ui.routing.dispatcher import Dispatcher
 from tests.cogs.rounds import TWO_WIN, together
 from tests.simulated import buttons
@@ -25,7 +24,3 @@ async def test_late_answers_keep_their_buttons(club, monkeypatch):
 
     await club.ask(club.ann, "history")
     assert "#1" in buttons(club.channel.history(viewer=club.ann)[-1])
-
-
-def test_buttons_can_be_written_to_a_log():
-    assert "bj:hit:1" in repr(view([button("Hit", "hit", 1)]))

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from bot.store import servers
 from bot.store.ledger.wallets import Wallets
 from bot.store.servers import Settings
@@ -14,7 +16,7 @@ ELEVEN = "6S 9H 5S 8C TD"  # against 17, with a ten to come
 
 async def leave_memory(club):
     await club.env.advance_time(700)
-    assert not club.bot.casino.tables.rooms
+    assert not club.bot.casino.tables.memory.places
 
 
 async def reset(club):
@@ -34,26 +36,12 @@ async def test_a_change_of_rules_is_on_the_table_before_it_binds_a_bet(club):
     await club.press(club.bob, table, "Stand")
     assert "3:2" not in club.shows(table)
     await club.restart()
+    assert "pays 1:1. Nothing was bet" in private(await club.press(club.bob, table, "Again"))
+    await club.restart()
     club.cards.next(NATURAL)
     await club.press(club.bob, table, "Again")
     assert "Won 95" in club.shows(table)
     assert "📜" not in club.shows(table)
-
-
-async def test_a_table_that_left_memory_takes_no_bet_until_it_has_shown_the_change(club):
-    table = await finish(club, club.bob)
-    for label, odds in (("Again", "1:1"), ("Bet", "6:5"), ("Again", "3:2")):  # the last undoes it
-        await leave_memory(club)
-        await club.manage("rules", blackjack_pays=odds)
-        assert f"pays {odds}" not in club.shows(table)
-        refusal = private(await club.press(club.bob, table, label))
-        assert f"Blackjack pays {odds}. Nothing was bet" in refusal
-        assert f"pays {odds} ·" in club.shows(table)
-    await leave_memory(club)
-    await club.manage("rules", decks=2)
-    assert "2 decks. Nothing was bet" in private(await club.press(club.cy, table, "Join"))
-    assert [await club.balance(who) for who in (club.bob, club.cy)] == [1100, 1000]
-    assert "New this round: 2 decks" in text(await club.play(club.bob, cards=NATURAL))
 
 
 async def test_a_threads_table_follows_its_channel_and_closes_with_it(club):
@@ -169,3 +157,54 @@ async def test_the_first_gift_after_a_reset_is_not_made_and_tells_of_the_reset(c
     assert await club.balance(club.bob) == 1000
     await club.ask(club.bob, "give", member=club.cy, amount="all")
     assert [await club.balance(who) for who in (club.bob, club.cy)] == [0, 2000]
+
+
+@pytest.mark.parametrize("route", ["Again", "Bet", "play", "an open form", "another table"])
+async def test_new_rules_are_shown_once_in_place_of_a_bet(club, route):
+    table = await finish(club, club.bob)
+    other = await finish(club, club.ann)
+    form = await club.press(club.bob, table, "Bet")
+    await leave_memory(club)
+    await club.manage("rules", blackjack_pays="6:5")
+    if route == "play":
+        answer = await club.ask(club.bob, "play", bet="100")
+    elif route == "an open form":
+        answer = await club.bob.submit_modal(form, {"main": "100"})
+    elif route == "another table":
+        answer = await club.press(club.bob, other, "Join")
+    else:
+        answer = await club.press(club.bob, table, route)
+    assert "Blackjack pays 6:5. Nothing was bet" in private(answer)
+    assert await club.balance(club.bob) == 1100
+    assert "Won 120" in text(await club.play(club.bob, cards=NATURAL))
+
+
+async def test_rules_are_compared_with_the_players_own_last_round(club):
+    await finish(club, club.bob)
+    await leave_memory(club)
+    await club.manage("rules", decks=2)
+    table = await finish(club, club.cy)  # a newcomer, at the table that Bob left
+    assert "2 decks. Nothing was bet" in await told(club, club.bob, "play", bet="100")
+    await club.manage("rules", max_bet=500)
+    assert "Maximum bet 500. Nothing" in await told(club, club.bob, "play", bet="100")
+    await club.press(club.cy, table, "Again")
+    await club.manage("rules", bet_seconds=20)  # which puts no chip at risk
+    club.cards.next(NATURAL)
+    await club.press(club.cy, table, "Again")
+    assert "Won 150" in club.shows(table)
+
+
+@pytest.mark.parametrize("how", ["take", "import"])
+async def test_a_lowered_balance_is_shown_once_and_a_grant_holds_nobody_up(club, how):
+    table = await finish(club, club.bob)
+    if how == "take":
+        await club.manage("take", member=club.bob, amount="1000")
+    else:
+        await (await upload(club, f"user_id,balance\n{club.bob.id},100\n")).press("Import")
+    assert "balance now 100" in club.shows(table)
+    news = private(await club.press(club.bob, table, "Again"))
+    assert "lowered your balance by 1,000. You now have 100. Nothing was bet" in news
+    await club.manage("grant", member=club.bob, amount="50")
+    club.cards.next(NATURAL)
+    await club.press(club.bob, table, "Again")
+    assert "Won 150 · balance 300" in club.shows(table)

@@ -50,12 +50,12 @@ def played(cards, *moves, pairs=0, trio=0, **rules):
 
 def at_table(table, players=PLAYERS):
     live = LiveTable(Address(1, 1, table.number))
-    live.state, live.players, live.unseen = table, players, table.overtaken
+    live.state, live.players = table, players
     return live
 
 
 def drawn(table, faces=None):
-    return table_embed(at_table(table), faces or CardEmojis(), ENGLISH)
+    return table_embed(at_table(table), faces or CardEmojis(), ENGLISH, unseen=table.overtaken)
 
 
 def says(table, faces=None):
@@ -174,7 +174,7 @@ def test_a_crowded_table_fits_every_limit_and_shows_every_hand(seed):
     players = {number: Player(number, name, MAX_BALANCE - 1) for number in range(1, 8)}
     faces, most_hands = with_art(), 0
     for table in crowded(seed):
-        embed = table_embed(at_table(table, players), faces, ENGLISH)
+        embed = table_embed(at_table(table, players), faces, ENGLISH, unseen=table.overtaken)
         fields = [text for field in embed.fields for text in (field.name, field.value)]
         assert length(embed.description) <= 4096
         assert all(length(text) <= 1024 for text in fields)

@@ -1,4 +1,4 @@
-"""News from one part of the casino to parts that it does not know."""
+"""News from one part of the bot to parts that it does not know."""
 
 from collections.abc import Callable
 from typing import Generic, ParamSpec
