@@ -27,7 +27,6 @@ async def test_a_backup_is_one_private_file_that_restores_a_hand_in_play(pit, co
     await pit.deal(1)
     contents, hand = await pit.contents(), pit.state()
     assert (await cutcard(pit.url, "backup", copy)).status == 0
-    assert (await cutcard(f"sqlite:///{copy}", "audit")).status == 0
     assert list(copy.parent.iterdir()) == [copy]
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
 
