@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from font_roboto import font_files  # type: ignore[import-untyped]
+from font_source_sans_pro import font_files_ttf  # type: ignore[import-untyped]
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -77,4 +77,6 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
 def _font(size: int, bold: bool) -> "FreeTypeFont":
     from PIL import ImageFont
 
-    return ImageFont.truetype(font_files["RobotoBold" if bold else "Roboto"], size)
+    return ImageFont.truetype(
+        font_files_ttf["SourceSansProBold" if bold else "SourceSansPro"], size
+    )

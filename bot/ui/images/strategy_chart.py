@@ -15,8 +15,8 @@ from bot.words import ENGLISH, Language, Message, msg, msg_in
 _Cell = tuple[str, ...]  # moves, the best first
 _Hands = dict[str, tuple[_Cell, ...]]  # each row's name, and its cells from the ace to the ten
 
-_GRID = Grid(name_width=124, tile_width=72, row_height=44, text_size=29)
-_MARGIN, _BLOCK_GAP, _NOTE_SIZE, _NOTE_HEIGHT = 28, 20, 25, 32
+_GRID = Grid(name_width=124, tile_width=72, row_height=44, text_size=32)
+_MARGIN, _BLOCK_GAP, _NOTE_SIZE, _NOTE_HEIGHT = 28, 20, 27, 32
 _MUTED = "#a9c2b5"
 # Each move's fill and ink. The fills differ in lightness as well as hue.
 _COLOURS = {
@@ -99,7 +99,7 @@ def _paint(
     heights = [(len(rows) + 1) * _GRID.row_height + _BLOCK_GAP for _, rows in blocks]
     bottom = top + sum(heights) + key_lines * _GRID.row_height + 70
     canvas = Canvas(_GRID.width + 2 * _MARGIN, bottom, FELT)
-    canvas.write((_MARGIN, 54), say(msg("Basic strategy")), 46, LIGHT, bold=True)
+    canvas.write((_MARGIN, 54), say(msg("Basic strategy")), 50, LIGHT, bold=True)
     for line, text in enumerate(rules):
         canvas.write((_MARGIN, 106 + _NOTE_HEIGHT * line), text, _NOTE_SIZE, _MUTED)
     above_upcards = _MARGIN + _GRID.name_width + 5 * _GRID.tile_width, top - 16
@@ -107,7 +107,7 @@ def _paint(
     for (title, rows), height in zip(blocks, heights, strict=True):
         _GRID.paint_block(canvas, _MARGIN, top, rows)
         corner = _MARGIN + _GRID.name_width / 2, top + _GRID.row_height / 2
-        canvas.write(corner, title, 31, GOLD, "mm", bold=True, max_width=_GRID.name_width)
+        canvas.write(corner, title, 33, GOLD, "mm", bold=True, max_width=_GRID.name_width)
         top += height
     _GRID.paint_key(canvas, _MARGIN, top, half, key[:key_lines])
     _GRID.paint_key(canvas, _MARGIN + half, top, half, key[key_lines:])

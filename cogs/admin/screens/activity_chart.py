@@ -10,7 +10,7 @@ _TITLE_HEIGHT, _PANEL_HEIGHT = 56, 200
 
 def activity_png(days: Sequence[tuple[int, int]], say: Language) -> bytes:
     """Draw each day's players above its rounds. They differ too much in size to share an axis."""
-    plot = Plot(text_size=32)
+    plot = Plot(text_size=35)
     players, rounds = zip(*days, strict=True)
     left = plot.width_of(say(figure(max(*players, *rounds)))) + 2 * MARGIN
     for top, counts, title, ink in (
@@ -31,5 +31,6 @@ def activity_png(days: Sequence[tuple[int, int]], say: Language) -> bytes:
     for n, day in enumerate(range(len(days) - 1, -1, -7)):
         label = plural("{count} wk ago", "{count} wk ago", n) if n else msg("Today")
         x, _ = axes.pixel(day + 0.5, 0)
-        plot.centred_label((x, HEIGHT - 22), say(label), max_width=week_width * 0.8)
+        share = 0.8 if n else 0.55  # the picture's edge pushes "Today" towards its neighbour
+        plot.centred_label((x, HEIGHT - 22), say(label), max_width=week_width * share)
     return plot.png()

@@ -12,7 +12,7 @@ from bot.words import Language, msg_in
 
 Cells = Mapping[Spot, tuple[Move, Level]]  # the chart's move, and how well it is known
 
-_GRID = Grid(name_width=74, tile_width=36, row_height=36, text_size=25)
+_GRID = Grid(name_width=74, tile_width=36, row_height=36, text_size=28)
 _MARGIN, _KEY_WIDTH = 16, _GRID.width // 2
 # Two columns of blocks, as a phone shrinks a tall picture more than a square one.
 _LEFT, _RIGHT = _MARGIN, 2 * _MARGIN + _GRID.width

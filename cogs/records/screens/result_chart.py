@@ -17,7 +17,7 @@ def result_png(points: Sequence[tuple[int, float, float | None]], say: Language)
     results = [(n, result) for n, result, _ in points]
     graded = [(n, result, expected) for n, result, expected in points if expected is not None]
     expectations = [(n, expected) for n, _, expected in graded]
-    plot = Plot(text_size=25)
+    plot = Plot(text_size=27)
     axes = _draw_axes(plot, results + expectations, say)
     gaps = [(axes.pixel(n, result), axes.pixel(n, expected)) for n, result, expected in graded]
     for gap, next_gap in pairwise(gaps):
