@@ -28,7 +28,7 @@ from benchmarks.reports import bytes_per_round, time_commands
 from benchmarks.rig import Rig, Seat, Slice, cutcard, floor, interleaved
 from benchmarks.workers import measure_workers
 from bot.coach.grading import grade
-from bot.engine.chips import MAX_BET
+from bot.engine.money import MAX_BET
 from bot.store import event_log, tables
 from bot.store.connect import existing
 from bot.store.places import Address

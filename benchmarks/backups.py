@@ -16,7 +16,7 @@ import psutil
 from benchmarks.history import columns_with, play_rounds
 from benchmarks.imports import meanwhile
 from benchmarks.rig import cutcard
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store.ledger.movements import Reason
 from tests.postgres import Postgres
 from tests.store.pit import opened

@@ -10,17 +10,21 @@ from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
-from bot.engine import commands
-from bot.engine.chips import CHIP, MAX_BALANCE, chips
-from bot.engine.refusal import Refusal
+from bot.engine import CHIP, Refusal, chips, commands
+from bot.engine.money import MAX_BALANCE
 from bot.signals import Signal
-from bot.store import interactions
-from bot.store.account import DAY_MS, Account
-from bot.store.database import Database, Transaction, Unavailable
-from bot.store.faults import Fault
+from bot.store import (
+    DAY_MS,
+    Account,
+    Database,
+    Fault,
+    Transaction,
+    Unavailable,
+    Wallets,
+    interactions,
+)
 from bot.store.ledger import ledger_queries
 from bot.store.ledger.free_chips import FreeChips, free_chips
-from bot.store.ledger.wallets import Wallets
 from bot.words import msg
 
 T = TypeVar("T")

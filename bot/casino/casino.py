@@ -18,9 +18,8 @@ from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.time_outs import TimeOuts
 from bot.casino.tables.visibility import Visibility
 from bot.casino.workers import Worker
-from bot.engine.fairness import Chance
-from bot.store.database import Database
-from bot.store.places import Kind
+from bot.engine import Chance
+from bot.store import Database, Kind
 
 
 class Casino:

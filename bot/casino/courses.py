@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from bot.casino.workers import Worker
 from bot.coach.position import rules_of_odds
 from bot.coach.practice.lessons import Course, course
-from bot.engine.rules import Rules
+from bot.engine import Rules
 
 
 class Courses:

@@ -11,14 +11,11 @@ from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
 from bot.coach.grading import RoundGrade, grade
 from bot.coach.mistakes import Mistake
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.engine.transcript import Line
-from bot.store import grading, results
+from bot.store import Database, Fault, Transaction, Wallets, grading, results
 from bot.store.account import week_of
-from bot.store.database import Database, Transaction
-from bot.store.faults import Fault
 from bot.store.grading import Cursor, Progress
-from bot.store.ledger.wallets import Wallets
 from bot.store.results import Result
 
 _ROUNDS_AT_ONCE = 25

@@ -1,7 +1,7 @@
 """When the casino last came back from a backup."""
 
+from bot.store import Database
 from bot.store.backups import restores
-from bot.store.database import Database
 
 
 class LastRestore:

@@ -1,6 +1,6 @@
 """Naming where a round was played."""
 
-from bot.store.places import Address, Kind
+from bot.store import Address, Kind
 from bot.words import Message, msg, msg_in
 
 

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.account import Account
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Place
+from bot.store import Account, Place, Wallets
 
 
 class Person(NamedTuple):

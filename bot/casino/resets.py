@@ -5,9 +5,8 @@ from functools import partial
 
 from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
-from bot.store.database import Database, Transaction, Unavailable
+from bot.store import Database, Transaction, Unavailable, Wallets
 from bot.store.ledger import wallets
-from bot.store.ledger.wallets import Wallets
 
 _BATCH = 100  # wallets in one transaction, which a press may have to wait for
 

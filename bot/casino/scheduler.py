@@ -7,8 +7,7 @@ from functools import partial
 from cachetools import FIFOCache
 
 from bot.casino.clock import Clock, Timer
-from bot.store.database import Unavailable
-from bot.store.faults import FaultLog
+from bot.store import FaultLog, Unavailable
 
 # What the work is, in words for the log, and then whatever tells it from others of its kind.
 Key = tuple[str, *tuple[Hashable, ...]]

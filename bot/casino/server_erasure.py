@@ -4,17 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.casino.bank import forget
-from bot.engine import commands
+from bot.engine import Chance, Refusal, commands
 from bot.engine.decide import decide
-from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal
-from bot.store import server_erasure, tables
+from bot.store import Address, Database, Transaction, Wallets, server_erasure, tables
 from bot.store.commits import Step, save_steps
-from bot.store.database import Database, Transaction
 from bot.store.event_log import Damaged
 from bot.store.ledger.movements import movements_of
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Address
 from bot.store.shares import shares
 
 _AT_ONCE = 50

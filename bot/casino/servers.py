@@ -6,10 +6,8 @@ from cachetools import FIFOCache
 
 from bot.casino.outside import Outside
 from bot.casino.request import Request
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
-from bot.store import servers
-from bot.store.database import Database, Transaction
+from bot.engine import Refusal, Rules
+from bot.store import Database, Transaction, servers
 from bot.store.servers import Server, Settings
 from bot.words import Message, msg
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bot.store.places import Place
+from bot.store import Place
 
 
 class Shards(NamedTuple):

@@ -7,9 +7,7 @@ from functools import partial
 from bot.casino.clock import Clock
 from bot.casino.scheduler import NotYet, Scheduler
 from bot.casino.shards import Shards
-from bot.store import jobs
-from bot.store.account import DAY_MS
-from bot.store.database import Database
+from bot.store import DAY_MS, Database, jobs
 from bot.store.jobs import Job
 
 log = logging.getLogger(__name__)

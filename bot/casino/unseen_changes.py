@@ -7,12 +7,9 @@ has lowered their balance, or the season was reset, their next bet shows that in
 from contextlib import suppress
 from zlib import crc32
 
-from bot.engine.chips import chips
-from bot.engine.refusal import Refusal
-from bot.engine.rules import RULES, Rules, differences
-from bot.store.account import Account
-from bot.store.database import Database, Transaction, Unavailable
-from bot.store.ledger.wallets import Wallets
+from bot.engine import Refusal, Rules, chips
+from bot.engine.rules import RULES, differences
+from bot.store import Account, Database, Transaction, Unavailable, Wallets
 from bot.words import Message, joined, msg
 from bot.words.times import date_and_time
 

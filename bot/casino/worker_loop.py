@@ -15,7 +15,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 
 
 def work(niceness: int) -> None:

@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import IO, Any, ParamSpec, TypeVar, cast
 
 from bot.casino.clock import Clock, Timer
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault, FaultLog
+from bot.engine import Refusal
+from bot.store import Fault, FaultLog
 from bot.words import msg
 
 P = ParamSpec("P")

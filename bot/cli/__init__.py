@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.redaction import passwords_in, redact
-from bot.store.faults import Fault
+from bot.store import Fault
 
 _SUBCOMMANDS = {
     "run": "run the bot",

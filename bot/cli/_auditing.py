@@ -1,10 +1,9 @@
 """Running an audit and wording its result, for every command that checks a casino."""
 
 from bot.cli._progress import progress_bar
-from bot.store import schema
+from bot.store import Transaction, schema
 from bot.store.audit import Report, audit, count_events
 from bot.store.connect import existing, place_of, read_upgraded
-from bot.store.database import Transaction
 
 
 async def audit_url(url: str) -> Report:

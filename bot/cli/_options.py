@@ -4,9 +4,9 @@ import argparse
 import re
 
 from bot.casino.parsing.amounts import NotAnAmount
+from bot.engine import Refusal, Rules
 from bot.engine.presets import PRESETS
-from bot.engine.refusal import Refusal
-from bot.engine.rules import RULES, Rules
+from bot.engine.rules import RULES
 
 _PRESETS = {name.lower().replace(" ", "-"): preset for name, preset in PRESETS.items()}
 

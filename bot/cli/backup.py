@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.cli._auditing import audit_url, checked, nobody_has_played
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.backups import files
 from bot.host.backups.files import GZIP_HEAD, SQLITE_HEAD
 from bot.host.settings import load_settings

@@ -7,7 +7,7 @@ from bot.cli._cards import add_removed, check_supply, read_cards, values_of
 from bot.cli._options import add_json, add_rules, read_rules
 from bot.coach.edge import LEAST_TOTAL, chart_edge, house_edge, side_bet_edge
 from bot.coach.position import Counts, full_shoe, points_in, without
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.engine.side_bets import SIDE_BETS
 
 

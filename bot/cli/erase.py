@@ -6,12 +6,10 @@ import asyncio
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
 from bot.cli._time import now
-from bot.engine.chips import chips
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal, chips
 from bot.host.settings import load_settings
+from bot.store import Transaction, Wallets
 from bot.store.connect import existing
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
 from bot.store.places import PERSONAL
 
 

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 
 from bot.cli._options import add_channel, read_channel
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.settings import load_settings
 from bot.store.connect import existing
 from bot.store.event_log import Damaged

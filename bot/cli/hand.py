@@ -10,16 +10,13 @@ from bot.cards import Card, EmptyDeckError, Suit
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.cli._cards import TypedCard, read_cards
 from bot.cli._options import add_json, add_rules, read_rules, without_suggestions, words
-from bot.engine import dealer
-from bot.engine.bets import Bet, check_limits, limits
-from bot.engine.chips import as_number, signed
+from bot.engine import Bet, Box, Move, Phase, Refusal, Round, Rules, dealer, signed
+from bot.engine.bets import check_limits, limits
 from bot.engine.events import Moved, PlayEvent, RoundEnded, Settled
-from bot.engine.hands import Move
+from bot.engine.money import as_number
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, side_bets
-from bot.engine.refusal import Refusal
-from bot.engine.round import Box, Phase, Round, evolve_round, legal_moves, start_round
-from bot.engine.rules import Rules
+from bot.engine.round import evolve_round, legal_moves, start_round
 from bot.engine.score import score
 from bot.engine.shoe import Draw, Shoe
 from bot.engine.side_bets import SIDE_BETS

@@ -9,15 +9,14 @@ from pathlib import Path
 from bot.cli._auditing import audit_with_progress, checked
 from bot.cli._progress import progress_bar
 from bot.cli._time import now
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.settings import load_settings
-from bot.store import schema
+from bot.store import Database, Transaction, schema
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
 from bot.store.backups import copying, moves
 from bot.store.backups.checks import has_players
 from bot.store.connect import connect, existing, sqlite_path
-from bot.store.database import Database, Transaction
 
 
 class _Unsound(Exception):

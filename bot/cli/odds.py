@@ -20,8 +20,7 @@ from bot.coach.position import (
     without,
 )
 from bot.coach.ranking import Ranking
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
+from bot.engine import Refusal, Rules
 from bot.engine.score import score
 
 # Bare digits are a total only where they cannot be cards: 9 is a card, and 22 is two of them.

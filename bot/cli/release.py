@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from bot.cli._options import add_channel, read_channel
 from bot.cli._time import now
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.settings import load_settings
 from bot.store import tables
 from bot.store.connect import existing

@@ -13,7 +13,7 @@ from bot.cli._options import add_json, add_rules, read_rules
 from bot.cli._progress import progress_bar
 from bot.coach.edge import chart_edge
 from bot.coach.simulation import cores, estimate, simulate
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 
 _MOST_ROUNDS = 10**10
 

@@ -14,7 +14,8 @@ from bot.coach.openings import Opening, best_openings, openings
 from bot.coach.position import VALUES, Counts, full_shoe, total_of
 from bot.coach.splits import Plan, moves_after_split
 from bot.coach.strategy import Chart, basic_strategy
-from bot.engine.rules import NATURAL_PAYS, Rules
+from bot.engine import Rules
+from bot.engine.rules import NATURAL_PAYS
 from bot.engine.shoe import CARDS
 from bot.engine.side_bets import SIDE_BETS
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from bot.cards import Card
 from bot.coach.position import NO_CARDS, Counts, Position, insurance_value
 from bot.coach.ranking import Ranking
-from bot.engine import events
-from bot.engine.chips import MAX_BALANCE
+from bot.engine import Box, Move, Round, events
 from bot.engine.events import Forced
-from bot.engine.hands import Move, price
-from bot.engine.round import Box, Round, legal_moves
+from bot.engine.hands import price
+from bot.engine.money import MAX_BALANCE
+from bot.engine.round import legal_moves
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS, Shoe, discards
 from bot.engine.transcript import Line, replay_round

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bot.coach.grading import Situation
-from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine import Move
+from bot.engine.hands import INSURANCE_MOVES
 from bot.engine.score import score
 
 

@@ -7,7 +7,7 @@ from bot.coach.hands import all_hands, growing_from, solve
 from bot.coach.position import MOVES, Position, without
 from bot.coach.short_shoe import could_run_out, short_split_gain, unsplit_gains
 from bot.coach.splits import most_hands, most_resplit_cards, split_gain, unsplit_plan
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.engine.rules import NATURAL_PAYS
 
 

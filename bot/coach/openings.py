@@ -19,7 +19,7 @@ from bot.coach.position import (
     without,
 )
 from bot.coach.splits import Plan, most_hands, split_gain, unsplit_plan
-from bot.engine.rules import Rules
+from bot.engine import Rules
 
 
 class Opening(NamedTuple):

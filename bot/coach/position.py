@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from bot.engine import Rules
 from bot.engine.hands import PlayerHand, hand_moves
-from bot.engine.rules import Rules
 from bot.engine.shoe import CARDS
 
 # How many cards there are of each value, ace to ten.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.engine.hands import Move
+from bot.engine import Move
 
 
 class Ranking(dict[Move, float]):

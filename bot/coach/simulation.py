@@ -12,16 +12,12 @@ from random import Random
 from typing import NamedTuple
 
 from bot.coach.strategy import Chart, basic_strategy
-from bot.engine.bets import Bet
-from bot.engine.chips import CHIP
+from bot.engine import CHIP, Bet, Chance, Move, Round, Rules, Table
 from bot.engine.commands import PlaceBet, Play
 from bot.engine.decide import decide
-from bot.engine.fairness import SECRET_BYTES, Chance
-from bot.engine.hands import Move
-from bot.engine.round import Round, legal_moves
-from bot.engine.rules import Rules
+from bot.engine.fairness import SECRET_BYTES
+from bot.engine.round import legal_moves
 from bot.engine.score import least_value
-from bot.engine.table import Table
 
 # Rounds are dealt in batches, each at its own table with its own secrets, so that the figures do
 # not depend on how many cores share them. A batch is some dozens of shoes.

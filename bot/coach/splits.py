@@ -18,7 +18,7 @@ import numpy as np
 from bot.coach.dealer import Dealer, Ints
 from bot.coach.hands import TIE, Flags, Returns, all_hands, gains, solve
 from bot.coach.position import MOVES, VALUES, open_moves
-from bot.engine.rules import Rules
+from bot.engine import Rules
 
 
 class Plan(NamedTuple):

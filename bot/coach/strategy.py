@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bot.coach.openings import Opening, best_openings
 from bot.coach.position import VALUES, Position, rules_of_play, total_of
-from bot.engine.rules import Rules
+from bot.engine import Rules
 
 # A cell's moves, best first. The last is one that is always allowed, such as hit or stand.
 Cell = tuple[str, ...]

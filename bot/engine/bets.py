@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from bot.engine.chips import CHIP, chips
+from bot.engine.money import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from bot.engine.side_bets import SIDE_BETS

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from bot.cards import Card
 from bot.engine import commands, dealer, events
 from bot.engine.bets import Bet, WaitingSeed, check_limits
-from bot.engine.chips import chips
 from bot.engine.commands import Command
 from bot.engine.events import Event, Forced
 from bot.engine.fairness import SCHEME, Chance, Seal
 from bot.engine.hands import Move
+from bot.engine.money import chips
 from bot.engine.refusal import Refusal, Stale
 from bot.engine.round import Box, Phase, Round, next_shoe
 from bot.engine.rules import Rules

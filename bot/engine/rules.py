@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from bot.engine.chips import CHIP, MAX_BET
+from bot.engine.money import CHIP, MAX_BET
 from bot.engine.refusal import Refusal
 from bot.engine.rule import DEALER, EXTRAS, LIMITS, MOVES, PACE, Rule
 from bot.engine.side_bets import SIDE_BETS

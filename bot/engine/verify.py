@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from bot.cards import Card
 from bot.engine import codec, dealer, events
 from bot.engine.bets import Bet, check_limits
-from bot.engine.chips import chips
 from bot.engine.events import Event, PlayEvent
 from bot.engine.fairness import Seal, commit_to, committed_draws
 from bot.engine.hands import Move
+from bot.engine.money import chips
 from bot.engine.refusal import Refusal
 from bot.engine.round import Round, evolve_round, legal_moves, next_shoe, start_round
 from bot.engine.rules import Rules

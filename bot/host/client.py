@@ -20,19 +20,17 @@ from bot.casino.scheduler import NotYet
 from bot.casino.shards import Shards
 from bot.casino.steady_time import SteadyTime
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.fairness import Chance
+from bot.engine import Chance
 from bot.host.discord_time import follow_id, follow_responses
 from bot.host.slash_commands import offer_outside_servers, sync_if_changed
-from bot.store.database import Database
-from bot.store.faults import Fault
+from bot.store import Database, Fault
 from bot.store.shares import features
 from bot.ui.access import install_link
 from bot.ui.channels import is_deleted, parent_of
 from bot.ui.delivery.presenter import Presenter
 from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing import BaseCog, ManagerCog, Parts
 from bot.ui.routing.dispatcher import Dispatcher
-from bot.ui.routing.managers import ManagerCog
 
 log = logging.getLogger(__name__)
 

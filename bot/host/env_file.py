@@ -11,7 +11,7 @@ import charset_normalizer
 from dotenv.parser import parse_stream
 from dotenv.variables import Variable, parse_variables
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 
 _MAX_FILE_BYTES = 100_000
 _MAX_VALUE_LENGTH = 4096

@@ -7,11 +7,9 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, ProcessCollector, generate_latest
 
-from bot.engine.refusal import Refusal
-from bot.engine.table import Table
+from bot.engine import Refusal, Table
 from bot.host.client import Cutcard, now
-from bot.store import meta
-from bot.store.database import Database, Unavailable
+from bot.store import Database, Unavailable, meta
 
 _PATIENCE_SECONDS = 3
 

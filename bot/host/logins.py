@@ -7,8 +7,7 @@ from functools import partial
 import discord
 
 from bot.host.client import now
-from bot.store import meta
-from bot.store.database import Database, Unavailable
+from bot.store import Database, Unavailable, meta
 
 log = logging.getLogger(__name__)
 

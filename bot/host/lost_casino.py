@@ -4,7 +4,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.settings import Settings
 from bot.store.connect import Empty, existing, place_of
 

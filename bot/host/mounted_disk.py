@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.settings import Settings
 from bot.store.connect import sqlite_path
 

@@ -7,7 +7,7 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.env_file import clean, read_env_file
 from bot.host.redaction import passwords_in
 from bot.store.backends.postgres_url import plain_url

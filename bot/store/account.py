@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.words import msg
 from bot.words.times import date_and_time
 

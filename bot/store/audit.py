@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.engine.chips import chips
+from bot.engine import Table, chips
 from bot.engine.events import Restored, Settled
 from bot.engine.payout import returned
-from bot.engine.table import Table
 from bot.store import event_log, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged

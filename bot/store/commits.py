@@ -5,10 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from bot.engine.chips import CHIP, MAX_BALANCE, chips
+from bot.engine import CHIP, Refusal, Table, chips
 from bot.engine.events import Event
-from bot.engine.refusal import Refusal
-from bot.engine.table import Table
+from bot.engine.money import MAX_BALANCE
 from bot.store import event_log, interactions
 from bot.store.account import Account
 from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.store import schema
 from bot.store.backends import sqlite_files
 from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.signals import Signal
 from bot.store.faults import Fault, FaultLog
 from bot.words import Text, msg

@@ -6,10 +6,10 @@ from zlib import crc32
 
 import orjson
 
-from bot.engine import codec
+from bot.engine import Table, codec
 from bot.engine.events import Event
 from bot.engine.fairness import Seal
-from bot.engine.table import Table, evolve
+from bot.engine.table import evolve
 from bot.engine.transcript import Line, round_lines
 from bot.store.database import Row, Transaction
 from bot.store.faults import Fault

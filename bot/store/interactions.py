@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.store.database import Insert, Transaction, marks
 
 _KEEP_MS = 24 * 60 * 60 * 1000

@@ -3,10 +3,8 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.engine.bets import Bet
+from bot.engine import Bet, Round, Rules
 from bot.engine.events import Dealt, RulesChanged, TableOpened
-from bot.engine.round import Round
-from bot.engine.rules import Rules
 from bot.store import event_log, results
 from bot.store.account import Account
 from bot.store.database import Transaction

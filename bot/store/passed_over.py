@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.engine import Table
 from bot.engine.events import Event, Moved
 from bot.engine.hands import price
 from bot.engine.round import legal_moves
-from bot.engine.table import Table
 
 
 class PassedOver(NamedTuple):

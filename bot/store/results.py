@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from bot.coach.mistakes import Mistake
-from bot.engine.hands import Move
+from bot.engine import Move
 from bot.engine.transcript import Line
 from bot.store import event_log
 from bot.store.account import Account

@@ -9,7 +9,7 @@ import secrets
 from functools import cache
 from pathlib import Path
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.store import meta
 from bot.store.backends.sqlite import in_memory
 from bot.store.database import Layout, Transaction

@@ -4,9 +4,8 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
-from bot.engine.chips import CHIP
+from bot.engine import CHIP, Rules
 from bot.engine.codec import read_rules, write_rules
-from bot.engine.rules import Rules
 from bot.store.database import Transaction
 
 SERVER_DEFAULT = 0  # stands for a channel's id

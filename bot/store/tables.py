@@ -4,12 +4,9 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot.engine import CHIP, Chance, Refusal, Table, chips
 from bot.engine.bets import WaitingSeed
-from bot.engine.chips import CHIP, chips
 from bot.engine.decide import reopen
-from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal
-from bot.engine.table import Table
 from bot.store import event_log, latest, seeds
 from bot.store.account import Account
 from bot.store.database import Transaction

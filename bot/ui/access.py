@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.places import is_personal

@@ -3,8 +3,7 @@
 import discord
 
 from bot.coach.grading import Advice, Situation
-from bot.engine.chips import CHIP
-from bot.engine.hands import Move
+from bot.engine import CHIP, Move
 from bot.engine.names import move_name, score_name
 from bot.engine.score import score
 from bot.ui.images.card_emojis import CardEmojis

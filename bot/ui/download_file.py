@@ -5,7 +5,7 @@ import zlib
 
 import discord
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.words import msg
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bot.store.database import Database, Transaction
+from bot.store import Database, Transaction
 from bot.ui.buttons import Button, button
-from bot.ui.routing.context import Context
+from bot.ui.routing import Context
 from bot.words import Language, Message, figure, msg, msg_in
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from bot.coach.grading import Advice
 from bot.coach.position import best_total
-from bot.engine.hands import Move
+from bot.engine import Move
 from bot.engine.names import move_name
 from bot.words import Message, Text, msg, msg_in
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from bot.casino.request import Person
-from bot.store.account import DAY_MS, week_of
-from bot.store.database import Transaction, marks
+from bot.store import DAY_MS, Reason, Transaction
+from bot.store.account import week_of
+from bot.store.database import marks
 from bot.store.ledger.ledger_queries import Entry, entries
-from bot.store.ledger.movements import Reason
 
 _SLICE = 500
 # An account that has not been used since a reset still holds its old balance.

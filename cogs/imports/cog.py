@@ -7,14 +7,12 @@ from typing import Any
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault
+from bot.engine import Refusal
+from bot.store import Fault
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
+from bot.ui.routing import COSTLY, BaseCog, Context, ManagerCog, Owner, Parts, Route, served
+from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.words import Message, msg, msg_in
 from cogs.imports.logic.balance_files import check_size
 from cogs.imports.logic.balances import Reading, read_balances

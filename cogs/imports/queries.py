@@ -7,10 +7,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.store import servers
-from bot.store.database import Transaction
-from bot.store.ledger.movements import Reason
-from bot.store.ledger.wallets import Wallets
+from bot.store import Reason, Transaction, Wallets, servers
 from bot.store.shares import Rows
 
 BATCH = 100  # rows in one transaction, which a press may have to wait for

@@ -4,7 +4,8 @@ import io
 
 import discord
 
-from bot.engine.chips import MAX_BALANCE, chips
+from bot.engine import chips
+from bot.engine.money import MAX_BALANCE
 from bot.ui.text import currency, named_or_mentioned
 from bot.ui.theme import FELT, LOST
 from bot.words import Language, Message, Text, joined, msg, plural

@@ -4,9 +4,7 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from bot.store.account import Account
-from bot.store.database import Transaction
-from bot.store.places import Place
+from bot.store import Account, Place, Transaction
 
 
 async def note_present(tx: Transaction, application: int, guilds: Collection[int]) -> None:

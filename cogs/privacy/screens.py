@@ -13,12 +13,8 @@ import discord
 
 from bot.engine import events
 from bot.engine.transcript import Line, public
-from bot.store import player_rows, results
-from bot.store.account import Account
-from bot.store.database import Database, Transaction
+from bot.store import Account, Database, Place, Transaction, Wallets, player_rows, results
 from bot.store.ledger import ledger_queries
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Place
 from bot.ui.download_file import Download
 from cogs.privacy import queries
 

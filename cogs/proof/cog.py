@@ -3,15 +3,13 @@
 from discord import app_commands
 
 from bot.coach import grading
+from bot.engine import Refusal
 from bot.engine.events import RoundEnded
-from bot.engine.refusal import Refusal
 from bot.store import results
 from bot.ui.buttons import button, view
 from bot.ui.delivery.posts import made_at
 from bot.ui.forms import typed
-from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
+from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
 from bot.words import msg, msg_in
 from cogs.proof.logic.rounds import PastRound, find_round, read_round
 from cogs.proof.logic.seeds import check_seed, next_round, set_seed

@@ -6,13 +6,11 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault
+from bot.engine import Refusal
+from bot.store import Fault
 from bot.ui.embeds import illustrate
 from bot.ui.pages import ROWS, Page, show_page
-from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
+from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
 from bot.ui.text import named
 from bot.words import Language, joined, msg
 from cogs.records import logic

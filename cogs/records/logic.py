@@ -6,12 +6,10 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.coach.mistakes import Mistake
-from bot.engine.round import Round
+from bot.engine import Round
 from bot.engine.transcript import replay_round
-from bot.store import grading, results
-from bot.store.account import Account, week_of
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
+from bot.store import Account, Transaction, Wallets, grading, results
+from bot.store.account import week_of
 from bot.store.results import Result, Skill
 from cogs.records.queries import Board, Standings, standings
 

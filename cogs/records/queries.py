@@ -6,7 +6,8 @@ from enum import StrEnum
 from itertools import product
 from typing import NamedTuple
 
-from bot.store.database import Row, Transaction
+from bot.store import Transaction
+from bot.store.database import Row
 
 
 class Board(StrEnum):

@@ -7,14 +7,11 @@ from discord import ButtonStyle, app_commands
 
 from bot.casino.parsing import durations
 from bot.casino.request import Request
-from bot.engine.chips import chips
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal, chips
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.routing.cog import Amount, BaseCog, Parts, served
-from bot.ui.routing.context import Context, present
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import Amount, BaseCog, Context, Parts, Route, Waits, served
+from bot.ui.routing.context import present
 from bot.words import Message, joined, msg, msg_in
 from cogs.wallet import logic, screens
 

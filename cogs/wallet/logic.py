@@ -7,13 +7,9 @@ from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.unseen_changes import check_seen
-from bot.engine.chips import CHIP, chips
-from bot.engine.refusal import Refusal
-from bot.store.account import DAY_MS, Account
-from bot.store.database import Transaction
+from bot.engine import CHIP, Refusal, chips
+from bot.store import DAY_MS, Account, Reason, Transaction, Wallets
 from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
-from bot.store.ledger.movements import Reason
-from bot.store.ledger.wallets import Wallets
 from bot.words import joined, msg
 
 

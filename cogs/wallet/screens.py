@@ -1,7 +1,7 @@
 """What a player is told of their own chips, gifts and breaks."""
 
-from bot.engine.chips import chips
-from bot.store.account import Account
+from bot.engine import chips
+from bot.store import Account
 from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
 from bot.ui.text import currency, named
 from bot.words import Message, joined, msg, plural

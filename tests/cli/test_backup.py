@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store.backups import copying
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, LOSS, WIN, opened

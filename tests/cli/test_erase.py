@@ -1,6 +1,6 @@
 import re
 
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store import servers
 from bot.store.servers import Settings
 from tests.store.commands import cutcard

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from bot.coach.mistakes import Mistake
-from bot.engine.chips import CHIP
 from bot.engine.hands import Move
+from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.store import results, servers, tables
 from bot.store.backends.sqlite import Sqlite

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from bot.engine import commands
-from bot.engine.chips import CHIP
 from bot.engine.hands import Move
+from bot.engine.money import CHIP
 from bot.store import event_log
 from bot.store.database import Unavailable
 from tests.store.commands import cutcard

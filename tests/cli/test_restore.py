@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.engine.chips import CHIP
 from bot.engine.hands import Move
+from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.host.backups import replacing
 from bot.store import event_log

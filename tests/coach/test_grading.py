@@ -6,9 +6,9 @@ from bot.coach import grading
 from bot.coach.edge import house_edge
 from bot.coach.mistakes import Mistake
 from bot.coach.strategy import basic_strategy
-from bot.engine.chips import CHIP
 from bot.engine.events import Forced
 from bot.engine.hands import Move
+from bot.engine.money import CHIP
 from bot.engine.round import legal_moves
 from bot.engine.score import least_value, score
 from bot.engine.transcript import round_lines

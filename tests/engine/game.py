@@ -6,10 +6,10 @@ from contextlib import suppress
 from bot.cards import Card
 from bot.engine import commands
 from bot.engine.bets import Bet
-from bot.engine.chips import CHIP
 from bot.engine.decide import decide
 from bot.engine.fairness import Chance, hash_seed
 from bot.engine.hands import Move
+from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.engine.rules import KEYS, RULES, Rules

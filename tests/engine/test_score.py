@@ -1,7 +1,7 @@
 import pytest
 
 from bot.cards import Deck
-from bot.engine.chips import as_number, chips, signed
+from bot.engine.money import as_number, chips, signed
 from bot.engine.score import is_ace, is_natural, least_value, most_value, score
 from tests.engine.game import cards
 

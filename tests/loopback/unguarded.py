@@ -11,7 +11,7 @@ from bot.cli import main
 
 
 def switch_off_guard(patch=setattr):
-    from bot.ui.routing import time_to_see
+    from bot.ui import time_to_see
 
     patch(time_to_see, "TO_SEE_MS", 0)
     patch(time_to_see, "TO_CONFIRM_MS", 0)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bot.engine.chips import chips, signed
+from bot.engine.money import chips, signed
 
 SUITS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 CARD = re.compile(r"(10|[2-9AJQK])([♠♥♦♣]|[SHDC](?=:\d))")  # as text, or as an emoji's name

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store import connect, schema
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.fixtures.released import SCHEMAS, post_again, restore

@@ -4,8 +4,8 @@ import asyncio
 from itertools import count
 
 from bot.casino.request import Person, Request
-from bot.engine.chips import CHIP
 from bot.engine.commands import Play
+from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.store.database import Unavailable

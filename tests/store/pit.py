@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager, suppress
 
 from bot.engine import commands
 from bot.engine.bets import Bet
-from bot.engine.chips import CHIP
 from bot.engine.decide import decide
 from bot.engine.hands import Move
+from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import Phase, legal_moves
 from bot.engine.rules import Rules

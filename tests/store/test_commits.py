@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.engine.chips import CHIP, MAX_BALANCE
 from bot.engine.hands import Move
+from bot.engine.money import CHIP, MAX_BALANCE
 from bot.engine.refusal import Refusal
 from bot.store import interactions
 from bot.store.account import DAY_MS, Barred

@@ -1,7 +1,7 @@
 from random import Random
 from types import SimpleNamespace
 
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.engine.verify import verify_round
 from bot.store import event_log
 from bot.store.backends import sqlite

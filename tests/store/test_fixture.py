@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store import connect, servers
 from bot.store.account import Barred
 from bot.store.ledger.wallets import Wallets

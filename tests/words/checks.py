@@ -9,7 +9,7 @@ from babel.messages.plurals import get_plural
 
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.parsing.durations import parse_duration
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.host.translator import CONTEXT
 from bot.ui.text import length

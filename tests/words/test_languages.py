@@ -3,7 +3,7 @@
 import pytest
 from babel import Locale, numbers
 
-from bot.engine.chips import chips
+from bot.engine.money import chips
 from bot.ui.text import currency
 from bot.words import LANGUAGES, figure, language, listed, msg, msg_in, plural
 from bot.words.catalogue import read

@@ -7,7 +7,7 @@ import pytest
 from bot.casino.parsing import durations, vocabulary
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.parsing.durations import parse_duration
-from bot.engine.chips import CHIP, chips
+from bot.engine.money import CHIP, chips
 from bot.engine.refusal import Refusal
 from bot.ui.text import currency
 from bot.words import LANGUAGES, figure, language, msg

@@ -5,7 +5,7 @@ If one wraps, the buttons move under the player's finger.
 
 import pytest
 
-from bot.engine.chips import CHIP, chips
+from bot.engine.money import CHIP, chips
 from bot.words import LANGUAGES, language, msg, msg_in
 from tests.words.fitting import font, lines_taken
 

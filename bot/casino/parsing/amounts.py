@@ -9,8 +9,7 @@ from bot.casino.parsing import vocabulary
 from bot.casino.parsing.chips_name import EMOJI
 from bot.casino.parsing.numerals import NUMBER, readings
 from bot.casino.parsing.vocabulary import any_of, fold
-from bot.engine.chips import CHIP
-from bot.engine.refusal import Refusal
+from bot.engine import CHIP, Refusal
 from bot.words import either, figure, joined, msg
 
 MAX_LENGTH = 40

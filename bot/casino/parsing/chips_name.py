@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.words import msg
 
 LONGEST_NAME = 20

@@ -6,7 +6,7 @@ from fractions import Fraction
 from bot.casino.parsing import vocabulary
 from bot.casino.parsing.numerals import NUMBER, readings
 from bot.casino.parsing.vocabulary import any_of, fold
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.words import Message, joined, msg
 
 MAX_LENGTH = 60

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.words import msg
 
 # What a number looks like in simplified text. `readings` judges its separators.

@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.bets import limits
-from bot.engine.chips import CHIP, chips
 from bot.engine.fairness import hash_seed
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.commits import Broke
 from bot.store.servers import Settings

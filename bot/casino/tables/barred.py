@@ -4,10 +4,7 @@ A kill or a failed commit can come between saving the ban and freeing the seat. 
 again after either, so loading looks for such seats.
 """
 
-from bot.store import tables
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Address
+from bot.store import Address, Transaction, Wallets, tables
 from bot.store.tables import Stored
 
 

@@ -10,14 +10,11 @@ from bot.casino.shards import Shards
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.visibility import Visibility
-from bot.engine import commands
-from bot.engine.refusal import Stale
+from bot.engine import Stale, commands
 from bot.signals import Signal
-from bot.store import tables, unshown
+from bot.store import Address, Database, tables, unshown
 from bot.store.backups import restores
-from bot.store.database import Database
 from bot.store.event_log import Damaged
-from bot.store.places import Address
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 from bot.casino.request import Request
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.rules import Rules
+from bot.engine import Rules
 
 
 class NextRound(NamedTuple):

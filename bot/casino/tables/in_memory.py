@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.tables.live_table import LiveTable
-from bot.store import interactions
-from bot.store.database import Database
-from bot.store.places import Place
+from bot.store import Database, Place, interactions
 
 _IDLE_SECONDS = 300
 

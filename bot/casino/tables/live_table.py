@@ -3,12 +3,10 @@
 import asyncio
 from collections.abc import Mapping
 
+from bot.engine import CHIP, Rules, Table
 from bot.engine.bets import WaitingSeed
-from bot.engine.chips import CHIP
 from bot.engine.fairness import Seal
-from bot.engine.rules import Rules
-from bot.engine.table import Table
-from bot.store.places import Address
+from bot.store import Address
 from bot.store.servers import Settings
 from bot.store.tables import Player
 

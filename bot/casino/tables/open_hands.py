@@ -11,9 +11,8 @@ from functools import partial
 from bot.casino.clock import Clock
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
-from bot.engine.chips import CHIP
-from bot.store.account import Account
-from bot.store.database import Database, Unavailable
+from bot.engine import CHIP
+from bot.store import Account, Database, Unavailable
 from bot.store.ledger.free_chips import advice_if_broke
 from bot.store.tables import Player
 

@@ -11,22 +11,15 @@ from bot.casino.tables.barred import load
 from bot.casino.tables.dropped_seeds import DroppedSeeds
 from bot.casino.tables.in_memory import InMemory
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import commands
+from bot.engine import Chance, Refusal, Stale, Table, commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide, reseal, turn_away
-from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal, Stale
-from bot.engine.table import Table
 from bot.signals import Signal
-from bot.store import tables
-from bot.store.account import Account
+from bot.store import Account, Database, FaultLog, Kind, Place, Unavailable, tables
 from bot.store.commits import Check, Committer, Step
-from bot.store.database import Database, Unavailable
 from bot.store.event_log import Damaged
-from bot.store.faults import FaultLog
 from bot.store.ledger.movements import movements_of
 from bot.store.passed_over import passed_over
-from bot.store.places import Kind, Place
 from bot.store.servers import Server
 from bot.store.tables import Player, Stored
 

@@ -6,9 +6,9 @@ from cachetools import FIFOCache
 
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
+from bot.engine import Box, Round
 from bot.engine.events import Forced
-from bot.engine.round import Box, Round
-from bot.store.places import Address
+from bot.store import Address
 
 _MOST_KEPT = 5000  # the oldest go first; `/blackjack history` still has their rounds
 

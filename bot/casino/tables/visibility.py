@@ -9,12 +9,8 @@ from bot.casino.scheduler import Key, Scheduler
 from bot.casino.shards import Shards
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
-from bot.engine import commands
-from bot.engine.refusal import Refusal
-from bot.store import unshown
-from bot.store.database import Database, Unavailable
-from bot.store.faults import Fault
-from bot.store.places import Address
+from bot.engine import Refusal, commands
+from bot.store import Address, Database, Fault, Unavailable, unshown
 
 _BRIEF_OUTAGE_SECONDS = 3  # an ordinary reconnection, after which Discord replays the presses
 _SAVE_SECONDS = 15

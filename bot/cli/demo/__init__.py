@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.logs import quieten_discord
 from bot.words import ENGLISH, LANGUAGES, Language, language
 

@@ -14,9 +14,9 @@ import discord
 import simcord
 
 from bot.casino.clock import Timer
-from bot.engine.fairness import Chance
+from bot.engine import Chance
 from bot.host.client import Cutcard
-from bot.store.database import Database
+from bot.store import Database
 
 _Work = Callable[..., Coroutine[Any, Any, object]]
 

@@ -6,7 +6,7 @@ import logging
 
 from bot.cli.doctor import application, machine
 from bot.cli.doctor.finding import Finding, Verdict, wrong
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.redaction import redact
 from bot.host.settings import load_settings
 

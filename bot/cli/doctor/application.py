@@ -7,16 +7,15 @@ from pathlib import Path
 import discord
 
 from bot.cli.doctor.finding import Finding, fine, note, wrong
-from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal
+from bot.engine import Chance, Refusal
 from bot.host.client import Cutcard
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
 from bot.host.logins import SPARE_LOGINS
 from bot.host.lost_casino import REMOVE_NEW_CASINO, Lost, check_not_lost, is_new
 from bot.host.settings import Settings
 from bot.host.slash_commands import is_registered
+from bot.store import Fault
 from bot.store.backends.sqlite import Sqlite
-from bot.store.faults import Fault
 from bot.ui.access import install_link, invite_link
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.images.card_emojis import EMOJI_NAMES

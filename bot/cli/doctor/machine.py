@@ -9,16 +9,15 @@ from pathlib import Path
 
 from bot.cli._auditing import nobody_has_played
 from bot.cli.doctor.finding import Finding, fine, note, wrong
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.backups import files as backup_files
 from bot.host.backups.files import SPARE_BYTES, megabytes
 from bot.host.mounted_disk import check_disk
 from bot.host.settings import Settings
-from bot.store import schema
+from bot.store import Fault, schema
 from bot.store.backends.sqlite import HOW_TO_RESTORE, OLDEST_VERSION, library_version
 from bot.store.backups.checks import casino_tag, damage, first_entry_at, size
 from bot.store.connect import Empty, existing, place_of, sqlite_path
-from bot.store.faults import Fault
 
 _OVERDUE_HOURS = 36
 

@@ -9,15 +9,9 @@ from bot.cli.play.answers import Quit, ask, read_bet, read_move, read_yes
 from bot.cli.play.options import conflicts, read_setup, rules_without_effect
 from bot.cli.play.save import FILE, Game, SaveFile, Setup
 from bot.cli.play.text import DIM, paint, say
-from bot.engine import events
-from bot.engine.bets import Bet
-from bot.engine.chips import CHIP
+from bot.engine import CHIP, Bet, Chance, Move, Phase, Round, Table, events
 from bot.engine.decide import Decision, reseal
-from bot.engine.fairness import Chance
-from bot.engine.hands import Move
-from bot.engine.round import Phase, Round
 from bot.engine.score import most_value
-from bot.engine.table import Table
 
 _HOW_TO_RESUME = "Run `cutcard play` in this folder to go on."
 

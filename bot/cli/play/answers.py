@@ -8,11 +8,9 @@ from typing import TypeVar
 
 from bot.casino.parsing.amounts import parse_amount
 from bot.cli.play.text import say
-from bot.engine.bets import Bet, check_limits, limits
-from bot.engine.chips import CHIP, chips
-from bot.engine.hands import INSURANCE_MOVES, Move
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
+from bot.engine import CHIP, Bet, Move, Refusal, Rules, chips
+from bot.engine.bets import check_limits, limits
+from bot.engine.hands import INSURANCE_MOVES
 from bot.engine.side_bets import SIDE_BETS
 
 T = TypeVar("T")

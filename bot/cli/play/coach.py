@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from bot.cli.play.save import Game, SaveFile
 from bot.cli.play.text import face, faces
 from bot.coach import grading
-from bot.engine.chips import CHIP
+from bot.engine import CHIP, Round
 from bot.engine.names import move_name
-from bot.engine.round import Round
 from bot.engine.score import score
 from bot.ui.reasons import aside, hint_title, why
 

@@ -10,21 +10,26 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from bot.cli._time import now
-from bot.engine.bets import Bet
+from bot.engine import Bet, Refusal, Rules, Table
 from bot.engine.decide import Decision
 from bot.engine.events import BetPlaced, Event
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
-from bot.engine.table import Table
 from bot.engine.transcript import Line
-from bot.store import connect, event_log, meta, results, servers, tables
+from bot.store import (
+    Address,
+    Fault,
+    Transaction,
+    Unavailable,
+    Wallets,
+    connect,
+    event_log,
+    meta,
+    results,
+    servers,
+    tables,
+)
 from bot.store.audit import audit
 from bot.store.commits import Step, save_steps
-from bot.store.database import Transaction, Unavailable
-from bot.store.faults import Fault
 from bot.store.ledger.movements import movements_of
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Address
 
 T = TypeVar("T")
 

@@ -7,18 +7,16 @@ from bot.cli.play.answers import SIDE_BETS_EXAMPLE
 from bot.cli.play.save import Game, Setup
 from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
 from bot.cli.play.turns import can_bet, coming_round
-from bot.engine.bets import Bet
-from bot.engine.chips import chips
+from bot.engine import Bet, Box, Move, Phase, Round, Rules, Table, chips
 from bot.engine.events import Event
-from bot.engine.hands import Move, PlayerHand
+from bot.engine.hands import PlayerHand
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, is_even_money, side_bets
-from bot.engine.round import Box, Phase, Round, next_shoe
-from bot.engine.rules import Rules
+from bot.engine.round import next_shoe
 from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
 from bot.engine.side_bets import SIDE_BETS
-from bot.engine.table import Table, evolve
+from bot.engine.table import evolve
 
 _WIDTH = 72
 _KEYS = {

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from bot.cards import Card
-from bot.engine.chips import signed
+from bot.engine import signed
 
 BOLD, DIM = "1", "2"
 _GREEN, _RED = "1;32", "1;31"

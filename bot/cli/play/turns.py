@@ -1,13 +1,10 @@
 """Who is asked next at a shared keyboard, and what each answer asks of the engine."""
 
 from bot.cli.play.save import Game
-from bot.engine import commands
-from bot.engine.bets import Bet
-from bot.engine.chips import CHIP
+from bot.engine import CHIP, Bet, Chance, Move, Round, commands
 from bot.engine.decide import Decision, decide
-from bot.engine.fairness import Chance
-from bot.engine.hands import Move, price
-from bot.engine.round import Round, legal_moves
+from bot.engine.hands import price
+from bot.engine.round import legal_moves
 
 # No clock runs here. The engine is told a time that stands still while people think, and jumps
 # an hour between rounds, so that each round is seated afresh in the order of its bets.

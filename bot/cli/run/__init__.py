@@ -17,8 +17,7 @@ import discord
 from discord import app_commands
 
 from bot.casino.steady_time import SteadyTime
-from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal
+from bot.engine import Chance, Refusal
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.host.backups.expiry import guard_files
 from bot.host.client import Cutcard
@@ -30,9 +29,7 @@ from bot.host.logs import start_logging
 from bot.host.lost_casino import REMOVE_NEW_CASINO, check_not_lost, is_new
 from bot.host.mounted_disk import check_disk
 from bot.host.settings import Settings, load_settings
-from bot.store import connect
-from bot.store.database import Database
-from bot.store.faults import Fault
+from bot.store import Database, Fault, connect
 from bot.ui.access import install_link, invite_link
 
 log = logging.getLogger(__name__)

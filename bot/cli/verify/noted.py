@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from bot.engine import Refusal
 from bot.engine.fairness import hash_seed
 from bot.engine.pinning import Pin, pin
-from bot.engine.refusal import Refusal
 from bot.engine.verify import Checked, Mismatch
 
 _VERDICTS = {

@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bot.engine import codec
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal, codec
 from bot.engine.transcript import FORMAT, Line
 
 MAX_FILE_BYTES = 10**9

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.cards import Card
 from bot.coach.position import Counts, full_shoe, without
 from bot.coach.practice.dice import Dice
-from bot.engine.rules import Rules
+from bot.engine import Rules
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS
 

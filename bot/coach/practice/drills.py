@@ -8,8 +8,8 @@ from bot.cards import Card
 from bot.coach.position import open_moves
 from bot.coach.practice.dice import Dice
 from bot.coach.practice.lessons import INSURANCE, Course, Kind, Spot
-from bot.engine.hands import INSURANCE_MOVES, Move
-from bot.engine.rules import Rules
+from bot.engine import Move, Rules
+from bot.engine.hands import INSURANCE_MOVES
 
 KNOWN_AFTER = 2  # right answers in a row, which the screens call "twice"
 _REVISIT_ONE_IN = 4  # this often, a drill asks a cell that was last answered wrongly

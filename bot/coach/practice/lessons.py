@@ -6,8 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.coach.position import total_of
-from bot.engine.hands import Move
-from bot.engine.rules import Rules
+from bot.engine import Move, Rules
 
 CLEAR = 0.02  # of a bet: a move that is closer than this to the best is accepted too
 # Hard totals up to the first always hit, and from the second on they stand. Each end is one row.

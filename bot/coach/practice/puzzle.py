@@ -12,8 +12,7 @@ from bot.cards import Card
 from bot.coach.position import DECK, VALUES, Counts, Position, full_shoe, open_moves, without
 from bot.coach.practice.dice import Dice
 from bot.coach.ranking import Ranking
-from bot.engine.hands import Move
-from bot.engine.rules import Rules
+from bot.engine import Move, Rules
 
 RULES = Rules(surrender=False)
 HANDS = 5

@@ -9,7 +9,8 @@ from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
 from bot.coach.position import VALUES, Counts, best_total, full_shoe, open_moves
-from bot.engine.rules import NATURAL_PAYS, Rules
+from bot.engine import Rules
+from bot.engine.rules import NATURAL_PAYS
 
 _moves = lru_cache(maxsize=4096)(open_moves)
 

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
-from bot.store import server_erasure
+from bot.store import Database, Transaction, Wallets, server_erasure
 from bot.store.backups import people
 from bot.store.backups.people import People, Person
-from bot.store.database import Database, Transaction
-from bot.store.ledger.wallets import Wallets, erasure_digest
+from bot.store.ledger.wallets import erasure_digest
 
 _Who = tuple[int, int]  # a server's id, and a user's
 

@@ -12,13 +12,11 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.backups import expiry, files
-from bot.store import schema
+from bot.store import Database, Fault, schema
 from bot.store.backups.checks import casino_tag, first_entry_at
 from bot.store.connect import migrate, place_of
-from bot.store.database import Database
-from bot.store.faults import Fault
 
 log = logging.getLogger(__name__)
 

@@ -11,15 +11,14 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.backups import files, replacing
+from bot.store import Database, Fault, Transaction
 from bot.store.backends.sqlite import Sqlite, salvage
 from bot.store.backends.sqlite_files import files_of, make_private
 from bot.store.backups import moves
 from bot.store.backups.checks import casino_tag, has_players
 from bot.store.connect import existing
-from bot.store.database import Database, Transaction
-from bot.store.faults import Fault
 
 log = logging.getLogger(__name__)
 

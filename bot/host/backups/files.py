@@ -18,11 +18,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.host.settings import DEFAULT_DATABASE_URL
-from bot.store import schema
+from bot.store import Database, schema
 from bot.store.backends.sqlite_files import create_private
 from bot.store.backups import checks, copying
 from bot.store.connect import existing, sqlite_path
-from bot.store.database import Database
 
 SQLITE_HEAD, GZIP_HEAD = b"SQLite format 3\0", b"\x1f\x8b"
 SPARE_BYTES = 50 * 10**6  # left free, so that play goes on

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from io import BufferedIOBase, BufferedReader
 from pathlib import Path
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.host.backups import files
 from bot.host.backups.files import GZIP_HEAD, SPARE_BYTES, SQLITE_HEAD
 from bot.store.backends import sqlite_files

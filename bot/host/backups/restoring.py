@@ -7,11 +7,10 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.engine.fairness import Chance
-from bot.engine.refusal import Refusal
+from bot.engine import Chance, Refusal
 from bot.host.backups import files, replacing
 from bot.host.backups.carrying_over import Carried, carry_over
-from bot.store import schema
+from bot.store import Database, Fault, schema
 from bot.store.audit import Report
 from bot.store.backends.sqlite import salvage
 from bot.store.backends.sqlite_files import keep_bots_out
@@ -19,8 +18,7 @@ from bot.store.backups import checks, copying, moves, people
 from bot.store.backups.copying import Progress
 from bot.store.backups.restores import Restarted, undo_unfinished_play
 from bot.store.connect import connect, existing, migrate, sqlite_path
-from bot.store.database import Database, Work
-from bot.store.faults import Fault
+from bot.store.database import Work
 
 _USE_AN_EMPTY_ONE = "Nothing was changed. Point DATABASE_URL at an empty database, and try again."
 

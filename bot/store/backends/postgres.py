@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 import asyncpg
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.store.backends.postgres_session import (
     LOST,
     PATIENCE_SECONDS,

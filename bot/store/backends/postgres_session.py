@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import asyncpg
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.store.backends.postgres_url import Target, read_url
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 
 # These tune another client's pool, cache or patience.
 _TUNING = re.compile(

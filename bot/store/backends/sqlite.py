@@ -11,7 +11,7 @@ from weakref import WeakSet
 
 import aiosqlite
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.store.backends import sqlite_files
 from bot.store.database import Database, Displaced, Row, Transaction, Unavailable, Work, unchanged
 from bot.words import Message, msg_in

@@ -11,7 +11,7 @@ import struct
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 
 JOURNALS = ("-wal", "-shm", "-journal")
 

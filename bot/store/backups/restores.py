@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot.engine import Chance
 from bot.engine.decide import restart
-from bot.engine.fairness import Chance
 from bot.store import event_log, meta, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.engine import events
+from bot.engine import Table, events
 from bot.engine.events import Event
-from bot.engine.table import Table
 
 
 class Reason(StrEnum):

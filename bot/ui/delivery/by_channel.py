@@ -11,10 +11,8 @@ from cachetools import LRUCache
 
 from bot.casino.casino import Casino
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.table import Table
-from bot.store import tables
-from bot.store.database import Unavailable
-from bot.store.places import Address
+from bot.engine import Table
+from bot.store import Address, Unavailable, tables
 from bot.ui.delivery import posts
 from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.old_messages import OldMessage, OldMessages

@@ -12,15 +12,15 @@ import discord
 
 from bot.casino.casino import Casino
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.table import Table
-from bot.store.places import Kind
+from bot.engine import Table
+from bot.store import Kind
 from bot.store.tables import Stored
 from bot.ui.delivery.by_channel import ByChannel, Channels
 from bot.ui.delivery.by_token import ByToken
 from bot.ui.delivery.reminders import Reminders
 from bot.ui.delivery.reply import TROUBLE, Reply
 from bot.ui.delivery.screen import Painter, Rest, Screen, Transport
-from bot.ui.routing.time_to_see import TimeToSee
+from bot.ui.time_to_see import TimeToSee
 from bot.words import msg
 
 log = logging.getLogger(__name__)

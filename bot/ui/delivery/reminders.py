@@ -13,7 +13,8 @@ import discord
 from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.table import Table, Turn
+from bot.engine import Table
+from bot.engine.table import Turn
 from bot.ui.delivery.screen import Transport
 from bot.words import listed, plural
 

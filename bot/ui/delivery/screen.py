@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.round import Round
-from bot.engine.table import Table
+from bot.engine import Round, Table
 from bot.ui.delivery.reply import Reply
 from bot.words import Language, Message, Text, msg
 

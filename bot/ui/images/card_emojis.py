@@ -8,7 +8,7 @@ import discord
 from bot.cards import Card
 from bot.casino.scheduler import NotYet
 from bot.engine.shoe import CARDS
-from bot.store.faults import FaultLog
+from bot.store import FaultLog
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 

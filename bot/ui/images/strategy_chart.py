@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import groupby
 
 from bot.coach.position import rules_of_odds
-from bot.engine.hands import Move
+from bot.engine import Move, Rules
 from bot.engine.names import move_name
-from bot.engine.rules import Rules, said
+from bot.engine.rules import said
 from bot.ui.images.canvas import Canvas, text_width
 from bot.ui.images.grid import CARD_NAMES, DARK, FELT, GOLD, LIGHT, Grid, Row, Tile, pair_name
 from bot.words import ENGLISH, Language, Message, msg, msg_in

@@ -6,8 +6,8 @@ from typing import Any
 import discord
 
 from bot.casino.request import Person, Request
-from bot.engine.refusal import Refusal
-from bot.store.places import Place
+from bot.engine import Refusal
+from bot.store import Place
 from bot.ui.access import invite_link
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import Reply

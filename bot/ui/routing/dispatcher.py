@@ -13,8 +13,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from bot.casino.casino import Casino
 from bot.casino.unseen_changes import UnseenChanges
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault
+from bot.engine import Refusal
+from bot.store import Fault
 from bot.store.interactions import Redelivered
 from bot.ui.buttons import read_id
 from bot.ui.delivery.patience import Patience
@@ -22,7 +22,7 @@ from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.routing.context import Context
 from bot.ui.routing.throttle import Throttle
-from bot.ui.routing.time_to_see import TimeToSee, Waits
+from bot.ui.time_to_see import TimeToSee, Waits
 from bot.words import language, msg, plural
 
 log = logging.getLogger(__name__)

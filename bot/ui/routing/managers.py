@@ -11,11 +11,11 @@ from typing import NamedTuple
 import discord
 from cachetools import TTLCache
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.ui.routing.cog import BaseCog, Parts
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.time_to_see import Waits
 from bot.words import msg
 
 PANEL_SECONDS = 3600

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.casino.parsing.stakes import TypedBet
-from bot.engine.rules import Rules
+from bot.engine import Rules
 from bot.engine.side_bets import SIDE_BETS
 from bot.ui import forms
 from bot.words import Text, figure, msg

@@ -11,11 +11,11 @@ import discord
 from discord import ButtonStyle
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.chips import CHIP, chips
-from bot.engine.hands import Move, price
+from bot.engine import CHIP, Box, Move, Phase, Round, chips
+from bot.engine.hands import price
 from bot.engine.names import move_name
 from bot.engine.payout import is_even_money
-from bot.engine.round import Box, Phase, Round, legal_moves
+from bot.engine.round import legal_moves
 from bot.ui.buttons import Button, button, view
 from bot.ui.table.embed import lone_box, shown_round
 from bot.words import Language, Text, msg_in

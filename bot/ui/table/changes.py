@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.chips import chips
+from bot.engine import Round, Rules, chips
 from bot.engine.events import Refund
-from bot.engine.round import Round
-from bot.engine.rules import Rules, differences
+from bot.engine.rules import differences
 from bot.ui.table.hands import DOT
 from bot.words import Message, Text, joined, msg
 

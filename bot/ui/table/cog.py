@@ -6,15 +6,10 @@ from functools import partial
 
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.unseen_changes import UnseenChanges
-from bot.engine import commands
-from bot.engine.hands import Move
-from bot.engine.refusal import Refusal, Stale
+from bot.engine import Move, Refusal, Stale, commands
 from bot.store.interactions import Redelivered
 from bot.ui.delivery.posts import made_at
-from bot.ui.routing.cog import BaseCog
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import BaseCog, Context, Route, Waits
 from bot.ui.table import notes
 from bot.words import Message, joined, msg
 

@@ -10,13 +10,10 @@ import discord
 
 from bot.cards import Card
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.bets import Bet
-from bot.engine.chips import signed
-from bot.engine.round import Box, Phase, Round, next_shoe
-from bot.engine.rules import Rules
+from bot.engine import Bet, Box, Phase, Round, Rules, Table, signed
+from bot.engine.round import next_shoe
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
-from bot.engine.table import Table
 from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
 from bot.ui.table import hands, seats

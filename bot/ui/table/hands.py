@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bot.cards import Card
-from bot.engine.chips import signed
+from bot.engine import Box, Phase, Round, signed
 from bot.engine.hands import PlayerHand
 from bot.engine.names import outcome_name, score_name
 from bot.engine.payout import hand_result
-from bot.engine.round import Box, Phase, Round
 from bot.engine.score import is_natural, score
 from bot.words import Text, joined, msg, msg_in
 

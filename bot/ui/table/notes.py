@@ -1,10 +1,8 @@
 """What one player is told in private about a table."""
 
 from bot.casino.tables.time_outs import TimeOut
-from bot.engine.chips import chips
+from bot.engine import Phase, Table, chips
 from bot.engine.events import Forced
-from bot.engine.round import Phase
-from bot.engine.table import Table
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.table import hands, seats
 from bot.words import Message, Text, joined, msg

@@ -1,11 +1,8 @@
 """The small line under a player's cards: their stake and balance, or how the round went."""
 
-from bot.engine.bets import Bet
-from bot.engine.chips import chips, signed
+from bot.engine import Bet, Box, Move, Phase, Round, chips, signed
 from bot.engine.events import Forced
-from bot.engine.hands import Move
 from bot.engine.payout import Outcome, hand_result, insurance_net, side_bets
-from bot.engine.round import Box, Phase, Round
 from bot.engine.score import score
 from bot.store.latest import Paid
 from bot.ui.table.hands import DOT

@@ -3,12 +3,9 @@
 A countdown can freeze on a phone, so the time allowed is always given in words too.
 """
 
-from bot.engine.chips import chips
+from bot.engine import Phase, Round, Rules, Table, chips
 from bot.engine.payout import is_even_money
-from bot.engine.round import Phase, Round
-from bot.engine.rules import Rules
 from bot.engine.score import is_ace
-from bot.engine.table import Table
 from bot.words import Message, joined, msg, plural
 from bot.words.times import countdown
 

@@ -1,4 +1,4 @@
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing import BaseCog, Parts
 from cogs.admin.cog.ledger import AdminLedger
 from cogs.admin.cog.members import AdminMembers
 from cogs.admin.cog.panel import AdminSetup

@@ -5,15 +5,12 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
-from bot.store.account import Account
+from bot.engine import Refusal
+from bot.store import Account
 from bot.store.ledger import ledger_queries
 from bot.ui.buttons import button, view
 from bot.ui.pages import read_page, show_page
-from bot.ui.routing.cog import served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import ManagerCog, Owner
+from bot.ui.routing import Context, ManagerCog, Owner, Route, served
 from bot.ui.text import named
 from bot.words import msg, msg_in
 from cogs.admin import queries

@@ -4,15 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.casino.request import Person
-from bot.engine.chips import chips
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal, chips
+from bot.store import Reason
 from bot.store.account import week_of
-from bot.store.ledger.movements import Reason
 from bot.ui.pages import ROWS, read_page, show_page
-from bot.ui.routing.cog import Amount, served
-from bot.ui.routing.context import Context, person, present
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import ManagerCog, Owner
+from bot.ui.routing import Amount, Context, ManagerCog, Owner, Route, served
+from bot.ui.routing.context import person, present
 from bot.ui.text import currency, named, named_or_mentioned
 from bot.words import Message, joined, msg
 from cogs.admin import queries

@@ -7,16 +7,13 @@ from discord import app_commands
 
 from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
 from bot.casino.request import Request
+from bot.engine import Refusal
 from bot.engine.presets import PRESETS
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault
+from bot.store import Fault
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.forms import typed
-from bot.ui.routing.cog import served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import ManagerCog, Owner
+from bot.ui.routing import Context, ManagerCog, Owner, Route, served
 from bot.words import LANGUAGES, Message, msg
 from cogs.admin.logic.actions import set_rules, set_settings
 from cogs.admin.screens import forms, panel

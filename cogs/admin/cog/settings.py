@@ -8,16 +8,15 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.casino.parsing.chips_name import LONGEST_TYPED
-from bot.engine.chips import CHIP, MAX_BET
+from bot.engine import CHIP, Refusal
+from bot.engine.money import MAX_BET
 from bot.engine.presets import PRESETS
-from bot.engine.refusal import Refusal
 from bot.engine.rules import KEYS, RULES
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.embeds import text_embed
 from bot.ui.options import SlashOption, with_options
-from bot.ui.routing.cog import served
-from bot.ui.routing.context import Context
+from bot.ui.routing import Context, served
 from bot.ui.rules_text import by_group
 from bot.words import LANGUAGES, joined, msg
 from cogs.admin.cog.panel import SetupCog

@@ -5,15 +5,12 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault
+from bot.engine import Refusal
+from bot.store import Fault
 from bot.ui.access import missing_permissions
 from bot.ui.buttons import button, view
 from bot.ui.embeds import illustrate
-from bot.ui.routing.cog import COSTLY, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import Owner
+from bot.ui.routing import COSTLY, Context, Owner, Route, served
 from bot.words import msg, msg_in
 from cogs.admin.cog.panel import SetupCog
 from cogs.admin.logic.status import balances, read_report

@@ -2,12 +2,9 @@
 
 from discord import app_commands
 
-from bot.engine.chips import chips
-from bot.ui.routing.cog import served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
-from bot.ui.routing.time_to_see import Waits
+from bot.engine import chips
+from bot.ui.routing import Context, ManagerCog, Owner, Route, Waits, served
+from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.ui.text import currency
 from bot.words import msg, msg_in
 from cogs.admin.logic import actions

@@ -10,15 +10,9 @@ from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import needs_balance, parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import commands
-from bot.engine.chips import CHIP, chips
-from bot.engine.refusal import Refusal
-from bot.store import servers
-from bot.store.account import Account
-from bot.store.database import Transaction, Unavailable
+from bot.engine import CHIP, Refusal, chips, commands
+from bot.store import Account, Reason, Transaction, Unavailable, Wallets, servers
 from bot.store.event_log import Damaged
-from bot.store.ledger.movements import Reason
-from bot.store.ledger.wallets import Wallets
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.store.shares import shares
 from bot.words import Message, joined, msg

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
-from bot.store.account import DAY_MS
+from bot.store import DAY_MS
 from cogs.admin import queries
 from cogs.admin.queries import Holder, Overview
 

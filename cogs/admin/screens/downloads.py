@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.engine.chips import chips
-from bot.store.account import Account
+from bot.engine import chips
+from bot.store import Account
 from bot.store.ledger.ledger_queries import Entry
 from bot.ui.download_file import Download
 from cogs.admin.queries import Holder

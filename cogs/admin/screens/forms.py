@@ -11,10 +11,10 @@ import discord
 from bot.casino.parsing.amounts import MAX_LENGTH, parse_fixed_amount
 from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
-from bot.engine.chips import CHIP, MAX_BET
-from bot.engine.refusal import Refusal
+from bot.engine import CHIP, Refusal, Rules
+from bot.engine.money import MAX_BET
 from bot.engine.rule import GROUPS
-from bot.engine.rules import RULES, Rules, keys_in
+from bot.engine.rules import RULES, keys_in
 from bot.store.servers import Settings
 from bot.ui import limits
 from bot.ui.buttons import Option

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine.chips import chips, signed
+from bot.engine import chips, signed
+from bot.store import Reason
 from bot.store.ledger.ledger_queries import Entry
-from bot.store.ledger.movements import Reason
 from bot.ui.text import currency, named, plain
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in

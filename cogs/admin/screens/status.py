@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine.chips import chips, signed
-from bot.store.ledger.movements import Reason
+from bot.engine import chips, signed
+from bot.store import Reason
 from bot.ui.channels import first_few, mentions
 from bot.ui.embeds import text_embed
 from bot.ui.text import currency, plain

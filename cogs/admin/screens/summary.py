@@ -6,9 +6,9 @@ from typing import NamedTuple
 import discord
 
 from bot.casino.servers import allows
-from bot.engine.chips import CHIP, chips
+from bot.engine import CHIP, Rules, chips
 from bot.engine.presets import preset_of
-from bot.engine.rules import Rules, differences
+from bot.engine.rules import differences
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.ui.channels import existing, mentions
 from bot.words import Message, Text, figure, joined, msg

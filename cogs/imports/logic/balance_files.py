@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.words import figure, msg
 
 T = TypeVar("T")

@@ -11,8 +11,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot.casino.parsing.numerals import NUMBER, readings, simplify
-from bot.engine.chips import CHIP, MAX_BALANCE
-from bot.engine.refusal import Refusal
+from bot.engine import CHIP, Refusal
+from bot.engine.money import MAX_BALANCE
 from cogs.imports.logic.balance_files import Cells, JsonNumber, read_sheet
 from cogs.imports.queries import BATCH, Balance
 

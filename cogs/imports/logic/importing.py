@@ -6,11 +6,9 @@ from typing import TypeVar
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.engine.refusal import Refusal
-from bot.store import servers
-from bot.store.account import Account
-from bot.store.database import Transaction, Unavailable, Work
-from bot.store.ledger.wallets import Wallets
+from bot.engine import Refusal
+from bot.store import Account, Transaction, Unavailable, Wallets, servers
+from bot.store.database import Work
 from bot.words import msg
 from cogs.imports import queries as imports
 from cogs.imports.logic.balances import Reading, unpack

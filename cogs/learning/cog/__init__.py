@@ -1,4 +1,4 @@
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing import BaseCog, Parts
 from cogs.learning.cog.help import Help
 from cogs.learning.cog.puzzle import Puzzle
 from cogs.learning.cog.train import Train

@@ -3,9 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.ui.routing.cog import BaseCog, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
+from bot.ui.routing import BaseCog, Context, Route, served
 from cogs.learning.screens.help import STRATEGY_PAGES, Here, help_page
 from cogs.learning.screens.strategy_text import strategy_lines
 

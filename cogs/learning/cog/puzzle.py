@@ -4,12 +4,9 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, Waits, served
 from bot.words import joined, msg
 from cogs.learning.logic.daily_puzzle import Attempt, DailyPuzzle
 from cogs.learning.logic.trainer import ANSWERS

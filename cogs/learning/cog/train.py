@@ -5,12 +5,9 @@ from typing import Literal
 from discord import app_commands
 
 from bot.coach.practice.drills import Drill
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.ui.embeds import illustrate
-from bot.ui.routing.cog import COSTLY, BaseCog, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import COSTLY, BaseCog, Context, Route, Waits, served
 from bot.words import Text, msg
 from cogs.learning.logic.trainer import Press, Turn, fingerprint, judge, start
 from cogs.learning.screens.mastery_chart import mastery_png

@@ -9,12 +9,8 @@ from cachetools import LRUCache
 from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.coach.practice.puzzle import Puzzle, puzzle
-from bot.engine.hands import Move
-from bot.engine.refusal import Refusal
-from bot.store.account import DAY_MS, Account
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Place
+from bot.engine import Move, Refusal
+from bot.store import DAY_MS, Account, Place, Transaction, Wallets
 from bot.words import msg
 from cogs.learning.queries import puzzles
 from cogs.learning.queries.puzzles import Marks, Try

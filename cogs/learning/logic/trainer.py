@@ -14,12 +14,9 @@ from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
 from bot.coach.practice.dice import Dice
 from bot.coach.practice.drills import Drill, HandQuestion, Memories, choose_hand, hand_question
 from bot.coach.practice.lessons import Course
+from bot.engine import Move, Rules
 from bot.engine.codec import write_rules
-from bot.engine.hands import Move
-from bot.engine.rules import Rules
-from bot.store.account import Account
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
+from bot.store import Account, Transaction, Wallets
 from cogs.learning.queries import training
 from cogs.learning.queries.training import Progress
 

@@ -4,9 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from bot.coach.practice.puzzle import HANDS
-from bot.engine.hands import Move
-from bot.store.account import Account
-from bot.store.database import Transaction
+from bot.engine import Move
+from bot.store import Account, Transaction
 
 Marks = tuple[bool, ...]  # for each hand so far, whether the answer was right
 

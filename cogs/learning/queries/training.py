@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from bot.coach.practice.drills import Memories, Memory
 from bot.coach.practice.lessons import Course, Kind, Spot
-from bot.engine.hands import Move
-from bot.store import results
-from bot.store.account import Account
-from bot.store.database import Transaction
+from bot.engine import Move
+from bot.store import Account, Transaction, results
 
 
 class Progress(NamedTuple):

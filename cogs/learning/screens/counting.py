@@ -3,7 +3,7 @@
 from bot.coach.position import insurance_value
 from bot.coach.practice.counting import CountQuestion, hi_lo
 from bot.coach.practice.shoe_worth import estimated_edge
-from bot.engine.rules import Rules
+from bot.engine import Rules
 from bot.words import Figure, Message, figure, joined, msg, plural
 from cogs.learning.screens.hands import Write
 

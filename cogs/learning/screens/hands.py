@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from discord import ButtonStyle
 
 from bot.cards import Card
-from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine import Move
+from bot.engine.hands import INSURANCE_MOVES
 from bot.engine.names import move_name, score_name
 from bot.engine.score import least_value, score
 from bot.ui.buttons import Button, button

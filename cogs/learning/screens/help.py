@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import discord
 
-from bot.engine.chips import CHIP, chips
-from bot.engine.rules import NATURAL_PAYS, Rules
+from bot.engine import CHIP, Rules, chips
+from bot.engine.rules import NATURAL_PAYS
 from bot.engine.side_bets import SIDE_BETS, Line
 from bot.store.servers import Settings
 from bot.ui.buttons import Option, select, view

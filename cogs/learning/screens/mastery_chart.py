@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.coach.practice.drills import Level
 from bot.coach.practice.lessons import HIGHEST_HARD, INSURANCE, LOWEST_HARD, Kind, Spot
-from bot.engine.hands import Move
+from bot.engine import Move
 from bot.engine.names import move_name
 from bot.ui.images.canvas import Canvas
 from bot.ui.images.grid import CARD_NAMES, DARK, FELT, GOLD, Grid, Row, Tile, pair_name

@@ -14,7 +14,7 @@ from bot.coach.position import DECK, Counts
 from bot.coach.practice.puzzle import HANDS, RULES, Decision
 from bot.engine.names import move_name
 from bot.engine.score import least_value
-from bot.store.account import DAY_MS
+from bot.store import DAY_MS
 from bot.ui.buttons import Button, button, view
 from bot.ui.reasons import reason
 from bot.ui.rules_text import in_brief

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from bot.coach.position import best_total
-from bot.engine.hands import Move
+from bot.engine import Move, Rules
 from bot.engine.names import move_name
-from bot.engine.rules import Rules
 from bot.words import Message, Text, joined, msg
 
 _Cell = tuple[str, ...]  # as in a chart: a move, then the move to make if that is not allowed

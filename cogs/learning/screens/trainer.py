@@ -8,7 +8,8 @@ from discord import ButtonStyle
 
 from bot.coach.practice.counting import CountQuestion
 from bot.coach.practice.drills import Drill, HandQuestion, Level, spots_in
-from bot.engine.hands import INSURANCE_MOVES, Move
+from bot.engine import Move
+from bot.engine.hands import INSURANCE_MOVES
 from bot.ui.buttons import Button, Option, button, select, view
 from bot.ui.reasons import reason
 from bot.ui.rules_text import in_brief

@@ -1,4 +1,4 @@
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing import BaseCog, Parts
 from cogs.privacy.cog.membership import watch_membership
 from cogs.privacy.cog.my_data import MyData
 

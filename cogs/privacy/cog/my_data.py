@@ -2,14 +2,10 @@
 
 from discord import ButtonStyle, app_commands
 
-from bot.engine.chips import chips
-from bot.engine.refusal import Refusal
-from bot.store.account import Account
+from bot.engine import Refusal, chips
+from bot.store import Account
 from bot.ui.buttons import button, view
-from bot.ui.routing.cog import BaseCog, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import BaseCog, Context, Route, Waits, served
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
 from cogs.privacy.logic.erasure import erase

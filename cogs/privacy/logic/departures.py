@@ -11,9 +11,8 @@ from functools import partial
 
 from bot.casino.casino import Casino
 from bot.casino.server_erasure import erase_everyone
-from bot.engine.refusal import Refusal
-from bot.store.account import DAY_MS
-from bot.store.faults import FaultLog
+from bot.engine import Refusal
+from bot.store import DAY_MS, FaultLog
 from cogs.privacy import queries
 
 log = logging.getLogger(__name__)

@@ -3,11 +3,8 @@
 from bot.casino.bank import forget
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.engine.chips import chips
-from bot.engine.refusal import Refusal
-from bot.store.account import Account
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
+from bot.engine import Refusal, chips
+from bot.store import Account, Transaction, Wallets
 from bot.store.tables import Player
 from bot.words import msg
 

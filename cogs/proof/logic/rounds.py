@@ -6,13 +6,10 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.place_names import table_name
 from bot.casino.request import Request
+from bot.engine import Refusal
 from bot.engine.events import Dealt
-from bot.engine.refusal import Refusal
 from bot.engine.transcript import Line
-from bot.store import event_log, player_rows, results
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Address
+from bot.store import Address, Transaction, Wallets, event_log, player_rows, results
 from bot.store.results import Result
 from bot.words import msg
 

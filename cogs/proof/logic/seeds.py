@@ -7,14 +7,11 @@ from bot.casino.casino import Casino
 from bot.casino.parsing.stakes import read_seed
 from bot.casino.request import Request
 from bot.casino.tables.live_table import LiveTable
+from bot.engine import Refusal, Rules
 from bot.engine.bets import WaitingSeed
 from bot.engine.commands import ChangeBet
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
 from bot.engine.seals import coming_seal
-from bot.store import seeds
-from bot.store.faults import Fault
-from bot.store.places import Address, Kind
+from bot.store import Address, Fault, Kind, seeds
 from bot.words import Message, msg
 
 _GONE = msg(

@@ -9,9 +9,8 @@ import discord
 from bot.cards import Card
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH
 from bot.casino.place_names import table_name
-from bot.engine.chips import signed
+from bot.engine import Round, signed
 from bot.engine.pinning import Pin, pin
-from bot.engine.round import Round
 from bot.engine.score import score
 from bot.engine.transcript import transcript
 from bot.engine.verify import Checked, Mismatch, verify_round

@@ -5,12 +5,11 @@ from typing import Any
 
 import discord
 
-from bot.engine.chips import chips, signed
-from bot.engine.hands import Move, PlayerHand
+from bot.engine import Box, Move, Round, chips, signed
+from bot.engine.hands import PlayerHand
 from bot.engine.names import outcome_name
 from bot.engine.payout import hand_result, insurance_net, side_bets
-from bot.engine.round import Box, Round
-from bot.store.account import Account
+from bot.store import Account
 from bot.store.results import Result
 from bot.ui.buttons import button, view
 from bot.ui.pages import Page

@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.engine.chips import CHIP, chips, signed
-from bot.store.account import Account
+from bot.engine import CHIP, chips, signed
+from bot.store import Account
 from bot.ui.text import currency, named
 from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural

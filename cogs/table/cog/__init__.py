@@ -1,7 +1,7 @@
 from functools import partial
 
-from bot.store.places import Kind
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.store import Kind
+from bot.ui.routing import BaseCog, Parts
 from bot.ui.table.picture import paint
 from cogs.table.cog.betting import Betting
 from cogs.table.cog.moves import Play

@@ -8,17 +8,13 @@ from discord import app_commands
 
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH, BadField, TypedBet
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.chips import CHIP
-from bot.engine.refusal import Refusal, Stale
+from bot.engine import CHIP, Refusal, Stale
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.commits import Broke
 from bot.ui.access import check_access
 from bot.ui.buttons import button, view
 from bot.ui.options import SlashOption, with_options
-from bot.ui.routing.cog import Amount, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import Amount, Context, Parts, Route, Waits, served
 from bot.ui.table import notes
 from bot.ui.table.bet_form import read_form
 from bot.ui.table.buttons import BET

@@ -5,13 +5,10 @@ from discord import app_commands
 from bot.casino.request import Request
 from bot.casino.tables.live_table import LiveTable
 from bot.coach.grading import Advice
-from bot.engine.hands import Move
-from bot.engine.refusal import Refusal, Stale
+from bot.engine import Move, Refusal, Stale
 from bot.ui.access import check_access
 from bot.ui.advice import hint_embed, hint_line
-from bot.ui.routing.cog import COSTLY, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
+from bot.ui.routing import COSTLY, Context, Parts, Route, served
 from bot.ui.table import notes
 from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box

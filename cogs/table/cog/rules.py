@@ -5,15 +5,13 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules, differences
-from bot.store.faults import Fault
+from bot.engine import Refusal, Rules
+from bot.engine.rules import differences
+from bot.store import Fault
 from bot.ui.buttons import button, view
 from bot.ui.embeds import illustrate
 from bot.ui.images.strategy_chart import strategy_png
-from bot.ui.routing.cog import COSTLY, BaseCog, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
+from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
 from bot.ui.rules_text import by_group, edge_sentence, other_payouts
 from bot.ui.theme import FELT
 from bot.words import Text, joined, msg, msg_in

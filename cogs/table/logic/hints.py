@@ -7,10 +7,8 @@ from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.coach import grading
 from bot.coach.grading import Advice
-from bot.engine import commands
-from bot.engine.refusal import Refusal
-from bot.store.faults import Fault
-from bot.store.ledger.wallets import Wallets
+from bot.engine import Refusal, commands
+from bot.store import Fault, Wallets
 
 
 async def hint(

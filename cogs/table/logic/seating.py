@@ -12,18 +12,13 @@ from bot.casino.request import Request
 from bot.casino.tables.games import NextRound
 from bot.casino.tables.live_table import NOBODY, LiveTable
 from bot.casino.unseen_changes import check_seen
-from bot.engine import commands
-from bot.engine.bets import Bet, check_limits
-from bot.engine.chips import CHIP
+from bot.engine import CHIP, Bet, Refusal, Rules, commands
+from bot.engine.bets import check_limits
 from bot.engine.commands import Command
 from bot.engine.decide import check_not_closed, check_seat
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
 from bot.engine.seals import coming_seal
-from bot.store import latest
-from bot.store.account import Account
+from bot.store import Account, Fault, latest
 from bot.store.commits import Broke
-from bot.store.faults import Fault
 from bot.words import joined, msg
 
 _Betting = commands.PlaceBet | commands.ChangeBet

@@ -1,9 +1,9 @@
 from typing import Any
 
 from bot.casino.tables.live_table import LiveTable
-from bot.store.places import Kind
+from bot.store import Kind
 from bot.ui.delivery.screen import Screen
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing import BaseCog, Parts
 from bot.words import Language
 from cogs.tournaments.cog.managers import AdminTournament
 from cogs.tournaments.cog.players import Tournament

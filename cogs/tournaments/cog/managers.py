@@ -4,15 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.casino.parsing.durations import MAX_LENGTH
-from bot.engine.refusal import Refusal
+from bot.engine import Refusal
 from bot.ui.access import check_access
 from bot.ui.buttons import button, view
 from bot.ui.roles import why_not_a_prize, why_not_theirs
-from bot.ui.routing.cog import Amount, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.managers import CONFIRMATION_SECONDS, ManagerCog, Owner
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import Amount, Context, ManagerCog, Owner, Parts, Route, Waits, served
+from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.words import joined, msg, msg_in
 from bot.words.times import countdown
 from cogs.tournaments.logic.entrants import Entrants

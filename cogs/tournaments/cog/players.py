@@ -5,14 +5,10 @@ from discord import app_commands
 from bot.casino.parsing.amounts import MAX_LENGTH
 from bot.casino.parsing.stakes import MAIN_BET, read_stakes
 from bot.casino.tables.live_table import LiveTable
-from bot.engine.chips import CHIP, chips
-from bot.engine.refusal import Stale
+from bot.engine import CHIP, Stale, chips
 from bot.ui import forms
 from bot.ui.buttons import view
-from bot.ui.routing.cog import COSTLY, Parts, served
-from bot.ui.routing.context import Context
-from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.time_to_see import Waits
+from bot.ui.routing import COSTLY, Context, Parts, Route, Waits, served
 from bot.ui.table.bet_form import how_much, read_form
 from bot.ui.table.cog import TableCog
 from bot.words import msg

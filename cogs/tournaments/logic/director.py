@@ -15,9 +15,8 @@ from typing import NamedTuple, Protocol
 from cachetools import LRUCache
 
 from bot.casino.casino import Casino
-from bot.engine import commands
-from bot.engine.refusal import Refusal
-from bot.store.database import Transaction
+from bot.engine import Refusal, commands
+from bot.store import Transaction
 from bot.store.event_log import Damaged
 from cogs.tournaments.logic.ranking import Ranking
 from cogs.tournaments.queries import entries, schedule

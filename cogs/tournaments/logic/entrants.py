@@ -8,14 +8,8 @@ from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.casino.tables.games import NextRound
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import commands
-from bot.engine.bets import Bet
-from bot.engine.refusal import Refusal, Stale
-from bot.store import tables
-from bot.store.account import Account
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Kind
+from bot.engine import Bet, Refusal, Stale, commands
+from bot.store import Account, Kind, Transaction, Wallets, tables
 from bot.store.tables import Player
 from bot.words import msg
 from bot.words.times import countdown

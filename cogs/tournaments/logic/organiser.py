@@ -2,11 +2,8 @@
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.engine.refusal import Refusal
-from bot.store import servers
-from bot.store.account import Account
-from bot.store.database import Transaction
-from bot.store.ledger.wallets import Wallets
+from bot.engine import Refusal
+from bot.store import Account, Transaction, Wallets, servers
 from bot.words import msg
 from cogs.tournaments.logic.director import Director
 from cogs.tournaments.logic.terms import Terms, read_terms

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.casino.request import Request
-from bot.engine.chips import CHIP, MAX_BET, chips
-from bot.engine.refusal import Refusal
-from bot.engine.rules import Rules
-from bot.store.account import DAY_MS
+from bot.engine import CHIP, Refusal, Rules, chips
+from bot.engine.money import MAX_BET
+from bot.store import DAY_MS
 from bot.words import msg
 from cogs.tournaments.queries.schedule import WEEK_MS, Tournament
 

@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from bot.engine.chips import chips
-from bot.store.database import Transaction
-from bot.store.places import Kind
+from bot.engine import chips
+from bot.store import Kind, Transaction
 from cogs.tournaments.queries import schedule
 from cogs.tournaments.queries import standings as places
 from cogs.tournaments.queries.schedule import Tournament

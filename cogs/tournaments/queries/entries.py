@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.engine.refusal import Refusal
-from bot.store.account import Account
-from bot.store.database import Transaction
-from bot.store.ledger.movements import Reason
-from bot.store.ledger.wallets import Wallets
-from bot.store.places import Kind
+from bot.engine import Refusal
+from bot.store import Account, Kind, Reason, Transaction, Wallets
 from bot.words import msg
 from cogs.tournaments.queries.schedule import Tournament
 

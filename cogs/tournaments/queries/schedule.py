@@ -4,10 +4,9 @@ import json
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+from bot.engine import Rules
 from bot.engine.codec import read_rules, write_rules
-from bot.engine.rules import Rules
-from bot.store.account import DAY_MS
-from bot.store.database import Transaction
+from bot.store import DAY_MS, Transaction
 
 WEEK_MS = 7 * DAY_MS
 

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.store.database import Transaction
-from bot.store.ledger.movements import Reason
-from bot.store.ledger.wallets import Wallets
+from bot.store import Reason, Transaction, Wallets
 from cogs.tournaments.queries import schedule
 from cogs.tournaments.queries.schedule import State, Tournament
 

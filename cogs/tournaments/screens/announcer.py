@@ -8,7 +8,7 @@ import discord
 
 from bot.casino.clock import Clock
 from bot.casino.servers import Servers
-from bot.store.faults import FaultLog
+from bot.store import FaultLog
 from bot.ui.buttons import custom_id, view
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE

@@ -9,9 +9,8 @@ So a second tap on Stand or on Deal lands on Standings. Ids begin with the tourn
 import discord
 from discord import ButtonStyle
 
-from bot.engine.chips import CHIP, chips
+from bot.engine import CHIP, Box, Round, chips
 from bot.engine.events import Forced
-from bot.engine.round import Box, Round
 from bot.ui.buttons import Button, button, view
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.table import hands, seats

@@ -5,7 +5,7 @@ import pytest
 
 from bot.casino.parsing import amounts
 from bot.casino.parsing.amounts import MAX_LENGTH, needs_balance, parse_amount
-from bot.engine.chips import CHIP, chips
+from bot.engine.money import CHIP, chips
 from bot.engine.refusal import Refusal
 
 BALANCE = 1_001 * CHIP + 50

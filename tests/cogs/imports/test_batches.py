@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from bot.casino.request import Request
-from bot.engine.chips import CHIP, MAX_BALANCE
+from bot.engine.money import CHIP, MAX_BALANCE
 from bot.engine.refusal import Refusal
 from bot.store import player_rows, servers
 from bot.store.account import DAY_MS

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
 from bot.store.ledger.movements import Reason

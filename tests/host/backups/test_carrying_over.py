@@ -10,7 +10,7 @@ import pytest
 
 from bot.casino.server_erasure import erase_everyone
 from bot.cli._time import now
-from bot.engine.chips import CHIP
+from bot.engine.money import CHIP
 from bot.store import servers
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets

@@ -7,10 +7,10 @@ from bot.cards import Card
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import commands
 from bot.engine.bets import Bet
-from bot.engine.chips import CHIP, MAX_BALANCE, MAX_BET
 from bot.engine.decide import decide
 from bot.engine.fairness import Chance
 from bot.engine.hands import Move
+from bot.engine.money import CHIP, MAX_BALANCE, MAX_BET
 from bot.engine.round import legal_moves
 from bot.engine.rules import Rules
 from bot.engine.score import least_value
