@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.history import columns_with, play_rounds
-from benchmarks.imports import meanwhile
+from benchmarks.imports import HEADINGS, meanwhile
 from benchmarks.rig import cutcard
 from bot.engine.money import CHIP
 from bot.store.ledger.movements import Reason
@@ -31,10 +31,10 @@ async def time_backups(folder: Path, server: Postgres, rounds: int) -> None:
     await _time(folder, f"sqlite:///{folder}/casino.db", "migrate", "--to", url)
     async with cutcard(folder, url) as rig:
         await rig.open_tables(1)
-        print(f"{'Meanwhile':28} seconds  presses; their ms: median     99%  longest")
-        async with meanwhile(rig, "nothing"):
+        print(f"{'Meanwhile':28}{HEADINGS}")
+        async with meanwhile(rig, "nothing", rig.megabytes):
             await asyncio.sleep(10)
-        async with meanwhile(rig, "backup"):
+        async with meanwhile(rig, "backup", rig.megabytes):
             await _time(folder, url, "backup", "backup.db.gz")
     await _time(folder, server.new_database(), "restore", "backup.db.gz")
 

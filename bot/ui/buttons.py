@@ -54,13 +54,14 @@ def button(
 
 
 def select(
-    placeholder: str, action: str, *numbers: int, options: Iterable[Option], row: int
+    placeholder: str, action: str, *numbers: int, options: Iterable[Option], row: int, most: int = 1
 ) -> Button:
-    """Return a menu of up to 25 options, of which one is chosen. It fills its row."""
+    """Return a menu of up to 25 options, of which 1 to `most` are chosen. It fills its row."""
     return discord.ui.Select(
         custom_id=custom_id(action, *numbers),
         placeholder=placeholder[:150],
         options=select_options(options),
+        max_values=most,
         row=row,
     )
 

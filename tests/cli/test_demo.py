@@ -217,6 +217,10 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
         expect(ann.messages.last).to_contain_text("gave @Bob 50")
         ann.ask("/blackjack history")
         expect(ann.messages.last.locator(".embed-card")).to_contain_text("#casino")
+        ann.page.set_viewport_size({"width": 390, "height": 600})
+        ann.wait()
+        ann.begin("/blackjack-admin import")
+        expect(ann.page.locator("#send-message")).to_be_in_viewport(ratio=1)
         os.killpg(demo.process.pid, signal.SIGINT)  # as a terminal does, to the workers too
         demo.check_ends_cleanly()
         ann.page.close()

@@ -47,7 +47,10 @@ async def test_everyone_is_erased_mid_hand_and_starts_afresh_but_for_breaks_and_
         settings = Settings(starting_chips=7 * CHIP, unit="clams")
         await pit.database.write(lambda tx: servers.save_settings(tx, GUILD, settings))
         await pit.sql(
-            "INSERT INTO imports VALUES (1, ?, 'previewed', 0, 0, 1, '5', NULL, 0)", GUILD
+            "INSERT INTO imports"
+            " (id, guild, state, season, until, members, total, manager, applied)"
+            " VALUES (1, ?, 'previewed', 0, 0, 1, '5', NULL, 0)",
+            GUILD,
         )
         await pit.sql("INSERT INTO import_rows VALUES (1, ?, 500, 'Player 99')", USERS + 99)
 

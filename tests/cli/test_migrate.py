@@ -11,6 +11,7 @@ from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import copying
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
+from cogs.imports.queries import imports
 from cogs.privacy import queries as memberships
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries.schedule import Tournament
@@ -41,6 +42,7 @@ async def source(tmp_path):
             for table in (
                 "imports",
                 "import_rows",
+                "import_files",
                 "training",
                 "training_cells",
                 "puzzles",
@@ -51,6 +53,7 @@ async def source(tmp_path):
                 columns = layout.tables[table]
                 row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]
                 await tx.insert(f"{table} ({', '.join(columns)})", [row])
+            await imports.add_changes(tx, 1, [(ann, 0, 1)])
             weekend = Tournament(0, GUILD, CHANNEL, 0, 0, 1, 20, 1000 * CHIP, pit.rules)
             wallets = Wallets(tx, pit.now)
             person = await wallets.peek(ann)

@@ -8,7 +8,7 @@ from tests.simulation.command import main
 from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
-ELSEWHERE = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT, Reason.STACK, Reason.PRIZE
+ELSEWHERE = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT, Reason.UNDO, Reason.STACK, Reason.PRIZE
 EXERCISED = {
     *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
     *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),

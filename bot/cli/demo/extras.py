@@ -6,6 +6,8 @@ STYLE = """
 #channel-timeline h2.markdown-heading { font-size: 20px; line-height: 1.375; }
 .custom-emoji { width: 1.375em; height: 1.375em; }
 #channel-timeline .command-mention { margin: 0; }
+/* A long command would widen the box, and push Send off a phone's screen. */
+.channel-composer { grid-template-columns: minmax(0, 1fr); }
 """
 SCRIPT = """
 {

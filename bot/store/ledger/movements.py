@@ -17,6 +17,7 @@ class Reason(StrEnum):
     GRANT = "grant"
     TAKE = "take"
     IMPORT = "import"
+    UNDO = "undo"  # of an import
     RESET = "reset"
     ERASE = "erase"
     GAVE = "gave"

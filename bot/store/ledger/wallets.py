@@ -205,7 +205,7 @@ class Wallets:
     ) -> None:
         """Change a wallet, and add the ledger's entry. The four amounts must add up to 0."""
         account.balance += wallet
-        if reason not in (Reason.START, Reason.IMPORT):  # these aren't the week's gains
+        if reason not in (Reason.START, Reason.IMPORT, Reason.UNDO):  # not the week's gains
             account.week_chips += wallet
         head = account.id, at or self.now, reason.value, account.balance
         self._entries.append((*head, wallet, escrow, house, mint, *where, other))

@@ -21,6 +21,7 @@ from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.routing.context import Context
+from bot.ui.routing.rights import remembered_rights
 from bot.ui.routing.throttle import Throttle
 from bot.ui.time_to_see import TimeToSee, Waits
 from bot.words import language, msg, plural
@@ -52,6 +53,7 @@ class Dispatcher:
         self._clock = clock = casino.clock
         self.routes: dict[str, Route] = {"cancel": Route(_cancel, 1)}
         self.time_to_see = TimeToSee(clock.elapsed)
+        self.rights = remembered_rights(clock.elapsed)
         self.notes = PrivateNotes(clock)
         self._refusals = Throttle(clock.elapsed)
         self._costs = Throttle(clock.elapsed)

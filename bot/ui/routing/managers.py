@@ -9,18 +9,16 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 import discord
-from cachetools import TTLCache
 
 from bot.engine import Refusal
-from bot.ui.routing.cog import BaseCog, Parts
+from bot.ui.routing.cog import BaseCog
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
+from bot.ui.routing.rights import PANEL_SECONDS, Rights, rights_of
 from bot.ui.time_to_see import Waits
 from bot.words import msg
 
-PANEL_SECONDS = 3600
 CONFIRMATION_SECONDS = 300
-_MOST_REMEMBERED = 10_000
 
 
 class Owner(NamedTuple):
@@ -30,26 +28,15 @@ class Owner(NamedTuple):
     until: int
 
 
-class _Rights(NamedTuple):
-    roles: frozenset[int]
-    permissions: discord.Permissions
-
-
 # What is asked of someone whose earlier rights a restart has made the bot forget.
-_ANY_MANAGER = _Rights(frozenset(), discord.Permissions(manage_guild=True))
+_ANY_MANAGER = Rights(frozenset(), discord.Permissions(manage_guild=True))
 
 
 class ManagerCog(BaseCog):
-    def __init__(self, parts: Parts) -> None:
-        super().__init__(parts)
-        self._had = TTLCache[tuple[int, Owner], _Rights, int](
-            _MOST_REMEMBERED, (PANEL_SECONDS + 1) * 1000, self.casino.clock.elapsed
-        )
-
     def owner(self, ctx: Context, seconds: int = PANEL_SECONDS) -> Owner:
         """Note the rights of a manager who is about to be given buttons."""
         owner = Owner(ctx.request.user, self.casino.clock.now() // 1000 + seconds)
-        self._had[ctx.request.guild, owner] = _rights(ctx.interaction)
+        self.dispatcher.rights[ctx.request.guild, *owner] = rights_of(ctx.interaction)
         return owner
 
     def guarded(
@@ -77,8 +64,8 @@ class ManagerCog(BaseCog):
                     "buttons an hour. Use the command again."
                 )
             )
-        had = self._had.get((ctx.request.guild, owner), _ANY_MANAGER)
-        has = _rights(ctx.interaction)
+        had = self.dispatcher.rights.get((ctx.request.guild, *owner), _ANY_MANAGER)
+        has = rights_of(ctx.interaction)
         if had.roles <= has.roles and had.permissions <= has.permissions:
             return
         if had is _ANY_MANAGER:
@@ -89,9 +76,3 @@ class ManagerCog(BaseCog):
                 "If you are still a manager, use the command again."
             )
         )
-
-
-def _rights(interaction: discord.Interaction) -> _Rights:
-    member = interaction.user
-    roles = [role.id for role in member.roles] if isinstance(member, discord.Member) else ()
-    return _Rights(frozenset(roles), interaction.permissions)

@@ -38,9 +38,15 @@ class AdminLedger(ManagerCog):
 
     async def _account(self, ctx: Context, member: int) -> Account:
         account = await self.casino.bank.look_up(ctx.request.guild, member)
-        if not (account and account.has_wallet):
+        # Undoing an import closes the wallets that it opened, but their ledgers stay.
+        if not account or not (account.has_wallet or await self._has_entries(account)):
             raise Refusal(msg("That member has no wallet in this server."))
         return replace(account, name=account.name or str(member))  # an import may give no name
+
+    async def _has_entries(self, account: Account) -> bool:
+        return bool(
+            await self.casino.database.read(lambda tx: queries.ledger(tx, account.id, 0, 1))
+        )
 
     async def _ledger(self, ctx: Context, owner: Owner, member: int, number: int) -> None:
         account, say = await self._account(ctx, member), ctx.say

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.engine import Refusal
 from bot.store import Fault
 from bot.ui.access import missing_permissions
-from bot.ui.buttons import button, view
+from bot.ui.buttons import Button, button, view
 from bot.ui.embeds import illustrate
 from bot.ui.routing import COSTLY, Context, Owner, Route, served
 from bot.words import msg, msg_in
@@ -18,6 +18,7 @@ from cogs.admin.screens.activity_chart import activity_png
 from cogs.admin.screens.downloads import balances_csv
 from cogs.admin.screens.status import chart_days, status_embed
 from cogs.admin.screens.summary import warnings
+from cogs.imports import ASK_TO_UNDO, undoable
 
 
 class AdminStatus(SetupCog):
@@ -31,20 +32,24 @@ class AdminStatus(SetupCog):
         setup = await self.look(ctx)
         missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
         embed = status_embed(report, unit, missing, warnings(setup), ctx.say)
-        label = ctx.say(msg_in("button", "Download balances"))
-        parts: dict[str, Any] = {"view": view([button(label, "balances-csv", *self.owner(ctx))])}
+        parts: dict[str, Any] = {"view": view(await self._buttons(ctx))}
         if report.overview.rounds:
             with suppress(Refusal, Fault):  # the figures are worth having without their chart
                 png = await self.casino.slow_worker.run(activity_png, chart_days(report), ctx.say)
                 parts["file"] = illustrate(embed, png)
         await ctx.private(embed=embed, **parts)
 
+    async def _buttons(self, ctx: Context) -> list[Button]:
+        owner, guild, now = self.owner(ctx), ctx.request.guild, self.casino.clock.now()
+        buttons = [button(ctx.say(msg_in("button", "Download balances")), "balances-csv", *owner)]
+        if latest := await self.casino.database.read(lambda tx: undoable(tx, guild, now)):
+            label = ctx.say(msg_in("button", "Undo the last import"))
+            buttons.append(button(label, ASK_TO_UNDO, *owner, latest.id))
+        return buttons
+
     async def _download(self, ctx: Context, _: Owner) -> None:
         holders = balances(self.casino, ctx.request.guild)
         await ctx.private(
-            msg(
-                "Every wallet, in a file that `/blackjack-admin import` takes. In a spreadsheet, "
-                "open the id column as Text, or it will be rounded."
-            ),
+            msg("Every wallet, in a file that `/blackjack-admin import` takes."),
             file=await balances_csv(holders, ctx.interaction.filesize_limit),
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
-from bot.engine import chips
+from bot.engine import money as chips
 from bot.engine.rules import RULES
 from bot.ui.text import currency, length, named, plain
 from bot.ui.theme import FELT
@@ -27,6 +27,7 @@ _TITLES = {
     "unban": msg_in("a manager's action", "Lifted a ban"),
     "close": msg_in("a manager's action", "Closed tables"),
     "import": msg_in("a manager's action", "Imported balances"),
+    "import-undo": msg_in("a manager's action", "Undid an import"),
     "tournament": msg_in("a manager's action", "Set up a tournament"),
     "tournament-end": msg_in("a manager's action", "Ended a tournament early"),
     "tournament-cancel": msg_in("a manager's action", "Cancelled a tournament"),
@@ -63,7 +64,7 @@ def _what(action: Action, unit: Text) -> Text | None:
             return _changes(setting_said(key, value) for key, value in changes.items())
         case "grant" | "take", {"amount": amount}:
             return msg("{amount} {unit}", amount=chips(amount), unit=unit)
-        case "import", {"members": members, "amount": amount}:
+        case "import" | "import-undo", {"members": members, "amount": amount}:
             return plural(
                 "{count} member, {amount} {unit} in all",
                 "{count} members, {amount} {unit} in all",

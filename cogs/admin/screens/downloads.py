@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.engine import chips
+from bot.engine import money as chips
 from bot.store import Account
 from bot.store.ledger.ledger_queries import Entry
 from bot.ui.download_file import Download
@@ -26,12 +26,21 @@ async def ledger_csv(entries: AsyncIterable[Entry], account: Account, limit: int
 
 
 async def balances_csv(holders: AsyncIterable[Holder], limit: int) -> discord.File:
-    """Write every wallet of a server, in the shape that `/blackjack-admin import` reads."""
+    """Write every wallet of a server, in the shape that `/blackjack-admin import` reads.
+
+    A spreadsheet rounds `user_id` but leaves `mention` alone, and the import then goes by that.
+    """
     rows = (
-        (one.user, _number(one.balance), _number(one.staked), _no_formula(one.name or ""))
+        (
+            one.user,
+            _number(one.balance),
+            _number(one.staked),
+            _no_formula(one.name or ""),
+            f"<@{one.user}>",
+        )
         async for one in holders
     )
-    return await _csv("balances.csv", "user_id,balance,at_stake,name", rows, limit)
+    return await _csv("balances.csv", "user_id,balance,at_stake,name,mention", rows, limit)
 
 
 async def _csv(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine import chips, signed
+from bot.engine import money as chips
+from bot.engine import signed
 from bot.store import Reason
 from bot.store.ledger.ledger_queries import Entry
 from bot.ui.text import currency, named, plain
@@ -22,6 +23,7 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.GRANT: msg_in("ledger", "granted by {name}", name=other),
         Reason.TAKE: msg_in("ledger", "taken by {name}", name=other),
         Reason.IMPORT: msg_in("ledger", "imported by {name}", name=other),
+        Reason.UNDO: msg_in("ledger", "import undone by {name}", name=other),
         Reason.RESET: msg_in("ledger", "economy reset"),
         Reason.ERASE: msg_in("ledger", "data erased"),
         Reason.GAVE: msg_in("ledger", "gift to {name}", name=other),

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine import chips, signed
+from bot.engine import money as chips
+from bot.engine import signed
 from bot.store import Reason
 from bot.ui.channels import first_few, mentions
 from bot.ui.embeds import text_embed
@@ -21,6 +22,7 @@ _SOURCES: dict[str, Message] = {
     Reason.DAILY: msg_in("source of chips", "Daily gifts"),
     Reason.RESCUE: msg_in("source of chips", "Rescues"),
     Reason.IMPORT: msg_in("source of chips", "Imports"),
+    Reason.UNDO: msg_in("source of chips", "Imports undone"),
     Reason.GRANT: msg_in("source of chips", "Granted"),
     Reason.TAKE: msg_in("source of chips", "Taken"),
     Reason.PRIZE: msg_in("source of chips", "Tournament prizes"),

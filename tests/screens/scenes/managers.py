@@ -1,7 +1,9 @@
 """The managers' commands."""
 
+import json
+
+from tests.cogs.panel import Panel, upload
 from tests.cogs.panel import setup as open_setup
-from tests.cogs.panel import upload
 from tests.cogs.rounds import DAY, LOSS, WIN, finish
 
 
@@ -64,9 +66,29 @@ async def ledger(club):
 
 
 async def importing(club):
-    rows = f"{club.bob.id},12500,Bob\n{club.cy.id},7.5,\n1.23457E+17,40,\n{club.ann.id},-3,\n"
-    preview = await upload(club, f"user_id,total,name\n{rows}")
+    rows = (
+        f"{club.bob.id},12500,0,Bob\n{club.cy.id},7.5,40,\n1.23457E+17,40,0,\n{club.ann.id},-3,0,"
+    )
+    preview = await upload(club, f"user_id,cash_balance,in_vault,name\n{rows}")
     yield preview.message
     await preview.press("Import")
     yield preview.message
-    yield (await upload(club, "id,chips\n" + "198736292039753000,5\n" * 9)).message
+    await club.play(club.bob, "500", WIN)
+    await club.manage("take", member=club.bob, amount="2k")
+    status = Panel(club, await club.manage("status"))
+    question = Panel(club, await status.press("Undo the last import"))
+    yield question.message
+    await question.press("Undo the import")
+    yield question.message
+    yield (await upload(club, "user_id,total_balance\n" + "198736292039753000,5\n" * 9)).message
+
+
+async def import_questions(club):
+    there, user = 705129477627969547, f"<@{club.bob.id}>"
+    users = [{"guild_id": there + n, "user_id": user, "total_balance": "12.500"} for n in range(2)]
+    preview = await upload(club, json.dumps({"users": users, "page": 1, "total_pages": 3}))
+    yield preview.message
+    await preview.choose("server", str(there))
+    yield preview.message
+    await preview.choose("numbers", ",")
+    yield preview.message
