@@ -10,8 +10,7 @@ from bot.casino.request import Request
 from bot.casino.servers import Servers
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
-from bot.engine import CHIP, Refusal, commands
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, chips, commands
 from bot.engine.money import MAX_BALANCE
 from bot.signals import Signal
 from bot.store import (

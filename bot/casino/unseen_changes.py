@@ -7,8 +7,7 @@ has lowered their balance, or the season was reset, their next bet shows that in
 from contextlib import suppress
 from zlib import crc32
 
-from bot.engine import Refusal, Rules
-from bot.engine import money as chips
+from bot.engine import Refusal, Rules, chips
 from bot.engine.rules import RULES, differences
 from bot.store import Account, Database, Transaction, Unavailable, Wallets
 from bot.words import Message, joined, msg

@@ -5,8 +5,7 @@ import asyncio
 
 from bot.cli._auditing import audit_url, checked, nobody_has_played
 from bot.cli._time import in_utc
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.host.settings import load_settings
 
 

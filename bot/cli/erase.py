@@ -6,8 +6,7 @@ import asyncio
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
 from bot.cli._time import now
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.host.settings import load_settings
 from bot.store import Transaction, Wallets
 from bot.store.connect import existing

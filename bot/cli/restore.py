@@ -12,8 +12,7 @@ from typing import cast
 from bot.cli._auditing import audit_with_progress, checked
 from bot.cli._progress import progress_bar
 from bot.cli._time import now
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.host.backups import files, replacing
 from bot.host.backups.carrying_over import Carried
 from bot.host.backups.restoring import Prepared, prepare, taken_over

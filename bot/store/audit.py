@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.engine import Table
-from bot.engine import money as chips
+from bot.engine import Table, chips
 from bot.engine.events import Restored, Settled
 from bot.engine.payout import returned
 from bot.store import event_log, tables

@@ -5,8 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from bot.engine import CHIP, Refusal, Table
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, Table, chips
 from bot.engine.events import Event
 from bot.engine.money import MAX_BALANCE
 from bot.store import event_log, interactions

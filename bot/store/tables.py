@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.engine import CHIP, Chance, Refusal, Table
-from bot.engine import money as chips
+from bot.engine import CHIP, Chance, Refusal, Table, chips
 from bot.engine.bets import WaitingSeed
 from bot.engine.decide import reopen
 from bot.store import event_log, latest, seeds

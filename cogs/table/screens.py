@@ -4,8 +4,7 @@ import discord
 
 from bot.casino.parsing.amounts import MAX_LENGTH
 from bot.casino.parsing.stakes import MAIN_BET, TypedBet
-from bot.engine import CHIP
-from bot.engine import money as chips
+from bot.engine import CHIP, chips
 from bot.engine.side_bets import SIDE_BETS
 from bot.ui import forms
 from bot.ui.table.bet_form import how_much

@@ -7,8 +7,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.casino.parsing import durations
 from bot.casino.request import Request
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import Amount, BaseCog, Context, Parts, Route, Waits, served

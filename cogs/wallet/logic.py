@@ -7,8 +7,7 @@ from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
 from bot.casino.unseen_changes import check_seen
-from bot.engine import CHIP, Refusal
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, chips
 from bot.store import DAY_MS, Account, Reason, Transaction, Wallets
 from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
 from bot.words import joined, msg

@@ -1,6 +1,6 @@
 """What a player is told of their own chips, gifts and breaks."""
 
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.store import Account
 from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
 from bot.ui.text import currency, named

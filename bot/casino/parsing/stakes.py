@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.casino.parsing.amounts import needs_balance, parse_amount
-from bot.engine import CHIP, Refusal, Rules
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.bets import limits
 from bot.engine.fairness import hash_seed
 from bot.engine.side_bets import SIDE_BETS

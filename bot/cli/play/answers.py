@@ -8,8 +8,7 @@ from typing import TypeVar
 
 from bot.casino.parsing.amounts import parse_amount
 from bot.cli.play.text import say
-from bot.engine import CHIP, Bet, Move, Refusal, Rules
-from bot.engine import money as chips
+from bot.engine import CHIP, Bet, Move, Refusal, Rules, chips
 from bot.engine.bets import check_limits, limits
 from bot.engine.hands import INSURANCE_MOVES
 from bot.engine.side_bets import SIDE_BETS

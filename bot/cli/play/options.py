@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.cli._options import read_rules, without_suggestions
 from bot.cli.play.save import Setup
-from bot.engine import CHIP, Refusal, Rules
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
 from bot.engine.rule import PACE
 from bot.engine.rules import KEYS, keys_in, read_key

@@ -7,8 +7,7 @@ from bot.cli.play.answers import SIDE_BETS_EXAMPLE
 from bot.cli.play.save import Game, Setup
 from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
 from bot.cli.play.turns import can_bet, coming_round
-from bot.engine import Bet, Box, Move, Phase, Round, Rules, Table
-from bot.engine import money as chips
+from bot.engine import Bet, Box, Move, Phase, Round, Rules, Table, chips
 from bot.engine.events import Event
 from bot.engine.hands import PlayerHand
 from bot.engine.narration import narrate

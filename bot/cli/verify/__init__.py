@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from bot.cli._time import in_utc
 from bot.cli.verify.noted import Noted
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
-from bot.engine import Refusal, signed
-from bot.engine import money as chips
+from bot.engine import Refusal, chips, signed
 from bot.engine.events import Dealt
 from bot.engine.shoe import Shoe
 from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_transcript

@@ -5,8 +5,7 @@
 
 from typing import NamedTuple
 
-from bot.engine import CHIP
-from bot.engine import money as chips
+from bot.engine import CHIP, chips
 from bot.store import servers
 from bot.store.account import DAY_MS, Account
 from bot.store.database import Transaction

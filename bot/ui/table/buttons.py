@@ -11,8 +11,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import CHIP, Box, Move, Phase, Round
-from bot.engine import money as chips
+from bot.engine import CHIP, Box, Move, Phase, Round, chips
 from bot.engine.hands import price
 from bot.engine.names import move_name
 from bot.engine.payout import is_even_money

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import Round, Rules
-from bot.engine import money as chips
+from bot.engine import Round, Rules, chips
 from bot.engine.events import Refund
 from bot.engine.rules import differences
 from bot.ui.table.hands import DOT

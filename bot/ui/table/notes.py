@@ -1,8 +1,7 @@
 """What one player is told in private about a table."""
 
 from bot.casino.tables.time_outs import TimeOut
-from bot.engine import Phase, Table
-from bot.engine import money as chips
+from bot.engine import Phase, Table, chips
 from bot.engine.events import Forced
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.table import hands, seats

@@ -1,7 +1,6 @@
 """The small line under a player's cards: their stake and balance, or how the round went."""
 
-from bot.engine import Bet, Box, Move, Phase, Round, signed
-from bot.engine import money as chips
+from bot.engine import Bet, Box, Move, Phase, Round, chips, signed
 from bot.engine.events import Forced
 from bot.engine.payout import Outcome, hand_result, insurance_net, side_bets
 from bot.engine.score import score

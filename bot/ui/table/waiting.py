@@ -3,8 +3,7 @@
 A countdown can freeze on a phone, so the time allowed is always given in words too.
 """
 
-from bot.engine import Phase, Round, Rules, Table
-from bot.engine import money as chips
+from bot.engine import Phase, Round, Rules, Table, chips
 from bot.engine.payout import is_even_money
 from bot.engine.score import is_ace
 from bot.words import Message, joined, msg, plural

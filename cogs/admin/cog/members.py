@@ -4,8 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.casino.request import Person
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.store import Reason
 from bot.store.account import week_of
 from bot.ui.pages import ROWS, read_page, show_page

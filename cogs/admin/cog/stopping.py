@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.ui.routing import Context, ManagerCog, Owner, Route, Waits, served
 from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.ui.text import currency

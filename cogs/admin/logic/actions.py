@@ -10,8 +10,7 @@ from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import needs_balance, parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import CHIP, Refusal, commands
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, chips, commands
 from bot.store import Account, Reason, Transaction, Unavailable, Wallets, servers
 from bot.store.event_log import Damaged
 from bot.store.servers import SERVER_DEFAULT, Server, Settings

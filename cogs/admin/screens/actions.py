@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.engine.rules import RULES
 from bot.ui.text import currency, length, named, plain
 from bot.ui.theme import FELT

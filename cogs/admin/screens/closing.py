@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 from bot.words import Message, joined, listed, msg, plural

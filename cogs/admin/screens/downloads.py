@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.store import Account
 from bot.store.ledger.ledger_queries import Entry
 from bot.ui.download_file import Download

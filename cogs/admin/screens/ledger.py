@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine import money as chips
-from bot.engine import signed
+from bot.engine import chips, signed
 from bot.store import Reason
 from bot.store.ledger.ledger_queries import Entry
 from bot.ui.text import currency, named, plain

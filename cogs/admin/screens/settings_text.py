@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.ui.text import currency, plain
 from bot.words import LANGUAGES, Text, listed, msg
 

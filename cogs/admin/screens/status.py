@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine import money as chips
-from bot.engine import signed
+from bot.engine import chips, signed
 from bot.store import Reason
 from bot.ui.channels import first_few, mentions
 from bot.ui.embeds import text_embed

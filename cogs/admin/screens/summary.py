@@ -6,8 +6,7 @@ from typing import NamedTuple
 import discord
 
 from bot.casino.servers import allows
-from bot.engine import CHIP, Rules
-from bot.engine import money as chips
+from bot.engine import CHIP, Rules, chips
 from bot.engine.presets import preset_of
 from bot.engine.rules import differences
 from bot.store.servers import SERVER_DEFAULT, Server, Settings

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.engine import CHIP, Rules
-from bot.engine import money as chips
+from bot.engine import CHIP, Rules, chips
 from bot.engine.rules import NATURAL_PAYS
 from bot.engine.side_bets import SIDE_BETS, Line
 from bot.store.servers import Settings

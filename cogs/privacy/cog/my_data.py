@@ -2,8 +2,7 @@
 
 from discord import ButtonStyle, app_commands
 
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.store import Account
 from bot.ui.buttons import button, view
 from bot.ui.routing import BaseCog, Context, Route, Waits, served

@@ -3,8 +3,7 @@
 from bot.casino.bank import forget
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.engine import Refusal
-from bot.engine import money as chips
+from bot.engine import Refusal, chips
 from bot.store import Account, Transaction, Wallets
 from bot.store.tables import Player
 from bot.words import msg

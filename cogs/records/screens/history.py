@@ -5,8 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.engine import Box, Move, Round, signed
-from bot.engine import money as chips
+from bot.engine import Box, Move, Round, chips, signed
 from bot.engine.hands import PlayerHand
 from bot.engine.names import outcome_name
 from bot.engine.payout import hand_result, insurance_net, side_bets

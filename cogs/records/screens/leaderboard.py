@@ -6,8 +6,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.casino.request import Request
-from bot.engine import money as chips
-from bot.engine import signed
+from bot.engine import chips, signed
 from bot.ui.buttons import Button, button, view
 from bot.ui.pages import Page
 from bot.ui.text import named, named_or_mentioned, rank_mark

@@ -2,8 +2,7 @@
 
 import discord
 
-from bot.engine import CHIP, signed
-from bot.engine import money as chips
+from bot.engine import CHIP, chips, signed
 from bot.store import Account
 from bot.ui.text import currency, named
 from bot.ui.theme import FELT

@@ -5,8 +5,7 @@ from discord import app_commands
 from bot.casino.parsing.amounts import MAX_LENGTH
 from bot.casino.parsing.stakes import MAIN_BET, read_stakes
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import CHIP, Stale
-from bot.engine import money as chips
+from bot.engine import CHIP, Stale, chips
 from bot.ui import forms
 from bot.ui.buttons import view
 from bot.ui.routing import COSTLY, Context, Parts, Route, Waits, served

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.casino.request import Request
-from bot.engine import CHIP, Refusal, Rules
-from bot.engine import money as chips
+from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
 from bot.store import DAY_MS
 from bot.words import msg

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.engine import money as chips
+from bot.engine import chips
 from bot.store import Kind, Transaction
 from cogs.tournaments.queries import schedule
 from cogs.tournaments.queries import standings as places

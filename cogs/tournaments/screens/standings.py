@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import discord
 from discord import ButtonStyle
 
-from bot.engine import CHIP
-from bot.engine import money as chips
+from bot.engine import CHIP, chips
 from bot.ui.buttons import Button, button
 from bot.ui.table.hands import DOT
 from bot.ui.text import currency, named, rank_mark

@@ -9,8 +9,7 @@ So a second tap on Stand or on Deal lands on Standings. Ids begin with the tourn
 import discord
 from discord import ButtonStyle
 
-from bot.engine import CHIP, Box, Round
-from bot.engine import money as chips
+from bot.engine import CHIP, Box, Round, chips
 from bot.engine.events import Forced
 from bot.ui.buttons import Button, button, view
 from bot.ui.images.card_emojis import CardEmojis
