@@ -3,7 +3,6 @@
 import argparse
 import re
 
-from bot.casino.parsing.amounts import NotAnAmount
 from bot.engine import Refusal, Rules
 from bot.engine.presets import PRESETS
 from bot.engine.rules import RULES
@@ -75,11 +74,6 @@ def read_channel(typed: str) -> int:
             "Mode, right-click the channel and choose Copy Channel ID."
         )
     return int(found[1])
-
-
-def without_suggestions(refusal: Refusal) -> str:
-    """Return why an amount was refused, less the shares of a balance that it suggests."""
-    return str(refusal.reason if isinstance(refusal, NotAnAmount) else refusal)
 
 
 def words(text: str) -> list[str]:

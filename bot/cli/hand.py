@@ -4,15 +4,14 @@ import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
 
 from bot.cards import Card, EmptyDeckError, Suit
-from bot.casino.parsing.amounts import needs_balance, parse_amount
+from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.cli._cards import TypedCard, read_cards
-from bot.cli._options import add_json, add_rules, read_rules, without_suggestions, words
+from bot.cli._options import add_json, add_rules, read_rules, words
 from bot.engine import Bet, Box, Move, Phase, Refusal, Round, Rules, dealer, signed
 from bot.engine.bets import check_limits, limits
-from bot.engine.events import Moved, PlayEvent, RoundEnded, Settled
+from bot.engine.events import Event, Moved, Settled
 from bot.engine.money import as_number
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, side_bets
@@ -62,17 +61,18 @@ def run(args: argparse.Namespace) -> int:
 
     dealt = dealer.deal(1, 0, rules, Shoe.of(cards), bets, draw)
     round_ = start_round(dealt, rules)
-    played = list(_play(round_, words(args.moves.lower()), draw))
-    rounds = list(accumulate(played, evolve_round, initial=round_))
+    steps = [(dealt, None, round_), *_play(round_, words(args.moves.lower()), draw)]
+    round_ = steps[-1][2]
     if args.json:
-        print(json.dumps(_as_json(rounds[-1])))
+        print(json.dumps(_as_json(round_)))
         return 0
-    for event, (before, after) in zip([dealt, *played], pairwise([None, *rounds]), strict=True):
-        if not isinstance(event, Settled | RoundEnded):
-            print(narrate(event, before, after, "Seat {}".format))
-    for box in rounds[-1].boxes:
-        print(f"Seat {box.player} nets {signed(box.net)} ({', '.join(_parts(box, rounds[-1]))}).")
-    print(f"{len(rounds[-1].drawn)} cards used.")
+    for event, before, after in steps:
+        told = narrate(event, before, after, "Seat {}".format)
+        if told and not isinstance(event, Settled):
+            print(told)
+    for box in round_.boxes:
+        print(f"Seat {box.player} nets {signed(box.net)} ({', '.join(_parts(box, round_))}).")
+    print(f"{len(round_.drawn)} cards used.")
     return 0
 
 
@@ -91,12 +91,9 @@ def _with_suits(typed: list[TypedCard]) -> list[Card]:
 def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
     def amount(option: str, text: str) -> int:
         try:
-            if needs_balance(text):
-                raise Refusal("There is no balance here, so give the bet as a number.")
-            return parse_amount(text, balance=0)
+            return parse_fixed_amount(text, "chips")
         except Refusal as refusal:
-            why = without_suggestions(refusal)
-            raise Refusal(f"{option} {text[:40]!r}: {why} {limits(rules)}") from None
+            raise Refusal(f"{option} {text[:40]!r}: {refusal} {limits(rules)}") from None
 
     if len(args.bet) > rules.seats:
         raise Refusal(f"There are {len(args.bet)} bets, but the table seats {rules.seats}.")
@@ -108,7 +105,8 @@ def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
     return bets
 
 
-def _play(round_: Round, moves: list[str], draw: Draw) -> Iterator[PlayEvent]:
+def _play(round_: Round, moves: list[str], draw: Draw) -> Iterator[tuple[Event, Round, Round]]:
+    """Yield each event with the round before and after it."""
     used = 0
     while round_.phase is not Phase.ENDED:
         try:
@@ -117,8 +115,8 @@ def _play(round_: Round, moves: list[str], draw: Draw) -> Iterator[PlayEvent]:
             who = f"seat {round_.awaited[0].player}" if round_.awaited else "the dealer"
             raise Refusal(f"Too few cards: {error}, and {who} needs another.") from None
         used += isinstance(event, Moved)
-        round_ = evolve_round(round_, event)
-        yield event
+        before, round_ = round_, evolve_round(round_, event)
+        yield event, before, round_
     if used < len(moves):
         raise Refusal(
             f"Spare move {used + 1}, {moves[used][:40]!r}: the round was over before it. "

@@ -44,16 +44,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules, dealer = read_rules(args), read_cards(args.dealer)
-    removed = read_cards(" ".join(args.removed))
     if len(dealer) != 1:
         raise Refusal(f"--dealer takes one card, the upcard, and has {len(dealer)}.")
+    others = dealer + read_cards(" ".join(args.removed))  # the upcard, then the discards
     if total := _TOTAL.fullmatch(" ".join(args.hand.lower().split())):
-        check_supply(rules.decks, dealer + removed)
-        name, hands = _of_total(
-            total[1] or "hard", int(total[2] or total[3]), rules, dealer, removed
-        )
+        check_supply(rules.decks, others)
+        name, hands = _of_total(total[1] or "hard", int(total[2] or total[3]), rules, others)
     else:
-        name, hands = _of_cards(read_cards(args.hand), rules, dealer, removed)
+        name, hands = _of_cards(read_cards(args.hand), rules, others)
     position, values = hands[0][1], _average_values(hands)
     ranked = Ranking.of(values)
     insurance = None
@@ -91,7 +89,7 @@ def _about_naturals(position: Position) -> str:
 
 
 def _of_cards(
-    hand: list[TypedCard], rules: Rules, dealer: list[TypedCard], removed: list[TypedCard]
+    hand: list[TypedCard], rules: Rules, others: list[TypedCard]
 ) -> tuple[str, _Weighted]:
     held = values_of(hand)
     if len(hand) < 2:
@@ -101,15 +99,15 @@ def _of_cards(
         raise Refusal(refusal)
     if sum(held) > 21:
         raise Refusal(f"That hand is bust on {sum(held)}, so it has no moves.")
-    check_supply(rules.decks, hand + dealer + removed)
+    check_supply(rules.decks, hand + others)
     total = score(typed.card for typed in hand)
     worth = "blackjack" if total.is_21 and len(hand) == 2 else total
-    position = _position(rules, tuple(held), dealer, removed)
+    position = _position(rules, tuple(held), others)
     return f"{' '.join(map(str, hand))} ({worth})", [(1.0, position)]
 
 
 def _of_total(
-    kind: str, total: int, rules: Rules, dealer: list[TypedCard], removed: list[TypedCard]
+    kind: str, total: int, rules: Rules, others: list[TypedCard]
 ) -> tuple[str, _Weighted]:
     """Return the two-card hands of a total. A pair counts only if nothing else makes it."""
     lowest = 12 if kind == "soft" else 4
@@ -118,7 +116,7 @@ def _of_total(
             f"A {kind} total that has a move to make is from {lowest} to 20, not {total}. "
             "A hand of 21 stands by itself."
         )
-    shoe = without(full_shoe(rules.decks), *values_of(dealer + removed))
+    shoe = without(full_shoe(rules.decks), *values_of(others))
     ways = {
         (low, high): ways_to_deal(shoe, low, high)
         for low, high in combinations_with_replacement(VALUES, 2)
@@ -130,7 +128,7 @@ def _of_total(
         raise Refusal(f"No two of the cards that are left make {kind} {total}.")
     hands = []
     for hand in chosen:
-        position = _position(rules, hand, dealer, removed)
+        position = _position(rules, hand, others)
         share = ways[hand] / sum(ways[each] for each in chosen)
         hands.append((share, replace(position, moves=position.moves - {"split"})))
     named = " or ".join(
@@ -139,10 +137,8 @@ def _of_total(
     return f"{kind.capitalize()} {total} ({named})", hands
 
 
-def _position(
-    rules: Rules, hand: tuple[int, ...], dealer: list[TypedCard], removed: list[TypedCard]
-) -> Position:
-    (upcard,), gone = values_of(dealer), values_of(removed)
+def _position(rules: Rules, hand: tuple[int, ...], others: list[TypedCard]) -> Position:
+    upcard, *gone = values_of(others)
     unseen = without(full_shoe(rules.decks), *hand, upcard, *gone)
     if rules.peek and not any(unseen):
         raise Refusal("That leaves no card to be the dealer's hole card.")

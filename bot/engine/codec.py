@@ -1,10 +1,11 @@
 """Events as JSON values. The names here are the stored format: add to them, never change them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
-from functools import lru_cache
+from functools import lru_cache, partial
 from string import hexdigits
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from bot.cards import Card
 from bot.engine import events
@@ -19,27 +20,9 @@ from bot.engine.side_bets import SIDE_BETS
 
 T = TypeVar("T")
 
-_TYPES: Mapping[str, type[Event]] = {
-    "table_opened": events.TableOpened,
-    "rules_changed": events.RulesChanged,
-    "committed": events.Committed,
-    "gathered": events.Gathered,
-    "bet_placed": events.BetPlaced,
-    "bet_refunded": events.BetRefunded,
-    "left": events.Left,
-    "paused": events.Paused,
-    "resumed": events.Resumed,
-    "restored": events.Restored,
-    "closed": events.Closed,
-    "dealt": events.Dealt,
-    "hinted": events.Hinted,
-    "moved": events.Moved,
-    "drew": events.Drew,
-    "dealer_played": events.DealerPlayed,
-    "settled": events.Settled,
-    "round_ended": events.RoundEnded,
-}
-_NAMES = {kind: name for name, kind in _TYPES.items()}
+# An event's `type` is the name of its class, as in `bet_placed`, so none may be renamed.
+_NAMES = {kind: re.sub(r"\B([A-Z])", r"_\1", kind.__name__).lower() for kind in get_args(Event)}
+_TYPES: Mapping[str, type[Event]] = {name: kind for kind, name in _NAMES.items()}
 _FIELDS: Mapping[type, list[tuple[str, object]]] = {
     kind: [(field.name, field.default) for field in fields(kind)] for kind in (*_NAMES, Bet, Refund)
 }
@@ -202,11 +185,7 @@ _READERS: Mapping[str, Callable[[Any], object]] = {
     "cards": lambda cards: tuple(map(_card, _exactly(str, cards).split())),
     "move": lambda move: Move(_text(move)),
     "forced": lambda forced: events.Forced(_text(forced)),
-    "commitment": _text,
     "scheme": _scheme,
-    "interaction": _text,
-    "seed": _text,
-    "unannounced": lambda flag: _exactly(bool, flag),
-    "after_restart": lambda flag: _exactly(bool, flag),
-    "could_pay": lambda flag: _exactly(bool, flag),
+    **dict.fromkeys(("commitment", "interaction", "seed"), _text),
+    **dict.fromkeys(("unannounced", "after_restart", "could_pay"), partial(_exactly, bool)),
 }

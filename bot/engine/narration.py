@@ -1,4 +1,4 @@
-"""Events in words, for the terminal and for a round's history. Never a hidden card or secret."""
+"""A round in words, for the terminal and for History. Never a hidden card or secret."""
 
 from collections.abc import Callable, Iterable
 
@@ -20,13 +20,22 @@ def narrate(
     after: Round | None,
     name: Callable[[int], Text],
     face: Callable[[Card], str] = str,
-) -> Message:
-    """Tell one event, given the table's round before and after it."""
+) -> Message | None:
+    """Tell a bet, a card, a move or a payout, given the table's round before and after it."""
 
     def shown(cards: Iterable[Card]) -> str:
         return " ".join(map(face, cards))
 
     match event:
+        case events.BetPlaced(bet=bet) if bet.sides:
+            return msg(
+                "{name} bets {amount} and {sides} on the side.",
+                name=name(bet.player),
+                amount=chips(bet.main),
+                sides=chips(bet.total - bet.main),
+            )
+        case events.BetPlaced(bet=bet):
+            return msg("{name} bets {amount}.", name=name(bet.player), amount=chips(bet.main))
         case events.Dealt() if after:
             opening = (
                 msg("Round {number} is dealt from a fresh shoe.", number=event.round)
@@ -63,7 +72,10 @@ def narrate(
         case events.DealerPlayed() if before and after:
             hole = face(before.hole) if before.hole else None
             return _dealer_played(after, hole, shown(event.cards))
-    return _outside_play(event, name)
+        case events.Settled():
+            net = signed(event.returned - event.staked)
+            return msg("{name} nets {amount}.", name=name(event.player), amount=net)
+    return None
 
 
 def _bust(total: int) -> Message:
@@ -108,49 +120,3 @@ def _dealer_played(round_: Round, hole: str | None, cards: str) -> Message:
     if cards:
         return msg("The dealer draws {cards} ({total}).", cards=cards, total=total)
     return msg("The dealer draws nothing ({total}).", total=total)
-
-
-def _outside_play(event: Event, name: Callable[[int], Text]) -> Message:
-    match event:
-        case events.TableOpened():
-            return msg("The table opens.")
-        case events.RulesChanged():
-            return msg("The rules change.")
-        case events.Committed():
-            return msg(
-                "The dealer commits to round {number}: {commitment}.",
-                number=event.round,
-                commitment=event.commitment,
-            )
-        case events.Gathered():
-            return msg("{name} sits down.", name=name(event.player))
-        case events.BetPlaced(bet=bet) if bet.sides:
-            return msg(
-                "{name} bets {amount} and {sides} on the side.",
-                name=name(bet.player),
-                amount=chips(bet.main),
-                sides=chips(bet.total - bet.main),
-            )
-        case events.BetPlaced(bet=bet):
-            return msg("{name} bets {amount}.", name=name(bet.player), amount=chips(bet.main))
-        case events.BetRefunded():
-            amount = chips(event.amount)
-            return msg("{name} gets {amount} back.", name=name(event.player), amount=amount)
-        case events.Left():
-            return msg("{name} leaves.", name=name(event.player))
-        case events.Paused():
-            return msg("The table pauses.")
-        case events.Resumed():
-            return msg("The clocks start again.")
-        case events.Closed():
-            return msg("A manager closes the table.")
-        case events.Restored():
-            return msg("The host restores a backup, and every stake goes back.")
-        case events.Hinted():
-            return msg("{name} takes a hint.", name=name(event.player))
-        case events.Settled():
-            net = signed(event.returned - event.staked)
-            return msg("{name} nets {amount}.", name=name(event.player), amount=net)
-        case events.RoundEnded():
-            return msg("The round ends.")
-    raise ValueError(f"{type(event).__name__} needs the round that it belongs to")

@@ -54,11 +54,11 @@ class Round(NamedTuple):
     phase: Phase
     opening_shoe: Shoe
     shoe: Shoe
+    boxes: tuple[Box, ...]
+    dealer: Hand[Card]  # face up
+    hole: Card | None  # None once it is turned
     drawn: tuple[Card, ...] = ()  # every card, the hole card too, in order
     refilled: bool = False
-    boxes: tuple[Box, ...] = ()
-    dealer: Hand[Card] = Hand()  # face up
-    hole: Card | None = None  # None once it is turned
 
     def __repr__(self) -> str:
         return f"Round(number={self.number}, phase={self.phase})"  # never the hole card
@@ -83,10 +83,13 @@ class Round(NamedTuple):
 
     def take(self, *cards: Card) -> "Round":
         """Move cards out of the shoe."""
-        shoe, refilled = _without(self.shoe, self.drawn, cards, self.rules)
-        return self._replace(
-            shoe=shoe, drawn=self.drawn + cards, refilled=self.refilled or refilled
-        )
+        if len(cards) < self.shoe.size:
+            return self._replace(shoe=self.shoe.without(*cards), drawn=self.drawn + cards)
+        shoe, drawn = self.shoe, self.drawn
+        for card in cards:
+            drawn += (card,)
+            shoe = after_draw(shoe, drawn, self.rules.decks)
+        return self._replace(shoe=shoe, drawn=drawn, refilled=True)
 
 
 def legal_moves(round_: Round, box: Box) -> tuple[Move, ...]:
@@ -115,20 +118,9 @@ def start_round(dealt: events.Dealt, rules: Rules) -> Round:
         hands = (PlayerHand.of(*cards, stake=bet.main),)
         boxes.append(Box(bet, cards, hands, _active(hands, rules), None if insuring else 0))
     phase = Phase.INSURANCE if insuring else Phase.PLAYING
-    drawn = (*dealt.cards, dealt.hole) if dealt.hole else dealt.cards
-    shoe, refilled = _without(dealt.shoe, (), drawn, rules)
-    return Round(
-        dealt.round,
-        rules,
-        phase,
-        opening_shoe=dealt.shoe,
-        shoe=shoe,
-        drawn=drawn,
-        refilled=refilled,
-        boxes=tuple(boxes),
-        dealer=Hand((upcard,)),
-        hole=dealt.hole,
-    )
+    shoe, dealer, hole = dealt.shoe, Hand((upcard,)), dealt.hole
+    round_ = Round(dealt.round, rules, phase, shoe, shoe, tuple(boxes), dealer, hole)
+    return round_.take(*dealt.cards, hole) if hole else round_.take(*dealt.cards)
 
 
 def evolve_round(round_: Round, event: PlayEvent) -> Round:
@@ -156,18 +148,6 @@ def evolve_round(round_: Round, event: PlayEvent) -> Round:
     if round_.phase is Phase.INSURANCE and all(box.insurance is not None for box in boxes):
         return round_._replace(boxes=boxes, phase=Phase.PLAYING)
     return round_._replace(boxes=boxes)
-
-
-def _without(
-    shoe: Shoe, drawn: tuple[Card, ...], cards: tuple[Card, ...], rules: Rules
-) -> tuple[Shoe, bool]:
-    """Return the shoe after more cards, and whether they emptied it."""
-    if len(cards) < shoe.size:
-        return shoe.without(*cards), False
-    for card in cards:
-        drawn += (card,)
-        shoe = after_draw(shoe, drawn, rules.decks)
-    return shoe, True
 
 
 def _played(box: Box, event: events.Moved | events.Drew, rules: Rules) -> Box:

@@ -32,57 +32,37 @@ def transcript(channel: int, table: int, lines: Sequence[Line]) -> dict[str, Any
     """Write a finished round's events as a document that can be checked by itself."""
     number = next(line.event.round for line in lines if isinstance(line.event, events.Dealt))
     head = {"format": FORMAT, "channel": str(channel), "table": table, "round": number}
-    return head | {"events": [public(line) for line in provable(lines, number)]}
+    shown = [public(line) for line in lines if not isinstance(line.event, events.Hinted)]
+    return head | {"events": shown}
 
 
-def provable(lines: Iterable[Line], number: int) -> list[Line]:
-    """Keep the events that decided a round. A transcript could not prove the others:
-    hints, refunded bets and the next round's commitment."""
-    kept: list[Line] = []
+def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
+    """Pick a round's rules, seals, dealt bets and play from a stretch of log, in which rounds
+    overlap. None: the round did not finish in it."""
+    rules: list[Line] = []
+    seals: list[Line] = []
     bets: dict[int, Line] = {}
-    for line in round_lines(lines, number) or ():
+    play: list[Line] = []
+    for line in lines:
         match line.event:
+            case events.TableOpened() | events.Restored() if play:
+                return None
+            case event if play:
+                play += [line] if isinstance(event, PlayEvent) else []
+                if isinstance(event, events.RoundEnded):
+                    return sorted([*rules, *seals, *bets.values(), *play], key=lambda it: it.seq)
+            case events.TableOpened() | events.RulesChanged():
+                rules, bets = [line], {}
+            case events.Committed(round=sealed) if sealed == number:
+                seals.append(line)
             case events.BetPlaced(bet=bet):
                 bets[bet.player] = line
             case events.BetRefunded(player=player):
                 bets.pop(player, None)
-            case events.Committed(round=other) if other != number:
-                pass
-            case event if not isinstance(event, events.Hinted):
-                kept.append(line)
-    return sorted([*kept, *bets.values()], key=lambda line: line.seq)
-
-
-def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
-    """Pick one round's events from a stretch of log. None: the round did not finish in it.
-
-    Bets for a round come while the one before is played, so rounds interleave.
-    """
-    rules: list[Line] = []
-    own: list[Line] = []
-    dealt = False
-    for line in lines:
-        event = line.event
-        if isinstance(event, events.Committed):
-            own += [line] if event.round == (number + 1 if dealt else number) else []
-        elif isinstance(event, events.TableOpened) and dealt:
-            return None
-        elif isinstance(event, events.Restored):
-            if dealt:
-                return None
-            own = []  # its bets went back, and its commitment is replaced
-        elif dealt:
-            own += [line] if isinstance(event, PlayEvent) else []
-            if isinstance(event, events.RoundEnded):
-                return sorted(rules + own, key=lambda line: line.seq)
-        elif isinstance(event, events.TableOpened | events.RulesChanged):
-            # Any earlier bets were refunded, or the rules could not have changed.
-            rules, own = [line], [kept for kept in own if isinstance(kept.event, events.Committed)]
-        elif isinstance(event, events.Dealt) and event.round != number:
-            own = []
-        elif isinstance(event, events.BetPlaced | events.BetRefunded | events.Dealt):
-            own.append(line)
-            dealt = isinstance(event, events.Dealt)
+            case events.Dealt(round=dealt) if dealt == number:
+                play = [line]
+            case events.Dealt() | events.Restored():
+                seals, bets = [], {}
     return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from bot.engine.round import Round, evolve_round, legal_moves, next_shoe, start_
 from bot.engine.rules import Rules
 from bot.engine.shoe import Draw, Shoe
 from bot.engine.side_bets import SIDE_BETS
-from bot.engine.transcript import Line, provable
+from bot.engine.transcript import Line, round_lines
 
 _AMOUNTS = {"main", "stake", "staked", "returned", *SIDE_BETS}
 
@@ -44,10 +44,6 @@ class Checked(NamedTuple):
     seal: Seal
     replaced: tuple[Replaced, ...]
     continuous: bool
-
-    @property
-    def announced(self) -> bool:
-        return not any(bet.unannounced for bet in self.round.bets)
 
 
 class Restore(NamedTuple):
@@ -273,8 +269,7 @@ class Verifier:
         if not isinstance(event, events.Moved | events.Hinted):
             raise self._wrong(line.seq, "a player's move should come here")
         box = round_.box(event.player)
-        moves = legal_moves(round_, box) if box else ()
-        if not box or not moves:
+        if not box or not (moves := legal_moves(round_, box)):
             raise self._wrong(line.seq, f"it is not player {event.player}'s turn")
         if isinstance(event, events.Hinted):
             if not round_.rules.hints:
@@ -309,27 +304,17 @@ class Verifier:
         return Mismatch(f"table {self._table}{round_}, event {seq}: {what}")
 
 
-def verify_round(channel: int, table: int, lines: Iterable[Line]) -> Checked:
-    """Check the events of one finished round."""
-    verifier, checked, seq = Verifier(channel, table, whole=False), None, 0
-    for line in lines:
-        if checked:
-            raise Mismatch(f"table {table}, event {line.seq}: this comes after the round's end")
-        checked, seq = verifier.feed(line), line.seq
-    if not checked:
-        raise Mismatch(f"table {table}, event {seq}: the events stop before the round's end")
-    return checked
-
-
-def verify_transcript(channel: int, table: int, number: int, lines: Sequence[Line]) -> Checked:
-    """Check a transcript: the round that its head names, and no event that proves nothing."""
-    checked = verify_round(channel, table, lines)
-    spot = f"table {table}, round {checked.round.number}"
-    if checked.round.number != number:
-        raise Mismatch(f"{spot}: the transcript's head calls it round {number}")
-    if extra := {line.seq for line in lines} - {line.seq for line in provable(lines, number)}:
-        raise Mismatch(f"{spot}, event {min(extra)}: this is no part of the round")
-    return checked
+def verify_round(channel: int, table: int, lines: Sequence[Line]) -> Checked:
+    """Check the events of one finished round. There may be no others among them."""
+    verifier = Verifier(channel, table, whole=False)
+    finished = [checked for line in lines if (checked := verifier.feed(line))]
+    if not finished:
+        raise Mismatch(f"table {table}, event {lines[-1].seq}: the round's end should follow")
+    number = finished[0].round.number
+    own = round_lines(lines, number) or ()
+    if extra := [line.seq for line in lines if line not in own]:
+        raise Mismatch(f"table {table}, round {number}, event {extra[0]}: it does not belong")
+    return finished[0]
 
 
 def _difference(found: dict[str, Any], due: dict[str, Any], verb: str) -> str:

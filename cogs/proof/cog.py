@@ -62,11 +62,9 @@ class Rounds(BaseCog):
 
     async def _open_past(self, ctx: Context, *which: int) -> None:
         embed = story_embed(await self._past(ctx, *which), self.cards, ctx.say)
-        buttons = [
-            button(ctx.say(msg_in("button", "Review")), "past-review", *which),
-            button(ctx.say(msg_in("button", "Verify")), "past-verify", *which),
-        ]
-        await ctx.private(embed=embed, view=view(buttons))
+        review = button(ctx.say(msg_in("button", "Review")), "past-review", *which)
+        verify = button(ctx.say(msg_in("button", "Verify")), "past-verify", *which)
+        await ctx.private(embed=embed, view=view([review, verify]))
 
     async def _verify_past(self, ctx: Context, *which: int) -> None:
         await self._verify(ctx, await self._past(ctx, *which))

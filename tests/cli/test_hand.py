@@ -97,7 +97,7 @@ def test_ordinary_variations_of_typing(hand):
         ("--cards '5S AH 6D 2C' --moves hit", "and can: insure, decline."),
         ("--cards '5S 1H'", "'1H' is not a card"),
         ("--bet lots", "--bet 'lots': "),
-        ("--bet all", "There is no balance here"),
+        ("--bet all", "That takes a number"),
         ("--bet 0", "whole numbers from 5 to 10,000"),
         ("--bet -1", "whole numbers from 5 to 10,000"),
         ("--bet 55.5", "whole numbers from 5 to 10,000"),

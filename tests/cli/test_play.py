@@ -130,7 +130,7 @@ def test_a_hint_moves_nothing_and_a_mistake_is_named_after_the_round(play):
     assert "Best move: Stand. The dealer's 6 busts over a third of the time" in out
     assert "mistake" not in out
     out = play("/s/", "--preset", "standard", cards=["TS 6D 3H TC 4C 9D"])
-    assert "--preset standard (it has decks=4, surrender=false)" in out
+    assert "decks: 6 (it has 4) surrender: true (it has false)" in out
     assert out.count("mistake") == 1
     assert "Player 1's mistake: Hit with 10♠ 3♥ (13) against 6♦. Best: Stand, by 0.7" in out
     assert "Hints are off" in play("n/10/hint/", "--rule", "hints=no", cards=["TS 6D 3H TC"])
@@ -178,7 +178,7 @@ def test_a_shuffle_is_announced(play):
         (b"1" * 100_000, "too long"),
         (b"\xff\xfe1", "not plain utf-8 text"),
         (b"\x1b[A", "not plain utf-8 text"),
-        (b"1\r000", "several answers"),
+        (b"1\r000", "not plain utf-8 text"),
         (b"?", "skip sits out"),
     ],
     ids=lambda value: repr(value[:12]),
@@ -212,12 +212,12 @@ def test_conflicts_are_named_and_declining_keeps_the_old_game(play):
     play("10/q/", "--players", "Ann,Bob", "--chips", "2k", "--rule", "surrender=no")
     options = "--players", "3", "--decks", "2", "--chips", "2000", "--rule", "Surrender=yes"
     out = play("what/N/", *options)
-    assert "--players 3 (it has 2) --rule surrender=true (it has false) --decks 2 (it has 6)" in out
-    assert "--chips" not in out
+    assert "Player 3 (it has Ann, Bob) decks: 2 (it has 6) surrender: true (it has false)" in out
+    assert "chips:" not in out
     assert "2 decks" in out
     Path("cutcard-play-1.db").replace(FILE)
     out = play("/")
-    assert "surrender=false" in out
+    assert "No surrender" in out
     assert "Ann has bet 10. Bob, you have 2,000" in out
 
 

@@ -138,7 +138,8 @@ def test_each_rounds_own_lines_replay_narrate_and_verify(seed):
     table, finished = Table(CHANNEL, 1), []
     for _, event in game.log:
         before, table = table, evolve(table, event)
-        assert str(narrate(event, before.round, table.round, str)).endswith(".")
+        if told := narrate(event, before.round, table.round, str):
+            assert str(told).endswith(".")
         finished += [table] if isinstance(event, events.RoundEnded) else []
     assert finished
     for table in finished:

@@ -11,6 +11,8 @@ from bot.cli.play.save import FILE, Game, SaveFile, Setup
 from bot.cli.play.text import DIM, paint, say
 from bot.engine import CHIP, Bet, Chance, Move, Phase, Round, Table, events
 from bot.engine.decide import Decision, reseal
+from bot.engine.hands import price
+from bot.engine.round import legal_moves
 from bot.engine.score import most_value
 
 _HOW_TO_RESUME = "Run `cutcard play` in this folder to go on."
@@ -51,10 +53,10 @@ def _start(file: SaveFile, args: argparse.Namespace, wanted: Setup) -> Game:
             told = screen.story(game, Table(game.table.channel, game.table.number), history)
             for number, (_, line) in enumerate(told, start=1):
                 say(f"{paint(f'{number:5}', DIM)}  {line}")
-        if turns.is_over(game):
+        if game.is_over:
             say("The saved game is over: nobody has the chips to bet.")
         elif _resumes(args, wanted, game):
-            say(f"\n{screen.welcome(game.setup)}")
+            say(f"\n{screen.welcome(game.setup.rules)}")
             if (last := game.table.round) and not game.table.live:
                 # It may have been stopped after this result was saved and before it was shown.
                 say(f"\nRound {last.number} ended like this:")
@@ -62,13 +64,13 @@ def _start(file: SaveFile, args: argparse.Namespace, wanted: Setup) -> Game:
             return game
         say(f"The old game is kept as {file.set_aside()}.\n")
     game = file.begin(wanted)
-    say(screen.welcome(wanted))
+    say(screen.welcome(wanted.rules))
     return game
 
 
 def _resumes(args: argparse.Namespace, wanted: Setup, game: Game) -> bool:
     say(f"A game is saved here, {screen.standing(game)}")
-    if differing := list(conflicts(args, wanted, game.setup)):
+    if differing := conflicts(args, wanted, game.setup):
         say("A resumed game keeps its own set-up. These apply only to a new one:")
         say("\n".join(f"  {option}" for option in differing))
     if args.verbose:
@@ -83,7 +85,7 @@ def _play(file: SaveFile, game: Game, chance: Chance) -> None:
     say(screen.heading(game))
     if game.table.live:
         _show(game, game.table.live)
-    while not turns.is_over(game):
+    while not game.is_over:
         before = game.table
         if before.live:
             step = turns.answer_move(game, _ask_move(game, before.live), chance)
@@ -94,12 +96,12 @@ def _play(file: SaveFile, game: Game, chance: Chance) -> None:
             if not step.events and not sitting_out:
                 say("Nobody has bet, so no cards are dealt. q saves and quits.")
         _tell(file, game, before, step)
-    rounds = turns.coming_round(game) - 1
+    rounds = game.coming_round - 1
     say(f"\nGame over after {rounds:,} round{'s' * (rounds > 1)}: nobody has the chips to bet.")
 
 
 def _ask_bet(game: Game) -> Bet | None:
-    player, rules = turns.yet_to_bet(game)[0], game.setup.rules
+    player, rules = game.yet_to_bet[0], game.setup.rules
     usual = game.last_bets.get(player) or Bet(player, rules.min_bet * CHIP)
     return ask(
         screen.bet_prompt(game, usual),
@@ -109,7 +111,8 @@ def _ask_bet(game: Game) -> Bet | None:
 
 
 def _ask_move(game: Game, round_: Round) -> Move:
-    player, costs = round_.awaited[0].player, turns.costs(round_)
+    box = round_.awaited[0]
+    player, costs = box.player, {m: price(m, box.bet.main) for m in legal_moves(round_, box)}
     balance = game.balances[player]
     offered = {move: cost for move, cost in costs.items() if cost <= balance}
     if len(offered) == 1:
@@ -142,7 +145,7 @@ def _tell(file: SaveFile, game: Game, before: Table, step: Decision) -> None:
     if round_.phase is Phase.ENDED:
         for mistake in coach.mistakes(file, game, round_):
             say(mistake)
-        if not turns.is_over(game):
+        if not game.is_over:
             say(screen.heading(game))
 
 

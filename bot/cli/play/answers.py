@@ -2,7 +2,6 @@
 
 import re
 import sys
-import unicodedata
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -115,15 +114,13 @@ def _word(text: str) -> str:
 
 
 def _next_line() -> str:
-    line = raw = _read()
-    while len(raw) > _MOST_BYTES and not raw.endswith(b"\n"):
-        raw = _read()
+    line = rest = _read()
+    while len(rest) > _MOST_BYTES and not rest.endswith(b"\n"):
+        rest = _read()
     if not line:
         say()
         raise Quit
-    text = line.decode(sys.stdin.encoding, errors="replace")
-    # Invisible marks, such as the one that starts a file from Windows, mean nothing here.
-    text = " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
+    text = line.decode(sys.stdin.encoding, errors="replace").strip("\ufeff").strip().expandtabs()
     too_long, garbled = len(line) > _MOST_BYTES, "\ufffd" in text or not text.isprintable()
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         say("…" if too_long or garbled else text)  # piped input is not echoed by a terminal
@@ -131,10 +128,7 @@ def _next_line() -> str:
         raise Refusal(f"That line is too long: at most {_MOST_BYTES} bytes.")
     if garbled:
         raise Refusal(f"That is not plain {sys.stdin.encoding} text. Type it again.")
-    if b"\r" in line.strip():  # read as a space, it would make one bet of 10 and 500
-        raise Refusal("That is several answers in one line. End each with a line feed.")
-    # Only full-width letters are folded: folded, 10² would read as 102.
-    return re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text).casefold()
+    return " ".join(text.casefold().split())
 
 
 def _read() -> bytes:

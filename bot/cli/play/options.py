@@ -2,19 +2,17 @@
 
 import argparse
 import re
-from collections.abc import Iterator
 
-from bot.casino.parsing.amounts import needs_balance, parse_amount
-from bot.cli._options import read_rules, without_suggestions
+from bot.casino.parsing.amounts import parse_fixed_amount
+from bot.cli._options import read_rules
 from bot.cli.play.save import Setup
 from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
 from bot.engine.rule import PACE
-from bot.engine.rules import KEYS, keys_in, read_key
+from bot.engine.rules import keys_in, read_key
 from bot.store.servers import Settings
 
 _LONGEST_NAME = 20
-_DISCORD_ONLY = ("tables", *keys_in(PACE))
 
 
 def read_setup(args: argparse.Namespace) -> Setup:
@@ -38,36 +36,24 @@ def read_setup(args: argparse.Namespace) -> Setup:
 
 def rules_without_effect(args: argparse.Namespace) -> list[str]:
     """Return the rules that were given but mean nothing at a keyboard."""
-    return [key for key in _rules_given(args) if key in _DISCORD_ONLY]
+    return [key for key in _rules_given(args) if key in ("tables", *keys_in(PACE))]
 
 
-def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> Iterator[str]:
-    """Name each option that was given and that the saved game does not have."""
-    if args.players is not None and wanted.names != saved.names:
-        if "," in args.players:
-            yield f"--players {','.join(wanted.names)} (it has {', '.join(saved.names)})"
-        elif len(wanted.names) != len(saved.names):
-            yield f"--players {len(wanted.names)} (it has {len(saved.names)})"
-    if args.chips is not None and wanted.chips != saved.chips:
-        yield f"--chips {chips(wanted.chips)} (it began with {chips(saved.chips)})"
-    differing = [
-        k for k, value in wanted.rules.of_play().items() if value != getattr(saved.rules, k)
-    ]
-    named = [*_rules_given(args), *["decks"] * (args.decks is not None)]
-    if args.preset is not None and (kept_keys := [k for k in differing if k not in named]):
-        has = ", ".join(f"{key}={getattr(saved.rules, key)}".lower() for key in kept_keys)
-        yield f"--preset {args.preset} (it has {has})"
-    options = {key: f"--rule {key}=" for key in _rules_given(args) if key not in _DISCORD_ONLY}
-    if args.decks is not None:
-        options["decks"] = "--decks "
-    for key, option in options.items():
-        if (given := getattr(wanted.rules, key)) != (kept := getattr(saved.rules, key)):
-            yield f"{option}{given} (it has {kept})".lower()
+def conflicts(args: argparse.Namespace, wanted: Setup, saved: Setup) -> list[str]:
+    """Name each setting that an option asks for and that the saved game does not have."""
+    asked, kept = (
+        {"players": ", ".join(setup.names), "chips": chips(setup.chips)}
+        | {key: str(value).lower() for key, value in setup.rules.as_dict().items()}
+        for setup in (wanted, saved)
+    )
+    given = {key for key in ("players", "chips", "decks") if getattr(args, key)}
+    given.update(_rules_given(args), wanted.rules.of_play() if args.preset else ())
+    differing = [key for key in asked if key in given and asked[key] != kept[key]]
+    return [f"{key}: {asked[key]} (it has {kept[key]})" for key in differing]
 
 
 def _rules_given(args: argparse.Namespace) -> list[str]:
-    given = {read_key(pair.partition("=")[0]) for pair in args.rule}
-    return [key for key in KEYS if key in given]
+    return [read_key(pair.partition("=")[0]) for pair in args.rule]
 
 
 def _read_names(text: str) -> tuple[str, ...]:
@@ -94,9 +80,6 @@ def _read_names(text: str) -> tuple[str, ...]:
 
 def _read_chips(text: str) -> int:
     try:
-        if not needs_balance(text):
-            return parse_amount(text, balance=0)
+        return parse_fixed_amount(text, "chips")
     except Refusal as refusal:
-        why = without_suggestions(refusal)
-        raise Refusal(f"--chips takes a whole number, such as 500 or 2k. {why}") from None
-    raise Refusal("--chips takes a whole number, such as 500 or 2k, not a share of a balance.")
+        raise Refusal(f"--chips {text[:40]!r}: {refusal}") from None

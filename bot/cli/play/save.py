@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from bot.cli._time import now
-from bot.engine import Bet, Refusal, Rules, Table
+from bot.engine import CHIP, Bet, Refusal, Rules, Table
 from bot.engine.decide import Decision
 from bot.engine.events import BetPlaced, Event
 from bot.engine.transcript import Line
@@ -57,6 +57,22 @@ class Game(NamedTuple):
 
     def name(self, player: int) -> str:
         return self.setup.names[player - 1]
+
+    def can_bet(self, player: int) -> bool:
+        return self.balances[player] >= self.setup.rules.min_bet * CHIP
+
+    @property
+    def coming_round(self) -> int:
+        return self.table.next_seal.round or 1
+
+    @property
+    def yet_to_bet(self) -> list[int]:
+        answered = {*self.sitting_out, *(bet.player for bet in self.table.bets)}
+        return [p for p in self.balances if p not in answered and self.can_bet(p)]
+
+    @property
+    def is_over(self) -> bool:
+        return not (self.table.live or self.yet_to_bet)
 
 
 class SaveFile:

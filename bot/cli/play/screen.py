@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from textwrap import fill
 
 from bot.cli.play.answers import SIDE_BETS_EXAMPLE
-from bot.cli.play.save import Game, Setup
+from bot.cli.play.save import Game
 from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
-from bot.cli.play.turns import can_bet, coming_round
 from bot.engine import Bet, Box, Move, Phase, Round, Rules, Table, chips
+from bot.engine.codec import encode
 from bot.engine.events import Event
 from bot.engine.hands import PlayerHand
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, is_even_money, side_bets
 from bot.engine.round import next_shoe
+from bot.engine.rules import KEYS, said
 from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
 from bot.engine.side_bets import SIDE_BETS
@@ -37,23 +38,14 @@ INSURANCE_HELP = """Insurance costs half the bet and pays 2:1 if the dealer has 
   Even money is insurance on a blackjack of your own: you win 1:1 either way."""
 
 
-def welcome(setup: Setup) -> str:
-    rules = setup.rules
-    terms = [
-        f"{rules.decks} deck{'s' * (rules.decks > 1)}",
-        f"blackjack pays {rules.blackjack_pays}",
-        f"dealer {'hits' if rules.hit_soft_17 else 'stands on'} soft 17",
-        f"bets {rules.min_bet:,} to {rules.max_bet:,}",
-    ]
-    told = ("decks", "blackjack_pays", "hit_soft_17", "min_bet", "max_bet", "pace")
-    changed = [
-        f"{key}={value}".lower()
-        for key, value in rules.as_dict().items()
-        if key not in told and value != getattr(Rules(), key)
-    ]
-    lines = [paint("♠ ♥ Cutcard blackjack ♦ ♣", BOLD), " · ".join(terms)]
-    lines += [fill(", ".join(changed), _WIDTH)] if changed else []
-    return "\n".join([*lines, paint(bet_help(rules).replace("\n  ", "\n"), DIM)])
+def welcome(rules: Rules) -> str:
+    always = ("decks", "blackjack_pays", "hit_soft_17", "min_bet", "max_bet")
+    changed = [key for key in KEYS if getattr(rules, key) != getattr(Rules(pace="turns"), key)]
+    terms = " · ".join(str(said(rules, key)) for key in dict.fromkeys([*always, *changed]))
+    title = paint("♠ ♥ Cutcard blackjack ♦ ♣", BOLD)
+    return "\n".join(
+        [title, fill(terms, _WIDTH), paint(bet_help(rules).replace("\n  ", "\n"), DIM)]
+    )
 
 
 def bet_help(rules: Rules) -> str:
@@ -68,7 +60,7 @@ def bet_help(rules: Rules) -> str:
 def standing(game: Game) -> str:
     """Say where a game has got to, and what each player holds."""
     live, stakes = game.table.live, game.table.stakes
-    where = f"in round {live.number}" if live else f"before round {coming_round(game)}"
+    where = f"in round {live.number}" if live else f"before round {game.coming_round}"
     rows = [
         ["", game.name(player), f"{chips(balance)} chips"]
         + ([f"and {chips(stakes[player])} on the table"] if player in stakes else [])
@@ -82,7 +74,7 @@ def heading(game: Game) -> str:
     live, rules = game.table.live, game.setup.rules
     shoe = live.shoe if live else next_shoe(game.table.round, rules)
     shuffled = "shoe shuffled, " * (shoe == Shoe.fresh(rules.decks))
-    left = f"── Round {live.number if live else coming_round(game)} "
+    left = f"── Round {live.number if live else game.coming_round} "
     right = f" {shuffled}{shoe.size} cards {'left ' * (not shuffled)}──"
     lines = ["", paint(left.ljust(_WIDTH - len(right), "─"), BOLD) + paint(right, DIM)]
     lines += [f"{game.name(bet.player)} has bet {_bet(bet)}." for bet in game.table.bets]
@@ -116,7 +108,9 @@ def story(game: Game, table: Table, events: Iterable[Event]) -> Iterator[tuple[E
     """Tell each of the events that followed `table`."""
     for event in events:
         before, table = table.round, evolve(table, event)
-        yield event, str(narrate(event, before, table.round, game.name, face))
+        told = narrate(event, before, table.round, game.name, face)
+        # The table's own business is told by its name: "Table opened.", "Round ended."
+        yield event, str(told or f"{encode(event)['type'].replace('_', ' ').capitalize()}.")
 
 
 def picture(game: Game, round_: Round) -> str:
@@ -134,7 +128,7 @@ def results(game: Game, round_: Round) -> str:
         coming = game.table.stakes.get(box.player, 0)
         balance = chips(game.balances[box.player] + coming)
         name = game.name(box.player)
-        out = "" if coming or can_bet(game, box.player) else f" {name} is out of the game."
+        out = "" if coming or game.can_bet(box.player) else f" {name} is out of the game."
         lines.append(f"{name} nets {gain(box.net)} and has {balance} chips.{out}")
     return "\n".join(lines)
 

@@ -10,9 +10,9 @@ from bot.cli._time import in_utc
 from bot.cli.verify.noted import Noted
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine import Refusal, chips, signed
-from bot.engine.events import Dealt
+from bot.engine.events import Hinted
 from bot.engine.shoe import Shoe
-from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_transcript
+from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_round
 
 _MOST_ROUNDS_LISTED = 20
 _ALL_THAT_IS_CHECKED = "the seal, every card, every move and every payout"
@@ -25,13 +25,11 @@ class _Log:
     verifier: Verifier
     first_seq: int
     rounds: range = range(0)
-    unannounced: list[int] = field(default_factory=list)
     restarted: list[int] = field(default_factory=list)
 
     def add(self, checked: Checked) -> None:
         number = checked.round.number
         self.rounds = range(self.rounds.start or number, number + 1)
-        self.unannounced += [] if checked.announced else [number]
         self.restarted += [number] if any(seal.by_restart for seal in checked.replaced) else []
 
 
@@ -73,7 +71,7 @@ def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> list[str]:
     rounds = 0
     for record in records:
         if isinstance(record, Transcript):
-            lone_round = verify_transcript(*record)
+            lone_round = _verify_transcript(record)
             noted.look_at(record.table, lone_round)
             report += _about_round(record, lone_round)
             rounds += 1
@@ -98,6 +96,17 @@ def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> list[str]:
     ]
 
 
+def _verify_transcript(transcript: Transcript) -> Checked:
+    channel, table, number, lines = transcript
+    checked = verify_round(channel, table, lines)
+    spot = f"table {table}, round {checked.round.number}"
+    if checked.round.number != number:
+        raise Mismatch(f"{spot}: the transcript's head calls it round {number}")
+    if hints := [seq for seq, event in lines if isinstance(event, Hinted)]:
+        raise Mismatch(f"{spot}, event {hints[0]}: a transcript holds no hints")
+    return checked
+
+
 def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
     round_ = checked.round
     yield f"Channel {transcript.channel}, table {transcript.table}, round {round_.number}"
@@ -109,12 +118,10 @@ def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
         hands = " | ".join(str(hand.cards) for hand in box.hands)
         yield f"  Player {box.player}: {hands}, staked {chips(box.staked)}, net {signed(box.net)}"
     yield f"  Dealer: {round_.dealer}"
-    if not checked.announced:
-        yield _unannounced([round_.number])
     if checked.continuous:
         yield "  The shoe was fresh, as a table's first must be."
     else:
-        yield _about_shoe(next(e.shoe for _, e in transcript.lines if isinstance(e, Dealt)))
+        yield _about_shoe(round_.opening_shoe)
     yield "  A lone transcript cannot show the shoe's continuity between rounds. A log can."
 
 
@@ -138,8 +145,6 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
         yield from _about_restore(restore)
     if log.restarted:
         yield f"  A restart of the bot replaced the seal of {_rounds(log.restarted)}."
-    if log.unannounced:
-        yield _unannounced(log.unannounced)
     if log.verifier.unfinished:
         yield f"  Round {log.verifier.unfinished} is in play: its cards cannot be checked yet."
     if committed:
@@ -155,10 +160,6 @@ def _about_restore(restore: Restore) -> Iterator[str]:
         yield f"    Player {refund.player} got {chips(refund.amount)} back."
     if withdrawn:
         yield f"    Seal for round {withdrawn.round}, replaced unproved: {withdrawn.commitment}"
-
-
-def _unannounced(rounds: list[int]) -> str:
-    return f"  The seal was not shown before the bets in {_rounds(rounds)}."
 
 
 def _rounds(rounds: list[int]) -> str:

@@ -7,7 +7,7 @@ import discord
 from bot.cards import Card
 from bot.casino.place_names import table_name
 from bot.engine import Box, Round, signed
-from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Hinted, RoundEnded, Settled
+from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Settled
 from bot.engine.names import outcome_name
 from bot.engine.narration import narrate
 from bot.engine.payout import SideResult, hand_result, insurance_net, side_bets
@@ -44,11 +44,9 @@ def _story(
     names: Mapping[int, Text],
     players: Container[int | None],
     write: Callable[[list[Card]], str],
-) -> Iterator[Message]:
+) -> Iterator[Message | None]:
     """Yield what the dealer and these players did, and what they bet."""
     for event, before, after in replay_round(past.lines):
-        if isinstance(event, RoundEnded | Hinted):
-            continue
         boxes = [box for box in after.boxes if box.player in players] if before is None else []
         for box in boxes:
             yield narrate(BetPlaced(box.bet, 0), None, None, names.__getitem__)

@@ -24,8 +24,6 @@ def test_a_transcript_says_what_it_shows_and_what_it_cannot(verify):
     assert f"Seal (scheme 2): {game.table.seal.commitment}" in said
     assert f"Player 1: {game.hands()[0]}, staked 10" in said
     assert "A lone transcript cannot show the shoe's continuity" in said
-    assert "not shown" not in said
-    assert "not shown before the bets in round 1." in verify(game.transcript(1))[1]
 
 
 def test_a_log_names_its_rounds_and_the_one_in_play(verify):
@@ -33,7 +31,6 @@ def test_a_log_names_its_rounds_and_the_one_in_play(verify):
     status, said = verify(game.export() + wandered(0, 40, number=2).export())
     assert status == 0
     assert "table 1: rounds 1 to 2, each shoe following from the last\n" in said
-    assert "not shown before the bets in round 1." in said
     assert "Round 3 is in play: its cards cannot be checked yet." in said
     assert "table 2: " in said
     game.stand_all()
