@@ -95,7 +95,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         "break": lambda: wallet.take_break(casino, request(next(others)), 2**42),
         "mydata, download of a usual player": lambda: _download(casino, USERS + 3),
         "mydata, erase": erase,
-        "admin rules": lambda: actions.set_rules(casino, request(), True, {"decks": 2}, False),
+        "admin rules": lambda: actions.set_rules(casino, request(), 0, None, {"decks": 2}, False),
         "admin settings": lambda: actions.set_settings(
             casino, request(), partial(replace, unit="ducats")
         ),

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.rig import Rig, Seat, cutcard, interleaved
 from bot.store.connect import existing
-from cogs.tournaments.logic.director import read_standings
+from cogs.tournaments.queries import standings
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.postgres import Postgres, binaries
 
@@ -63,7 +63,7 @@ async def main(folder, url):
             times = []
             for _ in range(TURNS):
                 began = time.perf_counter()
-                found = await database.read(partial(read_standings, guild=guild, number=1))
+                found = await database.read(partial(standings.read, guild=guild, number=1))
                 times.append((time.perf_counter() - began) * 1000)
         print(f"Standings of {len(found.entrants):,} take {median(times):.0f} ms. Target: 50")
 

@@ -52,10 +52,10 @@ class Wallet(BaseCog):
     @served(1)
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         ctx.need_server()
-        gift = await logic.give(self.casino, ctx.request, present(member), amount)
-        text = screens.gift_text(gift, await self.unit(ctx))
+        given, giver, receiver = await logic.give(self.casino, ctx.request, present(member), amount)
+        text = screens.gift_text(given, giver, receiver, await self.unit(ctx))
         # Someone on a break asked to be left alone.
-        pinged = [] if gift.receiver.is_barred(self.casino.clock.now()) else [member]
+        pinged = [] if receiver.is_barred(self.casino.clock.now()) else [member]
         try:
             await ctx.public(
                 content=ctx.say_publicly(text),
@@ -85,8 +85,8 @@ class Wallet(BaseCog):
         await ctx.private(**ctx.confirmation(question, yes, "break", user, until))
 
     async def _daily(self, ctx: Context) -> Message:
-        claim = await logic.daily(self.casino, ctx.request)
-        return screens.daily_text(claim, await self.unit(ctx))
+        account, taken = await logic.daily(self.casino, ctx.request)
+        return screens.daily_text(account, taken, await self.unit(ctx))
 
     async def _press_daily(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)

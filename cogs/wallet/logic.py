@@ -1,7 +1,5 @@
 """The daily gift, rescues, gifts between players, and breaks."""
 
-from typing import NamedTuple
-
 from bot.casino.bank import at_least_one, check_room
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount
@@ -13,26 +11,14 @@ from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
 from bot.words import joined, msg
 
 
-class Claim(NamedTuple):
-    amount: int
-    account: Account
-    terms: FreeChips
-
-
-class Gift(NamedTuple):
-    amount: int
-    giver: Account
-    receiver: Account
-
-
-async def daily(casino: Casino, request: Request) -> Claim:
+async def daily(casino: Casino, request: Request) -> tuple[Account, FreeChips]:
     """Pay the day's gift or, once that is taken, rescue a player who cannot make a bet."""
     server, now = await casino.servers.get(request.guild), casino.clock.now()
     if not server.settings.daily_chips:
         raise Refusal(msg("This server has no daily gift. Ask a manager for more."))
     least = server.rules(request.channel, request.parent).min_bet * CHIP
 
-    async def work(tx: Transaction, wallets: Wallets, _: Account) -> Claim:
+    async def work(tx: Transaction, wallets: Wallets, _: Account) -> tuple[Account, FreeChips]:
         account = await request.account(wallets)
         account.check_welcome(now)
         free = await free_chips(tx, account, server, least, now)
@@ -44,33 +30,43 @@ async def daily(casino: Casino, request: Request) -> Claim:
         else:
             account.rescue_after = now + RESCUE_EVERY_MS
         wallets.mint(account, Reason.DAILY if free.streak else Reason.RESCUE, free.due)
-        return Claim(free.due, account, free)
+        return account, free
 
     return await casino.bank.transact(request, work)
 
 
-async def give(casino: Casino, request: Request, to: Person, typed: str) -> Gift:
-    """Move chips to another player."""
+async def give(
+    casino: Casino, request: Request, to: Person, typed: str
+) -> tuple[int, Account, Account]:
+    """Move chips to another player. Return how many, the giver and the receiver."""
     settings, now = (await casino.servers.get(request.guild)).settings, casino.clock.now()
     if not settings.gifts:
         raise Refusal(msg("Gifts are off in this server."))
     if to.user == request.user:
         raise Refusal(msg("You can't give to yourself. Choose another member."))
 
-    async def work(_: Transaction, wallets: Wallets, __: Account) -> Gift:
+    async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[int, Account, Account]:
         giver = await request.account(wallets)
         giver.check_welcome(now)
         check_seen(giver, now, stopped=msg("Nothing was given: give again if you still want to."))
         amount = at_least_one(parse_amount(typed, balance=giver.balance, unit=settings.unit))
         if amount > giver.balance:
-            raise _too_little(giver)
+            has, staked = chips(giver.balance), chips(giver.staked)
+            besides = msg(
+                "You have only {amount} to give, besides {staked} at stake.",
+                amount=has,
+                staked=staked,
+            )
+            raise Refusal(
+                besides if giver.staked else msg("You have only {amount} to give.", amount=has)
+            )
         # Only they themselves, or a manager, may bring an erased person's name back.
         erased = await wallets.is_erased(request.guild, to.user)
         if erased or (receiver := await wallets.enter(request.guild, *to)).banned:
             raise Refusal(msg("That member can't receive gifts."))
         check_room(receiver, amount)
         wallets.give(giver, receiver, amount)
-        return Gift(amount, giver, receiver)
+        return amount, giver, receiver
 
     return await casino.bank.transact(request, work)
 
@@ -85,16 +81,3 @@ async def take_break(casino: Casino, request: Request, until: int) -> int:
     account = await casino.bank.transact(request, work)
     await casino.bank.unseat(account)
     return account.break_until
-
-
-def _too_little(giver: Account) -> Refusal:
-    has, staked = chips(giver.balance), chips(giver.staked)
-    if giver.staked:
-        return Refusal(
-            msg(
-                "You have only {amount} to give, besides {staked} at stake.",
-                amount=has,
-                staked=staked,
-            )
-        )
-    return Refusal(msg("You have only {amount} to give.", amount=has))

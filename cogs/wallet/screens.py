@@ -6,7 +6,6 @@ from bot.store.ledger.free_chips import STREAK_BONUS_DAYS, FreeChips
 from bot.ui.text import currency, named
 from bot.words import Message, joined, msg, plural
 from bot.words.times import countdown, date_and_time
-from cogs.wallet.logic import Claim, Gift
 
 PERSONAL_BREAK_OFFER = msg(
     "You can still play in DMs, with your personal wallet. The button locks that until the same "
@@ -38,9 +37,9 @@ def balance_text(
     return joined(lines, "\n")
 
 
-def daily_text(claim: Claim, unit: str) -> Message:
-    amount, name, taken = chips(claim.amount), currency(unit), claim.terms
-    has = msg("You now have **{amount}**.", amount=chips(claim.account.balance))
+def daily_text(account: Account, taken: FreeChips, unit: str) -> Message:
+    amount, name = chips(taken.due), currency(unit)
+    has = msg("You now have **{amount}**.", amount=chips(account.balance))
     comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
     if taken.streak:
         paid = msg("Your daily gift: **{amount}** {unit}.", amount=amount, unit=name)
@@ -59,31 +58,30 @@ def daily_text(claim: Claim, unit: str) -> Message:
     return joined([joined(first), joined(second)], "\n")
 
 
-def gift_text(gift: Gift, unit: str) -> Message:
+def gift_text(amount: int, giver: Account, receiver: Account, unit: str) -> Message:
     return msg(
         "🎁 {giver} gave {receiver} **{amount}** {unit}, and has {left} left.",
-        giver=named(gift.giver.name),
-        receiver=f"<@{gift.receiver.user_id}>",
-        amount=chips(gift.amount),
+        giver=named(giver.name),
+        receiver=f"<@{receiver.user_id}>",
+        amount=chips(amount),
         unit=currency(unit),
-        left=chips(gift.giver.balance),
+        left=chips(giver.balance),
     )
 
 
 def break_question(until: int, is_personal: bool) -> Message:
+    ends = {"date": date_and_time(until), "when": countdown(until)}
     if is_personal:
         return msg(
             "**Take a break until {date}?** That is {when}. Until then you can't bet, practise "
             "or take the daily gift with your personal wallet. Nobody can shorten it, not even "
             "you.",
-            date=date_and_time(until),
-            when=countdown(until),
+            **ends,
         )
     return msg(
         "**Take a break until {date}?** That is {when}. Until then you can't bet, give, practise "
         "or take the daily gift in this server. Nobody can shorten it, not even you or a manager.",
-        date=date_and_time(until),
-        when=countdown(until),
+        **ends,
     )
 
 

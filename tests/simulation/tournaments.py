@@ -11,10 +11,9 @@ from bot.engine.round import legal_moves
 from bot.store.database import Unavailable
 from cogs.admin.logic import actions
 from cogs.privacy.logic.erasure import erase
+from cogs.tournaments.logic import organiser
 from cogs.tournaments.logic.director import Director
 from cogs.tournaments.logic.entrants import Entrants
-from cogs.tournaments.logic.organiser import Organiser
-from cogs.tournaments.logic.terms import Terms
 from cogs.tournaments.queries import schedule
 from cogs.wallet.logic import take_break
 from tests.simulation.failure import require
@@ -38,7 +37,7 @@ class TournamentWorld(World):
     def _add_features(self):
         director = Director(self.casino, self.books)
         self.casino.entrants = Entrants(self.casino, director)
-        self.casino.organiser = Organiser(self.casino, director)
+        self.casino.director = director
 
     def _press(self):
         (act,) = self.random.choices(list(_ACTS), list(_ACTS.values()))
@@ -75,7 +74,7 @@ class TournamentWorld(World):
 
     async def _do_start(self, casino, request):
         choose = self.random.choice
-        terms = Terms(
+        terms = organiser.Terms(
             choose(("1 minute", "5 minutes", "1h")),
             choose((1, 1, 3)),
             choose(("", "", "", "1 minute")),
@@ -83,12 +82,12 @@ class TournamentWorld(World):
             prizes=("100", "51", "20"),
             role=7,
         )
-        await casino.organiser.start(request, terms)
+        casino.director.attend(await organiser.start(casino, request, terms))
 
     async def _do_stop(self, casino, request):
-        if current := await casino.entrants.current(GUILD):
-            cancel = self.random.random() < 0.3 or not current.tournament.is_running(self.now())
-            await casino.organiser.stop(request, current.tournament.id, cancel)
+        if current := await casino.database.read(lambda tx: schedule.current(tx, GUILD)):
+            cancel = self.random.random() < 0.3 or not current.is_running(self.now())
+            casino.director.attend(await organiser.stop(casino, request, current.id, cancel))
 
     async def _do_ban(self, casino, request):
         who = Person(request.user, request.name)

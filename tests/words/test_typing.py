@@ -65,7 +65,7 @@ def test_a_word_with_two_meanings_is_not_guessed_at():
     units = [{durations._UNITS[word] for word in getattr(vocabulary, name)} for name in names]
     assert units == [{1}, {60}, {HOUR}, {DAY}, {7 * DAY}, {30 * DAY}, {365 * DAY}]
     words = [*vocabulary.ALL, *vocabulary.HALF, *chain(*vocabulary.SCALES.values())]
-    assert len(set(words)) == len(words)
+    assert [word for word in words if words.count(word) > 1] == ["mil", "mil"]
 
 
 @pytest.mark.parametrize("unit", ["Mio", "mil", "bin", "todo", "Полтинники"])

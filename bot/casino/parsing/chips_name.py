@@ -10,11 +10,11 @@ from bot.words import msg
 LONGEST_NAME = 20
 LONGEST_TYPED = 60  # an emoji, as Discord sends it
 EMOJI = re.compile(r"<a?:(?P<name>\w{2,32}):(?P<id>[0-9]{15,20})>", re.ASCII)
-_SHORT_CODE = re.compile(r":(?P<name>\w{2,32}):", re.ASCII)  # what a form sends instead
+_SHORT_CODE = re.compile(r":\w{2,32}:", re.ASCII)  # what a form sends instead
 
 
 def names_emoji(typed: str) -> bool:
-    return bool(EMOJI.fullmatch(typed.strip()) or _SHORT_CODE.fullmatch(typed.strip()))
+    return bool(_SHORT_CODE.search(typed))
 
 
 def as_typed(unit: str) -> str:
@@ -25,11 +25,9 @@ def as_typed(unit: str) -> str:
 def read_chips_name(typed: str, emojis: Mapping[str, str]) -> str:
     """`emojis` are the server's, by name. They matter only if `names_emoji(typed)`."""
     name = " ".join(typed.split())
-    if emoji := EMOJI.fullmatch(name) or _SHORT_CODE.fullmatch(name):
-        if name in emojis.values():
-            return name
-        if emoji.re is _SHORT_CODE and emoji["name"] in emojis:
-            return emojis[emoji["name"]]
+    if EMOJI.fullmatch(name) or _SHORT_CODE.fullmatch(name):
+        if (emoji := emojis.get(name.strip(":"), name)) in emojis.values():
+            return emoji
         raise Refusal(
             msg(
                 "That is not one of this server's emojis, so I could not show it. Use one of "

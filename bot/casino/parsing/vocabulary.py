@@ -1,4 +1,4 @@
-"""The words of amounts and durations in the languages other than English.
+"""The words of amounts and durations in every language.
 
 All of them are understood from everyone, so none may mean two things. That leaves out `j` (a French
 day, a German year) and the Turkish `s` and `b`, which English has taken.
@@ -21,8 +21,9 @@ def _words(*languages: str) -> tuple[str, ...]:
     return tuple(fold(word.replace("_", " ")) for words in languages for word in words.split())
 
 
-# In each list: German, Spanish, French, Portuguese, Russian, Turkish.
+# In each list: English, German, Spanish, French, Portuguese, Russian, Turkish.
 ALL = _words(
+    "all all_in all-in allin max",
     "alles alle maximum",
     "todo todas máximo",
     "tout tapis",
@@ -31,6 +32,7 @@ ALL = _words(
     "hepsi hepsini tümü tümünü tamamı maks",
 )
 HALF = _words(
+    "half",
     "hälfte haelfte die_hälfte halb",
     "mitad la_mitad",
     "moitié la_moitié",
@@ -38,20 +40,26 @@ HALF = _words(
     "половина половину пол",
     "yarısı yarısını yarım yarı",
 )
-PERCENT = _words("prozent", "por_ciento", "pour_cent", "por_cento", "процент процента процентов")
-PERCENT_FIRST = _words("% yüzde")
-CHIPS = _words("jetons jeton", "fichas ficha", "фишек фишки фишка фишку", "çip fiş")
+PERCENT = _words(
+    "% percent prozent por_ciento pour_cent por_cento процент процента процентов yüzde"
+)
+CHIPS = _words("$ chips chip jetons jeton fichas ficha фишек фишки фишка фишку çip fiş")
+# `mil` is a thousand in Spanish and Portuguese, but a million in English, so it is refused.
 SCALES = {
-    1_000: _words("tsd tausend", "mille", "тыс тысяча тысячи тысячу тысяч", "bin"),
+    1_000: _words(
+        "k thousand", "tsd tausend", "mil", "mille", "к тыс тысяча тысячи тысячу тысяч", "bin"
+    ),
     1_000_000: _words(
+        "m mil million",
         "mio millionen",
         "millón millones",
         "millions",
         "mi milhão milhões",
-        "млн миллион миллиона миллионов",
+        "м млн миллион миллиона миллионов",
         "mn milyon",
     ),
     1_000_000_000: _words(
+        "b bn billion",
         "mrd milliarde milliarden",
         "mil_m mil_millones",
         "md milliard milliards",

@@ -13,11 +13,7 @@ from bot.ui.routing.context import person, present
 from bot.ui.text import currency, named, named_or_mentioned
 from bot.words import Message, joined, msg
 from cogs.admin import queries
-from cogs.admin.logic.actions import (
-    adjust,
-    out_of_reach,
-    set_banned,
-)
+from cogs.admin.logic.actions import adjust, out_of_reach, set_banned
 from cogs.admin.screens import bans
 from cogs.records import leaders
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from discord import app_commands
 
 from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
-from bot.casino.request import Request
 from bot.engine import Refusal
 from bot.engine.presets import PRESETS
 from bot.store import Fault
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.forms import typed
+from bot.ui.pages import show_page
 from bot.ui.routing import Context, ManagerCog, Owner, Route, served
 from bot.words import LANGUAGES, Message, msg
 from cogs.admin.logic.actions import set_rules, set_settings
@@ -24,9 +24,11 @@ class SetupCog(ManagerCog):
     """What the panel shares with the `rules`, `settings` and `status` commands."""
 
     async def look(self, ctx: Context, channel: int = SERVER_DEFAULT) -> Setup:
-        request = _at(ctx, channel)
-        server = await self.casino.servers.get(request.guild)
-        return Setup(server, ctx.interaction.guild, channel, request.parent)
+        request = ctx.request
+        parent = request.parent if channel == request.channel else None  # no other can be a thread
+        return Setup(
+            await self.casino.servers.get(request.guild), ctx.interaction.guild, channel, parent
+        )
 
     async def change_rules(
         self, ctx: Context, channel: int, changes: Mapping[str, object], restore: bool = False
@@ -34,8 +36,7 @@ class SetupCog(ManagerCog):
         """Save rules, and say what changed."""
         old = await self.look(ctx, channel)
         if changes or restore:
-            whole_server = channel == SERVER_DEFAULT
-            await set_rules(self.casino, _at(ctx, channel), whole_server, changes, restore)
+            await set_rules(self.casino, ctx.request, channel, old.parent, changes, restore)
         return what_changed(old, await self.look(ctx, channel))
 
     async def change_settings(
@@ -89,18 +90,13 @@ class AdminSetup(SetupCog):
     @app_commands.command(description="Set the casino up: rules, limits, channels and chips")
     @served(1)
     async def setup(self, ctx: Context) -> None:
-        await ctx.private(**await self._home(ctx, self.owner(ctx), SERVER_DEFAULT, None))
-
-    async def _home(
-        self, ctx: Context, owner: Owner, channel: int, news: Message | None
-    ) -> panel.Parts:
-        setup = await self.look(ctx, channel)
-        return panel.home(setup, owner, await self.edge(setup), news, ctx.say)
+        await self._show(ctx, self.owner(ctx), SERVER_DEFAULT)
 
     async def _show(
         self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
     ) -> None:
-        await ctx.update(**await self._home(ctx, owner, channel, news))
+        setup = await self.look(ctx, channel)
+        await show_page(ctx, **panel.home(setup, owner, await self.edge(setup), news, ctx.say))
 
     async def _choose_place(self, ctx: Context, owner: Owner) -> None:
         await self._show(ctx, owner, int(ctx.chosen[0]) if ctx.chosen else SERVER_DEFAULT)
@@ -155,9 +151,3 @@ class AdminSetup(SetupCog):
         chosen = tuple(map(int, ctx.chosen))
         news = await self.change_settings(ctx, lambda old: replace(old, channels=chosen))
         await self._show_channels(ctx, owner, channel, news)
-
-
-def _at(ctx: Context, channel: int) -> Request:
-    """Return the request as if it came from this channel. Only the asker's own can be a thread."""
-    request = ctx.request
-    return request if channel == request.channel else request._replace(channel=channel, parent=None)

@@ -13,37 +13,23 @@ from bot.engine.money import MAX_BET
 from bot.engine.presets import PRESETS
 from bot.engine.rules import KEYS, RULES
 from bot.store.servers import SERVER_DEFAULT, Settings
-from bot.ui.channels import KINDS, MOST_ALLOWED, existing
+from bot.ui.channels import MOST_ALLOWED, existing
 from bot.ui.embeds import text_embed
 from bot.ui.options import SlashOption, with_options
 from bot.ui.routing import Context, served
 from bot.ui.rules_text import by_group
-from bot.words import LANGUAGES, joined, msg
+from bot.words import LANGUAGES, msg
 from cogs.admin.cog.panel import SetupCog
 from cogs.admin.screens.forms import SETTINGS
 from cogs.admin.screens.panel import AUTOMATIC, edge_explained
-from cogs.admin.screens.summary import heading, preset_and_edge, reach, settings_said, warnings
+from cogs.admin.screens.summary import about_rules, settings_said, warnings
 
 _MOST = MAX_BET // CHIP
 _BOTH_TIMES = "Seconds for a move. It sets solo_seconds too, unless you give that"
 
 
-class _ToChannelId(app_commands.Transformer):
-    """A channel that can hold a table, itself or in its threads. Only its id is needed."""
-
-    @property
-    def type(self) -> discord.AppCommandOptionType:
-        return discord.AppCommandOptionType.channel
-
-    @property
-    def channel_types(self) -> list[discord.ChannelType]:
-        return list(KINDS)
-
-    async def transform(self, _: discord.Interaction, channel: discord.abc.Snowflake, /) -> int:
-        return channel.id
-
-
-ChannelId = app_commands.Transform[int, _ToChannelId]
+# Those that can hold a table, themselves or in their threads and posts.
+Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.ForumChannel
 
 
 def _option(key: str) -> SlashOption:
@@ -73,12 +59,14 @@ class AdminSettings(SetupCog):
         scope: Literal["channel", "server"] = "channel",
         preset: str | None = None,
         restore: bool = False,
-        channel: ChannelId | None = None,
+        channel: Channel | None = None,
         **rules: object,
     ) -> None:
         if channel and scope == "server":
             raise Refusal(msg("Choose a `channel` or `scope:server`, not both."))
-        where = SERVER_DEFAULT if scope == "server" else channel or ctx.request.channel
+        where = (
+            SERVER_DEFAULT if scope == "server" else channel.id if channel else ctx.request.channel
+        )
         changes = PRESETS[preset].rules.of_play() if preset else {}
         changes |= {key: value for key, value in rules.items() if value is not None}
         if "turn_seconds" in changes:
@@ -86,10 +74,7 @@ class AdminSettings(SetupCog):
         news = await self.change_rules(ctx, where, changes, restore) if changes or restore else None
         setup = await self.look(ctx, where)
         edge = await self.edge(setup)
-        source = reach(setup)
-        if setup.has_own_rules:
-            source = joined([source, msg("`restore:True` drops them.")])
-        about = [heading(setup), source, preset_and_edge(setup.rules, edge)]
+        about = about_rules(setup, edge, msg("`restore:True` drops them."))
         groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
         embed = text_embed(ctx.say, [news, *warnings(setup, edge)], about, groups)
         await ctx.private(embed=embed.set_footer(text=ctx.say(edge_explained(edge))))
@@ -112,8 +97,8 @@ class AdminSettings(SetupCog):
     async def settings(
         self,
         ctx: Context,
-        allow_channel: ChannelId | None = None,
-        remove_channel: ChannelId | None = None,
+        allow_channel: Channel | None = None,
+        remove_channel: Channel | None = None,
         all_channels: bool = False,
         starting_chips: Range[int, 0, _MOST] | None = None,
         daily_chips: Range[int, 0, _MOST] | None = None,
@@ -130,12 +115,10 @@ class AdminSettings(SetupCog):
         }
         changes = {key: value for key, value in given.items() if value is not None}
         listing = allow_channel or remove_channel or all_channels
-        guild, known = ctx.interaction.guild, (await self.look(ctx)).server.settings.channels
-        deleted = set(known).difference(existing(guild, known))
 
         def change(old: Settings) -> Settings:
             if listing:
-                kept = () if all_channels else tuple(c for c in old.channels if c not in deleted)
+                kept = () if all_channels else existing(ctx.interaction.guild, old.channels)
                 old = replace(old, channels=_channels(kept, allow_channel, remove_channel))
             return replace(old, **changes)
 
@@ -146,14 +129,16 @@ class AdminSettings(SetupCog):
         await ctx.private(embed=text_embed(ctx.say, [news, *warnings(setup)], about))
 
 
-def _channels(old: tuple[int, ...], allow: int | None, remove: int | None) -> tuple[int, ...]:
-    channels = [*old, allow] if allow and allow not in old else [*old]
+def _channels(
+    old: tuple[int, ...], allow: Channel | None, remove: Channel | None
+) -> tuple[int, ...]:
+    channels = [*old, allow.id] if allow and allow.id not in old else [*old]
     if remove:
-        if remove not in channels:
+        if remove.id not in channels:
             raise Refusal(
                 msg("That channel is not on the list. List the allowed ones with `allow_channel`.")
             )
-        channels.remove(remove)
+        channels.remove(remove.id)
         if not channels:
             raise Refusal(
                 msg("That is the only allowed channel. Allow another, or use `all_channels`.")

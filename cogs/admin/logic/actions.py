@@ -13,7 +13,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine import CHIP, Refusal, chips, commands
 from bot.store import Account, Reason, Transaction, Unavailable, Wallets, servers
 from bot.store.event_log import Damaged
-from bot.store.servers import SERVER_DEFAULT, Server, Settings
+from bot.store.servers import Server, Settings
 from bot.store.shares import shares
 from bot.words import Message, joined, msg
 
@@ -21,13 +21,12 @@ from bot.words import Message, joined, msg
 async def set_rules(
     casino: Casino,
     request: Request,
-    whole_server: bool,
+    channel: int,
+    parent: int | None,
     changes: Mapping[str, object],
     inherit: bool,
 ) -> None:
-    """Change this channel's rules or the server's. `inherit` first drops earlier changes."""
-    channel = SERVER_DEFAULT if whole_server else request.channel
-    parent = None if whole_server else request.parent
+    """Change a channel's rules or the server's. `inherit` first drops earlier changes."""
 
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> None:
         old = (await servers.load(tx, request.guild)).rules(channel, parent)
@@ -100,7 +99,8 @@ async def close(casino: Casino, request: Request, number: int | None) -> list[Li
         raise Refusal(_nothing_to_close(number, bool(in_use)))
 
     async def work(tx: Transaction, _: Wallets, manager: Account) -> None:
-        for channel, numbers in by_channel(tables).items():
+        for channel in sorted({live.address.channel for live in tables}):
+            numbers = numbers_in(channel, tables)
             await _record(tx, now, manager, "close", None, channel=channel, tables=numbers)
 
     await casino.bank.transact(request, work)
@@ -194,11 +194,8 @@ async def _record(
     await servers.record_action(tx, manager.guild, now, manager.id, action, target, facts)
 
 
-def by_channel(tables: list[LiveTable]) -> dict[int, list[int]]:
-    numbers: dict[int, list[int]] = {}
-    for live in tables:
-        numbers.setdefault(live.address.channel, []).append(live.address.number)
-    return numbers
+def numbers_in(channel: int, tables: list[LiveTable]) -> list[int]:
+    return [live.address.number for live in tables if live.address.channel == channel]
 
 
 def _nothing_to_close(number: int | None, is_closing: bool) -> Message:

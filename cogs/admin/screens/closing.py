@@ -9,11 +9,11 @@ from bot.engine import chips
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 from bot.words import Message, joined, listed, msg, plural
-from cogs.admin.logic.actions import by_channel
+from cogs.admin.logic.actions import numbers_in
 
 
 def summary(closed: list[LiveTable], here: int) -> Message:
-    numbers = by_channel(closed).get(here, [])
+    numbers = numbers_in(here, closed)
     own = plural(
         "Closed table {tables}.",
         "Closed tables {tables}.",
@@ -53,13 +53,8 @@ async def tell_refunded(client: discord.Client, live: LiveTable) -> None:
         )
         for user, amount in back.items()
     ]
+    say = posts.language_of(client, live.address.guild, live.settings)
+    key, text = f"closed {live.address} {closed.at}", say(joined(lines, "\n"))
+    pinged = discord.AllowedMentions(users=[discord.Object(user) for user in back])
     with suppress(*TROUBLE):
-        await posts.post(
-            client,
-            live.address.channel,
-            f"closed {live.address} {closed.at}",
-            content=posts.language_of(client, live.address.guild, live.settings)(
-                joined(lines, "\n")
-            ),
-            allowed_mentions=discord.AllowedMentions(users=[discord.Object(user) for user in back]),
-        )
+        await posts.post(client, live.address.channel, key, content=text, allowed_mentions=pinged)

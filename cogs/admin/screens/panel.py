@@ -11,14 +11,7 @@ from bot.ui.rules_text import in_brief
 from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
 from cogs.admin.screens.forms import RULE_FORMS
 from cogs.admin.screens.settings_text import setting_said
-from cogs.admin.screens.summary import (
-    Setup,
-    heading,
-    preset_and_edge,
-    reach,
-    settings_said,
-    warnings,
-)
+from cogs.admin.screens.summary import Setup, about_rules, settings_said, warnings
 
 Parts = dict[str, Any]
 
@@ -35,15 +28,11 @@ def home(
     setup: Setup, owner: tuple[int, int], edge: float | None, news: Text | None, say: Language
 ) -> Parts:
     rules, ids = setup.rules, (*owner, setup.channel)
-    about_rules = [
-        heading(setup),
-        reach(setup),
-        preset_and_edge(rules, edge),
-        in_brief(rules, "min_bet", "max_bet"),
-        in_brief(rules, "pace", "seats"),
-    ]
+    brief = in_brief(rules, "min_bet", "max_bet"), in_brief(rules, "pace", "seats")
     about_server = [] if setup.channel else _settings(setup)
-    embed = text_embed(say, [news, *warnings(setup, edge)], about_rules, about_server)
+    embed = text_embed(
+        say, [news, *warnings(setup, edge)], [*about_rules(setup, edge), *brief], about_server
+    )
     embed.set_footer(text=say(edge_explained(edge)))
 
     # Rows hold five buttons. Forms 1 to 5 share one, and the others sit with Channels and Currency.

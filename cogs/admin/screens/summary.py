@@ -38,27 +38,22 @@ class Setup(NamedTuple):
         return {p.id: p.parent_id if isinstance(p, discord.Thread) else None for p in places}
 
 
-def heading(setup: Setup) -> Message:
+def about_rules(setup: Setup, edge: float | None, hint: Message | None = None) -> list[Text]:
+    """Say whose rules these are, and their edge. `hint` says how to drop a channel's own."""
+    heading = msg("**Rules for {channel}**", channel=f"<#{setup.channel}>")
     if setup.channel == SERVER_DEFAULT:
-        return msg("**Rules for the whole server**")
-    return msg("**Rules for {channel}**", channel=f"<#{setup.channel}>")
+        heading, own = msg("**Rules for the whole server**"), list(setup.own_rules())
+        reach = msg("These keep their own rules: {channels}", channels=mentions(own)) if own else ""
+    elif setup.has_own_rules:
+        reach = joined([msg("It has its own, apart from the server's."), hint])
+    elif setup.parent in setup.server.channel_rules:
+        reach = msg("It follows {channel}.", channel=f"<#{setup.parent}>")
+    else:
+        reach = msg("It follows the server until you change one.")
+    return [heading, reach, _preset_and_edge(setup.rules, edge)]
 
 
-def reach(setup: Setup) -> Message | None:
-    """Say whose rules a channel follows or, for the server, which channels have their own."""
-    if setup.channel == SERVER_DEFAULT:
-        own = list(setup.own_rules())
-        return (
-            msg("These keep their own rules: {channels}", channels=mentions(own)) if own else None
-        )
-    if setup.has_own_rules:
-        return msg("It has its own, apart from the server's.")
-    if setup.parent in setup.server.channel_rules:
-        return msg("It follows {channel}.", channel=f"<#{setup.parent}>")
-    return msg("It follows the server until you change one.")
-
-
-def preset_and_edge(rules: Rules, edge: float | None) -> Message:
+def _preset_and_edge(rules: Rules, edge: float | None) -> Message:
     preset = preset_of(rules)
     name = preset.name if preset else msg("Custom rules")
     if edge is None:

@@ -9,7 +9,6 @@ from cogs.tournaments.cog.managers import AdminTournament
 from cogs.tournaments.cog.players import Tournament
 from cogs.tournaments.logic.director import Director
 from cogs.tournaments.logic.entrants import Entrants
-from cogs.tournaments.logic.organiser import Organiser
 from cogs.tournaments.screens.announcer import Announcer
 from cogs.tournaments.screens.table import table_embed, table_view
 
@@ -27,7 +26,4 @@ def setup(parts: Parts) -> list[BaseCog]:
         }
 
     parts.presenter.painters[Kind.TOURNAMENT] = paint
-    return [
-        Tournament(parts, entrants),
-        AdminTournament(parts, entrants, Organiser(casino, director)),
-    ]
+    return [Tournament(parts, entrants), AdminTournament(parts, director)]

@@ -12,9 +12,10 @@ from bot.ui.routing import Amount, Context, ManagerCog, Owner, Parts, Route, Wai
 from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.words import joined, msg, msg_in
 from bot.words.times import countdown
-from cogs.tournaments.logic.entrants import Entrants
-from cogs.tournaments.logic.organiser import Organiser
-from cogs.tournaments.logic.terms import MOST_HANDS, USUAL_HANDS, Terms
+from cogs.tournaments.logic import organiser
+from cogs.tournaments.logic.director import Director
+from cogs.tournaments.logic.organiser import MOST_HANDS, USUAL_HANDS, Terms
+from cogs.tournaments.queries import schedule, standings
 from cogs.tournaments.screens.standings import standings_embed
 
 Length = app_commands.Range[str, 1, MAX_LENGTH]
@@ -25,10 +26,9 @@ _HOW_TO_START = msg(
 
 
 class AdminTournament(ManagerCog):
-    def __init__(self, parts: Parts, entrants: Entrants, organiser: Organiser) -> None:
+    def __init__(self, parts: Parts, director: Director) -> None:
         super().__init__(parts)
-        self.entrants = entrants
-        self.organiser = organiser
+        self.director = director
 
     def routes(self) -> dict[str, Route]:
         return {
@@ -75,18 +75,18 @@ class AdminTournament(ManagerCog):
         await check_access(ctx.interaction)
         if role:
             _check_role(ctx.interaction, role)
+        amounts = stack or "", min_bet or "", max_bet or ""
         terms = Terms(
-            duration=duration,
-            hands=hands or USUAL_HANDS,
-            starts_in=starts_in or "",
-            weekly=weekly,
-            stack=stack or "",
-            min_bet=min_bet or "",
-            max_bet=max_bet or "",
-            prizes=prizes,
-            role=role.id if role else None,
+            duration,
+            hands or USUAL_HANDS,
+            starts_in or "",
+            weekly,
+            *amounts,
+            prizes,
+            role.id if role else None,
         )
-        made = await self.organiser.start(ctx.request, terms)
+        made = await organiser.start(self.casino, ctx.request, terms)
+        self.director.attend(made)
         said = msg("The tournament has started, and ends {when}.", when=countdown(made.ends_at))
         if starts_in:
             said = msg("The tournament starts {when}.", when=countdown(made.starts_at))
@@ -94,7 +94,7 @@ class AdminTournament(ManagerCog):
         await ctx.private(joined([said, manage]))
 
     async def _show(self, ctx: Context) -> None:
-        current = await self.entrants.current(ctx.request.guild)
+        current = await self.casino.database.read(lambda tx: standings.read(tx, ctx.request.guild))
         now = self.casino.clock.now()
         if not current:
             await ctx.private(joined([msg("No tournament is on."), _HOW_TO_START]))
@@ -109,7 +109,9 @@ class AdminTournament(ManagerCog):
         await ctx.private(embed=embed, view=view(buttons))
 
     async def _ask(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
-        tournament = (await self.entrants.standings(ctx.request.guild, number)).tournament
+        found = await self.casino.database.read(
+            lambda tx: schedule.get(tx, ctx.request.guild, number)
+        )
         if cancel:
             label = msg_in("button", "Cancel for good")
             question = msg("**Cancel the tournament?** It will have no winner and pay no prizes.")
@@ -121,13 +123,13 @@ class AdminTournament(ManagerCog):
                 "final and the prizes are paid."
             )
             series = msg("Next week's still takes place.")
-        text = joined([question, series if tournament.repeat_ms else None])
+        text = joined([question, series if found and found.repeat_ms else None])
         keep = msg_in("button", "Keep it")
         which = *self.owner(ctx, CONFIRMATION_SECONDS), number, cancel
         await ctx.private(**ctx.confirmation(text, label, "t-stop", *which, no=keep))
 
     async def _stop(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
-        await self.organiser.stop(ctx.request, number, bool(cancel))
+        self.director.attend(await organiser.stop(self.casino, ctx.request, number, bool(cancel)))
         done = msg("The tournament is ending. Its podium follows within about a minute.")
         if cancel:
             done = msg("The tournament is cancelled.")

@@ -1,18 +1,22 @@
 """`tournament`, Play, and the buttons of an entrant's own table."""
 
+from functools import partial
+
 from discord import app_commands
 
 from bot.casino.parsing.amounts import MAX_LENGTH
 from bot.casino.parsing.stakes import MAIN_BET, read_stakes
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import CHIP, Stale, chips
+from bot.engine import CHIP, Refusal, Stale, chips
 from bot.ui import forms
-from bot.ui.buttons import view
+from bot.ui.buttons import button, view
 from bot.ui.routing import COSTLY, Context, Parts, Route, Waits, served
 from bot.ui.table.bet_form import how_much, read_form
 from bot.ui.table.cog import TableCog
-from bot.words import msg
+from bot.words import msg, msg_in
 from cogs.tournaments.logic.entrants import Entrants, Seat
+from cogs.tournaments.queries import standings as places
+from cogs.tournaments.queries.entries import OVER
 from cogs.tournaments.screens import standings as screens
 from cogs.tournaments.screens.table import PREFIX, allowed, last_stake
 
@@ -48,8 +52,8 @@ class Tournament(TableCog):
     @served(COSTLY)
     async def tournament(self, ctx: Context) -> None:
         guild, now, say = ctx.request.guild, self.casino.clock.now(), ctx.say
-        embeds, buttons, text = [], [], None
-        if current := await self.entrants.current(guild):
+        embeds, buttons, text, read = [], [], None, self.casino.database.read
+        if current := await read(partial(places.read, guild=guild)):
             unit = await self.unit(ctx)
             embeds.append(screens.standings_embed(current, unit, now, say, ctx.request.user))
             buttons = screens.play_button(current.tournament, now, say)
@@ -58,9 +62,10 @@ class Tournament(TableCog):
                 "No tournament is on. A manager can start one: `/blackjack-admin tournament`"
             )
         is_on = current and current.tournament.starts_at <= now
-        if not is_on and (past := await self.entrants.past(guild)):
+        if not is_on and (past := await read(partial(places.past_winners, guild=guild))):
             embeds.append(screens.past_embed(past, say))
-            buttons.append(screens.last_standings_button(past[0].tournament, say))
+            label = say(msg_in("button", "Last standings"))
+            buttons.append(button(label, screens.STANDINGS, past[0].tournament.id))
         await ctx.private(text, embeds=embeds, view=view(buttons))
 
     async def _play(self, ctx: Context, _: int) -> None:
@@ -69,7 +74,9 @@ class Tournament(TableCog):
         ctx.game = "tournament"
 
     async def _standings(self, ctx: Context, number: int) -> None:
-        standings = await self.entrants.standings(ctx.request.guild, number)
+        read = partial(places.read, guild=ctx.request.guild, number=number)
+        if not (standings := await self.casino.database.read(read)):
+            raise Refusal(OVER)
         unit, now = await self.unit(ctx), self.casino.clock.now()
         embed = screens.standings_embed(standings, unit, now, ctx.say, ctx.request.user)
         await ctx.private(embed=embed)

@@ -5,35 +5,26 @@ A step is either one transaction or safe to repeat, so after a kill or a fault t
 simply carries on.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from cachetools import LRUCache
 
 from bot.casino.casino import Casino
 from bot.engine import Refusal, commands
-from bot.store import Transaction
 from bot.store.event_log import Damaged
 from cogs.tournaments.logic.ranking import Ranking
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries import standings as places
 from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
-from cogs.tournaments.queries.standings import Entrant
+from cogs.tournaments.queries.standings import Standings
 
 SHOWN_PLACES = 10
 _MOST_KNOWN = 20_000
 _LOOK_MS = 60_000  # the longest time between visits, since no press reports a ban or an erasure
 _GRACE_MS = 60_000  # for the hands in play at the end
-
-
-class Standings(NamedTuple):
-    tournament: Tournament
-    entrants: list[Entrant]
-    following: Tournament | None = None  # the server's open tournament, once this one is over
 
 
 class Announcer(Protocol):
@@ -51,29 +42,15 @@ class Announcer(Protocol):
         """Say once how a tournament ended. False: try again later."""
 
 
-@dataclass
-class _Watch:
-    """What is remembered of one tournament between visits."""
-
-    visited_at: int = 0
-    shown: object = None  # what the announcement was last drawn from
-    edit_after: int = 0
-
-
 class Director:
     edit_ms = 5_000  # the least time between two edits for a change of standings
 
     def __init__(self, casino: Casino, announcer: Announcer) -> None:
-        self._database = casino.database
-        self._tables = casino.tables
-        self._bank = casino.bank
-        self._clock = casino.clock
-        self._scheduler = casino.scheduler
-        self._shards = casino.shards
+        self._casino, self._database, self._clock = casino, casino.database, casino.clock
         self._announcer = announcer
         self._opened_at = 0
-        self._watches: defaultdict[int, _Watch] = defaultdict(_Watch)
-        self._rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
+        self._shown: dict[int, object] = {}  # what each announcement was last drawn from
+        self.rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
         self.known: LRUCache[int, Tournament] = LRUCache(_MOST_KNOWN)  # as last read, by id
         casino.on_open("Taking up the tournaments", self._recover)
         casino.bank.ban_changed.listen(lambda account: self.rank_again(account.guild))
@@ -83,63 +60,55 @@ class Director:
         self._visit_within(0, tournament.guild, tournament.id)
 
     def changed(self, guild: int, number: int) -> None:
-        """Have the standings shown again, but no sooner than `edit_ms` after the last time."""
-        since_ms = self._clock.elapsed() - self._watches[number].visited_at
-        self._visit_within(max(self.edit_ms - since_ms, 1), guild, number)
+        """Have the standings shown soon, or in a minute if the announcement is failing."""
+        self._visit_within(self.edit_ms if number in self._shown else _LOOK_MS, guild, number)
 
     def rank_again(self, guild: int) -> None:
         """Read a server's standings anew, as a ban has taken a place away or given it back."""
-        for ranking in self._rankings.values():
+        for ranking in self.rankings.values():
             if ranking.tournament.guild == guild:
                 self.attend(ranking.tournament)
-
-    def ranking(self, number: int) -> Ranking | None:
-        """Return a tournament's ranking, while it is open."""
-        return self._rankings.get(number)
 
     async def _recover(self) -> None:
         self._opened_at = self._clock.now()
         for tournament in await self._database.read(schedule.unfinished):
-            if self._shards.serves(tournament.guild):
+            if self._casino.shards.serves(tournament.guild):
                 self.attend(tournament)
 
     def _visit_within(self, wait_ms: int, guild: int, number: int) -> None:
         visit = partial(self._visit, guild, number)
-        self._scheduler.within(wait_ms / 1000, ("Running tournament", number), visit)
+        self._casino.scheduler.within(wait_ms / 1000, ("Running tournament", number), visit)
 
     async def _visit(self, guild: int, number: int) -> None:
-        watch = self._watches[number]
-        watch.visited_at = self._clock.elapsed()
-        if (wait_ms := await self._advance(guild, number, watch)) is None:
-            del self._watches[number]
-        else:
+        if (wait_ms := await self._advance(guild, number)) is not None:
             self._visit_within(max(wait_ms, 1), guild, number)
 
-    async def _advance(self, guild: int, number: int, watch: _Watch) -> int | None:
+    async def _advance(self, guild: int, number: int) -> int | None:
         """Do what is due. Return how long until the next visit, or None if all is done."""
-        read = partial(read_standings, guild=guild, number=number)
+        read = partial(places.read, guild=guild, number=number)
         standings, now = await self._database.read(read), self._clock.now()
         if standings:
             self.known[number] = standings.tournament
         if not standings or standings.tournament.state is not State.OPEN:
-            self._rankings.pop(number, None)
+            self.rankings.pop(number, None)
+            self._shown.pop(number, None)
             return await self._conclude(standings) if standings else None
         tournament = standings.tournament
-        self._rankings[number] = Ranking(tournament, standings.entrants)
+        self.rankings[number] = Ranking(tournament, standings.entrants)
         if now < tournament.announce_at:
             return tournament.announce_at - now
         if now < tournament.ends_at:
-            await self._announce(standings, watch)
+            await self._announce(standings)
             coming = tournament.starts_at if now < tournament.starts_at else tournament.ends_at
             return min(coming - self._clock.now(), _LOOK_MS)
         # Players who could not press while the bot was down get their minute after its start.
         grace_ms = max(tournament.ends_at, self._opened_at) + _GRACE_MS - now
         if await self._finish_hands(tournament, by_force=grace_ms <= 0):
-            await self._announce(standings, watch)
+            await self._announce(standings)
             return grace_ms  # or sooner, when one of them ends
         freeze = partial(places.freeze, guild=guild, number=number, now=now)
-        await self._bank.with_wallets(now, freeze)
-        return await self._advance(guild, number, watch)
+        await self._casino.bank.with_wallets(now, freeze)
+        return await self._advance(guild, number)
 
     async def _finish_hands(self, tournament: Tournament, by_force: bool) -> bool:
         """Say whether hands are still in play. By force, they all stand."""
@@ -149,28 +118,27 @@ class Director:
             # A refusal means that the hand has just ended. If a table's log is damaged, its hand
             # can't be finished, and the stake counts as part of the stack.
             with suppress(Refusal, Damaged):
-                live = await self._tables.get(tournament.guild, tournament.id, table)
-                await self._tables.apply(live, commands.Leave(stack))
-                self._tables.redraw(live)
+                live = await self._casino.tables.get(tournament.guild, tournament.id, table)
+                await self._casino.tables.apply(live, commands.Leave(stack))
+                self._casino.tables.redraw(live)
         return bool(playing) and not by_force
 
-    async def _announce(self, standings: Standings, watch: _Watch) -> None:
+    async def _announce(self, standings: Standings) -> None:
         tournament, entrants, _ = standings
         is_running = tournament.is_running(self._clock.now())
         drawn_from = is_running, len(entrants), entrants[:SHOWN_PLACES]
-        if drawn_from == watch.shown or self._clock.elapsed() < watch.edit_after:
+        if drawn_from == self._shown.get(tournament.id):
             return
-        message = await self._announcer.announce(standings)
-        if not message:
-            watch.edit_after = self._clock.elapsed() + _LOOK_MS
-            return
-        if message != tournament.message:
-            await self._update(tournament, message=message)
-        watch.shown = drawn_from
+        if message := await self._announcer.announce(standings):
+            if message != tournament.message:
+                await self._update(tournament, message=message)
+            self._shown[tournament.id] = drawn_from
+        else:
+            self._shown.pop(tournament.id, None)
 
     async def _conclude(self, standings: Standings) -> int | None:
         tournament, entrants, following = standings
-        if following and following.id not in self._watches:
+        if following and following.id not in self.rankings:
             self.attend(following)
         if tournament.told:
             return None
@@ -188,11 +156,3 @@ class Director:
 
     async def _update(self, tournament: Tournament, **values: int) -> None:
         await self._database.write(lambda tx: schedule.update(tx, tournament.id, **values))
-
-
-async def read_standings(tx: Transaction, guild: int, number: int) -> Standings | None:
-    tournament = await schedule.get(tx, guild, number)
-    if not tournament:
-        return None
-    following = None if tournament.state is State.OPEN else await schedule.current(tx, guild)
-    return Standings(tournament, await places.standings(tx, tournament), following)

@@ -1,4 +1,4 @@
-"""What players do in a tournament: enter it, bet, move, and look at the standings."""
+"""What players do in a tournament: enter it, find their table, and bet."""
 
 from functools import partial
 from typing import NamedTuple
@@ -8,19 +8,15 @@ from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.casino.tables.games import NextRound
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import Bet, Refusal, Stale, commands
+from bot.engine import Bet, Refusal, Stale, Table, commands
 from bot.store import Account, Kind, Transaction, Wallets, tables
 from bot.store.tables import Player
 from bot.words import msg
 from bot.words.times import countdown
-from cogs.tournaments.logic.director import Director, Standings, read_standings
+from cogs.tournaments.logic.director import Director
 from cogs.tournaments.queries import entries, schedule
-from cogs.tournaments.queries import standings as places
 from cogs.tournaments.queries.entries import ALL_PLAYED, OVER, Entry
 from cogs.tournaments.queries.schedule import Tournament
-from cogs.tournaments.queries.standings import Entrant
-
-_PAST_SHOWN = 5
 
 
 class Seat(NamedTuple):
@@ -35,11 +31,6 @@ class Seat(NamedTuple):
         return self.live.players[self.stack]
 
 
-class Past(NamedTuple):
-    tournament: Tournament
-    winners: list[Entrant]
-
-
 class Entrants:
     def __init__(self, casino: Casino, director: Director) -> None:
         self._database = casino.database
@@ -47,8 +38,8 @@ class Entrants:
         self._bank = casino.bank
         self._director = director
         self._clock = casino.clock
-        # Entrants' tables by tournament and user, for as long as a table is in memory.
-        self._known: WeakValueDictionary[tuple[int, int], LiveTable] = WeakValueDictionary()
+        # Entrants' tables by server, tournament and user, for as long as they are in memory.
+        self._known: WeakValueDictionary[tuple[int, ...], LiveTable] = WeakValueDictionary()
         casino.tables.stepped.listen(self.follow)
 
     async def enter(self, request: Request) -> Seat:
@@ -74,21 +65,15 @@ class Entrants:
         tournament, entry, banned = await self._bank.transact(request, work)
         self._director.changed(request.guild, tournament.id)
         seat = await self._sit(request, tournament, entry)
-        ranking = self._director.ranking(tournament.id)
+        ranking = self._director.rankings.get(tournament.id)
         if ranking is not None and not banned and seat.stack not in ranking:
             ranking.put(seat.stack, seat.player.balance, seat.player.played)
         return seat
 
     async def seat(self, request: Request, number: int) -> Seat:
         """Return the asker's table in a tournament that they have entered."""
-        live = self._known.get((number, request.user))
-        if (
-            live
-            and live.loaded
-            and live.players
-            and live.address.guild == request.guild
-            and self._director.ranking(number)
-        ):
+        live = self._known.get((request.guild, number, request.user))
+        if live and live.loaded and live.players and number in self._director.rankings:
             self._tables.memory.at(live.place)  # keeps it in memory
             return self.seat_at(live)
 
@@ -118,23 +103,22 @@ class Entrants:
 
     async def deal(self, seat: Seat, after: int, main: int) -> None:
         """Bet on the round after round `after`. The cards come at once."""
-        bet = Bet(seat.stack, main)
-        place = commands.PlaceBet(
-            bet, seat.tournament.rules, alone=True, waiting=seat.live.seeds.get(seat.stack)
-        )
+        bet, seed = Bet(seat.stack, main), seat.live.seeds.get(seat.stack)
+        place = commands.PlaceBet(bet, seat.tournament.rules, alone=True, waiting=seed)
         check = partial(entries.check_bet, tournament=seat.tournament.id, stack=seat.stack)
-        if not await self._tables.apply(
-            seat.live,
-            place,
-            only_if=lambda table: not table.live and table.seal.round == after,
-            check=check,
-        ):
+
+        def is_next(table: Table) -> bool:
+            return not table.live and table.seal.round == after
+
+        if not await self._tables.apply(seat.live, place, only_if=is_next, check=check):
             raise Stale
 
     def follow(self, live: LiveTable, _: object) -> None:
         """After a step that ends a hand, update the ranking and have the announcement edited."""
         guild, number, _ = live.address
-        ranking = self._director.ranking(number) if live.place.kind is Kind.TOURNAMENT else None
+        ranking = (
+            self._director.rankings.get(number) if live.place.kind is Kind.TOURNAMENT else None
+        )
         if ranking is not None and not live.state.live:
             for stack, player in live.players.items():
                 if stack in ranking:
@@ -143,36 +127,17 @@ class Entrants:
 
     def place(self, seat: Seat) -> tuple[int, int] | None:
         """Return an entrant's place and how many there are, or None if it is over or on a ban."""
-        ranking = self._director.ranking(seat.tournament.id)
+        ranking = self._director.rankings.get(seat.tournament.id)
         if ranking is None or seat.stack not in ranking:
             return None
         chips = seat.player.balance + seat.live.state.stakes.get(seat.stack, 0)
         return ranking.put(seat.stack, chips, seat.player.played), len(ranking)
-
-    async def standings(self, guild: int, number: int) -> Standings:
-        found = await self._database.read(partial(read_standings, guild=guild, number=number))
-        if not found:
-            raise Refusal(OVER)
-        return found
-
-    async def current(self, guild: int) -> Standings | None:
-        found = await self._database.read(partial(schedule.current, guild=guild))
-        return await self.standings(guild, found.id) if found else None
-
-    async def past(self, guild: int) -> list[Past]:
-        async def work(tx: Transaction) -> list[Past]:
-            return [
-                Past(ended, [e for e in await places.frozen(tx, ended.id, 1) if e.is_winner])
-                for ended in await schedule.past(tx, guild, _PAST_SHOWN)
-            ]
-
-        return await self._database.read(work)
 
     async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
         live = await self._tables.get(request.guild, tournament.id, entry.table)
         if not live.players:  # no hand is on the table, so loading it found nobody
             read = partial(tables.players, numbers=[entry.stack], now=self._clock.now())
             live.players = await self._database.read_latest(read) | live.players
-        self._known[tournament.id, request.user] = live
+        self._known[request.guild, tournament.id, request.user] = live
         self._director.known[tournament.id] = tournament
         return Seat(tournament, live, entry.stack)

@@ -1,61 +1,75 @@
 """What managers do with tournaments: start one, end it early, or cancel it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
 from bot.casino.casino import Casino
+from bot.casino.parsing.amounts import parse_fixed_amount
+from bot.casino.parsing.durations import parse_duration
 from bot.casino.request import Request
-from bot.engine import Refusal
-from bot.store import Account, Transaction, Wallets, servers
+from bot.engine import CHIP, Refusal, Rules, chips
+from bot.engine.money import MAX_BET
+from bot.store import DAY_MS, Account, Transaction, Wallets, servers
 from bot.words import msg
-from cogs.tournaments.logic.director import Director
-from cogs.tournaments.logic.terms import Terms, read_terms
 from cogs.tournaments.queries import schedule
-from cogs.tournaments.queries.schedule import State, Tournament
+from cogs.tournaments.queries.schedule import WEEK_MS, State, Tournament
+
+USUAL_HANDS, MOST_HANDS = 20, 500
+_USUAL_STACK, _LEAST_STACK, _MOST_STACK = 1000 * CHIP, 10 * CHIP, 10**6 * CHIP
+_LONGEST_SECONDS = 31 * DAY_MS // 1000
 
 
-class Organiser:
-    def __init__(self, casino: Casino, director: Director) -> None:
-        self._bank = casino.bank
-        self._servers = casino.servers
-        self._director = director
-        self._clock = casino.clock
+class Terms(NamedTuple):
+    """A tournament as a manager typed it. Empty text stands for the default."""
 
-    async def start(self, request: Request, terms: Terms) -> Tournament:
-        here = await self._servers.rules_for_betting(request)
-        unit, now = (await self._servers.get(request.guild)).settings.unit, self._clock.now()
-        asked = read_terms(terms, request, here, unit, now)
+    duration: str
+    hands: int = USUAL_HANDS
+    starts_in: str = ""
+    weekly: bool = False
+    stack: str = ""
+    min_bet: str = ""
+    max_bet: str = ""
+    prizes: tuple[str, str, str] = ("", "", "")
+    role: int | None = None
 
-        async def work(tx: Transaction, _: Wallets, manager: Account) -> Tournament:
-            if await schedule.current(tx, request.guild):
-                raise Refusal(
-                    msg(
-                        "This server has a tournament on or coming up, and can have one at a time. "
-                        "`/blackjack-admin tournament` with no options can end or cancel it."
-                    )
+
+async def start(casino: Casino, request: Request, terms: Terms) -> Tournament:
+    here = await casino.servers.rules_for_betting(request)
+    unit = (await casino.servers.get(request.guild)).settings.unit
+    asked = _read(terms, request, here, unit, casino.clock.now())
+
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Tournament:
+        if await schedule.current(tx, request.guild):
+            raise Refusal(
+                msg(
+                    "This server has a tournament on or coming up, and can have one at a time. "
+                    "`/blackjack-admin tournament` with no options can end or cancel it."
                 )
-            made = await schedule.create(tx, asked)
-            await _record(tx, manager, "tournament", made, now)
-            return made
-
-        made = await self._bank.transact(request, work)
-        self._director.attend(made)
+            )
+        made = await schedule.create(tx, asked)
+        await _record(tx, manager, "tournament", made, wallets.now)
         return made
 
-    async def stop(self, request: Request, number: int, cancel: bool) -> None:
-        """End a tournament now, with places and prizes, or cancel it and any weekly series."""
-        now = self._clock.now()
+    return await casino.bank.transact(request, work)
 
-        async def work(tx: Transaction, _: Wallets, manager: Account) -> Tournament:
-            found = await schedule.get(tx, request.guild, number, lock=True)
-            if not found or found.state is not State.OPEN or not (cancel or found.is_running(now)):
-                raise Refusal(msg("That tournament is over already."))
-            if cancel:
-                await schedule.cancel(tx, request.guild)
-            else:
-                await schedule.update(tx, number, ends_at=now)
-            action = "tournament-cancel" if cancel else "tournament-end"
-            await _record(tx, manager, action, found, now)
-            return found
 
-        self._director.attend(await self._bank.transact(request, work))
+async def stop(casino: Casino, request: Request, number: int, cancel: bool) -> Tournament:
+    """End a tournament now, with places and prizes, or cancel it and any weekly series."""
+
+    async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Tournament:
+        found, now = await schedule.get(tx, request.guild, number, lock=True), wallets.now
+        if not found or found.state is not State.OPEN or not (cancel or found.is_running(now)):
+            raise Refusal(msg("That tournament is over already."))
+        if cancel:
+            await schedule.cancel(tx, request.guild)
+        else:
+            await schedule.update(tx, number, ends_at=now)
+        await _record(tx, manager, "tournament-cancel" if cancel else "tournament-end", found, now)
+        return found
+
+    return await casino.bank.transact(request, work)
 
 
 async def _record(
@@ -63,3 +77,67 @@ async def _record(
 ) -> None:
     facts = {"tournament": tournament.id, "channel": tournament.channel}
     await servers.record_action(tx, manager.guild, now, manager.id, action, None, facts)
+
+
+def _read(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> Tournament:
+    """Return the tournament that a manager asks for, with no id yet, or refuse its terms."""
+
+    def amount(option: str, typed: str, usual: int, least: int, most: int) -> int:
+        with _naming(option):
+            value = parse_fixed_amount(typed, unit) if typed else usual
+            if not least <= value <= most:
+                limits = {"least": chips(least), "most": chips(most)}
+                raise Refusal(msg("Choose from {least} to {most}.", **limits))
+        return value
+
+    def length(option: str, typed: str) -> int:
+        with _naming(option):
+            limits = msg("Choose from one minute to 31 days.")
+            return parse_duration(typed, _LONGEST_SECONDS, limits) * 1000
+
+    lasts = length("duration", terms.duration)
+    if terms.weekly and lasts > WEEK_MS:
+        raise Refusal(msg("A weekly tournament can last a week at most."))
+    starts = now + (length("starts_in", terms.starts_in) if terms.starts_in else 0)
+    stack = amount("stack", terms.stack, _USUAL_STACK, _LEAST_STACK, _MOST_STACK)
+    hundredth, half = max(stack // CHIP // 100, 1) * CHIP, stack // CHIP // 2 * CHIP
+    most = amount("max_bet", terms.max_bet, half, CHIP, MAX_BET)
+    least = amount("min_bet", terms.min_bet, min(hundredth, most), CHIP, min(most, stack))
+    options = zip(("first_prize", "second_prize", "third_prize"), terms.prizes, strict=True)
+    prizes = [amount(option, typed, 0, 0, MAX_BET) for option, typed in options]
+    if prizes != sorted(prizes, reverse=True):
+        raise Refusal(msg("A lower place can't have a larger prize than a higher one."))
+    rules = replace(
+        here,
+        min_bet=least // CHIP,
+        max_bet=most // CHIP,
+        hints=False,
+        side_bets=False,
+        seats=1,
+        turn_seconds=Rules().turn_seconds,
+        solo_seconds=Rules().solo_seconds,
+    )
+    return Tournament(
+        id=0,
+        guild=request.guild,
+        channel=request.channel,
+        announce_at=now,
+        starts_at=starts,
+        ends_at=starts + lasts,
+        hands=terms.hands,
+        stack=stack,
+        rules=rules,
+        prizes=tuple(filter(None, prizes)),
+        role=terms.role,
+        repeat_ms=lasts if terms.weekly else 0,
+    )
+
+
+@contextmanager
+def _naming(option: str) -> Iterator[None]:
+    """Begin any refusal with the option that it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        about = msg("**{field}:** {problem}", field=f"`{option}`", problem=refusal.message)
+        raise Refusal(about) from None

@@ -10,6 +10,7 @@ from cogs.tournaments.queries.schedule import State, Tournament
 
 Score = tuple[bool, bool, int]
 
+_PAST_SHOWN = 5
 _ENTRANTS = (
     "e.player, p.user_id, p.name, e.stack, s.balance + s.staked, s.played, e.prize"
     " FROM entries e JOIN players p ON p.id = e.player JOIN players s ON s.id = e.stack"
@@ -34,12 +35,33 @@ class Entrant(NamedTuple):
         return self.place == 1 and self.played > 0
 
 
+class Standings(NamedTuple):
+    tournament: Tournament
+    entrants: list[Entrant]
+    following: Tournament | None = None  # the server's open tournament, once this one is over
+
+
 def score(tournament: Tournament, chips: int, played: int) -> Score:
     """Return what places go by: having played every hand, then having played any, then chips."""
     return played >= tournament.hands, played > 0, chips
 
 
-async def standings(tx: Transaction, tournament: Tournament) -> list[Entrant]:
+async def read(tx: Transaction, guild: int, number: int | None = None) -> Standings | None:
+    """Return the standings of a tournament or, with no number, of the server's open one."""
+    current = await schedule.current(tx, guild)
+    if not (found := await schedule.get(tx, guild, number) if number else current):
+        return None
+    return Standings(found, await _placed(tx, found), None if found == current else current)
+
+
+async def past_winners(tx: Transaction, guild: int) -> list[Standings]:
+    return [
+        Standings(ended, [entrant for entrant in await frozen(tx, ended.id, 1) if entrant.played])
+        for ended in await schedule.past(tx, guild, _PAST_SHOWN)
+    ]
+
+
+async def _placed(tx: Transaction, tournament: Tournament) -> list[Entrant]:
     """Return everyone with a place, best first. Until the end, a ban or erasure takes it away."""
     if tournament.state is State.ENDED:
         return await frozen(tx, tournament.id)
@@ -79,7 +101,7 @@ async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now
     tournament = await schedule.get(tx, guild, number, lock=True)
     if not tournament or tournament.state is not State.OPEN:
         return
-    entrants = await standings(tx, tournament)
+    entrants = await _placed(tx, tournament)
     prizes = list(zip(entrants, shares(tournament.prizes, entrants), strict=True))
     await tx.run_many(
         "UPDATE entries SET place = ?, prize = ? WHERE player = ? AND tournament = ?",

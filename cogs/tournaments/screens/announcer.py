@@ -14,8 +14,8 @@ from bot.ui.delivery import posts
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
 from bot.ui.roles import why_not_a_prize
 from bot.words import Language
-from cogs.tournaments.logic.director import Standings
 from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
+from cogs.tournaments.queries.standings import Standings
 from cogs.tournaments.screens import standings as screens
 
 log = logging.getLogger(__name__)

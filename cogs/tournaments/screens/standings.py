@@ -12,10 +12,9 @@ from bot.ui.text import currency, named, rank_mark
 from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 from bot.words.times import countdown, date_and_time, short_date
-from cogs.tournaments.logic.director import SHOWN_PLACES, Standings
-from cogs.tournaments.logic.entrants import Past
+from cogs.tournaments.logic.director import SHOWN_PLACES
 from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
-from cogs.tournaments.queries.standings import Entrant
+from cogs.tournaments.queries.standings import Entrant, Standings
 
 PLAY, STANDINGS = "t-play", "t-standings"  # buttons' actions
 TITLE = joined(["🏆", msg("Tournament")])
@@ -54,10 +53,6 @@ def standings_button(tournament: Tournament, say: Language, row: int = 0) -> But
     return button(say(msg_in("button", "Standings")), STANDINGS, tournament.id, row=row)
 
 
-def last_standings_button(ended: Tournament, say: Language) -> Button:
-    return button(say(msg_in("button", "Last standings")), STANDINGS, ended.id)
-
-
 def podium_embed(standings: Standings, unit: str, say: Language) -> discord.Embed:
     tournament, entrants, following = standings
     placed = [entrant for entrant in entrants if entrant.place <= _PODIUM and entrant.played]
@@ -78,9 +73,9 @@ def podium_embed(standings: Standings, unit: str, say: Language) -> discord.Embe
     return embed.set_footer(text=say(_count(entrants)))
 
 
-def past_embed(past: Sequence[Past], say: Language) -> discord.Embed:
+def past_embed(past: Sequence[Standings], say: Language) -> discord.Embed:
     lines: list[Text] = []
-    for tournament, winners in past:
+    for tournament, winners, _ in past:
         names = [named(winner.name) for winner in winners[:_PODIUM]]
         if more := len(winners[_PODIUM:]):
             names.append(plural("{count} other", "{count} others", more))
