@@ -45,6 +45,7 @@ class Bank:
         self._servers = servers
         self._clock = clock
         self.ban_changed = Signal[Account]()
+        self.barred = Signal[Account]()  # banned, on a break or erased, just now
         self.resetting: Counter[int] = Counter()  # the resets under way in each server
 
     async def transact(
@@ -130,6 +131,7 @@ class Bank:
 
     async def unseat(self, account: Account) -> None:
         """Refund a barred player's undealt bets and free their seats. Dealt hands play on."""
+        self.barred.send(account)
         if account.staked:
             with suppress(Unavailable):  # a table refunds them when it does load
                 await self._tables.load_stakes(account)

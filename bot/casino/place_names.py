@@ -11,6 +11,9 @@ def table_name(address: Address, in_sentence: bool = False) -> Message:
             title = msg("Table {table}", table=address.number)
             inside = msg_in("inside a sentence", "table {table}", table=address.number)
         case Kind.TOURNAMENT:
-            title = msg("Tournament {number}", number=address.channel)
-            inside = msg_in("inside a sentence", "tournament {number}", number=address.channel)
+            title = msg("Tournament {number}", number=address.game)
+            inside = msg_in("inside a sentence", "tournament {number}", number=address.game)
+        case Kind.MATCH:
+            title = msg("Match {number}", number=address.game)
+            inside = msg_in("inside a sentence", "match {number}", number=address.game)
     return inside if in_sentence else title

@@ -44,6 +44,9 @@ async def _erase_shares(tx: Transaction, guild: int) -> None:
 
 async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int:
     # A season must not end with chips at stake, nor can their owner be erased.
+    for share in shares():
+        if share.call_off:
+            await share.call_off(tx, guild, now)
     for address in await tables.unfinished(tx, guild):
         await _close(tx, address, now)
     wallets = Wallets(tx, now)

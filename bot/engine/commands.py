@@ -46,6 +46,21 @@ class BetAgain:
 
 
 @dataclass(frozen=True, slots=True)
+class Open:
+    """Open a new table and seal its first round, with nobody seated."""
+
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class DealTo:
+    """Place several players' bets and deal in the same step, so that none is known before."""
+
+    bets: tuple[tuple[Bet, WaitingSeed | None], ...]
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
 class Play:
     """Make a move, chosen from a picture of this round at this version."""
 
@@ -95,5 +110,5 @@ class CloseAfterRound:
     """Refund undealt bets and take no more. Dealt hands play on, and then the seats are cleared."""
 
 
-Betting = Gather | PlaceBet | ChangeBet | BetAgain
+Betting = Open | Gather | PlaceBet | ChangeBet | BetAgain | DealTo
 Command = Betting | Play | TakeHint | Leave | Expire | Pause | Resume | Close | CloseAfterRound

@@ -50,6 +50,10 @@ def decide(
             step.place_bet(command.bet, command.rules, command.waiting)
         case commands.Gather():
             step.gather(command)
+        case commands.Open():
+            step.adopt(command.rules)
+        case commands.DealTo():
+            step.deal_to(command)
         case commands.TakeHint():
             step.take_hint(command)
         case commands.Leave():
@@ -175,7 +179,7 @@ class _Step:
         if self.table.seated(self.now):
             in_use = msg("Table {table} is in use.", table=self.table.number)
             raise Refusal(joined([in_use, _HOW_TO_JOIN]))
-        self._adopt(command.rules)
+        self.adopt(command.rules)
         self.emit(events.Gathered(command.player, self.now))
 
     def place_bet(
@@ -193,12 +197,19 @@ class _Step:
                 )
             )
         check_seat(self.table, bet.player, rules, self.now)
-        self._adopt(rules)
+        self.adopt(rules)
         check_limits(bet, self.table.rules)
         empty = not self.table.seated(self.now)
         self.emit(events.BetPlaced(seeded(bet, seed, self.before, self.table.next_seal), self.now))
         if alone and empty:
             self._deal()
+
+    def deal_to(self, command: commands.DealTo) -> None:
+        if self.table.live:
+            raise Stale
+        for bet, seed in command.bets:
+            self.place_bet(bet, command.rules, seed)
+        self._deal()
 
     def bet_again(self, command: commands.BetAgain) -> None:
         last, waiting = self.table.round, self.table.bet_of(command.player)
@@ -294,7 +305,7 @@ class _Step:
             return self._force(round_, [box.player for box in awaited], Forced.IDLE)
         return False
 
-    def _adopt(self, rules: Rules) -> None:
+    def adopt(self, rules: Rules) -> None:
         """Open the table if it is new. The next round's rules follow until its first bet."""
         if not self.table.version:
             self.emit(events.TableOpened(rules))

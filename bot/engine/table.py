@@ -133,7 +133,7 @@ class Table(NamedTuple):
     def deadline(self) -> int | None:
         """Return when the table next acts by itself. None: nothing is at stake."""
         if self.live:
-            due = min(self.moves_due.values())
+            due = min(self.moves_due.values(), default=0)
         elif self.bets:
             due = self.betting_since + self.rules.bet_seconds * 1000
             if not self.gathering:

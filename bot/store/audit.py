@@ -10,7 +10,7 @@ from bot.engine.payout import returned
 from bot.store import event_log, tables
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
-from bot.store.ledger.movements import Movement, Reason, movements_of
+from bot.store.ledger.movements import ANTE_REASONS, Movement, Reason, movements_of
 from bot.store.places import Address
 from bot.store.shares import shares
 
@@ -86,10 +86,11 @@ async def _add_up(tx: Transaction, problems: list[str]) -> _Totals:
             totals.entries += 1
             totals.wallets[player] += wallet
             at_table = where[0] is not None
+            is_stake = at_table or reason in ANTE_REASONS
             gift = reason in (Reason.GAVE, Reason.GIFT)
-            if wallet + escrow + house + mint or (mint if at_table or gift else escrow):
+            if wallet + escrow + house + mint or (mint if is_stake or gift else escrow):
                 problems.append(f"ledger entry {last} ({reason}, player {player}) is not balanced")
-            elif house and not at_table:
+            elif house and not is_stake:
                 problems.append(f"ledger entry {last} moves {chips(house)} to the house off table")
             if balance < 0 or last_balance[player] + wallet != balance:
                 problems.append(
@@ -100,9 +101,10 @@ async def _add_up(tx: Transaction, problems: list[str]) -> _Totals:
             if gift:
                 giver, receiver = (player, other) if reason == Reason.GAVE else (other, player)
                 totals.gifts[giver, receiver] += escrow
+            if is_stake:
+                totals.staked[player] += escrow
             if at_table:
                 key = where[0], where[1]
-                totals.staked[player] += escrow
                 totals.escrow[key][player] += escrow
                 totals.trails[key] = _trail(
                     totals.trails[key], (player, round_, reason, wallet, escrow)

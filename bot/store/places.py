@@ -5,6 +5,7 @@ Only this module knows how a place is stored, which is in a table's server, chan
 - All DMs, groups and servers that lack the bot count as one more server, `PERSONAL`. So each person
   has one wallet there, with the default settings and rules, and no managers.
 - A table's number gives its kind. A tournament's tables have the tournament's id for a channel.
+  A match has one table, in its real channel, whose number holds the match's id.
 """
 
 from enum import Enum
@@ -19,6 +20,7 @@ class Kind(Enum):
 
     ORDINARY = range(1, 101)
     TOURNAMENT = range(101, 1_000_000)
+    MATCH = range(1_000_000, 2**62)
 
     @staticmethod
     def of(table: int) -> "Kind":
@@ -26,7 +28,7 @@ class Kind(Enum):
 
 
 class Place(NamedTuple):
-    """A server's channel, a personal chat or a tournament."""
+    """A server's channel, a personal chat, a tournament, or the matches of a channel or chat."""
 
     guild: int
     channel: int
@@ -77,6 +79,17 @@ class Address(NamedTuple):
     @property
     def place(self) -> Place:
         return Place(self.guild, self.channel, Kind.of(self.number))
+
+    @staticmethod
+    def of_match(guild: int, channel: int, match: int) -> "Address":
+        return Address(guild, channel, Kind.MATCH.value.start + match)
+
+    @property
+    def game(self) -> int:
+        """Return the id of the tournament or match that a table is part of."""
+        if self.place.kind is Kind.MATCH:
+            return self.number - Kind.MATCH.value.start
+        return self.channel
 
 
 def twin(channel: int) -> int:

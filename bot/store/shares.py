@@ -21,6 +21,9 @@ class Share(NamedTuple):
     erase_server: Callable[[Transaction, int], Awaitable[None]] | None = None
     # Given a server and its season, just before a reset ends that season.
     end_season: Callable[[Transaction, int, int], Awaitable[None]] | None = None
+    # Given a server that is being erased, or None in a backup that is being restored, and the
+    # time. Ends the unfinished games that hold wallets' chips, and returns each amount refunded.
+    call_off: Callable[[Transaction, int | None, int], Awaitable[list[int]]] | None = None
     # Given a channel, returns the ids of the games held there, under which their tables are stored.
     games_in: Callable[[Transaction, int], Awaitable[list[int]]] | None = None
 

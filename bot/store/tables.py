@@ -66,8 +66,11 @@ class Stored(NamedTuple):
 
 
 async def numbers(tx: Transaction, place: Place) -> list[int]:
-    rows = await tx.run("SELECT table_no FROM tables WHERE channel = ?", place.channel)
-    return sorted(number for (number,) in rows if number in place.kind.value)
+    rows = await tx.run(
+        "SELECT table_no FROM tables WHERE channel = ? AND table_no BETWEEN ? AND ? ORDER BY 1",
+        *(place.channel, place.kind.value[0], place.kind.value[-1]),
+    )
+    return [number for (number,) in rows]
 
 
 async def players(

@@ -55,10 +55,14 @@ class Deadlines:
         found = await self._database.read(tables.unfinished)
         found += await self._database.write(restores.take_refunded)  # to show the refunds
         found += await self._database.read(unshown.idle_tables)
-        if waiting := [at for at in dict.fromkeys(found) if await self._is_ours(at)]:
+        if waiting := [at for at in dict.fromkeys(found) if await self.is_ours(at)]:
             log.info("Picking up %d tables", len(waiting))
         for address in waiting:
-            self._scheduler.in_turn(("Picking up", address), self._work(self._pick_up, address))
+            self.pick_up(address)
+
+    def pick_up(self, address: Address) -> None:
+        """Have a table that the last run left unfinished loaded and shown, when its turn comes."""
+        self._scheduler.in_turn(("Picking up", address), self._work(self._pick_up, address))
 
     def _set_timer(self, live: LiveTable) -> None:
         if (deadline := live.state.deadline) is None:
@@ -86,7 +90,7 @@ class Deadlines:
             self._tables.distrust(live)
             raise
 
-    async def _is_ours(self, address: Address) -> bool:
+    async def is_ours(self, address: Address) -> bool:
         """Say whether this process runs a table's timer.
 
         Discord does not say which shard hears a server that lacks the bot. So a personal table
@@ -98,7 +102,7 @@ class Deadlines:
         return shard % self._shards.total in self._shards.ids
 
     async def _pick_up(self, live: LiveTable) -> None:
-        if not await self._is_ours(live.address):
+        if not await self.is_ours(live.address):
             async with live.lock:
                 live.loaded = False  # our copy will go out of date
             return

@@ -24,6 +24,7 @@ class LiveTable:
         self.state = Table(address.channel, address.number)
         self.players: dict[int, Player] = {}
         self.seeds: dict[int, WaitingSeed] = {}  # by player
+        self.game: object = None  # what the table's feature keeps beside the log, such as a match
         self.settings = Settings()
         self.offered: Rules | None = None  # the channel's rules, which the next first bet takes
         self.loaded = False  # False again whenever the database may know better

@@ -1,7 +1,7 @@
 """Running tables: loading them, and taking each step durably."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from bot.casino.clock import Clock
@@ -15,7 +15,17 @@ from bot.engine import Chance, Refusal, Stale, Table, commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide, reseal, turn_away
 from bot.signals import Signal
-from bot.store import Account, Database, FaultLog, Kind, Place, Unavailable, tables
+from bot.store import (
+    Account,
+    Address,
+    Database,
+    FaultLog,
+    Kind,
+    Place,
+    Transaction,
+    Unavailable,
+    tables,
+)
 from bot.store.commits import Check, Committer, Step
 from bot.store.event_log import Damaged
 from bot.store.ledger.movements import movements_of
@@ -52,6 +62,8 @@ class TableRunner:
         self.memory = InMemory(database, scheduler, clock)
         self.dropped_seeds = DroppedSeeds()
         self.steps = 0
+        # A feature may add one, to have `LiveTable.game` read whenever such a table is loaded.
+        self.game_readers: dict[Kind, Callable[[Transaction, Address], Awaitable[object]]] = {}
         self.loaded = Signal[LiveTable, Stored]()
         self.stepped = Signal[LiveTable, Table]()  # with its state before the step
         self.balance_changed = Signal[int, int]()  # a player's number, and their new balance
@@ -109,13 +121,29 @@ class TableRunner:
 
         `only_if` is asked once the steps queued ahead are done, and `check` in the transaction.
         """
-        async with live.lock:
-            await self._load(live)
+        async with self.holding(live):
             if only_if and not only_if(live.state):
                 return False
-            decision = self._decide(live, command)
-            if decision.events:
-                await self._commit(live, decision, interaction, check=check)
+            return await self.step(live, command, interaction, check)
+
+    @asynccontextmanager
+    async def holding(self, live: LiveTable) -> AsyncIterator[None]:
+        """Have a table loaded, and keep everyone else from changing it."""
+        async with live.lock:
+            await self._load(live)
+            yield
+
+    async def step(
+        self,
+        live: LiveTable,
+        command: Command,
+        interaction: int | None = None,
+        check: Check | None = None,
+    ) -> bool:
+        """Like `apply`, for a caller that is `holding` the table."""
+        decision = self._decide(live, command)
+        if decision.events:
+            await self._commit(live, decision, interaction, check=check)
         return bool(decision.events)
 
     async def seat(
@@ -128,8 +156,7 @@ class TableRunner:
 
         `admit` runs under the table's lock, so a seat that it finds free stays free.
         """
-        async with live.lock:
-            await self._load(live)
+        async with self.holding(live):
             account, command = await admit()
             newcomer = account.id, Player.of(account, self._clock.now())
             await self._commit(live, self._decide(live, command), interaction, newcomer)
@@ -140,8 +167,7 @@ class TableRunner:
 
     async def reseal_if_old(self, live: LiveTable) -> None:
         """Call it before showing a table's next seal, so that a bet will not replace that seal."""
-        async with live.lock:
-            await self._load(live)
+        async with self.holding(live):
             if self._has_old_secret(live) and (decision := reseal(live.state, self._chance)).events:
                 await self._commit(live, decision)
 
@@ -242,10 +268,14 @@ class TableRunner:
         if self.memory.at(live.place).tables.setdefault(number, live) is not live:
             raise Stale
         now, loading = self._clock.now(), f"Loading table {number} of channel {channel}"
+        read_game = self.game_readers.get(live.place.kind)
+
+        async def read(tx: Transaction) -> tuple[Stored, list[int], object]:
+            game = await read_game(tx, live.address) if read_game else None
+            return *await load(tx, live.address, now), game
+
         try:
-            stored, barred = await self._database.read_latest(
-                lambda tx: load(tx, live.address, now)
-            )
+            stored, barred, game = await self._database.read_latest(read)
         except Damaged as damage:
             advice = "See `cutcard release --help`."
             self._faults.failed(loading, f"a log is damaged: {damage.cause}. {advice}")
@@ -253,6 +283,7 @@ class TableRunner:
         self._faults.worked(loading)
         self._follow(live, await self._servers.get(guild))
         live.state, live.players, live.seeds = stored.state, stored.players, dict(stored.seeds)
+        live.game = game
         live.loaded, live.owed_time = True, stored.state.deadline is not None
         self.loaded.send(live, stored)
         if live.owed_time:

@@ -12,6 +12,7 @@ from bot.store.event_log import Damaged
 from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
 from bot.store.places import Address
+from bot.store.shares import shares
 
 _TO_SHOW, _REOPENED = "restore_to_show", "restore_reopened_at"
 _NOT_YET = "not yet"
@@ -26,8 +27,7 @@ class Restarted(NamedTuple):
 async def undo_unfinished_play(tx: Transaction, now: int, chance: Chance) -> Restarted:
     """Undo all that was unfinished in a backup, as players may since have seen how it ends.
 
-    Every stake is refunded, and every secret replaced. Whatever else holds chips in escrow must
-    return them here.
+    Every stake and ante is refunded, and every secret replaced.
     """
     rows = await tx.run("SELECT guild, channel, table_no FROM tables ORDER BY channel, table_no")
     restarted, refunds, to_show = 0, [], []
@@ -37,6 +37,8 @@ async def undo_unfinished_play(tx: Transaction, now: int, chance: Chance) -> Res
                 refunds += refunded
                 to_show.append(list(row))
             restarted += 1
+    for share in shares():
+        refunds += await share.call_off(tx, None, now) if share.call_off else []
     await meta.put(tx, _TO_SHOW, json.dumps(to_show))
     await meta.put(tx, _REOPENED, _NOT_YET)
     return Restarted(restarted, len(refunds), sum(refunds))

@@ -32,6 +32,12 @@ class Reason(StrEnum):
     RESTORE = "restore"
     STACK = "stack"
     PRIZE = "prize"
+    ANTE = "ante"
+    ANTE_BACK = "ante_back"
+    POT = "pot"  # one entry for each ante in a match's pot, whether its player won or not
+
+
+ANTE_REASONS = Reason.ANTE, Reason.ANTE_BACK, Reason.POT
 
 
 class Movement(NamedTuple):

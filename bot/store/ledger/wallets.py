@@ -150,6 +150,18 @@ class Wallets:
         where = channel, table, round_
         self._post(account, reason, wallet, escrow=escrow, house=-wallet - escrow, where=where)
 
+    def move_ante(
+        self, account: Account, match: int, reason: Reason, wallet: int, escrow: int
+    ) -> None:
+        """Move chips that wait for a match's end. They are at stake, though at no table.
+
+        A pot passes from the losers to the winners through the house, which keeps none of it.
+        """
+        account.staked += escrow
+        account.week_chips += escrow
+        where = None, None, match
+        self._post(account, reason, wallet, escrow=escrow, house=-wallet - escrow, where=where)
+
     async def erase(self, account: Account) -> None:
         assert account.user_id is not None
         kept = attrgetter(*_OUTLASTING.split(", "))(account)

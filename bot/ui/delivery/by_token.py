@@ -107,7 +107,7 @@ class ByToken(Transport):
         self._say = reply.say
         state, parts = self.screen.draw(live, reply.say)
         if not anew:
-            await reply.update(content=None, **parts)
+            await reply.update(**{"content": None} | parts)
         else:
             await (reply.private if live.place.is_private else reply.public)(**parts)
         if not (answer := reply.latest):

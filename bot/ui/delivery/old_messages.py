@@ -17,7 +17,6 @@ from bot.ui.delivery.reply import TROUBLE
 
 _RETIRING = "Taking the buttons off message"
 _LOOK_BACK, _LOOK_SECONDS = 100, 5
-_ON_EVERY_TABLE = {"stand", "decline", "bet"}  # the actions of which a table always has one
 
 
 class OldMessage(NamedTuple):
@@ -36,6 +35,8 @@ class Found(NamedTuple):
 
 class OldMessages:
     def __init__(self, client: discord.Client, scheduler: Scheduler, clock: Clock) -> None:
+        # The actions of which a table's message always has one. A feature adds its own.
+        self.table_marks = {"stand", "decline", "bet"}
         self._scheduler = scheduler
         self._client = client
         self._clock = clock
@@ -57,7 +58,7 @@ class OldMessages:
         for message in latest:
             is_ours = self._client.user and int(message["author"]["id"]) == self._client.user.id
             versions = _versions(message, table) if is_ours else {}
-            if marks := versions.keys() & _ON_EVERY_TABLE:
+            if marks := versions.keys() & self.table_marks:
                 old = OldMessage(channel, int(message["id"]), "review" in versions)
                 found.append(Found(old, versions[marks.pop()]))
         return found if latest else None  # without Read Message History, Discord lists nothing

@@ -6,15 +6,18 @@ presses that wait can share one. If a table cannot be shown, it pauses.
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import discord
 
 from bot.casino.casino import Casino
+from bot.casino.place_names import table_name
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Table
 from bot.store import Kind
 from bot.store.tables import Stored
+from bot.ui.delivery import suspense
 from bot.ui.delivery.by_channel import ByChannel, Channels
 from bot.ui.delivery.by_token import ByToken
 from bot.ui.delivery.reminders import Reminders
@@ -29,9 +32,12 @@ log = logging.getLogger(__name__)
 class Presenter:
     def __init__(self, client: discord.Client, casino: Casino, time_to_see: TimeToSee) -> None:
         self.painters: dict[Kind, Painter] = {}  # each is added by the feature that runs it
+        # By kind of place: whether the round that has just ended is shown in two steps.
+        self.is_tense = {Kind.ORDINARY: suspense.is_lone_all_in}
         self._casino = casino
         self._time_to_see = time_to_see
         self._channels = Channels(client, casino)
+        self.table_marks = self._channels.old.table_marks
         self._reminders = Reminders(casino.scheduler, casino.clock)
         self._transports: WeakKeyDictionary[LiveTable, Transport] = WeakKeyDictionary()
         casino.tables.loaded.listen(self._loaded)
@@ -62,7 +68,7 @@ class Presenter:
         is_shown = await self._answer(reply, live, self._transport(live).answer_anew)
         is_waiting = reply.deferred and not (reply.latest or reply.interaction.message)
         if is_shown and is_waiting and (link := self.link(live)):  # it was posted by the channel
-            here = msg("Table {table} is [here]({link}).", table=live.address.number, link=link)
+            here = msg("{table} is [here]({link}).", table=table_name(live.address), link=link)
             await reply.private(here)
 
     async def show(self, live: LiveTable) -> bool:
@@ -98,9 +104,9 @@ class Presenter:
         if not is_shown:
             await reply.private(
                 msg(
-                    "Table {table} is saved, but Discord won't let me show it just now. Any hand "
+                    "{table} is saved, but Discord won't let me show it just now. Any hand "
                     "in play waits for up to 15 minutes. Try `/blackjack table` in a moment.",
-                    table=live.address.number,
+                    table=table_name(live.address),
                 )
             )
         return is_shown
@@ -156,6 +162,15 @@ class Presenter:
             screen = self.screen(live)
             is_unseen = max(screen.version, screen.loaded_version) < before.ended_version
             screen.unseen = live.state.overtaken or (before.round if is_unseen else None)
+        is_tense = self.is_tense.get(live.place.kind)
+        if live.state.ended_version > before.version and is_tense and is_tense(live):
+            self.screen(live).suspense = before
+            key = "Showing the dealer's cards at", live.address
+            self._casino.scheduler.after(suspense.SECONDS, key, partial(self._reveal, live))
+
+    async def _reveal(self, live: LiveTable) -> None:
+        self.screen(live).suspense = None
+        await self._casino.visibility.show_again(live)
 
     def _picked_up(self, live: LiveTable) -> None:
         if isinstance(transport := self._transport(live), ByChannel):

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import discord
 
 from bot.casino.clock import Clock
+from bot.casino.place_names import table_name
 from bot.casino.scheduler import Scheduler
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Table
@@ -60,11 +61,11 @@ class Reminders:
         users = [user for turn in sorted(turns) if (user := live.players[turn.player].user)]
         if users and link:
             text = plural(
-                "{players}, your move at [table {table}]({link}): {count} second left.",
-                "{players}, your move at [table {table}]({link}): {count} seconds left.",
+                "{players}, your move at [{table}]({link}): {count} second left.",
+                "{players}, your move at [{table}]({link}): {count} seconds left.",
                 max(round((due - self._clock.now()) / 1000), 1),
                 players=listed([f"<@{user}>" for user in users]),
-                table=live.address.number,
+                table=table_name(live.address, in_sentence=True),
                 link=link,
             )
             only_them = discord.AllowedMentions.none()

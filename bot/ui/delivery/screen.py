@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 
 import discord
 
+from bot.casino.place_names import table_name
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Round, Table
+from bot.store import Kind
 from bot.ui.delivery.reply import Reply
+from bot.ui.delivery.suspense import before_the_dealer
 from bot.words import Language, Message, Text, msg
 
 # Returns the parts of a message that show a table's newest state.
@@ -38,20 +41,24 @@ class Screen:
     loaded_version: int = 0  # an earlier run is taken to have shown this much
     unseen: Round | None = None  # the round before, if the next deal came before its result
     ping: int | None = None  # the message that calls players to their turn
+    suspense: Table | None = None  # while a result is held back: the state before it
     _hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
     _stake: tuple[int, int] | None = None  # with the round that it follows
 
     def draw(self, live: LiveTable, say: Language) -> Drawing:
         self.begun += 1
+        if self.suspense:
+            live = before_the_dealer(live, self.suspense)
         return Drawing(live.state, self.paint(live, self, say))
 
     def arrived(self, state: Table) -> None:
         self.shown, self.version, self.round = self.begun, state.version, state.seal.round
-        self.is_result = not (state.deadline or state.gathering)
+        self.is_result = not (state.live or state.bets or state.gathering)
 
     def may_stay(self, newer: Table) -> bool:
         """Say whether this picture may stay in a message that the table leaves."""
-        return self.is_result and (not self.round or self.round < newer.seal.round)
+        is_past = not self.round or self.round < newer.seal.round
+        return self.is_result and is_past and Kind.of(newer.number) is Kind.ORDINARY
 
     def set_hint(self, state: Table, hint: Text) -> None:
         """Show a hint on a lone player's table, until their decision changes."""
@@ -105,7 +112,7 @@ class Transport(ABC):
 
 
 def moved_down(live: LiveTable, link: str | None) -> Message:
-    table = live.address.number
+    table = table_name(live.address)
     if not link:
-        return msg("Table {table} has moved down.", table=table)
-    return msg("Table {table} has moved down. [Go to it]({link})", table=table, link=link)
+        return msg("{table} has moved down.", table=table)
+    return msg("{table} has moved down. [Go to it]({link})", table=table, link=link)

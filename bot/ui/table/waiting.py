@@ -30,6 +30,8 @@ def clock_line(table: Table, is_alone: bool, coming: Rules) -> Message | None:
         when = countdown(table.paused_until)
         paused = msg("**Paused.** A press resumes play. Otherwise it ends {when}.", when=when)
         return joined(["⏸️", paused])
+    if table.phase is Phase.PAYING:  # as bot/ui/delivery/suspense.py shows it
+        return joined(["🥁", msg("The dealer plays…")])
     if table.is_unhurried or (table.closed and not table.live):
         return None
     when = countdown(table.deadline or 0)

@@ -36,6 +36,9 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.RELEASE: msg_in("ledger", "stake released by the host"),
         Reason.STACK: msg_in("ledger", "tournament stack"),
         Reason.PRIZE: msg_in("ledger", "tournament prize"),
+        Reason.ANTE: msg_in("ledger", "ante for a match"),
+        Reason.ANTE_BACK: msg_in("ledger", "ante returned"),
+        Reason.POT: msg_in("ledger", "match settled"),
         Reason.RESTORE: msg_in("ledger", "stake refunded when a backup was restored"),
     }
     return texts[reason]
@@ -57,7 +60,7 @@ def ledger_embed(
 def _heading(entry: Entry) -> Message:
     """Say what came into the wallet or left it, and why. A stake left it when it was placed."""
     why = reason_text(entry.reason, plain(entry.other_name or "") or msg("a former player"))
-    if entry.reason == Reason.SETTLE:
+    if entry.reason in (Reason.SETTLE, Reason.POT):
         stake, net = chips(-entry.escrow), entry.amount + entry.escrow
         if not entry.amount:
             return msg("Lost the {stake} staked", stake=stake)
