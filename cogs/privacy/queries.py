@@ -1,7 +1,7 @@
 """Which servers the bot has been in, how long it has been gone, and what managers did to whom."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from bot.store import Account, Place, Transaction
@@ -16,10 +16,10 @@ async def note_present(tx: Transaction, application: int, guilds: Collection[int
     )
 
 
-async def add_absence(tx: Transaction, more_ms: Mapping[int, int]) -> None:
+async def add_absence(tx: Transaction, guilds: Collection[int], more_ms: int) -> None:
     await tx.run_many(
         "UPDATE memberships SET absent_ms = absent_ms + ? WHERE guild = ?",
-        [(more, guild) for guild, more in more_ms.items()],
+        [(more_ms, guild) for guild in guilds],
     )
 
 
@@ -31,10 +31,14 @@ async def absences(tx: Transaction, application: int) -> dict[int, int]:
     return {row[0]: row[1] for row in rows}
 
 
-async def peopled(tx: Transaction) -> set[int]:
-    """Return the servers that anyone's id is held for."""
-    rows = await tx.run("SELECT DISTINCT guild FROM players WHERE user_id IS NOT NULL")
-    return {guild for (guild,) in rows if not Place(guild, 0).is_personal}
+async def unknown(tx: Transaction, application: int) -> list[int]:
+    """Return the servers that have people here, but that an application is not known to be in."""
+    rows = await tx.run(
+        "SELECT DISTINCT guild FROM players WHERE user_id IS NOT NULL AND guild NOT IN"
+        " (SELECT guild FROM memberships WHERE application = ?) ORDER BY guild",
+        application,
+    )
+    return [guild for (guild,) in rows if not Place(guild, 0).is_personal]
 
 
 async def drop(tx: Transaction, guild: int) -> None:

@@ -26,7 +26,11 @@ class Records(BaseCog):
     works_anywhere = True
 
     def routes(self) -> dict[str, Route]:
-        return {"history": Route(self._history, 2, points=1)}
+        return {
+            "history": Route(self._history, 2, points=1),
+            "board": Route(self._turn, 4, points=1),
+            "board-by": Route(self._turn, 3, points=1),
+        }
 
     @app_commands.command(description="See a record, with how much was luck and how much skill")
     @app_commands.describe(member="Whose; yours unless you choose")
@@ -58,14 +62,6 @@ class Records(BaseCog):
         page = Page(number, await logic.history(self.casino, me, number * ROWS, ROWS), me.played)
         await show_page(ctx, **history_screen(page, me, user, ctx.is_personal, ctx.say))
 
-
-class Leaderboards(BaseCog):
-    def routes(self) -> dict[str, Route]:
-        return {
-            "board": Route(self._turn, 4, points=1),
-            "board-by": Route(self._turn, 3, points=1),
-        }
-
     @app_commands.command(description="See who leads this server")
     @app_commands.describe(by="Table profit unless you choose", period="All time unless you choose")
     @served(COSTLY)
@@ -90,9 +86,10 @@ class Leaderboards(BaseCog):
     async def _draw(
         self, ctx: Context, board: Board, period: Period, page: int, say: Language
     ) -> dict[str, Any]:
+        ctx.need_server()
         found = await logic.leaderboard(self.casino, ctx.request, board, period, page * ROWS, ROWS)
         return leaderboard_screen(found, page, ctx.request, say)
 
 
 def setup(parts: Parts) -> list[BaseCog]:
-    return [Records(parts), Leaderboards(parts)]
+    return [Records(parts)]

@@ -10,7 +10,7 @@ from bot.engine.round import legal_moves
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.ledger.movements import Reason
 from cogs.admin.logic import actions
-from cogs.privacy.logic.erasure import erase
+from cogs.privacy.logic import erase
 from cogs.table.logic.seating import Seating
 from cogs.wallet import logic as wallet
 from tests.simulation.press import Press

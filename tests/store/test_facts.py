@@ -5,7 +5,7 @@ from bot.store.ledger.wallets import Wallets
 from bot.words import ENGLISH
 from cogs.admin import queries
 from cogs.admin.screens.actions import actions_embed
-from cogs.records.screens.mistakes import mistake_sentence
+from cogs.records.screens.stats import mistake_sentence
 from tests.store.pit import CHANNEL, GUILD
 
 MISTAKES = {

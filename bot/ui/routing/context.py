@@ -26,9 +26,7 @@ class Context(Reply):
         """Return what the casino needs to know of this interaction."""
         interaction = self.interaction
         guild, channel, user = interaction.guild_id, interaction.channel, interaction.user
-        if channel is None:
-            raise Refusal(msg("Blackjack can't be played here. Try a channel or a direct message."))
-        if guild is None or self.is_personal:
+        if not (guild and channel) or self.is_personal:
             return self.personal_request
         if predates_bot(interaction):
             raise Refusal(

@@ -8,7 +8,7 @@ from bot.ui.buttons import button, view
 from bot.ui.routing import BaseCog, Context, Route, Waits, served
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
-from cogs.privacy.logic.erasure import erase
+from cogs.privacy.logic import erase
 from cogs.privacy.screens import my_data
 
 _WHAT_STAYS = msg(
@@ -63,10 +63,7 @@ class MyData(BaseCog):
         account = await self._account(ctx)
         now, limit = self.casino.clock.now(), ctx.interaction.filesize_limit
         file = await my_data(self.casino.database, account, now, limit)
-        text = msg("Here is everything held about you in this server.")
-        if ctx.is_personal:
-            text = msg("Here is everything held about you for your personal wallet.")
-        await ctx.private(text, file=file)
+        await ctx.private(msg("Here is your data."), file=file)
 
     async def _ask_to_erase(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
@@ -97,14 +94,9 @@ class MyData(BaseCog):
     async def _account(self, ctx: Context) -> Account:
         if account := await self.casino.bank.find(ctx.request.guild, ctx.request.user):
             return account
-        if ctx.is_personal:
-            raise Refusal(
-                msg(
-                    "You have no personal wallet, so nothing is held for one. "
-                    "A server that has added me is separate: ask there."
-                )
-            )
         nothing = msg("The bot holds no data under your name or id in this server.")
+        if ctx.is_personal:
+            nothing = msg("You have no personal wallet. In a server that has added me, ask there.")
         raise Refusal(joined([nothing, await self._other_wallet(ctx)]))
 
     async def _other_wallet(self, ctx: Context) -> Message | None:

@@ -2,13 +2,14 @@
 
 import discord
 
+from bot.coach.mistakes import Mistake
 from bot.engine import CHIP, chips, signed
+from bot.engine.names import move_name
 from bot.store import Account
 from bot.ui.text import currency, named
 from bot.ui.theme import FELT
-from bot.words import Figure, Language, Message, figure, joined, msg, plural
+from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from cogs.records.logic import Stats
-from cogs.records.screens.mistakes import mistake_sentence
 
 
 def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
@@ -70,7 +71,8 @@ def _accuracy(stats: Stats) -> Message:
             "Accuracy: **{share}** of {count} decision.",
             "Accuracy: **{share}** of {count} decisions.",
             skill.decisions,
-            share=share(skill.correct, skill.decisions),
+            # Rounded down, so that only a perfect record shows as 100%.
+            share=figure(skill.correct * 1000 // skill.decisions / 1000, ".1%"),
         )
     rule = msg("Following the chart scores 100%. Hinted and timed-out moves don't count.")
     commonest = None
@@ -108,14 +110,31 @@ def _sources(stats: Stats) -> Message | None:
 def chart_points(stats: Stats) -> list[tuple[int, float, float | None]]:
     """Return rounds played, result and expected result, in chips, from the season's start."""
     before = stats.account.played - stats.account.rounds
-    points: list[tuple[int, float, float | None]] = [(0, 0.0, 0.0)]
-    for p in stats.points:
-        points.append(
-            (p.n - before, p.profit / CHIP, None if p.expected is None else p.expected / CHIP)
-        )
-    return points
+    points = [
+        (p.n - before, p.profit / CHIP, p.expected and p.expected / CHIP) for p in stats.points
+    ]
+    return [(0, 0.0, 0.0), *points]
 
 
-def share(part: int, whole: int) -> Figure:
-    """Round down, so that only a perfect record shows as 100%."""
-    return figure(part * 1000 // whole / 1000, ".1%")
+def mistake_sentence(mistake: Mistake) -> Message:
+    ace = msg_in("against …, the dealer's card", "an ace")
+    values = {
+        "move": move_name(mistake.move),
+        "total": mistake.total,
+        "upcard": ace if mistake.upcard == 1 else mistake.upcard,
+        "best": move_name(mistake.best),
+    }
+    match mistake.hand, mistake.total:
+        case "hard", _:
+            return msg("{move} on hard {total} against {upcard}, where {best} was better", **values)
+        case "soft", _:
+            return msg("{move} on soft {total} against {upcard}, where {best} was better", **values)
+        case "pair", 1:
+            return msg(
+                "{move} on a pair of aces against {upcard}, where {best} was better", **values
+            )
+        case "pair", _:
+            return msg(
+                "{move} on a pair of {total}s against {upcard}, where {best} was better", **values
+            )
+    return msg("{move} against an ace, where {best} was better", **values)

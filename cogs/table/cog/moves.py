@@ -1,20 +1,27 @@
 """At a table: `table`, `leave`, the moves, Hint and Leave."""
 
+from contextlib import suppress
+from functools import partial
+
 from discord import app_commands
 
 from bot.casino.request import Request
 from bot.casino.tables.live_table import LiveTable
-from bot.coach.grading import Advice
-from bot.engine import Move, Refusal, Stale
+from bot.coach import grading
+from bot.engine import Move, Refusal, chips, commands
+from bot.store import Fault
 from bot.ui.access import check_access
 from bot.ui.advice import hint_embed, hint_line
 from bot.ui.routing import COSTLY, Context, Parts, Route, served
-from bot.ui.table import notes
 from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box
 from bot.words import Message, joined, msg
-from cogs.table.logic.hints import hint
 from cogs.table.logic.seating import Seating
+
+_CARDS_CAME = msg(
+    "Cards came before that press, so you still have your seat. "
+    "`/blackjack leave` gives it up at any time."
+)
 
 
 class Play(TableCog):
@@ -25,7 +32,7 @@ class Play(TableCog):
     def routes(self) -> dict[str, Route]:
         return self.move_routes() | {
             "leave": self.table_route(self._leave, points=1),
-            "take-back": self.table_route(self._take_back, points=1),
+            "take-back": self.table_route(partial(self._leave, keep_hand=True), points=1),
             "hint": self.table_route(self._hint, points=1),
         }
 
@@ -59,47 +66,63 @@ class Play(TableCog):
         async with self.seating.advising(ctx.request):
             await super().move(move, ctx, live, round_, version)
 
-    async def _leave(self, ctx: Context, live: LiveTable, round_: int, _: int) -> None:
-        await self._refuse_if_dealt_since(ctx, live, round_)
-        note = await self._get_up(ctx.request, live)
+    async def _leave(
+        self, ctx: Context, live: LiveTable, round_: int, _: int, keep_hand: bool = False
+    ) -> None:
+        """With `keep_hand`, as during a round, it only takes back a bet on the next one."""
+        player = live.player_of(ctx.request.user)
+        if live.state.seal.round != round_:  # it would stand cards that they have not seen
+            await self.redraw(ctx, live)
+            if live.has_seated(ctx.request.user, self.casino.clock.now()):
+                raise Refusal(_CARDS_CAME)
+            return
+        if keep_hand and not live.state.bet_of(player):
+            raise Refusal(msg("This **Leave** takes back a bet on the next round. You have none."))
+        note = await self._get_up(ctx.request, live, keep_hand)
         await self.presenter.answer(ctx, live)
         await self.dispatcher.notes.send(ctx, note, is_passing=True)
 
-    async def _take_back(self, ctx: Context, live: LiveTable, round_: int, _: int) -> None:
-        """Answer Leave during a round: refund a bet on the next one, and never stand a hand."""
-        await self._refuse_if_dealt_since(ctx, live, round_)
-        if not (bet := live.state.bet_of(live.player_of(ctx.request.user))):
-            raise Refusal(msg("This **Leave** takes back a bet on the next round. You have none."))
-        await self.seating.leave(ctx.request, live.address.number, keep_hand=True)
-        await self.presenter.answer(ctx, live)
-        if live.state.seal.round == round_:  # or the deal got to the table first
-            await self.dispatcher.notes.send(ctx, notes.refunded(bet.total), is_passing=True)
-
-    async def _refuse_if_dealt_since(self, ctx: Context, live: LiveTable, round_: int) -> None:
-        """Refuse a Leave that was drawn before the latest deal. It would stand those cards."""
-        if live.state.seal.round == round_:
-            return
-        if not live.has_seated(ctx.request.user, self.casino.clock.now()):
-            raise Stale
-        await self.redraw(ctx, live)
-        raise Refusal(
-            msg(
-                "Cards came before that press, so you still have your seat. "
-                "`/blackjack leave` gives it up at any time."
-            )
+    async def _get_up(self, request: Request, live: LiveTable, keep_hand: bool = False) -> Message:
+        """Leave a table, and say what that did with the player's chips."""
+        before, player = live.state, live.player_of(request.user)
+        await self.seating.leave(request, live.address.number, keep_hand)
+        after, bet = live.state, before.bet_of(player)
+        box = before.live.box(player) if before.live else None
+        # The deal may have got to the table first, and then the bet was played and not refunded.
+        is_dealt = after.seal.round > before.seal.round and after.round and after.round.box(player)
+        stands = not keep_hand and (is_dealt or (box and box.active is not None))
+        refunded = msg(
+            "Your {amount} is back in your wallet.", amount=chips(bet.total if bet else 0)
+        )
+        has_left = not after.seat(player, self.casino.clock.now())
+        if is_dealt and keep_hand:
+            return _CARDS_CAME
+        return joined(
+            [
+                msg("You have left table {table}.", table=before.number) if has_left else None,
+                refunded if bet and not is_dealt else None,
+                msg("Your hand stands, and is settled as usual.") if stands else None,
+            ]
         )
 
-    async def _get_up(self, request: Request, live: LiveTable) -> Message:
-        before, player = live.state, live.player_of(request.user)
-        await self.seating.leave(request, live.address.number)
-        return notes.left(before, live.state, player)
-
     async def _hint(self, ctx: Context, live: LiveTable, round_: int, version: int) -> None:
-        async def deliver(advice: Advice) -> bool:
-            if lone_box(live.state):
-                self.presenter.screen(live).set_hint(live.state, hint_line(advice))
-                return await self.presenter.answer(ctx, live)
+        """Give a hint. Only once it has arrived is it logged, which keeps the move ungraded."""
+        tables, table, player = self.casino.tables, live.state, live.player_of(ctx.request.user)
+        hint = commands.TakeHint(player, round_, version)
+        tables.check(live, hint)
+        box = table.live and table.live.box(player)
+        assert table.live  # or the check would have refused
+        assert box
+        seen = grading.situation(table.live, box, table.cards_since(version))
+        balance = live.players[player].balance
+        advice = await self.casino.quick_worker.run(grading.advise, seen, balance)
+        tables.check(live, hint)  # they may have moved while the coach worked
+        if lone_box(live.state):
+            self.presenter.screen(live).set_hint(live.state, hint_line(advice))
+            has_arrived = await self.presenter.answer(ctx, live)
+        else:
             embed = hint_embed(advice, await self.unit(ctx), self.cards, ctx.say)
-            return await self.dispatcher.notes.send(ctx, is_passing=True, embed=embed)
-
-        await hint(self.casino, ctx.request, live.address.number, round_, version, deliver)
+            has_arrived = await self.dispatcher.notes.send(ctx, is_passing=True, embed=embed)
+        if has_arrived:
+            with suppress(Refusal, Fault):  # they have their answer, and a fault was logged
+                await tables.apply(live, hint, ctx.request.interaction)

@@ -11,11 +11,10 @@ from bot.store import Fault
 from bot.ui.buttons import button, view
 from bot.ui.embeds import illustrate
 from bot.ui.images.strategy_chart import strategy_png
-from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
+from bot.ui.routing import COSTLY, BaseCog, Context, Route, served
 from bot.ui.rules_text import by_group, edge_sentence, other_payouts
 from bot.ui.theme import FELT
 from bot.words import Text, joined, msg, msg_in
-from cogs.table.logic.seating import Seating
 
 _CHART = msg_in("button and title", "Strategy chart")
 _PAYOUTS = msg("Other payouts")
@@ -23,10 +22,6 @@ _PAYOUTS = msg("Other payouts")
 
 class HouseRules(BaseCog):
     works_anywhere = True
-
-    def __init__(self, parts: Parts, seating: Seating) -> None:
-        super().__init__(parts)
-        self.seating = seating
 
     def routes(self) -> dict[str, Route]:
         return {"rules-chart": Route(self._chart, 0, COSTLY), "rules-pays": Route(self._pays, 0, 1)}
@@ -65,7 +60,12 @@ class HouseRules(BaseCog):
         await ctx.private(None, embed=embed)
 
     async def _rules_of_asker(self, ctx: Context) -> Rules:
-        return await self.seating.rules_binding(ctx.request) or await self._rules_here(ctx)
+        """Return the rules of their hand or waiting bet in this channel, or else those here."""
+        for live in await self.casino.tables.undamaged(ctx.request.place):
+            player, state = live.player_of(ctx.request.user), live.state
+            if player in state.stakes:
+                return state.live.rules if state.live and state.live.box(player) else state.rules
+        return await self._rules_here(ctx)
 
     async def _rules_here(self, ctx: Context) -> Rules:
         server = await self.casino.servers.get(ctx.request.guild)

@@ -137,14 +137,6 @@ class Seating:
         """Return the tables in this channel where the player sits."""
         return self._seated_at(await self._tables.undamaged(request.place), request)
 
-    async def rules_binding(self, request: Request) -> Rules | None:
-        """Return the rules of the player's hand in this channel, or else of their waiting bet."""
-        for live in await self.seats(request):
-            player, state = live.player_of(request.user), live.state
-            if player in state.stakes:
-                return state.live.rules if state.live and state.live.box(player) else state.rules
-        return None
-
     async def next_round(self, request: Request, table: int) -> NextRound:
         rules = await self._servers.rules_for_betting(request)
         live = await self._tables.get(request.guild, request.channel, table)
@@ -188,28 +180,20 @@ class Seating:
         """Return the table that a player's seed is meant for. Their seat may have lapsed."""
         tables = await self._tables.undamaged(request.place)
         for live in tables:
-            if account.id in live.seeds and live.has_seed(
-                account.id, coming_seal(live.state, rules)
-            ):
+            if live.seeds and live.has_seed(account.id, coming_seal(live.state, rules)):
                 return live
         return await self._last_sat_at(tables, request) if typed.seed else None
 
     async def _choose(
-        self,
-        request: Request,
-        rules: Rules,
-        preferred: LiveTable | None = None,
+        self, request: Request, rules: Rules, preferred: LiveTable | None = None
     ) -> LiveTable:
         """Return the player's own table, or else an empty one, or else the least crowded."""
         tables, now = await self._tables.undamaged(request.place), self._clock.now()
         for live in self._seated_at(tables, request):
             if live.address.number <= rules.tables or live.state.deadline:
                 return live
-        if (
-            preferred
-            and preferred.address.number <= rules.tables
-            and not preferred.state.seated(now)
-        ):
+        shared = [live for live in tables if live.address.number <= rules.tables]
+        if preferred and preferred in shared and not preferred.state.seated(now):
             return preferred
         for number in range(1, rules.tables + 1):
             known = self._tables.memory.at(request.place).tables.get(number)
@@ -217,7 +201,6 @@ class Seating:
                 known.loaded and not known.state.seated(now) and not known.lock.locked()
             ):
                 return await self._tables.get(*request.place.table(number))
-        shared = [live for live in tables if live.address.number <= rules.tables]
         for live in sorted(shared, key=lambda live: len(live.state.seated(now))):
             with suppress(Refusal):
                 check_seat(live.state, NOBODY, rules, now)
@@ -249,13 +232,6 @@ class Seating:
         account = await self._bank.enter(request)
         return account, commands.Gather(account.id, rules)
 
-    async def _sit(
-        self, live: LiveTable, request: Request, account: Account, command: _Betting
-    ) -> None:
-        command = replace(command, waiting=live.seeds.get(account.id))
-        admit = partial(self._admit, live, request, account, command)
-        await self._tables.seat(live, admit, request.interaction)
-
     async def _check_seen(self, live: LiveTable, account: Account, offered: Rules) -> None:
         """Every way to bet passes here, so that a manager's changes are shown first."""
         state, live.offered = live.state, offered
@@ -269,21 +245,26 @@ class Seating:
         rules = (last, state.next_rules(offered)) if last and not state.bet_of(account.id) else None
         check_seen(account, self._clock.now(), rules)
 
-    async def _admit(
+    async def _sit(
         self, live: LiveTable, request: Request, account: Account, command: _Betting
-    ) -> tuple[Account, Command]:
-        """Open a newcomer's wallet, unless their bet will be refused: that must store nothing."""
-        self._bank.check_open(request.guild)
-        if account.has_wallet:
-            return account, command
-        bet, now = command.bet, self._clock.now()
-        account.check_welcome(now)
-        check_seat(live.state, account.id, command.rules, now)
-        check_limits(bet, live.state.next_rules(command.rules))
-        if bet.total > account.balance:
-            raise Broke(bet.total, account.balance)
-        account = await self._bank.enter(request)
-        return account, replace(command, bet=replace(bet, player=account.id))
+    ) -> None:
+        command = replace(command, waiting=live.seeds.get(account.id))
+
+        async def admit() -> tuple[Account, Command]:
+            """Open a newcomer's wallet, unless their bet will be refused, which stores nothing."""
+            self._bank.check_open(request.guild)
+            if account.has_wallet:
+                return account, command
+            bet, now = command.bet, self._clock.now()
+            account.check_welcome(now)
+            check_seat(live.state, account.id, command.rules, now)
+            check_limits(bet, live.state.next_rules(command.rules))
+            if bet.total > account.balance:
+                raise Broke(bet.total, account.balance)
+            entered = await self._bank.enter(request)
+            return entered, replace(command, bet=replace(bet, player=entered.id))
+
+        await self._tables.seat(live, admit, request.interaction)
 
     @asynccontextmanager
     async def advising(self, request: Request) -> AsyncIterator[None]:
@@ -299,19 +280,12 @@ class Seating:
 
     async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
         """Give up idle seats at the channel's other tables, so that nobody waits for them."""
-        here = self._tables.memory.at(request.place)
-        if len(here.tables) == 1:
-            return
-        for live in self._seated_at(list(here.tables.values()), request):
-            player = live.player_of(request.user)
-            if live is not chosen and player and player not in live.state.stakes:
-                with suppress(Refusal, Fault):  # the bet stands, whatever becomes of this
-                    await self._free_seat(live, player)
-                    if live.state.seats:
-                        self._tables.redraw(live)
+        tables = self._tables.memory.at(request.place).tables.values()
+        for live in self._seated_at([live for live in tables if live is not chosen], request):
+            await self._free_seat(live, live.player_of(request.user))
 
     async def _free_seat(self, live: LiveTable, player: int) -> None:
-        """Give up a seat, unless a bet that was queued ahead has put chips on it."""
-        await self._tables.apply(
-            live, commands.Leave(player), only_if=lambda table: player not in table.stakes
-        )
+        leave = commands.Leave(player)
+        with suppress(Refusal, Fault):  # their new bet stands, whatever becomes of this
+            if await self._tables.apply(live, leave, only_if=lambda now: player not in now.stakes):
+                self._tables.redraw(live)

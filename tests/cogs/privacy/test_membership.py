@@ -1,6 +1,6 @@
 """The gateway's news of servers, and `cutcard erase --everyone` beside a running bot."""
 
-from cogs.privacy.logic import departures
+from cogs.privacy.cog import departures
 from tests.cogs.rounds import WIN, finish, told
 from tests.store.commands import cutcard
 
@@ -20,7 +20,7 @@ async def test_an_outage_erases_nobody_and_a_removal_does(club, monkeypatch):
     backend.remove_guild(guild)
     await club.env.advance_time(21 * DAY)
     await club.restart()
-    await club.env.advance_time(6 * DAY)
+    await club.env.advance_time(11 * DAY)
     assert await is_held()
     await club.env.advance_time(5 * DAY)
     assert not await is_held()

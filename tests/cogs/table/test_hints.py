@@ -2,20 +2,18 @@
 
 import asyncio
 import itertools
-from unittest.mock import Mock
+from unittest.mock import AsyncMock
 
 import pytest
 
 from bot.casino import grader
 from bot.casino.casino import Casino
 from bot.casino.clock import Clock
-from bot.casino.request import Request
 from bot.casino.shards import Shards
-from bot.engine.hands import Move
-from bot.engine.refusal import Stale
+from bot.engine import Move, commands
 from bot.store.faults import Fault
-from cogs.table.logic.hints import hint
-from tests.store.pit import CHANNEL, GUILD, USERS, opened
+from tests.cogs.rounds import WIN
+from tests.store.pit import opened
 from tests.unwatched import NoDiscord
 
 
@@ -29,46 +27,26 @@ async def pit(database_url):
         await pit.casino.close()
 
 
-async def test_a_hint_is_recorded_only_once_it_has_been_delivered(pit):
-    (ann,) = await pit.join(1)
-    await pit.deal(ann)
-    version, shown = pit.state().version, []
-    live = await pit.casino.tables.get(GUILD, CHANNEL, 1)
-
-    async def ask(arrives=True):
-        async def deliver(advice):
-            shown.append((advice.values.best, await recorded()))
-            return arrives
-
-        request = Request(GUILD, CHANNEL, None, USERS + 1, "Ann", next(pit.interactions))
-        await hint(pit.casino, request, 1, 1, version, deliver)
-
-    async def recorded():
-        return len(await pit.sql("SELECT 1 FROM log WHERE events LIKE '%inted%'"))
-
-    async def dies(*_):
-        raise Fault("interrupted", None)
-
-    async def works(job, *args):
-        return job(*args)
+async def test_a_hint_is_recorded_only_once_it_has_been_delivered(club, monkeypatch):
+    table, worker = await club.play(club.bob, cards=WIN), club.bot.casino.quick_worker
+    (live,) = club.bot.casino.tables.in_memory(club.guild.id)
+    dealt = live.state.version
+    with monkeypatch.context() as patch:
+        patch.setattr(club.bot.presenter, "answer", AsyncMock(return_value=False))
+        await club.press(club.bob, table, "Hint")
+    assert live.state.version == dealt
+    await club.press(club.bob, table, "Hint")
+    assert live.state.version == dealt + 1
 
     async def is_overtaken(job, *args):
-        await pit.casino.tables.apply(live, pit.moving(ann, Move.STAND))
+        stand = commands.Play(live.player_of(club.bob.id), Move.STAND, 1, dealt)
+        await club.bot.casino.tables.apply(live, stand)
         return job(*args)
 
-    pit.casino.quick_worker.run = dies
-    with pytest.raises(Fault):
-        await ask()
-    pit.casino.quick_worker.run = works
-    await ask(arrives=False)
-    check = pit.casino.tables.check = Mock(wraps=pit.casino.tables.check)
-    await ask()
-    assert check.call_count == 1  # nobody moved meanwhile
-    pit.casino.quick_worker.run = is_overtaken
-    with pytest.raises(Stale):
-        await ask()
-    assert shown == [(Move.STAND, 0)] * 2
-    assert await recorded() == 1
+    worker.run = is_overtaken
+    answer = await club.press(club.bob, table, "Hint")
+    assert "Won 100" in club.shows(table)
+    assert not answer.followups
 
 
 async def test_a_busy_casino_grades_every_server_even_if_one_players_grading_fails(

@@ -184,10 +184,10 @@ async def test_leave_claims_no_refund_when_the_deal_got_there_first(club, monkey
     games = club.bot.get_cog("Betting").seating
     leave = games.leave
 
-    async def leave_just_after_bobs_bet(visit, number):
+    async def leave_just_after_bobs_bet(visit, number, keep_hand):
         bobs = visit._replace(user=club.bob.id, name="Bob", interaction=1)
         await games.bet(bobs, number, TypedBet("100"))
-        return await leave(visit, number)
+        return await leave(visit, number, keep_hand)
 
     monkeypatch.setattr(games, "leave", leave_just_after_bobs_bet)
     note = await told(club, club.ann, "leave")

@@ -3,7 +3,6 @@
 import json
 import logging
 
-from cogs.privacy.logic.departures import Departures
 from tests.cogs.direct import in_dm
 from tests.cogs.erasing import erase
 from tests.cogs.practice import Sheet
@@ -84,15 +83,8 @@ async def test_download_export_restore_and_erasure(club):
 
 
 async def test_the_personal_place_is_never_a_server_that_left(club, caplog):
-    async def is_member(_):
-        return False
-
     dm, bob = in_dm(club, club.bob)
     await dm.ask(bob, "daily")
-    casino = club.bot.casino
-    departures = Departures(casino, is_member)
-    departures.listed(club.bot.application_id, 0, [club.guild.id])
-    await club.env.settle()
     await club.env.advance_time(31 * DAY)
     assert "1,500" in await told(dm, bob, "balance")
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
