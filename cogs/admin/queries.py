@@ -2,17 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from bot.casino.request import Person
-from bot.store import DAY_MS, Reason, Transaction
+from bot.store import DAY_MS, Database, Reason, Transaction
 from bot.store.account import week_of
 from bot.store.database import marks
 from bot.store.ledger.ledger_queries import Entry, entries
 
 _SLICE = 500
+_DAYS = 31  # of play that an overview covers, which is enough for any month
 # An account that has not been used since a reset still holds its old balance.
 _BALANCE = (
     "CASE WHEN p.has_wallet = 1 AND p.season <> s.season THEN s.season_chips ELSE p.balance END"
@@ -46,7 +48,7 @@ class Holder(NamedTuple):
 class Overview:
     """Days are numbered from 1970, in UTC. Sums are made here, where they cannot overflow."""
 
-    first_day: int
+    today: int
     wallets: int = 0
     held: int = 0
     staked: int = 0
@@ -55,6 +57,10 @@ class Overview:
     rounds: Counter[int] = field(default_factory=Counter)  # by day, one for each player in it
     players: Counter[int] = field(default_factory=Counter)  # by day
     last_played: Counter[int] = field(default_factory=Counter)  # players, by their latest day
+
+    @property
+    def days(self) -> range:
+        return range(self.today - _DAYS + 1, self.today + 1)
 
     @property
     def won(self) -> int:
@@ -70,8 +76,22 @@ class Overview:
         return players, rounds
 
 
-async def holders(tx: Transaction, guild: int, after: int) -> list[Holder]:
-    """Return the next slice of a server's accounts, in the order of their owners' ids."""
+async def overview(database: Database, guild: int, now: int) -> Overview:
+    found = Overview(now // DAY_MS)
+    async for some in holders(database, guild):
+        await database.read(partial(_add, overview=found, found=some))
+    return found
+
+
+async def holders(database: Database, guild: int) -> AsyncIterator[list[Holder]]:
+    """Yield a server's accounts a slice at a time, in the order of their owners' ids."""
+    after = 0
+    while found := await database.read(partial(_slice, guild=guild, after=after)):
+        yield found
+        after = found[-1].user
+
+
+async def _slice(tx: Transaction, guild: int, after: int) -> list[Holder]:
     rows = await tx.run(
         f"SELECT p.id, p.user_id, p.name, {_BALANCE}, p.staked, p.banned, p.balance, p.week,"
         " p.has_wallet FROM players p LEFT JOIN servers s ON s.guild = p.guild"
@@ -82,11 +102,7 @@ async def holders(tx: Transaction, guild: int, after: int) -> list[Holder]:
     return [Holder(*row) for row in rows]
 
 
-async def add_slice(tx: Transaction, overview: Overview, guild: int, after: int) -> int | None:
-    """Count the next slice of players. Return where it ended, or None at the end."""
-    found = await holders(tx, guild, after)
-    if not found:
-        return None
+async def _add(tx: Transaction, overview: Overview, found: list[Holder]) -> None:
     overview.wallets += sum(holder.has_wallet for holder in found)
     overview.held += sum(holder.balance for holder in found)
     overview.staked += sum(holder.staked for holder in found)
@@ -99,10 +115,9 @@ async def add_slice(tx: Transaction, overview: Overview, guild: int, after: int)
         *ids,
     ):
         overview.made[reason] -= int(amount)
-    first_week = week_of(overview.first_day * DAY_MS)
+    first_week = week_of(overview.days[0] * DAY_MS)
     if recent := [holder.id for holder in found if holder.week >= first_week]:
         await _add_rounds(tx, overview, recent)
-    return found[-1].user
 
 
 async def _add_rounds(tx: Transaction, overview: Overview, players: list[int]) -> None:
@@ -112,7 +127,7 @@ async def _add_rounds(tx: Transaction, overview: Overview, players: list[int]) -
         " AND r.n > COALESCE((SELECT n FROM results WHERE player = p.id AND at < ?"
         " ORDER BY n DESC LIMIT 1), 0)"
         f" WHERE p.id IN ({marks(players)}) GROUP BY 1, 2 ORDER BY 1, 2",
-        overview.first_day * DAY_MS,
+        overview.days[0] * DAY_MS,
         *players,
     )
     for _, day, rounds in rows:

@@ -7,14 +7,16 @@ from bot.casino.request import Person
 from bot.engine import Refusal, chips
 from bot.store import Reason
 from bot.store.account import week_of
+from bot.ui import limits
+from bot.ui.buttons import Option, select, view
 from bot.ui.pages import ROWS, read_page, show_page
 from bot.ui.routing import Amount, Context, ManagerCog, Owner, Route, served
 from bot.ui.routing.context import person, present
 from bot.ui.text import currency, named, named_or_mentioned
+from bot.ui.theme import FELT
 from bot.words import Message, joined, msg
 from cogs.admin import queries
 from cogs.admin.logic.actions import adjust, out_of_reach, set_banned
-from cogs.admin.screens import bans
 from cogs.records import leaders
 
 
@@ -65,7 +67,16 @@ class AdminMembers(ManagerCog):
         season = (await self.casino.servers.get(guild)).season
         rows = await self.casino.database.read(lambda tx: leaders(tx, guild, season, week, ROWS))
         people = list(dict.fromkeys(Person(row.user, row.name or "") for row in rows))
-        await ctx.private(**bans.leaders_menu(people, self.owner(ctx), ctx.say))
+        if not people:
+            raise Refusal(msg("Nobody is on the leaderboards. Name a `member` to ban."))
+        text = msg(
+            "Choose someone to ban and take off the leaderboards. It works after they have left "
+            "the server, and they keep their balance. For anyone else, give `member` their user id."
+        )
+        label, options = ctx.say(msg("Ban a leader")), map(_option, people[: limits.SELECT_OPTIONS])
+        await ctx.private(
+            text, view=view([select(label, "ban", *self.owner(ctx), options=options, row=0)])
+        )
 
     @app_commands.command(description="Let a banned member play again, or list the bans")
     @app_commands.describe(member="Who; with nobody, the list of bans")
@@ -106,4 +117,18 @@ class AdminMembers(ManagerCog):
         self, ctx: Context, owner: Owner, number: int, news: Message | None = None
     ) -> None:
         page = await read_page(self.casino.database, queries.banned, ctx.request.guild, number)
-        await show_page(ctx, **bans.ban_list(page, owner, news, ctx.say))
+        say = ctx.say
+        nobody = msg("The list ends before this page.") if number else msg("Nobody is banned.")
+        lines = [joined(["-", named_or_mentioned(name, user)]) for user, name in page.rows]
+        text = say(joined([news, joined(lines, "\n") or nobody], "\n\n"))
+        embed = discord.Embed(
+            title=say(msg("Banned from blackjack")), description=text, colour=FELT
+        )
+        parts = page.buttons(say, "bans", *owner, row=1)
+        if options := list(map(_option, page.rows)):
+            parts.append(select(say(msg("Lift a ban")), "unban", *owner, options=options, row=0))
+        await show_page(ctx, embed=embed, view=view(parts))
+
+
+def _option(who: Person) -> Option:
+    return Option(str(who.user), who.name.strip() or str(who.user), str(who.user))

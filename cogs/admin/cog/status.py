@@ -1,41 +1,58 @@
-"""`status`: how the casino is doing, and every balance as a file."""
+"""`status` and `ledger`: how the casino is doing, where chips went, and what managers did."""
 
+from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+import discord
 from discord import app_commands
 
 from bot.engine import Refusal
-from bot.store import Fault
+from bot.store import Account, Fault
+from bot.store.ledger import ledger_queries
 from bot.ui.access import missing_permissions
 from bot.ui.buttons import Button, button, view
 from bot.ui.embeds import illustrate
+from bot.ui.pages import read_page, show_page
 from bot.ui.routing import COSTLY, Context, Owner, Route, served
+from bot.ui.text import named
 from bot.words import msg, msg_in
+from cogs.admin import queries
 from cogs.admin.cog.panel import SetupCog
-from cogs.admin.logic.status import balances, read_report
+from cogs.admin.screens.actions import actions_embed
 from cogs.admin.screens.activity_chart import activity_png
-from cogs.admin.screens.downloads import balances_csv
-from cogs.admin.screens.status import chart_days, status_embed
+from cogs.admin.screens.downloads import balances_csv, ledger_csv
+from cogs.admin.screens.ledger import ledger_embed
+from cogs.admin.screens.status import status_embed
 from cogs.admin.screens.summary import warnings
 from cogs.imports import ASK_TO_UNDO, undoable
 
 
 class AdminStatus(SetupCog):
     def routes(self) -> dict[str, Route]:
-        return {"balances-csv": self.guarded(self._download, 0, points=10)}
+        return {
+            "balances-csv": self.guarded(self._download_balances, 0, points=10),
+            "ledger": self.guarded(self._ledger, 2),
+            "ledger-csv": self.guarded(self._download_ledger, 1, points=10),
+            "actions": self.guarded(self._actions, 1),
+        }
 
     @app_commands.command(description="See players, rounds, chips, tables and what needs mending")
     @served(COSTLY)
     async def status(self, ctx: Context) -> None:
-        report = await read_report(self.casino, ctx.request.guild)
+        guild, now = ctx.request.guild, self.casino.clock.now()
+        found = await queries.overview(self.casino.database, guild, now)
+        in_use = await self.casino.tables.in_use(guild)
+        tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
         setup = await self.look(ctx)
         missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
-        embed = status_embed(report, unit, missing, warnings(setup), ctx.say)
+        embed = status_embed(found, tables, unit, missing, warnings(setup), ctx.say)
         parts: dict[str, Any] = {"view": view(await self._buttons(ctx))}
-        if report.overview.rounds:
+        if found.rounds:
+            days = [(found.players[day], found.rounds[day]) for day in found.days]
             with suppress(Refusal, Fault):  # the figures are worth having without their chart
-                png = await self.casino.slow_worker.run(activity_png, chart_days(report), ctx.say)
+                png = await self.casino.slow_worker.run(activity_png, days, ctx.say)
                 parts["file"] = illustrate(embed, png)
         await ctx.private(embed=embed, **parts)
 
@@ -47,9 +64,48 @@ class AdminStatus(SetupCog):
             buttons.append(button(label, ASK_TO_UNDO, *owner, latest.id))
         return buttons
 
-    async def _download(self, ctx: Context, _: Owner) -> None:
-        holders = balances(self.casino, ctx.request.guild)
+    async def _download_balances(self, ctx: Context, _: Owner) -> None:
+        slices = queries.holders(self.casino.database, ctx.request.guild)
+        holders = (one async for some in slices for one in some if one.has_wallet)
         await ctx.private(
             msg("Every wallet, in a file that `/blackjack-admin import` takes."),
             file=await balances_csv(holders, ctx.interaction.filesize_limit),
+        )
+
+    @app_commands.command(description="See each movement of a member's chips, or what managers did")
+    @app_commands.describe(member="Whose chips; with nobody, the managers' actions")
+    @served(1)
+    async def ledger(self, ctx: Context, member: discord.User | None = None) -> None:
+        if member:
+            await self._ledger(ctx, self.owner(ctx), member.id, 0)
+        else:
+            await self._actions(ctx, self.owner(ctx), 0)
+
+    async def _account(self, ctx: Context, member: int) -> Account:
+        account = await self.casino.bank.look_up(ctx.request.guild, member)
+        first = account and await read_page(self.casino.database, queries.ledger, account.id, 0)
+        # Undoing an import closes the wallets that it opened, but their ledgers stay.
+        if not (account and first and (account.has_wallet or first.rows)):
+            raise Refusal(msg("That member has no wallet in this server."))
+        return replace(account, name=account.name or str(member))  # an import may give no name
+
+    async def _ledger(self, ctx: Context, owner: Owner, member: int, number: int) -> None:
+        account, say = await self._account(ctx, member), ctx.say
+        page = await read_page(self.casino.database, queries.ledger, account.id, number)
+        embed = ledger_embed(account.name, page.rows, number, await self.unit(ctx), say)
+        buttons = page.buttons(say, "ledger", *owner, member)
+        buttons.append(button(say(msg_in("button", "Download CSV")), "ledger-csv", *owner, member))
+        await show_page(ctx, embed=embed, view=view(buttons))
+
+    async def _actions(self, ctx: Context, owner: Owner, number: int) -> None:
+        page = await read_page(self.casino.database, queries.actions, ctx.request.guild, number)
+        embed = actions_embed(page.rows, number, await self.unit(ctx), ctx.say)
+        await show_page(ctx, embed=embed, view=view(page.buttons(ctx.say, "actions", *owner)))
+
+    async def _download_ledger(self, ctx: Context, _: Owner, member: int) -> None:
+        account = await self._account(ctx, member)
+        entries = ledger_queries.whole(self.casino.database, account.id)
+        file = await ledger_csv(entries, account, ctx.interaction.filesize_limit)
+        await ctx.private(
+            msg("The ledger of {name}, newest first.", name=named(account.name)), file=file
         )

@@ -14,7 +14,7 @@ from bot.ui.theme import FELT
 from bot.words import Language, Text, figure, joined, listed, msg, msg_in, plural
 from bot.words.times import date_and_time
 from cogs.admin.queries import Action
-from cogs.admin.screens.settings_text import setting_said
+from cogs.admin.screens.summary import setting_said
 
 _MOST_CHARACTERS = 560  # ten actions must fit the 6,000 characters of one embed
 
@@ -43,9 +43,7 @@ def actions_embed(actions: Sequence[Action], page: int, unit: str, say: Language
         when = msg("{time} by {name}", time=date_and_time(action.at), name=manager)
         what = [named(action.target_name) if action.target else None, _what(action, currency(unit))]
         text = say(joined([when, joined(what, " · ")], "\n")).strip()
-        while (
-            length(title + text) > _MOST_CHARACTERS
-        ):  # by whole words, so that no channel's id is cut
+        while length(title + text) > _MOST_CHARACTERS:  # cut whole words, never a channel's id
             text = text.removesuffix(" …").rpartition(" ")[0] + " …"
         embed.add_field(name=title, value=text, inline=False)
     if not actions:

@@ -21,7 +21,7 @@ from bot.ui.buttons import Option
 from bot.ui.forms import Field, form
 from bot.ui.text import currency, plain
 from bot.words import Language, Message, figure, joined, msg, msg_in
-from cogs.admin.screens.settings_text import setting_said
+from cogs.admin.screens.summary import setting_said
 
 # What each setting is called on the form, and what it means there and as a slash option.
 SETTINGS = {

@@ -10,8 +10,7 @@ from bot.ui.embeds import text_embed
 from bot.ui.rules_text import in_brief
 from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
 from cogs.admin.screens.forms import RULE_FORMS
-from cogs.admin.screens.settings_text import setting_said
-from cogs.admin.screens.summary import Setup, about_rules, settings_said, warnings
+from cogs.admin.screens.summary import Setup, about_rules, setting_said, settings_said, warnings
 
 Parts = dict[str, Any]
 

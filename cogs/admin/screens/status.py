@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 import discord
 
@@ -11,7 +12,6 @@ from bot.ui.channels import first_few, mentions
 from bot.ui.embeds import text_embed
 from bot.ui.text import currency, plain
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
-from cogs.admin.logic.status import Report
 from cogs.admin.queries import Overview
 
 _NAMED = 3  # of the banned, and of the channels with open tables
@@ -30,38 +30,39 @@ _SOURCES: dict[str, Message] = {
 
 
 def status_embed(
-    report: Report, unit: str, missing: Sequence[Message], warnings: Sequence[Text], say: Language
+    found: Overview,
+    tables: Counter[int],
+    unit: str,
+    missing: Sequence[Message],
+    warnings: Sequence[Text],
+    say: Language,
 ) -> discord.Embed:
-    """`missing` are the permissions that the bot lacks in this channel."""
+    """`tables` counts those in use, by channel. `missing` are permissions that the bot lacks."""
     lacks = msg("⚠️ In this channel I lack **{permissions}**.", permissions=listed(missing))
     state = [
-        _tables(report.tables),
-        _bans(report.overview),
+        _tables(tables),
+        _bans(found),
         None if missing else msg("I have every permission that I need here."),
     ]
     trouble = [lacks if missing else None, *warnings]
-    embed = text_embed(say, trouble, _activity(report), _chips(report.overview, unit), state)
+    embed = text_embed(say, trouble, _activity(found), _chips(found, unit), state)
     return embed.set_footer(text=say(msg("Days begin at 00:00 UTC, and weeks on Monday")))
 
 
-def chart_days(report: Report) -> list[tuple[int, int]]:
-    found = report.overview
-    return [(found.players[d], found.rounds[d]) for d in range(found.first_day, report.today + 1)]
-
-
-def _activity(report: Report) -> list[Message]:
+def _activity(found: Overview) -> list[Message]:
     def counts(day: int) -> Message:
-        players, rounds = report.overview.since(day)
+        players, rounds = found.since(day)
         both = [
             plural("{count} player", "{count} players", players),
             plural("{count} round", "{count} rounds", rounds),
         ]
         return joined(both, " · ")
 
+    today = date(1970, 1, 1) + timedelta(found.today)
     return [
-        msg("**Today:** {counts}", counts=counts(report.today)),
-        msg("**This week:** {counts}", counts=counts(report.monday)),
-        msg("**This month:** {counts}", counts=counts(report.first_of_month)),
+        msg("**Today:** {counts}", counts=counts(found.today)),
+        msg("**This week:** {counts}", counts=counts(found.today - today.weekday())),
+        msg("**This month:** {counts}", counts=counts(found.today - today.day + 1)),
     ]
 
 

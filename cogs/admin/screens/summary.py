@@ -1,7 +1,7 @@
 """A server's setup in words, for the panel and for the `rules` and `settings` commands."""
 
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 
@@ -11,8 +11,8 @@ from bot.engine.presets import preset_of
 from bot.engine.rules import differences
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
 from bot.ui.channels import existing, mentions
-from bot.words import Message, Text, figure, joined, msg
-from cogs.admin.screens.settings_text import setting_said
+from bot.ui.text import currency, plain
+from bot.words import LANGUAGES, Message, Text, figure, joined, listed, msg
 
 
 class Setup(NamedTuple):
@@ -63,6 +63,30 @@ def _preset_and_edge(rules: Rules, edge: float | None) -> Message:
     if edge < 0:
         worth = msg("Players' edge: **{edge}**", edge=share)
     return joined([name, worth], " · ")
+
+
+def setting_said(key: str, value: Any) -> Text:
+    """Say how one field of `Settings` stands, in a few words."""
+    match key:
+        case "channels" if value:
+            return msg("Play only in {channels}", channels=listed(f"<#{at}>" for at in value))
+        case "channels":
+            return msg("Play in every channel")
+        case "starting_chips":
+            return msg("New players get {amount}", amount=chips(value))
+        case "daily_chips" if not value:
+            return msg("No daily gift or rescues")
+        case "daily_chips":
+            return msg("Daily gift {amount}", amount=chips(value))
+        case "gifts":
+            return msg("Gifts on") if value else msg("Gifts off")
+        case "unit":
+            return msg("Currency: {name}", name=currency(value))
+        case "language" if value in LANGUAGES:
+            return msg("Language: {name}", name=LANGUAGES[value].name)
+        case "language":
+            return msg("Language: automatic")
+    return plain(f"{key}={value}")
 
 
 def settings_said(settings: Settings, guild: discord.Guild | None) -> dict[str, Text]:

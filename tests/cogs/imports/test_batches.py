@@ -14,7 +14,7 @@ from bot.store import connect, player_rows, servers
 from bot.store.account import DAY_MS
 from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
-from cogs.admin.logic.status import read_report
+from cogs.admin.queries import overview
 from cogs.imports import undoable
 from cogs.imports.logic import steps
 from cogs.imports.logic.importing import Imports
@@ -237,13 +237,12 @@ async def test_the_figures_count_each_day_and_each_chip_once(pit, casino, monkey
         for player in players:
             await pit.play(player, LOSS, number=player)
     await pit.change(3, lambda wallets, cy: wallets.mint(cy, Reason.GRANT, MAX_BALANCE // 2))
-    report = await read_report(casino, GUILD)
-    found = report.overview
-    periods = report.today, report.monday, report.first_of_month
+    found = await overview(casino.database, GUILD, casino.clock.now())
+    periods = found.today, found.today - 1, found.today - 5
     assert [found.since(day) for day in periods] == [(1, 2), (1, 3), (2, 5)]
     assert +found.made == {"start": 3000 * CHIP, "grant": MAX_BALANCE // 2}
     assert (found.wallets, found.won) == (3, -80 * CHIP)
 
     await pit.database.write(lambda tx: servers.start_season(tx, GUILD, servers.Settings()))
-    found = (await read_report(casino, GUILD)).overview
+    found = await overview(casino.database, GUILD, casino.clock.now())
     assert (found.held, found.won) == (3000 * CHIP, -80 * CHIP)
