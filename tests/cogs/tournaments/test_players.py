@@ -162,3 +162,16 @@ async def test_the_hosts_commands_know_of_it(club):
     assert erased.status == 0
     await club.env.advance_time(60)
     assert "was cancelled" in club.shows(notice)
+
+
+async def test_nobody_gets_an_extra_hand_and_whoever_played_none_wins_nothing(club):
+    notice = await start(club, "1 minute", hands=1, first_prize="100", second_prize="50")
+    bob = await Entrant.enter(club, club.bob, notice)
+    *deal, round_, stake = bob.buttons["Deal 10"].split(":")
+    await bob.play(LOSS)
+    await club.env.advance_time(1)
+    next_deal = ":".join([*deal, str(int(round_) + 1), stake])
+    assert "played all your hands" in private(await bob.press_id(next_deal))
+    await Entrant.enter(club, club.cy, notice)
+    await club.env.advance_time(60)
+    assert [await club.balance(who) for who in (club.bob, club.cy)] == [1100, 1000]
