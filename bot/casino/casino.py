@@ -2,7 +2,6 @@
 
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
-from bot.casino.courses import Courses
 from bot.casino.grader import Grader
 from bot.casino.last_restore import LastRestore
 from bot.casino.outside import Outside
@@ -18,7 +17,9 @@ from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.time_outs import TimeOuts
 from bot.casino.tables.visibility import Visibility
 from bot.casino.workers import Worker
-from bot.engine import Chance
+from bot.coach.grading import fresh_edge
+from bot.coach.position import rules_of_odds
+from bot.engine import Chance, Rules
 from bot.store import Database, Kind
 
 
@@ -47,12 +48,14 @@ class Casino:
         # Two, so that a hint never queues behind a chart or a house edge.
         self.quick_worker = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
         self.slow_worker = slow = Worker(clock, most_waiting=10, niceness=10, seconds=30)
-        self.courses = Courses(slow)
-        self.grader = Grader(database, tables, slow, self.courses, clock, scheduler, shards.serves)
+        self.grader = Grader(database, tables, slow, clock, scheduler, shards.serves)
         self._is_open = False
         self._on_open: dict[str, Work] = {"Picking up the tables": self.deadlines.recover}
         tables.stepped.listen(lambda *_: self.grader.watch_for_quiet())
         database.reconnected.listen(self.start_over)
+
+    async def house_edge(self, rules: Rules) -> float:
+        return await self.slow_worker.shared(fresh_edge, rules_of_odds(rules))
 
     def on_open(self, what: str, work: Work) -> None:
         """Have a feature pick up where the last run stopped. `what` names that work in the log."""

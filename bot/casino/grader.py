@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from bot.casino.clock import Clock
-from bot.casino.courses import Courses
 from bot.casino.scheduler import Scheduler
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
@@ -34,7 +33,6 @@ class Grader:
         database: Database,
         tables: TableRunner,
         worker: Worker,
-        courses: Courses,
         clock: Clock,
         scheduler: Scheduler,
         is_ours: Callable[[int], bool],
@@ -42,7 +40,6 @@ class Grader:
         self._database = database
         self._tables = tables
         self._worker = worker
-        self._courses = courses
         self._clock = clock
         self._is_ours = is_ours
         self._scheduler = scheduler
@@ -137,12 +134,7 @@ class Grader:
             await wallets.save()
             return progress.graded < account.played
 
-        more = await self._database.write(save)
-        if decisions := [decision for graded in grades for decision in graded.decisions]:
-            # Have the trainer's lessons for these rules made now, so that no player waits later.
-            with suppress(Refusal, Fault):
-                await self._courses.get(decisions[-1].advice.situation.position.rules)
-        return more
+        return await self._database.write(save)
 
 
 def _add_up(

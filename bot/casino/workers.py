@@ -6,9 +6,11 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import IO, Any, ParamSpec, TypeVar, cast
+
+from cachetools import LRUCache
 
 from bot.casino.clock import Clock, Timer
 from bot.engine import Refusal
@@ -19,6 +21,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _IDLE_SECONDS = 900
+_RESULTS_KEPT = 128
 _PROCESS_IN_LOG = "The coach's worker process"
 
 
@@ -40,6 +43,7 @@ class Worker:
         self._stopped = False
         self._faults = FaultLog()
         self._idle_timer: Timer | None = None
+        self._shared = LRUCache[Hashable, asyncio.Task[Any]](_RESULTS_KEPT)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Return a job's result. Raise a Refusal if the worker is busy, or a Fault if it fails."""
@@ -59,6 +63,15 @@ class Worker:
         if outcome == "refused":
             raise Refusal(value)
         return cast(T, value)
+
+    async def shared(self, job: Callable[..., T], *args: Hashable) -> T:
+        """Run a job once for all who ask with these arguments, and keep its result."""
+        key = job, args
+        task = self._shared.get(key)
+        if not task or (task.done() and (task.cancelled() or task.exception())):
+            task = self._shared[key] = asyncio.create_task(self.run(job, *args))
+        # The shield lets one asker give up, while the job goes on for the others.
+        return cast(T, await asyncio.shield(task))
 
     def stop(self) -> None:
         """End the process for good, even in the middle of a job."""

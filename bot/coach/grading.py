@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.cards import Card
-from bot.coach.position import NO_CARDS, Counts, Position, insurance_value
+from bot.coach.position import NO_CARDS, VALUES, Counts, Position, insurance_value
 from bot.coach.ranking import Ranking
-from bot.engine import Box, Move, Round, events
+from bot.engine import Box, Move, Round, Rules, events
 from bot.engine.events import Forced
 from bot.engine.hands import price
 from bot.engine.money import MAX_BALANCE
@@ -160,23 +160,27 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
 
     One that has no events, because its log is lost, costs nothing.
     """
-    from bot.coach.edge import house_edge, side_bet_edge
+    from bot.coach.edge import side_bet_edge
 
     grades = []
     for lines, spare in rounds:
         cost = 0.0
         for _, before, round_ in replay_round(lines):
             if before is None and (box := round_.box(player)):
-                cost = box.bet.main * house_edge(round_.rules)
+                cost = box.bet.main * fresh_edge(round_.rules)
                 for key, stake in box.bet.sides.items():
                     cost += stake * side_bet_edge(key, round_.rules.decks)
         grades.append(RoundGrade(review(lines, player, spare), cost))
     return grades
 
 
+def fresh_edge(rules: Rules) -> float:
+    from bot.coach.edge import house_edge
+
+    return house_edge(rules)
+
+
 def _by_value(shoe: Shoe) -> Counts:
     """Count a shoe's cards by value, ace to ten."""
-    counts = [0] * 10
-    for card, count in zip(CARDS, shoe.counts, strict=True):
-        counts[least_value(card) - 1] += count
-    return tuple(counts)
+    held = list(zip(map(least_value, CARDS), shoe.counts, strict=True))
+    return tuple(sum(count for card, count in held if card == value) for value in VALUES)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from bot.coach.grading import Situation
+from bot.coach.position import row_of
 from bot.engine import Move
 from bot.engine.hands import INSURANCE_MOVES
-from bot.engine.score import score
 
 
 class Mistake(NamedTuple):
@@ -20,10 +20,7 @@ class Mistake(NamedTuple):
     @classmethod
     def made(cls, move: Move, seen: Situation, best: Move) -> "Mistake":
         position = seen.position
-        total, soft = score(seen.cards)
-        hand = "soft" if soft else "hard"
-        if move in INSURANCE_MOVES:
-            hand, total = "insurance", 0
-        elif Move.SPLIT in position.moves:
-            hand, total = "pair", position.hand[0]
-        return cls(move, hand, total, position.upcard, best)
+        row = row_of(position.hand, Move.SPLIT in position.moves)
+        return cls(
+            move, *("insurance", 0) if move in INSURANCE_MOVES else row, position.upcard, best
+        )

@@ -71,6 +71,12 @@ def total_of(hand: Sequence[int]) -> int:
     return best_total(sum(hand), 1 in hand)
 
 
+def row_of(hand: Sequence[int], may_split: bool = False) -> tuple[str, int]:
+    """Name a hand's row of the chart: `hard` or `soft` and its total, or `pair` and its card."""
+    total = total_of(hand)
+    return ("pair", hand[0]) if may_split else ("hard" if total == sum(hand) else "soft", total)
+
+
 def best_total(hard: int, has_ace: bool) -> int:
     """Return the total of cards that add up to `hard` with every ace as 1."""
     return hard + 10 if has_ace and hard <= 11 else hard

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.coach.openings import Opening, best_openings
-from bot.coach.position import VALUES, Position, rules_of_play, total_of
+from bot.coach.position import VALUES, Position, row_of, rules_of_play
 from bot.engine import Rules
 
 # A cell's moves, best first. The last is one that is always allowed, such as hit or stand.
@@ -33,14 +33,9 @@ class Chart(NamedTuple):
         self, total: int, soft: bool, card: int | None, upcard: int, legal: Container[str]
     ) -> str:
         """Return the chart's move among the legal ones. `card` names the pair, if it may split."""
-        if card and "split" in legal:
-            row = self.pairs[card]
-        else:
-            row = (self.soft if soft else self.hard)[total]
-        for move in row[upcard - 1]:
-            if move in legal:
-                return move
-        return "stand"
+        totals = self.soft if soft else self.hard
+        row = self.pairs[card] if card and "split" in legal else totals[total]
+        return next((move for move in row[upcard - 1] if move in legal), "stand")
 
 
 def basic_strategy(rules: Rules) -> Chart:
@@ -52,14 +47,13 @@ def basic_strategy(rules: Rules) -> Chart:
     return Chart(
         rows("hard", range(4, 22)),
         rows("soft", range(12, 22)),
-        rows("pairs", VALUES) if rules.max_hands > 1 else {},
+        rows("pair", VALUES) if rules.max_hands > 1 else {},
     )
 
 
 def chart_move(position: Position, allowed: Container[str]) -> str | None:
     """Return the chart's move among those allowed, if it has one. Only one column is computed."""
-    hand = position.hand
-    row = ("pairs", hand[0]) if "split" in allowed else _row(hand)
+    row = row_of(position.hand, "split" in allowed)
     cell = _column(rules_of_play(position.rules), position.upcard)[row]
     return next((move for move in cell if move in allowed), None)
 
@@ -69,11 +63,6 @@ def code(cell: Cell) -> str:
     return "".join(_LETTERS[move] for move in cell[:2]).capitalize()
 
 
-def _row(hand: tuple[int, ...]) -> tuple[str, int]:
-    total = total_of(hand)
-    return "hard" if total == sum(hand) else "soft", total
-
-
 @lru_cache(maxsize=2048)
 def _column(rules: Rules, upcard: int) -> Mapping[tuple[str, int], Cell]:
     """Return the cells under one upcard, by the kind of row and its total or card."""
@@ -81,9 +70,9 @@ def _column(rules: Rules, upcard: int) -> Mapping[tuple[str, int], Cell]:
     cells: dict[tuple[str, int], Cell] = {("hard", 21): ("stand",), ("soft", 21): ("stand",)}
     for opening in best_openings(rules, [upcard]):
         if opening.values:
-            totals[_row(opening.hand)].append(opening)
+            totals[row_of(opening.hand)].append(opening)
         if "split" in opening.values:
-            cells["pairs", opening.hand[0]] = _ranked([opening])
+            cells["pair", opening.hand[0]] = _ranked([opening])
     return cells | {row: _for_total(dealt) for row, dealt in totals.items()}
 
 

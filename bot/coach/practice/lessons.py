@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.coach.position import total_of
+from bot.coach.position import row_of
 from bot.engine import Move, Rules
 
 CLEAR = 0.02  # of a bet: a move that is closer than this to the best is accepted too
@@ -66,12 +66,9 @@ def course(rules: Rules) -> Course:
 
     dealt: defaultdict[Spot, list[Opening]] = defaultdict(list)
     for opening in best_openings(rules):
-        hand, upcard = opening.hand, opening.upcard
-        if "split" in opening.values:
-            dealt[Spot(Kind.PAIR, hand[0], upcard)].append(opening)
-        elif opening.values and hand != (1, 1):
-            kind = Kind.SOFT if 1 in hand else Kind.HARD
-            dealt[Spot.of(kind, total_of(hand), upcard)].append(opening)
+        kind, row = row_of(opening.hand, "split" in opening.values)
+        if opening.values and (kind, row) != ("soft", 12):
+            dealt[Spot.of(Kind(kind), row, opening.upcard)].append(opening)
 
     chart, lessons = basic_strategy(rules), {}
     for spot, openings in sorted(dealt.items()):

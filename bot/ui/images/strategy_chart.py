@@ -1,10 +1,8 @@
 """A table's basic strategy as a picture, tall and narrow to be read on a phone."""
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Mapping
+from itertools import groupby, starmap
 
-from bot.coach.position import rules_of_odds
 from bot.engine import Move, Rules
 from bot.engine.names import move_name
 from bot.engine.rules import said
@@ -30,11 +28,6 @@ _COLOURS = {
 
 def strategy_png(rules: Rules, say: Language = ENGLISH) -> bytes:
     """Return a PNG of the chart for these rules. New rules take a second, so use a worker."""
-    return _drawn(rules_of_odds(rules), say)
-
-
-@lru_cache(maxsize=16)
-def _drawn(rules: Rules, say: Language) -> bytes:
     from bot.coach.strategy import basic_strategy, code  # this loads numpy, as only a worker may
 
     chart = basic_strategy(rules)
@@ -51,7 +44,11 @@ def _drawn(rules: Rules, say: Language) -> bytes:
     used = {cell[:2] for _, hands in blocks for cells in hands.values() for cell in cells}
     in_order = sorted(used, key=lambda cell: (len(cell), [*map(list(_COLOURS).index, cell)]))
     tiles = {cell: Tile(code(cell), *_COLOURS[cell[0]]) for cell in in_order}
-    rows = [(say(title), list(_rows(hands, tiles))) for title, hands in blocks]
+
+    def row(name: str, cells: tuple[_Cell, ...]) -> Row:
+        return name, {upcard: tiles[cell[:2]] for upcard, cell in enumerate(cells, start=1)}
+
+    rows = [(say(title), list(starmap(row, hands.items()))) for title, hands in blocks]
     key = [(tile, say(_meaning(cell))) for cell, tile in tiles.items()]
     return _paint(_describe(rules, say), rows, key, say)
 
@@ -63,11 +60,6 @@ def _by_total(rows: Mapping[int, tuple[_Cell, ...]]) -> _Hands:
         first, *others = alike
         hands[f"{first}–{others[-1]}" if others else str(first)] = cells
     return hands
-
-
-def _rows(hands: _Hands, tiles: Mapping[_Cell, Tile]) -> Iterator[Row]:
-    for name, cells in hands.items():
-        yield name, {upcard: tiles[cell[:2]] for upcard, cell in enumerate(cells, start=1)}
 
 
 def _meaning(cell: _Cell) -> Message:

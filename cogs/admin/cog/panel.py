@@ -65,7 +65,7 @@ class SetupCog(ManagerCog):
     async def edge(self, setup: Setup) -> float | None:
         """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
         try:
-            return (await self.casino.courses.get(setup.rules)).house_edge
+            return await self.casino.house_edge(setup.rules)
         except (Refusal, Fault):
             return None
 

@@ -31,6 +31,6 @@ class Help(BaseCog):
         elsewhere = self.casino.servers.where_to_play(request, server.settings)
         here = Here(rules, server.settings, request.is_personal, elsewhere)
         if page in STRATEGY_PAGES:
-            lines = await self.casino.slow_worker.run(strategy_lines, rules)
+            lines = await self.casino.slow_worker.shared(strategy_lines, rules)
             here = here._replace(strategy=lines)
         return help_page(page, here, ctx.say)

@@ -6,9 +6,10 @@ from discord import app_commands
 
 from bot.engine import Refusal
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, Waits, served
+from bot.ui.routing import COSTLY, BaseCog, Context, Route, Waits, served
 from bot.words import joined, msg
-from cogs.learning.logic.daily_puzzle import Attempt, DailyPuzzle
+from cogs.learning.logic import daily_puzzle
+from cogs.learning.logic.daily_puzzle import Attempt
 from cogs.learning.logic.trainer import ANSWERS
 from cogs.learning.screens.puzzle import explanation_screen, puzzle_screen, shared_result
 
@@ -16,16 +17,12 @@ from cogs.learning.screens.puzzle import explanation_screen, puzzle_screen, shar
 class Puzzle(BaseCog):
     works_anywhere = True
 
-    def __init__(self, parts: Parts) -> None:
-        super().__init__(parts)
-        self._puzzle = DailyPuzzle(self.casino)
-
     def routes(self) -> dict[str, Route]:
         return {
             "puzzle": Route(self._answer, 3, points=1, waits=Waits.ALWAYS),
             "puzzle-open": Route(self._open, 0, points=1),
-            "puzzle-day": Route(self._go_on, 1, points=1),
-            "puzzle-hand": Route(self._look_back, 2, points=1),
+            "puzzle-day": Route(self._look, 1, points=1),
+            "puzzle-hand": Route(self._look, 2, points=1),
             "puzzle-share": Route(self._share, 1, points=COSTLY, waits=Waits.ALWAYS),
         }
 
@@ -35,19 +32,18 @@ class Puzzle(BaseCog):
         await self._open(ctx)
 
     async def _open(self, ctx: Context) -> None:
-        attempt = await self._puzzle.look(ctx.request)
+        attempt = await daily_puzzle.look(self.casino, ctx.request)
         await ctx.private(**puzzle_screen(attempt, self.cards.write, ctx.say))
         ctx.game = "puzzle"
 
     async def _answer(self, ctx: Context, day: int, index: int, answer: int) -> None:
         move = dict(enumerate(ANSWERS)).get(answer)
-        await self._show(ctx, await self._puzzle.answer(ctx.request, day, index, move), index)
+        await self._show(
+            ctx, await daily_puzzle.answer(self.casino, ctx.request, day, index, move), index
+        )
 
-    async def _go_on(self, ctx: Context, day: int) -> None:
-        await self._show(ctx, await self._puzzle.look(ctx.request, day))
-
-    async def _look_back(self, ctx: Context, day: int, index: int) -> None:
-        await self._show(ctx, await self._puzzle.look(ctx.request, day), index)
+    async def _look(self, ctx: Context, day: int, index: int | None = None) -> None:
+        await self._show(ctx, await daily_puzzle.look(self.casino, ctx.request, day), index)
 
     async def _show(self, ctx: Context, attempt: Attempt, index: int | None = None) -> None:
         """Explain the hand at `index` if it has been answered, or else show what comes next."""
@@ -60,11 +56,11 @@ class Puzzle(BaseCog):
         settings = (await self.casino.servers.get(ctx.request.guild)).settings
         if elsewhere := self.casino.servers.where_to_play(ctx.request, settings):
             raise Refusal(joined([elsewhere, msg("Open `/blackjack puzzle` there to share it.")]))
-        marks, streak = await self._puzzle.share(ctx.request, day)
+        marks, streak = await daily_puzzle.share(self.casino, ctx.request, day)
         post = shared_result(ctx.request.name, day, marks, streak, ctx.say_publicly)
         with suppress(*TROUBLE):
             await ctx.public(**post)
         if not ctx.latest or ctx.latest.is_private:
-            await self._puzzle.unshare(ctx.request, day)
+            await daily_puzzle.unshare(self.casino, ctx.request, day)
             note = msg("Discord would not post your result. You can copy it from here:")
             await ctx.private(joined([note, post["content"]], "\n"))

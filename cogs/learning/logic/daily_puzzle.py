@@ -1,10 +1,10 @@
-"""The daily puzzle: one try a day for each player, and how their server did. It pays no chips."""
+"""The daily puzzle: one try a day for each player, and how their server did. It pays no chips.
 
-import asyncio
+A puzzle takes answers on its own day and the next, so midnight cuts nobody off.
+"""
+
 from collections import Counter
 from typing import NamedTuple
-
-from cachetools import LRUCache
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
@@ -15,7 +15,6 @@ from bot.words import msg
 from cogs.learning.queries import puzzles
 from cogs.learning.queries.puzzles import Marks, Try
 
-_DAYS_KEPT = 8
 _SHARE_EVERY_MS = 10 * 60_000
 _CLOSED = msg("That puzzle has closed. `/blackjack puzzle` has today's.")
 
@@ -42,87 +41,79 @@ class Attempt(NamedTuple):
     yesterday_waits: bool  # they began yesterday's, and can still finish it
 
 
-class DailyPuzzle:
-    """A puzzle takes answers on its own day and the next, so midnight cuts nobody off."""
+async def look(casino: Casino, request: Request, day: int | None = None) -> Attempt:
+    """Return the asker's try at a day's puzzle, or today's. Looking stores nothing."""
+    now = casino.clock.now()
+    day = now // DAY_MS if day is None else day
+    made = await _puzzle(casino, day)
 
-    def __init__(self, casino: Casino) -> None:
-        self._database = casino.database
-        self._worker = casino.slow_worker
-        self._clock = casino.clock
-        self._made = LRUCache[int, Puzzle](_DAYS_KEPT)
-        self._making = asyncio.Lock()  # or a crowd at midnight would fill the worker's queue
+    async def work(tx: Transaction) -> Attempt:
+        account = await Wallets(tx, now).preview(request.guild, request.user, request.name)
+        return await _attempt(tx, account, day, made, await _try(tx, account, day, now), now)
 
-    async def look(self, request: Request, day: int | None = None) -> Attempt:
-        """Return the asker's try at a day's puzzle, or today's. Looking stores nothing."""
-        now = self._clock.now()
-        day = now // DAY_MS if day is None else day
-        made = await self._puzzle(day, now)
+    return await casino.database.read(work)
 
-        async def work(tx: Transaction) -> Attempt:
-            account = await Wallets(tx, now).preview(request.guild, request.user, request.name)
-            return await _attempt(tx, account, day, made, await _try(tx, account, day, now), now)
 
-        return await self._database.read(work)
+async def answer(
+    casino: Casino, request: Request, day: int, index: int, move: Move | None
+) -> Attempt:
+    """Answer the hand at this index. Nothing changes unless it is the one that waits."""
+    now = casino.clock.now()
+    made = await _puzzle(casino, day)
 
-    async def answer(self, request: Request, day: int, index: int, move: Move | None) -> Attempt:
-        """Answer the hand at this index. Nothing changes unless it is the one that waits."""
-        now = self._clock.now()
-        made = await self._puzzle(day, now)
+    async def work(tx: Transaction) -> Attempt:
+        wallets = Wallets(tx, now)
+        account = await wallets.find(request.guild, request.user, to_change=True)
+        if not account and not index:
+            account = await wallets.register(request.guild, request.user, request.name)
+        mine = await _try(tx, account, day, now)
+        waits = index == len(mine.moves) < len(made)
+        if account and waits and move and move in made[index].values:
+            mine = Try((*mine.moves, move), (*mine.marks, move is made[index].values.best))
+            await puzzles.save(tx, account, day, mine)
+            if not index:
+                account.puzzle_day = day
+        await wallets.save()
+        return await _attempt(tx, account, day, made, mine, now)
 
-        async def work(tx: Transaction) -> Attempt:
-            wallets = Wallets(tx, now)
-            account = await wallets.find(request.guild, request.user, to_change=True)
-            if not account and not index:
-                account = await wallets.register(request.guild, request.user, request.name)
-            mine = await _try(tx, account, day, now)
-            waits = index == len(mine.moves) < len(made)
-            if account and waits and move and move in made[index].values:
-                mine = Try((*mine.moves, move), (*mine.marks, move is made[index].values.best))
-                await puzzles.save(tx, account, day, mine)
-                if not index:
-                    account.puzzle_day = day
-            await wallets.save()
-            return await _attempt(tx, account, day, made, mine, now)
+    return await casino.database.write(work)
 
-        return await self._database.write(work)
 
-    async def share(self, request: Request, day: int) -> tuple[Marks, int]:
-        """Return a finished try's marks and streak. A second tap is refused, for a while."""
-        now = self._clock.now()
+async def share(casino: Casino, request: Request, day: int) -> tuple[Marks, int]:
+    """Return a finished try's marks and streak. A second tap is refused, for a while."""
+    now = casino.clock.now()
 
-        async def work(tx: Transaction) -> tuple[Marks, int]:
-            account = await Wallets(tx, now).find(request.guild, request.user, to_change=True)
-            mine = await _try(tx, account, day, now)
-            if not account or not mine.is_finished:
-                raise Refusal(msg("Finish the puzzle first. `/blackjack puzzle` opens it."))
-            if abs(now - mine.shared_at) < _SHARE_EVERY_MS:
-                raise Refusal(msg("You shared this result in the last ten minutes."))
-            await puzzles.save(tx, account, day, mine._replace(shared_at=now))
-            streak, _ = await puzzles.streaks(tx, account.id, day)
-            return mine.marks, streak
+    async def work(tx: Transaction) -> tuple[Marks, int]:
+        account = await Wallets(tx, now).find(request.guild, request.user, to_change=True)
+        mine = await _try(tx, account, day, now)
+        if not account or not mine.is_finished:
+            raise Refusal(msg("Finish the puzzle first. `/blackjack puzzle` opens it."))
+        if abs(now - mine.shared_at) < _SHARE_EVERY_MS:
+            raise Refusal(msg("You shared this result in the last ten minutes."))
+        await puzzles.save(tx, account, day, mine._replace(shared_at=now))
+        streak, _ = await puzzles.streaks(tx, account.id, day)
+        return mine.marks, streak
 
-        return await self._database.write(work)
+    return await casino.database.write(work)
 
-    async def unshare(self, request: Request, day: int) -> None:
-        """Let a player share again at once, as their result was not posted."""
 
-        async def work(tx: Transaction) -> None:
-            wallets = Wallets(tx, self._clock.now())
-            account = await wallets.find(request.guild, request.user, to_change=True)
-            mine = await puzzles.find(tx, account, day)
-            if account and mine.is_finished:
-                await puzzles.save(tx, account, day, mine._replace(shared_at=0))
+async def unshare(casino: Casino, request: Request, day: int) -> None:
+    """Let a player share again at once, as their result was not posted."""
 
-        await self._database.write(work)
+    async def work(tx: Transaction) -> None:
+        wallets = Wallets(tx, casino.clock.now())
+        account = await wallets.find(request.guild, request.user, to_change=True)
+        mine = await puzzles.find(tx, account, day)
+        if account and mine.is_finished:
+            await puzzles.save(tx, account, day, mine._replace(shared_at=0))
 
-    async def _puzzle(self, day: int, now: int) -> Puzzle:
-        if day > now // DAY_MS:
-            raise Refusal(msg("That puzzle is not out yet. `/blackjack puzzle` has today's."))
-        if day not in self._made:
-            async with self._making:
-                if day not in self._made:
-                    self._made[day] = await self._worker.run(puzzle, day)
-        return self._made[day]
+    await casino.database.write(work)
+
+
+async def _puzzle(casino: Casino, day: int) -> Puzzle:
+    if day > casino.clock.now() // DAY_MS:
+        raise Refusal(msg("That puzzle is not out yet. `/blackjack puzzle` has today's."))
+    return await casino.slow_worker.shared(puzzle, day)
 
 
 async def _try(tx: Transaction, account: Account | None, day: int, now: int) -> Try:

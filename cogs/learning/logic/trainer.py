@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
+from bot.coach.position import rules_of_odds
 from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
 from bot.coach.practice.dice import Dice
 from bot.coach.practice.drills import Drill, HandQuestion, Memories, choose_hand, hand_question
-from bot.coach.practice.lessons import Course
+from bot.coach.practice.lessons import Course, course
 from bot.engine import Move, Rules
 from bot.engine.codec import write_rules
 from bot.store import Account, Transaction, Wallets
@@ -125,7 +126,7 @@ async def judge(casino: Casino, request: Request, press: Press) -> tuple[Turn, b
 
 async def _course(casino: Casino, request: Request) -> tuple[Rules, Course]:
     rules = (await casino.servers.get(request.guild)).rules(request.channel, request.parent)
-    return rules, await casino.courses.get(rules)
+    return rules, await casino.slow_worker.shared(course, rules_of_odds(rules))
 
 
 async def _find(tx: Transaction, request: Request, now: int) -> Account:

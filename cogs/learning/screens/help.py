@@ -13,17 +13,6 @@ from bot.ui.buttons import Option, select, view
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg
 
-# The keys are the values of a select that has been posted, so they never change.
-_TITLES = {
-    "start": msg("How to play blackjack"),
-    "cards": msg("Totals and payouts"),
-    "moves": msg("The buttons"),
-    "hard": msg("Strategy: hard hands"),
-    "soft": msg("Strategy: soft hands and pairs"),
-    "sides": msg("Side bets"),
-    "friends": msg("With friends"),
-    "commands": msg("Commands"),
-}
 STRATEGY_PAGES = ("hard", "soft")
 
 _Paragraphs = Iterator[Text | None]
@@ -40,14 +29,15 @@ class Here(NamedTuple):
 
 
 def help_page(page: str, here: Here, say: Language) -> tuple[discord.Embed, discord.ui.View]:
-    page = page if page in _TITLES else "start"
-    text = say(joined(_PAGES[page](here), "\n\n"))
-    embed = discord.Embed(title=say(_TITLES[page]), description=text, colour=FELT)
+    page = page if page in _PAGES else "start"
+    title, paragraphs = _PAGES[page]
+    text = say(joined(paragraphs(here), "\n\n"))
+    embed = discord.Embed(title=say(title), description=text, colour=FELT)
     if page == "start":
         embed.set_footer(text=say(msg("It's all for play: nothing can be bought or cashed out.")))
     options = [
-        Option(key, say(title))
-        for key, title in _TITLES.items()
+        Option(key, say(name))
+        for key, (name, _) in _PAGES.items()
         if key != page and (key != "sides" or here.rules.side_bets)
     ]
     return embed, view([select(say(msg("More help")), "help", options=options, row=0)])
@@ -198,13 +188,14 @@ def _commands(here: Here) -> _Paragraphs:
     )
 
 
+# The keys are the values of a select that has been posted, so they never change.
 _PAGES = {
-    "start": _start,
-    "cards": _cards,
-    "moves": _moves,
-    "hard": _hard,
-    "soft": _soft,
-    "sides": _sides,
-    "friends": _friends,
-    "commands": _commands,
+    "start": (msg("How to play blackjack"), _start),
+    "cards": (msg("Totals and payouts"), _cards),
+    "moves": (msg("The buttons"), _moves),
+    "hard": (msg("Strategy: hard hands"), _hard),
+    "soft": (msg("Strategy: soft hands and pairs"), _soft),
+    "sides": (msg("Side bets"), _sides),
+    "friends": (msg("With friends"), _friends),
+    "commands": (msg("Commands"), _commands),
 }

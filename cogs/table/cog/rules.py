@@ -42,7 +42,7 @@ class HouseRules(BaseCog):
             embed.add_field(name=ctx.say(name), value=ctx.say(text), inline=False)
         summary: Text = msg("The coach is busy. Ask again soon for the house edge.")
         with suppress(Refusal, Fault):
-            summary = edge_sentence((await self.casino.courses.get(rules)).house_edge)
+            summary = edge_sentence(await self.casino.house_edge(rules))
         embed.description = ctx.say(joined([later, summary], "\n\n"))
         # With the chart or the payouts in it, this would be taller than a phone.
         buttons = [button(ctx.say(_CHART), "rules-chart"), button(ctx.say(_PAYOUTS), "rules-pays")]
@@ -50,7 +50,7 @@ class HouseRules(BaseCog):
 
     async def _chart(self, ctx: Context) -> None:
         rules = await self._rules_of_asker(ctx)
-        chart = await self.casino.slow_worker.run(strategy_png, rules, ctx.say)
+        chart = await self.casino.slow_worker.shared(strategy_png, rules, ctx.say)
         embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
         await ctx.private(None, embed=embed, file=illustrate(embed, chart))
 

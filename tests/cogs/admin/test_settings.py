@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.coach.practice.lessons import Course
 from bot.engine.presets import PRESETS
 from bot.engine.rules import FIRST_KEYS
 from tests.cogs.rounds import NATURAL, WIN, finish, offered, told
@@ -19,7 +18,7 @@ MANAGERS = "setup status import rules settings grant take ledger ban unban close
 def quick_edge(request, monkeypatch):
     """Each new set of rules takes the coach most of a second."""
     if "edge" not in request.node.name:
-        monkeypatch.setattr("bot.casino.courses.course", lambda _: Course({}, 0.005))
+        monkeypatch.setattr("bot.casino.casino.fresh_edge", lambda _: 0.005)
 
 
 async def test_managers_commands_need_manage_server_unless_discord_is_told_otherwise(club):

@@ -6,7 +6,6 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 
-from bot.coach.practice.lessons import Course
 from bot.engine.rules import KEYS, RULES, Rules
 from bot.store.servers import Settings
 from cogs.admin.screens.forms import RULE_FORMS
@@ -17,9 +16,7 @@ from tests.simulated import private
 
 @pytest.fixture(autouse=True)
 def quick_edge(monkeypatch):
-    monkeypatch.setattr(
-        "bot.casino.courses.course", lambda rules: Course({}, (rules.decks - 2) / 1000)
-    )
+    monkeypatch.setattr("bot.casino.casino.fresh_edge", lambda rules: (rules.decks - 2) / 1000)
 
 
 async def stored(club):

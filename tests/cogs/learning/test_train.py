@@ -103,14 +103,3 @@ async def test_counting_goes_down_a_shoe_under_the_rules_that_the_screen_showed(
     await club.manage("ban", member=club.bob)
     assert "banned" in private(await sheet.press_id(waiting))
     assert "banned" in await told(club, club.bob, "train")
-
-
-async def test_lessons_are_ready_once_a_round_was_graded_or_a_manager_saw_the_rules(club):
-    await finish(club, club.bob)
-    await club.env.advance_time(300)
-    elsewhere = club.guild.create_text_channel("elsewhere")
-    await club.manage("rules", channel=elsewhere, blackjack_pays="6:5")
-    club.bot.casino.slow_worker.run = None  # any job would now fail
-    await club.manage("rules", channel=elsewhere, min_bet=50)
-    for channel in club.channel, elsewhere:
-        assert "What is the best move?" in private(await club.bob.slash(channel, "blackjack train"))
