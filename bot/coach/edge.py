@@ -10,10 +10,10 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from bot.coach.hands import Returns, all_hands
-from bot.coach.openings import Opening, best_openings, openings
-from bot.coach.position import VALUES, Counts, full_shoe, total_of
+from bot.coach.openings import Opening, best_openings, openings, solved
+from bot.coach.position import VALUES, Counts, full_shoe
 from bot.coach.splits import Plan, moves_after_split
-from bot.coach.strategy import Chart, basic_strategy
+from bot.coach.strategy import chart_move
 from bot.engine import Rules
 from bot.engine.rules import NATURAL_PAYS
 from bot.engine.shoe import CARDS
@@ -25,16 +25,18 @@ LEAST_TOTAL = 100  # with aces as 1. From less, one hand and the dealer could em
 def house_edge(rules: Rules, shoe: Counts | None = None) -> float:
     """Return the edge against a player who makes the best move for the very cards held."""
     dealt = (
-        [o for up in VALUES for o in openings(rules, shoe, up)] if shoe else best_openings(rules)
+        [o for up in VALUES if shoe[up - 1] for o in openings(rules, shoe, up)]
+        if shoe
+        else best_openings(rules)
     )
     return _edge(rules, dealt, lambda opening: max(opening.values.values()))
 
 
 def chart_edge(rules: Rules, shoe: Counts | None = None) -> float:
     """Return the edge against a player who follows the basic-strategy chart for these rules."""
-    chart, shoe = basic_strategy(rules), shoe or full_shoe(rules.decks)
-    dealt = [opening for upcard in VALUES for opening in _charted(rules, chart, shoe, upcard)]
-    return _edge(rules, dealt, lambda o: o.values[_charted_move(chart, o.hand, o.upcard, o.values)])
+    shoe = shoe or full_shoe(rules.decks)
+    dealt = [opening for up in VALUES if shoe[up - 1] for opening in _charted(rules, shoe, up)]
+    return _edge(rules, dealt, lambda o: o.values[chart_move(rules, o.hand, o.upcard, o.values)])
 
 
 @cache
@@ -59,26 +61,19 @@ def _edge(rules: Rules, dealt: Iterable[Opening], value: Callable[[Opening], flo
     )
 
 
-def _charted(rules: Rules, chart: Chart, shoe: Counts, upcard: int) -> Iterable[Opening]:
-    hands = all_hands()
+def _charted(rules: Rules, shoe: Counts, upcard: int) -> Iterable[Opening]:
     hits = np.array(
         [
-            chart.move(max(total, 4), soft, None, upcard, ("hit", "stand")) == "hit"
-            for total, soft in zip(
-                hands.totals.tolist(), (hands.soft & (hands.sizes > 1)).tolist(), strict=True
-            )
+            len(hand) > 1 and chart_move(rules, hand, upcard, ("hit", "stand")) == "hit"
+            for hand in all_hands().rows
         ]
     )
 
     def plan(card: int, _: Returns) -> Plan:
         first_moves = (
-            _charted_move(chart, (card, second), upcard, moves_after_split(rules, card, second))
+            chart_move(rules, (card, second), upcard, moves_after_split(rules, card, second))
             for second in VALUES
         )
         return Plan(tuple(first_moves), hits)
 
-    return openings(rules, shoe, upcard, hits, plan)
-
-
-def _charted_move(chart: Chart, hand: tuple[int, int], upcard: int, legal: Iterable[str]) -> str:
-    return chart.move(total_of(hand), 1 in hand, hand[0], upcard, tuple(legal))
+    return openings(rules, shoe, upcard, solved(rules, shoe, upcard, hits), plan)

@@ -126,9 +126,9 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
     values = Ranking({m: ranked[m] * seen.bet for m in ranked if price(m, seen.bet) <= funds})
     if Move.INSURE in position.moves:
         return Advice(seen, values, Move.DECLINE)
-    # A split ace that may only stand or split again can find neither move in the chart.
     chart, with_chips = (
-        Move(chart_move(position, moves) or moves[0]) for moves in (list(values), list(ranked))
+        chart_move(position.rules, position.hand, position.upcard, moves)
+        for moves in (values, ranked)
     )
     return Advice(seen, values, chart, None if with_chips in values else with_chips)
 

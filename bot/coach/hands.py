@@ -79,7 +79,7 @@ def solve(dealer: Dealer, shoe: Ints, rows: Ints, hits: Flags | None = None) -> 
     """
     hands = all_hands()
     left = shoe - hands.counts[rows]
-    possible = (left >= 0).all(axis=1)
+    possible = (left > -1).all(axis=1)
     rows, left = rows[possible], left[possible]
     chances, after = left / left.sum(axis=1, keepdims=True), hands.after[rows]
 

@@ -28,7 +28,7 @@ class Opening(NamedTuple):
     A player's natural has none, as its payout is no matter of play.
     """
 
-    hand: tuple[int, int]
+    hand: tuple[int, ...]
     upcard: int
     chance: float
     no_natural: float
@@ -46,23 +46,26 @@ def _best_openings(rules: Rules, upcard: int) -> tuple[Opening, ...]:
     return tuple(openings(rules, full_shoe(rules.decks), upcard))
 
 
+def solved(rules: Rules, cards: Counts, upcard: int, hits: Flags | None = None) -> Returns:
+    """Value every hand against an upcard, both dealt from these cards."""
+    dealer = Dealer(rules.hit_soft_17).take(upcard)
+    return solve(dealer, np.array(without(cards, upcard)), growing_from(()), hits)
+
+
 def openings(
     rules: Rules,
     cards: Counts,
     upcard: int,
-    hits: Flags | None = None,
+    returns: Returns | None = None,
     plan: Callable[[int, Returns], Plan] | None = None,
 ) -> Iterator[Opening]:
-    """Yield the openings that these cards can deal against one upcard.
+    """Yield the openings that these cards, which hold the upcard, can deal against it.
 
-    Later play follows `hits` and each pair's `plan`, and without them is the best.
+    Later play is that of `returns` and of each pair's `plan`, and without them is the best.
     """
-    if not cards[upcard - 1]:
-        return
-    plan = plan or partial(unsplit_plan, rules)
+    returns, plan = returns or solved(rules, cards, upcard), plan or partial(unsplit_plan, rules)
     dealer = Dealer(rules.hit_soft_17).take(upcard)
     shoe, size = without(cards, upcard), sum(cards)
-    returns = solve(dealer, np.array(shoe), growing_from(()), hits)
     for low, high in combinations_with_replacement(VALUES, 2):
         hand, row = (low, high), all_hands().row((low, high))
         if not (ways := ways_to_deal(shoe, low, high)):

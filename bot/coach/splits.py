@@ -66,7 +66,7 @@ def split_gain(
     one = np.eye(10, dtype=np.intp)[card - 1]
     weights = _weights(limit)
     gain, chance_gone = 0.0, 1.0
-    for gone in range(min(most_resplit_cards(limit), unseen[card - 1]) + 1):
+    for gone in range(min(most_resplit_cards(limit), int(unseen[card - 1])) + 1):
         left = unseen - gone * one
         chances = left / left.sum()
         returns = solve(dealer, left + one, rows, plan.hits)

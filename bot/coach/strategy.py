@@ -5,13 +5,13 @@ how often it is dealt from a fresh shoe.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.coach.openings import Opening, best_openings
-from bot.coach.position import VALUES, Position, row_of, rules_of_play
-from bot.engine import Rules
+from bot.coach.position import VALUES, row_of, rules_of_play
+from bot.engine import Move, Rules
 
 # A cell's moves, best first. The last is one that is always allowed, such as hit or stand.
 Cell = tuple[str, ...]
@@ -51,11 +51,13 @@ def basic_strategy(rules: Rules) -> Chart:
     )
 
 
-def chart_move(position: Position, allowed: Container[str]) -> str | None:
-    """Return the chart's move among those allowed, if it has one. Only one column is computed."""
-    row = row_of(position.hand, "split" in allowed)
-    cell = _column(rules_of_play(position.rules), position.upcard)[row]
-    return next((move for move in cell if move in allowed), None)
+def chart_move(rules: Rules, hand: Sequence[int], upcard: int, allowed: Collection[str]) -> Move:
+    """Return the chart's move among those allowed. Only one column is computed.
+
+    A split ace that may not be hit can find none of its moves in the chart, and gets the first allowed.
+    """
+    cell = _column(rules_of_play(rules), upcard)[row_of(hand, "split" in allowed)]
+    return Move(next(move for move in (*cell, *allowed) if move in allowed))
 
 
 def code(cell: Cell) -> str:

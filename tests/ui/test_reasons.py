@@ -85,7 +85,9 @@ def test_every_reason_on_the_chart_is_true(rules):
         if (hand, upcard) == ((6, 10), 10):
             assert values == pytest.approx(move_values(position))
         # Hit and stand alone are what a longer hand of this total may do.
-        for move in {chart_move(position, moves) for moves in (position.moves, {"hit", "stand"})}:
+        for move in {
+            chart_move(rules, hand, upcard, moves) for moves in (position.moves, {"hit", "stand"})
+        }:
             said = str(reason(Move(move), hand, upcard))
             checks = [true for words, true in claims(position, values).items() if words in said]
             if checks != [True]:

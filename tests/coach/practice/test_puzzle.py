@@ -25,7 +25,11 @@ def solved(hand, upcard, unseen):
     position = Position(RULES, hand, upcard, unseen, open_moves(RULES, hand))
     values = move_values(position)
     best, second, *_ = sorted(values, key=values.get, reverse=True)
-    return best, values[best] - values[second], chart_move(position, position.moves)
+    return (
+        best,
+        values[best] - values[second],
+        chart_move(RULES, position.hand, position.upcard, position.moves),
+    )
 
 
 def test_a_year_of_puzzles_has_clear_answers_and_ends_each_day_against_the_chart(monkeypatch):
