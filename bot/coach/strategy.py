@@ -54,7 +54,7 @@ def basic_strategy(rules: Rules) -> Chart:
 def chart_move(rules: Rules, hand: Sequence[int], upcard: int, allowed: Collection[str]) -> Move:
     """Return the chart's move among those allowed. Only one column is computed.
 
-    A split ace that may not be hit can find none of its moves in the chart, and gets the first allowed.
+    A split ace may have none of the chart's moves, and then gets the first that is allowed.
     """
     cell = _column(rules_of_play(rules), upcard)[row_of(hand, "split" in allowed)]
     return Move(next(move for move in (*cell, *allowed) if move in allowed))
