@@ -76,7 +76,7 @@ Memories = Mapping[Spot, Memory]  # of every cell in a course
 
 class HandQuestion(NamedTuple):
     spot: Spot
-    hand: tuple[int, int]
+    hand: tuple[int, ...]
     cards: tuple[Card, ...]
     upcard: Card
     moves: frozenset[Move]
@@ -122,6 +122,6 @@ def hand_question(course: Course, rules: Rules, code: int, dice: Dice) -> HandQu
     return None
 
 
-def _code(spot: Spot, hand: tuple[int, int]) -> int:
+def _code(spot: Spot, hand: tuple[int, ...]) -> int:
     """Write two digits for each card. The upcard is 00 when the question is insurance."""
     return hand[0] * 10_000 + hand[1] * 100 + (0 if spot == INSURANCE else spot.upcard)

@@ -47,7 +47,7 @@ class Lesson(NamedTuple):
     """
 
     move: Move
-    hands: Mapping[tuple[int, int], frozenset[Move]]
+    hands: Mapping[tuple[int, ...], frozenset[Move]]
     weight: int
 
 
