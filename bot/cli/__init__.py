@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from bot.engine import Refusal
-from bot.host.redaction import passwords_in, redact
+from bot.host.redaction import redact_arguments
 from bot.store import Fault
 
 _SUBCOMMANDS = {
@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = import_module(f"bot.cli.{args.command or '_bare'}").run(args)
         sys.stdout.flush()
     except (Refusal, Fault) as error:
-        print(redact(f"cutcard: {error}", passwords_in(*words)), file=sys.stderr)
+        print(redact_arguments(f"cutcard: {error}", words), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -60,7 +60,7 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:  # it repeats the words of a wrong call
-            super().error(redact(message, passwords_in(*words)))
+            super().error(redact_arguments(message, words))
 
     parser = Parser(
         prog="cutcard",

@@ -1,13 +1,13 @@
 """Reading `.env` with python-dotenv. A refusal never repeats anything that the file holds."""
 
 import io
+import json
 import os
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-import charset_normalizer
 from dotenv.parser import parse_stream
 from dotenv.variables import Variable, parse_variables
 
@@ -15,7 +15,6 @@ from bot.engine import Refusal
 
 _MAX_FILE_BYTES = 100_000
 _MAX_VALUE_LENGTH = 4096
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]  # as editors and shells save
 _QUOTES = "\"'`“”„‘’«»"
 
 
@@ -80,7 +79,10 @@ def _text() -> str:
         ) from None
     if len(data) > _MAX_FILE_BYTES:
         raise Refusal(f".env is over {_MAX_FILE_BYTES:,} bytes. Start again from .env.example.")
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None or "\0" in str(decoded):
+    try:
+        text = data.decode(json.detect_encoding(data))  # UTF-8, or the UTF-16 of PowerShell
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")  # as an older Notepad saves
+    if "\0" in text:
         raise Refusal(".env is not plain text in one encoding. Save it as UTF-8.")
-    return str(decoded)
+    return text

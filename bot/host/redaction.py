@@ -1,7 +1,8 @@
 """Hiding passwords and tokens in whatever the program prints or logs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import product
 from urllib.parse import unquote
 
 HIDDEN = "[hidden]"
@@ -17,6 +18,18 @@ def redact(text: str, secrets: Iterable[str] = ()) -> str:
         text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", HIDDEN, text)
     for pattern in (*_PASSWORDS, _BOT_TOKEN):
         text = re.sub(pattern, lambda found: HIDDEN.join(found[0].rsplit(found[1], 1)), text)
+    return text
+
+
+def redact_arguments(text: str, arguments: Collection[str]) -> str:
+    """Hide a command line's secrets in its error, which may quote only an argument's start."""
+    text = redact(text, passwords_in(*arguments))
+    for pattern, argument in product((*_PASSWORDS, _BOT_TOKEN), arguments):
+        if found := re.search(pattern, argument):
+            before, secret = argument[found.start() : found.start(1)], found[1]
+            for length in range(len(secret), 0 if before else _LONGEST_WORD, -1):
+                start = re.escape(secret[:length])
+                text = re.sub(f"(?i)(?<={re.escape(before)}){start}", HIDDEN, text)
     return text
 
 

@@ -9,14 +9,22 @@ URL = "postgresql://ann:{}@db.example/casino"
 @pytest.mark.parametrize(
     "secret",
     [
-        *map(URL.format, ["hunter", "hunter2", "a hunter/b@c", "it's\\hunter"]),
+        *map(URL.format, ["hunter", "hunter2", "hunter" * 9, "a hunter/b@c", "it's\\hunter"]),
         "postgresql://db.example/casino?password=hunter&user=ann",
         "host=db.example password=hunter",
         f"{'M' * 26}.hunter.{'x' * 38}",
     ],
 )
 @pytest.mark.parametrize(
-    "call", ["audit --to {}", "audit --to={}", "{}", "verify {}", "restore {}"]
+    "call",
+    [
+        "audit --to {}",
+        "audit --to={}",
+        "{}",
+        "restore {}",
+        "export --channel {}",
+        "edge --rule decks={}",
+    ],
 )
 def test_a_wrong_call_repeats_no_secret(call, secret, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -72,6 +72,11 @@ def test_however_the_token_was_written(line):
     assert load(line.format(TOKEN)).token == TOKEN
 
 
+@pytest.mark.parametrize("name", ["é", "Ã©", "казино", "賭", "§±¿×" * 30])
+def test_valid_utf_8_is_read_as_that(name):
+    assert load(f"DATABASE_URL=sqlite:///{name}").database_url == f"sqlite:///{name}"
+
+
 def test_the_last_line_wins_even_if_it_is_blank():
     assert load("DATABASE_URL=sqlite:///old.db\nDATABASE_URL=") == DEFAULTS
 
