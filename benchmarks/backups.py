@@ -32,9 +32,9 @@ async def time_backups(folder: Path, server: Postgres, rounds: int) -> None:
     async with cutcard(folder, url) as rig:
         await rig.open_tables(1)
         print(f"{'Meanwhile':28}{HEADINGS}")
-        async with meanwhile(rig, "nothing", rig.megabytes):
+        async with meanwhile(rig, "nothing"):
             await asyncio.sleep(10)
-        async with meanwhile(rig, "backup", rig.megabytes):
+        async with meanwhile(rig, "backup"):
             await _time(folder, url, "backup", "backup.db.gz")
     await _time(folder, server.new_database(), "restore", "backup.db.gz")
 

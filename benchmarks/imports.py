@@ -1,7 +1,8 @@
 """Imports in the real bot: the costliest files inside the limits, then 100,000 balances and Undo.
 
 One player in that server presses again the moment that their picture comes. Memory is the peak of
-the bot and its workers, over what they held before the first upload.
+the bot and its workers, over what they held just before. So only the first file pays for starting
+the worker. The column `worker` is seconds of its CPU.
 """
 
 import asyncio
@@ -60,13 +61,12 @@ async def time_import(database: str, rig: Rig) -> None:
     await rig.open_tables(1)
     channel, made = rig.seats[0].message.channel, dict(files())
     print(f"{database:28}{HEADINGS}", flush=True)
-    before = rig.megabytes
-    async with meanwhile(rig, "nothing", before):
+    async with meanwhile(rig, "nothing"):
         await asyncio.sleep(5)
 
     async def preview(name: str, text: str) -> User:
         manager = rig.discord.add_user("Manager", permissions=MANAGE_GUILD)
-        async with uploaded(text.encode()) as file, meanwhile(rig, name, before):
+        async with uploaded(text.encode()) as file, meanwhile(rig, name):
             manager.command(channel, "blackjack-admin import", file=file)
             await rig.discord.until(lambda: _answer(manager), _WAIT_SECONDS)
         if name.startswith("refused") == bool(_offers(manager, "Cancel")):
@@ -75,7 +75,7 @@ async def time_import(database: str, rig: Rig) -> None:
 
     async def press(manager: User, label: str, name: str, until: str) -> None:
         message = await rig.discord.until(lambda: _offers(manager, label))
-        async with meanwhile(rig, name, before):
+        async with meanwhile(rig, name):
             manager.press(message, label)
             await rig.discord.until(lambda: until in message.text, _WAIT_SECONDS)
 
@@ -89,7 +89,7 @@ async def time_import(database: str, rig: Rig) -> None:
         manager = await preview(f"preview, {kind} wallets", text)
         await press(manager, "Import", f"import, {kind} wallets", "balances are set")
     await press(manager, "Undo", "undo", "is undone")
-    async with meanwhile(rig, "status", before):
+    async with meanwhile(rig, "status"):
         manager.command(channel, "blackjack-admin status")
         await rig.discord.until(lambda: _offers(manager, "Download balances"), _WAIT_SECONDS)
 
@@ -107,8 +107,9 @@ def _workers_cpu(rig: Rig) -> float:
 
 
 @asynccontextmanager
-async def meanwhile(rig: Rig, what: str, megabytes: float) -> AsyncIterator[None]:
-    delays, peak, ended = [], megabytes, asyncio.Event()
+async def meanwhile(rig: Rig, what: str) -> AsyncIterator[None]:
+    delays, ended = [], asyncio.Event()
+    peak = megabytes = rig.megabytes
 
     async def play() -> None:
         while not ended.is_set():

@@ -34,6 +34,9 @@ class AdminImport(ManagerCog):
         self.imports = Imports(self.casino)
         self.previews = Previews(self.casino, self.imports)
 
+    async def cog_unload(self) -> None:
+        self.previews.worker.stop()
+
     def routes(self) -> dict[str, Route]:
         return {
             "import-ids": self.guarded(self._choose_ids, 1),

@@ -14,6 +14,7 @@ from itertools import count
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
+from bot.casino.workers import Worker
 from bot.engine import Refusal
 from bot.store import Fault, Transaction, servers
 from bot.store.database import Work
@@ -36,7 +37,8 @@ class Previews:
 
     def __init__(self, casino: Casino, importing: Imports) -> None:
         self._database = casino.database
-        self._worker = casino.slow_worker
+        # Its own, as the coach's gives way to every other program, and may have a queue.
+        self.worker = Worker(casino.clock, most_waiting=10, niceness=0, seconds=30)
         self._clock = casino.clock
         self._stored_work = casino.stored_work
         self._write = importing.write
@@ -80,8 +82,8 @@ class Previews:
 
     async def _read(self, data: bytes | bytearray, guild: int, choices: Choices) -> Reading:
         try:
-            return await self._worker.run(read_balances, data, guild, choices)
-        except Fault as fault:  # the worker gives way to everything else, and may run out of time
+            return await self.worker.run(read_balances, data, guild, choices)
+        except Fault as fault:
             raise Fault(
                 msg(
                     "I could not finish reading that file, so nothing was imported. Upload it "

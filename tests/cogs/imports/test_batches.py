@@ -34,9 +34,9 @@ async def casino(pit, monkeypatch):
     """It runs no stored work, so that a test can stop between two batches."""
     monkeypatch.setattr(steps, "BATCH", 2)
     casino = unwatched_casino(pit.database, lambda: pit.now)
-    casino.slow_worker.run, casino.stored_work.look = _run_here, lambda _: None
     casino.imports = Imports(casino)
     casino.previews = Previews(casino, casino.imports)
+    casino.previews.worker.run, casino.stored_work.look = _run_here, lambda _: None
     yield casino
     await casino.close()
     assert await pit.problems() == []

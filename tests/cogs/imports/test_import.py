@@ -163,7 +163,7 @@ async def test_status_names_a_missing_permission_and_a_failed_worker_is_explaine
         raise Fault("no chart", None)
 
     await finish(club, club.bob)
-    club.bot.casino.slow_worker.run = broken
+    club.bot.casino.slow_worker.run = club.bot.get_cog("AdminImport").previews.worker.run = broken
     overwrites = {club.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
     bare = club.guild.create_text_channel("bare", overwrites=overwrites)
     answer = (await club.ann.slash(bare, "blackjack-admin status")).response

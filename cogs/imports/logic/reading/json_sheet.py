@@ -113,7 +113,7 @@ class _Reader:
             self._values += 1
             if self._values > MOST_VALUES:
                 raise _too_many_values()
-            is_row = in_list or _IS_NUMBER(key)
+            is_row = in_list or (not key.isalpha() and _IS_NUMBER(key))
             if event in _OPENS and is_row:
                 self._row(event, path, key, server)
             elif event in _OPENS:
@@ -148,9 +148,9 @@ class _Reader:
 
 
 def _cell(value: object) -> Cell:
-    if isinstance(value, Decimal):
-        return float(value)
-    return value if isinstance(value, str | int) and not isinstance(value, bool) else ""
+    if type(value) is str or type(value) is int:
+        return value
+    return float(value) if type(value) is Decimal else ""
 
 
 def _rank(sheet: Sheet) -> tuple[int, int]:
