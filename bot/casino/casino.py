@@ -47,7 +47,9 @@ class Casino:
         self.bank = Bank(database, tables, self.servers, clock, OpenHands(database, tables, clock))
         # Two, so that a hint never queues behind a chart or a house edge.
         self.quick_worker = Worker(clock, most_waiting=2000, niceness=5, seconds=15)
-        self.slow_worker = slow = Worker(clock, most_waiting=10, niceness=10, seconds=30)
+        self.slow_worker = slow = Worker(
+            clock, most_waiting=2000, niceness=10, seconds=30, patience=600
+        )
         self.grader = Grader(database, tables, slow, clock, scheduler, shards.serves)
         self._is_open = False
         self._on_open: dict[str, Work] = {"Picking up the tables": self.deadlines.recover}

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import IO, Any, ParamSpec, TypeVar, cast
+from weakref import WeakSet
 
 from cachetools import LRUCache
 
@@ -29,16 +30,23 @@ class Worker:
     """One process with a queue. It starts on first use and ends when long idle.
 
     A process that dies, or takes more than `seconds` over a job, is replaced. Only that job fails.
+    A job that has waited `patience` seconds for its turn is refused.
     """
 
-    def __init__(self, clock: Clock, most_waiting: int, niceness: int, seconds: float) -> None:
+    def __init__(
+        self, clock: Clock, most_waiting: int, niceness: int, seconds: float, patience: float = 30
+    ) -> None:
         self._clock = clock
         self._most_waiting = most_waiting
+        self._patience = patience
         self._niceness = niceness
         self._seconds = seconds
         self._last_job_overran = False
         self._waiting = 0
         self._lock = asyncio.Lock()
+        # Jobs for one asker line up here first, so a shared job waits for at most two of them.
+        self._own_jobs = asyncio.Lock()
+        self._shared_tasks = WeakSet[asyncio.Task[Any]]()
         self._process: _Process | None = None
         self._stopped = False
         self._faults = FaultLog()
@@ -66,12 +74,17 @@ class Worker:
 
     async def shared(self, job: Callable[..., T], *args: Hashable) -> T:
         """Run a job once for all who ask with these arguments, and keep its result."""
-        key = job, args
-        task = self._shared.get(key)
-        if not task or (task.done() and (task.cancelled() or task.exception())):
-            task = self._shared[key] = asyncio.create_task(self.run(job, *args))
+        task = self._shared.get((job, args))
+        if not task or (task.done() and not self.has(job, *args)):
+            task = self._shared[job, args] = asyncio.create_task(self.run(job, *args))
+            self._shared_tasks.add(task)
         # The shield lets one asker give up, while the job goes on for the others.
         return cast(T, await asyncio.shield(task))
+
+    def has(self, job: Callable[..., Any], *args: Hashable) -> bool:
+        """Say whether a shared job's result is ready."""
+        task = self._shared.get((job, args))
+        return bool(task and task.done() and not task.cancelled() and not task.exception())
 
     def stop(self) -> None:
         """End the process for good, even in the middle of a job."""
@@ -82,7 +95,11 @@ class Worker:
         if self._waiting < self._most_waiting:
             self._waiting += 1
             try:
-                async with asyncio.timeout(2 * self._seconds):
+                is_shared = asyncio.current_task() in self._shared_tasks
+                async with (
+                    asyncio.timeout(self._patience),
+                    nullcontext() if is_shared else self._own_jobs,
+                ):
                     await self._lock.acquire()
                 return
             except TimeoutError:

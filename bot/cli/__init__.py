@@ -21,6 +21,7 @@ _SUBCOMMANDS = {
     "hand": "play one round from given cards",
     "odds": "compute the value of each move for a hand",
     "chart": "print the basic-strategy chart for a set of rules",
+    "indices": "derive the Hi-Lo index plays for a set of rules",
     "edge": "compute the house edge of a set of rules",
     "simulate": "play many rounds of basic strategy through the engine",
     "verify": "check a round's transcript or an exported log",

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.cards import Card
+from bot.coach.counting import Play, index_play, running_count, true_count
 from bot.coach.position import NO_CARDS, VALUES, Counts, Position, insurance_value
 from bot.coach.ranking import Ranking
 from bot.engine import Box, Move, Round, Rules, events
@@ -30,6 +31,10 @@ class Situation(NamedTuple):
     upcard: Card
     bet: int
     position: Position
+
+    @property
+    def true_count(self) -> int:
+        return true_count(running_count(self.position.unseen), sum(self.position.unseen))
 
     @property
     def is_inexact(self) -> bool:
@@ -60,10 +65,13 @@ class Advice(NamedTuple):
 
 
 class Graded(NamedTuple):
+    """`play` is the index play that makes the move right, where nothing else does."""
+
     advice: Advice
     move: Move
-    hinted: bool
-    forced: Forced | None
+    hinted: bool = False
+    forced: Forced | None = None
+    play: Play | None = None
 
     @property
     def counts(self) -> bool:
@@ -80,7 +88,7 @@ class Graded(NamedTuple):
     @property
     def lost(self) -> float:
         """Return what the move lost on average, whoever made it."""
-        return 0.0 if self.advice.situation.is_inexact else self.advice.cost(self.move)
+        return 0.0 if self.play or self.advice.situation.is_inexact else self.advice.cost(self.move)
 
 
 class RoundGrade(NamedTuple):
@@ -133,6 +141,24 @@ def advise(seen: Situation, funds: int = MAX_BALANCE) -> Advice:
     return Advice(seen, values, chart, None if with_chips in values else with_chips)
 
 
+def judge(advice: Advice, move: Move, plays: Iterable[Play] | None = None) -> Graded:
+    """Apply the one test of a right move, which is one that costs nothing.
+
+    It is the chart's, or worth at least as much for the cards left, or the index play at this true
+    count. The `plays` against the upcard are derived if they are needed and not given.
+    """
+    from bot.coach.indices import plays_against
+
+    if not advice.cost(move):
+        return Graded(advice, move)
+    seen, position = advice.situation, advice.situation.position
+    plays = plays_against(position.rules, position.upcard) if plays is None else plays
+    called_for, play = index_play(
+        plays, position.hand, advice.values, advice.chart, seen.true_count
+    )
+    return Graded(advice, move, play=play if move is called_for else None)
+
+
 def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list[Graded]:
     """Grade each of a player's decisions in a finished round.
 
@@ -150,7 +176,8 @@ def review(lines: Sequence[Line], player: int, spare: int = MAX_BALANCE) -> list
             assert box
             affordable = {True: MAX_BALANCE, False: 0, None: funds}[event.could_pay]
             advice = advise(situation(before, box, event.missed), affordable)
-            graded.append(Graded(advice, event.move, hinted, event.forced))
+            judged = judge(advice, event.move, () if event.forced else None)
+            graded.append(judged._replace(hinted=hinted, forced=event.forced))
             funds, hinted = funds - event.stake, False
     return graded
 

@@ -36,6 +36,11 @@ PRESETS: Mapping[str, Preset] = {
         msg("1 deck, and the dealer hits soft 17"),
         Rules(decks=1, hit_soft_17=True, double_after_split=False, penetration=50, surrender=False),
     ),
+    "Las Vegas": Preset(
+        msg_in("preset", "Las Vegas"),
+        msg("6 decks, pays only 6:5, and the dealer hits soft 17"),
+        Rules(blackjack_pays="6:5", hit_soft_17=True, surrender=False),
+    ),
 }
 
 

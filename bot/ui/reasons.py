@@ -6,11 +6,12 @@ The tests check each claim against the exact figures.
 
 from collections.abc import Sequence
 
+from bot.coach.counting import Play
 from bot.coach.grading import Advice
-from bot.coach.position import best_total
+from bot.coach.position import row_of
 from bot.engine import Move
 from bot.engine.names import move_name
-from bot.words import Message, Text, msg, msg_in
+from bot.words import Figure, Message, Text, figure, msg, msg_in
 
 _WEAK = range(2, 7)  # the upcards from which the dealer busts most
 
@@ -20,8 +21,8 @@ def reason(move: Move, hand: Sequence[int], upcard: int) -> Message:
 
     A move that no chart has, and that only the cards left can make best, is explained as that.
     """
-    total = best_total(sum(hand), 1 in hand)
-    soft = total != sum(hand)
+    kind, total = row_of(hand)
+    soft = kind == "soft"
     pair = hand[0] if len(hand) == 2 and hand[0] == hand[1] else None
     match move:
         case Move.HIT:
@@ -51,6 +52,40 @@ def why(advice: Advice) -> Message:
         return msg("You cannot pay for any other move.")
     position = advice.situation.position
     return reason(advice.chart, position.hand, position.upcard)
+
+
+def why_not(move: Move, value: float, best: Move, hand: Sequence[int]) -> Message | None:
+    """Say what is wrong with a Double or a Split that has this value, where `best` is better."""
+    if move is Move.DOUBLE and value < 0:
+        return msg("With just one more card this hand loses on average, and doubling doubles that.")
+    if move is Move.DOUBLE and best is Move.HIT:
+        return msg("Doubling gives you only one card, and this hand may well need another.")
+    if move is Move.DOUBLE:
+        return msg("Doubling spoils a good hand: even at twice the bet, it wins less.")
+    if move is not Move.SPLIT:
+        return None
+    card = card_name(hand[0])
+    if value < 0:
+        return msg(
+            "Splitting makes two losing hands from {card}, with twice as much at stake.", card=card
+        )
+    return msg("Splitting breaks up a good hand, and two hands from {card} win less.", card=card)
+
+
+def by_index(play: Play, count: int) -> Message:
+    """Say which move an index calls for at a true count."""
+    values = {
+        "count": signed(count),
+        "index": signed(play.from_count),
+        "move": move_name(play.move),
+    }
+    if count >= play.from_count:
+        return msg("The true count is {count}, and **{move}** is right from {index} up.", **values)
+    return msg("The true count is {count}, and {move} is right only from {index} up.", **values)
+
+
+def signed(count: float, decimals: int = 0) -> Figure:
+    return figure(count, f"+.{decimals}f") if round(count, decimals) else figure(0)
 
 
 def aside(advice: Advice) -> Message | None:

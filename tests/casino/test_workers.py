@@ -82,3 +82,20 @@ def test_a_worker_in_the_middle_of_a_job_ends_with_a_killed_bot():
         assert bot.stderr.readline().strip() == b"busy"
         bot.kill()
         assert bot.communicate(timeout=30) == (None, b"")  # the worker shares this pipe
+
+
+async def test_a_shared_job_runs_once_goes_ahead_of_the_queue_and_is_tried_again_if_it_failed(
+    worker, tmp_path
+):
+    queue = [asyncio.create_task(worker.run(time.monotonic_ns)) for _ in range(50)]
+    gives_up = asyncio.create_task(worker.shared(time.monotonic_ns))
+    await asyncio.sleep(0)
+    gives_up.cancel()
+    (shared,) = set(await asyncio.gather(*[worker.shared(time.monotonic_ns) for _ in range(300)]))
+    assert sum(ran < shared for ran in await asyncio.gather(*queue)) <= 2
+    assert await worker.shared(time.monotonic_ns) == shared
+
+    with pytest.raises(Fault):
+        await worker.shared(os.listdir, tmp_path / "later")
+    (tmp_path / "later").mkdir()
+    assert await worker.shared(os.listdir, tmp_path / "later") == []

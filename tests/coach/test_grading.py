@@ -116,3 +116,15 @@ def test_a_move_that_the_table_made_is_never_the_players_mistake(forced):
     stood = grading.Graded(grading.advise(seen(played("5S 6H 6S TC"))), Move.STAND, False, forced)
     assert (stood.cost, stood.counts) == (0, False)
     assert stood.lost > 5 * CHIP
+
+
+@pytest.mark.parametrize(("running", "is_right"), [(12, True), (11, False)])
+def test_an_index_play_is_right_from_its_count_though_the_very_cards_disagree(running, is_right):
+    """Four decks are unseen. The count is high because no ace has gone, and not for its tens."""
+    offered = seen(played("TS AH 6S 9C"))
+    unseen = (24, 15, 15, 15, 15, 28 - running, 10, 10, 12 + running, 64)
+    offered = offered._replace(position=replace(offered.position, unseen=unseen))
+    advice = grading.advise(offered)
+    assert (offered.true_count, advice.cost(Move.INSURE) > 0) == (3 if is_right else 2, True)
+    assert (grading.judge(advice, Move.INSURE).cost == 0) is is_right
+    assert grading.judge(advice, Move.DECLINE).cost == 0

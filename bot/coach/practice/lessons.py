@@ -74,7 +74,8 @@ def course(rules: Rules) -> Course:
     for spot, openings in sorted(dealt.items()):
         rows = {Kind.HARD: chart.hard, Kind.SOFT: chart.soft, Kind.PAIR: chart.pairs}[spot.kind]
         move = Move(rows[spot.row][spot.upcard - 1][0])
-        hands, costs = {}, []
+        hands: dict[tuple[int, ...], frozenset[Move]] = {}
+        costs = []
         for opening in openings:
             # A player decides after the peek, so costs count only the deals that get that far.
             share = opening.no_natural if rules.peek else 1.0
@@ -86,6 +87,7 @@ def course(rules: Rules) -> Course:
         chance = sum(opening.chance for opening in openings)
         lessons[spot] = Lesson(move, hands, _weight(spot, chance, sum(costs) / len(costs)))
     # An ace is up in one deal of 13, and insurance, at half a bet, loses about a 13th of itself.
+    offered: dict[tuple[int, ...], frozenset[Move]]
     offered = dict.fromkeys([(10, 10), (9, 10), (6, 10), (5, 6)], frozenset({Move.DECLINE}))
     lessons[INSURANCE] = Lesson(Move.DECLINE, offered, _weight(INSURANCE, 1 / 13, 1 / 26))
     return Course(lessons, house_edge(rules))

@@ -66,5 +66,9 @@ def _painted(tile: Tile, width: int, grid: Grid) -> "Image":
     height, gap = grid.row_height, grid.tile_width // 36
     canvas = Canvas(width, height, FELT, smooth=True)
     canvas.rounded_box((gap, gap), (width - gap, height - gap), height // 6, tile.fill)
-    canvas.write((width / 2, height / 2), tile.text, grid.text_size, tile.ink, "mm", bold=True)
+    lines = tile.text.splitlines()
+    for line, text in enumerate(lines):
+        at = width / 2, height / 2 + (line - (len(lines) - 1) / 2) * height * 0.44
+        size = min(grid.text_size, height // len(lines) - 3)
+        canvas.write(at, text, size, tile.ink, "mm", bold=True, max_width=width - 2 * gap)
     return canvas.image()

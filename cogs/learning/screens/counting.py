@@ -4,14 +4,11 @@ from bot.coach.position import insurance_value
 from bot.coach.practice.counting import CountQuestion, hi_lo
 from bot.coach.practice.shoe_worth import estimated_edge
 from bot.engine import Rules
-from bot.words import Figure, Message, figure, joined, msg, plural
+from bot.ui.reasons import signed
+from bot.words import Message, figure, joined, msg, plural
 from cogs.learning.screens.hands import Write
 
 _ACROSS = 5  # cards on a line, so that a phone does not wrap it
-
-
-def signed(count: float, decimals: int = 0) -> Figure:
-    return figure(count, f"+.{decimals}f") if round(count, decimals) else figure(0)
 
 
 def count_prompt(question: CountQuestion, write: Write) -> Message:

@@ -16,7 +16,7 @@ from bot.engine.names import move_name
 from bot.engine.score import least_value
 from bot.store import DAY_MS
 from bot.ui.buttons import Button, button, view
-from bot.ui.reasons import reason
+from bot.ui.reasons import reason, signed, why_not
 from bot.ui.rules_text import in_brief
 from bot.ui.text import named
 from bot.ui.theme import FELT, LOST, WON
@@ -24,7 +24,6 @@ from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from bot.words.times import countdown
 from cogs.learning.logic.daily_puzzle import Attempt, Outcome
 from cogs.learning.queries.puzzles import Marks
-from cogs.learning.screens.counting import signed
 from cogs.learning.screens.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict
 
 _STATED = "decks", "hit_soft_17", "peek", "double_on", "double_after_split", "surrender"
@@ -62,7 +61,14 @@ def explanation_screen(attempt: Attempt, index: int, write: Write, say: Language
         _unseen(decision),
         _hand(decision, write),
         joined(["✅" if right else "❌", verdict(hand, made, decision.values.best, right)]),
-        _why(decision),
+        joined(
+            [
+                _why(decision),
+                None
+                if right
+                else why_not(made, decision.values[made], decision.values.best, decision.hand),
+            ]
+        ),
         msg("On average, for each 100 bet: {values}", values=joined(values, " · ")),
     ]
     styles = {made: ButtonStyle.danger, decision.values.best: ButtonStyle.success}

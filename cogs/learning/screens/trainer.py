@@ -11,12 +11,12 @@ from bot.coach.practice.drills import Drill, HandQuestion, Level, spots_in
 from bot.engine import Move
 from bot.engine.hands import INSURANCE_MOVES
 from bot.ui.buttons import Button, Option, button, select, view
-from bot.ui.reasons import reason
+from bot.ui.reasons import reason, signed
 from bot.ui.rules_text import in_brief
 from bot.ui.theme import FELT, LOST
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 from cogs.learning.logic.trainer import Answered, Turn, fingerprint
-from cogs.learning.screens.counting import count_prompt, count_verdict, signed
+from cogs.learning.screens.counting import count_prompt, count_verdict
 from cogs.learning.screens.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict
 from cogs.learning.screens.mastery_chart import Cells
 

@@ -14,7 +14,7 @@ from bot.engine.score import score
 from bot.store import Address
 from bot.ui.advice import hand_against
 from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.reasons import aside, why
+from bot.ui.reasons import aside, by_index, why, why_not
 from bot.ui.text import currency
 from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural
@@ -80,7 +80,7 @@ def _mark(decision: Graded) -> str:
         return "➖"
     if decision.cost:
         return "❌"
-    return "🌟" if decision.advice.gain(decision.move) and not decision.hinted else "✅"
+    return "🌟" if decision.advice.gain(decision.move) > 0 and not decision.hinted else "✅"
 
 
 def _in_brief(decision: Graded) -> Message:
@@ -109,7 +109,13 @@ def _comment(decision: Graded) -> Message:
         return msg("Too few cards were left to grade it.")
     if decision.cost:
         cost = msg("Cost: {cost} on average.", cost=_amount(decision.cost))
-        return joined([msg("Best: **{move}**.", move=chart), why(advice), aside(advice), cost])
+        hand, made = advice.situation.position.hand, decision.move
+        wrong = why_not(made, advice.values[made], advice.chart, hand)
+        best = msg("Best: **{move}**.", move=chart)
+        return joined([best, why(advice), wrong, aside(advice), cost])
+    if decision.play:
+        counted = by_index(decision.play, advice.situation.true_count)
+        return joined([msg("A card counter's play."), counted])
     if decision.move is advice.chart:
         return joined([why(advice), aside(advice)])
     if not advice.gain(decision.move):

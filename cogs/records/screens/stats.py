@@ -87,23 +87,25 @@ def _accuracy(stats: Stats) -> Message:
 
 
 def _sources(stats: Stats) -> Message | None:
-    """Split the result of the graded rounds into parts that add up to it."""
+    """Split the season's result into parts that add up to it."""
     graded = [point for point in stats.points if point.expected is not None]
     if not graded:
         return None
-    skill, profit = stats.skill, graded[-1].profit
+    skill, profit, total = stats.skill, graded[-1].profit, stats.account.profit or 0
     edge, mistakes, forced = (
         -round(cost) for cost in (skill.edge_cost, skill.mistake_cost, skill.forced_cost)
     )
     luck = profit - edge - mistakes - forced
     lines = [
-        msg("**Where {profit} came from**", profit=signed(profit)),
+        msg("**Where {profit} came from**", profit=signed(total)),
         msg("Luck **{amount}**: how the cards fell", amount=signed(luck)),
         msg("House edge **{amount}**: what even perfect play gets on average", amount=signed(edge)),
         msg("Mistakes **{amount}**: their average cost", amount=signed(mistakes)),
     ]
     if forced:
         lines.append(msg("Moves that the table made **{amount}**", amount=signed(forced)))
+    if total != profit:
+        lines.append(msg("Rounds not graded yet **{amount}**", amount=signed(total - profit)))
     return joined(lines, "\n")
 
 

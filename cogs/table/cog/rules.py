@@ -17,6 +17,7 @@ from bot.ui.theme import FELT
 from bot.words import Text, joined, msg, msg_in
 
 _CHART = msg_in("button and title", "Strategy chart")
+_INDICES = msg_in("button", "With card counters' indices")
 _PAYOUTS = msg("Other payouts")
 
 
@@ -24,7 +25,11 @@ class HouseRules(BaseCog):
     works_anywhere = True
 
     def routes(self) -> dict[str, Route]:
-        return {"rules-chart": Route(self._chart, 0, COSTLY), "rules-pays": Route(self._pays, 0, 1)}
+        return {
+            "rules-chart": Route(self._chart, 0, COSTLY),
+            "rules-indices": Route(self._indices, 0, COSTLY),
+            "rules-pays": Route(self._pays, 0, 1),
+        }
 
     @app_commands.command(description="See the rules here, their house edge and a strategy chart")
     @served(COSTLY)
@@ -52,7 +57,14 @@ class HouseRules(BaseCog):
         rules = await self._rules_of_asker(ctx)
         chart = await self.casino.slow_worker.shared(strategy_png, rules, ctx.say)
         embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
-        await ctx.private(None, embed=embed, file=illustrate(embed, chart))
+        more = view([button(ctx.say(_INDICES), "rules-indices")])
+        await ctx.private(None, embed=embed, file=illustrate(embed, chart), view=more)
+
+    async def _indices(self, ctx: Context) -> None:
+        rules = await self._rules_of_asker(ctx)
+        chart = await self.casino.slow_worker.shared(strategy_png, rules, ctx.say, True)
+        embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
+        await ctx.update(embed=embed, attachments=[illustrate(embed, chart)], view=None)
 
     async def _pays(self, ctx: Context) -> None:
         text = ctx.say(other_payouts(await self._rules_of_asker(ctx)))

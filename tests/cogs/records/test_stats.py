@@ -48,3 +48,15 @@ async def test_a_mistake_made_once_is_not_the_commonest(club):
     stats = await told(club, club.ann, "stats")
     assert "50.0% of 2" in stats
     assert "Commonest" not in stats
+
+
+async def test_the_parts_add_up_to_the_headline_while_grading_is_behind(club, monkeypatch):
+    monkeypatch.setattr("bot.casino.grader._ROUNDS_AT_ONCE", 1)
+    monkeypatch.setattr("bot.casino.grader._BATCHES_WHEN_ASKED", 1)
+    await finish(club, club.ann, NATURAL, moves="")
+    await finish(club, club.ann, LOSS)
+    stats = await told(club, club.ann, "stats")
+    assert "is +50 after 2 rounds" in stats
+    assert "Where +50 came from" in stats
+    parts = [figure(part, stats) for part in ("Luck", "Mistakes", "House edge", "not graded yet")]
+    assert (sum(parts), parts[-1]) == (pytest.approx(50), -100)

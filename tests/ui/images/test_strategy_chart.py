@@ -24,6 +24,11 @@ def test_it_is_an_upright_png_with_the_moves_that_the_rules_allow():
     assert not {SPLIT, SURRENDER} & colours(bare)
 
 
+def test_with_indices_the_rows_that_have_them_are_no_longer_joined():
+    counters = Image.open(io.BytesIO(strategy_png(Rules(), with_indices=True)))
+    assert counters.height // 56 > picture(Rules()).height // 44
+
+
 def test_it_changes_only_with_the_rules_that_it_shows():
     assert strategy_png(Rules(min_bet=25, seats=3)) == strategy_png(Rules())
     assert strategy_png(Rules(blackjack_pays="6:5")) != strategy_png(Rules())
