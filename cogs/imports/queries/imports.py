@@ -148,12 +148,12 @@ async def _take(
 
 async def with_wallets(tx: Transaction, guild: int, users: Sequence[int]) -> set[int]:
     """Return those of some users who have a wallet."""
-    # One look-up each, as with `IN (...)` PostgreSQL may read the whole server.
+    # One look-up each, by its key alone. Given `user_id IN (...)` or `has_wallet = 1`, PostgreSQL
+    # may read the whole server instead.
     rows = await tx.run(
-        "SELECT (SELECT user_id FROM players"
-        " WHERE guild = ? AND user_id = wanted.column1 AND has_wallet = 1)"
+        "SELECT column1, (SELECT has_wallet FROM players WHERE guild = ? AND user_id = column1)"
         f" FROM (VALUES {','.join(['(CAST(? AS BIGINT))'] * len(users))}) wanted",
         guild,
         *users,
     )
-    return {user for (user,) in rows if user}
+    return {user for user, has_wallet in rows if has_wallet}
