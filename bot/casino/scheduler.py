@@ -69,6 +69,15 @@ class Scheduler:
         if not (entry and entry.work and entry.due <= self._clock.elapsed() + seconds * 1000):
             self.after(seconds, key, work)
 
+    def every(self, seconds: float, key: Key, work: Work) -> None:
+        """Do work after a wait, and again that long after each time that it has worked."""
+
+        async def repeat() -> None:
+            await work()
+            self.after(seconds, key, repeat)
+
+        self.after(seconds, key, repeat)
+
     def in_turn(self, key: Key, work: Work) -> None:
         """Do work that asks Discord for something: a few at once, the rest at a steady pace."""
         now = self._clock.elapsed()

@@ -1,5 +1,8 @@
 """Running an audit and wording its result, for every command that checks a casino."""
 
+import sys
+from collections.abc import Sequence
+
 from bot.cli._progress import progress_bar
 from bot.store import Transaction, schema
 from bot.store.audit import Report, audit, count_events
@@ -24,6 +27,12 @@ def checked(report: Report) -> str:
         f"Checked: tables {report.tables:,}, events {report.events:,}, "
         f"ledger entries {report.entries:,}."
     )
+
+
+def failed(problems: Sequence[str], verdict: str) -> int:
+    """Print the first problems and what follows from them. Return the exit status."""
+    print(*problems[:20], f"cutcard: {verdict}", sep="\n", file=sys.stderr)
+    return 1
 
 
 def nobody_has_played(url: str) -> str:

@@ -4,12 +4,11 @@ import argparse
 import asyncio
 import gzip
 import os
-import sys
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from bot.cli._auditing import audit_url, checked, nobody_has_played
+from bot.cli._auditing import audit_url, checked, failed, nobody_has_played
 from bot.engine import Refusal
 from bot.host.backups import files
 from bot.host.backups.files import GZIP_HEAD, SQLITE_HEAD
@@ -38,15 +37,11 @@ def run(args: argparse.Namespace) -> int:
     try:
         report, target = asyncio.run(_back_up(url, target))
     except files.Broken as broken:
-        verdict = f"cutcard: The copy failed its check, so {args.file} is left as it was."
-        print(*broken.args, verdict, sep="\n", file=sys.stderr)
-        return 1
+        return failed(broken.args, f"The copy failed its check, so {args.file} is left as it was.")
     except OSError as error:
         raise Refusal(f"{args.file} cannot be written ({error.strerror or error}).") from None
     if report.problems:
-        verdict = f"cutcard: The copy failed its audit, so it is kept apart, as {target}."
-        print(*report.problems, verdict, sep="\n", file=sys.stderr)
-        return 1
+        return failed(report.problems, f"The copy failed its audit, and is kept as {target}.")
     print(f"Backed up to {args.file}, {target.stat().st_size:,} bytes. {checked(report)}")
     if not report.entries:
         print(nobody_has_played(url))

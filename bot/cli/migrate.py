@@ -2,14 +2,15 @@
 
 import argparse
 import asyncio
-import sys
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 
-from bot.cli._auditing import audit_with_progress, checked
+from bot.cli._auditing import audit_with_progress, checked, failed
 from bot.cli._progress import progress_bar
 from bot.cli._time import now
 from bot.engine import Refusal
+from bot.host.backups.files import Broken
 from bot.host.settings import load_settings
 from bot.store import Database, Transaction, schema
 from bot.store.audit import Report
@@ -17,10 +18,6 @@ from bot.store.backends.postgres_url import plain_url
 from bot.store.backups import copying, moves
 from bot.store.backups.checks import has_players
 from bot.store.connect import connect, existing, sqlite_path
-
-
-class _Unsound(Exception):
-    """Undoes a move whose result fails its audit. Its arguments are the problems."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,10 +38,8 @@ def run(args: argparse.Namespace) -> int:
         raise Refusal("--to takes a URL of the form postgresql://user:password@host/database.")
     try:
         report = asyncio.run(_migrate(file.resolve(), target))
-    except _Unsound as unsound:
-        verdict = "cutcard: The casino fails its audit, so nothing was moved."
-        print(*unsound.args, verdict, sep="\n", file=sys.stderr)
-        return 1
+    except Broken as broken:
+        return failed(broken.args, "The casino fails its audit, so nothing was moved.")
     print(f"Moved, and every chip is in place. {checked(report)}")
     print("Set DATABASE_URL to the PostgreSQL URL and start the bot.")
     return 0
@@ -64,15 +59,9 @@ async def _migrate(file: Path, target_url: str) -> Report:
         await source.read(schema.refuse_drift)
         # Claim the database as an unsharded bot would, so that no bot can use it meanwhile.
         await source.own(1, [0])
-        target = await connect(target_url, setting="--to")
-        try:
-            try:
-                await target.own(1, [0])
-            except Refusal as refusal:
-                raise Refusal(f"The PostgreSQL database is not free. {refusal}") from None
+        async with aclosing(await connect(target_url, setting="--to")) as target:
+            await target.own(1, [0])
             return await target.write(partial(_move, source=source, file=file, to=to))
-        finally:
-            await target.close()
 
 
 async def _move(tx: Transaction, source: Database, file: Path, to: str) -> Report:
@@ -83,7 +72,7 @@ async def _move(tx: Transaction, source: Database, file: Path, to: str) -> Repor
     await moves.note_arrival(tx, file)
     report = await audit_with_progress(tx)
     if report.problems:
-        raise _Unsound(*report.problems)
+        raise Broken(*report.problems)  # which undoes the move
     # Before PostgreSQL commits, so that no kill leaves two casinos that both run.
     await source.write(partial(moves.note_departure, move=moves.Move(to, now())))
     return report

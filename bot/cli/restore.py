@@ -4,26 +4,26 @@ import argparse
 import asyncio
 import os
 import sys
+import time
 from contextlib import nullcontext
 from io import BufferedReader
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
-from bot.cli._auditing import audit_with_progress, checked
+from bot.cli._auditing import audit_with_progress, checked, failed
 from bot.cli._progress import progress_bar
 from bot.cli._time import now
 from bot.engine import Refusal, chips
-from bot.host.backups import files, replacing
+from bot.host.backups import files, restoring
 from bot.host.backups.carrying_over import Carried
-from bot.host.backups.restoring import Prepared, prepare, taken_over
+from bot.host.backups.restoring import Prepared
 from bot.host.mounted_disk import check_disk
 from bot.host.settings import load_settings
+from bot.store.backups import checks, copying
 from bot.store.connect import place_of
 
-_IF_BROKEN = "Choose another backup."
-_IF_AUDIT_FAILS = "Choose an earlier backup, or add --damaged to restore this one as it is."
 _MEND = "`cutcard audit` names them, and `cutcard release` mends a damaged table."
-_MOST_NAMED = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,41 +45,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check_disk(settings := load_settings())
     url = settings.database_url
+    home = Path(os.path.realpath(files.home_of(url)))
     source = None if args.file == "-" else _find(args.file, files.home_of(url))
+    if not source and sys.stdin.isatty():
+        raise Refusal("Send the backup in, as in: cutcard restore - < backup.db.gz")
     name = args.file if source else "Standard input"
+    unfit = f"{name} failed its check, so nothing was changed. Choose an earlier backup"
+
+    async def restore(file: BufferedReader) -> int:
+        async with restoring.taken_over(url, home) as postgres:
+            files.clear_scratch(home.parent, files.RESTORING)  # a killed restore's
+            with TemporaryDirectory(prefix=files.RESTORING, dir=home.parent) as scratch:
+                copy, old = Path(scratch, "copy.db"), Path(scratch, "old.db") if postgres else home
+                restoring.unpack(file, name, copy)
+                if source:
+                    restoring.bring_journal(source, copy)
+                if postgres is not None and await postgres.read(checks.has_players):
+                    await copying.snapshot(postgres, old)
+                prepared = await restoring.prepare(copy, name, old, audit_with_progress, now())
+                if (problems := prepared.report.problems) and not args.damaged:
+                    return failed(problems, f"{unfit}, or add --damaged to restore it as it is.")
+                if postgres:
+                    with progress_bar(prepared.rows, "rows", "Restoring") as advance:
+                        aside = await restoring.replace_rows(postgres, copy, old, home, advance)
+                else:
+                    aside = restoring.swap_in(copy, home, time.time())
+        _say_restored(place_of(url), prepared, aside)
+        return 0
+
     try:
-        with source.open("rb") if source else nullcontext(_standard_input()) as file:
-            return asyncio.run(_restore(url, file, source, name, args.damaged))
+        with source.open("rb") if source else nullcontext(sys.stdin.buffer) as file:
+            return asyncio.run(restore(cast(BufferedReader, file)))
     except files.Broken as broken:
-        return _failed(name, list(broken.args), _IF_BROKEN)
+        return failed(broken.args, f"{unfit}.")
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        raise Refusal(f"The restore stopped ({where}{error.strerror or error}).") from None
-
-
-async def _restore(
-    url: str, file: BufferedReader, source: Path | None, name: str, even_damaged: bool
-) -> int:
-    async with taken_over(url) as target:
-        with replacing.scratch_beside(target.home) as copy:
-            replacing.unpack(file, name, copy)
-            if source:
-                replacing.bring_journal(source, copy)
-            prepared = await prepare(copy, name, target, audit_with_progress, now())
-            if (problems := prepared.report.problems) and not even_damaged:
-                return _failed(name, problems, _IF_AUDIT_FAILS)
-            with progress_bar(prepared.rows, "rows", "Restoring") as advance:
-                aside = await target.replace_with(copy, advance)
-    for problem in problems[:_MOST_NAMED]:
-        print(problem, file=sys.stderr)
-    _say_restored(place_of(url), prepared, aside)
-    return 0
-
-
-def _failed(name: str, problems: list[str], advice: str) -> int:
-    verdict = f"cutcard: {name} failed its check, so nothing was changed. {advice}"
-    print(*problems[:_MOST_NAMED], verdict, sep="\n", file=sys.stderr)
-    return 1
+        raise Refusal(f"The restore stopped ({error}).") from None
 
 
 def _say_restored(place: str, prepared: Prepared, aside: Path | None) -> None:
@@ -125,9 +125,3 @@ def _find(typed: str, database: Path) -> Path:
     own = files.listed(database)
     latest = f" The bot's latest backup is {own[0].path}" if own else ""
     raise Refusal(f"There is no file {typed}.{latest}")
-
-
-def _standard_input() -> BufferedReader:
-    if sys.stdin.isatty():
-        raise Refusal("Send the backup in, as in: cutcard restore - < backup.db.gz")
-    return cast(BufferedReader, sys.stdin.buffer)

@@ -65,22 +65,14 @@ async def _can_write(database: Database, key: str) -> bool:
 
 
 def _add_gauges(bot: Cutcard) -> None:
-    def count(wanted: Callable[[Table], object]) -> int:
-        return sum(bool(wanted(live.state)) for live in bot.casino.tables.memory)
+    def count(wanted: Callable[[Table], object]) -> Callable[[], int]:
+        return lambda: sum(bool(wanted(live.state)) for live in bot.casino.tables.memory)
 
     ProcessCollector(registry=bot.registry)
     for name, meaning, value in (
-        ("tables_loaded", "Tables in memory", lambda: count(lambda table: table.version)),
-        (
-            "tables_in_play",
-            "Tables with chips at stake",
-            lambda: count(lambda table: table.deadline),
-        ),
-        (
-            "tables_paused",
-            "Tables that cannot be shown",
-            lambda: count(lambda table: table.paused_until),
-        ),
+        ("tables_loaded", "Tables in memory", count(lambda table: table.version)),
+        ("tables_in_play", "Tables with chips at stake", count(lambda table: table.deadline)),
+        ("tables_paused", "Tables that cannot be shown", count(lambda table: table.paused_until)),
         ("shards_online", "Shards connected to the gateway", lambda: len(bot.online_shards)),
         ("servers", "Servers of this process's shards", lambda: len(bot.guilds)),
     ):

@@ -66,18 +66,23 @@ def load_settings() -> Settings:
             )
         return clean(value)
 
-    shard_count = _number("SHARD_COUNT", setting("SHARD_COUNT"), _MAX_SHARDS) or 1
+    def number(name: str, least: int, most: int, default: int = 0) -> int:
+        if not _is_within(value := setting(name) or str(default), least, most):
+            raise Refusal(f"{name} must be a whole number from {least} to {most}, or left unset.")
+        return int(value)
+
+    shard_count = number("SHARD_COUNT", 1, _MAX_SHARDS, 1)
     port_name = next(filter(setting, _PORT_NAMES), "HTTP_PORT")
     return Settings(
         token=_token(setting("DISCORD_TOKEN")),
         database_url=_database_url(setting("DATABASE_URL") or DEFAULT_DATABASE_URL),
         shard_count=shard_count,
         shard_ids=_shard_ids(setting("SHARD_IDS"), shard_count),
-        http_port=_port(port_name, setting(port_name)),
-        backups_kept=_backups_kept(setting("BACKUPS_KEPT") or str(_BACKUPS_KEPT)),
+        http_port=number(port_name, 0, _MAX_PORT) or None,
+        backups_kept=number("BACKUPS_KEPT", 0, _MOST_BACKUPS, _BACKUPS_KEPT),
         serves_metrics=port_name == "HTTP_PORT",  # a port that the host did not pick may be public
-        new_casino=_switch("NEW_CASINO", setting("NEW_CASINO")),
-        needs_disk=_switch("IMAGE_NEEDS_DISK", setting("IMAGE_NEEDS_DISK")),
+        new_casino=bool(number("NEW_CASINO", 0, 1)),
+        needs_disk=setting("IMAGE_NEEDS_DISK") == "1",
     )
 
 
@@ -110,32 +115,6 @@ def _database_url(value: str) -> str:
             "file or folder with such a name, rename that too."
         )
     return url
-
-
-def _switch(name: str, value: str) -> bool:
-    if value not in ("", "0", "1"):
-        raise Refusal(f"{name} must be 1, or left unset.")
-    return value == "1"
-
-
-def _port(name: str, value: str) -> int | None:
-    return None if value == "0" else _number(name, value, _MAX_PORT)
-
-
-def _number(name: str, value: str, most: int) -> int | None:
-    if not value:
-        return None
-    if not _is_within(value, 1, most):
-        raise Refusal(f"{name} must be a whole number from 1 to {most}, or left unset.")
-    return int(value)
-
-
-def _backups_kept(value: str) -> int:
-    if not _is_within(value, 0, _MOST_BACKUPS):
-        raise Refusal(
-            f"BACKUPS_KEPT must be a whole number up to {_MOST_BACKUPS}, or 0 for no backups."
-        )
-    return int(value)
 
 
 def _shard_ids(value: str, count: int) -> tuple[int, ...]:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import discord
 from discord import app_commands
 from discord.http import Route
 
@@ -39,7 +38,7 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], may_change: bool)
     try:
         theirs = await _theirs(tree)
         if may_change and _outline(theirs) != _outline(await _ours(tree)):
-            ids = {command.name: str(command.id) for command in await _register(tree)}
+            ids = {command.name: str(command.id) for command in await tree.sync()}
             log.info("Slash commands updated")
         else:
             ids = {command["name"]: command["id"] for command in theirs}
@@ -52,21 +51,6 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], may_change: bool)
 
 async def is_registered(tree: app_commands.CommandTree[Any]) -> bool:
     return _outline(await _theirs(tree)) == _outline(await _ours(tree))
-
-
-async def _register(tree: app_commands.CommandTree[Any]) -> list[app_commands.AppCommand]:
-    """Register the commands, without user installs if Discord will not take them with."""
-    try:
-        return await tree.sync()
-    except discord.HTTPException as error:
-        groups = [group for group in tree.get_commands() if isinstance(group, app_commands.Group)]
-        for_users = [g for g in groups if g.allowed_installs and g.allowed_installs.user]
-        if error.status != 400 or not for_users:
-            raise
-        log.warning("Discord refused the commands, so trying without user installs: %s", error)
-        for group in for_users:
-            offer_outside_servers(group, user_installs=False)
-        return await tree.sync()
 
 
 async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,14 +39,7 @@ async def connect(url: str, setting: str = "DATABASE_URL") -> Database:
 
     A refusal of a PostgreSQL URL tells the host to check `setting`.
     """
-    database, _ = await _open(url, setting)
-    if isinstance(database, Sqlite):
-        try:
-            await database.use_wal()
-        except BaseException:
-            await database.close()
-            raise
-    return database
+    return await _open(url, setting, uses_wal=True)
 
 
 @asynccontextmanager
@@ -60,9 +53,8 @@ async def existing(
     """
     if (path := sqlite_path(url)) and not os.path.isfile(path):  # noqa: ASYNC240, PTH113 - never raises
         raise Empty(f"There is no database at {path}. Check the folder and DATABASE_URL.")
-    database, version = await _open(url, or_moved=or_moved)
-    try:
-        if not version:
+    async with aclosing(await _open(url, or_moved=or_moved)) as database:
+        if not (version := await database.read(schema.version)):
             raise Empty("The database is empty. Check DATABASE_URL, or start the bot once.")
         if version < schema.latest() and not or_older:
             raise Refusal(
@@ -71,8 +63,6 @@ async def existing(
             )
         with _damage_explained(url):
             yield database
-    finally:
-        await database.close()
 
 
 async def migrate(database: Database) -> None:
@@ -93,19 +83,21 @@ async def read_upgraded(database: Database, work: Work[T]) -> T:
 
 
 async def _open(
-    url: str, setting: str = "DATABASE_URL", or_moved: bool = False
-) -> tuple[Database, int]:
+    url: str, setting: str = "DATABASE_URL", or_moved: bool = False, uses_wal: bool = False
+) -> Database:
     """Connect, and refuse a database that is not ours before anything is written to it."""
     database = Sqlite(path) if (path := sqlite_path(url)) else _postgres(url, setting)
     try:
         await database.connect()
         with _damage_explained(url):
             version = await database.read(schema.version)
-            if path:
-                sqlite_files.make_private(*sqlite_files.files_of(path))
-            if path and version and not or_moved:
-                await _refuse_moved(database, path)
-        return database, version
+            if isinstance(database, Sqlite):
+                sqlite_files.make_private(*sqlite_files.files_of(database.path))
+                if version and not or_moved:
+                    await _refuse_moved(database, database.path)
+                if uses_wal:
+                    await database.use_wal()
+        return database
     except BaseException:
         await database.close()
         raise

@@ -161,8 +161,15 @@ class Database(ABC):
     async def scrub(self) -> None:  # noqa: B027 - PostgreSQL's files are out of a client's reach
         """Overwrite what was just erased wherever the database still has an old copy."""
 
+    async def finish_scrubbing(self) -> None:  # noqa: B027
+        """Do what `scrub`, here or in another process, had to leave for later."""
+
     @abstractmethod
     async def close(self) -> None: ...
+
+    async def aclose(self) -> None:
+        """Let `contextlib.aclosing` close it."""
+        await self.close()
 
 
 def marks(values: Collection[object]) -> str:

@@ -122,7 +122,7 @@ async def test_what_is_wrong_on_the_machine_is_named(discord, tmp_path, monkeypa
         fill_disk(patch, 0)
         assert "0 MB is free" in (await problems(url))["Disk"]
         patch.setattr(sqlite3, "sqlite_version_info", (3, 31, 0))
-        assert "older than 3.32.0" in (await problems(url))["SQLite"]
+        assert "needs 3.32.0" in (await problems(url))["Database"]
     path.write_text("not a database" * 99)
     assert "not a SQLite file" in (await problems(url))["Database"]
     path.unlink()

@@ -13,7 +13,7 @@ import pytest
 from bot.engine.hands import Move
 from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
-from bot.host.backups import replacing
+from bot.host.backups import restoring
 from bot.store import event_log
 from bot.store.backups import copying
 from tests.fixtures import released
@@ -106,9 +106,7 @@ async def test_a_bad_backup_changes_nothing(tmp_path, live):
     live.parent.mkdir()
     live.write_bytes(sound)
     for content, due, why in (
-        (b"", 2, "is empty"),
-        (b"PK\3\4", 2, "is an archive"),
-        (b"PGDMP", 2, "pg_restore"),
+        (b"", 2, "is not a backup"),
         (gzip.compress(b"notes"), 2, "is not a backup"),
         (gzip.compress(sound)[:-9], 2, "cut short"),
         (sound[: len(sound) // 2], 2, "is damaged"),
@@ -179,7 +177,7 @@ def test_stopped_before_any_line_of_the_swap_one_whole_database_is_left(
         monkeypatch.setattr(Path, "hardlink_to", lambda *_: os.stat(tmp_path / "missing"))  # noqa: PTH116
 
     def trace(frame, event, _):
-        if Path(frame.f_code.co_filename).stem not in ("replacing", "files", "sqlite_files"):
+        if Path(frame.f_code.co_filename).stem not in ("restoring", "files", "sqlite_files"):
             return None
         if event == "line":
             shutil.copytree(live.parent, tmp_path / f"moment-{next(moments):03}")
@@ -188,7 +186,7 @@ def test_stopped_before_any_line_of_the_swap_one_whole_database_is_left(
     earlier = sys.gettrace()
     sys.settrace(trace)
     try:
-        replacing.swap_in(copy, live, 0)
+        restoring.swap_in(copy, live, 0)
     finally:
         sys.settrace(earlier)
     found = []

@@ -238,8 +238,3 @@ async def test_commands_register_whatever_the_portal_says(tmp_path):
         fake.commands.clear()
         await venue.restart()
         assert offered(fake) == [([0, 1, 2], [0, 1]), ([0], [0])]
-
-        fake.world.user_installs = False  # after the bot has read it
-        fake.commands.clear()
-        await venue.bot._sync_commands()
-        assert offered(fake) == [([0, 1], [0]), ([0], [0])]

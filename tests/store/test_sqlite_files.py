@@ -1,17 +1,15 @@
 """Who may read a SQLite casino's files, and a file that is replaced beside its old journal."""
 
-import asyncio
 import os
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 
 import pytest
 
 from bot.engine.refusal import Refusal
 from bot.host.backups import files
-from bot.host.backups.expiry import guard_files
+from bot.host.backups.expiry import make_copies_private
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import CHANNEL, WIN, opened
@@ -82,6 +80,5 @@ async def test_new_and_existing_files_are_private(tmp_path):
                 path.chmod(0o755 if path.is_dir() else 0o644)
             settings = os.environ | {"DATABASE_URL": url}
             subprocess.run(export, stdout=saved, env=settings, check=True)  # noqa: ASYNC221
-        with suppress(TimeoutError):
-            await asyncio.wait_for(guard_files(pit.database, url), 0.01)
+        make_copies_private(home)
         assert open_to_others() == []

@@ -3,9 +3,10 @@
 import argparse
 import asyncio
 import logging
+import platform
 
 from bot.cli.doctor import application, machine
-from bot.cli.doctor.finding import Finding, Verdict, wrong
+from bot.cli.doctor.finding import WRONG, fine, wrong
 from bot.engine import Refusal
 from bot.host.redaction import redact
 from bot.host.settings import load_settings
@@ -20,23 +21,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(_: argparse.Namespace) -> int:
     logging.getLogger("discord").setLevel(logging.CRITICAL)  # its lines may hold addresses
-    problems = sum(finding.verdict is Verdict.WRONG for finding in asyncio.run(_examine()))
+    problems = asyncio.run(_count_problems())
     print(f"Problems found: {problems}." if problems else "Nothing is wrong.")
     return 1 if problems else 0
 
 
-async def _examine() -> list[Finding]:
+async def _count_problems() -> int:
     """Print each finding as it comes, since a large database or a bad network takes a while."""
+    print(fine("Python", platform.python_version()))  # an older one cannot install this
     try:
         settings = load_settings()
     except Refusal as refusal:
-        stop = wrong("Settings", f"{refusal} The other checks wait for that.")
-        findings = [*machine.versions(uses_sqlite=False), stop]
-        print(*findings, sep="\n")
-        return findings
-    findings = []
+        print(wrong("Settings", f"{refusal} The other checks wait for that."))
+        return 1
+    problems = 0
     for check in (machine.examine(settings), application.examine(settings)):
         async for finding in check:
-            print(redact(str(finding), settings.secrets), flush=True)
-            findings.append(finding)
-    return findings
+            print(redact(finding, settings.secrets), flush=True)
+            problems += finding.startswith(WRONG)
+    return problems

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import discord
 
-from bot.cli.doctor.finding import Finding, fine, note, wrong
+from bot.cli.doctor.finding import fine, note, wrong
 from bot.engine import Chance, Refusal
 from bot.host.client import Cutcard
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
@@ -31,16 +31,17 @@ class _Idle(Cutcard):
         await self.add_commands()
 
 
-async def examine(settings: Settings) -> AsyncIterator[Finding]:
+async def examine(settings: Settings) -> AsyncIterator[str]:
     if not settings.token:
         yield wrong("Token", HOW_TO_GET_A_TOKEN)
         return
     async with _Idle(Sqlite(Path()), Chance()) as bot:
         try:
-            await asyncio.wait_for(bot.login(settings.token), _PATIENCE_SECONDS)
-            for check in (_token, _commands, _card_art):
-                yield await asyncio.wait_for(check(bot), _PATIENCE_SECONDS)
-            if finding := await asyncio.wait_for(_casino(bot, settings), _PATIENCE_SECONDS):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await bot.login(settings.token)
+                found = [await _token(bot), await _commands(bot), await _card_art(bot)]
+                casino = await _casino(bot, settings)
+            for finding in filter(None, [*found, casino]):
                 yield finding
             yield _invite(bot)
             yield _user_installs(bot)
@@ -50,7 +51,7 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
             yield wrong("Discord", unreachable(error))
 
 
-async def _token(bot: Cutcard) -> Finding:
+async def _token(bot: Cutcard) -> str:
     left = (await bot.fetch_session_start_limits()).remaining
     found = f"Discord accepts it for {bot.user}, with {left:,} of today's logins left"
     if left < SPARE_LOGINS:
@@ -58,7 +59,7 @@ async def _token(bot: Cutcard) -> Finding:
     return fine("Token", found)
 
 
-async def _commands(bot: Cutcard) -> Finding:
+async def _commands(bot: Cutcard) -> str:
     if bot.application and bot.application.interactions_endpoint_url:
         return wrong(
             "Commands",
@@ -74,7 +75,7 @@ async def _commands(bot: Cutcard) -> Finding:
     return fine("Commands", "registered")
 
 
-async def _casino(bot: Cutcard, settings: Settings) -> Finding | None:
+async def _casino(bot: Cutcard, settings: Settings) -> str | None:
     try:
         await check_not_lost(settings, bot.tree)
         if settings.new_casino and not await is_new(settings.database_url):
@@ -86,7 +87,7 @@ async def _casino(bot: Cutcard, settings: Settings) -> Finding | None:
     return None
 
 
-async def _card_art(bot: Cutcard) -> Finding:
+async def _card_art(bot: Cutcard) -> str:
     present = EMOJI_NAMES.keys() & {emoji.name for emoji in await bot.fetch_application_emojis()}
     found = f"{len(present)} of {len(EMOJI_NAMES)} pictures are uploaded"
     if len(present) < len(EMOJI_NAMES):
@@ -95,7 +96,7 @@ async def _card_art(bot: Cutcard) -> Finding:
     return fine("Card art", found)
 
 
-def _invite(bot: Cutcard) -> Finding:
+def _invite(bot: Cutcard) -> str:
     link, application = invite_link(bot), bot.application
     if application and application.bot_require_code_grant:
         mend = f"Turn off Requires OAuth2 Code Grant on the Bot page of {_PORTAL}."
@@ -105,7 +106,7 @@ def _invite(bot: Cutcard) -> Finding:
     return fine("Invite link", link)
 
 
-def _user_installs(bot: Cutcard) -> Finding:
+def _user_installs(bot: Cutcard) -> str:
     if link := install_link(bot):
         return fine("User install", link)
     return note(

@@ -1,31 +1,16 @@
-"""The result of one check."""
+"""The line that one check prints."""
 
-from enum import StrEnum
-from typing import NamedTuple
-
-
-class Verdict(StrEnum):
-    FINE = "ok"
-    NOTE = "note"  # worth knowing, but it may be what the host wants
-    WRONG = "WRONG"
+WRONG = "WRONG"
 
 
-class Finding(NamedTuple):
-    verdict: Verdict
-    subject: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.verdict:<5} {self.subject}: {self.text}"
+def fine(subject: str, text: str) -> str:
+    return f"ok    {subject}: {text}"
 
 
-def fine(subject: str, text: str) -> Finding:
-    return Finding(Verdict.FINE, subject, text)
+def note(subject: str, text: str) -> str:
+    """It is worth knowing, but may be what the host wants."""
+    return f"note  {subject}: {text}"
 
 
-def note(subject: str, text: str) -> Finding:
-    return Finding(Verdict.NOTE, subject, text)
-
-
-def wrong(subject: str, text: str) -> Finding:
-    return Finding(Verdict.WRONG, subject, text)
+def wrong(subject: str, text: str) -> str:
+    return f"{WRONG} {subject}: {text}"

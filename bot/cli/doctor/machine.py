@@ -1,72 +1,52 @@
 """Checks of this machine: the versions, the database, its disk and its backups."""
 
 import os
-import platform
 import shutil
 import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 from bot.cli._auditing import nobody_has_played
-from bot.cli.doctor.finding import Finding, fine, note, wrong
+from bot.cli.doctor.finding import fine, note, wrong
 from bot.engine import Refusal
 from bot.host.backups import files as backup_files
-from bot.host.backups.files import SPARE_BYTES, megabytes
+from bot.host.backups.files import megabytes
 from bot.host.mounted_disk import check_disk
 from bot.host.settings import Settings
 from bot.store import Fault, schema
-from bot.store.backends.sqlite import HOW_TO_RESTORE, OLDEST_VERSION, library_version
+from bot.store.backends.sqlite import HOW_TO_RESTORE, check_library
 from bot.store.backups.checks import casino_tag, damage, first_entry_at, size
 from bot.store.connect import Empty, existing, place_of, sqlite_path
 
 _OVERDUE_HOURS = 36
 
 
-def versions(uses_sqlite: bool) -> Iterator[Finding]:
-    yield fine("Python", platform.python_version())  # an older one cannot install or import this
-    found = ".".join(map(str, library_version()))
-    if uses_sqlite and library_version() < OLDEST_VERSION:
-        needed = ".".join(map(str, OLDEST_VERSION))
-        mend = "Use a newer system, or the container."
-        yield wrong("SQLite", f"{found} is older than {needed}. {mend}")
-    elif uses_sqlite:
-        yield fine("SQLite", found)
-
-
-async def examine(settings: Settings) -> AsyncIterator[Finding]:
-    for finding in versions(uses_sqlite=sqlite_path(settings.database_url) is not None):
-        yield finding
-    yield _settings()
+async def examine(settings: Settings) -> AsyncIterator[str]:
+    dotenv = Path.cwd() / ".env"
+    sources = f" and {dotenv}" if dotenv.is_file() else f", as there is no {dotenv}"
+    yield fine("Settings", f"read from the environment{sources}")
     try:
         check_disk(settings)
     except Refusal as refusal:
         yield wrong("Mount", str(refusal))
     try:
+        if sqlite_path(settings.database_url):
+            yield fine("SQLite", check_library())
         async for finding in _database(settings):
             yield finding
     except (Refusal, Fault, OSError) as error:
         yield wrong("Database", str(error))
 
 
-def _settings() -> Finding:
-    dotenv = Path(".env").absolute()
-    sources = f" and {dotenv}" if dotenv.is_file() else f", as there is no {dotenv}"
-    return fine("Settings", f"read from the environment{sources}")
-
-
-async def _database(settings: Settings) -> AsyncIterator[Finding]:
+async def _database(settings: Settings) -> AsyncIterator[str]:
     url, kept = settings.database_url, settings.backups_kept
     path = backup_files.home_of(url)
     try:
         async with existing(url, or_older=True) as database:
             if problems := await database.read(damage):
-                mend = (
-                    HOW_TO_RESTORE
-                    if sqlite_path(url)
-                    else "Undo any change made by hand, or restore a backup into an empty database."
-                )
-                yield wrong("Database", f"{place_of(url)} is damaged: {problems[0]}. {mend}")
-                return
+                mend = "Undo any change made by hand, or restore a backup into an empty database."
+                mend = HOW_TO_RESTORE if sqlite_path(url) else mend
+                raise Refusal(f"{place_of(url)} is damaged: {problems[0]}. {mend}")
             is_old = await database.read(schema.version) < schema.latest()
             since, casino = await database.read(first_entry_at), await database.read(casino_tag)
             stored_bytes = await database.read(size)
@@ -87,11 +67,10 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
         for finding in _backups(path, casino, since / 1000, kept):
             yield finding
     if kept or sqlite_path(url):
-        needed = backup_files.room_needed(stored_bytes) if kept else SPARE_BYTES
-        yield _disk(path, needed)
+        yield _disk(path, backup_files.room_needed(stored_bytes if kept else 0))
 
 
-def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Finding]:
+def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[str]:
     backups, now = backup_files.listed(path), time.time()
     # As the bot does, pass over a backup that a wrong clock dated in the future.
     own = [backup for backup in backups if backup.casino == casino and backup.at <= now]
@@ -115,7 +94,7 @@ def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[Findi
         )
 
 
-def _disk(home: Path, needed: int) -> Finding:
+def _disk(home: Path, needed: int) -> str:
     path = home.resolve()
     folder = next(parent for parent in path.parents if parent.exists())
     for place in (folder, path, backup_files.folder_of(path)):

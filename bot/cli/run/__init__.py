@@ -19,7 +19,8 @@ from discord import app_commands
 from bot.casino.steady_time import SteadyTime
 from bot.engine import Chance, Refusal
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
-from bot.host.backups.expiry import guard_files
+from bot.host.backups.expiry import make_copies_private
+from bot.host.backups.files import home_of
 from bot.host.client import Cutcard
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
 from bot.host.health import serve_health
@@ -35,6 +36,7 @@ from bot.ui.access import install_link, invite_link
 log = logging.getLogger(__name__)
 
 _LOGIN_SECONDS = 30
+_SCRUB_SECONDS = 300  # `cutcard erase` leaves old pages in SQLite's journal for the bot to clear
 _CLOSE_SECONDS = 3.5  # for the gateway to close, once the bot is told to stop
 _EXIT_SECONDS = 4.5  # from then until the process ends, whatever holds it up
 
@@ -145,7 +147,10 @@ async def _serve(
     await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
     opened.push_async_callback(_close, bot)
     url, kept, clock = settings.database_url, settings.backups_kept, bot.casino.clock
-    clock.start(guard_files(database, url))
+    make_copies_private(home_of(url))
+    bot.casino.scheduler.every(
+        _SCRUB_SECONDS, ("Overwriting the erased",), database.finish_scrubbing
+    )
     if kept and settings.holds_backups:
         clock.start(DailyBackups(database, url, kept, clock.now, bot.registry).run())
     if settings.http_port:

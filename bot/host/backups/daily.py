@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 _DAY_SECONDS = 86_400
 _FIRST_LOOK_SECONDS = 60  # after a start, the unfinished tables come first
-_LOOK_SECONDS, _RETRY_SECONDS = 300, 3600
+_LOOK_SECONDS = 3600
 _LONGEST_SECONDS = 12 * 3600
 _MOST_NAMED = 5
 
@@ -41,20 +41,6 @@ async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
     await migrate(database)
     if not version:
         log.warning("Created a new, empty casino in %s", place_of(url))
-        if found := _lying_near(home):
-            log.warning(
-                "There may be backups of an earlier casino: %s. To bring one back, stop the bot "
-                "and run: cutcard restore FILE",
-                ", ".join(map(str, found[:_MOST_NAMED])),
-            )
-
-
-def _lying_near(database: Path) -> list[Path]:
-    """Return the bot's own backups, newest first, and then any other file that looks like one."""
-    folders = files.folder_of(database), database.absolute().parent, Path.cwd()
-    others = [path for f in folders for name in ("*.db", "*.db.gz") for path in f.glob(name)]
-    own = [backup.path for backup in files.listed(database)]
-    return [path for path in dict.fromkeys(own + others) if path.resolve() != database.resolve()]
 
 
 async def _back_up_for_upgrade(database: Database, home: Path, kept: int) -> None:
@@ -102,8 +88,8 @@ class DailyBackups:
             await self._find_latest()
         await asyncio.sleep(_FIRST_LOOK_SECONDS)
         while True:
-            worked = await self.back_up_if_due()
-            await asyncio.sleep(_LOOK_SECONDS if worked else _RETRY_SECONDS)
+            await self.back_up_if_due()
+            await asyncio.sleep(_LOOK_SECONDS)
 
     async def back_up_if_due(self) -> bool:
         """Make a backup unless there is one from the last day. False: that failed."""
@@ -142,7 +128,10 @@ class DailyBackups:
             log.error("Today's backup is marked as damaged. Run `cutcard audit`. %s", refusal)
         self._latest.set(now)
         files.prune(path, target, self._kept)
-        await expiry.expire(self._database, path, self._kept, now)
+        try:
+            await expiry.expire(self._database, path, self._kept, now)
+        except OSError as error:
+            log.warning("An old copy of the casino has expired, but cannot be deleted: %s", error)
 
 
 async def _run_backup(url: str, target: Path) -> str:
@@ -177,6 +166,4 @@ async def _run_backup(url: str, target: Path) -> str:
 def _why(error: Exception) -> str:
     if isinstance(error, files.Broken):
         return f"the database is damaged ({error.args[0]})"
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error).rstrip(".") or repr(error)

@@ -7,12 +7,11 @@ good copy never expires.
 
 import asyncio
 import logging
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from bot.engine import Refusal
-from bot.host.backups import files, replacing
+from bot.host.backups import files
 from bot.store import Database, Fault, Transaction
 from bot.store.backends.sqlite import Sqlite, salvage
 from bot.store.backends.sqlite_files import files_of, make_private
@@ -22,20 +21,11 @@ from bot.store.connect import existing
 
 log = logging.getLogger(__name__)
 
-_SCRUB_SECONDS = 300
 
-
-async def guard_files(database: Database, url: str) -> None:
-    """Make private the copies that an earlier release left, and finish overwriting the erased.
-
-    After `cutcard erase`, old pages stay in SQLite's files until the bot empties the journal.
-    """
-    home = files.home_of(url)
+def make_copies_private(home: Path) -> None:
+    """Earlier releases let every user of the machine read them."""
     make_private(files.folder_of(home), *[backup.path for backup in files.listed(home)])
     make_private(*[file for copy in (home, *files.set_aside(home)) for file in files_of(copy)])
-    while isinstance(database, Sqlite):
-        await asyncio.sleep(_SCRUB_SECONDS)
-        await database.finish_scrubbing()
 
 
 async def expire(database: Database, home: Path, kept: int, now: float) -> None:
@@ -51,7 +41,7 @@ async def expire(database: Database, home: Path, kept: int, now: float) -> None:
         await asyncio.to_thread(_delete_set_aside, old, casino, made_before)
         for backup in files.listed(old):  # its backups are no longer pruned, if they are elsewhere
             if backup.casino == casino and backup.at < made_before:
-                _delete(backup.path)
+                backup.path.unlink()
         await _empty_moved(old, casino, made_before)
 
 
@@ -59,19 +49,12 @@ def _delete_set_aside(home: Path, casino: str, made_before: float) -> None:
     async def is_another_casino(tx: Transaction) -> bool:
         return await casino_tag(tx) != casino and await has_players(tx)
 
-    shutil.rmtree(replacing.scratch_folder(home), ignore_errors=True)  # a killed restore's
+    files.clear_scratch(home.resolve().parent, files.RESTORING)  # a killed restore's
     for aside, at in files.set_aside(home).items():
         with suppress(Refusal):  # it is a newer release's, or another program's
             if at < made_before and not salvage(aside, is_another_casino):
-                _delete(*files_of(aside))
-
-
-def _delete(*paths: Path) -> None:
-    for path in paths:
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            log.warning("%s has expired, but cannot be deleted: %s", path, error.strerror)
+                for file in files_of(aside):
+                    file.unlink(missing_ok=True)
 
 
 async def _empty_moved(file: Path, casino: str, made_before: float) -> None:

@@ -4,29 +4,29 @@ A backup of either database is a SQLite file, compressed or not. `home` is alway
 `home_of` gives.
 """
 
+import calendar
 import errno
 import gzip
 import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.host.settings import DEFAULT_DATABASE_URL
 from bot.store import Database, schema
-from bot.store.backends.sqlite_files import create_private
 from bot.store.backups import checks, copying
 from bot.store.connect import existing, sqlite_path
 
 SQLITE_HEAD, GZIP_HEAD = b"SQLite format 3\0", b"\x1f\x8b"
 SPARE_BYTES = 50 * 10**6  # left free, so that play goes on
 
-_SCRATCH = ".cutcard-backup-"
+BACKING_UP, RESTORING = ".cutcard-backup-", ".cutcard-restore-"  # start scratch folders' names
 _TIME = "%Y-%m-%d-%H%M%S"
 _OWN_NAME = r"-([\d-]{17})-([0-9a-f]{6})(?:-schema(\d+))?(-damaged)?\.db\.gz"
 _ENDINGS = re.compile(r"(\.\w+)?(\.gz)?$", re.IGNORECASE)
@@ -43,7 +43,7 @@ class Backup(NamedTuple):
 
 
 class Broken(Exception):
-    """A copy could never be restored. The arguments say what is wrong with it."""
+    """A copy is not fit to be the casino. The arguments say what is wrong with it."""
 
 
 def home_of(url: str) -> Path:
@@ -58,11 +58,11 @@ def folder_of(home: Path) -> Path:
 
 
 def _stamp(at: float) -> str:
-    return datetime.fromtimestamp(at, UTC).strftime(_TIME)
+    return time.strftime(_TIME, time.gmtime(at))
 
 
 def _time_of(stamp: str) -> float:
-    return datetime.strptime(stamp, _TIME).replace(tzinfo=UTC).timestamp()
+    return calendar.timegm(time.strptime(stamp, _TIME))
 
 
 def new_name(home: Path, casino: str, at: float, before_upgrade: int | None = None) -> Path:
@@ -127,7 +127,11 @@ def prune(home: Path, newest: Path, kept: int) -> None:
 def prepare_folder(home: Path) -> None:
     """Make the backups' folder, and clear away what a killed backup left in it."""
     folder_of(home).mkdir(mode=0o700, parents=True, exist_ok=True)
-    for scratch in folder_of(home).glob(f"{_SCRATCH}*"):
+    clear_scratch(folder_of(home), BACKING_UP)
+
+
+def clear_scratch(folder: Path, prefix: str) -> None:
+    for scratch in folder.glob(f"{prefix}*"):
         shutil.rmtree(scratch, ignore_errors=True)
 
 
@@ -153,9 +157,8 @@ async def checked_copy(database: Database, target: Path) -> AsyncIterator[Path]:
         raise Broken(*altered)
     check_room(target.parent, room_needed(await database.read(checks.size)))
     # Beside the target, because a rename is atomic only within one file system.
-    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=target.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=BACKING_UP, dir=target.parent) as folder:
         copy = Path(folder, "copy.db")
-        create_private(copy)
         await copying.snapshot(database, copy)
         async with existing(f"sqlite:///{copy}", or_older=True) as copied:
             if faults := await copied.read(checks.damage):
@@ -174,28 +177,19 @@ def keep(copy: Path, target: Path) -> None:
             gzip.GzipFile(target.stem, "wb", 6, file) as packing,
         ):
             shutil.copyfileobj(plain, packing)
-        with gzip.open(packed) as unpacking:  # reading to the end checks the checksum
-            while unpacking.read(2**20):
-                pass
         copy = packed
     replace_durably(copy, target)
 
 
 def replace_durably(source: Path, target: Path) -> None:
     """Rename a file so that even a power cut leaves the old target or the whole new one."""
-    _sync(source, os.O_RDWR)
+    with source.open("r+b") as file:
+        os.fsync(file)
     source.replace(target)
     sync_folder(target.parent)
 
 
 def sync_folder(folder: Path) -> None:
     if os.name == "posix":  # Windows cannot open a folder
-        _sync(folder, os.O_RDONLY)
-
-
-def _sync(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
-    try:
-        os.fsync(descriptor)
-    finally:
+        os.fsync(descriptor := os.open(folder, os.O_RDONLY))
         os.close(descriptor)

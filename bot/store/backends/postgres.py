@@ -14,12 +14,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 import asyncpg
 
 from bot.engine import Refusal
-from bot.store.backends.postgres_session import (
-    LOST,
-    PATIENCE_SECONDS,
-    another_session,
-    first_session,
-)
+from bot.store.backends.postgres_session import LOST, PATIENCE_SECONDS, first_session, open_session
 from bot.store.database import (
     Database,
     Displaced,
@@ -225,7 +220,7 @@ class Postgres(Database):
         shards = self._shards if line is self._writer else None
         connection = None
         try:
-            connection = await another_session(self._target)
+            connection = await open_session(self._target)
             if shards:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     await connection.execute("BEGIN")

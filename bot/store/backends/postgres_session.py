@@ -40,15 +40,7 @@ async def first_session(url: str, setting: str) -> tuple[Target, "Connection"]:
     """Connect, or else tell the host what to mend in `setting`."""
     try:
         target = read_url(url, setting)
-        connection = await _connect(target)
-        try:
-            await _refuse_shared_sessions(connection, target, setting)
-            await _set_up(connection, target)
-            if not await connection.fetchval("SELECT current_schema()", timeout=PATIENCE_SECONDS):
-                raise Refusal(f"The schema that {setting} leads to does not exist. Create it.")
-        except BaseException:
-            connection.terminate()
-            raise
+        connection = await open_session(target, checked_as=setting)
     except ssl.SSLCertVerificationError as error:
         raise Refusal(
             f"PostgreSQL's certificate cannot be trusted ({error.verify_message}). Download your "
@@ -74,11 +66,17 @@ async def first_session(url: str, setting: str) -> tuple[Target, "Connection"]:
     return target, connection
 
 
-async def another_session(target: Target) -> "Connection":
-    """Connect again to where `first_session` did."""
+async def open_session(target: Target, checked_as: str | None = None) -> "Connection":
+    """Connect. Given the name of the URL's setting, also check where that URL leads."""
+    settings = _SETTINGS | ({"search_path": target.search_path} if target.search_path else {})
     connection = await _connect(target)
     try:
-        await _set_up(connection, target)
+        if checked_as:
+            await _refuse_shared_sessions(connection, target, checked_as)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await connection.executemany("SELECT set_config($1, $2, false)", settings.items())
+            if checked_as and not await connection.fetchval("SELECT current_schema()"):
+                raise Refusal(f"The schema that {checked_as} leads to does not exist. Create it.")
     except BaseException:
         connection.terminate()
         raise
@@ -91,13 +89,6 @@ async def _connect(target: Target) -> "Connection":
         ssl=target.uses_system_authorities or None,  # None leaves it to the URL
         timeout=PATIENCE_SECONDS,
         server_settings={"application_name": "cutcard"},
-    )
-
-
-async def _set_up(connection: "Connection", target: Target) -> None:
-    settings = _SETTINGS | ({"search_path": target.search_path} if target.search_path else {})
-    await connection.executemany(
-        "SELECT set_config($1, $2, false)", settings.items(), timeout=PATIENCE_SECONDS
     )
 
 

@@ -18,7 +18,6 @@ from bot.words import Message, msg_in
 
 T = TypeVar("T")
 
-OLDEST_VERSION = (3, 32, 0)  # the first to take 32,766 parameters in a statement
 HOW_TO_RESTORE = "Stop the bot, and restore a backup with: cutcard restore FILE"
 _BUSY_SECONDS = 1.0
 _SLOW_REWRITE_SECONDS, _REST_FACTOR = 0.25, 1000
@@ -35,8 +34,14 @@ _TROUBLES = {
 }
 
 
-def library_version() -> tuple[int, int, int]:
-    return sqlite3.sqlite_version_info
+def check_library() -> str:
+    """Return SQLite's version, or refuse one that is too old."""
+    if sqlite3.sqlite_version_info < (3, 32):  # the first to take 32,766 parameters in a statement
+        raise Refusal(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Cutcard needs 3.32.0 or later. "
+            "Use a newer system or the container, or set DATABASE_URL to PostgreSQL."
+        )
+    return sqlite3.sqlite_version
 
 
 def trouble(error: sqlite3.Error) -> Message | None:
@@ -202,12 +207,7 @@ class Sqlite(Database):
 
     async def connect(self) -> None:
         """Open the file, changing nothing in it: it may turn out to be another program's."""
-        if sqlite3.sqlite_version_info < OLDEST_VERSION:
-            raise Refusal(
-                f"This Python has SQLite {sqlite3.sqlite_version}, and Cutcard needs "
-                f"{'.'.join(map(str, OLDEST_VERSION))} or later. Use a newer system or the "
-                "container, or set DATABASE_URL to PostgreSQL."
-            )
+        check_library()
         self._refuse_foreign_journal()
         self._connected.add(self)
         try:

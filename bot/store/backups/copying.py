@@ -6,12 +6,14 @@ PostgreSQL, and one for each page of rows in SQLite.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bot.store import schema
 from bot.store.backends.sqlite import Sqlite, drop_indexes
+from bot.store.backends.sqlite_files import create_private
 from bot.store.database import Database, Row, Transaction, Work, marks
 
 Progress = Callable[[int], object]  # is told of each page's number of rows
@@ -26,7 +28,8 @@ async def count_rows(tx: Transaction) -> int:
 
 
 async def snapshot(source: Database, path: Path) -> None:
-    """Write one moment's data to an empty file, as a SQLite database with the same schema."""
+    """Write one moment's data to a new, private SQLite file with the same schema."""
+    create_private(path)
     if isinstance(source, Sqlite):
         await source.copy_to(path)
         return
@@ -37,12 +40,9 @@ async def snapshot(source: Database, path: Path) -> None:
         await _copy_rows(lambda work: work(tx), file.write, version, lambda _: None)
         await file.write(lambda tx: tx.run_script(indexes))
 
-    file = Sqlite(path)
-    try:
+    async with aclosing(Sqlite(path)) as file:
         await file.connect()
         await source.read(copy)
-    finally:
-        await file.close()
 
 
 async def replace_all(target: Transaction, source: Database, progress: Progress) -> None:

@@ -121,15 +121,9 @@ async def test_a_new_casino_is_logged_and_does_not_pass_for_a_sound_one(
 ):
     monkeypatch.chdir(tmp_path)
     path = tmp_path / "data/cutcard.db"
-    (tmp_path / "data/backups").mkdir(parents=True)
-    found = [files.new_name(path, "aaaaaa", 0), tmp_path / "cutcard.db"]
-    for file in found:
-        file.touch()
     for _ in range(2):
         await start("sqlite:///data/cutcard.db")
-    created, advice = caplog.messages
-    assert created == f"Created a new, empty casino in {path}"
-    assert f": {found[0]}, {found[1]}. " in advice
+    assert caplog.messages == [f"Created a new, empty casino in {path}"]
     status, out, err = await cutcard(f"sqlite:///{path}", "audit")
     assert (status, out) == (2, "")
     assert f"Nobody has ever held a chip in {path}" in err
