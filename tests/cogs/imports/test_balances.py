@@ -182,6 +182,7 @@ def test_two_readings_are_asked_about_and_each_column_has_its_own_answer(beside)
 
 def test_a_number_in_json_has_only_one_reading():
     assert read(f'{{"{ANN}": 12.000, "{BOB}": Infinity}}') == ({ANN: 1200}, {Skip.TOO_LARGE: [2]})
+    assert read(f'{{"{ANN}":1,"{BOB}":NaN}}') == ({ANN: 100}, {Skip.NO_AMOUNT: [2]})
 
 
 def test_only_this_servers_rows_count_and_without_any_the_server_is_asked_for():

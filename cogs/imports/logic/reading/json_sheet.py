@@ -32,6 +32,8 @@ _CHUNK = 2**18
 _SAMPLE_ROWS = 20
 _MOST_ROWS_IN_ALL = 3 * MOST_ROWS  # a member's row may hold lists of its own
 _IS_NUMBER = re.compile(r"(?:<@!?)?\d[\d.e+]*>?").fullmatch
+_INFINITY = re.compile(r": ?(-?)Infinity\b")
+_NOT_A_NUMBER = re.compile(r": ?NaN\b")
 _OPENS = "start_map", "start_array"
 
 Cells = dict[str, Cell]
@@ -55,9 +57,8 @@ def read_json(text: IO[str]) -> Sheet:
 
 def _strict(chunk: str) -> bytes:
     """Drop a chat's code fences, and respell what Python writes though JSON does not allow it."""
-    for loose, strict in (("```", ""), (": Infinity", ": 1e999"), (": NaN", ": null")):
-        chunk = chunk.replace(loose, strict)
-    return chunk.encode()
+    chunk = _NOT_A_NUMBER.sub(": null", _INFINITY.sub(r": \g<1>1e999", chunk))
+    return chunk.replace("```", "").encode()
 
 
 class _Reader:
