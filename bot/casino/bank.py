@@ -46,6 +46,7 @@ class Bank:
         self._clock = clock
         self.ban_changed = Signal[Account]()
         self.barred = Signal[Account]()  # banned, on a break or erased, just now
+        self.erased = Signal[int, int, int]()  # the server, the player, and who they were
         self.resetting: Counter[int] = Counter()  # the resets under way in each server
 
     async def transact(
@@ -150,10 +151,10 @@ async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) 
     await wallets.erase(account)
 
 
-def at_least_one(amount: int) -> int:
+def above_zero(amount: int) -> int:
     """Refuse to give, grant or take nothing."""
     if not amount:
-        raise Refusal(msg("That comes to 0. The least is 1."))
+        raise Refusal(msg("That comes to 0. The least is {least}.", least=chips(1)))
     return amount
 
 

@@ -29,7 +29,7 @@ class StoredWork:
         self._clock = clock
         self._shards = shards
         self._handlers: dict[str, tuple[Handler, Handler | None]] = {}
-        self._started = clock.elapsed()
+        self._started = 0
 
     def handle(self, kind: str, handler: Handler, give_up: Handler | None = None) -> None:
         """Say what does this kind of job, and what follows if a day of tries was not enough."""
@@ -40,6 +40,8 @@ class StoredWork:
         self._scheduler.after(0, ("Finding stored work", guild), partial(self._look, guild))
 
     async def _look(self, guild: int | None) -> None:
+        if not guild:  # as at each start
+            self._started = self._clock.elapsed()
         for job in await self._database.read(partial(jobs.waiting, guild=guild)):
             is_ours = job.kind in self._handlers and self._shards.serves(job.guild)
             if is_ours and (not guild or ("Stored work", *job[:4]) not in self._scheduler):

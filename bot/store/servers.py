@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from zoneinfo import ZoneInfo
 
 from bot.engine import CHIP, Rules
 from bot.engine.codec import read_rules, write_rules
@@ -22,6 +23,11 @@ class Settings:
     gifts: bool = True
     unit: str = "chips"
     language: str = ""  # of what the whole server sees. Empty: the one that Discord has for it
+    time_zone: str = "UTC"
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from bot.store.account import Account
 from bot.store.database import Transaction, Work
+from bot.words import Message
 
 Rows = dict[str, list[dict[str, Any]]]  # by a key in the file that `mydata` downloads
 
@@ -18,6 +20,8 @@ class Share(NamedTuple):
     erase_player: Callable[[Transaction, int], Awaitable[None]] | None = None
     player_rows: Callable[[Transaction, int], Awaitable[Rows]] | None = None
     kept_at_erasure: tuple[str, ...] = ()  # tables whose rows stay, under the player's number
+    # Warns a player of what they would lose besides their chips and record. It may be empty.
+    lost_at_erasure: Callable[[Transaction, Account], Awaitable[Message]] | None = None
     erase_server: Callable[[Transaction, int], Awaitable[None]] | None = None
     # Given a server and its season, just before a reset ends that season.
     end_season: Callable[[Transaction, int, int], Awaitable[None]] | None = None

@@ -1,6 +1,6 @@
 """Forms of text boxes and selects. A form is routed by its id, so it outlives a restart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import discord
@@ -19,6 +19,13 @@ class Field(NamedTuple):
     required: bool = True
     longest: int = 100
     options: Sequence[Option] = ()
+
+    def filled(self, answers: Mapping[str, str]) -> "Field":
+        """Return this field with the answer that it was given before, if there is one."""
+        if (answer := answers.get(self.name)) is None:
+            return self
+        options = [option._replace(default=option.value == answer) for option in self.options]
+        return self._replace(default=answer, options=options)
 
 
 def form(title: str, action: str, *numbers: int, fields: Iterable[Field]) -> discord.ui.Modal:

@@ -1,11 +1,33 @@
-"""Which roles may be a prize."""
+"""Roles that members can win or buy: checking a manager's offer, giving and taking."""
+
+import logging
+from collections.abc import Awaitable, Callable
 
 import discord
+from cachetools import LRUCache
 
-from bot.words import Message, msg
+from bot.casino.role_trouble import RoleTrouble
+from bot.engine import Refusal
+from bot.ui.channels import mentions
+from bot.ui.delivery import posts
+from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE
+from bot.ui.routing import Context, ManagerCog, Owner, Parts, Route, Waits
+from bot.ui.routing.managers import CONFIRMATION_SECONDS
+from bot.words import Message, msg, msg_in
 
-# Anyone can win, so a prize may carry nothing beyond what ordinary members are often given. A
-# permission that Discord adds later counts as a moderator's.
+log = logging.getLogger(__name__)
+
+_MOST_WAITING = 1000
+_MOST_NAMED = 50  # channels, of which more would not fit in a message
+_BY_CODE = {
+    10007: RoleTrouble.LEFT,
+    10011: RoleTrouble.DELETED,
+    50013: RoleTrouble.PERMISSION,
+    60003: RoleTrouble.TWO_FACTOR,
+}
+
+# Anyone can get such a role, so it may carry nothing beyond what ordinary members are often
+# given. A permission that Discord adds later counts as a moderator's.
 _HARMLESS = discord.Permissions(
     view_channel=True,
     create_instant_invite=True,
@@ -36,36 +58,143 @@ _HARMLESS = discord.Permissions(
 )
 
 
-def why_not_a_prize(guild: discord.Guild, role: discord.Role) -> Message | None:
-    """Say why the bot can't or won't give a role to a winner."""
-    if role.is_default() or role.managed:
-        return msg("Discord lets nobody hand out {role}. Choose another role.", role=role.mention)
-    if _has_powers(guild, role):
-        return msg(
-            "{role} carries a moderator's powers, in the server or in a channel, and anyone can "
-            "win. Choose a role without them.",
+Accept = Callable[[Context], Awaitable[Message]]
+
+
+class RoleCog(ManagerCog):
+    """For a manager's command that offers a role. A subclass adds to its `routes`."""
+
+    role_action: str  # of the button that confirms a role. Each cog needs its own
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._waiting = LRUCache[int, tuple[int, Accept]](_MOST_WAITING)  # by command
+
+    def routes(self) -> dict[str, Route]:
+        return {self.role_action: self.guarded(self._confirm_role, 1, waits=Waits.ALWAYS)}
+
+    async def offer_role(self, ctx: Context, role: discord.Role, accept: Accept) -> None:
+        """Refuse an unsafe role, or else call `accept` and answer with what it returns.
+
+        If there are channels where the role can't be checked, the manager must first confirm.
+        """
+        unseen = _unseen_channels(_check_offer(ctx.interaction, role.id))
+        if not unseen:
+            await ctx.private(await accept(ctx))
+            return
+        self._waiting[ctx.interaction.id] = role.id, accept
+        question = msg(
+            "**Is {role} safe to hand out?** I can't view these channels, so I could not check "
+            "what it may do there: {channels}\nAnyone may get this role. Go on only if it has no "
+            "moderator's powers in any of them.",
             role=role.mention,
+            channels=mentions(unseen, _MOST_NAMED),
         )
-    if not _can_grant(guild, guild.me, role):
-        return msg(
+        yes, owner = msg_in("button", "Use this role"), self.owner(ctx, CONFIRMATION_SECONDS)
+        await ctx.private(
+            **ctx.confirmation(question, yes, self.role_action, *owner, ctx.interaction.id)
+        )
+
+    async def _confirm_role(self, ctx: Context, _: Owner, command: int) -> None:
+        if not (waiting := self._waiting.get(command)):
+            raise Refusal(msg("The bot has restarted since this opened. Use the command again."))
+        role, accept = waiting
+        _check_offer(ctx.interaction, role)
+        await ctx.update(content=ctx.say(await accept(ctx)), view=None)
+
+
+async def give(client: discord.Client, guild: int, role: int, user: int) -> RoleTrouble | None:
+    """Give a member a role, or say why not. It may have gained powers since it was offered."""
+    return await _change(client, guild, role, user, giving=True)
+
+
+async def take(client: discord.Client, guild: int, role: int, user: int) -> RoleTrouble | None:
+    """Take a role from a member, or say why not."""
+    return await _change(client, guild, role, user, giving=False)
+
+
+def explain(trouble: RoleTrouble, role: int) -> Message:
+    """Say what is in the way, and what a manager can do about it."""
+    name = f"<@&{role}>"
+    return {
+        RoleTrouble.LEFT: msg("That member has left the server."),
+        RoleTrouble.DELETED: msg("The role has been deleted."),
+        RoleTrouble.MANAGED: msg(
+            "Discord lets nobody hand out {role}. Choose another role.", role=name
+        ),
+        RoleTrouble.POWERS: msg(
+            "{role} carries a moderator's powers, in the server or in a channel. I hand out only "
+            "roles without them.",
+            role=name,
+        ),
+        RoleTrouble.PERMISSION: msg(
             "I can't grant {role}. In Server Settings, give me Manage Roles, and drag my role "
             "above that one.",
-            role=role.mention,
+            role=name,
+        ),
+        RoleTrouble.TWO_FACTOR: msg(
+            "This server requires two-factor authentication for moderation, so the bot's owner "
+            "must turn it on for their own account."
+        ),
+        RoleTrouble.DISCORD: msg("Discord did not answer, or answered with an error."),
+    }[trouble]
+
+
+async def _change(
+    client: discord.Client, guild_id: int, role_id: int, user: int, giving: bool
+) -> RoleTrouble | None:
+    await client.wait_until_ready()  # for the server's roles, just after a start
+    guild = client.get_guild(guild_id)
+    if not guild or guild.unavailable:
+        return RoleTrouble.DISCORD
+    if not (role := guild.get_role(role_id)):
+        return RoleTrouble.DELETED
+    # Taking a role away is safe, whatever it carries.
+    if trouble := _why_not(role, mind_powers=giving):
+        return trouble
+    try:
+        member = await posts.within(REQUEST_SECONDS, client, guild.fetch_member(user))
+        change = member.add_roles if giving else member.remove_roles
+        await posts.within(REQUEST_SECONDS, client, change(role))
+    except TROUBLE as error:
+        trouble = _BY_CODE.get(getattr(error, "code", 0), RoleTrouble.DISCORD)
+        if trouble is not RoleTrouble.LEFT:
+            log.warning("Cannot give or take role %d in server %d: %r", role_id, guild_id, error)
+    return trouble
+
+
+def _check_offer(interaction: discord.Interaction, role_id: int) -> discord.Guild:
+    """Refuse a role that the bot can't or won't grant, or that the manager could not."""
+    guild, manager = interaction.guild, interaction.user
+    if not (guild and guild.roles and isinstance(manager, discord.Member)):
+        raise Refusal(msg("I can't see this server's roles just now. Try again in a moment."))
+    if not (role := guild.get_role(role_id)):
+        raise Refusal(explain(RoleTrouble.DELETED, role_id))
+    if trouble := _why_not(role):
+        raise Refusal(explain(trouble, role_id))
+    if not _can_grant(guild, manager, role):
+        raise Refusal(
+            msg(
+                "You can't grant {role} yourself, so you can't offer it. That takes Manage Roles, "
+                "and a role above that one.",
+                role=role.mention,
+            )
         )
-    return None
+    return guild
 
 
-def why_not_theirs(
-    guild: discord.Guild, manager: discord.Member, role: discord.Role
-) -> Message | None:
-    """Say why a manager may not offer a role: the bot must not grant what they could not."""
-    if _can_grant(guild, manager, role):
-        return None
-    return msg(
-        "You can't grant {role} yourself, so you can't offer it. That takes Manage Roles, and a "
-        "role above that one.",
-        role=role.mention,
-    )
+def _why_not(role: discord.Role, mind_powers: bool = True) -> RoleTrouble | None:
+    guild = role.guild
+    if role.is_default() or role.managed:
+        return RoleTrouble.MANAGED
+    if mind_powers and _has_powers(guild, role):
+        return RoleTrouble.POWERS
+    return None if _can_grant(guild, guild.me, role) else RoleTrouble.PERMISSION
+
+
+def _unseen_channels(guild: discord.Guild) -> list[int]:
+    """Return the channels that the bot can't view, for which Discord sends false overwrites."""
+    return [at.id for at in guild.channels if not at.permissions_for(guild.me).view_channel]
 
 
 def _has_powers(guild: discord.Guild, role: discord.Role) -> bool:

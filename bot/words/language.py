@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.words.catalogue import catalogue
@@ -26,12 +26,9 @@ class Language:
             return thing.separator.join(map(self._translate, thing.parts))
         if not isinstance(thing, Sentence):
             return str(thing)
-        text, values = self._wording(thing), {}
-        for name, value in thing.values.items():
-            if isinstance(value, Sentence) and value.agrees:
-                value = replace(value, count=_count_before(name, text, thing, value.count))
-            values[name] = self._translate(value)
-        return text.format_map(values)
+        text = self._wording(thing)
+        values = thing.values_for(text)
+        return text.format_map({name: self._translate(value) for name, value in values.items()})
 
     def _wording(self, message: Sentence) -> str:
         found, context = catalogue(self.code), message.context
@@ -58,10 +55,3 @@ def language(locale: Hashable) -> Language:
     family = [code for code in LANGUAGES if code.partition("_")[0] == spoken]
     exact = [code for code in family if code.lower() == wanted]
     return Language((exact or family or ["en"])[0])
-
-
-def _count_before(name: str, text: str, message: Sentence, otherwise: int) -> int:
-    """Return the whole number that stands just before `{name}` in `text`, if one does."""
-    found = re.search(rf"\{{(\w+)\}}[*\s]*\{{{name}\}}", text)
-    digits = str(message.values[found[1]]).replace(",", "").lstrip("+-") if found else ""
-    return int(digits) if digits.isdecimal() else otherwise

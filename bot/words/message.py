@@ -1,7 +1,8 @@
 """Sentences and numbers that have not been put into a language yet."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 class Figure(str):
@@ -31,13 +32,24 @@ class Sentence(Message):
     many: str | None = None  # the plural of `text`, chosen by `count`
     count: int = 0
     context: str | None = None
-    # For a noun inside another sentence, such as `unit` in "{amount} {unit}": a translation takes
-    # the plural form that agrees with the number just before it.
+    # For a noun inside another sentence, such as `unit` in "{amount} {unit}": it takes the
+    # plural form that agrees with the number just before it.
     agrees: bool = False
 
     def __str__(self) -> str:
         text = self.text if self.many is None or self.count == 1 else self.many
-        return text.format_map(self.values)
+        return text.format_map(self.values_for(text))
+
+    def values_for(self, text: str) -> Mapping[str, object]:
+        """Return the values, with each noun agreeing with the whole number before it in `text`."""
+        values = self.values
+        for name, noun in self.values.items():
+            if isinstance(noun, Sentence) and noun.agrees:
+                found = re.search(rf"\{{(\w+)\}}[*\s]*\{{{name}\}}", text)
+                digits = str(values[found[1]]).replace(",", "").lstrip("+-") if found else ""
+                if digits.isdecimal():
+                    values = {**values, name: replace(noun, count=int(digits))}
+        return values
 
 
 @dataclass(slots=True)

@@ -5,8 +5,15 @@ from bot.casino.casino import Casino
 from bot.casino.request import Request
 from bot.engine import Refusal, chips
 from bot.store import Account, Transaction, Wallets
+from bot.store.shares import shares
 from bot.store.tables import Player
-from bot.words import msg
+from bot.words import Message, joined, msg
+
+
+async def also_lost(tx: Transaction, account: Account) -> Message:
+    """Say what else an erasure would cost, such as a place in a tournament."""
+    warnings = filter(None, [share.lost_at_erasure for share in shares()])
+    return joined([await warning(tx, account) for warning in warnings])
 
 
 async def erase(casino: Casino, request: Request, player: int) -> None:
@@ -27,7 +34,9 @@ async def erase(casino: Casino, request: Request, player: int) -> None:
         await forget(tx, wallets, account, now)
         return account
 
-    await casino.bank.unseat(await casino.bank.transact(request, work))
+    erased = await casino.bank.transact(request, work)
+    casino.bank.erased.send(request.guild, player, request.user)
+    await casino.bank.unseat(erased)
     for live in casino.tables.in_memory(request.guild):
         async with live.lock:
             if player in live.players:

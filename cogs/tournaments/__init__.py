@@ -5,11 +5,12 @@ So the log, the ledger and the audit treat it like any other, and no command rea
 """
 
 from bot.store.shares import Share
-from cogs.tournaments.queries import audit, entries, schedule
+from cogs.tournaments.queries import audit, entries, schedule, standings
 
 SHARE = Share(
     audit=audit.problems,
     kept_at_erasure=("entries",),  # the places must still add up
+    lost_at_erasure=standings.lost_at_erasure,
     erase_server=schedule.cancel,
     games_in=entries.held_in,
 )

@@ -76,7 +76,8 @@ class Wallet(BaseCog):
         seconds, bank = durations.parse_duration(duration), self.casino.bank
         until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
         running = (await bank.preview(ctx.request)).break_until
-        if seconds <= _LONGEST_UNCONFIRMED_BREAK_SECONDS or until <= running:
+        is_long = seconds > _LONGEST_UNCONFIRMED_BREAK_SECONDS
+        if until <= running or not (is_long or durations.is_spelt_out(duration)):
             until = await logic.take_break(self.casino, ctx.request, until)
             await ctx.private(**await self._on_break(ctx, until))
             return

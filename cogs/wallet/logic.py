@@ -1,6 +1,6 @@
 """The daily gift, rescues, gifts between players, and breaks."""
 
-from bot.casino.bank import at_least_one, check_room
+from bot.casino.bank import above_zero, check_room
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
@@ -49,7 +49,7 @@ async def give(
         giver = await request.account(wallets)
         giver.check_welcome(now)
         check_seen(giver, now, stopped=msg("Nothing was given: give again if you still want to."))
-        amount = at_least_one(parse_amount(typed, balance=giver.balance, unit=settings.unit))
+        amount = above_zero(parse_amount(typed, balance=giver.balance, unit=settings.unit, step=1))
         if amount > giver.balance:
             has, staked = chips(giver.balance), chips(giver.staked)
             besides = msg(

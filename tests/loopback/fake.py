@@ -19,7 +19,7 @@ Where to look:
     user.py         command, press, choose, submit, say; each user's ephemeral messages
     interaction.py  what those return: await, answer, latency, redeliver, expire
     screen.py       a message's text, buttons and history; changed, until, delete, age
-    world.py        channels, threads, servers: delete, archive, lock, revoke_access, remove_bot
+    world.py        channels, threads, servers: delete, archive, revoke_access, add_role, remove_bot
     network.py      `discord.network`: latency, fail, rate_limit, reset, hang, on_request
     gateway.py      `discord.gateway`: drop, outage, silence, set_logins, identifies, shards
     rate_limits.py  `discord.rate_limits`: enabled, buckets
@@ -51,6 +51,7 @@ from tests.loopback.rest import Rest
 from tests.loopback.routes_application import ApplicationRoutes
 from tests.loopback.routes_channels import ChannelRoutes
 from tests.loopback.routes_interactions import InteractionRoutes
+from tests.loopback.routes_members import MemberRoutes
 from tests.loopback.user import User
 from tests.loopback.world import Channel, Chat, Guild, World
 
@@ -87,6 +88,7 @@ class FakeDiscord:
         self.gateway = world.gateway = Gateway(world, self.network, self.token)
         self.rate_limits = RateLimits(rate_limits)
         routes = InteractionRoutes(world).table() | ChannelRoutes(world).table()
+        routes |= MemberRoutes(world).table()
         routes |= ApplicationRoutes(world, emojis).table()
         self._rest = Rest(world, self.network, self.rate_limits, routes, self.token, openapi)
         self.violations = world.violations

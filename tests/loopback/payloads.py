@@ -7,7 +7,9 @@ APPLICATION_ID = 1_200_000_000_000_000_001
 LONG_AGO = "2024-01-15T12:00:00.000000+00:00"
 EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 
-MANAGE_GUILD = 1 << 5
+OBFUSCATED = 1 << 17  # a channel's flag
+
+MANAGE_GUILD, MANAGE_MESSAGES, MANAGE_ROLES = 1 << 5, 1 << 13, 1 << 28
 VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, ATTACH_FILES = 1 << 10, 1 << 11, 1 << 14, 1 << 15
 READ_MESSAGE_HISTORY, USE_COMMANDS, SEND_MESSAGES_IN_THREADS = 1 << 16, 1 << 31, 1 << 38
 CONNECT, USE_EXTERNAL_APPS = 1 << 20, 1 << 50
@@ -47,10 +49,10 @@ def bot_user():
     return user(APPLICATION_ID, "Dealer", bot=True)
 
 
-def member(permissions):
+def member(permissions, roles=()):
     """A member without its `user`, which is how resolved options carry one."""
     return {
-        "roles": [],
+        "roles": [str(held.id) for held in roles],
         "permissions": str(permissions),
         "joined_at": LONG_AGO,
         **dict.fromkeys(("nick", "avatar", "banner", "premium_since")),
@@ -93,13 +95,17 @@ def channel(place):
     }
     if place.parent is None:
         denial = {"id": str(APPLICATION_ID), "type": 1, "allow": "0", "deny": str(place.denied)}
+        allowed = [
+            {"id": str(its.id), "type": 0, "allow": str(bits), "deny": "0"}
+            for its, bits in place.allowed.items()
+        ]
         return common | {
             **({"type": 2, "bitrate": 64_000, "user_limit": 0} if place.voice else {"type": 0}),
             "position": 0,
             "parent_id": None,
             "topic": None,
             "nsfw": False,
-            "permission_overwrites": [denial] if place.denied else [],
+            "permission_overwrites": [denial, *allowed] if place.denied else allowed,
         }
     return common | {
         "type": 12 if place.private else 11,
@@ -118,15 +124,30 @@ def channel(place):
     }
 
 
-def guild(server):
-    everyone = {
-        "id": str(server.id),
-        "name": "@everyone",
-        "permissions": str(EVERYONE),
+def listed_channel(place):
+    """A channel as the gateway lists it. One that the bot can't view has false details."""
+    if place.parent is not None or not place.denied & VIEW_CHANNEL:
+        return channel(place)
+    shut = {"id": str(place.guild.id), "type": 0, "allow": "0", "deny": str(VIEW_CHANNEL)}
+    false = {"name": "___hidden___", "flags": OBFUSCATED, "permission_overwrites": [shut]}
+    return channel(place) | false
+
+
+def role(role_id, name, permissions, position):
+    return {
+        "id": str(role_id),
+        "name": name,
+        "permissions": str(permissions),
+        "position": position,
         "colors": {"primary_color": 0, "secondary_color": None, "tertiary_color": None},
-        **dict.fromkeys(("color", "position", "flags"), 0),
+        **dict.fromkeys(("color", "flags"), 0),
         **dict.fromkeys(("hoist", "managed", "mentionable"), False),
     }
+
+
+def guild(server):
+    everyone = role(server.id, "@everyone", EVERYONE, 0)
+    me = member(EVERYONE, server.roles_of(APPLICATION_ID))
     places = [place for place in server.channels if not place.deleted and not place.archived]
     places = [place for place in places if not place.shuts_bot_out]
     return {
@@ -138,9 +159,9 @@ def guild(server):
         "member_count": 50,
         "large": False,
         "afk_timeout": 300,
-        "roles": [everyone],
-        "members": [member(EVERYONE) | {"user": bot_user(), "joined_at": server.bot_joined_at}],
-        "channels": [channel(place) for place in places if place.parent is None],
+        "roles": [everyone, *(its.payload() for its in server.roles)],
+        "members": [me | {"user": bot_user(), "joined_at": server.bot_joined_at}],
+        "channels": [listed_channel(place) for place in places if place.parent is None],
         "threads": [channel(place) for place in places if place.parent is not None],
         **dict.fromkeys(("icon", "splash", "banner", "description", "system_channel_id")),
         **dict.fromkeys(("verification_level", "mfa_level", "nsfw_level", "premium_tier"), 0),
@@ -202,7 +223,8 @@ def interaction(sent, data):
         "locale": person.locale,
         "channel_id": str(place.id),
         "channel": channel(place) | {"permissions": str(person.permissions)},
-        "member": member(person.permissions) | {"user": person.payload()},
+        "member": member(person.permissions, place.guild.roles_of(person.id))
+        | {"user": person.payload()},
         "app_permissions": str(place.bot_permissions),
         "attachment_size_limit": 10 << 20,
         "authorizing_integration_owners": sent.owners,

@@ -4,7 +4,7 @@ from tests.loopback import payloads
 from tests.loopback.interaction import COMMAND, COMPONENT, MODAL_SUBMIT, Interaction
 from tests.loopback.limits import BUTTON, GROUP, LABEL, ROW, STRING_SELECT, SUBCOMMAND, TEXT_INPUT
 from tests.loopback.screen import Button, Message, Picture, walk
-from tests.loopback.world import Channel
+from tests.loopback.world import Channel, Role
 
 OPTION_TYPES = {3: str, 4: int, 5: bool, 10: int | float}
 
@@ -123,6 +123,9 @@ def _value(option, value, resolved):
     if option["type"] == 7 and isinstance(value, Channel):
         channel = payloads.channel(value) | {"permissions": str(payloads.EVERYONE)}
         resolved.setdefault("channels", {})[str(value.id)] = channel
+        return str(value.id)
+    if option["type"] == 8 and isinstance(value, Role):
+        resolved.setdefault("roles", {})[str(value.id)] = value.payload()
         return str(value.id)
     if option["type"] == 11:  # an attachment object, whose `url` the caller serves
         resolved.setdefault("attachments", {})[value["id"]] = value

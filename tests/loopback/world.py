@@ -49,7 +49,7 @@ class Guild:
         self.world = world
         self.id = (FIRST_GUILD_MS + len(world.guilds)) << 22
         self.name = name
-        self.channels = []
+        self.channels, self.roles = [], []
         world.guilds.append(self)
         self.add_bot()
         self.bot_joined_at = payloads.LONG_AGO
@@ -61,6 +61,14 @@ class Guild:
 
     def add_channel(self, name: str = "casino", *, voice: bool = False) -> "Channel":
         return Channel(self, name, voice=voice)
+
+    def add_role(self, name: str, permissions: int = 0, holders=()) -> "Role":
+        """Add a role above the others, before the bot connects. `holders` are users' ids."""
+        self.roles.append(Role(self, name, permissions, set(holders)))
+        return self.roles[-1]
+
+    def roles_of(self, user_id: int) -> list["Role"]:
+        return [role for role in self.roles if user_id in role.holders]
 
     def remove_bot(self, *, keep_commands: bool = False):
         """With `keep_commands`, it is as if the app had been added without its bot user."""
@@ -78,11 +86,21 @@ class Guild:
         return self.world.gateway.publish(self, event, payload) if wanted else []
 
 
+class Role:
+    def __init__(self, guild, name, permissions, holders):
+        self.position = len(guild.roles) + 1
+        self.id = guild.id + self.position
+        self.name, self.permissions, self.holders = name, permissions, holders
+
+    def payload(self):
+        return payloads.role(self.id, self.name, self.permissions, self.position)
+
+
 class Chat(Guild):
     """Stands in for the server of a DM with the bot, or of a group without it."""
 
     def __init__(self, world, *, with_bot):
-        self.world, self.id, self.channels = world, None, []
+        self.world, self.id, self.channels, self.roles = world, None, [], []
         self.has_bot, self.has_commands = False, with_bot
 
     def shard(self, count: int) -> int:
@@ -103,6 +121,7 @@ class Channel:
         self.by_id = {}
         self.last_message_id = None
         self.denied = 0
+        self.allowed = {}  # further permissions here, by role
         self.deleted = self.archived = self.locked = False
         self.world.channels[self.id] = self
         guild.channels.append(self)
@@ -185,4 +204,4 @@ class Channel:
     def _publish(self, change):
         kind = "CHANNEL" if self.parent is None else "THREAD"
         if not self.shuts_bot_out:
-            self.guild.publish(f"{kind}_{change}", payloads.channel(self))
+            self.guild.publish(f"{kind}_{change}", payloads.listed_channel(self))

@@ -2,7 +2,7 @@
 
 import signal
 
-from tests.loopback.payloads import MANAGE_GUILD
+from tests.loopback.payloads import APPLICATION_ID, MANAGE_GUILD, MANAGE_MESSAGES, MANAGE_ROLES
 from tests.process.crowd import PATIENCE, press
 from tests.process.venue import callback, open_venue, posts, said
 
@@ -20,8 +20,24 @@ async def test_a_tournament_is_announced_played_and_paid_once(tmp_path, monkeypa
         def kill_after_the_next_post():
             venue.network.on_request(posts(channel), bot.kill, drop=True, after_effect=True)
 
+        role, staff = channel.guild.add_role("Champion"), discord.add_channel("staff")
+        channel.guild.add_role("Keepers", MANAGE_ROLES, [APPLICATION_ID, manager.id])
+        staff.allowed[role] = MANAGE_MESSAGES
+        await bot.kill()
+        await restart()  # to hear of the roles
+
+        def offer():
+            terms = {"duration": "1h", "first_prize": "77", "role": role}
+            return manager.command(channel, "blackjack-admin tournament", **terms)
+
+        assert "carries a moderator's powers" in await said(offer())
+        staff.revoke_access()
+        question = await offer().answer(PATIENCE)
+        assert f"could not check what it may do there: <#{staff.id}>\n" in question.text
+        assert not venue.sql("SELECT 1 FROM tournaments")
+
         kill_after_the_next_post()
-        manager.command(channel, "blackjack-admin tournament", duration="1h", first_prize="77")
+        manager.press(question, "Use this role")
         await restart()
         (notice,) = channel.messages
         table = await ann.press(notice, "Play").answer(PATIENCE)
@@ -37,8 +53,9 @@ async def test_a_tournament_is_announced_played_and_paid_once(tmp_path, monkeypa
         kill_after_the_next_post()
         manager.press(question, "End for good")
         await restart()
-        await venue.until(lambda: venue.sql("SELECT told FROM tournaments") == [(1,)])
+        await venue.until(lambda: not venue.sql("SELECT 1 FROM jobs"))
         first, podium = channel.messages
         assert (first, "Final standings" in first.text) == (notice, True)
-        assert "wins 77" in podium.text
+        assert ("wins 77" in podium.text, "now has the role" in podium.text) == (True, True)
+        assert role.holders == {ann.id}
         assert "1,077" in await said(ann.command(channel, "blackjack balance"))

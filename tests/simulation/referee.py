@@ -5,6 +5,8 @@ import json
 from collections import Counter
 from types import SimpleNamespace
 
+from bot.casino.role_trouble import RoleTrouble
+from bot.casino.scheduler import NotYet
 from tests.simulation.failure import require
 
 
@@ -101,19 +103,27 @@ class Referee:
         self._counts["announcement"] += 1
         return standings.tournament.id if self._world.random.random() < 0.9 else None
 
-    async def pass_role(self, tournament, winners, holders):
-        due = {self._users[player] for player in self.winners[tournament.id]}
-        self._world.guard(require, set(winners) <= due, "only winners get the role", winners)
-        passed = self._world.random.random() < 0.8
-        self._counts["role passed" if passed else "role refused"] += 1
-        return passed
-
-    async def conclude(self, standings):
+    async def give_role(self, _guild, _role, user):
+        winners = {self._users[player] for won in self.winners.values() for player in won}
+        self._world.guard(require, user in winners, "only winners get the role", user)
         if self._world.random.random() < 0.2:
-            return False
+            self._counts["role refused"] += 1
+            return self._world.random.choice([RoleTrouble.DISCORD, RoleTrouble.PERMISSION])
+        self._counts["role passed"] += 1
+        return None
+
+    async def take_role(self, _guild, _role, _user):
+        return RoleTrouble.DISCORD if self._world.random.random() < 0.2 else None
+
+    async def close_announcement(self, _standings):
+        if self._world.random.random() < 0.2:
+            raise NotYet
+
+    async def show_podium(self, standings):
+        if self._world.random.random() < 0.2:
+            raise NotYet
         number = standings.tournament.id
-        if standings.tournament.state == "ended":
-            podium = [(entrant.player, entrant.place) for entrant in standings.entrants]
-            same = self.podiums.setdefault(number, podium) == podium
-            self._world.guard(require, same, "a podium never changes", number)
-        return True
+        podium = [(entrant.player, entrant.place) for entrant in standings.entrants]
+        same = self.podiums.setdefault(number, podium) == podium
+        self._world.guard(require, same, "a podium never changes", number)
+        return number

@@ -8,6 +8,7 @@ from bot.engine.commands import Play
 from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
+from bot.store import jobs
 from bot.store.database import Unavailable
 from cogs.admin.logic import actions
 from cogs.privacy.logic import erase
@@ -122,5 +123,7 @@ class TournamentWorld(World):
         for tournament in self.real.read(schedule.unfinished):
             is_due = tournament.state != "open" or tournament.ends_at < self.now() - 1_000_000
             require(not is_due, "every tournament is brought to its end", tournament)
+        left = self.real.read(jobs.waiting)
+        require(not left, "every job is done", left)
         require(self.books.podiums.keys() == self.books.winners.keys(), "every podium is told")
         self._audit()

@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 
-from bot.casino.parsing import durations, vocabulary
+from bot.casino.parsing import vocabulary
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.engine.money import CHIP, chips
@@ -35,9 +35,10 @@ DURATIONS = {
 def test_a_printed_amount_can_be_typed_back(code):
     say = language(code)
     for count in (1, 2, 5, 999, 1000, 1001, 12_500, 100_000, 1_234_567, 10**12):
-        amount = chips(count * CHIP)
-        for printed in (amount, msg("{amount} {unit}", amount=amount, unit=currency("chips"))):
-            assert parse_amount(say(printed), balance=0) == count * CHIP
+        for exact, step in (count * CHIP, CHIP), (count * CHIP - 50, 1), (count * CHIP + 1, 1):
+            amount = chips(exact)
+            for printed in (amount, msg("{amount} {unit}", amount=amount, unit=currency("chips"))):
+                assert parse_amount(say(printed), balance=0, step=step) == exact
     assert parse_amount(say(figure(0.125, ".1%")), balance=1000 * CHIP) == 125 * CHIP
 
 
@@ -61,9 +62,8 @@ def test_a_word_with_two_meanings_is_not_guessed_at():
         parse_amount("%5k", balance=0)
     with pytest.raises(Refusal, match="not a length of time"):
         parse_duration("1j")
-    names = "SECONDS", "MINUTES", "HOURS", "DAYS", "WEEKS", "MONTHS", "YEARS"
-    units = [{durations._UNITS[word] for word in getattr(vocabulary, name)} for name in names]
-    assert units == [{1}, {60}, {HOUR}, {DAY}, {7 * DAY}, {30 * DAY}, {365 * DAY}]
+    units = {pair for words in vocabulary.TIME_WORDS for pair in words.units.items()}
+    assert len(units) == len(dict(units))
     words = [*vocabulary.ALL, *vocabulary.HALF, *chain(*vocabulary.SCALES.values())]
     assert [word for word in words if words.count(word) > 1] == ["mil", "mil"]
 

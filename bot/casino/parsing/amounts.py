@@ -33,21 +33,22 @@ def needs_balance(text: str, unit: str = "chips") -> bool:
     return bare in ALL + HALF or bool(_PERCENTAGE.fullmatch(bare))
 
 
-def parse_fixed_amount(text: str, unit: str) -> int:
+def parse_fixed_amount(text: str, unit: str, step: int = CHIP) -> int:
     """Read an amount where there is no balance to take a share of, as for a grant or a prize."""
     if not needs_balance(text, unit):
         with suppress(NotAnAmount):  # whose examples include shares
-            return parse_amount(text, balance=0, unit=unit)
+            return parse_amount(text, balance=0, unit=unit, step=step)
     raise Refusal(msg("That takes a number, such as 100 or 2.5k."))
 
 
 def parse_amount(
-    text: str, *, balance: int, ceiling: int | None = None, unit: str = "chips"
+    text: str, *, balance: int, ceiling: int | None = None, unit: str = "chips", step: int = CHIP
 ) -> int:
-    """Return whole chips, in hundredths, possibly none. The caller checks its limits.
+    """Return hundredths of a chip, possibly none. The caller checks its limits.
 
-    `all` is the balance up to `ceiling`; `half` and percentages ignore the ceiling. All three
-    round down. `unit` is the server's own word for chips.
+    A bet is whole chips. Where any part of one will do, as in a gift, `step` is 1.
+    `all` is the balance up to `ceiling`. `half` and percentages ignore the ceiling, and round down
+    to whole chips. `unit` is the server's own word for chips.
 
     >>> parse_amount("2.01k", balance=0) // CHIP
     2010
@@ -58,20 +59,23 @@ def parse_amount(
     if bare.startswith("-"):
         raise Refusal(msg("An amount cannot be negative."))
     if bare in ALL:
-        return (balance if ceiling is None else min(balance, ceiling)) // CHIP * CHIP
+        return (balance if ceiling is None else min(balance, ceiling)) // step * step
     if bare in HALF:
         return balance // 2 // CHIP * CHIP
     if found := _PERCENTAGE.fullmatch(bare):
         grouped, decimal = readings(found[1] or found[2])
-        return balance * (decimal or grouped or 0) // 100 // CHIP * CHIP
+        share = balance * (decimal or grouped or 0) // 100
+        return share // step * step if share == balance else share // CHIP * CHIP
     if not (found := _COUNT.fullmatch(bare)):
         raise NotAnAmount
     count = _count(found)
-    if count.denominator != 1:
+    if count * CHIP % step:
+        if step < CHIP:
+            raise Refusal(msg("An amount can have at most two decimal places."))
         lower = int(count)
         nearest = either([figure(lower), figure(lower + 1)]) if lower else "1"
         raise Refusal(msg("An amount must be a whole number, such as {nearest}.", nearest=nearest))
-    return int(count) * CHIP
+    return int(count * CHIP)
 
 
 def _bare(text: str, unit: str) -> str:

@@ -1,86 +1,77 @@
-"""Typed lengths of time, such as `12h`, `a week` or `1d 12h`."""
+"""Typed lengths of time, such as `12h`, `a week` or `1d 12h`.
+
+One value is read in one language, or `on hours` would be ten hours, by way of Turkish.
+"""
 
 import re
 from fractions import Fraction
 
-from bot.casino.parsing import vocabulary
 from bot.casino.parsing.numerals import NUMBER, readings
-from bot.casino.parsing.vocabulary import any_of, fold
+from bot.casino.parsing.vocabulary import TIME_WORDS, TimeWords, any_of, fold
 from bot.engine import Refusal
 from bot.words import Message, joined, msg
 
 MAX_LENGTH = 60
 
-_MINUTE = 60
-_HOUR = 60 * _MINUTE
-_DAY = 24 * _HOUR
-_YEAR = 365 * _DAY
-_UNITS = {
-    **dict.fromkeys(("s", "sec", "second", *vocabulary.SECONDS), 1),
-    **dict.fromkeys(("min", "minute", *vocabulary.MINUTES), _MINUTE),
-    **dict.fromkeys(("h", "hr", "hour", *vocabulary.HOURS), _HOUR),
-    **dict.fromkeys(("d", "day", *vocabulary.DAYS), _DAY),
-    **dict.fromkeys(("w", "wk", "week", *vocabulary.WEEKS), 7 * _DAY),
-    "fortnight": 14 * _DAY,
-    **dict.fromkeys(("mo", "mth", "month", *vocabulary.MONTHS), 30 * _DAY),
-    **dict.fromkeys(("y", "yr", "year", *vocabulary.YEARS), _YEAR),
-}
-_COUNTING = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-_WORDS = {
-    **dict.fromkeys(("half an", "half a", *vocabulary.HALF_OF), Fraction(1, 2)),
-    **dict.fromkeys(("an", "a"), Fraction(1)),
-    **{word: Fraction(count) for count, word in enumerate(_COUNTING.split("|"), start=1)},
-    **{word: Fraction(count) for count, words in vocabulary.COUNTS.items() for word in words},
-}
-_END = r"(?![^\W\d])"  # of a word, which a number may follow at once: 1h30m
-_TERM = re.compile(
-    rf"(?P<count>{NUMBER}|(?:{any_of(*_WORDS)})\b|пол)[ -]?"  # Russian joins its half: полчаса
-    rf"(?P<unit>(?:{'|'.join(_UNITS)})(?=s?{_END})|[mм]{_END}|$)s?"
-    rf"(?:,|\.(?![0-9]))? ?(?:(?:{any_of('and', *vocabulary.AND)}) )?"
-)
-_FOR = re.compile(rf"^(?:{any_of('for', *vocabulary.FOR)}) ")
+_MINUTE, _DAY = 60, 24 * 60 * 60
 _EXAMPLES = msg("Try 12h, 3 days, 1 week or 2 months.")
 _BREAK_LIMITS = msg("A break lasts from one minute to five years.")
 
+Term = tuple[str | Fraction, int]  # a number as typed or a word's value, and its unit in seconds
 
-def parse_duration(text: str, most: int = 5 * _YEAR, limits: Message = _BREAK_LIMITS) -> int:
+
+def parse_duration(text: str, most: int = 5 * 365 * _DAY, limits: Message = _BREAK_LIMITS) -> int:
     """Return seconds, from one minute to `most`. A month is 30 days and a year 365.
 
     >>> parse_duration("1h 30m")
     5400
     """
-    if len(text) > MAX_LENGTH:
-        raise Refusal(msg("That is too long to read: at most {most} characters.", most=MAX_LENGTH))
-    rest = _FOR.sub("", fold(text))
-    if rest in vocabulary.ONE_UNIT:
-        rest = f"1 {rest}"
-    seconds, unit = Fraction(0), None
-    while rest or unit is None:
-        term = _TERM.match(rest)
-        if not term:
-            raise Refusal(joined([msg("That is not a length of time."), _EXAMPLES]))
-        unit = _unit(term["unit"], previous=unit)
-        seconds += _count(term["count"]) * unit
-        rest = rest[term.end() :]
+    seconds = sum(_value(count) * unit for count, unit in _terms(text))
     if not _MINUTE <= seconds <= most:
         raise Refusal(limits)
     return round(seconds)
 
 
-def _unit(name: str, previous: int | None) -> int:
-    if not name:
+def is_spelt_out(text: str) -> bool:
+    """Say whether a duration has a word for a number, which a slip of the finger can make."""
+    return any(isinstance(count, Fraction) for count, _ in _terms(text))
+
+
+def _terms(text: str) -> list[Term]:
+    if len(text) > MAX_LENGTH:
+        raise Refusal(msg("That is too long to read: at most {most} characters.", most=MAX_LENGTH))
+    typed = fold(text)
+    for words in TIME_WORDS:
+        if terms := _read(typed, words):
+            return terms
+    if typed[-1:].isdigit():
         raise Refusal(joined([msg("A number without a unit is ambiguous."), _EXAMPLES]))
-    if name not in ("m", "м"):
-        return _UNITS[name]
-    if previous in (_HOUR, _DAY):
-        return _MINUTE
-    raise Refusal(msg("The unit m is ambiguous. Write minutes or months."))
+    raise Refusal(joined([msg("That is not a length of time."), _EXAMPLES]))
 
 
-def _count(number: str) -> Fraction:
-    if number in _WORDS:
-        return _WORDS[number]
-    values = [value for value in readings(number) if value is not None]
+def _read(typed: str, words: TimeWords) -> list[Term]:
+    """Return the terms of a duration, or none unless all of it is in this language."""
+    rest = re.sub(rf"^(?:{any_of(*words.before)}) ", "", typed)
+    if rest in words.one_unit:
+        rest = f"1 {rest}"
+    term = re.compile(
+        rf"(?:(?P<digits>{NUMBER})|(?P<word>(?:{any_of(*words.counts)})\b|пол))[ -]?"  # полчаса
+        rf"(?P<unit>{any_of(*words.units)})(?![^\W\d])"  # a number may follow at once: 1h30m
+        rf"(?:,|\.(?![0-9]))? ?(?:{words.between} )?"
+    )
+    terms: list[Term] = []
+    while found := term.match(rest):
+        if not (count := found["digits"] or words.counts.get(found["word"])):
+            break
+        terms.append((count, words.units[found["unit"]]))
+        rest = rest[found.end() :]
+    return [] if rest else terms
+
+
+def _value(count: str | Fraction) -> Fraction:
+    if isinstance(count, Fraction):
+        return count
+    values = [value for value in readings(count) if value is not None]
     if len(values) > 1:
         raise Refusal(
             msg(

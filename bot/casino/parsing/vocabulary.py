@@ -6,6 +6,8 @@ day, a German year) and the Turkish `s` and `b`, which English has taken.
 
 import re
 import unicodedata
+from fractions import Fraction
+from typing import NamedTuple
 
 from bot.casino.parsing.numerals import simplify
 
@@ -69,42 +71,99 @@ SCALES = {
     ),
 }
 
-# A final s is optional in all of these.
-SECONDS = _words(
-    "sek sekunde sekunden", "seg segundo", "seconde", "сек секунд секунды", "sn saniye"
+
+class TimeWords(NamedTuple):
+    """One language's words for lengths of time."""
+
+    units: dict[str, int]  # in seconds
+    counts: dict[str, Fraction]
+    before: tuple[str, ...]  # "for"
+    between: str  # "and"
+    one_unit: tuple[str, ...]  # units that can stand alone, and then mean one
+
+
+_DAY = 24 * 60 * 60
+_SECONDS = 1, 60, 60 * 60, _DAY, 7 * _DAY, 30 * _DAY, 365 * _DAY
+_SYMBOLS = "s", "m min", "h", "d", "w", "mo", "y"  # these go with every language
+
+
+def _time_words(
+    units: str, counts: str, before: str, between: str, one_unit: str = ""
+) -> TimeWords:
+    """`|` parts the units from seconds to years, and the counts: a half, then one to twelve."""
+    numbers = Fraction(1, 2), *map(Fraction, range(1, 13))
+    by_unit = zip(_SECONDS, _SYMBOLS, units.split("|"), strict=True)
+    by_count = zip(numbers, counts.split("|"), strict=True)
+    return TimeWords(
+        {word: seconds for seconds, symbols, own in by_unit for word in _words(symbols, own)},
+        {word: number for number, own in by_count for word in _words(own)},
+        _words(before),
+        between,
+        _words(one_unit),
+    )
+
+
+_ENGLISH = _time_words(
+    "sec secs second seconds | mins minute minutes | hr hrs hour hours | day days"
+    " | wk wks week weeks | mos mth mths month months | yr yrs year years",
+    "half_a half_an | a an one | two | three | four | five | six | seven | eight | nine | ten"
+    " | eleven | twelve",
+    "for",
+    "and",
 )
-MINUTES = _words("minuten", "minuto", "мин минута минуту минуты минут", "dk dakika")
-HOURS = _words("std stunde stunden", "hora", "heure", "ч час часа часов", "sa saat")
-DAYS = _words("tag tage tagen", "día", "jour journée", "д дн день дня дней сутки суток", "gün")
-WEEKS = _words("woche wochen", "sem semana", "semaine", "нед неделя неделю недели недель", "hafta")
-MONTHS = _words("monat monate monaten", "mes meses", "mois", "мес месяц месяца месяцев", "ay")
-YEARS = _words("jahr jahre jahren", "año", "an année", "г год года лет", "yıl sene")
-COUNTS = {
-    1: _words("ein eine einen", "un una", "une", "um uma", "один одна одну одни", "bir"),
-    2: _words("zwei", "dos", "deux", "dois duas", "два две двое", "iki"),
-    3: _words("drei", "tres", "trois", "три трое", "üç"),
-    4: _words("vier", "cuatro", "quatre", "quatro", "четыре", "dört"),
-    5: _words("fünf", "cinco", "cinq", "пять", "beş"),
-    6: _words("sechs", "seis", "шесть", "altı"),
-    7: _words("sieben", "siete", "sept", "sete", "семь", "yedi"),
-    8: _words("acht", "ocho", "huit", "oito", "восемь", "sekiz"),
-    9: _words("neun", "nueve", "neuf", "nove", "девять", "dokuz"),
-    10: _words("zehn", "diez", "dix", "dez", "десять", "on"),
-    11: _words("elf", "once", "onze", "одиннадцать", "on_bir"),
-    12: _words("zwölf", "doce", "douze", "doze", "двенадцать", "on_iki"),
-}
-HALF_OF = _words(
-    "halbe halbes halben eine_halbe ein_halbes einen_halben",
-    "media medio",
-    "demi une_demi un_demi",
-    "meia meio",
-    "пол",
-    "yarım",
+TIME_WORDS = (
+    _ENGLISH._replace(
+        units=_ENGLISH.units | dict.fromkeys(_words("fortnight fortnights"), 14 * _DAY)
+    ),
+    _time_words(
+        "sek sekunde sekunden | minute minuten | std stunde stunden | tag tage tagen"
+        " | woche wochen | monat monate monaten | jahr jahre jahren",
+        "halbe halbes halben eine_halbe ein_halbes einen_halben | ein eine einen | zwei | drei"
+        " | vier | fünf | sechs | sieben | acht | neun | zehn | elf | zwölf",
+        "für",
+        "und",
+    ),
+    _time_words(
+        "seg segundo segundos | mins minuto minutos | hs hrs hora horas | día días"
+        " | sem semana semanas | mes meses | año años",
+        "media medio | un una | dos | tres | cuatro | cinco | seis | siete | ocho | nueve | diez"
+        " | once | doce",
+        "por durante",
+        "y",
+    ),
+    _time_words(
+        "sec seconde secondes | mins minute minutes | heure heures | jour jours journée journées"
+        " | sem semaine semaines | mois | an ans année années",
+        "demi une_demi un_demi | un une | deux | trois | quatre | cinq | six | sept | huit | neuf"
+        " | dix | onze | douze",
+        "pour pendant",
+        "et",
+    ),
+    _time_words(
+        "seg segundo segundos | mins minuto minutos | hs hrs hora horas | dia dias"
+        " | sem semana semanas | mês meses | ano anos",
+        "meia meio | um uma | dois duas | três | quatro | cinco | seis | sete | oito | nove | dez"
+        " | onze | doze",
+        "por durante",
+        "e",
+    ),
+    _time_words(
+        "сек секунд секунды | м мин минута минуту минуты минут | ч час часа часов"
+        " | д дн день дня дней сутки суток | нед неделя неделю недели недель"
+        " | мес месяц месяца месяцев | г год года лет",
+        "пол | один одна одну одни | два две двое | три трое | четыре | пять | шесть | семь"
+        " | восемь | девять | десять | одиннадцать | двенадцать",
+        "на",
+        "и",
+        one_unit="минута минуту час день сутки неделя неделю месяц год",
+    ),
+    _time_words(
+        "sn saniye | dk dakika | sa saat | gün | hafta | ay | yıl sene",
+        "yarım | bir | iki | üç | dört | beş | altı | yedi | sekiz | dokuz | on | on_bir | on_iki",
+        "",
+        "ve",
+    ),
 )
-# Russian leaves out "one": на неделю is for a week.
-ONE_UNIT = _words("минута минуту час день сутки неделя неделю месяц год")
-FOR = _words("für", "por durante", "pour pendant", "на")
-AND = _words("und", "y", "et", "e", "и", "ve")
 
 
 def any_of(*words: str) -> str:

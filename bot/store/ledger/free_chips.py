@@ -60,7 +60,12 @@ async def free_chips(
             msg("There is no rescue while you have {amount} at stake.", amount=staked)
         )
     gifts = await ledger_queries.gifts_since(tx, account.id, now - DAY_MS)
-    given, held_until = sum(amount for _, amount in gifts), _held_until(gifts, full)
+    # A rescue that left the player still unable to bet would only use up their hour.
+    needed = max(least_here if least_here <= full else 0, server.lowest_bet) - account.balance
+    given, held_until = (
+        sum(amount for _, amount in gifts),
+        _held_until(gifts, full - max(needed, 1)),
+    )
     if held_until > max(now, account.rescue_after):
         return after_next_gift(
             msg(
@@ -87,10 +92,10 @@ async def advice_if_broke(
     return (await free_chips(tx, account, await servers.load(tx, account.guild), least, now)).advice
 
 
-def _held_until(gifts: list[tuple[int, int]], rescue: int) -> int:
-    """Return when the gifts of the day before will no longer use up a whole rescue."""
+def _held_until(gifts: list[tuple[int, int]], spare: int) -> int:
+    """Return when the gifts of the day before will come to no more than `spare`."""
     for at, amount in gifts:
-        rescue -= amount
-        if rescue <= 0:
+        spare -= amount
+        if spare < 0:
             return at + DAY_MS
     return 0

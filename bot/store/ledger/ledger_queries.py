@@ -48,10 +48,16 @@ async def whole(database: Database, player: int) -> AsyncIterator[Entry]:
 
 
 async def gifts_since(tx: Transaction, player: int, since: int) -> list[tuple[int, int]]:
-    """Return the time and amount of each gift that a player has made since then, newest first."""
+    """Return the time and amount of each gift that a player has made since then, newest first.
+
+    A gift is left out if its chips are gone: its receiver was erased, having passed nothing on.
+    """
     rows = await tx.run(
-        "SELECT at, wallet FROM ledger WHERE reason = 'gave' AND player = ? AND at > ?"
-        " ORDER BY at DESC",
+        "SELECT g.at, g.wallet FROM ledger g JOIN players receiver ON receiver.id = g.other"
+        " WHERE g.reason = 'gave' AND g.player = ? AND g.at > ? AND (receiver.user_id IS NOT NULL"
+        " OR EXISTS (SELECT 1 FROM ledger later"
+        "  WHERE later.reason = 'gave' AND later.player = g.other AND later.at >= g.at))"
+        " ORDER BY g.at DESC",
         player,
         since,
     )

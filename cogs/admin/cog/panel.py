@@ -1,23 +1,27 @@
 """`setup`: one panel for every rule and setting."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 
+from cachetools import LRUCache
 from discord import app_commands
 
 from bot.casino.parsing.chips_name import as_typed, names_emoji, read_chips_name
+from bot.casino.parsing.time_zones import read_time_zone
 from bot.engine import Refusal
 from bot.engine.presets import PRESETS
 from bot.store import Fault
 from bot.store.servers import SERVER_DEFAULT, Settings
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.forms import typed
+from bot.ui.forms import Field, form, typed
 from bot.ui.pages import show_page
-from bot.ui.routing import Context, ManagerCog, Owner, Route, served
-from bot.words import LANGUAGES, Message, msg
+from bot.ui.routing import Context, ManagerCog, Owner, Parts, Route, served
+from bot.words import LANGUAGES, Message, joined, msg, msg_in
 from cogs.admin.logic.actions import set_rules, set_settings
 from cogs.admin.screens import forms, panel
 from cogs.admin.screens.summary import Setup, what_changed
+
+_MOST_REFUSED = 1000
 
 
 class SetupCog(ManagerCog):
@@ -71,6 +75,11 @@ class SetupCog(ManagerCog):
 
 
 class AdminSetup(SetupCog):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        # What was typed into a panel's form that was refused, until that panel next changes.
+        self._refused = LRUCache[tuple[int, Owner], dict[str, str]](_MOST_REFUSED)
+
     def routes(self) -> dict[str, Route]:
         return {
             "setup": self.guarded(self._show, 1),
@@ -78,9 +87,11 @@ class AdminSetup(SetupCog):
             "setup-preset": self.guarded(self._choose_preset, 1),
             "setup-drop": self.guarded(self._drop_rules, 1),
             "setup-rules": self.guarded(self._ask_rules, 2),
-            "setup-set": self.guarded(self._set_rules, 1),
+            "setup-set": self._submitting(self._set_rules),
             "setup-chips": self.guarded(self._ask_chips, 1),
-            "setup-set-chips": self.guarded(self._set_chips, 1),
+            "setup-set-chips": self._submitting(self._set_chips),
+            "setup-zone": self.guarded(self._ask_zone, 1),
+            "setup-set-zone": self._submitting(self._set_zone),
             "setup-language": self.guarded(self._set_language, 1),
             "setup-channels": self.guarded(self._show_channels, 1),
             "setup-allow": self.guarded(self._allow, 1),
@@ -95,8 +106,35 @@ class AdminSetup(SetupCog):
     async def _show(
         self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
     ) -> None:
+        self._refused.pop((ctx.request.guild, owner), None)
         setup = await self.look(ctx, channel)
         await show_page(ctx, **panel.home(setup, owner, await self.edge(setup), news, ctx.say))
+
+    async def _ask(
+        self,
+        ctx: Context,
+        title: Message,
+        action: str,
+        owner: Owner,
+        channel: int,
+        fields: list[Field],
+    ) -> None:
+        before = self._refused.get((ctx.request.guild, owner), {})
+        fields = [field.filled(before) for field in fields]
+        await ctx.form(form(ctx.say(title), action, *owner, channel, fields=fields))
+
+    def _submitting(self, save: Callable[[Context, Owner, int], Awaitable[None]]) -> Route:
+        """Route a form. If it is refused, the panel says why, and its answers are kept."""
+
+        async def submit(ctx: Context, owner: Owner, channel: int) -> None:
+            try:
+                await save(ctx, owner, channel)
+            except Refusal as refusal:
+                kept = msg("Open the form again to correct it: what you typed is still there.")
+                await self._show(ctx, owner, channel, joined(["❌", refusal.message, kept]))
+                self._refused[ctx.request.guild, owner] = typed(ctx.interaction.data)
+
+        return self.guarded(submit, 1)
 
     async def _choose_place(self, ctx: Context, owner: Owner) -> None:
         await self._show(ctx, owner, int(ctx.chosen[0]) if ctx.chosen else SERVER_DEFAULT)
@@ -109,8 +147,9 @@ class AdminSetup(SetupCog):
         await self._show(ctx, owner, channel, news)
 
     async def _ask_rules(self, ctx: Context, owner: Owner, channel: int, place: int) -> None:
-        rules = (await self.look(ctx, channel)).rules
-        await ctx.form(forms.rules_form(forms.RULE_FORMS[place], rules, ctx.say, *owner, channel))
+        shown, rules = forms.RULE_FORMS[place], (await self.look(ctx, channel)).rules
+        fields = forms.rule_fields(shown, rules, ctx.say)
+        await self._ask(ctx, shown.name, "setup-set", owner, channel, fields)
 
     async def _set_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
         changes = forms.read_rules(typed(ctx.interaction.data), await self.unit(ctx))
@@ -125,8 +164,8 @@ class AdminSetup(SetupCog):
         await self._show(ctx, owner, channel, await self.change_rules(ctx, channel, changes))
 
     async def _ask_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
-        settings = (await self.look(ctx)).server.settings
-        await ctx.form(forms.chips_form(settings, ctx.say, *owner, channel))
+        fields = forms.chips_fields((await self.look(ctx)).server.settings, ctx.say)
+        await self._ask(ctx, msg_in("setup", "Currency"), "setup-set-chips", owner, channel, fields)
 
     async def _set_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
         answers = typed(ctx.interaction.data)
@@ -135,6 +174,19 @@ class AdminSetup(SetupCog):
             name = as_typed(before)  # so that the default name goes on being translated
         unit = await self.read_unit(ctx, name)
         news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, unit, old))
+        await self._show(ctx, owner, channel, news)
+
+    async def _ask_zone(self, ctx: Context, owner: Owner, channel: int) -> None:
+        zone = (await self.look(ctx)).server.settings.time_zone
+        title, field = (
+            msg_in("setting", "Time zone"),
+            forms.setting_field("time_zone", zone, ctx.say),
+        )
+        await self._ask(ctx, title, "setup-set-zone", owner, channel, [field])
+
+    async def _set_zone(self, ctx: Context, owner: Owner, channel: int) -> None:
+        zone = read_time_zone(typed(ctx.interaction.data).get("time_zone", ""))
+        news = await self.change_settings(ctx, lambda old: replace(old, time_zone=zone))
         await self._show(ctx, owner, channel, news)
 
     async def _set_language(self, ctx: Context, owner: Owner, channel: int) -> None:

@@ -8,6 +8,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.casino.parsing.chips_name import LONGEST_TYPED
+from bot.casino.parsing.time_zones import read_time_zone
 from bot.engine import CHIP, Refusal
 from bot.engine.money import MAX_BET
 from bot.engine.presets import PRESETS
@@ -18,6 +19,7 @@ from bot.ui.embeds import text_embed
 from bot.ui.options import SlashOption, with_options
 from bot.ui.routing import Context, served
 from bot.ui.rules_text import by_group
+from bot.ui.time_zones import TimeZone, suggest_time_zones
 from bot.words import LANGUAGES, msg
 from cogs.admin.cog.panel import SetupCog
 from cogs.admin.screens.forms import SETTINGS
@@ -87,6 +89,7 @@ class AdminSettings(SetupCog):
         **{key: str(meaning) for key, (_, meaning) in SETTINGS.items()},
         language="Of tables and other public messages. Private answers follow each member's own",
     )
+    @app_commands.autocomplete(time_zone=suggest_time_zones)
     @app_commands.choices(
         language=[
             Choice(name=AUTOMATIC, value=AUTOMATIC),
@@ -105,12 +108,14 @@ class AdminSettings(SetupCog):
         gifts: bool | None = None,
         chips_name: Range[str, 1, LONGEST_TYPED] | None = None,
         language: str | None = None,
+        time_zone: TimeZone | None = None,
     ) -> None:
         given: dict[str, Any] = {
             "starting_chips": None if starting_chips is None else starting_chips * CHIP,
             "daily_chips": None if daily_chips is None else daily_chips * CHIP,
             "gifts": gifts,
             "language": "" if language == AUTOMATIC else language,
+            "time_zone": time_zone and read_time_zone(time_zone),
             "unit": None if chips_name is None else await self.read_unit(ctx, chips_name),
         }
         changes = {key: value for key, value in given.items() if value is not None}

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 
-from bot.casino.bank import at_least_one, check_room
+from bot.casino.bank import above_zero, check_room
 from bot.casino.casino import Casino
-from bot.casino.parsing.amounts import needs_balance, parse_amount, parse_fixed_amount
+from bot.casino.parsing.amounts import parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import CHIP, Refusal, chips, commands
+from bot.engine import Refusal, chips, commands
 from bot.store import Account, Reason, Transaction, Unavailable, Wallets, servers
 from bot.store.event_log import Damaged
 from bot.store.servers import Server, Settings
@@ -61,11 +61,12 @@ async def adjust(
     unit = (await casino.servers.get(request.guild)).settings.unit
 
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> tuple[int, Account]:
-        account = await wallets.enter(request.guild, *who)
         if reason is Reason.GRANT:
-            amount = at_least_one(parse_fixed_amount(typed, unit))
+            account = await wallets.enter(request.guild, *who)
+            amount = above_zero(parse_fixed_amount(typed, unit, step=1))
             check_room(account, amount)
         else:
+            account = await wallets.register(request.guild, *who)
             amount = _to_take(typed, account, unit)
         wallets.mint(account, reason, amount if reason is Reason.GRANT else -amount, manager.id)
         await _record(tx, wallets.now, manager, reason.value, account.id, amount=amount)
@@ -77,6 +78,8 @@ async def adjust(
 async def set_banned(casino: Casino, request: Request, who: Person, banned: bool) -> None:
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Account:
         account = await wallets.register(request.guild, *who)
+        if banned and account.banned:
+            raise Refusal(msg("That member is banned already."))
         if not (banned or account.banned):
             raise Refusal(
                 msg("That member is not banned. A break is their own, and can't be lifted.")
@@ -207,14 +210,14 @@ def _nothing_to_close(number: int | None, is_closing: bool) -> Message:
 
 
 def _to_take(typed: str, account: Account, unit: str) -> int:
-    amount = parse_amount(typed, balance=account.balance, unit=unit)
-    if needs_balance(typed, unit) and 0 <= account.balance - amount < CHIP:
-        amount = account.balance  # `all` leaves no part of a chip behind
+    if not account.has_wallet:
+        raise Refusal(msg("That member has no wallet in this server."))
+    amount = parse_amount(typed, balance=account.balance, unit=unit, step=1)
     if amount > account.balance or not account.balance:
         has = msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
         has = has if account.balance else msg("Their wallet is empty.")
         raise Refusal(joined([has, out_of_reach(account)]))
-    return at_least_one(amount)
+    return above_zero(amount)
 
 
 def out_of_reach(account: Account) -> Message | None:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-import discord
-
 from bot.casino.parsing.amounts import MAX_LENGTH, parse_fixed_amount
 from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
@@ -18,7 +16,7 @@ from bot.engine.rules import RULES, keys_in
 from bot.store.servers import Settings
 from bot.ui import limits
 from bot.ui.buttons import Option
-from bot.ui.forms import Field, form
+from bot.ui.forms import Field
 from bot.ui.text import currency, plain
 from bot.words import Language, Message, figure, joined, msg, msg_in
 from cogs.admin.screens.summary import setting_said
@@ -34,6 +32,10 @@ SETTINGS = {
     "chips_name": (
         msg_in("setting", "Name"),
         msg("The currency: a word in the plural, or a server emoji such as :coin:"),
+    ),
+    "time_zone": (
+        msg_in("setting", "Time zone"),
+        msg("The server's time zone: a large city near you, as in Europe/Berlin"),
     ),
 }
 _SWITCH = {"on": True, "off": False}
@@ -54,14 +56,14 @@ RULE_FORMS = [
 ]
 
 
-def rules_form(shown: RuleForm, rules: Rules, say: Language, *ids: int) -> discord.ui.Modal:
+def rule_fields(shown: RuleForm, rules: Rules, say: Language) -> list[Field]:
     def field(key: str) -> Field:
         rule, now = RULES[key], getattr(rules, key)
         options = [Option(str(v), say(rule.says(v)), default=v == now) for v in _listed(key)]
         label, meaning = say(rule.name), say(rule.meaning)
         return Field(key, label, meaning, str(now), longest=MAX_LENGTH, options=options)
 
-    return form(say(shown.name), "setup-set", *ids, fields=map(field, shown.keys))
+    return list(map(field, shown.keys))
 
 
 def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
@@ -73,22 +75,22 @@ def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
     }
 
 
-def chips_form(settings: Settings, say: Language, *ids: int) -> discord.ui.Modal:
-    def field(key: str) -> Field:
-        name, meaning = SETTINGS[key]
-        return Field(key, say(name), say(meaning), longest=MAX_LENGTH)
-
+def chips_fields(settings: Settings, say: Language) -> list[Field]:
     gifts = [
         Option(value, say(setting_said("gifts", on)), default=on == settings.gifts)
         for value, on in _SWITCH.items()
     ]
-    fields = [
-        field("starting_chips")._replace(default=str(settings.starting_chips // CHIP)),
-        field("daily_chips")._replace(default=str(settings.daily_chips // CHIP)),
-        field("chips_name")._replace(default=name_shown(settings.unit, say), longest=LONGEST_TYPED),
-        field("gifts")._replace(options=gifts),
+    return [
+        setting_field("starting_chips", str(settings.starting_chips // CHIP), say),
+        setting_field("daily_chips", str(settings.daily_chips // CHIP), say),
+        setting_field("chips_name", name_shown(settings.unit, say), say),
+        setting_field("gifts", "", say)._replace(options=gifts),
     ]
-    return form(say(msg_in("setup", "Currency")), "setup-set-chips", *ids, fields=fields)
+
+
+def setting_field(key: str, value: str, say: Language) -> Field:
+    name, meaning = SETTINGS[key]
+    return Field(key, say(name), say(meaning), value, longest=LONGEST_TYPED)
 
 
 def name_shown(unit: str, say: Language) -> str:

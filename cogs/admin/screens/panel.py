@@ -34,7 +34,7 @@ def home(
     )
     embed.set_footer(text=say(edge_explained(edge)))
 
-    # Rows hold five buttons. Forms 1 to 5 share one, and the others sit with Channels and Currency.
+    # Rows hold five buttons. Forms 1 to 5 share one, and the others sit with the settings.
     forms = [
         button(say(form.name), "setup-rules", *ids, place, row=2 if 1 <= place <= 5 else 1)
         for place, form in enumerate(RULE_FORMS)
@@ -54,6 +54,7 @@ def home(
         forms[0],
         button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
         button(say(msg_in("setup", "Currency")), "setup-chips", *ids, row=1),
+        button(say(msg_in("setting", "Time zone")), "setup-zone", *ids, row=1),
         *forms[1:],
         channel_select(
             say(msg("Rules for one channel or forum")),

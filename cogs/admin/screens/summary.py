@@ -82,6 +82,8 @@ def setting_said(key: str, value: Any) -> Text:
             return msg("Gifts on") if value else msg("Gifts off")
         case "unit":
             return msg("Currency: {name}", name=currency(value))
+        case "time_zone":
+            return msg("Time zone: {name}", name=f"`{value}`")
         case "language" if value in LANGUAGES:
             return msg("Language: {name}", name=LANGUAGES[value].name)
         case "language":

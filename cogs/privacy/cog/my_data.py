@@ -8,7 +8,7 @@ from bot.ui.buttons import button, view
 from bot.ui.routing import BaseCog, Context, Route, Waits, served
 from bot.ui.text import currency
 from bot.words import Message, joined, msg, msg_in
-from cogs.privacy.logic import erase
+from cogs.privacy.logic import also_lost, erase
 from cogs.privacy.screens import my_data
 
 _WHAT_STAYS = msg(
@@ -80,7 +80,11 @@ class MyData(BaseCog):
                 "and your history, for good.",
                 amount=chips(account.balance),
             )
-        text, yes = joined([question, _what_stays(ctx)], "\n"), msg_in("button", "Erase for good")
+        more = await self.casino.database.read(lambda tx: also_lost(tx, account))
+        text, yes = (
+            joined([question, more, _what_stays(ctx)], "\n"),
+            msg_in("button", "Erase for good"),
+        )
         await ctx.update(**ctx.confirmation(text, yes, "erase", user, account.id))
 
     async def _erase(self, ctx: Context, user: int, player: int) -> None:

@@ -1,5 +1,7 @@
 """A manager's `tournament`: starting one, and ending or cancelling it."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -7,10 +9,11 @@ from bot.casino.parsing.durations import MAX_LENGTH
 from bot.engine import Refusal
 from bot.ui.access import check_access
 from bot.ui.buttons import button, view
-from bot.ui.roles import why_not_a_prize, why_not_theirs
-from bot.ui.routing import Amount, Context, ManagerCog, Owner, Parts, Route, Waits, served
+from bot.ui.roles import RoleCog
+from bot.ui.routing import Amount, Context, Owner, Parts, Route, Waits, served
 from bot.ui.routing.managers import CONFIRMATION_SECONDS
-from bot.words import joined, msg, msg_in
+from bot.ui.time_zones import TimeZone, suggest_time_zones
+from bot.words import Message, joined, msg, msg_in
 from bot.words.times import countdown
 from cogs.tournaments.logic import organiser
 from cogs.tournaments.logic.director import Director
@@ -25,13 +28,15 @@ _HOW_TO_START = msg(
 )
 
 
-class AdminTournament(ManagerCog):
+class AdminTournament(RoleCog):
+    role_action = "t-role"
+
     def __init__(self, parts: Parts, director: Director) -> None:
         super().__init__(parts)
         self.director = director
 
     def routes(self) -> dict[str, Route]:
-        return {
+        return super().routes() | {
             "t-stop-ask": self.guarded(self._ask, 2),
             "t-stop": self.guarded(self._stop, 2, waits=Waits.ALWAYS),
         }
@@ -49,7 +54,9 @@ class AdminTournament(ManagerCog):
         stack="What everyone starts with; 1,000 unless you choose",
         min_bet="The smallest bet; a hundredth of the stack unless you choose",
         max_bet="The largest bet; half of the stack unless you choose",
+        time_zone="Whose clocks a weekly series follows. The server remembers it",
     )
+    @app_commands.autocomplete(time_zone=suggest_time_zones)
     @served(1)
     async def tournament(
         self,
@@ -65,33 +72,47 @@ class AdminTournament(ManagerCog):
         stack: Amount | None = None,
         min_bet: Amount | None = None,
         max_bet: Amount | None = None,
+        time_zone: TimeZone | None = None,
     ) -> None:
         prizes = first_prize or "", second_prize or "", third_prize or ""
         if not duration:
-            if any((hands, starts_in, weekly, *prizes, role, stack, min_bet, max_bet)):
+            if any((hands, starts_in, weekly, *prizes, role, stack, min_bet, max_bet, time_zone)):
                 raise Refusal(joined([msg("No tournament was started."), _HOW_TO_START]))
             await self._show(ctx)
             return
         await check_access(ctx.interaction)
-        if role:
-            _check_role(ctx.interaction, role)
-        amounts = stack or "", min_bet or "", max_bet or ""
         terms = Terms(
-            duration,
-            hands or USUAL_HANDS,
-            starts_in or "",
-            weekly,
-            *amounts,
-            prizes,
-            role.id if role else None,
+            duration=duration,
+            hands=hands or USUAL_HANDS,
+            starts_in=starts_in or "",
+            weekly=weekly,
+            stack=stack or "",
+            min_bet=min_bet or "",
+            max_bet=max_bet or "",
+            prizes=prizes,
+            role=role.id if role else None,
+            time_zone=time_zone or "",
         )
+        if role:
+            await organiser.check(self.casino, ctx.request, terms)  # before any question about it
+            await self.offer_role(ctx, role, partial(self._start, terms=terms))
+        else:
+            await ctx.private(await self._start(ctx, terms))
+
+    async def _start(self, ctx: Context, terms: Terms) -> Message:
         made = await organiser.start(self.casino, ctx.request, terms)
         self.director.attend(made)
         said = msg("The tournament has started, and ends {when}.", when=countdown(made.ends_at))
-        if starts_in:
+        if terms.starts_in:
             said = msg("The tournament starts {when}.", when=countdown(made.starts_at))
+        zone = (await self.casino.servers.get(made.guild)).settings.time_zone
+        repeats = msg(
+            "It repeats at the same time each week, by the clocks of {zone}. "
+            "`/blackjack-admin settings` can change the time zone.",
+            zone=f"`{zone}`",
+        )
         manage = msg("`/blackjack-admin tournament` with no options can end or cancel it.")
-        await ctx.private(joined([said, manage]))
+        return joined([said, repeats if terms.weekly else None, manage])
 
     async def _show(self, ctx: Context) -> None:
         current = await self.casino.database.read(lambda tx: standings.read(tx, ctx.request.guild))
@@ -134,11 +155,3 @@ class AdminTournament(ManagerCog):
         if cancel:
             done = msg("The tournament is cancelled.")
         await ctx.update(content=ctx.say(done), view=None)
-
-
-def _check_role(interaction: discord.Interaction, role: discord.Role) -> None:
-    guild, manager = interaction.guild, interaction.user
-    if not (guild and guild.roles and isinstance(manager, discord.Member)):
-        raise Refusal(msg("I can't see this server's roles just now. Try again in a moment."))
-    if problem := why_not_a_prize(guild, role) or why_not_theirs(guild, manager, role):
-        raise Refusal(problem)

@@ -5,41 +5,25 @@ A step is either one transaction or safe to repeat, so after a kill or a fault t
 simply carries on.
 """
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Protocol
 
 from cachetools import LRUCache
 
 from bot.casino.casino import Casino
 from bot.engine import Refusal, commands
 from bot.store.event_log import Damaged
+from cogs.tournaments.logic.ending import Announcer, Ending
 from cogs.tournaments.logic.ranking import Ranking
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries import standings as places
-from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
+from cogs.tournaments.queries.schedule import State, Tournament
 from cogs.tournaments.queries.standings import Standings
 
 SHOWN_PLACES = 10
 _MOST_KNOWN = 20_000
-_LOOK_MS = 60_000  # the longest time between visits, since no press reports a ban or an erasure
+_LOOK_MS = 60_000  # the longest time between visits, since `cutcard erase` tells nobody
 _GRACE_MS = 60_000  # for the hands in play at the end
-
-
-class Announcer(Protocol):
-    """What the director needs of Discord. Each may be asked again after a kill."""
-
-    async def announce(self, standings: Standings) -> int | None:
-        """Post or edit the announcement, and return its id. None: try again later."""
-
-    async def pass_role(
-        self, tournament: Tournament, winners: Sequence[int], holders: Sequence[int]
-    ) -> RolePassed:
-        """Give these users the role, and take it from the others."""
-
-    async def conclude(self, standings: Standings) -> bool:
-        """Say once how a tournament ended. False: try again later."""
 
 
 class Director:
@@ -48,12 +32,14 @@ class Director:
     def __init__(self, casino: Casino, announcer: Announcer) -> None:
         self._casino, self._database, self._clock = casino, casino.database, casino.clock
         self._announcer = announcer
+        self._ending = Ending(casino, announcer)
         self._opened_at = 0
         self._shown: dict[int, object] = {}  # what each announcement was last drawn from
         self.rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
         self.known: LRUCache[int, Tournament] = LRUCache(_MOST_KNOWN)  # as last read, by id
         casino.on_open("Taking up the tournaments", self._recover)
-        casino.bank.ban_changed.listen(lambda account: self.rank_again(account.guild))
+        casino.bank.ban_changed.listen(lambda account: self._rank_again(account.guild))
+        casino.bank.erased.listen(lambda guild, *_: self._rank_again(guild))
 
     def attend(self, tournament: Tournament) -> None:
         """Visit a tournament now, and from then on whenever something is due."""
@@ -63,8 +49,8 @@ class Director:
         """Have the standings shown soon, or in a minute if the announcement is failing."""
         self._visit_within(self.edit_ms if number in self._shown else _LOOK_MS, guild, number)
 
-    def rank_again(self, guild: int) -> None:
-        """Read a server's standings anew, as a ban has taken a place away or given it back."""
+    def _rank_again(self, guild: int) -> None:
+        """Read a server's standings anew, as a ban, its lifting or an erasure has changed them."""
         for ranking in self.rankings.values():
             if ranking.tournament.guild == guild:
                 self.attend(ranking.tournament)
@@ -92,7 +78,9 @@ class Director:
         if not standings or standings.tournament.state is not State.OPEN:
             self.rankings.pop(number, None)
             self._shown.pop(number, None)
-            return await self._conclude(standings) if standings else None
+            if standings:
+                await self._conclude(standings)
+            return None
         tournament = standings.tournament
         self.rankings[number] = Ranking(tournament, standings.entrants)
         if now < tournament.announce_at:
@@ -131,28 +119,17 @@ class Director:
             return
         if message := await self._announcer.announce(standings):
             if message != tournament.message:
-                await self._update(tournament, message=message)
+                await self._database.write(
+                    partial(schedule.update, number=tournament.id, message=message)
+                )
             self._shown[tournament.id] = drawn_from
         else:
             self._shown.pop(tournament.id, None)
 
-    async def _conclude(self, standings: Standings) -> int | None:
-        tournament, entrants, following = standings
+    async def _conclude(self, standings: Standings) -> None:
+        tournament, _, following = standings
         if following and following.id not in self.rankings:
             self.attend(following)
-        if tournament.told:
-            return None
-        winners = [entrant.user for entrant in entrants if entrant.is_winner and entrant.user]
-        has_role_to_pass = tournament.role and winners and tournament.role_passed is None
-        if has_role_to_pass and tournament.state is State.ENDED:
-            holders = await self._database.read(lambda tx: places.role_holders(tx, tournament))
-            passed = int(await self._announcer.pass_role(tournament, winners, holders))
-            await self._update(tournament, role_passed=passed)
-            standings = standings._replace(tournament=tournament._replace(role_passed=passed))
-        if not await self._announcer.conclude(standings):
-            return _LOOK_MS
-        await self._update(tournament, told=1)
-        return None
-
-    async def _update(self, tournament: Tournament, **values: int) -> None:
-        await self._database.write(lambda tx: schedule.update(tx, tournament.id, **values))
+        if not tournament.told:
+            await self._ending.begin(tournament)
+        self._casino.stored_work.look(tournament.guild)

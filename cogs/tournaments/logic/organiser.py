@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.casino.parsing.durations import parse_duration
+from bot.casino.parsing.time_zones import read_time_zone
 from bot.casino.request import Request
 from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
 from bot.store import DAY_MS, Account, Transaction, Wallets, servers
-from bot.words import msg
+from bot.words import joined, msg
 from cogs.tournaments.queries import schedule
 from cogs.tournaments.queries.schedule import WEEK_MS, State, Tournament
 
@@ -33,26 +35,39 @@ class Terms(NamedTuple):
     max_bet: str = ""
     prizes: tuple[str, str, str] = ("", "", "")
     role: int | None = None
+    time_zone: str = ""  # the server keeps it
+
+
+async def check(casino: Casino, request: Request, terms: Terms) -> tuple[Tournament, str]:
+    """Return the tournament that these terms would start now and its time zone, or refuse them."""
+    here = await casino.servers.rules_for_betting(request)
+    settings = (await casino.servers.get(request.guild)).settings
+    asked = _read(terms, request, here, settings.unit, casino.clock.now())
+    with _naming("time_zone"):
+        zone = read_time_zone(terms.time_zone) if terms.time_zone else settings.time_zone
+    await casino.database.read(partial(_check_none_is_on, guild=request.guild))
+    return asked, zone
 
 
 async def start(casino: Casino, request: Request, terms: Terms) -> Tournament:
-    here = await casino.servers.rules_for_betting(request)
-    unit = (await casino.servers.get(request.guild)).settings.unit
-    asked = _read(terms, request, here, unit, casino.clock.now())
+    asked, zone = await check(casino, request, terms)
 
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Tournament:
-        if await schedule.current(tx, request.guild):
-            raise Refusal(
-                msg(
-                    "This server has a tournament on or coming up, and can have one at a time. "
-                    "`/blackjack-admin tournament` with no options can end or cancel it."
-                )
-            )
+        guild, now = request.guild, wallets.now
+        await _check_none_is_on(tx, guild)
+        settings = (await servers.load(tx, guild)).settings
+        if terms.time_zone and zone != settings.time_zone:
+            await servers.save_settings(tx, guild, replace(settings, time_zone=zone))
+            facts = {"changes": {"time_zone": zone}}
+            await servers.record_action(tx, guild, now, manager.id, "settings", None, facts)
         made = await schedule.create(tx, asked)
-        await _record(tx, manager, "tournament", made, wallets.now)
+        await _record(tx, manager, "tournament", made, now)
         return made
 
-    return await casino.bank.transact(request, work)
+    try:
+        return await casino.bank.transact(request, work)
+    finally:
+        casino.servers.forget(request.guild)
 
 
 async def stop(casino: Casino, request: Request, number: int, cancel: bool) -> Tournament:
@@ -70,6 +85,16 @@ async def stop(casino: Casino, request: Request, number: int, cancel: bool) -> T
         return found
 
     return await casino.bank.transact(request, work)
+
+
+async def _check_none_is_on(tx: Transaction, guild: int) -> None:
+    if await schedule.current(tx, guild):
+        raise Refusal(
+            msg(
+                "This server has a tournament on or coming up, and can have one at a time. "
+                "`/blackjack-admin tournament` with no options can end or cancel it."
+            )
+        )
 
 
 async def _record(
@@ -102,7 +127,21 @@ def _read(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> T
     stack = amount("stack", terms.stack, _USUAL_STACK, _LEAST_STACK, _MOST_STACK)
     hundredth, half = max(stack // CHIP // 100, 1) * CHIP, stack // CHIP // 2 * CHIP
     most = amount("max_bet", terms.max_bet, half, CHIP, MAX_BET)
-    least = amount("min_bet", terms.min_bet, min(hundredth, most), CHIP, min(most, stack))
+    least = amount("min_bet", terms.min_bet, min(hundredth, most), CHIP, MAX_BET)
+    with _naming("min_bet"):
+        if least > stack:
+            raise Refusal(
+                msg(
+                    "That is more than the stack of {stack}, so nobody could bet.",
+                    stack=chips(stack),
+                )
+            )
+        if least > most:
+            why = (
+                None if terms.max_bet else msg("It is half of the stack unless you set `max_bet`.")
+            )
+            above = msg("That is more than the largest bet, which is {most}.", most=chips(most))
+            raise Refusal(joined([above, why]))
     options = zip(("first_prize", "second_prize", "third_prize"), terms.prizes, strict=True)
     prizes = [amount(option, typed, 0, 0, MAX_BET) for option, typed in options]
     if prizes != sorted(prizes, reverse=True):

@@ -1,12 +1,14 @@
 """A tournament's terms, and how far it has got."""
 
 import json
+from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
+from itertools import count
 from typing import NamedTuple
 
 from bot.engine import Rules
 from bot.engine.codec import read_rules, write_rules
-from bot.store import DAY_MS, Transaction
+from bot.store import DAY_MS, Transaction, servers
 
 WEEK_MS = 7 * DAY_MS
 
@@ -22,9 +24,10 @@ class State(StrEnum):
 class RolePassed(IntEnum):
     """How passing on the prize role went. These numbers are stored."""
 
-    NO = 0
+    NO = 0  # and it is tried no more
     YES = 1
     TO_THOSE_PRESENT = 2  # a winner had left the server, and all else worked
+    TO_A_LATER_WINNER = 3  # another tournament had ended before it could pass
 
 
 class Tournament(NamedTuple):
@@ -44,8 +47,11 @@ class Tournament(NamedTuple):
     repeat_ms: int = 0  # how long each one of a weekly series lasts; 0 if it is held once
     state: State = State.OPEN
     message: int | None = None  # the announcement
-    role_passed: int | None = None  # a `RolePassed`, once that has been tried
-    told: int = 0  # 1 once the channel has been told how it ended
+    role_passed: int | None = None  # a `RolePassed`, once that is settled
+    told: int = 0  # 1 once the jobs that follow its end are stored
+    podium: int | None = None  # that message
+    role_trouble: str | None = None  # a `RoleTrouble`
+    series_start: int = 0  # when the first of its weekly series started, unless this is that one
 
     def is_running(self, now: int) -> bool:
         """Say whether it takes entries and bets."""
@@ -70,13 +76,19 @@ async def create(tx: Transaction, new: Tournament) -> Tournament:
 
 
 async def repeat(tx: Transaction, ended: Tournament, now: int) -> None:
-    """Store the next of a weekly series. Weeks that passed while the bot was down are left out."""
-    weeks = max((now - ended.starts_at - ended.repeat_ms) // WEEK_MS, 0) + 1
-    starts = ended.starts_at + weeks * WEEK_MS
-    ends = starts + ended.repeat_ms
-    await create(
-        tx, ended._replace(announce_at=starts, starts_at=starts, ends_at=ends, message=None)
-    )
+    """Store the next of a weekly series. Weeks that passed while the bot was down are left out.
+
+    It starts when the server's clocks show what they did at the start of the first.
+    """
+    zone = (await servers.load(tx, ended.guild)).settings.zone
+    first = ended.series_start or ended.starts_at
+    local = datetime.fromtimestamp(first / 1000, zone)
+    for weeks in count(round((ended.starts_at - first) / WEEK_MS) + 1):
+        starts = round((local + timedelta(weeks=weeks)).timestamp() * 1000)
+        if (ends := starts + ended.repeat_ms) > now:
+            break
+    following = ended._replace(announce_at=starts, starts_at=starts, ends_at=ends)
+    await create(tx, following._replace(message=None, series_start=first))
 
 
 async def get(tx: Transaction, guild: int, number: int, lock: bool = False) -> Tournament | None:
@@ -94,7 +106,7 @@ async def past(tx: Transaction, guild: int, most: int) -> list[Tournament]:
 
 
 async def unfinished(tx: Transaction) -> list[Tournament]:
-    """Return those that are open, or whose end has yet to be announced."""
+    """Return those that are open, or that are over and have yet to have their jobs stored."""
     return await _select(tx, "told = 0 ORDER BY id")
 
 
@@ -102,7 +114,7 @@ async def every(tx: Transaction) -> list[Tournament]:
     return await _select(tx, "TRUE ORDER BY id")
 
 
-async def update(tx: Transaction, number: int, **values: int | str) -> None:
+async def update(tx: Transaction, number: int, **values: int | str | None) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
     await tx.run(f"UPDATE tournaments SET {assignments} WHERE id = ?", *values.values(), number)
 

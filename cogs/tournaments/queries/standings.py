@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.store import Reason, Transaction, Wallets
+from bot.store import Account, Reason, Transaction, Wallets
+from bot.words import Message, joined, msg
 from cogs.tournaments.queries import schedule
-from cogs.tournaments.queries.schedule import State, Tournament
+from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
 
 Score = tuple[bool, bool, int]
 
@@ -39,6 +40,14 @@ class Standings(NamedTuple):
     tournament: Tournament
     entrants: list[Entrant]
     following: Tournament | None = None  # the server's open tournament, once this one is over
+
+
+class Holder(NamedTuple):
+    """A winner who may have a prize role. One who was erased has no user."""
+
+    tournament: int
+    player: int
+    user: int | None
 
 
 def score(tournament: Tournament, chips: int, played: int) -> Score:
@@ -117,21 +126,41 @@ async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now
         await schedule.repeat(tx, tournament, now)
 
 
-async def role_holders(tx: Transaction, tournament: Tournament) -> list[int]:
-    """Return the users who may still hold this tournament's role from earlier ones.
-
-    They are the last winners to whom it passed without trouble, and every winner since.
-    """
-    winners = (
-        "FROM tournaments t JOIN entries e ON e.tournament = t.id AND e.place = 1"
-        " JOIN players s ON s.id = e.stack JOIN players p ON p.id = e.player"
-        " WHERE t.guild = ? AND t.role = ? AND t.id < ? AND s.played > 0"
-    )
-    earlier = tournament.guild, tournament.role, tournament.id
-    since = await tx.value(f"SELECT MAX(t.id) {winners} AND t.role_passed > 0", *earlier)
+async def holders(tx: Transaction, guild: int, role: int) -> list[Holder]:
+    """Return the last winners to whom a role passed without trouble, then every winner since."""
     rows = await tx.run(
-        f"SELECT DISTINCT p.user_id {winners} AND t.id >= ? AND p.user_id IS NOT NULL",
-        *earlier,
-        since or 0,
+        "SELECT t.id, p.id, p.user_id FROM tournaments t"
+        " JOIN entries e ON e.tournament = t.id AND e.place = 1"
+        " JOIN players s ON s.id = e.stack JOIN players p ON p.id = e.player"
+        " WHERE t.guild = ? AND t.role = ? AND s.played > 0 AND t.id >= (SELECT"
+        "  COALESCE(MAX(id), 0) FROM tournaments WHERE guild = ? AND role = ?"
+        "  AND role_passed IN (?, ?))"
+        " ORDER BY t.id, p.id",
+        *(guild, role, guild, role, RolePassed.YES.value, RolePassed.TO_THOSE_PRESENT.value),
     )
-    return sorted(user for (user,) in rows)
+    return [Holder(*row) for row in rows]
+
+
+async def roles_of(tx: Transaction, guild: int, player: int) -> list[int]:
+    """Return the prize roles that a player has won, and that have not passed on since."""
+    won = await tx.run(
+        "SELECT DISTINCT t.role FROM entries e JOIN tournaments t ON t.id = e.tournament"
+        " WHERE e.player = ? AND e.place = 1 AND t.role IS NOT NULL ORDER BY 1",
+        player,
+    )
+    return [
+        role
+        for (role,) in won
+        if any(holder.player == player for holder in await holders(tx, guild, role))
+    ]
+
+
+async def lost_at_erasure(tx: Transaction, account: Account) -> Message:
+    current, lines = await schedule.current(tx, account.guild), []
+    if current and current.id == account.entered:
+        lines.append(
+            msg("You also lose your tournament place and any prize, and can't enter it again.")
+        )
+    for role in await roles_of(tx, account.guild, account.id):
+        lines.append(msg("You also lose the role {role} that you won.", role=f"<@&{role}>"))
+    return joined(lines)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import discord
 from discord import ButtonStyle
 
+from bot.casino.role_trouble import RoleTrouble
 from bot.engine import CHIP, chips
 from bot.ui.buttons import Button, button
+from bot.ui.roles import explain
 from bot.ui.table.hands import DOT
 from bot.ui.text import currency, named, rank_mark
 from bot.ui.theme import EVEN, FELT, WON
@@ -63,9 +65,9 @@ def podium_embed(standings: Standings, unit: str, say: Language) -> discord.Embe
     if more := len(placed[SHOWN_PLACES:]):
         lines.append(plural("{count} more player ties.", "{count} more players tie.", more))
     parts = [joined(lines, "\n") or msg("Nobody played a hand, so there is no winner.")]
-    if tournament.role_passed is not None:
-        winners = [entrant for entrant in entrants if entrant.is_winner and entrant.user]
-        parts.append(_role_news(tournament, len(winners)))
+    winners = sum(entrant.is_winner for entrant in entrants)
+    if tournament.role and winners and tournament.role_passed != RolePassed.TO_A_LATER_WINNER:
+        parts.append(_role_news(tournament, tournament.role, winners))
     if following and tournament.repeat_ms:
         parts.append(msg("The next one starts {when}.", when=countdown(following.starts_at)))
     title = joined(["🏆", msg("The tournament is over")])
@@ -151,8 +153,8 @@ def _own_place(standings: Standings, user: int | None) -> Message | None:
     return joined([place, _progress(tournament, mine)], DOT)
 
 
-def _role_news(tournament: Tournament, winners: int) -> Message:
-    role = f"<@&{tournament.role}>"
+def _role_news(tournament: Tournament, role_id: int, winners: int) -> Message:
+    role = f"<@&{role_id}>"
     if tournament.role_passed == RolePassed.TO_THOSE_PRESENT:
         if winners == 1:
             return msg("The winner has left the server, so did not get the role {role}.", role=role)
@@ -164,11 +166,25 @@ def _role_news(tournament: Tournament, winners: int) -> Message:
             winners,
             role=role,
         )
-    return msg(
-        "⚠️ I could not pass on the role {role}, so a manager must do that by hand. I need Manage "
-        "Roles and a role above it, and it must carry no moderator's powers.",
-        role=role,
+    if not tournament.role_trouble:
+        return plural(
+            "The winner is getting the role {role}.",
+            "The winners are getting the role {role}.",
+            winners,
+            role=role,
+        )
+    trouble = RoleTrouble(tournament.role_trouble)
+    if trouble.is_final:
+        return joined([msg("⚠️ I could not pass on the prize role."), explain(trouble, role_id)])
+    what = msg(
+        "⚠️ I could not pass on the role {role} yet, and will keep trying for a day.", role=role
     )
+    if tournament.role_passed is not None:
+        what = msg(
+            "⚠️ I could not pass on the role {role} in a day, so a manager must do that by hand.",
+            role=role,
+        )
+    return joined([what, explain(trouble, role_id)])
 
 
 def _count(entrants: Sequence[Entrant]) -> Message:

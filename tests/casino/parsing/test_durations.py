@@ -13,7 +13,7 @@ DAY = 24 * HOUR
 @pytest.mark.parametrize(
     ("seconds", "texts"),
     [
-        (60, ["1 min", "a minute", "60s", "60 secs"]),
+        (60, ["1 min", "a minute", "60s", "60 secs", "1m"]),
         (90 * 60, ["1h 30m", "1h30m", "1.5h", "1,5 hours", "90 mins", "an hour and 30 minutes"]),
         (12 * HOUR, ["12h", " 12 HRS ", "１２ｈ", "١٢h", "12\u00a0hours", "half a day", ".5d"]),
         (36 * HOUR, ["1d 12h", "1d12h", "1 day, 12 hours", "1 day, and 12 hours.", "1d,12h"]),
@@ -33,11 +33,14 @@ def test_spellings(seconds, texts):
     ("cause", "texts"),
     [
         ("without a unit", ["7", "1h 30", "1.5"]),
-        ("minutes or months", ["6m", "6 M", "1y 6m", "6m 2d"]),
         ("thousands or decimals", ["1.500 days", "1,000 hours"]),
         ("one minute to five years", ["0 days", "59s", "5y 1min", "9" * 50 + "y"]),
         ("not a length of time", ["", "forever", "-1d", "days", "1½ days", "2²d", "1e3s", "ad"]),
         ("not a length of time", ["3 moons", "500ms", "1-2 days", "1 day or so", "1 dayss"]),
+        (
+            "not a length of time",
+            ["on hours", "once days", "1 Tag 3 hours", "für 2 days", "пол days"],
+        ),
         ("at most 60 characters", ["1d " * 21]),
     ],
 )

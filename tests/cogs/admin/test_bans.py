@@ -76,3 +76,12 @@ async def test_nobody_waits_for_a_banned_players_seat(club):
         assert "Stand" in offered(club, table), banned_when
         await club.press(club.bob, table, "Stand")
         await club.manage("unban", member=club.cy)
+
+
+async def test_a_second_ban_or_a_take_from_no_wallet_is_refused_and_leaves_no_record(club):
+    await club.manage("ban", member=club.bob)
+    assert "banned already" in private(await club.manage("ban", member=club.bob))
+    for member in (club.bob, club.cy):
+        assert "no wallet" in private(await club.manage("take", member=member, amount="5"))
+    assert await club.bot.casino.bank.find(club.guild.id, club.cy.id) is None
+    assert private(await club.manage("ledger")).count(" by Ann") == 1

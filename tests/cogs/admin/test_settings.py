@@ -138,3 +138,16 @@ async def test_settings_change_the_chips_and_their_name(club):
     assert "balance 67" in text(await finish(club, club.cy, bet="20 gold coins"))
     for name in ("7s", " ", "\u200b", "\u202e"):
         assert "no digits" in private(await club.manage("settings", chips_name=name))
+
+
+async def test_a_time_zone_is_suggested_and_can_be_typed_as_a_city(club):
+    for command in ("settings", "tournament"):
+        name = f"blackjack-admin {command}"
+        (choice,) = await club.ann.autocomplete(club.channel, name, "time_zone", "São P")
+        assert choice["value"] == "America/Sao_Paulo"
+    assert len(await club.ann.autocomplete(club.channel, name, "time_zone", "a")) == 25
+    assert "Time zone: UTC" in private(await club.manage("settings"))
+    for unknown in ("Mars", "EST", "Etc/GMT+2", "Central"):
+        assert "don't know that" in private(await club.manage("settings", time_zone=unknown))
+    saved = private(await club.manage("settings", time_zone="berlin"))
+    assert "Saved: Time zone: Europe/Berlin" in saved

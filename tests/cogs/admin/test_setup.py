@@ -56,6 +56,7 @@ async def test_the_panel_reaches_every_rule_and_setting(club):
     await panel.fill(
         "Currency", starting_chips="0", daily_chips="0", chips_name="gold", gifts="off"
     )
+    await panel.fill("Time zone", time_zone="new york")
     await panel.press("Channels")
     await panel.choose("where", club.channel)
     await panel.press("Back")
@@ -67,7 +68,6 @@ async def test_the_panel_reaches_every_rule_and_setting(club):
 
 
 async def test_a_form_with_a_wrong_answer_names_it_and_saves_nothing(club):
-    panel = await setup(club)
     for label, answers, says in (
         ("Limits", {"min_bet": "lots", "seats": "2"}, "Minimum bet takes a whole number from 1"),
         ("Limits", {"max_bet": "50%"}, "Maximum bet takes"),
@@ -76,8 +76,21 @@ async def test_a_form_with_a_wrong_answer_names_it_and_saves_nothing(club):
         ("Currency", {"daily_chips": "all"}, "Daily gift takes"),
         ("Currency", {"chips_name": "7s", "daily_chips": "1"}, "no digits"),
     ):
-        assert says in private(await panel.fill(label, **answers))
+        panel = await setup(club)
+        await panel.fill(label, **answers)
+        assert says in panel.text
     assert "Nothing yet" in private(await club.manage("ledger"))
+
+
+async def test_a_refused_form_keeps_its_answers_until_the_panel_next_changes(club):
+    panel = await setup(club)
+    await panel.fill("Limits", min_bet="lots", max_bet="900", seats="2")
+    await panel.fill("Limits", min_bet="50")
+    assert "Saved: Minimum bet 50 · Maximum bet 900 · 2 seats" in panel.text
+    await panel.fill("Dealer", decks="1", penetration="deep")
+    await panel.choose("preset", "Vegas Strip")
+    await panel.fill("Dealer")
+    assert "Nothing changed" in panel.text
 
 
 async def test_a_forum_has_rules_of_its_own_until_they_are_dropped(club):

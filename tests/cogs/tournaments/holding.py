@@ -34,6 +34,11 @@ async def start(club, duration="1h", **options):
     return club.channel.history()[-1]
 
 
+async def stop(club, how="End now", confirm="End for good"):
+    asked = await club.press(club.ann, (await club.manage("tournament")).response, how)
+    await club.press(club.ann, asked.response, confirm)
+
+
 class Entrant(Sheet):
     @classmethod
     async def enter(cls, club, who, announcement):

@@ -1,15 +1,14 @@
 """Starting, ending and cancelling a tournament, and its prize role."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import discord
 
+from cogs.tournaments.queries import schedule
 from tests.cogs.rounds import told
-from tests.cogs.tournaments.holding import WIN, Entrant, holders, prize_role, start
+from tests.cogs.tournaments.holding import WIN, Entrant, holders, prize_role, start, stop
 from tests.simulated import buttons, private, text
-
-
-async def stop(club, how, confirm):
-    asked = await club.press(club.ann, (await club.manage("tournament")).response, how)
-    await club.press(club.ann, asked.response, confirm)
 
 
 async def test_bad_terms_start_nothing(club):
@@ -28,7 +27,9 @@ async def test_bad_terms_start_nothing(club):
         ({"duration": "2 months"}, "to 31 days"),
         ({"duration": "8 days", "weekly": True}, "a week at most"),
         ({"stack": "half"}, "stack: That takes a number"),
-        ({"min_bet": "600"}, "min_bet: Choose from 1 to 500"),
+        ({"min_bet": "600"}, "largest bet, which is 500. It is half of the stack unless"),
+        ({"min_bet": "2k", "max_bet": "2k"}, "more than the stack of 1,000"),
+        ({"time_zone": "Mars"}, "time_zone: I don't know"),
         ({"second_prize": "5"}, "larger prize"),
         ({"role": kickers}, "moderator's powers"),
         ({"role": tidiers}, "moderator's powers"),
@@ -46,16 +47,14 @@ async def test_one_is_cancelled_before_its_start_and_another_ended_early(club):
     await stop(club, "Cancel tournament", "Cancel for good")
     assert ("was cancelled" in club.shows(notice), buttons(club.now(notice))) == (True, {})
 
-    role = prize_role(club)
-    notice = await start(club, hands=1, first_prize="100", role=role)
+    notice = await start(club, "10m", hands=1, first_prize="100")
+    assert f"Ends <t:{int(club.env.now().timestamp()) + 600}:R>" in text(notice)
     await (await Entrant.enter(club, club.bob, notice)).play(WIN)
     await Entrant.enter(club, club.cy, notice)
-    club.env.inject_error("PUT", "/guilds/*", status=403, code=50013)
     await stop(club, "End now", "End for good")
     podium = text(club.channel.history()[-1])
-    assert "I could not pass on the role" in podium
     assert "Cy" not in podium
-    assert (holders(club, role), await club.balance(club.bob)) == ([], 1100)
+    assert await club.balance(club.bob) == 1100
     assert "Ended a tournament early" in private(await club.manage("ledger"))
 
 
@@ -89,3 +88,20 @@ async def test_an_announcement_that_keeps_failing_is_logged_once(club, caplog):
         "bot.store.faults"
     ]
     caplog.clear()  # it is an error, which no other test may log
+
+
+async def test_a_weekly_series_keeps_its_time_of_day_when_the_clocks_change(club):
+    berlin, now = ZoneInfo("Europe/Berlin"), club.env.now()
+    # A week later the clocks skip from 2:00 to 3:00, so that 2:30 never comes.
+    first = datetime(2031, 3, 23, 2, 30, tzinfo=berlin)
+    await club.env.advance_time((first - now).total_seconds())
+    terms = {"duration": "1h", "weekly": True, "time_zone": "Europe/Berlin"}
+    assert "clocks of Europe/Berlin" in private(await club.manage("tournament", **terms))
+    assert "Time zone: Europe/Berlin" in private(await club.manage("settings"))
+    starts = []
+    for _ in range(2):
+        await stop(club, "End now", "End for good")
+        following = await club.database.read(lambda tx: schedule.current(tx, club.guild.id))
+        starts.append(datetime.fromtimestamp(following.starts_at / 1000, berlin))
+        await club.env.advance_time(following.starts_at / 1000 - club.env.now().timestamp())
+    assert [f"{start:%d %b %H:%M}" for start in starts] == ["30 Mar 03:30", "06 Apr 02:30"]

@@ -57,7 +57,7 @@ async def test_gifts_reduce_a_rescue_and_every_screen_says_what_daily_does(club)
     assert "rescue" not in club.shows(table)
     await club.ask(club.bob, "give", member=club.cy, amount="all")
     assert f"so your next rescue comes <t:{given_at + DAY}:R>" in await advice()
-    await club.env.advance_time(19 * HOUR - 1)
+    await club.env.advance_time(given_at + DAY - 1 - club.env.now().timestamp())
     assert await advice() in await told(club, club.bob, "daily")
     await club.env.advance_time(1)
     assert "A rescue: 60" in await told(club, club.bob, "daily")
@@ -87,9 +87,9 @@ async def test_give_moves_chips_and_refuses_what_it_should(club):
         (robot, "1", "Bots"),
         (club.env.create_user("Outsider"), "1", "not in this server"),
         (club.cy, "1001", "only 1,000"),
-        (club.cy, "0", "least is 1"),
+        (club.cy, "0", "least is 0.01"),
         (club.cy, "-5", "negative"),
-        (club.cy, "0.5", "whole"),
+        (club.cy, "0.125", "two decimal places"),
     ):
         assert why in await told(club, club.bob, "give", member=member, amount=amount)
     answer = await club.ask(club.bob, "give", member=club.cy, amount="25%")
@@ -178,3 +178,43 @@ async def test_a_gift_does_not_bring_an_erased_member_back(club):
     await erase(club, club.bob)
     assert "can't receive" in await told(club, club.cy, "give", member=club.bob, amount="1")
     assert await club.bot.casino.bank.find(club.guild.id, club.bob.id) is None
+
+
+async def test_any_part_of_a_chip_can_be_granted_given_and_taken(club):
+    async def gave(amount):
+        return text((await club.ask(club.bob, "give", member=club.cy, amount=amount)).response)
+
+    await club.manage("grant", member=club.bob, amount="8.5")
+    assert " 1 chip, and has 1,007.5 left" in await gave("1")
+    assert " 0.5 chips, and has 1,007 left" in await gave("0.5")
+    await club.manage("take", member=club.bob, amount="1,000.5")
+    await gave("all")  # which only tells him of that
+    assert " 6.5 chips, and has 0 left" in await gave("all")
+
+
+async def test_no_rescue_is_too_small_for_a_bet(club):
+    await club.ask(club.bob, "daily")
+    await club.ask(club.bob, "give", member=club.cy, amount="97")
+    await finish(club, club.bob, LOSS, "all")
+    assert "given away 97 in the last day, so your next" in await told(club, club.bob, "daily")
+    await club.manage("grant", member=club.bob, amount="2")
+    assert "A rescue: 3 chips" in await told(club, club.bob, "daily")
+
+
+async def test_a_gift_that_was_erased_with_its_receiver_costs_no_rescue_unless_passed_on(club):
+    await club.ask(club.bob, "daily")
+    await club.ask(club.bob, "give", member=club.ann, amount="30")
+    await club.ask(club.ann, "give", member=club.cy, amount="30")
+    await club.ask(club.bob, "give", member=club.cy, amount="all")
+    for receiver in (club.ann, club.cy):
+        await erase(club, receiver)
+    assert "A rescue: 70 chips" in await told(club, club.bob, "daily")
+
+
+async def test_a_break_whose_number_is_a_word_is_confirmed(club):
+    assert "not a length of time" in await told(club, club.bob, "break", duration="on hours")
+    question = (await club.ask(club.bob, "break", duration="on saat")).response
+    assert "break" not in await told(club, club.bob, "balance")
+    await club.press(club.bob, question, "Start the break")
+    ends = int(club.env.now().timestamp()) + 10 * HOUR
+    assert f"until <t:{ends}:f>" in await told(club, club.bob, "balance")

@@ -38,6 +38,14 @@ async def setup(club):
     yield panel.message
 
 
+async def refused_form(club):
+    panel = await open_setup(club)
+    await panel.fill("Limits", min_bet="lots", max_bet="900")
+    yield panel.message
+    yield await panel.press("Limits")
+    yield await panel.press("Time zone")
+
+
 async def status(club):
     yield await club.manage("status")
     for players in ([club.bob], [club.bob, club.cy, club.cy], [club.ann]):

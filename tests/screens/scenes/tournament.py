@@ -1,5 +1,7 @@
 """A tournament. Presses go by a button's place, which suits any language."""
 
+import discord
+
 from tests.cogs.tournaments.holding import LOSS, WIN, prize_role, without_delay
 
 
@@ -47,3 +49,22 @@ async def reviewing_a_hand(club):
     table = (await _press(club, club.bob, club.channel.history()[-1], 0, 0)).response
     await _hand(club, club.bob, table, WIN)
     yield await _press(club, club.bob, table, 0, 0)
+
+
+async def trouble_with_the_role(club):
+    without_delay(club)
+    role = prize_role(club)
+    shut = {club.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    club.guild.create_text_channel("staff", overwrites=shut)
+    yield await club.manage("tournament", duration="10m", min_bet="600")
+    question = await club.manage("tournament", duration="10m", hands=1, role=role)
+    yield question
+    await _press(club, club.ann, question.response, 0, 0)
+    notice = club.channel.history()[-1]
+    await _hand(club, club.bob, (await _press(club, club.bob, notice, 0, 0)).response, WIN)
+    held = (await club.ask(club.bob, "mydata")).response
+    await _press(club, club.bob, held, 0, 1)
+    yield held
+    club.env.inject_error("PUT", "/guilds/*", status=403, code=50013, times=None)
+    await club.env.advance_time(600)
+    yield club.channel.history()[-1]
