@@ -159,7 +159,7 @@ async def lost_at_erasure(tx: Transaction, account: Account) -> Message:
     current, lines = await schedule.current(tx, account.guild), []
     if current and current.id == account.entered:
         lines.append(
-            msg("You also lose your tournament place and any prize, and can't enter it again.")
+            msg("You also lose your place in the tournament and any prize, and can't re-enter.")
         )
     for role in await roles_of(tx, account.guild, account.id):
         lines.append(msg("You also lose the role {role} that you won.", role=f"<@&{role}>"))

@@ -101,7 +101,7 @@ async def test_erasure_warns_of_the_place_and_the_role_and_takes_both(club):
     asked = (await club.ask(club.bob, "mydata")).response
     await club.press(club.bob, asked, "Erase")
     warning = text(club.now(asked, club.bob))
-    assert ("your tournament place" in warning, f"the role <@&{role.id}>" in warning) == (
+    assert ("lose your place" in warning, f"the role <@&{role.id}>" in warning) == (
         True,
         True,
     )
