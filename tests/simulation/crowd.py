@@ -215,7 +215,12 @@ class Crowd:
         random = self._random
         changes = {key: random.choice(_RULES[key]) for key in random.sample(list(_RULES), 5)}
         whole_server, inherit = random.random() < 0.5, random.random() < 0.2
-        return self._manage("rules", "set_rules", whole_server, changes, inherit)
+
+        def call(casino, request):
+            where = (0, None) if whole_server else (request.channel, request.parent)
+            return actions.set_rules(casino, request, *where, changes, inherit)
+
+        return Press("rules", self._visit(user=100), call)
 
     def _settings(self):
         random = self._random

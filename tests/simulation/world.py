@@ -221,7 +221,8 @@ class World:
             require(press.saved, "an acknowledged press is saved", press)
             require(not press.acknowledged, "each press counts once", press)
         if press.kind in ("daily", "give", "grant", "take"):
-            require(result[0] == press.amount, "the answer matches the ledger", press, result)
+            told = result[1].due if press.kind == "daily" else result[0]
+            require(told == press.amount, "the answer matches the ledger", press, result)
         press.acknowledged = True
 
     def _refused(self, press, refusal):

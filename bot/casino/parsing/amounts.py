@@ -64,7 +64,9 @@ def parse_amount(
         return balance // 2 // CHIP * CHIP
     if found := _PERCENTAGE.fullmatch(bare):
         grouped, decimal = readings(found[1] or found[2])
-        share = balance * (decimal or grouped or 0) // 100
+        # 33.333% is a third, but 1,000% is not one per cent.
+        percent = decimal if decimal and decimal.denominator > 1 else grouped or decimal or 0
+        share = balance * percent // 100
         return share // step * step if share == balance else share // CHIP * CHIP
     if not (found := _COUNT.fullmatch(bare)):
         raise NotAnAmount

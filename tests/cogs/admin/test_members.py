@@ -25,7 +25,7 @@ async def test_grant_and_take_stay_within_a_wallet(club):
 
 
 async def test_a_win_past_the_cap_is_paid_in_full_and_the_refusal_says_what_to_do(club):
-    await club.manage("take", member=club.bob, amount="all")
+    await club.manage("settings", starting_chips=0)
     await club.manage("grant", member=club.bob, amount="1000b")
     table = await finish(club, club.bob, bet="2e3")
     assert await club.balance(club.bob) == 10**12 + 2000
@@ -54,6 +54,7 @@ async def test_the_ledger_gives_each_movement_its_reason_and_pages_for_an_hour(c
     await club.ask(club.bob, "daily")
     await club.ask(club.bob, "give", member=club.cy, amount="3")
     await club.manage("take", member=club.bob, amount="2")
+    assert "lowered your balance by 2" in await told(club, club.bob, "play", bet="5")
     await finish(club, club.bob, "8S AH 8D 6C 3C TD 9S", "5", "Insurance Split Double Stand")
     await finish(club, club.bob)
     page = (await club.manage("ledger", member=club.bob)).response

@@ -49,6 +49,7 @@ async def test_new_rules_apply_from_the_next_round(club):
     assert "next round" in private(await club.manage("rules", hit_soft_17=True))
     await club.press(club.bob, table, "Stand")
     assert "balance 1,100" in club.shows(table)
+    assert "changed the rules" in private(await club.press(club.bob, table, "Again"))
     club.cards.next("TS 6H 8S AC 4D")
     for label in ("Again", "Stand"):
         await club.press(club.bob, table, label)
@@ -62,6 +63,7 @@ async def test_a_rounds_rules_freeze_at_its_first_bet(club):
     assert "no bet on it yet" in private(await club.manage("rules", blackjack_pays="1:1"))
     await club.env.advance_time(16)
     assert await club.balance(club.bob) == 1150
+    assert "changed the rules" in private(await club.ask(club.bob, "play", bet="100"))
     await finish(club, club.bob, NATURAL, moves="")
     assert await club.balance(club.bob) == 1250
 
