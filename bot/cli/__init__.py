@@ -13,6 +13,7 @@ from bot.host.redaction import redact_arguments
 from bot.store import Fault
 
 _SUBCOMMANDS = {
+    "setup": "save the bot's token, and have it start with this machine",
     "run": "run the bot",
     "doctor": "check the setup, and say how to mend it",
     "health": "ask the running bot whether it is well",

@@ -4,14 +4,14 @@ import argparse
 
 from bot.cli import demo
 from bot.cli import run as bot
-from bot.host.login_advice import HOW_TO_GET_A_TOKEN
 from bot.host.settings import load_settings
 
 
-def run(args: argparse.Namespace) -> int:
-    if load_settings().token or not demo.is_installed():
-        return bot.run(args)
-    print(f"{HOW_TO_GET_A_TOKEN}\nUntil then, here is the demo.\n", flush=True)
+def run(_: argparse.Namespace) -> int:
+    command = bot if load_settings().token or not demo.is_installed() else demo
+    if command is demo:
+        print("DISCORD_TOKEN is not set, so here is the demo.", flush=True)
     parser = argparse.ArgumentParser()
-    demo.configure(parser)
-    return demo.run(parser.parse_args([]))
+    command.configure(parser)
+    status: int = command.run(parser.parse_args([]))
+    return status

@@ -23,6 +23,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine import Chance
 from bot.host.discord_time import follow_id, follow_responses
 from bot.host.slash_commands import offer_outside_servers, sync_if_changed
+from bot.signals import Signal
 from bot.store import Database, Fault
 from bot.store.shares import features
 from bot.ui.access import install_link
@@ -40,6 +41,11 @@ _CANCEL_SECONDS = 0.3
 def now() -> int:
     """Return Unix milliseconds by discord.py's clock, which a simulator can wind on."""
     return int(discord.utils.utcnow().timestamp() * 1000)
+
+
+def connector() -> aiohttp.TCPConnector:
+    """Look names up as the system does. aiodns, the default, can fail where that works."""
+    return aiohttp.TCPConnector(limit=0, resolver=aiohttp.ThreadedResolver())
 
 
 class Cutcard(commands.AutoShardedBot):
@@ -63,6 +69,7 @@ class Cutcard(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            connector=connector(),
             max_ratelimit_timeout=30,
             shard_count=shard_count,
             shard_ids=list(shard_ids),
@@ -71,11 +78,13 @@ class Cutcard(commands.AutoShardedBot):
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
+        self._awaited_guilds: dict[int, set[int]] = {}  # by shard, at the start of its session
         self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}  # by shard
         self._left: dict[int, discord.Guild] = {}
         self.command_ids: dict[str, str] = {}  # read by bot/ui/delivery/command_mentions.py
         self.cards = CardEmojis()
         self.registry = CollectorRegistry()
+        self.interacted = Signal[discord.Interaction]()
         shards = Shards(shard_count, shard_ids)
         clock = Clock(time.now, time.elapsed) if time else Clock(now)
         self.casino = Casino(database, clock, chance, shards, outside=self)
@@ -111,6 +120,7 @@ class Cutcard(commands.AutoShardedBot):
         super().dispatch(event_name, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        self.interacted.send(interaction)
         await self.dispatcher.press(interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -127,9 +137,26 @@ class Cutcard(commands.AutoShardedBot):
         for old in self._guilds_when_cut_off.pop(shard, ()):
             if old is self.get_guild(old.id):
                 self._left[old.id] = old
-        await self.on_shard_resumed(shard)
+        # Tables wait for their servers to arrive, as a server says which language they speak.
+        self._awaited_guilds[shard] = {
+            guild.id for guild in self.guilds if guild.shard_id == shard and guild.unavailable
+        }
+        if not self._awaited_guilds[shard]:
+            await self.on_shard_ready(shard)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if awaited := self._awaited_guilds.get(guild.shard_id):
+            awaited.discard(guild.id)
+            if not awaited:
+                await self.on_shard_ready(guild.shard_id)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        """discord.py calls it too, when it stops waiting for servers that are in an outage."""
+        if shard in self._awaited_guilds:
+            await self.on_shard_resumed(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
+        self._awaited_guilds.pop(shard, None)
         self.online_shards.add(shard)
         self.casino.visibility.set_online(shard, True)
         if self._awaited_shards == {shard}:
@@ -139,6 +166,7 @@ class Cutcard(commands.AutoShardedBot):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._guilds_when_cut_off[shard] = [g for g in self.guilds if g.shard_id == shard]
+        self._awaited_guilds.pop(shard, None)
         self.online_shards.discard(shard)
         self.casino.visibility.set_online(shard, False)
 

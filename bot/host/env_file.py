@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from dotenv.parser import parse_stream
 from dotenv.variables import Variable, parse_variables
@@ -44,6 +45,25 @@ def read_env_file(settings: Collection[str]) -> dict[str, str | None]:
             in_single_quotes = line.partition("=")[2].lstrip().startswith("'")
             values[name] = value if in_single_quotes else _fill_in(value, values | environment)
     return values
+
+
+def save_setting(name: str, value: str) -> None:
+    """Set one value in `.env`, keep every other line, and let only its owner read the file."""
+    text, new = "", f"{name}={value}\n"
+    for key, _, (line, _), _ in parse_stream(io.StringIO(_text(), None)):
+        if clean(key or "").upper() == name:
+            line, new = line.removesuffix(line.lstrip()) + new, ""  # with the blank lines above it
+        text += line
+    if new and text and not text.endswith("\n"):
+        text += "\n"
+    target = Path(".env").resolve()
+    try:
+        with TemporaryDirectory(prefix=".env-", dir=target.parent) as folder:
+            (draft := Path(folder, ".env")).touch(0o600)
+            draft.write_text(text + new, encoding="utf-8")
+            draft.replace(target)
+    except OSError as error:
+        raise Refusal(f"{target} cannot be written ({error.strerror}).") from None
 
 
 def clean(value: str) -> str:

@@ -1,6 +1,5 @@
 """`/healthz` and `/metrics`."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -8,25 +7,18 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, ProcessCollector, generate_latest
 
 from bot.engine import Refusal, Table
-from bot.host.client import Cutcard, now
-from bot.store import Database, Unavailable, meta
-
-_PATIENCE_SECONDS = 3
+from bot.host.client import Cutcard
+from bot.host.database_check import DatabaseCheck
 
 
 @asynccontextmanager
 async def serve_health(
-    bot: Cutcard, database: Database, port: int, *, metrics: bool
+    bot: Cutcard, database: DatabaseCheck, port: int, *, metrics: bool
 ) -> AsyncIterator[None]:
     _add_gauges(bot)
-    checking, checked_at, writable = asyncio.Lock(), 0, False
 
     async def healthz(_: web.Request) -> web.Response:
-        nonlocal checked_at, writable
-        async with checking:
-            if abs(now() - checked_at) >= 1000:  # a flood of checks must not become one of commits
-                writable = await _can_write(database, f"health_{min(bot.shard_ids or [0])}")
-                checked_at = now()
+        writable = await database.is_writable()
         checks = {"gateway": bot.online_shards == set(bot.shard_ids or ()), "database": writable}
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
@@ -51,17 +43,6 @@ async def serve_health(
         yield
     finally:
         await runner.cleanup()
-
-
-async def _can_write(database: Database, key: str) -> bool:
-    """Really write, because a full disk still answers reads."""
-    stamp = str(now())
-    try:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            await database.write(lambda tx: meta.put(tx, key, stamp))
-    except (Unavailable, TimeoutError):
-        return False
-    return True
 
 
 def _add_gauges(bot: Cutcard) -> None:

@@ -6,13 +6,18 @@ import aiohttp
 import discord
 
 HOW_TO_GET_A_TOKEN = (
-    "DISCORD_TOKEN is not set. Create an application at https://discord.com/developers/applications,"
-    " press Reset Token on its Bot page, and save DISCORD_TOKEN=<the token> in a file named .env."
+    "DISCORD_TOKEN is not set. Run `cutcard setup`, which says where to get one, and saves it."
 )
 REJECTED = (
     "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
-    " new one in .env. The client secret and the public key are not the token."
+    " new one with `cutcard setup`, or wherever you keep the bot's settings."
 )
+_BANNED = (
+    "Discord has banned this machine's internet address for a while, for too many requests. On a"
+    " shared host, other customers' bots can cause that. The token is not at fault, and a new one"
+    " will not help. Wait, or if it keeps happening, ask your host for another address."
+)
+_BAN_SECONDS, _LONGEST_BAN_SECONDS = 600, 3600
 _MACOS_CERTIFICATES = (
     "Python for macOS comes without certificates. In Finder, open Applications and then your Python"
     " folder, and double-click Install Certificates.command. If you have, check the date."
@@ -23,7 +28,19 @@ _CERTIFICATES = (
 )
 
 
+def ban_seconds(error: BaseException | None) -> int:
+    """Return how long to wait if Cloudflare has banned this address, or else 0."""
+    if not isinstance(error, discord.HTTPException) or error.status != 429:
+        return 0
+    if "Via" in (headers := error.response.headers):  # it is one of Discord's own rate limits
+        return 0
+    asked = headers.get("Retry-After", "")
+    return min(int(asked) + 1, _LONGEST_BAN_SECONDS) if asked.isdecimal() else _BAN_SECONDS
+
+
 def unreachable(error: Exception) -> str:
+    if ban_seconds(error):
+        return _BANNED
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         why = getattr(error.certificate_error, "verify_message", error.certificate_error)
         mend = _MACOS_CERTIFICATES if platform.system() == "Darwin" else _CERTIFICATES

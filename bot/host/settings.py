@@ -20,10 +20,16 @@ _MAX_PORT = 65_535
 # The first of these that is set counts: the host's own, a hosting service's, and the Dockerfile's.
 _PORT_NAMES = "HTTP_PORT", "PORT", "IMAGE_PORT"
 # A name in .env that only contains one of these is a mistake. Many other names contain PORT.
-_OWN_NAMES = (
+OWN_NAMES = (
     *("DISCORD_TOKEN", "DATABASE_URL", "BACKUPS_KEPT", "HTTP_PORT"),
     *("SHARD_COUNT", "SHARD_IDS", "NEW_CASINO"),
 )
+# What else the portal offers to copy.
+_NOT_TOKENS = {
+    r"\d{17,20}": "the application id",
+    r"[0-9a-f]{64}": "the public key",
+    r"[\w-]{32}": "the client secret, from the OAuth2 page",
+}
 _LEFT_IN_PATH = re.compile(r"[${}?]|%[A-Z_]{3,}%")
 
 
@@ -54,7 +60,7 @@ class Settings:
 
 def load_settings() -> Settings:
     """Read and check every setting. A blank one counts as unset."""
-    saved = read_env_file(_OWN_NAMES)
+    saved = read_env_file(OWN_NAMES)
 
     def setting(name: str) -> str:
         value = clean(os.environ.get(name, "")) or saved.get(name, "")
@@ -74,7 +80,7 @@ def load_settings() -> Settings:
     shard_count = number("SHARD_COUNT", 1, _MAX_SHARDS, 1)
     port_name = next(filter(setting, _PORT_NAMES), "HTTP_PORT")
     return Settings(
-        token=_token(setting("DISCORD_TOKEN")),
+        token=read_token(setting("DISCORD_TOKEN")),
         database_url=_database_url(setting("DATABASE_URL") or DEFAULT_DATABASE_URL),
         shard_count=shard_count,
         shard_ids=_shard_ids(setting("SHARD_IDS"), shard_count),
@@ -86,13 +92,15 @@ def load_settings() -> Settings:
     )
 
 
-def _token(value: str) -> str | None:
-    token = clean(re.sub(r"(?i)^bot\s+", "", value))
+def read_token(value: str) -> str | None:
+    """Return the token that a host has pasted, or refuse anything else by its name."""
+    token = clean(re.sub(r"(?i)^bot\s+", "", clean(value)))
     if token and not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", token, re.ASCII):
+        kinds = [name for shape, name in _NOT_TOKENS.items() if re.fullmatch(shape, token)]
+        found = f"It looks like {kinds[0]}" if kinds else "A token has three parts, joined by dots"
         raise Refusal(
-            "DISCORD_TOKEN does not look like a bot's token, which is three runs of letters, "
-            "digits, - and _, joined by dots. Copy it again from the Bot page of Discord's "
-            "developer portal. The client secret and the public key are not the token."
+            f"DISCORD_TOKEN does not look like a bot's token. {found}. Press Reset Token on the "
+            "Bot page of Discord's developer portal, and copy what appears."
         )
     return token or None
 

@@ -12,6 +12,7 @@ from bot.ui.delivery.reply import TROUBLE
 
 log = logging.getLogger(__name__)
 
+_ENTRY_POINT = 4  # a type of command
 _MEANINGFUL = (
     "name",
     "description",
@@ -37,14 +38,15 @@ async def sync_if_changed(tree: app_commands.CommandTree[Any], may_change: bool)
     """Return the id that mentions each command, such as `blackjack play`. Empty: try again."""
     try:
         theirs = await _theirs(tree)
-        if may_change and _outline(theirs) != _outline(await _ours(tree)):
-            ids = {command.name: str(command.id) for command in await tree.sync()}
+        if may_change and _outline(theirs) != _outline(ours := await _ours(tree)):
+            # Discord refuses a list that leaves out an Activity's Entry Point command.
+            ours += [command for command in theirs if command["type"] == _ENTRY_POINT]
+            theirs = await tree.client.http.request(_route("PUT", tree), json=ours)
             log.info("Slash commands updated")
-        else:
-            ids = {command["name"]: command["id"] for command in theirs}
     except TROUBLE as error:
         log.warning("Slash commands could not be checked or updated: %s", error)
         return {}
+    ids = {command["name"]: command["id"] for command in theirs if command["type"] != _ENTRY_POINT}
     names = [c.qualified_name for c in tree.walk_commands() if isinstance(c, app_commands.Command)]
     return {name: ids[top] for name in names if (top := name.split()[0]) in ids}
 
@@ -61,8 +63,12 @@ async def _ours(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
 
 async def _theirs(tree: app_commands.CommandTree[Any]) -> list[dict[str, Any]]:
     """Ask Discord directly: `fetch_commands` loses context 0 and all translations."""
-    route = Route("GET", "/applications/{id}/commands", id=tree.client.application_id)
-    return list(await tree.client.http.request(route, params={"with_localizations": "true"}))
+    translated = {"with_localizations": "true"}
+    return list(await tree.client.http.request(_route("GET", tree), params=translated))
+
+
+def _route(method: str, tree: app_commands.CommandTree[Any]) -> Route:
+    return Route(method, "/applications/{id}/commands", id=tree.client.application_id)
 
 
 def _outline(commands: Iterable[Mapping[str, Any]]) -> object:
@@ -74,6 +80,7 @@ def _outline(commands: Iterable[Mapping[str, Any]]) -> object:
             command.get("integration_types"),
         )
         for command in commands
+        if command["type"] != _ENTRY_POINT
     }
 
 

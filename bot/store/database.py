@@ -19,6 +19,10 @@ class Unavailable(Fault):
     """The database cannot be used just now."""
 
 
+class Unreachable(Refusal):
+    """The bot cannot start, as a service gives no answer. That may pass with no help."""
+
+
 def unchanged(why: Text, cause: object) -> Unavailable:
     """Return the fault of a failed transaction. `why` completes "The casino's database …"."""
     return Unavailable(
@@ -111,8 +115,12 @@ Displaced = Callable[[Refusal], None]
 class Database(ABC):
     """One connection that writes, and one for reports so that they never hold up a press."""
 
+    MAY_SLEEP = False  # a provider may suspend it when idle, and bill for the time that it is awake
+
     def __init__(self) -> None:
         self._faults = FaultLog()
+        self.transactions = 0  # that have worked
+        self.failed = Signal[Fault]()  # a transaction did, as for a full disk or a damaged log
         self.reconnected = Signal[[]]()  # another process may have changed this one's tables
 
     async def write(self, work: Work[T]) -> T:
@@ -133,9 +141,12 @@ class Database(ABC):
     async def _logged(self, what: str, transaction: Awaitable[T]) -> T:
         try:
             result = await transaction
-        except Unavailable as fault:
-            self._faults.failed(what, fault.cause)
+        except Fault as fault:
+            if isinstance(fault, Unavailable):
+                self._faults.failed(what, fault.cause)
+            self.failed.send(fault)
             raise
+        self.transactions += 1
         self._faults.worked(what)
         return result
 

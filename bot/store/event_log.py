@@ -31,6 +31,7 @@ class Damaged(Fault):
             table=number,
         )
         super().__init__(message, f"channel {channel}, table {number}: {cause}")
+        self.table = channel, number
 
 
 def pack(data: object) -> tuple[str, int]:

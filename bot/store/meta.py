@@ -2,6 +2,8 @@
 
 from bot.store.database import Transaction
 
+LAST_BACKUP = "last_backup"  # when the bot made it, in Unix milliseconds
+
 
 async def get(tx: Transaction, key: str) -> str | None:
     value: str | None = await tx.value("SELECT value FROM meta WHERE key = ?", key)
@@ -14,6 +16,15 @@ async def put(tx: Transaction, key: str, value: str) -> None:
         [(key, value)],
         "ON CONFLICT (key) DO UPDATE SET value = excluded.value",
     )
+
+
+async def starting_with(tx: Transaction, prefix: str) -> dict[str, str]:
+    rows = await tx.run("SELECT key, value FROM meta WHERE key LIKE ?", f"{prefix}%")
+    return {key.removeprefix(prefix): value for key, value in rows}
+
+
+async def drop(tx: Transaction, key: str) -> None:
+    await tx.run("DELETE FROM meta WHERE key = ?", key)
 
 
 async def take_turn(tx: Transaction, key: str, now: int, gap_ms: int) -> int:

@@ -12,6 +12,7 @@ from aiohttp import ClientSession
 from bot.engine.fairness import Chance
 from bot.host.backups import files as backup_files
 from bot.host.client import Cutcard
+from bot.host.database_check import DatabaseCheck
 from bot.host.health import serve_health
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups.checks import casino_tag
@@ -168,6 +169,7 @@ async def test_an_altered_schema_is_met_with_its_own_way_to_restore(database_url
 
 async def test_a_hosting_services_port_serves_no_metrics(discord, tmp_path):
     port, bot = free_port(), Cutcard(Sqlite(tmp_path), Chance())
-    async with serve_health(bot, Sqlite(tmp_path), port, metrics=False), ClientSession() as web:
+    check = DatabaseCheck(Sqlite(tmp_path), bot.casino.clock, "health")
+    async with serve_health(bot, check, port, metrics=False), ClientSession() as web:
         answers = [await web.get(f"http://127.0.0.1:{port}/{p}") for p in ("healthz", "metrics")]
     assert [answer.status for answer in answers] == [503, 404]

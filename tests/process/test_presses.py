@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bot.host.database_check import DatabaseCheck
 from bot.host.health import serve_health
 from tests.process.in_process import venue_in_process
 from tests.process.venue import playable, said
@@ -13,7 +14,12 @@ from tests.process.venue import playable, said
 async def venue(tmp_path):
     async with (
         venue_in_process(tmp_path) as venue,
-        serve_health(venue.bot, venue.bot._database, venue.port, metrics=True),
+        serve_health(
+            venue.bot,
+            DatabaseCheck(venue.bot._database, venue.bot.casino.clock, "health"),
+            venue.port,
+            metrics=True,
+        ),
     ):
         yield venue
 

@@ -124,6 +124,8 @@ async def test_a_process_is_told_when_another_has_its_shard_for_good(url, start)
     async with old.database._writer.lock:  # or it would win its shard straight back
         await old.database._writer.connection.close()
         await soon(lambda: start(url))
+    with pytest.raises(Unavailable):
+        await old.join(1)
     told = await asyncio.wait_for(old.heard.get(), 20)
     assert "already running shard 0" in str(told)
 

@@ -75,7 +75,8 @@ def _announce(url: str, no_browser: bool) -> None:
     print(
         f"The demo is at {url}\n"
         "This is the real bot in a simulated Discord, on this machine only.\n"
-        "Ctrl+C ends it. Nothing is kept: each run starts with a new, temporary database.",
+        "Ctrl+C ends it. Nothing is kept: each run starts with a new, temporary database.\n"
+        "To put the bot on real Discord, run `cutcard setup`, or in a clone `scripts/run setup`.",
         flush=True,
     )
     # With no desktop, Python would start a text browser, which cannot show the page.

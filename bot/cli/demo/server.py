@@ -23,7 +23,8 @@ _WELCOME = """\
 **With friends:** change player under **Viewing as** at the top, then press **{join}** on the table.
 **A tournament** is on: press **{play}** above.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
--# The real bot in a simulated Discord. Nothing is kept when the demo ends."""
+-# The real bot in a simulated Discord. Nothing is kept when the demo ends. \
+For real Discord, run `cutcard setup` in a terminal."""
 
 
 @asynccontextmanager

@@ -45,6 +45,7 @@ async def examine(settings: Settings) -> AsyncIterator[str]:
                 yield finding
             yield _invite(bot)
             yield _user_installs(bot)
+            yield _privacy_policy(bot)
         except discord.LoginFailure:
             yield wrong("Token", REJECTED)
         except TROUBLE as error:
@@ -107,10 +108,20 @@ def _invite(bot: Cutcard) -> str:
 
 
 def _user_installs(bot: Cutcard) -> str:
+    switch = f"User Install on the Installation page of {_PORTAL}, and restart the bot"
     if link := install_link(bot):
-        return fine("User install", link)
+        found = f"on, as in any new application, so this link adds the bot to an account: {link}"
+        return fine("User install", f"{found} To keep it out of other chats, untick {switch}.")
+    found = "turned off, so outside its servers the bot plays only in its own DMs"
+    return note("User install", f"{found}. To play in any chat, tick {switch}.")
+
+
+def _privacy_policy(bot: Cutcard) -> str:
+    if url := bot.application and bot.application.privacy_policy_url:
+        return fine("Privacy policy", url)
     return note(
-        "User install",
-        "off, so outside its servers the bot plays only in its own DMs. To play in any chat, tick "
-        f"User Install on the Installation page of {_PORTAL}, and restart the bot.",
+        "Privacy policy",
+        "Discord's terms ask you to link one. Publish docs/privacy.md with your name in it, put "
+        f"its address in Privacy Policy URL on the General Information page of {_PORTAL}, and "
+        "restart the bot. Until then, players are shown a short built-in one.",
     )

@@ -12,6 +12,7 @@ from bot.engine import Refusal
 from bot.host.backups import files as backup_files
 from bot.host.backups.files import megabytes
 from bot.host.mounted_disk import check_disk
+from bot.host.notices.messenger import HOW_TO_OPEN_DMS, was_refused
 from bot.host.settings import Settings
 from bot.store import Fault, schema
 from bot.store.backends.sqlite import HOW_TO_RESTORE, check_library
@@ -50,6 +51,8 @@ async def _database(settings: Settings) -> AsyncIterator[str]:
             is_old = await database.read(schema.version) < schema.latest()
             since, casino = await database.read(first_entry_at), await database.read(casino_tag)
             stored_bytes = await database.read(size)
+            if await database.read(was_refused):
+                yield wrong("Owner", HOW_TO_OPEN_DMS)
     except Empty:
         is_old, since, casino, stored_bytes = False, None, None, 0
     if since is not None:

@@ -8,12 +8,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import AsyncExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
-import aiohttp
-import discord
 from discord import app_commands
 
 from bot.casino.steady_time import SteadyTime
@@ -22,30 +20,45 @@ from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.host.backups.expiry import make_copies_private
 from bot.host.backups.files import home_of
 from bot.host.client import Cutcard
+from bot.host.database_check import DatabaseCheck
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
 from bot.host.health import serve_health
-from bot.host.login_advice import HOW_TO_GET_A_TOKEN, REJECTED, unreachable
-from bot.host.logins import wait_for_budget, wait_for_turn
+from bot.host.login_advice import HOW_TO_GET_A_TOKEN, ban_seconds
+from bot.host.logins import (
+    LOGIN_SECONDS,
+    failures_explained,
+    logged_in,
+    wait_for_budget,
+    wait_for_turn,
+    wait_out,
+)
 from bot.host.logs import start_logging
 from bot.host.lost_casino import REMOVE_NEW_CASINO, check_not_lost, is_new
 from bot.host.mounted_disk import check_disk
+from bot.host.notices.watch import Watch
 from bot.host.settings import Settings, load_settings
 from bot.store import Database, Fault, connect
+from bot.store.database import Unreachable
 from bot.ui.access import install_link, invite_link
 
 log = logging.getLogger(__name__)
 
-_LOGIN_SECONDS = 30
+_RETRY_SECONDS = 30
 _SCRUB_SECONDS = 300  # `cutcard erase` leaves old pages in SQLite's journal for the bot to clear
 _CLOSE_SECONDS = 3.5  # for the gateway to close, once the bot is told to stop
 _EXIT_SECONDS = 4.5  # from then until the process ends, whatever holds it up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--wait",
+        action="store_true",
+        help="if Discord or PostgreSQL gives no answer, as just after a boot, keep trying",
+    )
     parser.epilog = "Settings come from the environment and from .env: see .env.example."
 
 
-def run(_: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> int:
     settings = load_settings()
     if not settings.token:
         raise Refusal(HOW_TO_GET_A_TOKEN)
@@ -57,11 +70,11 @@ def run(_: argparse.Namespace) -> int:
     gc.set_threshold(10_000, 5, 30)
     try:
         if sys.platform == "win32":
-            asyncio.run(_run(settings, settings.token))
+            asyncio.run(_run(settings, settings.token, args.wait))
         else:
             import uvloop
 
-            uvloop.run(_run(settings, settings.token))
+            uvloop.run(_run(settings, settings.token, args.wait))
     except (Refusal, Fault):
         raise
     except Exception:
@@ -97,7 +110,7 @@ class _Bot(Cutcard):
             await wait_for_turn(self._database, (shard_id or 0) % self.logins_at_once)
 
 
-async def _run(settings: Settings, token: str) -> None:
+async def _run(settings: Settings, token: str, waits: bool) -> None:
     """Serve until a signal comes, the bot fails, or another process takes its shards."""
     loop = asyncio.get_running_loop()
     stop: asyncio.Future[Refusal | None] = loop.create_future()
@@ -106,11 +119,21 @@ async def _run(settings: Settings, token: str) -> None:
         if not stop.done():
             stop.set_result(reason)
 
+    async def serve() -> None:
+        while True:
+            try:
+                return await _serve(settings, token, opened, request_stop)
+            except Unreachable as error:
+                if not (seconds := ban_seconds(error.__cause__) or waits * _RETRY_SECONDS):
+                    raise
+                await opened.aclose()
+                await wait_out(str(error), seconds)
+
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
         for number in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(number, request_stop)
     async with AsyncExitStack() as opened:
-        serving = asyncio.create_task(_serve(settings, token, opened, request_stop))
+        serving = asyncio.create_task(serve())
         either: list[asyncio.Future[Any]] = [serving, stop]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if serving.done():
@@ -146,19 +169,20 @@ async def _serve(
     bot = _Bot(database, settings)
     await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
     opened.push_async_callback(_close, bot)
-    url, kept, clock = settings.database_url, settings.backups_kept, bot.casino.clock
+    url, kept, casino = settings.database_url, settings.backups_kept, bot.casino
     make_copies_private(home_of(url))
-    bot.casino.scheduler.every(
-        _SCRUB_SECONDS, ("Overwriting the erased",), database.finish_scrubbing
-    )
+    casino.scheduler.every(_SCRUB_SECONDS, ("Overwriting the erased",), database.finish_scrubbing)
+    backups = DailyBackups(database, url, kept, casino.clock.now)
     if kept and settings.holds_backups:
-        clock.start(DailyBackups(database, url, kept, clock.now, bot.registry).run())
+        backups.start(casino.scheduler, bot.registry)
+    check = DatabaseCheck(database, casino.clock, f"health_{casino.shards.first}")
     if settings.http_port:
-        pages = serve_health(bot, database, settings.http_port, metrics=settings.serves_metrics)
+        pages = serve_health(bot, check, settings.http_port, metrics=settings.serves_metrics)
         await opened.enter_async_context(pages)
-    with _discord_failures_explained(token):
-        async with asyncio.timeout(_LOGIN_SECONDS):
+    with failures_explained():
+        async with asyncio.timeout(LOGIN_SECONDS):
             await bot.login(token)
+        await Watch(bot, settings, check, backups).start()
         log.info("Invite the bot to a server: %s", invite_link(bot))
         if link := install_link(bot):
             log.info("Add it to your account, to play in any chat: %s", link)
@@ -172,24 +196,8 @@ async def _refuse_if_lost(settings: Settings, token: str) -> None:
         if settings.new_casino:
             log.warning(REMOVE_NEW_CASINO)
         return
-    with _discord_failures_explained(token):
-        client = discord.Client(intents=discord.Intents(guilds=True))
-        async with asyncio.timeout(_LOGIN_SECONDS), client:
-            await client.login(token)
-            await check_not_lost(settings, app_commands.CommandTree(client))
-
-
-@contextmanager
-def _discord_failures_explained(token: str) -> Iterator[None]:
-    try:
-        yield
-    except discord.LoginFailure:
-        raise Refusal(REJECTED) from None
-    except discord.ConnectionClosed as error:
-        advice = {4004: REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
-        raise Refusal(advice.get(error.code, f"Discord closed the connection: {error}")) from None
-    except (aiohttp.ClientError, OSError, discord.HTTPException, discord.RateLimited) as error:
-        raise Refusal(unreachable(error).replace(token, "…")) from None
+    async with logged_in(token) as client:
+        await check_not_lost(settings, app_commands.CommandTree(client))
 
 
 async def _close(bot: Cutcard) -> None:

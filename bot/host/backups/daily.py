@@ -12,10 +12,12 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
+from bot.casino.scheduler import Scheduler
 from bot.engine import Refusal
 from bot.host.backups import expiry, files
-from bot.store import Database, Fault, schema
-from bot.store.backups.checks import casino_tag, first_entry_at
+from bot.host.notices.causes import Cause
+from bot.store import Database, Fault, Transaction, Unavailable, meta, schema
+from bot.store.backups.checks import casino_tag, first_entry_at, size
 from bot.store.connect import migrate, place_of
 
 log = logging.getLogger(__name__)
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 _DAY_SECONDS = 86_400
 _FIRST_LOOK_SECONDS = 60  # after a start, the unfinished tables come first
 _LOOK_SECONDS = 3600
+_LOOKING = ("Making the daily backup",)
 _LONGEST_SECONDS = 12 * 3600
 _MOST_NAMED = 5
 
@@ -61,64 +64,77 @@ async def _back_up_for_upgrade(database: Database, home: Path, kept: int) -> Non
 class DailyBackups:
     """Runs `cutcard backup` in a process of its own, so that its audit never slows a press."""
 
-    def __init__(
-        self,
-        database: Database,
-        url: str,
-        kept: int,
-        now: Callable[[], int],
-        registry: CollectorRegistry,
-    ) -> None:
+    def __init__(self, database: Database, url: str, kept: int, now: Callable[[], int]) -> None:
         self._database = database
         self._url = url
         self._home = files.home_of(url)
         self._kept = kept
         self._now = now
+        self.is_wrong: dict[Cause, bool] = {}  # for the owner's notices, once it is known
+        self.stored_bytes = 0
         self._latest = Gauge(
             "cutcard_last_backup_timestamp_seconds",
             "When the latest backup was made, or 0 if there is none",
-            registry=registry,
+            registry=None,
         )
         self._failures = Counter(
-            "cutcard_backup_failures", "Daily backups that failed or are damaged", registry=registry
+            "cutcard_backup_failures", "Daily backups that failed or are damaged", registry=None
         )
 
-    async def run(self) -> None:
-        with suppress(OSError, Fault):  # the first look reports these
-            await self._find_latest()
-        await asyncio.sleep(_FIRST_LOOK_SECONDS)
-        while True:
-            await self.back_up_if_due()
-            await asyncio.sleep(_LOOK_SECONDS)
+    def start(self, scheduler: Scheduler, registry: CollectorRegistry) -> None:
+        registry.register(self._latest)
+        registry.register(self._failures)
 
-    async def back_up_if_due(self) -> bool:
-        """Make a backup unless there is one from the last day. False: that failed."""
+        async def look() -> None:
+            await self.back_up_if_due()
+            scheduler.after(_LOOK_SECONDS, _LOOKING, look)
+
+        async def first_look() -> None:
+            with suppress(OSError):  # `look` reports it
+                await self._find_latest()
+            scheduler.after(_FIRST_LOOK_SECONDS, _LOOKING, look)
+
+        scheduler.after(0, _LOOKING, first_look)
+
+    async def back_up_if_due(self) -> None:
+        """Make a backup unless there is one from the last day."""
         try:
             await self._back_up_if_due()
+            self.is_wrong[Cause.BACKUP] = False
+        except Unavailable:
+            raise  # the database is away, which has its own notice and retries
         except Exception as error:
             self._failures.inc()
+            self.is_wrong[Cause.BACKUP] = True
             log.error(
                 "The daily backup failed, and will be tried again in an hour: %s",
                 _why(error),
                 exc_info=not isinstance(error, OSError | Refusal | Fault),
             )
-            return False
-        return True
 
-    async def _find_latest(self) -> float:
-        casino, now = await self._database.read(casino_tag), self._now() / 1000
-        backups = files.listed(self._home)
+    async def _find_latest(self) -> tuple[float, str | None]:
+        """Return when the latest backup was made, and the casino's tag once somebody has played."""
         # Ignore a backup that a wrong clock dated in the future, or no new one would be due.
-        latest = max([b.at for b in backups if b.casino == casino and b.at <= now], default=0)
-        self._latest.set(latest)
-        return latest
+        backups = [b for b in files.listed(self._home) if b.at <= self._now() / 1000]
+
+        async def work(tx: Transaction) -> tuple[files.Backup | None, str | None, int]:
+            casino = await casino_tag(tx)
+            latest = next((backup for backup in backups if backup.casino == casino), None)
+            await meta.put(tx, meta.LAST_BACKUP, str(int(latest.at * 1000) if latest else 0))
+            return latest, None if await first_entry_at(tx) is None else casino, await size(tx)
+
+        latest, casino, self.stored_bytes = await self._database.write(work)
+        if latest and not latest.before_upgrade:  # one made for an upgrade has had no audit
+            self.is_wrong[Cause.AUDIT] = latest.is_damaged
+        self._latest.set(at := latest.at if latest else 0)
+        return at, casino
 
     async def _back_up_if_due(self) -> None:
-        latest, path, now = await self._find_latest(), self._home, self._now() / 1000
-        if now - latest < _DAY_SECONDS or await self._database.read(first_entry_at) is None:
+        (latest, casino), now = await self._find_latest(), self._now() / 1000
+        if now - latest < _DAY_SECONDS or not casino:
             return
-        target = files.new_name(path, await self._database.read(casino_tag), now)
-        files.prepare_folder(path)
+        target = files.new_name(self._home, casino, now)
+        files.prepare_folder(self._home)
         try:
             log.info("%s", await _run_backup(self._url, target))
         except Refusal as refusal:
@@ -126,10 +142,10 @@ class DailyBackups:
                 raise
             self._failures.inc()
             log.error("Today's backup is marked as damaged. Run `cutcard audit`. %s", refusal)
-        self._latest.set(now)
-        files.prune(path, target, self._kept)
+        await self._find_latest()
+        files.prune(self._home, target, self._kept)
         try:
-            await expiry.expire(self._database, path, self._kept, now)
+            await expiry.expire(self._database, self._home, self._kept, now)
         except OSError as error:
             log.warning("An old copy of the casino has expired, but cannot be deleted: %s", error)
 

@@ -1,11 +1,11 @@
 """PostgreSQL, through asyncpg.
 
 Shards are owned through advisory locks on the one connection that writes. So a process that has
-lost its locks cannot write either, and it must win them back before it does.
+lost its locks cannot write either, and it must win them back before it does. An idle process
+sends nothing, so that a serverless database can sleep, which ends the connection and its locks.
 """
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -14,7 +14,13 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 import asyncpg
 
 from bot.engine import Refusal
-from bot.store.backends.postgres_session import LOST, PATIENCE_SECONDS, first_session, open_session
+from bot.store.backends.postgres_session import (
+    LOST,
+    PATIENCE_SECONDS,
+    first_session,
+    is_listening,
+    open_session,
+)
 from bot.store.database import (
     Database,
     Displaced,
@@ -32,10 +38,10 @@ if TYPE_CHECKING:
     from bot.store.backends.postgres_session import Connection
 
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 _STARTING, _SHARD, _SHARD_COUNT = 0xCA2D0, 0xCA2D1, 0xCA2D2  # advisory lock classes
 _WATCH_SECONDS = 2.0
+_WATCHES_BETWEEN_PROBES = 15
 _WATCHES_BEFORE_GIVING_UP = 15  # longer than the server takes to free a dead connection's locks
 _TROUBLES: Mapping[type[Exception], Message] = {
     asyncpg.PostgresConnectionError: msg_in("the database …", "cannot be reached"),
@@ -122,6 +128,8 @@ class _Line:
 
 
 class Postgres(Database):
+    MAY_SLEEP = True
+
     def __init__(self, url: str, setting: str = "DATABASE_URL") -> None:
         super().__init__()
         self._url = url
@@ -131,6 +139,7 @@ class Postgres(Database):
         self._shards: tuple[int, Collection[int]] | None = None
         self._watch: asyncio.Task[None] | None = None
         self._closed = False
+        self._is_cut_off = False  # the writer has tried to connect again, in vain
 
     async def connect(self) -> None:
         self._target, self._writer.connection = await first_session(self._url, self._setting)
@@ -177,15 +186,13 @@ class Postgres(Database):
         except TimeoutError as error:
             raise unchanged(msg_in("the database …", "is overloaded"), error) from None
         try:
-            connection = await self._connected(line)
-            return await self._transact(connection, line, work)
+            return await self._transact(await self._connected(line), line, work)
         finally:
             line.lock.release()
 
     async def _transact(self, connection: "Connection", line: _Line, work: Work[T]) -> T:
         committing = False
         try:
-            await connection.execute(line.begin, timeout=line.timeout)
             if line.locked_out:  # the rest of the queue must not each wait in turn
                 await connection.execute("SET LOCAL lock_timeout = '10ms'", timeout=line.timeout)
                 line.locked_out = False
@@ -213,38 +220,52 @@ class Postgres(Database):
         return result
 
     async def _connected(self, line: _Line) -> "Connection":
+        """Begin a transaction. A connection that has died meanwhile, even silently, is replaced."""
         if self._closed:
             raise unchanged(msg_in("the database …", "is closed"), "the bot is stopping")
-        if line.connection and not line.connection.is_closed():
-            return line.connection
-        shards = self._shards if line is self._writer else None
-        connection = None
         try:
-            connection = await open_session(self._target)
-            if shards:
-                async with asyncio.timeout(PATIENCE_SECONDS):
+            if line.connection:
+                with suppress(*LOST, asyncpg.PostgresError):
+                    await line.connection.execute(line.begin, timeout=PATIENCE_SECONDS)
+                    return line.connection
+                line.connection.terminate()
+            line.connection = connection = await open_session(self._target)
+            shards = self._shards if line is self._writer else None
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                if shards:
                     await connection.execute("BEGIN")
                     await _lock_shards(_Transaction(connection, line), *shards)
                     await connection.execute("COMMIT")
+                await connection.execute(line.begin)
             if self._closed:
                 raise ConnectionAbortedError("the bot is stopping")
         except BaseException as error:
-            if connection:
-                connection.terminate()
+            if line.connection:
+                line.connection.terminate()
             if isinstance(error, (*LOST, asyncpg.PostgresError, Refusal)):
+                self._is_cut_off |= line is self._writer
                 raise unchanged(msg_in("the database …", "cannot be reached"), error) from None
             raise
-        line.connection = connection
         if shards:
-            log.warning("The database is back, and so are this process's shards")
+            self._is_cut_off = False
             self.reconnected.send()
         return connection
 
     async def _keep_shards(self, displaced: Displaced) -> None:
-        """Notice a lost connection even while idle, and give up if others took the shards."""
-        conflicts = 0
+        """After an outage, win the shards back, or give up if others took them.
+
+        A connection that the server has closed means an outage only if its port is closed too.
+        """
+        conflicts = watches_while_closed = 0
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
+            if self._writer.connection and not self._writer.connection.is_closed():
+                watches_while_closed = 0
+                continue
+            skips_probe = watches_while_closed % _WATCHES_BETWEEN_PROBES
+            watches_while_closed += 1
+            if not self._is_cut_off and (skips_probe or await is_listening(self._target)):
+                continue
             try:
                 await self.write(lambda tx: tx.run("SELECT 1"))
                 conflicts = 0

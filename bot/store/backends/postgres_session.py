@@ -4,11 +4,13 @@ import asyncio
 import logging
 import ssl
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import asyncpg
 
 from bot.engine import Refusal
 from bot.store.backends.postgres_url import Target, read_url
+from bot.store.database import Unreachable
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -54,7 +56,7 @@ async def first_session(url: str, setting: str) -> tuple[Target, "Connection"]:
             "Percent-encode any @, /, # or ? in the password."
         ) from None
     except (*LOST, asyncpg.PostgresError) as error:
-        raise Refusal(
+        raise (Unreachable if isinstance(error, LOST) else Refusal)(
             f"PostgreSQL cannot be reached ({str(error) or 'no answer'}). Check {setting}."
         ) from None
     if target.wanted_channel_binding:
@@ -81,6 +83,18 @@ async def open_session(target: Target, checked_as: str | None = None) -> "Connec
         connection.terminate()
         raise
     return connection
+
+
+async def is_listening(target: Target) -> bool:
+    """Say whether the server's port is open. Nothing is sent, so this wakes no database."""
+    try:
+        address = urlsplit(target.url)
+        opening = asyncio.open_connection(address.hostname or "", address.port or 5432)
+        _, writer = await asyncio.wait_for(opening, PATIENCE_SECONDS)
+    except (OSError, ValueError):  # a local socket, or a list of servers, counts as closed too
+        return False
+    writer.close()
+    return True
 
 
 async def _connect(target: Target) -> "Connection":

@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import shutil
 import sys
+from unittest.mock import Mock
 
 import pytest
 from prometheus_client import CollectorRegistry
@@ -9,6 +10,7 @@ from prometheus_client import CollectorRegistry
 from bot.engine.refusal import Refusal
 from bot.host.backups import files
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
+from bot.host.notices.causes import Cause
 from bot.store import connect, schema
 from bot.store.backups.checks import casino_tag
 from tests.fixtures import released
@@ -43,8 +45,9 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
     path, registry = files.home_of(database_url), CollectorRegistry()
     folder = files.folder_of(path)
     async with opened(database_url) as pit:
-        daily = DailyBackups(pit.database, pit.url, 1, lambda: pit.now, registry)
-        assert await daily.back_up_if_due()
+        daily = DailyBackups(pit.database, pit.url, 1, lambda: pit.now)
+        daily.start(Mock(), registry)
+        await daily.back_up_if_due()
         assert files.listed(path) == []  # nobody has played
 
         await pit.play(*await pit.join(1), WIN)
@@ -54,7 +57,7 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
         files.new_name(path, casino, MONDAY / 1000 - DAY).touch()
         (aside := files.name_to_set_aside(path, MONDAY / 1000 - DAY)).touch()
         for _ in range(2):
-            assert await daily.back_up_if_due()
+            await daily.back_up_if_due()
             pit.now += DAY * 1000 - 1000
         (backup,) = folder.iterdir()
         assert not aside.exists()
@@ -64,7 +67,8 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
 
         with monkeypatch.context() as patch:
             patch.setattr(sys, "executable", str(tmp_path / "missing"))
-            assert not await daily.back_up_if_due()
+            await daily.back_up_if_due()
+        assert daily.is_wrong == {Cause.BACKUP: True, Cause.AUDIT: False}
         assert list(backup.parent.iterdir()) == [backup]
         assert "daily backup failed" in caplog.text
         assert registry.get_sample_value("cutcard_last_backup_timestamp_seconds") == MONDAY / 1000
@@ -72,10 +76,11 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
         await pit.damage()
         files.marked_damaged(backup).touch()
         for _ in range(2):
-            assert await daily.back_up_if_due()
+            await daily.back_up_if_due()
     damaged, sound = files.listed(path)
     assert (damaged.is_damaged, damaged.at, sound.path) == (True, pit.now / 1000, backup)
     assert "checksum" in caplog.text
+    assert daily.is_wrong == {Cause.BACKUP: False, Cause.AUDIT: True}
     assert registry.get_sample_value("cutcard_backup_failures_total") == 2
 
 

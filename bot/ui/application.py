@@ -1,0 +1,31 @@
+"""What the host has set in Discord's developer portal: who runs the bot, and its privacy policy."""
+
+import discord
+
+from bot.words import Message, msg
+
+_MAY_RUN_IT = discord.TeamMemberRole.admin, discord.TeamMemberRole.developer
+
+
+def owners(client: discord.Client) -> list[int]:
+    """Return the ids of the application's owner, or of those in its team who can run the bot."""
+    if not (application := client.application):
+        return []
+    if not (team := application.team):
+        return [application.owner.id]
+    joined = [m for m in team.members if m.membership_state is discord.TeamMembershipState.accepted]
+    return [m.id for m in joined if m.role in _MAY_RUN_IT or m.id == team.owner_id]
+
+
+def privacy_link(client: discord.Client) -> Message | None:
+    url = client.application and client.application.privacy_policy_url
+    return msg("Read the [privacy policy]({link}).", link=f"<{url}>") if url else None
+
+
+# For a host who has published no policy of their own.
+PRIVACY_POLICY = msg(
+    "**Privacy:** the bot stores your Discord id, your display name and your play, only to run "
+    "the game. It reads no messages, and sends data to nobody but Discord. Whoever hosts it can "
+    "see that data. It is kept until you erase it with `/blackjack mydata`, or until 30 days "
+    "after your server removes the bot. Backups keep it a while longer."
+)
