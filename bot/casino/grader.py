@@ -16,6 +16,7 @@ from bot.store import Database, Fault, Transaction, Wallets, grading, results
 from bot.store.account import week_of
 from bot.store.grading import Cursor, Progress
 from bot.store.results import Result
+from bot.store.shares import shares
 
 _ROUNDS_AT_ONCE = 25
 _QUIET_SECONDS = 120  # without a step at any table
@@ -131,6 +132,9 @@ class Grader:
                 await results.save_expected(tx, player, expected)
                 progress = progress._replace(graded=progress.graded + len(numbers))
                 await grading.save(tx, account, progress)
+                for share in shares():
+                    if share.graded:
+                        await share.graded(tx, player, [d for g in grades for d in g.decisions])
             await wallets.save()
             return progress.graded < account.played
 

@@ -102,10 +102,10 @@ def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
     """Describe a seat's decision. The last `missed` cards were not on the player's screen yet."""
     hidden = [round_.hole] if round_.hole else []
     hidden += round_.drawn[len(round_.drawn) - missed :]
-    unseen = tuple(map(sum, zip(_by_value(round_.shoe), _by_value(Shoe.of(hidden)), strict=True)))
+    unseen = tuple(map(sum, zip(by_value(round_.shoe), by_value(Shoe.of(hidden)), strict=True)))
     gone = NO_CARDS
     if not round_.refilled:
-        gone = _by_value(discards(round_.rules.decks, round_.shoe, round_.drawn))
+        gone = by_value(discards(round_.rules.decks, round_.shoe, round_.drawn))
     cards, upcard = box.hands[box.active or 0].cards, round_.dealer[0]
     position = Position(
         round_.rules,
@@ -147,12 +147,13 @@ def judge(advice: Advice, move: Move, plays: Iterable[Play] | None = None) -> Gr
     It is the chart's, or worth at least as much for the cards left, or the index play at this true
     count. The `plays` against the upcard are derived if they are needed and not given.
     """
-    from bot.coach.indices import plays_against
-
     if not advice.cost(move):
         return Graded(advice, move)
     seen, position = advice.situation, advice.situation.position
-    plays = plays_against(position.rules, position.upcard) if plays is None else plays
+    if plays is None:
+        from bot.coach.indices import plays_against
+
+        plays = plays_against(position.rules, position.upcard)
     called_for, play = index_play(
         plays, position.hand, advice.values, advice.chart, seen.true_count
     )
@@ -207,7 +208,7 @@ def fresh_edge(rules: Rules) -> float:
     return house_edge(rules)
 
 
-def _by_value(shoe: Shoe) -> Counts:
+def by_value(shoe: Shoe) -> Counts:
     """Count a shoe's cards by value, ace to ten."""
     held = list(zip(map(least_value, CARDS), shoe.counts, strict=True))
     return tuple(sum(count for card, count in held if card == value) for value in VALUES)

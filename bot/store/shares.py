@@ -1,10 +1,11 @@
 """Each feature's share of the work that must cover everything stored, such as the audit."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from bot.coach.grading import Graded
 from bot.store.account import Account
 from bot.store.database import Transaction, Work
 from bot.words import Message
@@ -23,6 +24,8 @@ class Share(NamedTuple):
     # Warns a player of what they would lose besides their chips and record. It may be empty.
     lost_at_erasure: Callable[[Transaction, Account], Awaitable[Message]] | None = None
     erase_server: Callable[[Transaction, int], Awaitable[None]] | None = None
+    # Given a player and their decisions, in the transaction that stores the grades of them.
+    graded: Callable[[Transaction, int, Sequence[Graded]], Awaitable[None]] | None = None
     # Given a server and its season, just before a reset ends that season.
     end_season: Callable[[Transaction, int, int], Awaitable[None]] | None = None
     # Given a server that is being erased, or None in a backup that is being restored, and the

@@ -8,6 +8,7 @@ from bot.coach.position import Position, full_shoe, open_moves, without
 from bot.coach.practice.puzzle import RULES as PUZZLE_RULES
 from bot.engine.rules import Rules
 from bot.engine.score import least_value
+from tests.cogs.panel import Panel
 from tests.cogs.watched import Watched
 from tests.simulated import buttons
 
@@ -32,8 +33,11 @@ class Sheet(Watched):
     @property
     def cards(self):
         """Return the values of the cards in the headings, whether pictures or text."""
-        headings = " ".join(re.findall("^# .*", self.text, re.MULTILINE))
-        names = re.findall(r"\b(?:10|[2-9AJQK])(?:[♠♥♦♣]|[SHDC]\b)", headings)
+        return self.values(" ".join(re.findall("^# .*", self.text, re.MULTILINE)))
+
+    @staticmethod
+    def values(text):
+        names = re.findall(r"\b(?:10|[2-9AJQK])(?:[♠♥♦♣]|[SHDC]\b)", text)
         return [least_value(Card.parse(name)) for name in names]
 
     async def press(self, label):
@@ -43,7 +47,10 @@ class Sheet(Watched):
         return await self.club.press_id(self.who, self._message, custom_id)
 
     async def choose(self, drill):
-        await self.who.select(self.message, [str(drill.value)])
+        await self.who.select(self.message, [str(getattr(drill, "value", drill))])
+
+    async def fill(self, label, **changes):
+        return await Panel.fill(self, label, **changes)
 
     def move(self, right=True, rules=_RULES):
         """Return the label of the best move, or of the worst."""
@@ -72,6 +79,6 @@ class Sheet(Watched):
         running += sum((2 <= card <= 6) - (card in (1, 10)) for card in self.cards)
         answer = running
         if not self.cards:
-            answer = round(running * 52 / int(re.search(r"\n.*· (\d+) cards left", self.text)[1]))
+            answer = running * 52 // int(re.search(r"\n.*· (\d+) cards left", self.text)[1])
         await self.press(f"{answer:+}" if answer else "0")
         return running

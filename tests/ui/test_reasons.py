@@ -10,7 +10,7 @@ from bot.coach.position import Position, best_total, full_shoe, open_moves, with
 from bot.coach.strategy import chart_move
 from bot.engine.hands import Move
 from bot.engine.rules import Rules
-from bot.ui.reasons import reason
+from bot.ui.reasons import reason, why_not
 
 RULE_SETS = [
     Rules(),
@@ -92,6 +92,19 @@ def test_every_reason_on_the_chart_is_true(rules):
             checks = [true for words, true in claims(position, values).items() if words in said]
             if checks != [True]:
                 untrue.append((hand, upcard, said))
+        best = chart_move(rules, hand, upcard, position.moves)
+        for move in {"double", "split"} & values.keys():
+            if values[move] < values[best]:
+                said = str(why_not(Move(move), values[move], best, hand))
+                true = {
+                    "loses on average": move == "double" and values[move] < 0,
+                    "may well need another": values["hit"] > values[move] / 2 > 0,
+                    "spoils a good hand": move == "double" and values[best] > 0,
+                    "two losing hands": move == "split" and values[move] < 0,
+                    "breaks up a good hand": move == "split" and values[best] > 0,
+                }
+                if [holds for words, holds in true.items() if words in said] != [True]:
+                    untrue.append((hand, upcard, said))
     assert not untrue
 
 

@@ -1,18 +1,19 @@
-"""Hi-Lo drills: one shuffled shoe, dealt down to its cut card a few cards at a time."""
+"""Hi-Lo drills whose answer is a number: the running count, the true count, or a bet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from bot.cards import Card
+from bot.coach.counting import DECK_SIZE, bet_at, hi_lo, running_count, true_count
 from bot.coach.position import Counts, full_shoe, without
 from bot.coach.practice.dice import Dice
 from bot.engine import Rules
 from bot.engine.score import least_value
 from bot.engine.shoe import CARDS
 
-CHOICES = 5
-_QUARTER_DECK = len(CARDS) // 4
+_CHOICES = 5
+_QUARTER_DECK = DECK_SIZE // 4
 _FIRST_BATCHES = 5, 8  # a gentle start. Together they are a quarter deck, as every later one is
 _BATCHES_TO_TRUE_COUNT = 4
 
@@ -20,60 +21,94 @@ _BATCHES_TO_TRUE_COUNT = 4
 class CountQuestion(NamedTuple):
     """The running count after `cards`, or with no cards the true count.
 
-    `step` numbers the questions of one shoe. `before` is the running count before these cards.
+    `code` numbers the questions of one shoe.
     """
 
-    step: int
+    code: int
     cards: tuple[Card, ...]
-    before: int
     unseen: Counts
-    choices: range
     is_last: bool
+    choices: Sequence[int] = ()
 
     @property
     def running(self) -> int:
-        return self.before + hi_lo(self.cards)
+        return running_count(self.unseen)
 
     @property
-    def decks_left(self) -> float:
-        return sum(self.unseen) / len(CARDS)
+    def before(self) -> int:
+        return self.running - hi_lo(map(least_value, self.cards))
 
     @property
-    def exact(self) -> float:
-        return self.running if self.cards else self.running / self.decks_left
-
-    @property
-    def accepted(self) -> frozenset[int]:
-        """Return the right answers. Counters round a true count in several ways, and all pass."""
-        return frozenset(choice for choice in self.choices if abs(choice - self.exact) < 1)
+    def best(self) -> int:
+        return self.running if self.cards else true_count(self.running, sum(self.unseen))
 
 
-def hi_lo(cards: Iterable[Card]) -> int:
-    return sum((2 <= value <= 6) - (value in (1, 10)) for value in map(least_value, cards))
+class ShoeQuestion(NamedTuple):
+    """The true count, or the bet, at this running count with so many cards left."""
+
+    running: int
+    cards_left: int
+    best: int
+    choices: Sequence[int]
+    code: int = 0
 
 
-def count_question(rules: Rules, step: int, *seed: int) -> CountQuestion | None:
+def count_question(rules: Rules, step: int, *seed: int, true_counts: bool) -> CountQuestion | None:
     """Return a question about the shoe that the seed shuffles. None: the shoe ended before it."""
-    sizes = list(_batch_sizes(rules))
+    sizes = [size for size in _batch_sizes(rules) if size or true_counts]
     if step >= len(sizes):
         return None
     shoe = Dice("shoe", *seed).shuffled(CARDS * rules.decks)
     start, end = sum(sizes[:step]), sum(sizes[: step + 1])
     unseen = without(full_shoe(rules.decks), *map(least_value, shoe[:end]))
-    question = CountQuestion(
-        step, tuple(shoe[start:end]), hi_lo(shoe[:start]), unseen, range(0), step == len(sizes) - 1
-    )
-    lowest = round(question.exact) - Dice("choices", step, *seed).below(CHOICES)
-    return question._replace(choices=range(lowest, lowest + CHOICES))
+    question = CountQuestion(step, tuple(shoe[start:end]), unseen, step == len(sizes) - 1)
+    return question._replace(choices=around(question.best, Dice("choices", step, *seed)))
+
+
+def tray_question(rules: Rules, dice: Dice) -> ShoeQuestion:
+    """Ask for a true count, where the decks left must be judged from the discards."""
+    running, left = _some_shoe(rules, dice.below(10) - 4, dice)
+    count = true_count(running, left)
+    return ShoeQuestion(running, left, count, around(count, dice))
+
+
+def bet_question(rules: Rules, bets: Sequence[int], dice: Dice) -> ShoeQuestion:
+    running, left = _some_shoe(rules, len(bets) - dice.below(8), dice)
+    return ShoeQuestion(running, left, bet_at(bets, true_count(running, left)), sorted(set(bets)))
+
+
+def around(answer: int, dice: Dice) -> range:
+    """Return the numbers to offer. The answer is as often in one place as in another."""
+    lowest = answer - dice.below(_CHOICES)
+    return range(lowest, lowest + _CHOICES)
+
+
+def judged_by_eye(rules: Rules) -> int:
+    """Return how closely a counter judges the cards left: to half a deck, or a quarter."""
+    return _QUARTER_DECK * (2 if rules.decks > 2 else 1)
+
+
+def cards_dealt(rules: Rules) -> int:
+    """Return where the cut card is, to a quarter deck.
+
+    Whatever the rules, half of the shoe is dealt, and half a deck stays.
+    """
+    quarters = min(4 * rules.decks * max(rules.penetration, 50) // 100, 4 * rules.decks - 2)
+    return quarters * _QUARTER_DECK
+
+
+def _some_shoe(rules: Rules, count: int, dice: Dice) -> tuple[int, int]:
+    """Return a running count and the cards left, for a true count near this one."""
+    step = judged_by_eye(rules)
+    dealt = dice.pick(range(step, cards_dealt(rules) + 1, step))
+    left = rules.decks * DECK_SIZE - dealt
+    running = (count * left + dice.below(left + DECK_SIZE)) // DECK_SIZE
+    return max(-dealt // 2, min(running, dealt // 2)), left
 
 
 def _batch_sizes(rules: Rules) -> Iterator[int]:
-    """Yield how many cards each question deals, which is 0 for a true count.
-
-    The cut is the table's, to a quarter deck. But half of the shoe is always dealt, and half a
-    deck always stays.
-    """
-    quarters = min(4 * rules.decks * max(rules.penetration, 50) // 100, 4 * rules.decks - 2)
+    """Yield how many cards each question deals, which is 0 for a true count."""
+    quarters = cards_dealt(rules) // _QUARTER_DECK
     batches = list(chain(_FIRST_BATCHES, repeat(_QUARTER_DECK, quarters - 1)))
     for dealt, size in enumerate(batches, start=1):
         yield size

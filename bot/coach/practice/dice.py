@@ -38,10 +38,9 @@ class Dice:
         return [left.pop(self.below(len(left))) for _ in range(len(left))]
 
     def deal(self, hand: Iterable[int], upcard: int) -> tuple[tuple[Card, ...], Card]:
-        """Give faces and suits to values, from 1 (an ace) to 10. No card comes twice."""
+        """Give faces and suits to values, from 1 (an ace) to 10. Only a fifth of a kind repeats."""
         cards: list[Card] = []
         for value in (*self.shuffled(hand), upcard):
-            cards.append(
-                self.pick([c for c in CARDS if least_value(c) == value and c not in cards])
-            )
+            faces = [card for card in CARDS if least_value(card) == value]
+            cards.append(self.pick([card for card in faces if card not in cards] or faces))
         return tuple(cards[:-1]), cards[-1]

@@ -1,22 +1,24 @@
 """Choosing the trainer's next hand, from what a player has shown that they know."""
 
+import zlib
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
 from bot.cards import Card
-from bot.coach.position import open_moves
+from bot.coach.counting import Play, index_play
 from bot.coach.practice.dice import Dice
-from bot.coach.practice.lessons import INSURANCE, Course, Kind, Spot
-from bot.engine import Move, Rules
-from bot.engine.hands import INSURANCE_MOVES
+from bot.coach.practice.lessons import INSURANCE, Course, Hand, Kind, Spot
+from bot.engine import Move
 
 KNOWN_AFTER = 2  # right answers in a row, which the screens call "twice"
 _REVISIT_ONE_IN = 4  # this often, a drill asks a cell that was last answered wrongly
+_INSURANCE_ONE_IN = 6  # of the questions on index plays, as it is worth the most
+_MISSED_HAND_WEIGHT = 100  # about that of a middling cell
 
 
 class Drill(IntEnum):
-    """Buttons and the database hold these numbers."""
+    """Buttons hold these numbers."""
 
     CHART = 0
     HARD = 1
@@ -24,6 +26,14 @@ class Drill(IntEnum):
     PAIRS = 3
     MISTAKES = 4
     COUNTING = 5
+    RUNNING_COUNT = 6
+    TRUE_COUNT = 7
+    INDEX_PLAYS = 8
+    BETTING = 9
+
+    @property
+    def is_of_the_chart(self) -> bool:
+        return self <= Drill.MISTAKES
 
 
 _KINDS = {Drill.HARD: Kind.HARD, Drill.SOFT: Kind.SOFT, Drill.PAIRS: Kind.PAIR}
@@ -41,14 +51,10 @@ _NEED = {Level.NEW: 10, Level.MISSED: 20, Level.LEARNING: 6, Level.KNOWN: 1}
 
 
 class Memory(NamedTuple):
-    """How a player has done on one cell. `run` is the right answers since the last mistake.
-
-    `at_tables` is how many of their mistakes in real play this has taken into account.
-    """
+    """How a player has done on one cell or hand. `run` is the right answers since a mistake."""
 
     run: int = 0
     missed: bool = False
-    at_tables: int = 0
 
     @property
     def level(self) -> Level:
@@ -58,70 +64,95 @@ class Memory(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        """Say whether the cell was missed, and has not been learned since."""
+        """Say whether it was missed, and has not been learned since."""
         return self.missed and self.run < KNOWN_AFTER
 
     def answered(self, right: bool) -> "Memory":
-        return Memory(self.run + 1 if right else 0, self.missed or not right, self.at_tables)
-
-    def played(self, mistakes: int) -> "Memory":
-        """Mark the cell as missed if its mistakes at the tables have risen. A reset lowers them."""
-        if mistakes > self.at_tables:
-            return Memory(0, True, mistakes)
-        return self._replace(at_tables=mistakes)
+        return Memory(self.run + 1 if right else 0, self.missed or not right)
 
 
-Memories = Mapping[Spot, Memory]  # of every cell in a course
+class MissedHand(NamedTuple):
+    """A mistake at a table that no cell asks about: with more cards, or with fewer moves."""
 
-
-class HandQuestion(NamedTuple):
-    spot: Spot
-    hand: tuple[int, ...]
-    cards: tuple[Card, ...]
-    upcard: Card
-    moves: frozenset[Move]
-    best: Move
-    accepted: frozenset[Move]
+    cards: tuple[int, ...]
+    upcard: int
+    moves: tuple[str, ...]
 
     @property
     def code(self) -> int:
-        """Return the number by which a button names the question. It tells only the cards."""
-        return _code(self.spot, self.hand)
+        return 10**6 + zlib.crc32(repr(tuple(self)).encode())  # above every cell's
 
 
-def spots_in(drill: Drill, memories: Memories) -> list[Spot]:
+Subject = Spot | MissedHand
+Memories = Mapping[Subject, Memory]  # of every cell in a course, and each missed hand
+
+
+class HandQuestion(NamedTuple):
+    """`code` names it in a button. Only a question on an index play has a `play` and its count."""
+
+    code: int
+    subject: Subject | None
+    hand: Hand
+    cards: tuple[Card, ...]
+    upcard: Card
+    play: Play | None = None
+    true_count: int = 0
+
+    @property
+    def best(self) -> Move:
+        hand, plays = self.hand, [self.play] if self.play else []
+        return index_play(plays, hand.cards, hand.values, hand.chart, self.true_count)[0]
+
+    @property
+    def accepted(self) -> frozenset[Move]:
+        return frozenset([self.best] if self.play else self.hand.right)
+
+
+def subjects_in(drill: Drill, memories: Memories) -> list[Subject]:
     if drill is Drill.MISTAKES:
-        return [spot for spot, memory in memories.items() if memory.is_mistake]
-    return [spot for spot in memories if spot.kind is _KINDS.get(drill, spot.kind)]
+        return [subject for subject, memory in memories.items() if memory.is_mistake]
+    spots = [subject for subject in memories if isinstance(subject, Spot)]
+    return [spot for spot in spots if spot.kind is _KINDS.get(drill, spot.kind)]
 
 
 def choose_hand(
-    course: Course, drill: Drill, memories: Memories, last: Spot | None, dice: Dice
+    course: Course, drill: Drill, memories: Memories, last: Subject | None, dice: Dice
 ) -> int | None:
     """Return the code of the next question. None: the drill has nothing to ask."""
-    spots = spots_in(drill, memories)
-    if not spots:
+    subjects = subjects_in(drill, memories)
+    if not subjects:
         return None
-    spots = [spot for spot in spots if spot != last] or spots
-    missed = [spot for spot in spots if memories[spot].level is Level.MISSED]
+    subjects = [subject for subject in subjects if subject != last] or subjects
+    missed = [subject for subject in subjects if memories[subject].level is Level.MISSED]
     if missed and not dice.below(_REVISIT_ONE_IN):
-        spots = missed
-    weights = [course.lessons[spot].weight * _NEED[memories[spot].level] for spot in spots]
-    spot = spots[dice.weighted(weights)]
-    return _code(spot, dice.pick(list(course.lessons[spot].hands)))
+        subjects = missed
+    weights = (
+        (course.lessons[s].weight if isinstance(s, Spot) else _MISSED_HAND_WEIGHT)
+        * _NEED[memories[s].level]
+        for s in subjects
+    )
+    chosen = subjects[dice.weighted(weights)]
+    if isinstance(chosen, MissedHand):
+        return chosen.code
+    return _code(chosen, dice.pick(course.lessons[chosen].hands))
 
 
-def hand_question(course: Course, rules: Rules, code: int, dice: Dice) -> HandQuestion | None:
+def chart_question(course: Course, code: int, dice: Dice) -> HandQuestion | None:
     """Deal the question that has this code, if the course has one."""
     for spot, lesson in course.lessons.items():
-        for hand, accepted in lesson.hands.items():
+        for hand in lesson.hands:
             if _code(spot, hand) == code:
-                moves = INSURANCE_MOVES if spot == INSURANCE else map(Move, open_moves(rules, hand))
-                dealt = dice.deal(hand, spot.upcard)
-                return HandQuestion(spot, hand, *dealt, frozenset(moves), lesson.move, accepted)
+                return HandQuestion(code, spot, hand, *dice.deal(hand.cards, hand.upcard))
     return None
 
 
-def _code(spot: Spot, hand: tuple[int, ...]) -> int:
+def index_question(course: Course, dice: Dice) -> HandQuestion:
+    """Ask for a play at a true count just below its index, or at it, or just above."""
+    play = dice.pick(list(course.taught)) if dice.below(_INSURANCE_ONE_IN) else course.insurance
+    hand, count = course.taught[play], play.from_count - 2 + dice.below(4)
+    return HandQuestion(0, None, hand, *dice.deal(hand.cards, hand.upcard), play, count)
+
+
+def _code(spot: Spot, hand: Hand) -> int:
     """Write two digits for each card. The upcard is 00 when the question is insurance."""
-    return hand[0] * 10_000 + hand[1] * 100 + (0 if spot == INSURANCE else spot.upcard)
+    return hand.cards[0] * 10_000 + hand.cards[1] * 100 + (0 if spot == INSURANCE else spot.upcard)

@@ -1,37 +1,38 @@
-"""The trainer: judging an answer and choosing the next question. No table or chip is involved.
+"""The drills and their tests: judging an answer and choosing the next question.
 
 A question is numbered by how many the player had answered when it was asked, and only the current
 number counts. So a second tap answers nothing, and nothing needs to outlive a restart but the
-player's row.
+player's rows.
 """
 
-import zlib
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.coach.position import rules_of_odds
-from bot.coach.practice.counting import CHOICES, CountQuestion, count_question
+from bot.coach.position import open_moves
+from bot.coach.practice import counting, drills
+from bot.coach.practice.counting import CountQuestion, ShoeQuestion
 from bot.coach.practice.dice import Dice
-from bot.coach.practice.drills import Drill, HandQuestion, Memories, choose_hand, hand_question
-from bot.coach.practice.lessons import Course, course
-from bot.engine import Move, Rules
-from bot.engine.codec import write_rules
-from bot.store import Account, Transaction, Wallets
+from bot.coach.practice.drills import Drill, HandQuestion, Memories, Memory, MissedHand
+from bot.coach.practice.lessons import Course, fresh_hand
+from bot.engine import Move
+from bot.store import Transaction
+from cogs.learning.logic import course
+from cogs.learning.logic.course import STAGES, TEST_QUESTIONS, Standing
+from cogs.learning.queries import course as learners
 from cogs.learning.queries import training
-from cogs.learning.queries.training import Progress
+from cogs.learning.queries.course import Learner
 
-# A button's id names a move by its place in this, and a count by its place among the choices.
+# A button's id names a move by its place in this, and a number by its place among the choices.
 ANSWERS = Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER, Move.INSURE, Move.DECLINE
 
-Question = HandQuestion | CountQuestion
+Question = HandQuestion | CountQuestion | ShoeQuestion
 
 
 class Press(NamedTuple):
     """The numbers in an answer button's id.
 
-    `number` is the question's number, and `rules` the `fingerprint` of its rules. `question` is a
-    hand's code or, when counting, how many questions about this shoe came before it.
+    They are the question's number, its rules' fingerprint, its drill and code, and the answer.
     """
 
     number: int
@@ -47,121 +48,132 @@ class Answered(NamedTuple):
 
     @property
     def is_right(self) -> bool:
-        return self.answer in self.question.accepted
+        if isinstance(self.question, HandQuestion):
+            return self.answer in self.question.accepted
+        return self.answer == self.question.best
 
 
 class Turn(NamedTuple):
-    """What the trainer shows. `question` is None when no mistake is left to drill."""
+    """What the trainer shows. `marks` are those of a test so far, and None in a drill.
+
+    `question` is None when a test is over, or nothing is left to drill.
+    """
 
     drill: Drill
-    rules: Rules
+    standing: Standing
     course: Course
-    progress: Progress
     memories: Memories
-    question: Question | None
+    marks: tuple[bool, ...] | None
+    question: Question | None = None
     last: Answered | None = None
 
 
-def fingerprint(rules: Rules) -> int:
-    """Number a set of rules, so that no answer is judged by others than its screen showed."""
-    # Buttons hold the number, so it is made from the stored form, which a new rule leaves alone.
-    stored = ", ".join(f"{key}={value!r}" for key, value in write_rules(rules).items())
-    return zlib.crc32(f"Rules({stored})".encode())
+async def start(casino: Casino, request: Request, drill: Drill, is_test: bool = False) -> Turn:
+    """Ask a first question. Nothing is stored until it is answered."""
+    standing = await course.standing(casino, request)
+    if drill is Drill.MISTAKES and standing.account.graded < standing.account.played:
+        await casino.grader.catch_up(standing.account.id)
+    return await _ask(casino, await _turn(casino, standing, drill, is_test))
 
 
-async def start(casino: Casino, request: Request, drill: Drill) -> Turn:
-    """Ask a drill's first question. Nothing is stored until it is answered."""
-    rules, course = await _course(casino, request)
-    now = casino.clock.now()
-    if drill is Drill.MISTAKES:
-        found = await casino.database.read(lambda tx: _find(tx, request, now))
-        if found.graded < found.played:
-            await casino.grader.catch_up(found.id)
-
-    async def work(tx: Transaction) -> tuple[Progress, Memories]:
-        account = await _find(tx, request, now)
-        progress = await training.progress(tx, account)
-        return progress, await training.memories(tx, account, course)
-
-    progress, memories = await casino.database.read(work)
-    return _ask(request.user, Turn(drill, rules, course, progress, memories, None))
-
-
-async def judge(casino: Casino, request: Request, press: Press) -> tuple[Turn, bool]:
+async def judge(
+    casino: Casino, request: Request, press: Press, place_in_test: int | None = None
+) -> tuple[Turn, bool]:
     """Return what to show next, and whether the press counted.
 
     A repeat of the latest answer is shown that answer's verdict again. Any other press that is
-    out of date gets a new question and no verdict.
+    out of date gets a new question and no verdict, and a test starts again.
     """
-    rules, course = await _course(casino, request)
-    drill, now = Drill(press.drill), casino.clock.now()
+    standing, is_test = await course.standing(casino, request), place_in_test is not None
+    turn = await _turn(casino, standing, Drill(press.drill), is_test)
     asked = None
-    if press.rules == fingerprint(rules):
-        asked = _question(course, rules, request.user, drill, press.number, press.question)
-    given = _answered(asked, press.answer)
+    if press.rules == standing.fingerprint:
+        asked = await _question(casino, turn, press.number, press.question)
+    given, now = _answered(asked, press.answer), casino.clock.now()
 
-    async def work(tx: Transaction) -> tuple[Progress, Memories, bool]:
-        wallets = Wallets(tx, now)
-        account = await wallets.find(request.guild, request.user, to_change=True)
-        progress = await training.progress(tx, account)
-        memories = dict(await training.memories(tx, account, course))
-        if not given or press.number != progress.answered:
-            return progress, memories, False
-        account = account or await wallets.register(request.guild, request.user, request.name)
-        account.check_welcome(now)
+    async def save(tx: Transaction) -> bool:
+        player = await course.enrolled(tx, request, now)
+        progress = await training.progress(tx, player)
+        if not given or progress.answered != press.number:
+            return False
         progress = progress.after(press.question, press.answer, given.is_right)
-        await training.save_progress(tx, account.id, progress)
-        if isinstance(asked, HandQuestion):
-            memory = memories[asked.spot] = memories[asked.spot].answered(given.is_right)
-            await training.save_memory(tx, account.id, asked.spot, asked.best, memory)
-        await wallets.save()
-        return progress, memories, True
+        await training.save_progress(tx, player, progress)
+        if isinstance(asked, HandQuestion) and asked.subject:
+            memory = turn.memories[asked.subject].answered(given.is_right)
+            await training.save_memory(tx, player, asked.subject, asked.hand.chart, memory)
+        if is_test:
+            learner = await learners.learner(tx, player) or Learner()
+            marks = (*learner.marks[:place_in_test], given.is_right)
+            await learners.save_learner(tx, player, learner._replace(marks=marks))
+            if len(marks) == TEST_QUESTIONS and course.passes(marks):
+                await learners.pass_stage(tx, player, STAGES[turn.drill], now)
+        return True
 
-    progress, memories, counted = await casino.database.write(work)
+    counted = False
+    if given and press.number == standing.progress.answered:
+        counted = await casino.database.write(save)
+        standing = await course.standing(casino, request)
+        turn = await _turn(casino, standing, turn.drill, is_test)
+    progress, marks = standing.progress, standing.learner.marks
     is_latest = (progress.answered, progress.question) == (press.number + 1, press.question)
-    last = _answered(asked, progress.answer) if is_latest else None
-    turn = Turn(drill, rules, course, progress, memories, None, last)
-    return _ask(request.user, turn), counted
+    if is_latest and place_in_test in (None, len(marks) - 1):
+        turn = turn._replace(
+            last=_answered(asked, progress.answer), marks=marks if is_test else None
+        )
+    return await _ask(casino, turn), counted
 
 
-async def _course(casino: Casino, request: Request) -> tuple[Rules, Course]:
-    rules = (await casino.servers.get(request.guild)).rules(request.channel, request.parent)
-    return rules, await casino.slow_worker.shared(course, rules_of_odds(rules))
+async def _turn(casino: Casino, standing: Standing, drill: Drill, is_test: bool) -> Turn:
+    lessons, player = await course.course_for(casino, standing.rules), standing.account.id
+    memories: Memories = {}
+    if drill.is_of_the_chart:
+        memories = await casino.database.read(lambda tx: training.memories(tx, player, lessons))
+    return Turn(drill, standing, lessons, memories, () if is_test else None)
 
 
-async def _find(tx: Transaction, request: Request, now: int) -> Account:
-    account = await Wallets(tx, now).preview(request.guild, request.user, request.name)
-    account.check_welcome(now)
-    return account
-
-
-def _ask(user: int, turn: Turn) -> Turn:
+async def _ask(casino: Casino, turn: Turn) -> Turn:
     """Give a turn its question, which is the same however often the turn is drawn."""
-    number, last = turn.progress.answered, turn.last.question if turn.last else None
-    code: int | None
-    if turn.drill is Drill.COUNTING:
-        code = last.step + 1 if isinstance(last, CountQuestion) and not last.is_last else 0
-    else:
-        spot = last.spot if isinstance(last, HandQuestion) else None
-        code = choose_hand(turn.course, turn.drill, turn.memories, spot, Dice("ask", user, number))
-    if code is None:
+    number, last = turn.standing.progress.answered, turn.last.question if turn.last else None
+    code: int | None = 0
+    if turn.drill.is_of_the_chart:
+        # A test asks everyone alike, whatever they know.
+        known = turn.memories if turn.marks is None else dict.fromkeys(turn.memories, Memory())
+        subject = last.subject if isinstance(last, HandQuestion) else None
+        dice = Dice("ask", turn.standing.user, number)
+        code = drills.choose_hand(turn.course, turn.drill, known, subject, dice)
+    elif isinstance(last, CountQuestion) and not last.is_last:
+        code = last.code + 1
+    if code is None or len(turn.marks or ()) >= TEST_QUESTIONS:
         return turn
-    return turn._replace(
-        question=_question(turn.course, turn.rules, user, turn.drill, number, code)
-    )
+    return turn._replace(question=await _question(casino, turn, number, code))
 
 
-def _question(
-    course: Course, rules: Rules, user: int, drill: Drill, number: int, code: int
-) -> Question | None:
-    if drill is Drill.COUNTING:  # a shoe is seeded with the number of its first question
-        return count_question(rules, code, user, number - code)
-    return hand_question(course, rules, code, Dice("deal", user, number))
+async def _question(casino: Casino, turn: Turn, number: int, code: int) -> Question | None:
+    user, rules = turn.standing.user, turn.course.rules
+    dice = Dice("deal", user, number)
+    match turn.drill:
+        case Drill.COUNTING | Drill.RUNNING_COUNT:
+            first = number - code  # a shoe is seeded with the number of its first question
+            both = turn.drill is Drill.COUNTING
+            return counting.count_question(rules, code, user, first, true_counts=both)
+        case Drill.TRUE_COUNT:
+            return counting.tray_question(rules, dice)
+        case Drill.INDEX_PLAYS:
+            return drills.index_question(turn.course, dice)
+        case Drill.BETTING:
+            return counting.bet_question(rules, turn.course.bets, dice)
+    for missed in turn.memories:
+        if isinstance(missed, MissedHand) and missed.code == code:
+            moves = open_moves(rules, missed.cards).intersection(missed.moves)
+            hand = await casino.quick_worker.shared(fresh_hand, rules, *missed[:2], moves)
+            return HandQuestion(code, missed, hand, *dice.deal(hand.cards, hand.upcard))
+    return drills.chart_question(turn.course, code, dice)
 
 
 def _answered(question: Question | None, answer: int) -> Answered | None:
-    if isinstance(question, CountQuestion) and answer < CHOICES:
+    if isinstance(question, HandQuestion):
+        move = dict(enumerate(ANSWERS)).get(answer)
+        return Answered(question, move) if move and move in question.hand.values else None
+    if question and answer < len(question.choices):
         return Answered(question, question.choices[answer])
-    if isinstance(question, HandQuestion) and answer < len(ANSWERS):
-        return Answered(question, ANSWERS[answer]) if ANSWERS[answer] in question.moves else None
     return None

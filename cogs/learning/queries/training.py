@@ -1,12 +1,15 @@
 """What each player has answered in the trainer. A reset of the server's economy leaves it alone."""
 
-from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.coach.practice.drills import Memories, Memory
-from bot.coach.practice.lessons import Course, Kind, Spot
+from bot.coach.grading import Graded
+from bot.coach.mistakes import Mistake
+from bot.coach.position import open_moves, row_of
+from bot.coach.practice.drills import Memory, MissedHand, Subject
+from bot.coach.practice.lessons import INSURANCE, Course, Spot
 from bot.engine import Move
-from bot.store import Account, Transaction, results
+from bot.store import Transaction
 
 
 class Progress(NamedTuple):
@@ -28,11 +31,10 @@ class Progress(NamedTuple):
 _PROGRESS = ", ".join(Progress._fields)
 
 
-async def progress(tx: Transaction, account: Account | None) -> Progress:
-    if not account:
-        return Progress()
-    row = await tx.one(f"SELECT {_PROGRESS} FROM training WHERE player = ?", account.id)
-    return Progress(*row or ())
+async def progress(tx: Transaction, player: int) -> Progress:
+    return Progress(
+        *await tx.one(f"SELECT {_PROGRESS} FROM training WHERE player = ?", player) or ()
+    )
 
 
 async def save_progress(tx: Transaction, player: int, latest: Progress) -> None:
@@ -40,30 +42,47 @@ async def save_progress(tx: Transaction, player: int, latest: Progress) -> None:
     await tx.insert(f"training (player, {_PROGRESS})", [(player, *latest)])
 
 
-async def memories(tx: Transaction, account: Account | None, course: Course) -> Memories:
-    """Return how well a player knows each cell, counting their mistakes at the tables."""
-    if not account:
-        return dict.fromkeys(course.lessons, Memory())
-    rows = await tx.run(
-        "SELECT hand, total, upcard, move, run, missed, at_tables FROM training_cells"
-        " WHERE player = ?",
-        account.id,
-    )
-    drilled = {tuple(row[:4]): Memory(row[4], bool(row[5]), row[6]) for row in rows}
-    at_tables: Counter[Spot] = Counter()
-    for made, times in await results.mistakes(tx, account):
-        at_tables[Spot.of(Kind(made.hand), made.total, made.upcard)] += times
-    return {
-        spot: drilled.get((*spot, lesson.move), Memory()).played(at_tables[spot])
-        for spot, lesson in course.lessons.items()
+async def memories(tx: Transaction, player: int, course: Course) -> dict[Subject, Memory]:
+    """Return how well a player knows each cell of a course, and each hand that they missed."""
+    sql = "SELECT hand, total, upcard, move, run, missed FROM training_cells WHERE player = ?"
+    cells = {tuple(row[:4]): Memory(row[4], bool(row[5])) for row in await tx.run(sql, player)}
+    known: dict[Subject, Memory] = {
+        spot: cells.get((*spot, lesson.move), Memory()) for spot, lesson in course.lessons.items()
     }
+    sql = "SELECT cards, upcard, moves, run FROM missed_hands WHERE player = ? ORDER BY 1, 2, 3"
+    for cards, upcard, moves, run in await tx.run(sql, player):
+        hand = MissedHand(tuple(map(int, cards.split())), upcard, tuple(moves.split()))
+        known[hand] = Memory(run, True)
+    return known
 
 
-async def save_memory(tx: Transaction, player: int, spot: Spot, move: Move, memory: Memory) -> None:
-    cell = player, spot.kind.value, spot.row, spot.upcard, move.value
+async def save_memory(
+    tx: Transaction, player: int, subject: Subject, chart: Move, memory: Memory
+) -> None:
+    if isinstance(subject, Spot):
+        cell = player, subject.kind.value, subject.row, subject.upcard, chart.value
+        await tx.insert(
+            "training_cells (player, hand, total, upcard, move, run, missed)",
+            [(*cell, memory.run, int(memory.missed))],
+            "ON CONFLICT (player, hand, total, upcard, move) DO UPDATE"
+            " SET run = excluded.run, missed = excluded.missed",
+        )
+        return
+    key = player, *row_of(subject.cards), subject.upcard, " ".join(subject.moves)
     await tx.insert(
-        "training_cells (player, hand, total, upcard, move, run, missed, at_tables)",
-        [(*cell, memory.run, int(memory.missed), memory.at_tables)],
-        "ON CONFLICT (player, hand, total, upcard, move) DO UPDATE"
-        " SET run = excluded.run, missed = excluded.missed, at_tables = excluded.at_tables",
+        "missed_hands (player, hand, total, upcard, moves, cards, run)",
+        [(*key, " ".join(map(str, subject.cards)), memory.run)],
+        "ON CONFLICT (player, hand, total, upcard, moves) DO UPDATE"
+        " SET cards = excluded.cards, run = excluded.run",
     )
+
+
+async def note_mistakes(tx: Transaction, player: int, decisions: Iterable[Graded]) -> None:
+    """Put the mistakes that a player made at a table, after a hint too, into their drill."""
+    for advice, move, *_ in (decision for decision in decisions if decision.cost):
+        position = advice.situation.position
+        subject: Subject = Spot.of(*Mistake.made(move, advice.situation, advice.chart)[1:4])
+        is_opening = advice.values.keys() == open_moves(position.rules, position.hand)
+        if subject != INSURANCE and not (len(position.hand) == 2 and is_opening):
+            subject = MissedHand(position.hand, position.upcard, tuple(sorted(advice.values)))
+        await save_memory(tx, player, subject, advice.chart, Memory(0, True))

@@ -1,33 +1,30 @@
-"""The counting drill in words."""
+"""The questions whose answer is a number, and their verdicts."""
 
+from itertools import groupby
+
+from bot.coach.counting import DECK_SIZE, hi_lo, true_count
 from bot.coach.position import insurance_value
-from bot.coach.practice.counting import CountQuestion, hi_lo
+from bot.coach.practice.counting import CountQuestion
+from bot.coach.practice.lessons import Course
 from bot.coach.practice.shoe_worth import estimated_edge
-from bot.engine import Rules
+from bot.engine.score import least_value
 from bot.ui.reasons import signed
-from bot.words import Message, figure, joined, msg, plural
+from bot.words import Figure, Message, figure, joined, msg
 from cogs.learning.screens.hands import Write
 
 _ACROSS = 5  # cards on a line, so that a phone does not wrap it
+_CLEAR_EDGE = 0.002  # the estimate of the very cards' edge can be out by nearly this
 
 
 def count_prompt(question: CountQuestion, write: Write) -> Message:
     if not question.cards:
+        shoe = count_and_decks(question.running, sum(question.unseen))
         return joined(
-            [
-                msg("## What is the true count?"),
-                msg(
-                    "It is the running count, **{running}**, divided by the decks left, "
-                    "**{decks}**.",
-                    running=signed(question.running),
-                    decks=figure(question.decks_left, "g"),
-                ),
-            ],
-            "\n",
+            [msg("## What is the true count?"), shoe, msg("Divide, and round down.")], "\n"
         )
     cards = question.cards
     lines = [f"# {write(cards[at : at + _ACROSS])}" for at in range(0, len(cards), _ACROSS)]
-    if question.step:
+    if question.code:
         ask = msg("**Running count now?** It was {before}.", before=signed(question.before))
     else:
         ask = msg(
@@ -37,63 +34,110 @@ def count_prompt(question: CountQuestion, write: Write) -> Message:
     return joined([*lines, ask], "\n")
 
 
-def count_verdict(question: CountQuestion, answer: int, rules: Rules, fresh_edge: float) -> Message:
-    right, given = answer in question.accepted, signed(answer)
-    if question.cards:
-        count = signed(question.running)
-        tags = [hi_lo([card]) for card in question.cards]
-        said = (
-            msg("The running count is **{count}**.", count=count)
-            if right
-            else msg("The running count is **{count}**, not {given}.", count=count, given=given)
-        )
-        why = msg(
-            "Low cards added {low} and high cards took off {high}, starting from {before}.",
-            low=tags.count(1),
-            high=tags.count(-1),
-            before=signed(question.before),
-        )
-        return joined([said, why], "\n")
-    division = {
-        "running": signed(question.running),
-        "decks": figure(question.decks_left, "g"),
-        "count": signed(question.exact, 1),
-    }
-    said = (
-        msg("True count: {running} ÷ {decks} = **{count}**.", **division)
-        if right
-        else msg(
-            "True count: {running} ÷ {decks} = **{count}**, not {given}.", given=given, **division
-        )
+def tray_prompt(running: int) -> Message:
+    ask = msg(
+        "The running count is **{running}**, and the tray holds the cards dealt so far. Divide by "
+        "the decks left, and round down.",
+        running=signed(running),
     )
+    return joined([msg("## What is the true count?"), ask], "\n")
+
+
+def count_and_decks(running: int, cards_left: int) -> Message:
+    return joined(
+        [msg("Running count: **{running}**", running=signed(running)), decks_left(cards_left)],
+        " · ",
+    )
+
+
+def decks_left(cards_left: int) -> Message:
+    return msg("Decks left: **{decks}**", decks=_decks(cards_left))
+
+
+def running_verdict(running: int, answer: int) -> Message:
+    count = signed(running)
+    if answer == running:
+        return msg("The running count is **{count}**.", count=count)
+    return msg("The running count is **{count}**, not {given}.", count=count, given=signed(answer))
+
+
+def true_verdict(running: int, cards_left: int, answer: int | None = None) -> Message:
+    count = true_count(running, cards_left)
+    division = msg(
+        "{running} ÷ {decks} = {exact}, so the true count is **{count}**.",
+        running=signed(running),
+        decks=_decks(cards_left),
+        exact=figure(round(running * DECK_SIZE / cards_left, 2), "+g" if running else "g"),
+        count=signed(count),
+    )
+    return joined([division, None if answer in (None, count) else _you_said(signed(answer or 0))])
+
+
+def bet_verdict(running: int, cards_left: int, bet: int, answer: int) -> Message:
+    due = msg("Units to bet: **{bet}**.", bet=bet)
+    wrong = None if answer == bet else _you_said(figure(answer))
+    return joined([true_verdict(running, cards_left), due, wrong])
+
+
+def count_verdict(question: CountQuestion, answer: int, course: Course) -> Message:
     ended = msg("That was the cut card, so here is a new shoe.") if question.is_last else None
-    return joined([said, _worth(question, rules, fresh_edge), ended], "\n")
+    if not question.cards:
+        said = true_verdict(question.running, sum(question.unseen), answer)
+        return joined([said, _meaning(question, course), ended], "\n")
+    tags = [hi_lo([least_value(card)]) for card in question.cards]
+    why = msg(
+        "Low cards added {low} and high cards took off {high}, starting from {before}.",
+        low=tags.count(1),
+        high=tags.count(-1),
+        before=signed(question.before),
+    )
+    return joined([running_verdict(question.running, answer), why, ended], "\n")
 
 
-def _worth(question: CountQuestion, rules: Rules, fresh_edge: float) -> Message:
-    edge, left = estimated_edge(rules, fresh_edge, question.unseen), sum(question.unseen)
+def spread(bets: tuple[int, ...]) -> list[tuple[Figure, int, int]]:
+    """Return each run of equal bets: its true counts in words, the last of them, and the bet."""
+    runs = []
+    for bet, counts in groupby(range(len(bets)), key=bets.__getitem__):
+        first, *_, last = [*counts] * 2
+        name = signed(first) if first == last else f"{signed(first)}…{signed(last)}"
+        if last == len(bets) - 1:
+            name = f"≥{signed(first)}" if first else "±"
+        elif not first:
+            name = f"≤{signed(last)}"
+        runs.append((Figure(name), last, bet))
+    return runs
+
+
+def _meaning(question: CountQuestion, course: Course) -> Message:
+    """Say what a true count means, and then where the very cards left say otherwise."""
+    edge, insure = course.edge_at(question.best), question.best >= course.insurance.from_count
     size = figure(abs(edge), ".1%")
-    if abs(edge) < 0.0005:
-        worth = plural(
-            "With perfect play, the {count} card left is about even.",
-            "With perfect play, the {count} cards left are about even.",
-            left,
+    lines = [msg("At this count, **the house** has an edge of about {edge}.", edge=size)]
+    if edge > 0:
+        lines = [msg("At this count, **you** have an edge of about {edge}.", edge=size)]
+    lines.append(msg("Take insurance.") if insure else msg("Decline insurance."))
+    exact = -estimated_edge(course.rules, course.house_edge, question.unseen)
+    if exact * edge < 0 and abs(exact) > _CLEAR_EDGE:
+        lines.append(
+            msg(
+                "The very cards left disagree with the count: your edge in them is about {edge}.",
+                edge=figure(exact, "+.1%"),
+            )
         )
-    elif edge < 0:
-        worth = plural(
-            "With perfect play, the {count} card left favours **you** by about {edge} of a bet.",
-            "With perfect play, the {count} cards left favour **you** by about {edge} of a bet.",
-            left,
-            edge=size,
+    if (gain := insurance_value(question.unseen)) and (gain > 0) != insure:
+        lines.append(
+            msg(
+                "On insurance, the very cards left disagree with the count: {tens} of them are "
+                "worth 10, and it pays above a third.",
+                tens=figure(question.unseen[9] / sum(question.unseen), ".1%"),
+            )
         )
-    else:
-        worth = plural(
-            "With perfect play, the {count} card left favours **the house** by about {edge} of a"
-            " bet.",
-            "With perfect play, the {count} cards left favour **the house** by about {edge} of a"
-            " bet.",
-            left,
-            edge=size,
-        )
-    insure = msg("Insurance would pay.") if insurance_value(question.unseen) > 0 else None
-    return joined([worth, insure])
+    return joined(lines)
+
+
+def _you_said(given: Figure) -> Message:
+    return msg("You said {given}.", given=given)
+
+
+def _decks(cards: int) -> Figure:
+    return figure(round(cards / DECK_SIZE, 2), "g")

@@ -12,7 +12,7 @@ from bot.engine.score import least_value, score
 from bot.ui.buttons import Button, button
 from bot.ui.reasons import card_name
 from bot.ui.table.hands import Style
-from bot.words import Language, Message, joined, msg
+from bot.words import Language, Message, Text, joined, msg
 from cogs.learning.logic.trainer import ANSWERS
 
 Write = Callable[[Iterable[Card | None]], str]  # cards as pictures, or as text
@@ -27,7 +27,7 @@ def hand_lines(cards: Sequence[Card], upcard: Card, hole: bool, write: Write) ->
     return joined([large.line(shown, dealer), large.line(cards, mine)], "\n")
 
 
-def hand_name(cards: Sequence[Card], upcard: Card, moves: Container[Move]) -> Message:
+def hand_name(cards: Sequence[Card], upcard: Card, moves: Container[object]) -> Message:
     """Name a decision as a chart does: `Soft 18 against 9`."""
     (total, soft), against = score(cards), card_name(least_value(upcard))
     if Move.INSURE in moves:
@@ -46,8 +46,17 @@ def verdict(hand: Message, move: Move, best: Move, right: bool) -> Message:
     if not right:
         return msg("{hand}: **{best}**, not {move}.", **values)
     if move is not best:
-        return msg("{hand}: **{move}** is close enough. The chart says {best}.", **values)
+        return msg("{hand}: the chart says {best}, but here **{move}** is right too.", **values)
     return msg("{hand}: **{move}** is right.", **values)
+
+
+def bold(text: Text) -> Message:
+    return joined(["**", text, "**"], "")
+
+
+def squares(marks: Iterable[bool], length: int = 0) -> str:
+    """Show answers as right or wrong, and those still to come as blank."""
+    return "".join("🟩" if right else "🟥" for right in marks).ljust(length, "⬜")
 
 
 def move_button(

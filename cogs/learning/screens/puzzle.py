@@ -24,7 +24,15 @@ from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from bot.words.times import countdown
 from cogs.learning.logic.daily_puzzle import Attempt, Outcome
 from cogs.learning.queries.puzzles import Marks
-from cogs.learning.screens.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict
+from cogs.learning.screens.hands import (
+    PLAYS,
+    Write,
+    hand_lines,
+    hand_name,
+    move_button,
+    squares,
+    verdict,
+)
 
 _STATED = "decks", "hit_soft_17", "peek", "double_on", "double_after_split", "surrender"
 _LEVELS = (
@@ -152,7 +160,7 @@ def _recap(attempt: Attempt, outcome: Outcome, index: int) -> Message:
     answer = msg("{hand}: **{best}**", hand=hand, best=move_name(decision.values.best))
     solved = sum(count for row, count in server.items() if row[index])
     share = figure(solved / server.total(), ".0%") if server.total() > 1 else None
-    square = _squares(attempt.mine.marks[index : index + 1])
+    square = squares(attempt.mine.marks[index : index + 1])
     return joined([joined([square, answer]), share], " · ")
 
 
@@ -199,7 +207,7 @@ def _hand(decision: Decision, write: Write) -> Message:
 def _embed(
     attempt: Attempt, lines: list[Message | None], colour: int, say: Language
 ) -> discord.Embed:
-    text = say(joined([_squares(attempt.mine.marks).ljust(HANDS, "⬜"), *lines], "\n"))
+    text = say(joined([squares(attempt.mine.marks, HANDS), *lines], "\n"))
     embed = discord.Embed(title=_title(attempt, say), description=text, colour=colour)
     return embed.set_footer(text=say(in_brief(RULES, *_STATED)))
 
@@ -212,12 +220,8 @@ def _date(day: int) -> str:
     return datetime.fromtimestamp(day * DAY_MS // 1000, UTC).date().isoformat()
 
 
-def _squares(marks: Marks) -> str:
-    return "".join("🟩" if right else "🟥" for right in marks)
-
-
 def _score(marks: Marks) -> str:
-    return f"{_squares(marks)} {sum(marks)}/{HANDS}"
+    return f"{squares(marks)} {sum(marks)}/{HANDS}"
 
 
 def _days(streak: int) -> Message:

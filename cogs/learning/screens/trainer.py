@@ -3,22 +3,35 @@
 from collections import Counter
 from typing import Any
 
-import discord
 from discord import ButtonStyle
 
 from bot.coach.practice.counting import CountQuestion
-from bot.coach.practice.drills import Drill, HandQuestion, Level, spots_in
+from bot.coach.practice.drills import Drill, HandQuestion, Level, subjects_in
 from bot.engine import Move
 from bot.engine.hands import INSURANCE_MOVES
-from bot.ui.buttons import Button, Option, button, select, view
-from bot.ui.reasons import reason, signed
+from bot.engine.names import move_name
+from bot.ui.buttons import Button, Option, button, select
+from bot.ui.reasons import by_index, reason, signed, why_not
 from bot.ui.rules_text import in_brief
-from bot.ui.theme import FELT, LOST
+from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
-from cogs.learning.logic.trainer import Answered, Turn, fingerprint
-from cogs.learning.screens.counting import count_prompt, count_verdict
-from cogs.learning.screens.hands import PLAYS, Write, hand_lines, hand_name, move_button, verdict
+from cogs.learning.logic.course import STAGES, TEST_QUESTIONS, passes
+from cogs.learning.logic.trainer import Answered, Question, Turn
+from cogs.learning.queries.course import Stage
+from cogs.learning.screens import counting
+from cogs.learning.screens.course import TEST, course_button, next_button, screen
+from cogs.learning.screens.hands import (
+    PLAYS,
+    Write,
+    hand_lines,
+    hand_name,
+    move_button,
+    squares,
+    verdict,
+)
+from cogs.learning.screens.lessons import STAGE_NAMES
 from cogs.learning.screens.mastery_chart import Cells
+from cogs.learning.screens.whole_shoe import result
 
 _DRILLS = {
     Drill.CHART: (msg_in("drill", "Whole chart"), msg("Most often what you don't know yet")),
@@ -28,40 +41,55 @@ _DRILLS = {
     Drill.MISTAKES: (msg_in("drill", "My mistakes"), msg("From your real hands and your drills")),
     Drill.COUNTING: (msg_in("drill", "Counting"), msg("Hi-Lo, down a whole shoe")),
 }
+_INVITATION = msg("**Course** takes you from here to counting cards, in six stages.")
 
 
 def trainer_screen(turn: Turn, note: Text | None, write: Write, say: Language) -> dict[str, Any]:
     """`note` stands where the verdict would, to say why there is none."""
-    question, prompt = turn.question, None
-    if isinstance(question, CountQuestion):
-        prompt = count_prompt(question, write)
-    elif question:
-        prompt = hand_lines(question.cards, question.upcard, turn.rules.peek, write)
-        note = note or msg("What is the best move? Nothing is at stake, and there is no clock.")
-        if Move.INSURE in question.moves:
-            prompt = joined([prompt, msg("The dealer offers insurance.")], "\n")
-    top = _verdict(turn, turn.last) if turn.last else note
-    lines = [top, prompt or _nothing_to_ask(turn), _streak(turn)]
-    embed = discord.Embed(
-        title=say(msg("Training · {drill}", drill=_DRILLS[turn.drill][0])),
-        description=say(joined(lines, "\n")),
-        colour=LOST if turn.last and not turn.last.is_right else FELT,
-    )
-    embed.set_footer(text=say(_footer(turn)))
-    buttons = [*_answers(turn, say), _menu(say)]
-    if turn.drill is not Drill.COUNTING:
-        buttons.append(button(say(msg_in("button", "My chart")), "train-chart", turn.drill, row=1))
-    return {"embed": embed, "view": view(buttons)}
+    question, marks = turn.question, turn.marks
+    if isinstance(question, HandQuestion) and not question.play and marks is None:
+        invitation = None if turn.standing.has_begun else _INVITATION
+        ask = msg("What is the best move? Nothing is at stake, and there is no clock.")
+        note = note or joined([ask, invitation])
+    lines = [_verdict(turn, turn.last) if turn.last else note]
+    colour = LOST if turn.last and not turn.last.is_right else FELT
+    if marks is None:
+        name = _DRILLS[turn.drill][0] if turn.drill in _DRILLS else STAGE_NAMES[STAGES[turn.drill]]
+        title = msg("Training · {drill}", drill=name)
+        lines += [
+            _prompt(turn, question, write) if question else _nothing_to_ask(turn),
+            _streak(turn),
+        ]
+        return screen(
+            title, lines, _footer(turn), [*_answers(turn, say), *_ways_on(turn, say)], say, colour
+        )
+    stage = STAGES[turn.drill]
+    title, so_far = joined([TEST, STAGE_NAMES[stage]], " · "), squares(marks, TEST_QUESTIONS)
+    if question:
+        lines += [_prompt(turn, question, write), so_far]
+        return screen(
+            title, lines, None, [*_answers(turn, say), course_button(say, 1)], say, colour
+        )
+    lines += [result(passes(marks)), f"{so_far} {sum(marks)}/{len(marks)}"]
+    buttons = [next_button(Stage(stage + 1), say)]
+    if not passes(marks):
+        practise = say(msg_in("button", "Practise"))
+        buttons = [
+            button(practise, "train-back", turn.drill, style=ButtonStyle.primary),
+            button(say(TEST), "course-test", stage),
+        ]
+    buttons.append(course_button(say, 1))
+    return screen(title, lines, None, buttons, say, WON if passes(marks) else LOST)
 
 
 def chart_cells(turn: Turn) -> Cells:
-    lessons = turn.course.lessons
-    return {spot: (lessons[spot].move, memory.level) for spot, memory in turn.memories.items()}
+    lessons = turn.course.lessons.items()
+    return {spot: (lesson.move, turn.memories[spot].level) for spot, lesson in lessons}
 
 
 def chart_screen(turn: Turn, say: Language) -> dict[str, Any]:
     """Return what goes with the picture of a player's chart."""
-    progress = turn.progress
+    progress = turn.standing.progress
     record = plural(
         "{correct} of {count} answer right, and a best streak of {best}.",
         "{correct} of {count} answers right, and a best streak of {best}.",
@@ -70,31 +98,67 @@ def chart_screen(turn: Turn, say: Language) -> dict[str, Any]:
         best=figure(progress.best_streak),
     )
     how = msg("A cell turns green when you get it right twice in a row.")
-    embed = discord.Embed(
-        title=say(msg("Your chart")),
-        description=say(joined([record if progress.answered else None, how])),
-        colour=FELT,
-    )
-    embed.set_footer(text=say(_known(turn, Drill.CHART)))
     label = say(msg_in("button", "Back to training"))
     back = button(label, "train-back", turn.drill, style=ButtonStyle.primary)
-    return {"embed": embed, "view": view([back])}
+    text = joined([record if progress.answered else None, how])
+    return screen(msg("Your chart"), [text], _known(turn, Drill.CHART), [back], say)
+
+
+def _prompt(turn: Turn, question: Question, write: Write) -> Message:
+    if isinstance(question, CountQuestion):
+        return counting.count_prompt(question, write)
+    if isinstance(question, HandQuestion):
+        lines = [hand_lines(question.cards, question.upcard, turn.course.rules.peek, write)]
+        if Move.INSURE in question.hand.values:
+            lines.append(msg("The dealer offers insurance."))
+        if question.play:
+            count = signed(question.true_count)
+            lines.append(msg("The true count is **{count}**. What does it call for?", count=count))
+        return joined(lines, "\n")
+    if turn.drill is Drill.TRUE_COUNT:
+        return counting.tray_prompt(question.running)
+    shoe = counting.count_and_decks(question.running, question.cards_left)
+    return joined([msg("## How many units do you bet?"), shoe], "\n")
 
 
 def _verdict(turn: Turn, last: Answered) -> Message:
     question, mark = last.question, "✅" if last.is_right else "❌"
+    if isinstance(question, HandQuestion):
+        return _hand_verdict(question, Move(str(last.answer)), mark)
+    answer = int(last.answer)
     if isinstance(question, CountQuestion):
-        said = count_verdict(question, int(last.answer), turn.rules, turn.course.house_edge)
-        return joined([mark, said])
-    hand = hand_name(question.cards, question.upcard, question.moves)
-    said = verdict(hand, Move(str(last.answer)), question.best, last.is_right)
-    why = reason(question.best, question.hand, question.spot.upcard)
-    return joined([joined([mark, said]), why], "\n")
+        return joined([mark, counting.count_verdict(question, answer, turn.course)])
+    if turn.drill is Drill.TRUE_COUNT:
+        said = counting.true_verdict(question.running, question.cards_left, answer)
+        return joined([joined([mark, counting.decks_left(question.cards_left)]), said], "\n")
+    return joined([mark, counting.bet_verdict(*question[:3], answer)])
+
+
+def _hand_verdict(question: HandQuestion, move: Move, mark: str) -> Message:
+    hand, best, is_right = question.hand, question.best, move in question.accepted
+    name = hand_name(question.cards, question.upcard, hand.values)
+    said = joined([mark, verdict(name, move, best, is_right)])
+    if question.play:
+        why = by_index(question.play, question.true_count)
+        if move is hand.chart and not is_right:
+            said = msg(
+                "➖ {hand}: {move} is the chart's move and never a mistake, but the count calls "
+                "for **{best}**.",
+                hand=name,
+                move=move_name(move),
+                best=move_name(best),
+            )
+    elif play := hand.right.get(move):
+        why = by_index(play, hand.true_count)
+    else:
+        wrong = None if is_right else why_not(move, hand.values[move], best, hand.cards)
+        why = joined([reason(best, hand.cards, hand.upcard), wrong])
+    return joined([said, why], "\n")
 
 
 def _nothing_to_ask(turn: Turn) -> Message:
     if turn.drill is Drill.PAIRS:
-        return msg("**Pairs can't be split under this channel's rules.** Choose another drill.")
+        return msg("**Pairs can't be split under these rules.** Choose another drill.")
     return msg(
         "**No mistakes to drill.** A hand that you get wrong, here or at a table, waits in this "
         "drill until you get it right twice in a row."
@@ -102,7 +166,7 @@ def _nothing_to_ask(turn: Turn) -> Message:
 
 
 def _streak(turn: Turn) -> Message | None:
-    streak, best = turn.progress.streak, turn.progress.best_streak
+    streak, best = turn.standing.progress.streak, turn.standing.progress.best_streak
     values = {"streak": figure(streak), "best": figure(best)}
     if streak and streak == best:
         return msg("🏆 **{streak} in a row** · your best", **values)
@@ -112,7 +176,7 @@ def _streak(turn: Turn) -> Message | None:
 
 
 def _known(turn: Turn, drill: Drill) -> Message:
-    spots = spots_in(drill, turn.memories)
+    spots = subjects_in(drill, turn.memories)
     levels = Counter(turn.memories[spot].level for spot in spots)
     known = msg("{known} of {cells} known", known=levels[Level.KNOWN], cells=len(spots))
     learning = levels[Level.LEARNING]
@@ -121,42 +185,47 @@ def _known(turn: Turn, drill: Drill) -> Message:
 
 def _footer(turn: Turn) -> Message:
     if isinstance(turn.question, CountQuestion):
-        left = sum(turn.question.unseen)
-        return joined(
-            [
-                msg("2–6: +1 · 7–9: 0 · 10–A: -1"),
-                plural("{count} card left", "{count} cards left", left),
-            ],
-            " · ",
-        )
-    progress = _known(turn, turn.drill) if turn.question else None
+        left = plural("{count} card left", "{count} cards left", sum(turn.question.unseen))
+        return joined([msg("2–6: +1 · 7–9: 0 · 10–A: -1"), left], " · ")
+    progress = _known(turn, turn.drill) if turn.question and turn.drill.is_of_the_chart else None
     if turn.drill is Drill.MISTAKES and turn.question:
-        left = len(spots_in(turn.drill, turn.memories))
-        progress = plural("{count} mistake left", "{count} mistakes left", left)
-    return joined([progress, in_brief(turn.rules, "decks", "hit_soft_17")], " · ")
+        mistakes = len(subjects_in(turn.drill, turn.memories))
+        progress = plural("{count} mistake left", "{count} mistakes left", mistakes)
+    return joined([progress, in_brief(turn.course.rules, "decks", "hit_soft_17")], " · ")
 
 
 def _answers(turn: Turn, say: Language) -> list[Button]:
-    question = turn.question
-    asked = turn.progress.answered, fingerprint(turn.rules), turn.drill
-    if isinstance(question, CountQuestion):
-        return [
-            button(
-                say(signed(count)), "train", *asked, question.step, place, style=ButtonStyle.primary
-            )
-            for place, count in enumerate(question.choices)
-        ]
-    if not isinstance(question, HandQuestion):
+    question, standing = turn.question, turn.standing
+    if not question:
         return []
-    shown = INSURANCE_MOVES if Move.INSURE in question.moves else PLAYS
+    action, place = ("train", ()) if turn.marks is None else ("train-test", (len(turn.marks),))
+    asked = *place, standing.progress.answered, standing.fingerprint, turn.drill, question.code
+    if not isinstance(question, HandQuestion):
+        name = figure if turn.drill is Drill.BETTING else signed
+        return [
+            button(say(name(number)), action, *asked, answer, style=ButtonStyle.primary)
+            for answer, number in enumerate(question.choices)
+        ]
+    moves = question.hand.values
+    shown = INSURANCE_MOVES if Move.INSURE in moves else PLAYS
     return [
-        move_button(move, "train", *asked, question.code, say=say, enabled=move in question.moves)
-        for move in (*shown, *[Move.SURRENDER] * turn.rules.surrender)
+        move_button(move, action, *asked, say=say, enabled=move in moves)
+        for move in (*shown, *[Move.SURRENDER] * turn.course.rules.surrender)
     ]
 
 
-def _menu(say: Language) -> Button:
-    options = [
-        Option(str(drill.value), say(name), say(about)) for drill, (name, about) in _DRILLS.items()
-    ]
-    return select(say(msg("Choose another drill")), "train-drill", options=options, row=2)
+def _ways_on(turn: Turn, say: Language) -> list[Button]:
+    """Return the buttons under a drill's answers."""
+    buttons = [course_button(say, row=2)]
+    if turn.drill in STAGES:
+        buttons.append(button(say(TEST), "course-test", STAGES[turn.drill], row=2))
+    if turn.drill.is_of_the_chart:
+        buttons.append(button(say(msg_in("button", "My chart")), "train-chart", turn.drill, row=1))
+    if turn.drill in _DRILLS:
+        options = [
+            Option(str(d.value), say(name), say(about)) for d, (name, about) in _DRILLS.items()
+        ]
+        buttons.append(
+            select(say(msg("Choose another drill")), "train-drill", options=options, row=3)
+        )
+    return buttons

@@ -76,7 +76,8 @@ async def test_rules_show_the_new_edge_and_warn_when_it_favours_players(club):
 
 
 async def test_presets_set_the_rules_of_play_and_a_key_overrides_them(club):
-    assert list(PRESETS) == ["Standard", "Vegas Strip", "Atlantic City", "European", "Single deck"]
+    released = ["Standard", "Vegas Strip", "Atlantic City", "European", "Single deck"]
+    assert list(PRESETS) == [*released, "Las Vegas"]
     await club.manage("rules", min_bet=50)
     for preset, says in zip(
         PRESETS, ("6 decks", "4 decks", "8 decks", "no hole card", "1 deck ·"), strict=True

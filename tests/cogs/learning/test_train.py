@@ -78,6 +78,32 @@ async def test_my_mistakes_come_from_tables_and_drills_and_leave_when_learned(cl
     assert "1 mistake left" in sheet.text
 
 
+async def test_a_mistake_with_three_cards_or_after_a_hint_is_drilled_as_it_was(club):
+    await finish(
+        club, club.bob, "TS 9H 2C 9S 4D", moves="Hit Hint Stand"
+    )  # 16, which two surrender
+    sheet = await Sheet.open(club, club.bob, "train", drill="my mistakes")
+    for _ in range(2):
+        assert "1 mistake left" in sheet.text
+        assert (sheet.cards[0], sorted(sheet.cards[1:])) == (9, [2, 4, 10])
+        assert not {"Surrender", "Double"} & sheet.buttons.keys()
+        await sheet.press("Hit")
+        assert "Hard 16 against 9: Hit is right" in sheet.text
+    assert "No mistakes to drill" in sheet.text
+
+
+async def test_a_move_that_is_only_just_wrong_is_wrong_here_as_in_review(club):
+    table = await finish(club, club.bob, "TS 3H 2C 9S 9D")  # standing on 12 costs 0.02 of a bet
+    assert "Best: Hit" in private(await club.press(club.bob, table, "Review"))
+    sheet = await Sheet.open(club, club.bob, "train", drill="my mistakes")
+    for _ in range(2):
+        await sheet.press("Stand")
+        assert "Hit, not Stand" in sheet.text
+    await sheet.press("Double")
+    assert "loses on average, and doubling doubles that" in sheet.text
+    assert "1 mistake left" in sheet.text
+
+
 async def test_counting_goes_down_a_shoe_under_the_rules_that_the_screen_showed(club):
     sheet = await Sheet.open(club, club.bob, "train", drill="counting")
     await club.manage("rules", decks=1, max_hands=1, surrender=False, peek=False)
@@ -88,12 +114,12 @@ async def test_counting_goes_down_a_shoe_under_the_rules_that_the_screen_showed(
         running = await sheet.count(running)
     assert "What is the true count?" in sheet.text
     await sheet.count(running)
-    for said in "✅", "4 in a row", "the 26 cards left", "new shoe", "47 cards left":
+    for said in "✅", "4 in a row", "÷ 0.5 =", "new shoe", "47 cards left":
         assert said in sheet.text
 
     await sheet.choose(Drill.PAIRS)
     assert "Pairs can't be split" in sheet.text
-    assert "no such drill" in private(await sheet.press_id("bj:train:4:0:9:0:0"))
+    assert "no such drill" in private(await sheet.press_id("bj:train:4:0:99:0:0"))
     await sheet.choose(Drill.HARD)
     waiting = sheet.buttons["Hit"]
     for impossible in "3", "99":  # Split, and no move at all

@@ -30,6 +30,45 @@ async def counting(club):
     yield await _press(sheet, 0, 2)
 
 
+async def course(club):
+    sheet = await Sheet.open(club, club.bob, "train", drill="course")
+    yield sheet.message
+    yield await sheet.press_id("bj:course-form:2")
+    await sheet.press_id("bj:course-begin")
+    yield sheet.message
+    for stage in range(1, 7):
+        await sheet.press_id(f"bj:course-stage:{stage}")
+        yield sheet.message
+    await sheet.press_id("bj:course-worth")
+    yield sheet.message
+    yield await sheet.press_id("bj:course-bets")
+
+
+async def stages(club):
+    sheet = await Sheet.open(club, club.bob, "train")
+    for drill in Drill.TRUE_COUNT, Drill.INDEX_PLAYS, Drill.BETTING:
+        await sheet.press_id(f"bj:train-back:{drill:d}")
+        yield await _press(sheet, 0, 0)
+    await sheet.press_id("bj:course-test:5")
+    for question in range(10):
+        await _press(sheet, 0, 0)
+        if question in (2, 9):
+            yield sheet.message
+
+
+async def whole_shoe(club):
+    await club.manage("rules", decks=1, penetration=50)
+    sheet = await Sheet.open(club, club.bob, "train")
+    await sheet.press_id("bj:shoe-new")
+    for step in range(30):
+        if step < 3:
+            yield sheet.message
+        if ":shoe-answer:" not in sheet.message.components[0].children[0].custom_id:
+            break
+        await _press(sheet, 0, 1)
+    yield sheet.message
+
+
 async def puzzle(club):
     for who, place in (club.ann, 0), (club.bob, 1):
         sheet = await Sheet.open(club, who, "puzzle")

@@ -1,0 +1,126 @@
+"""A whole shoe: the table with what it asks, and the grades at the end."""
+
+from typing import Any
+
+from discord import ButtonStyle
+
+from bot.coach.grading import situation
+from bot.coach.practice.whole_shoe import Ask, Skill
+from bot.engine import Move
+from bot.engine.hands import INSURANCE_MOVES
+from bot.engine.names import move_name
+from bot.ui.buttons import Button, button
+from bot.ui.reasons import reason, signed
+from bot.ui.table.hands import Style, dealer_line, own_lines
+from bot.ui.theme import FELT, LOST, WON
+from bot.words import Language, Message, Text, figure, joined, msg, msg_in
+from cogs.learning.logic.course import passes
+from cogs.learning.logic.whole_shoe import Shoe
+from cogs.learning.queries.course import Stage, Step
+from cogs.learning.screens.counting import bet_verdict, decks_left, running_verdict
+from cogs.learning.screens.course import TEST, course_button, screen
+from cogs.learning.screens.hands import PLAYS, Write, hand_name, verdict
+from cogs.learning.screens.lessons import STAGE_NAMES
+
+_SKILLS = {
+    Skill.COUNT: msg_in("what a shoe is graded on", "Count"),
+    Skill.BET: msg_in("what a shoe is graded on", "Bets"),
+    Skill.PLAY: msg_in("what a shoe is graded on", "Plays"),
+}
+_PROMPTS = {
+    Skill.COUNT: msg("**What is the running count?**"),
+    Skill.BET: msg("**How many units do you bet next?**"),
+    Skill.PLAY: msg("**Your move?**"),
+}
+_MISTAKES_SHOWN = 3
+
+
+def shoe_screen(shoe: Shoe, write: Write, say: Language) -> dict[str, Any]:
+    ask, is_test = shoe.asks[-1], shoe.sitting.is_test
+    title = joined([TEST if is_test else None, STAGE_NAMES[Stage.WHOLE_SHOE]], " · ")
+    if not ask:
+        return _grades(shoe, title, say)
+    lines: list[Text | None] = [] if shoe.sitting.steps else [msg("A fresh shoe: the count is 0.")]
+    if shoe.sitting.steps and not is_test:
+        lines.append(_verdict(shoe, *shoe.answered[-1]))
+    if round_ := ask.shown:
+        box, style = round_.boxes[0], Style(write, "# " if len(round_.boxes[0].hands) == 1 else "")
+        lines += [dealer_line(round_, style), *own_lines(box, round_, style)]
+        if box.returned is not None:
+            lines.append(
+                msg("Result in units: {net}", net=figure(box.net / 100, "+g" if box.net else "g"))
+            )
+    lines += [decks_left(ask.left_by_eye(shoe.course.rules)), _PROMPTS[ask.skill]]
+    footer = msg("Round {round}", round=ask.round_number)
+    return screen(title, lines, footer, [*_answers(shoe, ask, say), course_button(say, 1)], say)
+
+
+def _answers(shoe: Shoe, ask: Ask, say: Language) -> list[Button]:
+    def one(label: Text, place: int, row: int = 0, enabled: bool = True) -> Button:
+        numbers = shoe.sitting.seed, len(shoe.sitting.steps), place
+        style = ButtonStyle.primary if enabled else ButtonStyle.secondary
+        return button(say(label), "shoe-answer", *numbers, style=style, row=row, enabled=enabled)
+
+    if ask.skill is not Skill.PLAY:
+        name = signed if ask.skill is Skill.COUNT else figure
+        return [one(name(int(number)), place) for place, number in enumerate(ask.choices)]
+    # A move that is not open keeps its place, unlit, so that the others stay where they were.
+    unlit = () if ask.choices == INSURANCE_MOVES else [m for m in PLAYS if m not in ask.choices]
+    moves = list(enumerate(map(Move, map(str, (*ask.choices, *unlit)))))
+    return [
+        one(move_name(move), place, int(move is Move.SURRENDER), move in ask.choices)
+        for place, move in sorted(moves, key=lambda each: list(Move).index(each[1]))
+    ]
+
+
+def _verdict(shoe: Shoe, ask: Ask, step: Step) -> Message:
+    given, due = ask.choices[step.answer], ask.choices[step.due]
+    if ask.skill is Skill.COUNT:
+        said = running_verdict(ask.running, int(given))
+    elif ask.skill is Skill.BET:
+        # A bet by the exact number of cards left is right too, where that differs.
+        by_eye = ask.left_by_eye(shoe.course.rules)
+        left, due = (ask.unseen.size, given) if step.is_right and given != due else (by_eye, due)
+        said = bet_verdict(ask.running, left, int(due), int(given))
+    else:
+        assert ask.shown
+        seen, made, best = (
+            situation(ask.shown, ask.shown.boxes[0]),
+            Move(str(given)),
+            Move(str(due)),
+        )
+        hand = hand_name(seen.cards, seen.upcard, ask.choices)
+        why = None if step.is_right else reason(best, seen.position.hand, seen.position.upcard)
+        if step.is_index_play:
+            count = signed(seen.true_count)
+            why = msg(
+                "A true count of {count} calls for {move}.", count=count, move=move_name(best)
+            )
+        said = joined([verdict(hand, made, made if step.is_right else best, step.is_right), why])
+    return joined(["✅" if step.is_right else "❌", said])
+
+
+def _grades(shoe: Shoe, title: Text, say: Language) -> dict[str, Any]:
+    lines: list[Text | None] = [result(shoe.passes) if shoe.sitting.is_test else None]
+    for skill, name in _SKILLS.items():
+        marks = shoe.marks(skill)
+        lines.append(
+            joined(["✅" if passes(marks) else "❌", name, f"**{sum(marks)}/{len(marks)}**"])
+        )
+    if called := [step for step in shoe.sitting.steps if step.is_index_play]:
+        made = sum(step.answer == step.due for step in called)
+        lines.append(msg("Index plays made: {made} of {called}", made=made, called=len(called)))
+    wrong = [(ask, step) for ask, step in shoe.answered if not step.is_right]
+    for ask, step in wrong[:_MISTAKES_SHOWN]:
+        lines += [" ", msg("Round {round}", round=ask.round_number), _verdict(shoe, ask, step)]
+    if shoe.passes and shoe.sitting.is_test:
+        first = button(say(msg("What is it worth?")), "course-worth", style=ButtonStyle.primary)
+    else:
+        first = button(say(TEST), "course-test", Stage.WHOLE_SHOE, style=ButtonStyle.primary)
+    again = button(say(msg_in("button", "Practise")), "shoe-new", row=1)
+    colour = FELT if not shoe.sitting.is_test else WON if shoe.passes else LOST
+    return screen(title, lines, None, [first, again, course_button(say, 1)], say, colour)
+
+
+def result(has_passed: bool) -> Message:
+    return msg("## 🎉 Passed") if has_passed else msg("## Not passed yet")
