@@ -8,6 +8,7 @@ from typing import TypeVar
 from bot.casino.clock import Clock
 from bot.casino.request import Request
 from bot.casino.servers import Servers
+from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
 from bot.engine import CHIP, Refusal, chips, commands
@@ -130,17 +131,21 @@ class Bank:
                 msg("A manager is resetting this server's wallets. Bet again in a moment.")
             )
 
-    async def unseat(self, account: Account) -> None:
-        """Refund a barred player's undealt bets and free their seats. Dealt hands play on."""
+    async def unseat(self, account: Account) -> dict[LiveTable, int]:
+        """Free a barred player's seats, and return the bets refunded. Dealt hands play on."""
+        refunded = {}
         self.barred.send(account)
         if account.staked:
             with suppress(Unavailable):  # a table refunds them when it does load
                 await self._tables.load_stakes(account)
         for live in self._tables.in_memory(account.guild):
             if account.id in live.players or live.lock.locked():
+                had_bet = live.state.bet_of(account.id)
                 with suppress(Refusal, Fault):  # a failed table refunds them when it loads
                     if await self._tables.apply(live, commands.Leave(account.id, keep_hand=True)):
                         self._tables.redraw(live)
+                        refunded[live] = live.withdrawn.get(account.id, 0) if had_bet else 0
+        return {live: amount for live, amount in refunded.items() if amount}
 
 
 async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) -> None:

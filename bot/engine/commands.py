@@ -27,11 +27,15 @@ class PlaceBet:
 
 @dataclass(frozen=True, slots=True)
 class ChangeBet:
-    """Bet on the next round, in place of any bet that the player has waiting."""
+    """Bet on the next round, in place of any bet that the player has waiting.
+
+    `round` is set if it is meant to replace a bet on that round, and not to be a second one.
+    """
 
     bet: Bet
     rules: Rules
     waiting: WaitingSeed | None = None
+    round: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,5 +114,11 @@ class CloseAfterRound:
     """Refund undealt bets and take no more. Dealt hands play on, and then the seats are cleared."""
 
 
+@dataclass(frozen=True, slots=True)
+class Void:
+    """Clear the seats. Any round in play is void, and every stake goes back."""
+
+
 Betting = Open | Gather | PlaceBet | ChangeBet | BetAgain | DealTo
-Command = Betting | Play | TakeHint | Leave | Expire | Pause | Resume | Close | CloseAfterRound
+Ending = Close | CloseAfterRound | Void
+Command = Betting | Play | TakeHint | Leave | Expire | Pause | Resume | Ending

@@ -46,6 +46,7 @@ def decide(
         case commands.PlaceBet():
             step.place_bet(command.bet, command.rules, command.waiting, command.alone)
         case commands.ChangeBet():
+            check_not_dealt(table, command.round)
             step.refund(command.bet.player)
             step.place_bet(command.bet, command.rules, command.waiting)
         case commands.Gather():
@@ -60,7 +61,9 @@ def decide(
             step.leave(command.player, command.keep_hand)
         case commands.Expire():
             step.expire()
-        case commands.Close():
+        case commands.Void() if table.stakes:
+            step.void(events.Voided)
+        case commands.Close() | commands.Void():
             step.close()
         case commands.CloseAfterRound():
             step.close_after_round()
@@ -91,9 +94,7 @@ def reopen(table: Table, round_number: int, chance: Chance) -> Decision:
 def restart(table: Table, now: int, chance: Chance) -> Decision:
     """Refund a restored table's stakes and seal its next round with a fresh shoe."""
     step = _Step(table, now, chance)
-    refunds = tuple([events.Refund(*stake) for stake in sorted(table.stakes.items())])
-    step.emit(events.Restored(now, refunds))
-    step.commit_to(table.next_seal.round)
+    step.void(events.Restored)
     return Decision(tuple(step.events), step.table)
 
 
@@ -130,6 +131,12 @@ def check_not_closed(table: Table) -> None:
                 table=table.number,
             )
         )
+
+
+def check_not_dealt(table: Table, round_number: int | None) -> None:
+    """Refuse to change a bet on a round that has been dealt since."""
+    if round_number is not None and table.next_seal.round != round_number:
+        raise Refusal(msg("The cards came before that change, so nothing more was bet."))
 
 
 def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
@@ -176,7 +183,8 @@ class _Step:
             self.emit(events.Committed(number, commitment, seal.secret, SCHEME, after_restart))
 
     def gather(self, command: commands.Gather) -> None:
-        if self.table.seated(self.now):
+        others = [seat for seat in self.table.seated(self.now) if seat.player != command.player]
+        if others or self.table.stakes:
             in_use = msg("Table {table} is in use.", table=self.table.number)
             raise Refusal(joined([in_use, _HOW_TO_JOIN]))
         self.adopt(command.rules)
@@ -252,6 +260,11 @@ class _Step:
         if not (keep_hand and self.table.live and self.table.live.box(player)):
             self.emit(events.Left(player))
 
+    def void(self, event: type[events.Voided]) -> None:
+        stakes, coming = sorted(self.table.stakes.items()), self.table.next_seal.round
+        self.emit(event(self.now, tuple([events.Refund(*stake) for stake in stakes])))
+        self.commit_to(coming)
+
     def close(self) -> None:
         for seat in self.table.seated(self.now):
             self.leave(seat.player, keep_hand=False)
@@ -287,23 +300,14 @@ class _Step:
         while self.events:
             self._do_duties()
             if round_ := self.table.live:
-                if not self._move_for_absent(round_):
+                present = [seat.player for seat in self.table.seats]
+                away = [box.player for box in round_.boxes if box.player not in present]
+                if not (away and self._force(round_, away, Forced.AWAY)):
                     return
             elif self._bets_are_in():
                 self._deal()
             else:
                 return
-
-    def _move_for_absent(self, round_: Round) -> bool:
-        """Move for a player who has left, or who timed out on insurance and now holds up play."""
-        present = [seat.player for seat in self.table.seats]
-        away = [box.player for box in round_.boxes if box.player not in present]
-        if away and self._force(round_, away, Forced.AWAY):
-            return True
-        awaited = round_.awaited
-        if all(box.forced is Forced.IDLE for box in awaited):
-            return self._force(round_, [box.player for box in awaited], Forced.IDLE)
-        return False
 
     def adopt(self, rules: Rules) -> None:
         """Open the table if it is new. The next round's rules follow until its first bet."""

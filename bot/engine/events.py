@@ -88,15 +88,19 @@ class Resumed:
 
 
 @dataclass(frozen=True, slots=True)
-class Restored:
-    """The host restored a backup, so players may have seen this table's secrets revealed.
+class Voided:
+    """A manager's reset made any round in play void, and cleared the seats.
 
-    Any round in play is void, and the seats are cleared. `refunds` is all that was at stake.
-    A new commitment to the next round follows.
+    `refunds` is all that was at stake. A new commitment to the next round follows.
     """
 
     at: int
     refunds: tuple[Refund, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Restored(Voided):
+    """The same, but because the host restored a backup, whose secrets may have been revealed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +183,7 @@ Event = (
     | Committed
     | Paused
     | Resumed
+    | Voided
     | Restored
     | Closed
     | Dealt

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.engine import events
 from bot.engine.bets import Bet
-from bot.engine.events import Event, Forced, PlayEvent, Refund, SeatEvent
+from bot.engine.events import Event, Forced, PlayEvent, SeatEvent
 from bot.engine.fairness import Seal
 from bot.engine.round import Phase, Round, evolve_round, start_round
 from bot.engine.rules import MOST_SECONDS, Rules
@@ -47,7 +47,7 @@ class Table(NamedTuple):
     card_versions: tuple[int, ...] = ()  # when each card after the deal came
     ended_version: int = 0  # when the last round ended. 0 while one is in play
     overtaken: Round | None = None  # the round before, if this one was dealt as it ended
-    refunds: tuple[Refund, ...] | None = None  # what a restore gave back, until the next deal
+    voided: events.Voided | None = None  # by a reset or a restore, until the next deal
     closed: events.Closed | None = None  # a manager's closing, until somebody bets again
 
     @property
@@ -92,8 +92,7 @@ class Table(NamedTuple):
         """Return everyone whom a picture of the table may name."""
         rounds = [round_ for round_ in (self.round, self.overtaken) if round_]
         boxes = {box.player for round_ in rounds for box in round_.boxes}
-        refunds = (self.refunds or ()) + (self.closed.refunds if self.closed else ())
-        refunded = {refund.player for refund in refunds}
+        refunded = {r.player for end in (self.voided, self.closed) if end for r in end.refunds}
         return boxes | refunded | {seat.player for seat in self.seats}
 
     @property
@@ -136,8 +135,6 @@ class Table(NamedTuple):
             due = min(self.moves_due.values(), default=0)
         elif self.bets:
             due = self.betting_since + self.rules.bet_seconds * 1000
-            if not self.gathering:
-                due = min(due, max([seat.lapses or 0 for seat in self.seats if not seat.bet]))
         else:
             return None
         return self.paused_until or due
@@ -146,7 +143,8 @@ class Table(NamedTuple):
 def evolve(table: Table, event: Event) -> Table:
     """Apply an event without judging it."""
     if isinstance(event, PlayEvent):
-        return _played(table, event)
+        played = _played(table, event)
+        return _seats_held(played) if isinstance(event, events.RoundEnded) else played
     version = table.version + 1
     match event:
         case events.TableOpened():
@@ -158,15 +156,24 @@ def evolve(table: Table, event: Event) -> Table:
         case events.Paused():
             return table._replace(version=version, paused_until=event.at + PAUSE_MS)
         case events.Resumed():
-            return _resumed(table, event.at)
-        case events.Restored():
+            return _seats_held(_resumed(table, event.at))
+        case events.Voided():
             cleared = Table(table.channel, table.number, version, table.rules, table.rules_version)
-            return cleared._replace(refunds=event.refunds)
+            return cleared._replace(voided=event)
         case events.Closed():
             return table._replace(version=version, closed=event)
         case events.Dealt():
             return _dealt(table, event)
-    return _reseated(table, event)
+    return _seats_held(_reseated(table, event))
+
+
+def _seats_held(table: Table) -> Table:
+    """Let no seat lapse before the time to bet is up, which would bring the deal forward."""
+    if table.live or not table.bets:
+        return table
+    due = table.betting_since + table.rules.bet_seconds * 1000
+    seats = [s._replace(lapses=due) if s.lapses and s.lapses < due else s for s in table.seats]
+    return table._replace(seats=tuple(seats))
 
 
 def _sealed(table: Table, event: events.Committed) -> Table:
@@ -239,7 +246,7 @@ def _dealt(table: Table, event: events.Dealt) -> Table:
         turns=_turns(turns, round_, version, event.at, None),
         card_versions=(),
         overtaken=table.round if is_dealt_as_last_ended else None,
-        refunds=None,
+        voided=None,
     )
 
 

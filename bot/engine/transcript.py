@@ -45,7 +45,7 @@ def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
     play: list[Line] = []
     for line in lines:
         match line.event:
-            case events.TableOpened() | events.Restored() if play:
+            case events.TableOpened() | events.Voided() if play:
                 return None
             case event if play:
                 play += [line] if isinstance(event, PlayEvent) else []
@@ -61,7 +61,7 @@ def round_lines(lines: Iterable[Line], number: int) -> list[Line] | None:
                 bets.pop(player, None)
             case events.Dealt(round=dealt) if dealt == number:
                 play = [line]
-            case events.Dealt() | events.Restored():
+            case events.Dealt() | events.Voided():
                 seals, bets = [], {}
     return None
 

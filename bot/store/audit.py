@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.engine import Table, chips
-from bot.engine.events import Restored, Settled
+from bot.engine.events import Restored, Settled, Voided
 from bot.engine.payout import returned
 from bot.store import event_log, tables
 from bot.store.database import Transaction
@@ -187,11 +187,13 @@ async def _replay(
             for movement in movements_of(table, [line.event]):
                 moved(movement)
             before, table, event = table, event_log.apply(table, line), line.event
-            if isinstance(event, Restored):
+            if isinstance(event, Voided):
                 refunds = {refund.player: refund.amount for refund in event.refunds}
-                restores[event.at] += sum(refunds.values())
+                what = "restore" if isinstance(event, Restored) else "reset"
+                if isinstance(event, Restored):
+                    restores[event.at] += sum(refunds.values())
                 if refunds != before.stakes:
-                    problems.append(f"the restore at event {line.seq} did not refund its stakes")
+                    problems.append(f"the {what} at event {line.seq} did not refund its stakes")
             if (
                 isinstance(event, Settled)
                 and table.round

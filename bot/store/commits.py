@@ -12,7 +12,7 @@ from bot.store import event_log, interactions
 from bot.store.account import Account
 from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks
 from bot.store.latest import Paid
-from bot.store.ledger.free_chips import advice_if_broke
+from bot.store.ledger.free_chips import free_chips_if_broke
 from bot.store.ledger.movements import Movement, Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.passed_over import PassedOver
@@ -30,6 +30,7 @@ class Broke(Refusal):
 
     def __init__(self, needed: int, balance: int) -> None:
         self.balance = balance
+        self.can_claim = 0  # free chips
         self.shortfall = msg(
             "That takes {needed} and you have {balance}.",
             needed=chips(needed),
@@ -136,8 +137,8 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
         players, least = {}, step.after.rules.min_bet * CHIP
         for movement in step.movements:
             account = wallets.accounts[movement.player]
-            advice = await advice_if_broke(tx, account, least, now)
-            players[account.id] = Player.of(account, now, paid.get(account.id), advice)
+            free = await free_chips_if_broke(tx, account, least, now)
+            players[account.id] = Player.of(account, now, paid.get(account.id), free)
         outcomes.append(players)
     if accepted:
         await wallets.save()

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
-from bot.engine.events import Dealt, Restored, RoundEnded
+from bot.engine.events import Dealt, RoundEnded, Voided
 from bot.engine.transcript import Line, public
 from bot.store import event_log, tables
 from bot.store.database import Database, Transaction
@@ -37,8 +37,8 @@ async def public_log(
                 held.append(line)
                 if isinstance(line.event, Dealt):
                     in_play = line.event.round
-                elif in_play is None or isinstance(line.event, RoundEnded | Restored):
-                    voided = in_play if isinstance(line.event, Restored) else None
+                elif in_play is None or isinstance(line.event, RoundEnded | Voided):
+                    voided = in_play if isinstance(line.event, Voided) else None
                     for ended in held:
                         yield public(ended, voided)
                     held, in_play = [], None

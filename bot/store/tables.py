@@ -12,11 +12,11 @@ from bot.store.account import Account
 from bot.store.database import Transaction
 from bot.store.event_log import Damaged
 from bot.store.latest import Paid
-from bot.store.ledger.free_chips import advice_if_broke
+from bot.store.ledger.free_chips import FreeChips, free_chips_if_broke
 from bot.store.ledger.movements import Movement, Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.places import Address, Place
-from bot.words import Message, msg
+from bot.words import msg
 
 _KEY = "channel = ? AND table_no = ?"
 
@@ -29,14 +29,14 @@ class Player(NamedTuple):
     balance: int
     is_barred: bool = False
     paid: Paid | None = None
-    advice: Message | None = None  # how to get chips, for one who is out of them
+    free: FreeChips | None = None  # what they can claim, or when, if they are out of chips
     played: int = 0  # rounds
     has_news: bool = False  # of a manager's doing. They may have been told since, elsewhere
     owner: int = 0  # of a stack
 
     @staticmethod
     def of(
-        account: Account, now: int, paid: Paid | None = None, advice: Message | None = None
+        account: Account, now: int, paid: Paid | None = None, free: FreeChips | None = None
     ) -> "Player":
         return Player(
             user=account.user_id,
@@ -44,7 +44,7 @@ class Player(NamedTuple):
             balance=account.balance,
             is_barred=account.is_barred(now),
             paid=paid,
-            advice=advice,
+            free=free,
             played=account.played,
             has_news=account.has_news,
             owner=account.owner,
@@ -80,12 +80,12 @@ async def players(
     wallets, found = Wallets(tx, now), {}
     await wallets.load(numbers)
     for account in list(wallets.accounts.values()):
-        paid, advice = None, None
+        paid, free = None, None
         if table:
             paid = table.round and await latest.paid(tx, account, *table[:2], table.round)
-            advice = await advice_if_broke(tx, account, table.rules.min_bet * CHIP, now)
+            free = await free_chips_if_broke(tx, account, table.rules.min_bet * CHIP, now)
         person = await wallets.peek(account.owner) if account.owner else account
-        player = Player.of(account, now, paid or None, advice)
+        player = Player.of(account, now, paid or None, free)
         found[account.id] = player._replace(user=person.user_id, name=person.name)
     return found
 

@@ -45,8 +45,11 @@ class TimeToSee:
 
     def dealt(self, user: int) -> None:
         """Note that a deal which somebody else caused has just changed a player's buttons."""
-        self._held_until[user] = self._elapsed() + TO_SEE_MS
+        self._hold(user, TO_SEE_MS)
 
     def asked(self, user: int) -> None:
         """Note that somebody has just been asked to confirm what cannot be undone."""
-        self._held_until[user] = self._elapsed() + TO_CONFIRM_MS
+        self._hold(user, TO_CONFIRM_MS)
+
+    def _hold(self, user: int, ms: int) -> None:
+        self._held_until[user] = max(self._held_until.get(user, 0), self._elapsed() + ms)

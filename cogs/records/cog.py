@@ -63,7 +63,10 @@ class Records(BaseCog):
         await show_page(ctx, **history_screen(page, me, user, ctx.is_personal, ctx.say))
 
     @app_commands.command(description="See who leads this server")
-    @app_commands.describe(by="Table profit unless you choose", period="All time unless you choose")
+    @app_commands.describe(
+        by="Table profit unless you choose",
+        period="All time, or since the last reset, unless you choose",
+    )
     @served(COSTLY)
     async def leaderboard(
         self,

@@ -30,6 +30,7 @@ def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) ->
     if rules.side_bets:
         fields += [field(key, side.name, side.form_help) for key, side in SIDE_BETS.items()]
     title = msg("Bet · balance {balance}", balance=chips(offer.balance))
-    if offer.is_waiting:
-        title = msg("Change bet · balance {balance}", balance=chips(offer.balance))
-    return forms.form(say(title), "stake", table, fields=fields)
+    if not offer.waits_for:
+        return forms.form(say(title), "stake", table, fields=fields)
+    title = msg("Change bet · balance {balance}", balance=chips(offer.balance))
+    return forms.form(say(title), "change-stake", table, offer.waits_for, fields=fields)

@@ -7,12 +7,13 @@ from discord import ButtonStyle, app_commands
 
 from bot.casino.parsing import durations
 from bot.casino.request import Request
-from bot.engine import Refusal, chips
+from bot.engine import CHIP, Refusal
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import Amount, BaseCog, Context, Parts, Route, Waits, served
 from bot.ui.routing.context import present
-from bot.words import Message, joined, msg, msg_in
+from bot.ui.shortcuts import CLAIM, claim_button, play_button
+from bot.words import joined, msg, msg_in
 from cogs.wallet import logic, screens
 
 _LONGEST_UNCONFIRMED_BREAK_SECONDS = 7 * 24 * 60 * 60
@@ -23,7 +24,7 @@ class Wallet(BaseCog):
 
     def routes(self) -> dict[str, Route]:
         return {
-            "daily": Route(self._press_daily, 1, points=1),
+            CLAIM: Route(self._claim, 0, points=1),
             "break": Route(self._confirm_break, 2, points=1, waits=Waits.ALWAYS),
             "break-personal": Route(self._cover_personal_wallet, 2, points=1, waits=Waits.ALWAYS),
         }
@@ -32,20 +33,19 @@ class Wallet(BaseCog):
     @served(1)
     async def balance(self, ctx: Context) -> None:
         account, now = await self.casino.bank.preview(ctx.request), self.casino.clock.now()
-        free, parts = await self.casino.bank.free_chips(ctx.request, account), {}
-        if free.due and not account.is_barred(now):
-            label = ctx.say(msg_in("button", "Take {amount}", amount=chips(free.due)))
-            take = button(label, "daily", ctx.request.user, style=ButtonStyle.success)
-            parts["view"] = view([take])
+        free = await self.casino.bank.free_chips(ctx.request, account)
+        buttons = [claim_button(ctx.say, free.due)] if free.due else []
+        if account.balance >= CHIP:
+            buttons.append(play_button(ctx.say))
         text = screens.balance_text(account, free, await self.unit(ctx), now, ctx.is_personal)
-        await ctx.private(text, **parts)
+        await ctx.private(text, view=view([] if account.is_barred(now) else buttons))
 
     @app_commands.command(
         description="Take your free chips for today, or a rescue if you are broke"
     )
     @served()
     async def daily(self, ctx: Context) -> None:
-        await ctx.private(await self._daily(ctx))
+        await self._claim(ctx)
 
     @app_commands.command(description="Give some of your chips to another member")
     @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
@@ -85,13 +85,11 @@ class Wallet(BaseCog):
         yes = msg_in("button", "Start the break")
         await ctx.private(**ctx.confirmation(question, yes, "break", user, until))
 
-    async def _daily(self, ctx: Context) -> Message:
+    async def _claim(self, ctx: Context) -> None:
         account, taken = await logic.daily(self.casino, ctx.request)
-        return screens.daily_text(account, taken, await self.unit(ctx))
-
-    async def _press_daily(self, ctx: Context, user: int) -> None:
-        ctx.check_owner(user)
-        await ctx.update(content=ctx.say(await self._daily(ctx)), view=None)
+        text = screens.daily_text(account, taken, await self.unit(ctx))
+        answer = ctx.update if ctx.is_on_a_note else ctx.private
+        await answer(content=ctx.say(text), view=view([play_button(ctx.say)]))
 
     async def _confirm_break(self, ctx: Context, user: int, until: int) -> None:
         """Start a break that ends when the question said, however late the press."""

@@ -250,7 +250,7 @@ def test_timers_play_on_and_disturb_nobody_until_the_page_ends_the_session(brows
         bob.page.set_viewport_size({"width": 1000, "height": 400})
         bob.page.wait_for_function("() => simcordPreview.presentation.host.height < 400")
         bob.wait()
-        bob.begin("/blackjack play")
+        bob.begin("/blackjack break")
         bob.page.keyboard.type("7")
         timeline = bob.page.locator("#channel-timeline")
         timeline.evaluate("list => { list.scrollTop = 20 }")
@@ -260,7 +260,7 @@ def test_timers_play_on_and_disturb_nobody_until_the_page_ends_the_session(brows
             ann.table.locator(".embed-card").text_content()
         )
         bob.page.keyboard.type("5")
-        expect(bob.page.locator("input[data-option=bet]")).to_have_value("75")
+        expect(bob.page.locator("input[data-option=duration]")).to_have_value("75")
         assert timeline.evaluate("list => list.scrollTop") == 20
 
         # A click on an older picture counts, unless it would land on another button.

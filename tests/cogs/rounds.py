@@ -18,7 +18,7 @@ async def finish(club, who, cards=WIN, bet="100", moves="Stand", **options):
     table = await club.play(who, bet, cards, **options)
     for move in moves.split():
         await club.press(who, table, move)
-    assert "Again" in offered(club, table)
+    assert "Review" in offered(club, table)
     return club.now(table)
 
 

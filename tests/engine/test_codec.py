@@ -41,6 +41,7 @@ STORED = {
     '{"type": "left", "player": 3}': events.Left(3),
     '{"type": "paused", "at": 9}': events.Paused(9),
     '{"type": "resumed", "at": 9}': events.Resumed(9),
+    '{"type": "voided", "at": 9}': events.Voided(9),
     '{"type": "restored", "at": 9}': events.Restored(9),
     '{"type": "restored", "at": 9, "refunds": [{"player": 3, "amount": 500}]}': events.Restored(
         9, (events.Refund(3, 500),)

@@ -116,12 +116,13 @@ def test_in_turns_the_next_seat_gets_a_full_turn_even_after_split_aces():
     assert game.table.deadline == game.now + 45_000
 
 
-def test_whoever_times_out_on_insurance_is_not_waited_for_again():
+def test_whoever_times_out_on_insurance_still_has_a_full_turn():
     game = Game(ACE).deal(2)
     game.press("decline", 1)
     assert [(event.move, event.forced) for event in game.wait(45)] == [("decline", "idle")]
-    assert "hit" in game.moves(2)  # for as long as someone else is playing
-    assert game.press("stand", 1)[1].forced == "idle"
+    assert len(game.press("stand", 1)) == 1
+    assert game.wait(44.999) == ()
+    assert game.wait(0.001)[0].forced == "idle"
     assert (game.table.phase, game.seated()) == (Phase.ENDED, [1])
 
 

@@ -27,7 +27,7 @@ def test_random_play_reaches_every_event_and_move_and_an_empty_shoe():
     games = [Game(seed=seed) for seed in range(8, 16)]
     steps = [step for game in games for step in wander(game, 400)]
     seen = [event for _, step in steps for event in step]
-    assert set(map(type, seen)) == set(get_args(events.Event)) - {events.Restored}
+    assert set(map(type, seen)) == set(get_args(events.Event)) - {events.Voided, events.Restored}
     assert {event.move for event in seen if isinstance(event, events.Moved)} == set(Move)
     assert any(table.round and table.round.refilled for table, _ in steps)
     assert any(table.overtaken for table, _ in steps)

@@ -86,11 +86,11 @@ def test_a_seat_lapses_when_it_misses_a_round():
     assert game.seated() == [2]
 
 
-def test_a_seat_lapses_a_minute_after_its_last_round_and_nobody_waits_longer_for_it():
+def test_a_seat_that_was_about_to_lapse_still_has_the_full_time_to_bet():
     game = finished_pair()
     game.wait(55)
     game.again(2)
-    assert (game.wait(4.999), game.seated()) == ((), [1, 2])
+    assert (game.wait(14.999), game.seated()) == ((), [1, 2])
     assert kinds(game.wait(0.001)) == "Dealt"
 
 

@@ -130,7 +130,7 @@ class Interaction:
 def _owners(user, channel, source):
     """Say whose installs allow an interaction. A friend's press goes by the message's."""
     guild = channel.guild
-    owners = {"0": str(guild.id or 0)} if guild.has_commands else {}
+    owners = {"0": str(guild.id or 0)} if guild.has_commands and not user.uses_own_install else {}
     if user.has_installed:
         return owners | {"1": str(user.id)}
     origin = source.origin.get("interaction_metadata", {}) if source else {}

@@ -27,6 +27,7 @@ class ApplicationRoutes:
             "GET /gateway/bot": self._world.gateway.describe,
             "GET /guilds/*": self.read_guild,
             "GET /applications/*/commands": self.read_commands,
+            "GET /applications/*/guilds/*/commands/permissions": self.read_command_limits,
             "PUT /applications/*/commands": self.overwrite_commands,
             "GET /applications/*/emojis": self.read_emojis,
             "POST /applications/*/emojis": self.create_emoji,
@@ -44,6 +45,22 @@ class ApplicationRoutes:
         if request.query.get("with_localizations", "").lower() in ("1", "true"):
             return self._world.commands
         return _without_localisations(self._world.commands)
+
+    def read_command_limits(self, _, application_id, guild_id):
+        _check_own(application_id)
+        (guild,) = [guild for guild in self._world.guilds if guild.id == int(guild_id)]
+        return [
+            {
+                "id": str(command),
+                "application_id": application_id,
+                "guild_id": guild_id,
+                "permissions": [
+                    {"type": kind, "id": str(target), "permission": allowed}
+                    for (kind, target), allowed in limits.items()
+                ],
+            }
+            for command, limits in guild.command_limits.items()
+        ]
 
     def overwrite_commands(self, request, application_id):
         _check_own(application_id)

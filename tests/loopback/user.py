@@ -17,6 +17,7 @@ class User:
         self.permissions = payloads.EVERYONE | permissions
         self.locale = "en-US"
         self.has_installed = False  # the app, on their own account
+        self.uses_own_install = False  # even in a server that has the app
         self.ephemeral = []
 
     def __repr__(self):

@@ -50,6 +50,8 @@ class Guild:
         self.id = (FIRST_GUILD_MS + len(world.guilds)) << 22
         self.name = name
         self.channels, self.roles = [], []
+        # Set under Integrations. By a command's id or the app's: {(type, id): is_allowed}
+        self.command_limits = {}
         world.guilds.append(self)
         self.add_bot()
         self.bot_joined_at = payloads.LONG_AGO

@@ -61,7 +61,7 @@ async def failing_edit(venue, fault):
         await user.press(table, "Hit")
         await venue.shows(table.channel, "You 6")
         return
-    await venue.until(lambda: ["Friend" in m.text for m in playable(table.channel)] == [False])
+    await venue.until(lambda: ["next bet" in m.text for m in playable(table.channel)] == [False])
     await plays_on(venue, user, table.channel, 4)
 
 

@@ -1,4 +1,7 @@
-"""Double taps in a real browser at a phone's width: twice on one spot, whatever is there."""
+"""Double taps in a real browser at a phone's width: twice on one spot, whatever is there.
+
+SimCord's clock moves only when a test moves it, so the gaps between taps are exact.
+"""
 
 import os
 from contextlib import asynccontextmanager
@@ -7,12 +10,12 @@ from unittest.mock import Mock
 import pytest
 
 from bot.cli.demo.extras import STYLE
-from bot.engine.events import BetPlaced, Hinted, Left, Moved
-from bot.store import event_log
 from tests.browser import chromium
-from tests.cogs.rounds import NATURAL, finish
+from tests.cogs.rounds import NATURAL, TWO_WIN, WIN, finish
+from tests.cogs.tournaments.holding import start
 from tests.screens.camera import open_page, preview_of
 from tests.screens.stage import open_stage
+from tests.simulated import buttons
 
 # What each round is dealt, and the buttons that are then double tapped, Again first.
 ROUNDS = (
@@ -21,64 +24,178 @@ ROUNDS = (
     (NATURAL,),
 )
 GAPS = (0.12, 0.4, 0.7)
-NOTE_TAPS = "() => addEventListener('pointerdown', e => { window.lastTap = [e.x, e.y] }, true)"
-IS_BUTTON = "([x, y]) => !!document.elementFromPoint(x, y)?.closest('.component-button:enabled')"
+TO_THE_BOTTOM = "() => { document.getElementById('channel-timeline').scrollTop = 1e6 }"
+LABEL_AT = "([x, y]) => document.elementFromPoint(x, y)?.closest('button:enabled')?.innerText"
 
 
-async def acts(club):
-    """Count the moves, hints, bets and departures in the table's log."""
-    (live,) = club.bot.casino.tables.in_memory(club.guild.id)
-    where = club.channel.id, 1, 1, live.state.version
-    lines = await club.database.read(lambda tx: event_log.read_all(tx, *where))
-    return sum(isinstance(line.event, Moved | Hinted | BetPlaced | Left) for line in lines)
+class Phone:
+    """Ann's view of the channel."""
+
+    def __init__(self, club, page, preview):
+        self.club, self.page, self.preview = club, page, preview
+
+    async def spot_of(self, label):
+        """Return a point towards the right of the last button with this label."""
+        button = self.page.locator("button:enabled:visible", has_text=label).last
+        await button.scroll_into_view_if_needed()
+        box = await button.bounding_box()
+        return box["x"] + box["width"] * 0.8, box["y"] + box["height"] / 2
+
+    async def settle(self):
+        await self.page.wait_for_function("() => window.simcordPreview?.ready")
+        await self.page.evaluate(TO_THE_BOTTOM)  # as Discord's client follows the chat
+
+    async def tap(self, spot):
+        """Tap a point. Return the label of the button that was there, if any."""
+        if label := await self.page.evaluate(LABEL_AT, spot):
+            async with self.page.expect_response("**/api/action"):
+                await self.page.mouse.click(*spot)
+            await self.settle()
+        return label
+
+    async def press(self, label):
+        """Press a button unhurriedly, and return where that was."""
+        await self.club.env.advance_time(2)
+        spot = await self.spot_of(label)
+        assert label in await self.tap(spot)
+        return spot
+
+    async def catch_up(self):
+        """Show what has happened away from this page."""
+        await self.settle()
+        shown = await self.page.evaluate("() => window.simcordPreview.publishedRevision")
+        await self.preview.refresh()
+        await self.page.wait_for_function(
+            f"() => window.simcordPreview.publishedRevision > {shown}"
+        )
+        await self.settle()
+
+    def state(self):
+        """Return what any stray move, bet, hint, departure or change of stake would change."""
+        tables = self.club.bot.casino.tables.memory
+        screen = self.club.bot.presenter.screen
+        return [(live.state.version, screen(live).stake(live.state)) for live in tables]
+
+    async def stray(self, spot, then=None, gap=0.4):
+        """Tap again too soon. Layouts differ, so `then` names a button to hit as well."""
+        before = self.state()
+        await self.club.env.advance_time(gap)
+        found = await self.tap(spot)
+        if then:
+            assert then in await self.tap(await self.spot_of(then))
+        assert self.state() == before, f"a stray tap on {found} or {then} counted"
+        return found
 
 
 @asynccontextmanager
-async def answered(page):
-    async with page.expect_response("**/api/action"):
-        yield
-    await page.wait_for_function("() => window.simcordPreview?.ready")
-
-
-async def tap_again(page):
-    """Tap where the last tap was, if a button is there now."""
-    spot = await page.evaluate("() => window.lastTap")
-    if await page.evaluate(IS_BUTTON, spot):
-        async with answered(page):
-            await page.mouse.click(*spot)
-
-
-@pytest.mark.parametrize("has_chat_below", [True, False])
-async def test_a_second_tap_never_moves_bets_or_leaves(has_chat_below, monkeypatch, time_to_see):
+async def open_phone(anchor, monkeypatch):
+    """A chat that fills the screen keeps its bottom in place, and a shorter one its top."""
     if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     async with open_page() as page, open_stage(browser=True) as club:
-        page.set_default_timeout(90_000)  # only a failure waits this long
+        page.set_default_timeout(60_000)  # only a failure waits this long
         # After a press, SimCord's page skips ahead to a timer that is near, stretching the gap.
-        monkeypatch.setattr(club.bot.casino.clock, "later", lambda *_: Mock())
-        await page.set_viewport_size({"width": 390, "height": 700})
-        for number in range(2):  # enough to scroll, so that the channel's bottom stays put
+        later = club.bot.casino.clock.later
+        monkeypatch.setattr(
+            club.bot.casino.clock, "later", lambda s, work: later(s, work) if s < 1 else Mock()
+        )
+        await page.set_viewport_size({"width": 390, "height": 700 if anchor == "bottom" else 5000})
+        for number in range(2):
             await club.cy.send(club.channel, f"Line {number} of chat\n" * 12)
-        await finish(club, club.bob, bet="10")
-        if has_chat_below:
-            await page.set_viewport_size({"width": 390, "height": 2000})  # so the top stays put
-            await club.cy.send(club.channel, "Lunch?")
-        async with preview_of(club, club.channel, club.bob) as preview:
+        async with preview_of(club, club.channel, club.ann) as preview:
             await page.goto(preview.url)
             await page.add_style_tag(content=STYLE)
-            await page.wait_for_function("() => window.simcordPreview?.ready")
-            await page.evaluate(NOTE_TAPS)
-            presses = [label for cards, *moves in ROUNDS for label in ("Again", *moves)]
-            club.cards.next(*[cards for cards, *_ in ROUNDS])
-            for number, label in enumerate(presses):
-                await club.env.advance_time(1)
-                before, began = await acts(club), club.bot.casino.clock.now()
-                button = page.locator(".component-button:enabled", has_text=label).last
-                size = await button.bounding_box()
-                async with answered(page):
-                    await button.click(position={"x": size["width"] * 0.8, "y": size["height"] / 2})
-                assert await acts(club) == before + 1, f"press {number}, on {label}"
-                await club.env.advance_time(GAPS[number % len(GAPS)])
-                await tap_again(page)
-                assert club.bot.casino.clock.now() - began < 1000, "the taps were too far apart"
-                assert await acts(club) == before + 1, f"second tap {number}, after {label}"
+            yield Phone(club, page, preview)
+
+
+@pytest.mark.parametrize("anchor", ["top", "bottom"])
+async def test_no_stray_tap_costs_chips_or_confirms(anchor, monkeypatch, time_to_see):
+    async with open_phone(anchor, monkeypatch) as phone:
+        for part in _moves, _the_form, _a_friends_deal, _a_tournament, _confirmations:
+            await part(phone, phone.club)
+
+
+async def _moves(phone, club):
+    await club.manage("rules", decks=8)  # the chosen rounds use some cards seven times
+    await finish(club, club.ann, bet="10")
+    await phone.catch_up()
+    club.cards.next(*[cards for cards, *_ in ROUNDS])
+    presses = [label for _, *moves in ROUNDS for label in ("Again", *moves)]
+    for number, label in enumerate(presses):
+        before = phone.state()
+        spot = await phone.press(label)
+        assert phone.state() != before
+        await phone.stray(spot, "×2" if label == "Surrender" else None, GAPS[number % len(GAPS)])
+
+
+async def _the_form(phone, club):
+    club.cards.next(WIN)
+    await phone.press("Bet")
+    await phone.stray(await phone.press("Submit"), "Surrender")
+    await phone.press("Stand")
+
+
+async def _a_friends_deal(phone, club):
+    """Ann has bet and is going for Bet, to change it, when Bob's bet brings the cards."""
+    table = club.channel.history()[-1]
+    club.cards.next(TWO_WIN, TWO_WIN)
+    for who, label in (club.bob, "Join"), (club.ann, "Again"), (club.bob, "Stand"):
+        await club.env.advance_time(1)
+        await club.press(who, table, label)
+    for label in "Stand", "Again":
+        await club.env.advance_time(1)
+        await club.press(club.ann, table, label)
+    await phone.catch_up()
+    spot = await phone.spot_of("Bet")
+    await club.env.advance_time(2)
+    await club.press(club.bob, table, "Again")
+    await phone.catch_up()
+    assert await phone.stray(spot, "Surrender") == "Surrender"
+    await phone.press("Stand")
+    await club.press(club.bob, table, "Stand")
+
+    # Again, with Cy's table below, which is where the buttons may then be.
+    await club.ask(club.bob, "leave")
+    await club.play(club.cy, cards=WIN)
+    await phone.catch_up()
+    club.cards.next(NATURAL)
+    await phone.stray(await phone.press("Again"), "Join")
+
+
+async def _a_tournament(phone, club):
+    await start(club)
+    await phone.catch_up()
+    await phone.stray(await phone.press("Play"), "Deal")
+
+
+async def _confirmations(phone, club):
+    """Where a button asked, the answer is elsewhere. Even a tap right on it must wait 1.5 s."""
+
+    async def check(asking=None):
+        spot = await phone.press(asking) if asking else None
+        yes, _cancel = offered_privately()
+        if spot:
+            box = await phone.page.locator("button:visible", has_text=yes).last.bounding_box()
+            assert not box["y"] <= spot[1] <= box["y"] + box["height"], f"{yes} is on that row"
+        else:
+            await phone.catch_up()
+        await club.env.advance_time(1.4)
+        assert yes in await phone.tap(await phone.spot_of(yes))
+        assert yes in offered_privately()
+
+    def offered_privately():
+        return buttons(club.channel.history(viewer=club.ann)[-1])
+
+    await club.ask(club.ann, "mydata")
+    await phone.catch_up()
+    await check("Erase")
+    for asking in "Cancel tournament", "End now":
+        await club.manage("tournament")
+        await phone.catch_up()
+        await check(asking)
+    await club.manage("reset")
+    await check()
+    await club.ask(club.ann, "break", duration="1 year")
+    await check()
+    await phone.press("Start the break")
+    assert "Start the break" not in offered_privately()

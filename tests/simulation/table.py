@@ -107,6 +107,13 @@ class Table:
         amount = _total(self.bets.pop(player))
         self._post(player, "refund", amount, -amount)
 
+    def _on_voided(self, event):
+        refunds = {refund["player"]: refund["amount"] for refund in event["refunds"]}
+        require(refunds == self.stakes, "a reset returns every stake", self.key, event)
+        for player, amount in refunds.items():
+            self._post(player, "refund", amount, -amount)
+        self.round, self.bets = None, {}
+
     def _on_dealt(self, event):
         require(not (self.round and self.round.boxes), "every stake is settled", self.key)
         bets = {bet["player"]: bet for bet in event["bets"]}
@@ -123,7 +130,8 @@ class Table:
         box = self.round.boxes[player]
         if forced == "idle" and player not in self._timed_out:
             self._check_timeout(event, box)
-            self._timed_out.add(player)
+            if move == "stand":  # on every split hand at once. Insurance leaves a full turn
+                self._timed_out.add(player)
         elif not forced:
             self._timed_out.discard(player)
             press = self._books.claim((move,), self, player)

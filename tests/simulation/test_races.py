@@ -84,7 +84,7 @@ def test_a_timer_outlives_a_failed_load(play):
         scene.fails = True
         await asyncio.sleep(60)
         scene.fails = False
-        await asyncio.sleep(1200)
+        await asyncio.sleep(1500)
         account = await scene.casino.bank.enter(scene.request(7))
         assert (account.staked, account.rounds) == (0, 1)
 
@@ -113,7 +113,7 @@ def test_a_timer_outlives_an_unexpected_error(play, monkeypatch, caplog):
         with monkeypatch.context() as patch:
             patch.setattr("bot.casino.tables.table_runner.decide", lambda *_: 1 / 0)
             await asyncio.sleep(100)
-        await asyncio.sleep(1000)
+        await asyncio.sleep(1500)
         account = await scene.casino.bank.enter(scene.request(7))
         assert (account.staked, account.rounds) == (0, 1)
 

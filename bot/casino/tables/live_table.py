@@ -1,10 +1,11 @@
 """A table while it is in memory."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.engine import CHIP, Rules, Table
 from bot.engine.bets import WaitingSeed
+from bot.engine.events import BetPlaced, BetRefunded, Event, Gathered, Left
 from bot.engine.fairness import Seal
 from bot.store import Address
 from bot.store.servers import Settings
@@ -25,6 +26,8 @@ class LiveTable:
         self.players: dict[int, Player] = {}
         self.seeds: dict[int, WaitingSeed] = {}  # by player
         self.game: object = None  # what the table's feature keeps beside the log, such as a match
+        # Who has left or had a bet returned since the deal, with the chips that went back.
+        self.withdrawn: dict[int, int] = {}
         self.settings = Settings()
         self.offered: Rules | None = None  # the channel's rules, which the next first bet takes
         self.loaded = False  # False again whenever the database may know better
@@ -43,16 +46,28 @@ class LiveTable:
                 return number
         return NOBODY
 
-    def advance(self, after: Table, players: Mapping[int, Player]) -> None:
-        """Take on a committed state, and the players whose chips it moved."""
+    def advance(
+        self, after: Table, players: Mapping[int, Player], happened: Iterable[Event]
+    ) -> None:
+        """Take on a committed state, the players whose chips it moved, and its events."""
         before, self.state = self.state, after
         if after.seal is not before.seal:
             self._last_dealt = [box.player for box in before.round.boxes] if before.round else []
+            self.withdrawn = {}
+        for event in happened:
+            if isinstance(event, BetRefunded):
+                self.withdrawn[event.player] = event.amount
+            elif isinstance(event, Left):
+                self.withdrawn.setdefault(event.player, 0)
+            elif isinstance(event, BetPlaced):
+                self.withdrawn.pop(event.bet.player, None)
+            elif isinstance(event, Gathered):
+                self.withdrawn = {}
         for number, player in players.items():
             known = self.players.get(number)
             self.players[number] = known.updated(player) if known else player
         if len(self.players) > len(after.seats):
-            named = after.players.union(self._last_dealt)
+            named = after.players.union(self._last_dealt, self.withdrawn)
             self.players = {n: player for n, player in self.players.items() if n in named}
 
     def cannot_bet(self, player: int) -> bool:

@@ -13,7 +13,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
 from bot.engine import CHIP
 from bot.store import Account, Database, Unavailable
-from bot.store.ledger.free_chips import advice_if_broke
+from bot.store.ledger.free_chips import free_chips_if_broke
 from bot.store.tables import Player
 
 
@@ -58,15 +58,15 @@ class OpenHands:
                 if number in by_number:
                     account = by_number[number]
                     player = live.players[number] = player._replace(has_news=account.has_news)
-                    if player.advice or not live.state.live:
+                    if player.free or not live.state.live:
                         self._clock.start(self._renew(live, account, player))
 
     async def _renew(self, live: LiveTable, account: Account, player: Player) -> None:
         least, now = live.state.rules.min_bet * CHIP, self._clock.now()
         with suppress(Unavailable):
-            ask = partial(advice_if_broke, account=account, least=least, now=now)
-            advice = await self._database.read(ask)
+            ask = partial(free_chips_if_broke, account=account, least=least, now=now)
+            free = await self._database.read(ask)
             # Unless a step has brought newer figures, or the player has been erased.
             if live.players.get(account.id) is player and account.user_id:
-                live.players[account.id] = Player.of(account, now, player.paid, advice)
+                live.players[account.id] = Player.of(account, now, player.paid, free)
                 self._tables.outdated.send(live)

@@ -245,7 +245,7 @@ class TableRunner:
             self._new_secrets.discard(before.next_seal.secret)
             self._new_secrets.add(after.next_seal.secret)
         live.owed_time = False
-        live.advance(after, dict([newcomer]) | players if newcomer else players)
+        live.advance(after, dict([newcomer]) | players if newcomer else players, events)
         self.steps += 1
         self.stepped.send(live, before)
         for number, player in players.items():
@@ -259,6 +259,7 @@ class TableRunner:
             if not live.state.live and not seat.bet and live.cannot_bet(seat.player):
                 with suppress(Refusal, Unavailable):  # the seat lapses by itself in a minute
                     await self._commit(live, self._decide(live, commands.Leave(seat.player)))
+                    del live.withdrawn[seat.player]  # they did not choose to go
 
     async def _load(self, live: LiveTable) -> None:
         if live.loaded:
@@ -284,6 +285,7 @@ class TableRunner:
         self._follow(live, await self._servers.get(guild))
         live.state, live.players, live.seeds = stored.state, stored.players, dict(stored.seeds)
         live.game = game
+        live.withdrawn = {}
         live.loaded, live.owed_time = True, stored.state.deadline is not None
         self.loaded.send(live, stored)
         if live.owed_time:

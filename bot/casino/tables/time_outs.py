@@ -6,7 +6,7 @@ from cachetools import FIFOCache
 
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
-from bot.engine import Box, Round
+from bot.engine import Box, Round, Table
 from bot.engine.events import Forced
 from bot.store import Address
 
@@ -18,31 +18,27 @@ class TimeOut(NamedTuple):
     round: Round
     box: Box
 
-    @property
-    def hand(self) -> tuple[Address, int, int]:
-        return self.address, self.round.number, self.box.player
-
 
 class TimeOuts:
+    """Only the step in which time runs out is news, so no restart can repeat it."""
+
     def __init__(self, tables: TableRunner) -> None:
         # By server and user.
         self._untold: FIFOCache[tuple[int, int], TimeOut] = FIFOCache(_MOST_KEPT)
-        self._told: FIFOCache[tuple[Address, int, int], None] = FIFOCache(_MOST_KEPT)
-        tables.loaded.listen(self._follow)
         tables.stepped.listen(self._follow)
 
-    def _follow(self, live: LiveTable, _: object) -> None:
-        if not live.place.is_ordinary:
+    def _follow(self, live: LiveTable, before: Table) -> None:
+        was, state = before.live, live.state
+        if not (was and live.place.is_ordinary):
             return
-        for round_ in filter(None, (live.state.overtaken, live.state.round)):
-            for box in round_.boxes:
-                if box.forced is Forced.IDLE and (user := live.players[box.player].user):
-                    found = TimeOut(live.address, round_, box)
-                    if found.hand not in self._told:
-                        self._untold[live.address.guild, user] = found
+        round_ = state.round if state.seal is before.seal else state.overtaken
+        for box in round_.boxes if round_ else ():
+            if round_ and box.forced is Forced.IDLE and (user := live.players[box.player].user):
+                key, old = (live.address.guild, user), was.box(box.player)
+                is_new = old and (old.insurance, old.active) != (box.insurance, box.active)
+                if is_new or key in self._untold:  # then it gets the hand as it is now
+                    self._untold[key] = TimeOut(live.address, round_, box)
 
     def take(self, guild: int, user: int) -> TimeOut | None:
         """Return a person's latest time-out, once."""
-        if found := self._untold.pop((guild, user), None):
-            self._told[found.hand] = None
-        return found
+        return self._untold.pop((guild, user), None)

@@ -39,7 +39,7 @@ async def free_chips(
     if account.daily_day < today:
         days = account.daily_streak if account.daily_day == today - 1 else 0
         due = gift + gift * min(days, STREAK_BONUS_DAYS) // (10 * CHIP) * CHIP
-        advice = msg("`/blackjack daily` has {amount} for you now.", amount=chips(due))
+        advice = msg("You can claim {amount} with `/blackjack daily`.", amount=chips(due))
         return FreeChips(advice, due, days + 1, next_daily=tomorrow)
 
     def after_next_gift(note: Message | None) -> FreeChips:
@@ -78,18 +78,18 @@ async def free_chips(
         when = countdown(account.rescue_after)
         return after_next_gift(msg("Your next rescue comes {when}.", when=when))
     advice = msg(
-        "`/blackjack daily` has a rescue of {amount} for you now.", amount=chips(full - given)
+        "You can claim a rescue of {amount} with `/blackjack daily`.", amount=chips(full - given)
     )
     return FreeChips(advice, full - given, withheld=given, next_daily=tomorrow)
 
 
-async def advice_if_broke(
+async def free_chips_if_broke(
     tx: Transaction, account: Account, least: int, now: int
-) -> Message | None:
-    """Return the advice for a player whom a round has left short of a table's smallest bet."""
+) -> FreeChips | None:
+    """Return what there is for a player whom a round has left short of a table's smallest bet."""
     if account.balance >= least or account.staked or not account.user_id or account.is_barred(now):
         return None
-    return (await free_chips(tx, account, await servers.load(tx, account.guild), least, now)).advice
+    return await free_chips(tx, account, await servers.load(tx, account.guild), least, now)
 
 
 def _held_until(gifts: list[tuple[int, int]], spare: int) -> int:

@@ -70,9 +70,10 @@ def movements_of(before: Table, happened: Iterable[Event]) -> list[Movement]:
             playing, coming = event.round, event.round + 1
         elif isinstance(event, events.BetRefunded):
             moved.append(Movement(event.player, coming, Reason.REFUND, event.amount, -event.amount))
-        elif isinstance(event, events.Restored):
+        elif isinstance(event, events.Voided):
+            reason = Reason.RESTORE if isinstance(event, events.Restored) else Reason.REFUND
             for refund in event.refunds:
                 round_ = playing if before.live and before.live.box(refund.player) else coming
                 back = refund.amount, -refund.amount
-                moved.append(Movement(refund.player, round_, Reason.RESTORE, *back))
+                moved.append(Movement(refund.player, round_, reason, *back))
     return moved

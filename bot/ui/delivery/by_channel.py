@@ -109,6 +109,9 @@ class ByChannel(Transport):
         state, parts = self._draw(live)
         self._must_repost = True
         message = await self._request(reply.public(**parts))
+        if (answer := reply.latest) and answer.is_private:  # Discord can do that to a user install
+            await self.show(live, begun)
+            return partial(answer.edit, content=self._note(live), embed=None, view=None)
         self._must_repost = False
         if message <= (self.message or 0):  # a redelivery, which the last run answered
             await self.show(live, self.screen.begun)

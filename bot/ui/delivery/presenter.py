@@ -132,7 +132,7 @@ class Presenter:
 
     async def _arrived(self, live: LiveTable, round_before: int, presser: int = 0) -> None:
         transport = self._transport(live)
-        if transport.screen.round > round_before and live.state.live:
+        if transport.screen.round > round_before:
             for player in live.players.values():
                 if player.user and player.user != presser:
                     self._time_to_see.dealt(player.user)

@@ -37,7 +37,7 @@ def before_the_dealer(live: LiveTable, before: Table) -> LiveTable:
     for box in round_.boxes:
         player = live.players[box.player]
         balance = max(player.balance - (box.returned or 0), 0)
-        shown.players[box.player] = player._replace(balance=balance, advice=None)
+        shown.players[box.player] = player._replace(balance=balance, free=None)
     return shown
 
 

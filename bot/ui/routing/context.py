@@ -57,6 +57,12 @@ class Context(Reply):
             )
 
     @property
+    def is_on_a_note(self) -> bool:
+        """Say whether a press is on a private note, which its answer may replace."""
+        pressed = self.interaction.message
+        return bool(pressed and pressed.flags.ephemeral and not pressed.embeds)
+
+    @property
     def chosen(self) -> list[str]:
         """Return the values that were chosen in a select."""
         data: Any = self.interaction.data

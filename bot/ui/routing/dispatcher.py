@@ -15,14 +15,17 @@ from bot.casino.casino import Casino
 from bot.casino.unseen_changes import UnseenChanges
 from bot.engine import Refusal
 from bot.store import Fault
+from bot.store.commits import Broke
 from bot.store.interactions import Redelivered
-from bot.ui.buttons import read_id
+from bot.ui.buttons import read_id, view
 from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.routing.context import Context
 from bot.ui.routing.rights import remembered_rights
 from bot.ui.routing.throttle import Throttle
+from bot.ui.routing.user_installs import UserInstalls
+from bot.ui.shortcuts import claim_button
 from bot.ui.time_to_see import TimeToSee, Waits
 from bot.words import language, msg, plural
 
@@ -55,6 +58,7 @@ class Dispatcher:
         self.time_to_see = TimeToSee(clock.elapsed)
         self.rights = remembered_rights(clock.elapsed)
         self.notes = PrivateNotes(clock)
+        self._user_installs = UserInstalls(clock.elapsed)
         self._refusals = Throttle(clock.elapsed)
         self._costs = Throttle(clock.elapsed)
         self._recent: FIFOCache[int, None] = FIFOCache(_RECENT_IDS)
@@ -114,6 +118,7 @@ class Dispatcher:
         self._serving[ctx] = asyncio.current_task()
         try:
             self._admit(interaction, points)
+            await self._user_installs.check(ctx)
             await self._use_servers_language(ctx)
             await handler(ctx, *args, **options)
             outcome = "done"
@@ -173,6 +178,9 @@ class Dispatcher:
             is_press = interaction.type is discord.InteractionType.component
             if flooding and is_press and not isinstance(error, _Flood):
                 await reply.acknowledge()
+            elif isinstance(error, Broke) and error.can_claim:
+                claim = claim_button(reply.say, error.can_claim)
+                await reply.private(error.message, view=view([claim]))
             else:
                 await reply.private(error.message)
             if isinstance(error, UnseenChanges) and reply.has_told:

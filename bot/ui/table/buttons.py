@@ -17,6 +17,7 @@ from bot.engine.names import move_name
 from bot.engine.payout import is_even_money
 from bot.engine.round import legal_moves
 from bot.ui.buttons import Button, button, view
+from bot.ui.shortcuts import claim_button
 from bot.ui.table.embed import lone_box, shown_round
 from bot.words import Language, Text, msg_in
 
@@ -44,13 +45,22 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
         return view([review] if shown_round(table) else [])
     join, bet = button(say(_JOIN), "join", *at), button(say(BET), "bet", *at, row=1)
     leave = button(say(_LEAVE), "leave", *at, row=1)
-    if not shown_round(table):
+    if not (round_ := shown_round(table)):
         join = button(say(_JOIN), "join", *at, style=_GO, row=1)
         return view([join, bet, leave])
     if (box := lone_box(table)) and not table.bets:
-        return view([review, join, *_again_alone(live, box, stake or box.bet.main, at, say), bet])
+        if free := live.players[box.player].free:
+            claim = claim_button(say, free.due, row=1, enabled=bool(free.due))
+            return view([review, join, *([claim] if free.next_daily else []), bet])
+        return view(
+            [review, join, *_again_alone(live, box, stake or _usual(live, box), at, say), bet]
+        )
     again = button(say(msg_in("button", "Again")), "again", *at, style=_GO, row=1)
-    return view([review, join, again, leave, bet])
+    if stake and not table.bet_of(round_.boxes[0].player):  # chosen before a friend sat down
+        again, *_ = _again_alone(live, round_.boxes[0], stake, at, say)
+    frees = [live.players[box.player].free for box in round_.boxes]
+    claims = [claim_button(say)] if any(free and free.due for free in frees) else []
+    return view([review, join, *claims, again, leave, bet])
 
 
 def move_buttons(
@@ -85,6 +95,14 @@ def _in_play(live: LiveTable, round_: Round, at: At, say: Language) -> list[Butt
         buttons.append(button(say(BET), "bet", *at, row=2))
         buttons.append(button(say(_LEAVE), "take-back", *at, row=2))
     return buttons
+
+
+def _usual(live: LiveTable, box: Box) -> int:
+    """Return the last stake or, after a claim that cannot pay for it, a tenth of the balance."""
+    player, least = live.players[box.player], live.next_rules.min_bet * CHIP
+    if player.paid and player.paid.balance < least <= player.balance < box.bet.total:
+        return max(min(player.balance // (10 * CHIP) * CHIP, box.bet.main), least)
+    return box.bet.main
 
 
 def _again_alone(live: LiveTable, box: Box, main: int, at: At, say: Language) -> list[Button]:

@@ -1,10 +1,10 @@
-"""What a table says of managers' doings: new rules, a closing or a reset."""
+"""What a table says of managers' doings: new rules, a closing, a reset or a restore."""
 
 from collections.abc import Mapping
 
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Round, Rules, chips
-from bot.engine.events import Refund
+from bot.engine.events import Refund, Restored, Voided
 from bot.engine.rules import differences
 from bot.ui.table.hands import DOT
 from bot.words import Message, Text, joined, msg
@@ -26,6 +26,20 @@ def notices(live: LiveTable, round_: Round | None, names: Mapping[int, Text]) ->
         refunds = [got_back(refund, names) for refund in table.closed.refunds]
         return [*said, joined([joined(["🔒", closed, after]), joined(refunds, DOT)], "\n")]
     return said + [joined(["📜", line]) for line in _new_rules(live)]
+
+
+def voided(event: Voided, names: Mapping[int, Text]) -> Message:
+    """Say why a table was cleared, and whose chips went back."""
+    if not isinstance(event, Restored):
+        why = msg("A manager has reset all balances. The hands and bets here are void:")
+    elif event.refunds:
+        why = msg(
+            "The host restored a backup, which undid any play since it. "
+            "Its unfinished hands and bets are void:"
+        )
+    else:
+        why = msg("The host restored a backup, which undid any play since it.")
+    return joined([joined(["↩️", why]), *[got_back(back, names) for back in event.refunds]], "\n")
 
 
 def got_back(refund: Refund, names: Mapping[int, Text]) -> Message:

@@ -10,19 +10,19 @@ import discord
 
 from bot.cards import Card
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import Bet, Box, Phase, Round, Rules, Table, signed
+from bot.engine import Bet, Box, Phase, Round, Rules, Table, chips, signed
 from bot.engine.round import next_shoe
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
 from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
 from bot.ui.table import hands, seats
-from bot.ui.table.changes import got_back, notices
+from bot.ui.table.changes import notices, voided
 from bot.ui.table.hands import DOT, Style
-from bot.ui.table.waiting import clock_line, insurance_line
+from bot.ui.table.waiting import clock_line, insurance_offer
 from bot.ui.text import length, short_name
 from bot.ui.theme import EVEN, FELT, LOST, WON
-from bot.words import Language, Message, Text, joined, listed, msg, plural
+from bot.words import Language, Message, Text, joined, listed, msg, msg_in, plural
 
 _MARKERS = "🟢🔵🟣🟠🔴🟡🟤⚪🟩🟦🟪🟧🟥🟨🟫⬜💚💙💜🧡💛🤎🤍🔷🔶"  # one for each table number
 _MOST_LARGE_CARDS = 4  # that fit a phone's line under the largest heading, with owner and total
@@ -34,6 +34,12 @@ Names = Mapping[int, Text]
 def shown_round(table: Table) -> Round | None:
     """Return the round on show. A table that waits for friends has put its last one away."""
     return None if table.gathering else table.round
+
+
+def _put_away(table: Table) -> Round | None:
+    """Return the last round of a table that waits for friends, if its opener played in it."""
+    is_theirs = table.round and table.seats and table.round.box(table.seats[0].player)
+    return table.round if is_theirs else None
 
 
 def lone_box(table: Table) -> Box | None:
@@ -62,10 +68,11 @@ def table_embed(
     title = joined([msg("Table {table}", table=table.number), alone and names[alone.player]], DOT)
     embed = discord.Embed(title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=colour(round_))
     embed.set_footer(text=say(footer(table, round_, live.next_rules)))
-    above, below = _recap(unseen, names) if round_ else None, _last_lines(live, names)
+    above, below = _recap(unseen if round_ else _put_away(table), names), _last_lines(live, names)
     news = notices(live, round_, names)
     if not round_:
-        embed.description = say(joined([_restored(table, names), *news, below], "\n"))
+        why = voided(table.voided, names) if table.voided else None
+        embed.description = say(joined([why, *news, above, below], "\n"))
         return embed
     if not alone:
         below = joined([*news, below], "\n")
@@ -112,13 +119,14 @@ def _lone_seat(
     small = _small_line(live, round_, box, is_alone=True)
     if round_.phase is not Phase.ENDED and _has_new_shoe(round_):
         small = joined([small, msg("🔀 new shoe")], DOT)
-    more = joined([*seats.side_results(box, round_), insurance_line(round_)], DOT)
+    more = joined([*seats.side_results(box, round_), insurance_offer(live, round_)], DOT)
     extra = joined([joined(["💡", hint]) if hint else more, *news], DOT)
     return joined([*hands.own_lines(box, round_, style), small, extra], "\n")
 
 
 def _seat(live: LiveTable, round_: Round, box: Box, style: Style, name: Text) -> Text:
     small = [_small_line(live, round_, box, is_alone=False), *seats.side_results(box, round_)]
+    small += _withdrawal(live, box.player)
     return joined([*hands.seat_lines(box, round_, name, style), joined(small, DOT)], "\n")
 
 
@@ -141,25 +149,15 @@ def _last_lines(live: LiveTable, names: Names) -> Message:
         for seat in table.seats
         if not (round_ and round_.box(seat.player))
     ]
+    for player in live.withdrawn:
+        if not (round_ and round_.box(player)) and (what := _withdrawal(live, player)):
+            lines.append(joined([joined(["🚪 **", names[player], "**"], ""), *what], DOT))
     if table.live and not is_alone:
         lines.append(msg("🔀 New shoe") if _has_new_shoe(table.live) else None)
-        lines.append(insurance_line(table.live))
+        lines.append(insurance_offer(live, table.live))
     elif round_ and not table.live:
         lines += _advice(live, round_, None if is_alone else names)
     return joined([*lines, clock_line(table, is_alone, live.next_rules)], "\n")
-
-
-def _restored(table: Table, names: Names) -> Message | None:
-    if table.refunds is None:
-        return None
-    if not table.refunds:
-        return joined(["↩️", msg("The host restored a backup, which undid any play since it.")])
-    why = msg(
-        "The host restored a backup, which undid any play since it. "
-        "Its unfinished hands and bets are void:"
-    )
-    lines = [got_back(refund, names) for refund in table.refunds]
-    return joined([joined(["↩️", why]), *lines], "\n")
 
 
 def _without_cards(name: Text, bet: Bet | None) -> Message:
@@ -167,13 +165,23 @@ def _without_cards(name: Text, bet: Bet | None) -> Message:
     return joined([joined(["🪑 **", name, "**"], ""), doing], DOT)
 
 
+def _withdrawal(live: LiveTable, player: int) -> list[Text]:
+    """Say that a player has left, or that their bet on the next round has gone back."""
+    if player not in live.withdrawn or live.state.closed:
+        return []
+    back = live.withdrawn[player]
+    has_left = all(seat.player != player for seat in live.state.seats)
+    said: list[Text] = [msg_in("a player has gone from the table", "left")] if has_left else []
+    return said + ([msg("bet of {amount} returned", amount=chips(back))] if back else [])
+
+
 def _advice(live: LiveTable, round_: Round, names: Names | None) -> list[Text]:
     """Tell those who are out of chips how to get more, by name unless they are alone."""
     told: dict[str, tuple[Message, list[Text]]] = {}
     for box in round_.boxes:
         player = live.players[box.player]
-        if player.advice and not player.is_barred:
-            _, who = told.setdefault(str(player.advice), (player.advice, []))
+        if player.free and not player.is_barred:
+            _, who = told.setdefault(str(player.free.advice), (player.free.advice, []))
             who.append(names[box.player] if names else "")
     return [
         msg("{names}: {advice}", names=listed(who), advice=advice) if names else advice
@@ -182,7 +190,7 @@ def _advice(live: LiveTable, round_: Round, names: Names | None) -> list[Text]:
 
 
 def _recap(round_: Round | None, names: Names) -> Message | None:
-    """Sum up the round before, if the next was dealt too quickly for its result to be seen."""
+    """Sum up a round whose result is no longer on the table, and may not have been seen."""
     if not round_:
         return None
     results = [hands.dealer_total(round_)]
@@ -208,10 +216,12 @@ def colour(round_: Round | None) -> int:
 
 
 def footer(table: Table, round_: Round | None, coming: Rules | None = None) -> Message:
-    rules = table.live.rules if table.live else coming or table.rules
-    shoe = table.live.shoe if table.live else next_shoe(table.round, rules)
+    """Give the terms that the round on show was played on, or else the next round's."""
+    coming = coming or table.rules
+    rules = round_.rules if round_ else coming
+    shoe = table.live.shoe if table.live else next_shoe(table.round, coming)
     left: Message = plural("{count} card left", "{count} cards left", shoe.size)
-    if round_ and not table.live and shoe == Shoe.fresh(rules.decks):
+    if round_ and not table.live and shoe == Shoe.fresh(coming.decks):
         left = msg("shuffle next")
     number = round_.number if round_ else table.next_seal.round
     parts = [

@@ -1,6 +1,6 @@
 """The small line under a player's cards: their stake and balance, or how the round went."""
 
-from bot.engine import Bet, Box, Move, Phase, Round, chips, signed
+from bot.engine import CHIP, Bet, Box, Move, Phase, Round, chips, signed
 from bot.engine.events import Forced
 from bot.engine.payout import Outcome, hand_result, insurance_net, side_bets
 from bot.engine.score import score
@@ -30,7 +30,8 @@ def result_line(
     parts: list[Text | None] = [result(box, round_)]
     if waiting:
         parts.append(next_bet(waiting))
-    elif paid and balance < paid.balance:  # or Again could stake more of it than they expect
+    elif paid and (balance < paid.balance or paid.balance < round_.rules.min_bet * CHIP <= balance):
+        # Again could stake more of it than they expect, or they are no longer out of chips.
         parts.append(msg("balance now {balance}", balance=chips(balance)))
     elif paid:
         parts.append(msg("balance {balance}", balance=chips(paid.balance)))

@@ -3,11 +3,25 @@
 A countdown can freeze on a phone, so the time allowed is always given in words too.
 """
 
-from bot.engine import Phase, Round, Rules, Table, chips
+from bot.casino.tables.live_table import LiveTable
+from bot.engine import Move, Phase, Round, Rules, Table, chips
+from bot.engine.hands import price
 from bot.engine.payout import is_even_money
 from bot.engine.score import is_ace
 from bot.words import Message, joined, msg, plural
 from bot.words.times import countdown
+
+
+def insurance_offer(live: LiveTable, round_: Round) -> Message | None:
+    """Like `insurance_line`, but say why the button is grey if nobody who is asked can pay."""
+    if round_.phase is not Phase.INSURANCE or any(
+        price(Move.INSURE, box.bet.main) <= live.players[box.player].balance
+        for box in round_.awaited
+    ):
+        return insurance_line(round_)
+    if all(is_even_money(box, round_) for box in round_.awaited):
+        return msg("Even money is insurance. It costs half your bet, and you have less than that.")
+    return msg("Insurance costs half your bet, and you have less than that.")
 
 
 def insurance_line(round_: Round) -> Message | None:
@@ -49,7 +63,9 @@ def clock_line(table: Table, is_alone: bool, coming: Rules) -> Message | None:
             coming.bet_seconds,
             when=when,
         )
-    elif table.gathering or not table.round:
+    elif not (table.gathering or table.round):
+        return msg("Press **Join** or **Bet** to play.")
+    elif table.gathering:
         return plural(
             "Press **Join** to sit down. Cards come {count} second after the first bet.",
             "Press **Join** to sit down. Cards come {count} seconds after the first bet.",

@@ -17,6 +17,7 @@ from bot.ui.theme import FELT
 from bot.words import Message, joined, msg
 from cogs.admin import queries
 from cogs.admin.logic.actions import adjust, out_of_reach, set_banned
+from cogs.admin.screens import closing
 from cogs.records import leaders
 
 
@@ -88,7 +89,9 @@ class AdminMembers(ManagerCog):
             await self._bans(ctx, self.owner(ctx), 0)
 
     async def _ban(self, ctx: Context, who: Person) -> Message:
-        await set_banned(self.casino, ctx.request, who, True)
+        for live, amount in (await set_banned(self.casino, ctx.request, who, True)).items():
+            telling = closing.tell_removed(ctx.interaction, live, who.user, amount)
+            self.casino.clock.start(telling)
         return msg(
             "{name} is banned from blackjack, and off the leaderboards. Their undealt bets are "
             "refunded, and they can finish a hand that was dealt. "

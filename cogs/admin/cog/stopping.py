@@ -31,7 +31,7 @@ class AdminStopping(ManagerCog):
     async def reset(self, ctx: Context) -> None:
         server = await self.casino.servers.get(ctx.request.guild)
         question = msg(
-            "**Reset this server's economy?** Every round ends now, every wallet goes back to "
+            "**Reset this server's economy?** Hands in play are void, every wallet goes back to "
             "{amount} {unit}, and statistics and leaderboards start again. "
             "Breaks, bans, history and the ledger stay. It can't be undone.",
             amount=chips(server.settings.starting_chips),

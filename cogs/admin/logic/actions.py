@@ -75,7 +75,11 @@ async def adjust(
     return await casino.bank.transact(request, work)
 
 
-async def set_banned(casino: Casino, request: Request, who: Person, banned: bool) -> None:
+async def set_banned(
+    casino: Casino, request: Request, who: Person, banned: bool
+) -> dict[LiveTable, int]:
+    """Ban or unban. Return the undealt bets that went back."""
+
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Account:
         account = await wallets.register(request.guild, *who)
         if banned and account.banned:
@@ -90,8 +94,7 @@ async def set_banned(casino: Casino, request: Request, who: Person, banned: bool
 
     account = await casino.bank.transact(request, work)
     casino.bank.ban_changed.send(account)
-    if banned:
-        await casino.bank.unseat(account)
+    return await casino.bank.unseat(account) if banned else {}
 
 
 async def close(casino: Casino, request: Request, number: int | None) -> list[LiveTable]:
@@ -112,7 +115,7 @@ async def close(casino: Casino, request: Request, number: int | None) -> list[Li
 
 
 async def reset(casino: Casino, request: Request, season: int, amount: int) -> None:
-    """End every round and start a new season, if `season` and `amount` are as confirmed."""
+    """Void every round and start a new season, if `season` and `amount` are as confirmed."""
 
     def check(server: Server) -> None:
         if server.season != season:

@@ -46,15 +46,27 @@ async def tell_refunded(client: discord.Client, live: LiveTable) -> None:
     if not (closed and closed.refunds):
         return
     back = {user: r.amount for r in closed.refunds if (user := live.players[r.player].user)}
-    lines = [msg("A manager closed table {table}.", table=live.address.number)]
-    lines += [
+    why = msg("A manager closed table {table}.", table=live.address.number)
+    await _tell(client, live, f"closed {live.address} {closed.at}", why, back)
+
+
+async def tell_removed(ban: discord.Interaction, live: LiveTable, user: int, amount: int) -> None:
+    """Tell a banned player of their bet. The channel reads it too, so the ban is not named."""
+    why = msg("A manager took a bet off table {table}.", table=live.address.number)
+    await _tell(ban.client, live, f"removed {live.address} {ban.id}", why, {user: amount})
+
+
+async def _tell(
+    client: discord.Client, live: LiveTable, key: str, why: Message, back: dict[int, int]
+) -> None:
+    lines = [
         msg(
             "{name}, your {amount} is back in your wallet.", name=f"<@{user}>", amount=chips(amount)
         )
         for user, amount in back.items()
     ]
     say = posts.language_of(client, live.address.guild, live.settings)
-    key, text = f"closed {live.address} {closed.at}", say(joined(lines, "\n"))
+    text = say(joined([why, *lines], "\n"))
     pinged = discord.AllowedMentions(users=[discord.Object(user) for user in back])
     with suppress(*TROUBLE):
         await posts.post(client, live.address.channel, key, content=text, allowed_mentions=pinged)

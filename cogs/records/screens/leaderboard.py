@@ -42,6 +42,13 @@ _TITLES = {
     (Board.ACCURACY, Period.LAST_SEASON): msg("Accuracy, last season"),
 }
 
+# After a reset, all time is only the season.
+_THIS_SEASON = msg_in("leaderboard", "This season")
+_SEASON_TITLES = {
+    (Board.PROFIT, Period.ALL_TIME): msg("Table profit, this season"),
+    (Board.ACCURACY, Period.ALL_TIME): msg("Accuracy, this season"),
+}
+
 
 def leaderboard_screen(
     found: Leaderboard, number: int, asker: Request, say: Language
@@ -52,7 +59,7 @@ def leaderboard_screen(
     if page.total:
         empty = msg("The board ends before this page.")
     text = [joined(rows, "\n") if rows else empty, _own_rank(found, named(asker.name))]
-    title = _TITLES[found.board, period]
+    title = (_TITLES | _SEASON_TITLES if found.was_reset else _TITLES)[found.board, period]
     embed = discord.Embed(title=say(title), description=say(joined(text, "\n\n")), colour=FELT)
     meaning = {
         Board.PROFIT: msg("Winnings minus losses"),
@@ -73,7 +80,8 @@ def _buttons(found: Leaderboard, page: Page[Standing], user: int, say: Language)
         style = ButtonStyle.primary if board is found.board else ButtonStyle.secondary
         which = user, index, found.period
         buttons.append(button(say(_NAMES[board]), "board-by", *which, style=style))
-    for period, name in _PERIODS.items():
+    periods = _PERIODS | {Period.ALL_TIME: _THIS_SEASON} if found.was_reset else _PERIODS
+    for period, name in periods.items():
         if period is not found.period and (found.was_reset or period is not Period.LAST_SEASON):
             buttons.append(button(say(name), "board-by", *shown, period, row=1))
     return buttons + page.buttons(say, "board", *shown, found.period, row=2)

@@ -1,5 +1,6 @@
-"""Getting a bet onto a table: `play`, and the buttons Join, Again, ½, ×2 and Bet."""
+"""Getting a bet onto a table: `play`, and the buttons Play, Join, Again, ½, ×2 and Bet."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -15,6 +16,7 @@ from bot.ui.access import check_access
 from bot.ui.buttons import button, view
 from bot.ui.options import SlashOption, with_options
 from bot.ui.routing import Amount, Context, Parts, Route, Waits, served
+from bot.ui.shortcuts import PLAY
 from bot.ui.table import notes
 from bot.ui.table.bet_form import read_form
 from bot.ui.table.buttons import BET
@@ -25,6 +27,7 @@ from cogs.table.logic.seating import Seating
 from cogs.table.screens import bet_form
 
 _DRAFT_MS = 10 * 60_000
+_NOTHING_TYPED = TypedBet("")
 
 
 class Betting(TableCog):
@@ -40,18 +43,21 @@ class Betting(TableCog):
             return self.table_route(partial(self._scale_stake, factor), waits=Waits.UNLESS_REPEATED)
 
         return {
+            PLAY: Route(self._play, 0, waits=Waits.ALWAYS),
             "join": self.table_route(self._join),
             "again": self.table_route(self._again),
             "again-with": self.table_route(self._again_with),
             "half": scaling(Fraction(1, 2)),
             "twice": scaling(Fraction(2)),
             "bet": self.table_route(self._open_form),
+            "retype": self.table_route(self._reopen_form, 1),
             "stake": self.table_route(self._submit_form, 1, waits=Waits.NEVER),
+            "change-stake": self.table_route(self._submit_form, 2, waits=Waits.NEVER),
         }
 
     @app_commands.command(description="Bet, and get your cards")
     @app_commands.describe(
-        bet="How much: 100, 2.5k, 25%, half or all",
+        bet="How much: 100, 2.5k, half or all. Your last bet unless you choose",
         seed="New words for this round's shuffle. Copy the seal from Verify first",
     )
     @served()
@@ -60,14 +66,19 @@ class Betting(TableCog):
         self,
         ctx: Context,
         /,
-        bet: Amount,
+        bet: Amount | None = None,
         *,
         seed: app_commands.Range[str, 1, MAX_SEED_LENGTH] | None = None,
         **sides: str | None,
     ) -> None:
+        typed = TypedBet(bet or "", {key: text for key, text in sides.items() if text}, seed or "")
+        await self._play(ctx, typed)
+
+    async def _play(self, ctx: Context, typed: TypedBet = _NOTHING_TYPED) -> None:
+        """With nothing typed, a player who has chips on a table is shown it, and bets no more."""
         await check_access(ctx.interaction)
-        typed = TypedBet(bet, {key: text for key, text in sides.items() if text}, seed or "")
-        live = await self.seating.play(ctx.request, typed)
+        live = await self.seating.staked_at(ctx.request) if typed == _NOTHING_TYPED else None
+        live = live or await self.seating.play(ctx.request, typed)
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
         await self.presenter.answer_anew(ctx, live)
         await self.update_notes(ctx)
@@ -118,27 +129,34 @@ class Betting(TableCog):
         self.presenter.screen(live).set_stake(state, stake)
         await self.presenter.answer(ctx, live)
 
-    async def _open_form(self, ctx: Context, live: LiveTable, *_: int) -> None:
+    async def _open_form(
+        self, ctx: Context, live: LiveTable, *_: int, draft: TypedBet | None = None
+    ) -> None:
         await check_access(ctx.interaction)
         offer = await self.seating.offer_seat(ctx.request, live.address.number)
-        draft = self._drafts.get((ctx.request.channel, ctx.request.user))
+        stake, round_ = self.presenter.screen(live).stake(live.state), live.state.round
+        box = round_ and round_.box(live.player_of(ctx.request.user))
+        if stake and box and not offer.waits_for:  # they chose it with ½ or ×2
+            offer = offer._replace(last=replace(box.bet, main=stake))
         await ctx.form(bet_form(live.address.number, offer, draft, ctx.say))
 
-    async def _submit_form(self, ctx: Context, live: LiveTable) -> None:
+    async def _reopen_form(self, ctx: Context, live: LiveTable) -> None:
+        draft = self._drafts.get((ctx.request.channel, ctx.request.user))
+        await self._open_form(ctx, live, draft=draft)
+
+    async def _submit_form(self, ctx: Context, live: LiveTable, round_: int | None = None) -> None:
         await check_access(ctx.interaction)
         typed, table = read_form(ctx.interaction.data), live.address.number
         try:
-            await self.seating.bet(ctx.request, table, typed)
+            await self.seating.bet(ctx.request, table, typed, round_)
         except (BadField, Broke) as refusal:
             # Discord can't answer a form with a form, so a button opens it again as it was typed.
             self._drafts[ctx.request.channel, ctx.request.user] = typed
-            again = view([button(ctx.say(BET), "bet", table, 0, 0)])
+            again = view([button(ctx.say(BET), "retype", table)])
             await self.dispatcher.notes.send(ctx, refusal.message, view=again)
             return
         self._drafts.pop((ctx.request.channel, ctx.request.user), None)
-        pressed = ctx.interaction.message
-        # A form opened from that button comes with a private note. A table can be private too.
-        if pressed and pressed.flags.ephemeral and not pressed.embeds:
+        if ctx.is_on_a_note:  # the form came from that button
             self.casino.tables.redraw(live)
             placed = msg("Your bet is on table {table}.", table=table)
             if link := self.presenter.link(live):

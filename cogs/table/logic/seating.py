@@ -15,7 +15,7 @@ from bot.casino.unseen_changes import check_seen
 from bot.engine import CHIP, Bet, Refusal, Rules, commands
 from bot.engine.bets import check_limits
 from bot.engine.commands import Command
-from bot.engine.decide import check_not_closed, check_seat
+from bot.engine.decide import check_not_closed, check_not_dealt, check_seat
 from bot.engine.seals import coming_seal
 from bot.store import Account, Fault, latest
 from bot.store.commits import Broke
@@ -30,7 +30,7 @@ class Offer(NamedTuple):
     rules: Rules
     balance: int
     last: Bet | None
-    is_waiting: bool
+    waits_for: int | None  # the round that their waiting bet is on
 
 
 class Seating:
@@ -42,29 +42,35 @@ class Seating:
         self._clock = casino.clock
 
     async def play(self, request: Request, typed: TypedBet) -> LiveTable:
-        """Bet where the player sits, or else at an empty table, or else beside others."""
+        """Bet where the player sits, or else at an empty table, or else beside others.
+
+        With no main bet typed, it is their last one if that is possible here, or else the least.
+        """
         rules = await self._servers.rules_for_betting(request)
         account, here = await self._account(request), self._tables.memory.at(request.place)
         async with self.advising(request), here.lock:
             sealed = await self._seeded_at(request, account, typed, rules)
             live = await self._choose(request, rules, sealed)
             await self._check_seen(live, account, rules)
+            if not typed.main:
+                last = await self._last_stake(live, account, rules, most=account.balance)
+                typed = typed._replace(main=str(last // CHIP))
             bet = self._read_bet(live, account, typed, rules)
             await self._sit(live, request, account, commands.PlaceBet(bet, rules, alone=True))
         return live
 
     async def table(self, request: Request) -> LiveTable:
-        """Return the table where the player sits or last sat, or open one for friends."""
+        """Return the player's table if they have chips or friends at it, or open one that waits."""
         async with self._tables.memory.at(request.place).lock:
-            tables = await self._tables.undamaged(request.place)
-            if mine := self._seated_at(tables, request):
-                return mine[0]
-            if last := await self._last_sat_at(tables, request):
+            tables, now = await self._tables.undamaged(request.place), self._clock.now()
+            mine = self._seated_at(tables, request)
+            last = mine[0] if mine else await self._last_sat_at(tables, request)
+            if last and not _is_free_for(last, request.user, now):
                 return last
             rules = await self._servers.rules_for_betting(request)
-            (await self._account(request)).check_welcome(self._clock.now())
-            live = await self._choose(request, rules)
-            if not live.state.seated(self._clock.now()):
+            (await self._account(request)).check_welcome(now)
+            live = await self._choose(request, rules, last)
+            if _is_free_for(live, request.user, now):
                 live.offered = rules
                 gather = partial(self._gather, request, rules)
                 await self._tables.seat(live, gather, request.interaction)
@@ -83,27 +89,28 @@ class Seating:
             async with self.advising(request):
                 raise Broke(rules.min_bet * CHIP, account.balance)
         last = waiting or await self._database.read(lambda tx: latest.bet(tx, account))
-        return Offer(rules, account.balance, last, waiting is not None)
+        return Offer(rules, account.balance, last, live.state.next_seal.round if waiting else None)
 
-    async def bet(self, request: Request, number: int, typed: TypedBet) -> LiveTable:
-        """Bet at one table, in place of any bet that the player has waiting there."""
+    async def bet(
+        self, request: Request, number: int, typed: TypedBet, round_: int | None = None
+    ) -> LiveTable:
+        """Bet at one table, in place of any waiting bet. With `round_`, only on that round."""
         live, rules = await self._for_betting(request, number)
+        check_not_dealt(live.state, round_)
         account = await self._account(request)
         await self._check_seen(live, account, rules)
         async with self.advising(request):
             bet = self._read_bet(live, account, typed, rules)
-            await self._sit(live, request, account, commands.ChangeBet(bet, rules))
+            await self._sit(live, request, account, commands.ChangeBet(bet, rules, round=round_))
         await self._vacate_others(live, request)
         return live
 
     async def join(self, request: Request, number: int) -> LiveTable:
         """Bet the player's last main stake if it is modest and allowed here, or else the least."""
         live, rules = await self._for_betting(request, number)
-        account, coming = await self._account(request), live.state.next_rules(rules)
+        account = await self._account(request)
         await self._check_seen(live, account, rules)
-        last = await self._database.read(lambda tx: latest.main_stake(tx, account))
-        least, most = coming.min_bet * CHIP, min(coming.max_bet * CHIP, account.balance // 10)
-        bet = Bet(account.id, last if least <= last <= most else least)
+        bet = Bet(account.id, await self._last_stake(live, account, rules, account.balance // 10))
         async with self.advising(request):
             await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)
@@ -117,8 +124,9 @@ class Seating:
         known = live.players.get(player)  # read once: a deal may drop them during an await
         if known and known.name != request.name:
             await self._bank.enter(request)  # saves their new name
-        last = live.state.round
-        if known and (known.has_news or (last and last.rules is not rules and last.rules != rules)):
+        # Someone who is still seated played their last round here, so memory says what is news.
+        last, is_seated = live.state.round, live.state.seat(player, self._clock.now())
+        if known and (known.has_news or not is_seated or (last and last.rules != rules)):
             await self._check_seen(live, await self._account(request), rules)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
@@ -136,6 +144,11 @@ class Seating:
     async def seats(self, request: Request) -> list[LiveTable]:
         """Return the tables in this channel where the player sits."""
         return self._seated_at(await self._tables.undamaged(request.place), request)
+
+    async def staked_at(self, request: Request) -> LiveTable | None:
+        """Return a table in this channel that has chips of the player's on it."""
+        seats = await self.seats(request)
+        return next((at for at in seats if at.player_of(request.user) in at.state.stakes), None)
 
     async def next_round(self, request: Request, table: int) -> NextRound:
         rules = await self._servers.rules_for_betting(request)
@@ -212,6 +225,13 @@ class Seating:
             )
         )
 
+    async def _last_stake(self, live: LiveTable, account: Account, rules: Rules, most: int) -> int:
+        """Return the player's last main bet if it is allowed and at most `most`, or the least."""
+        last = await self._database.read(lambda tx: latest.main_stake(tx, account))
+        coming = live.state.next_rules(rules)
+        least = coming.min_bet * CHIP
+        return last if least <= last <= min(coming.max_bet * CHIP, most) else least
+
     def _read_bet(self, live: LiveTable, account: Account, typed: TypedBet, rules: Rules) -> Bet:
         account.check_welcome(self._clock.now())
         state = live.state
@@ -275,7 +295,7 @@ class Seating:
             account = await self._bank.preview(request)
             if not account.is_barred(self._clock.now()):
                 free = await self._bank.free_chips(request, account)
-                broke.message = joined([broke.shortfall, free.advice])
+                broke.message, broke.can_claim = joined([broke.shortfall, free.advice]), free.due
             raise
 
     async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
@@ -289,3 +309,9 @@ class Seating:
         with suppress(Refusal, Fault):  # their new bet stands, whatever becomes of this
             if await self._tables.apply(live, leave, only_if=lambda now: player not in now.stakes):
                 self._tables.redraw(live)
+
+
+def _is_free_for(live: LiveTable, user: int, now: int) -> bool:
+    """Say whether a table has no chips on it, and nobody else in a seat."""
+    seated = {seat.player for seat in live.state.seated(now)}
+    return not live.state.stakes and seated <= {live.player_of(user)}

@@ -36,7 +36,7 @@ class Tournament(TableCog):
 
     def routes(self) -> dict[str, Route]:
         return self.move_routes(PREFIX) | {
-            screens.PLAY: Route(self._play, 1, points=1),
+            screens.PLAY: Route(self._play, 1, points=1, waits=Waits.ALWAYS),
             screens.STANDINGS: Route(self._standings, 1, points=1, waits=Waits.ALWAYS),
             "t-again": self.table_route(self._deal),
             "t-half": self.table_route(self._set_stake, waits=Waits.UNLESS_REPEATED),

@@ -17,7 +17,7 @@ from bot.ui.table import hands, seats
 from bot.ui.table.buttons import BET, move_buttons
 from bot.ui.table.embed import colour, footer, styles
 from bot.ui.table.hands import DOT
-from bot.ui.table.waiting import insurance_line
+from bot.ui.table.waiting import insurance_offer
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from bot.words.times import countdown
 from cogs.tournaments.logic.entrants import Seat
@@ -37,7 +37,9 @@ def table_embed(
         style = next(styles(round_, emojis, is_alone=True))
         lines = [hands.dealer_line(round_, style), *hands.own_lines(box, round_, style)]
         lines.append(joined([_stake_or_result(box, round_), stack], DOT))
-        lines.append(joined([*seats.side_results(box, round_), insurance_line(round_)], DOT))
+        lines.append(
+            joined([*seats.side_results(box, round_), insurance_offer(seat.live, round_)], DOT)
+        )
     else:
         lines = [
             msg(

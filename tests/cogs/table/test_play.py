@@ -79,8 +79,9 @@ async def test_without_the_chips_no_card_moves_and_the_player_learns_how_to_get_
     assert club.shows(table) == before
     await club.press(club.ann, table, "Stand")
     assert "/blackjack daily" in club.shows(table)
-    for label in ("Again", "Join", "Bet"):
-        assert "/blackjack daily" in private(await club.press(club.ann, table, label))
+    for label in ("Join", "Bet"):
+        refusal = await club.press(club.ann, table, label)
+        assert buttons(refusal.response.message) == {"Claim 500": "bj:claim"}
     assert "/blackjack daily" in await told(club, club.ann, "play", bet="all")
     assert "/blackjack daily" in await told(club, club.ann, "balance")
 

@@ -127,7 +127,7 @@ async def test_leaving_refunds_an_undealt_bet(club):
     await club.bet(club.bob, table, "60", pairs="5")
     assert "65 is back" in private(await club.press(club.bob, table, "Leave"))
     assert await club.balance(club.bob) == 1000
-    assert "Bob" not in club.shows(table)
+    assert "Bob · left · bet of 65 returned" in club.shows(table)
 
 
 async def test_leaving_stands_a_dealt_hand_and_refunds_only_the_next_bet(club):
@@ -204,3 +204,18 @@ async def test_a_form_sent_after_its_table_moved_down_still_bets_there(club):
     await club.bob.submit_modal(form, {"main": "50"})
     assert "Bob · next bet 50" in club.shows(new)
     assert not offered(club, old)
+
+
+async def test_a_friend_who_leaves_is_shown_until_the_deal_after(club):
+    table = await together(club, TWO_WIN, club.ann, club.bob)
+    for who in club.ann, club.bob:
+        await club.press(who, table, "Stand")
+    await club.press(club.bob, table, "Leave")
+    assert club.shows(table).count("· left") == 1
+    await club.press(club.cy, table, "Join")
+    club.cards.next(WIN, WIN)
+    await club.ask(club.ann, "leave")  # which deals to Cy
+    assert ("Ann · left" in club.shows(table), "Bob · left" in club.shows(table)) == (True, False)
+    for label in "Stand", "Again":
+        await club.press(club.cy, table, label)
+    assert "· left" not in club.shows(table)

@@ -52,7 +52,7 @@ async def test_a_waiting_bet_is_changed_and_taken_back_by_button(club):
     assert "you have 1,000" in private(await club.bet(club.bob, table, "1001"))
     assert "You have none" in private(await club.press(club.ann, table, "Leave"))
     assert "1,000 is back" in private(await club.press(club.bob, table, "Leave"))
-    assert club.shows(table) == text(table)
+    assert "next bet" not in club.shows(table)
     assert await club.balance(club.bob) == 1000
 
 
@@ -60,6 +60,7 @@ async def test_a_refused_form_names_its_field_and_opens_again_as_it_was_typed(cl
     table = await finish(club, club.ann)
     refused = await club.bet(club.ann, table, "77", trio="20k")
     assert "21+3: You can't bet 20,000. A side bet here is at most 10,000" in private(refused)
+    assert "20k" not in json.dumps((await club.press(club.ann, table, "Bet")).modal)
     form = await club.press(club.ann, refused.response, "Bet")
     assert form.modal["title"] == "Bet · balance 1,100"
     assert '"value": "77"' in json.dumps(form.modal)
@@ -174,16 +175,15 @@ async def test_table_goes_back_to_the_friends_after_a_missed_round(club):
     assert "Table 2 · Ann" in text((await club.ask(club.bob, "table")).response)
 
 
-async def test_table_brings_back_a_lone_players_result_and_again_deals_at_once(club):
+@pytest.mark.parametrize("seconds", [0, DAY])
+async def test_table_waits_for_friends_after_a_lone_round_and_recalls_its_result(club, seconds):
     old = await finish(club, club.ann)
-    await club.ask(club.ann, "daily")
-    await club.env.advance_time(DAY)
+    await club.env.advance_time(seconds)
     table = (await club.ask(club.ann, "table")).response
-    assert "Won 100 · balance 1,100" in text(table)
+    assert "Last round: Dealer 17 · Ann 20 (+100)" in text(table)
     assert "moved down" in club.shows(old)
-    club.cards.next(WIN)
-    await club.press(club.ann, table, "Again")
-    assert "Stand" in offered(club, table)
+    await club.press(club.ann, table, "Join")
+    assert "15 seconds to bet" in club.shows(table)
 
 
 async def test_a_result_never_changes_its_balance_when_its_player_bets_again(club):

@@ -25,3 +25,20 @@ async def test_erasure_forgets_a_time_out_that_was_not_told_yet(club):
     await erase(club, club.bob)
     refusal = private(await club.press(club.bob, table, "Again"))
     assert refusal.startswith("You weren't in that round")
+
+
+async def test_a_time_out_is_not_told_again_after_a_restart(club):
+    table = await club.play(club.bob, cards=WIN)
+    await club.env.advance_time(601)
+    assert "ran out of time" in private(await club.press(club.bob, table, "×2"))
+    await club.restart()
+    club.cards.next(WIN)
+    assert not (await club.press(club.bob, table, "Again")).followups
+
+
+async def test_running_out_of_time_on_insurance_and_then_on_the_hand_are_both_told(club):
+    await club.play(club.bob, cards="TS AH KS 8C")
+    await club.env.advance_time(601)
+    assert "Insurance was declined" in notes(await club.ask(club.bob, "table"))
+    await club.env.advance_time(601)
+    assert "finished your hand" in notes(await club.ask(club.bob, "table"))

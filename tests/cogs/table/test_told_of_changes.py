@@ -34,7 +34,7 @@ async def test_a_change_of_rules_is_on_the_table_before_it_binds_a_bet(club):
     assert re.search("your round.*later rounds: Blackjack pays 1:1.*pays 3:2", rules, re.DOTALL)
     assert "3:2" not in await told(club, club.cy, "rules")
     await club.press(club.bob, table, "Stand")
-    assert "3:2" not in club.shows(table)
+    assert "pays 3:2 ·" in club.shows(table)  # a finished round keeps its odds
     await club.restart()
     assert "pays 1:1. Nothing was bet" in private(await club.press(club.bob, table, "Again"))
     await club.restart()
@@ -208,3 +208,27 @@ async def test_a_lowered_balance_is_shown_once_and_a_grant_holds_nobody_up(club,
     club.cards.next(NATURAL)
     await club.press(club.bob, table, "Again")
     assert "Won 150 · balance 300" in club.shows(table)
+
+
+async def test_again_at_an_old_table_compares_with_a_later_round_at_another(club):
+    await club.manage("rules", blackjack_pays="6:5")
+    first, second = await finish(club, club.bob), await finish(club, club.ann)
+    await club.manage("rules", blackjack_pays="3:2")
+    await club.press(club.bob, second, "Join")
+    club.cards.next(NATURAL)
+    await club.press(club.bob, second, "Join")
+    await club.env.advance_time(16)
+    await club.manage("rules", blackjack_pays="6:5")
+    assert "pays 6:5. Nothing was bet" in private(await club.press(club.bob, first, "Again"))
+
+
+async def test_a_ban_tells_the_table_and_the_player_of_a_removed_bet_but_not_why(club):
+    table = await club.play(club.ann, cards=WIN)
+    await club.bet(club.bob, table, "60")
+    await club.manage("ban", member=club.bob)
+    assert "Bob · left · bet of 60 returned" in club.shows(table)
+    note = club.channel.history()[-1]
+    assert ("your 60 is back" in note.content, "ban" in note.content) == (True, False)
+    assert [user.id for user in note.mentions] == [club.bob.id]
+    await club.manage("ban", member=club.ann)  # who has only a hand, and can finish it
+    assert len(club.channel.history()) == 2

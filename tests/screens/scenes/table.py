@@ -1,6 +1,6 @@
 """The table."""
 
-from tests.cogs.rounds import WIN, finish, together
+from tests.cogs.rounds import LOSS, WIN, finish, together
 
 
 async def lone_round(club):
@@ -71,3 +71,26 @@ async def four_friends(club):
 async def before_the_card_art_is_up(club):
     club.bot.cards._emojis.clear()
     yield await finish(club, club.bob, "J♠ 9♥ 8♣ 7♦ K♣")
+
+
+async def out_of_chips(club):
+    table = await club.play(club.bob, "all", "A♠ A♥ K♠ K♣")
+    yield table
+    await club.press(club.bob, table, "No insurance")
+    table = await finish(club, club.bob, LOSS, "all")
+    yield await club.press(club.bob, table, "Bet")
+    yield await club.press(club.bob, table, "Claim 500")
+    yield table
+    await finish(club, club.bob, LOSS, "all")
+    await club.ask(club.bob, "daily")
+    yield await finish(club, club.bob, LOSS, "all")
+
+
+async def friends_come_and_go(club):
+    table = await finish(club, club.ann)
+    await club.press(club.ann, table, "×2")
+    await club.press(club.bob, table, "Join")
+    yield table
+    await club.press(club.bob, table, "Leave")
+    yield table
+    yield (await club.ask(club.ann, "table")).response

@@ -6,7 +6,7 @@ from tests.cogs.rounds import LOSS, finish
 async def gift_and_rescue(club):
     balance = await club.ask(club.bob, "balance")
     yield balance
-    await club.press(club.bob, balance.response, "Take 500")
+    await club.press(club.bob, balance.response, "Claim 500")
     yield balance
     yield await club.ask(club.bob, "give", member=club.cy, amount="50")
     await finish(club, club.bob, LOSS, "all")
