@@ -21,7 +21,7 @@ _WHY = {
     Skip.ROUNDED_ID: msg("The id was rounded"),
     Skip.NO_ID: msg("No Discord user id"),
     Skip.NO_AMOUNT: msg("The balance is not a number"),
-    Skip.ROUNDED_AMOUNT: msg("The balance is shortened, like 2.5k or 1.2E+11"),
+    Skip.ROUNDED_AMOUNT: msg("The balance is shortened, like 1.2E+11"),
     Skip.NEGATIVE: msg("The balance is below zero"),
     Skip.TOO_LARGE: msg("The balance is over {most}", most=chips(MAX_BALANCE)),
     Skip.REPEATED: msg("Repeats an earlier row"),

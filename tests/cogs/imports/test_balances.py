@@ -109,7 +109,7 @@ def test_every_shape_and_spelling_gives_the_same_balances(content):
         (f"{BOB},1.2.3", Skip.NO_AMOUNT),
         (f"{BOB},{'9' * 5000}", Skip.NO_AMOUNT),
         (f"{BOB},1.23457E+11", Skip.ROUNDED_AMOUNT),
-        (f"{BOB},2.5k", Skip.ROUNDED_AMOUNT),
+        (f"{BOB},1.500k", Skip.NO_AMOUNT),
         (f"{BOB},−5", Skip.NEGATIVE),
         (f"{BOB},($5.00)", Skip.NEGATIVE),
         (f"{BOB},Infinity", Skip.TOO_LARGE),
@@ -241,3 +241,8 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(content, says, mon
     monkeypatch.setattr(json_sheet, "MOST_VALUES", 3000)
     with pytest.raises(Refusal, match=says):
         read(content)
+
+
+def test_a_short_amount_is_read_whichever_mark_its_column_has():
+    found, _ = read(f"id;chips\n{ANN};12.000,5\n{BOB};2.5k\n{CY};1,2M")
+    assert found == {ANN: 12_000_50, BOB: 2_500_00, CY: 1_200_000_00}

@@ -28,6 +28,9 @@ _WITH_POINT, _WITH_COMMA = (
     re.compile(rf"(\d*|(?!0)\d{{1,3}}(?:{gap}\d{{2,3}})*{gap}\d{{3}})(?:[{mark}](\d+))?")
     for mark, gap in ((".", f"[,{GAPS}]"), (",", f"[.{GAPS}]"))
 )
+# Before a k, m or b, either mark is decimal, so such a cell says nothing of its column.
+_SHORT = re.compile(r"\d+(?:[.,]\d\d?)?")
+_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _NOT_DIGIT = re.compile(r"\D")
 
 
@@ -46,10 +49,11 @@ def readings(cell: Cell) -> tuple[Amount, Amount]:
         amount = int(text) * _WHOLE
     elif found := _AMOUNT.fullmatch(text):
         before, digits, power, scale, after = found.groups()
+        sign = -1 if _MINUS.search(before + after) else 1
         if not scale:
-            sign = -1 if _MINUS.search(before + after) else 1
             return _read(_WITH_POINT, sign, digits, power), _read(_WITH_COMMA, sign, digits, power)
-        amount = Skip.ROUNDED_AMOUNT
+        if _SHORT.fullmatch(digits):
+            amount = int(sign * Decimal(digits.replace(",", ".")) * _SCALES[scale.lower()] * _WHOLE)
     elif text.lstrip("-").lower() in ("infinity", "inf", "∞"):
         amount = Skip.NEGATIVE if text.startswith("-") else Skip.TOO_LARGE
     return amount, amount
