@@ -25,7 +25,7 @@ from bot.store.places import Address
 from bot.ui.pages import ROWS, read_page
 from cogs.admin import queries
 from cogs.admin.logic import actions
-from cogs.privacy.logic import erasure
+from cogs.privacy import logic as privacy
 from cogs.privacy.screens import my_data
 from cogs.proof.logic import rounds
 from cogs.records import logic as records
@@ -57,7 +57,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
 
     async def erase() -> None:
         n = next(others)
-        await erasure.erase(casino, request(n), n)
+        await privacy.erase(casino, request(n), n)
 
     async def stats() -> None:
         await records.stats(casino, await bank.find(GUILD, USERS + HEAVY))

@@ -2,9 +2,9 @@
 
 
 async def typing(club):
-    for amount in ("lots", "-5", "7.5", "1.500k"):
+    for amount in ("lots", "-5", "0.125", "1.500k"):
         yield await club.ask(club.bob, "give", member=club.cy, amount=amount)
-    for duration in ("soon", "5", "5m", "9 years"):
+    for duration in ("soon", "5", "9 years"):
         yield await club.ask(club.bob, "break", duration=duration)
 
 
