@@ -12,6 +12,7 @@ FEATURES = (
     "records",
     "learning",
     "tournaments",
+    "matches",
     "proof",
     "admin",
     "imports",

@@ -21,8 +21,8 @@ class AdminStopping(ManagerCog):
     async def close(
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
     ) -> None:
-        closed = await actions.close(self.casino, ctx.request, table)
-        await ctx.private(closing.summary(closed, ctx.request.channel))
+        closed, matches = await actions.close(self.casino, ctx.request, table)
+        await ctx.private(closing.summary(closed, matches, ctx.request.channel))
         for live in closed:
             await closing.tell_refunded(ctx.interaction.client, live)
 

@@ -97,21 +97,30 @@ async def set_banned(
     return await casino.bank.unseat(account) if banned else {}
 
 
-async def close(casino: Casino, request: Request, number: int | None) -> list[LiveTable]:
-    """Close one table here, or all in this channel and its threads. Dealt hands play on."""
+async def close(
+    casino: Casino, request: Request, number: int | None
+) -> tuple[list[LiveTable], int]:
+    """Close one table here, or all tables and matches in this channel and its threads.
+
+    Dealt hands at tables play on. Return the tables, and how many matches there were.
+    """
     now = casino.clock.now()
     in_use = [live for live in await _meant(casino, request, number) if live.state.seated(now)]
-    if not (tables := [live for live in in_use if not live.state.closed]):
+    tables = [live for live in in_use if not live.state.closed]
+    matches = 0 if number else await casino.bank.end_matches(request.guild, request.channel)
+    if not (tables or matches):
         raise Refusal(_nothing_to_close(number, bool(in_use)))
 
     async def work(tx: Transaction, _: Wallets, manager: Account) -> None:
         for channel in sorted({live.address.channel for live in tables}):
             numbers = numbers_in(channel, tables)
             await _record(tx, now, manager, "close", None, channel=channel, tables=numbers)
+        if matches:
+            await _record(tx, now, manager, "close", None, channel=request.channel, matches=matches)
 
     await casino.bank.transact(request, work)
     await _close(casino, tables, commands.CloseAfterRound())
-    return tables
+    return tables, matches
 
 
 async def reset(casino: Casino, request: Request, season: int, amount: int) -> None:
@@ -141,6 +150,7 @@ async def reset(casino: Casino, request: Request, season: int, amount: int) -> N
     check(await casino.servers.get(request.guild))
     casino.bank.resetting += Counter([request.guild])
     try:
+        await casino.bank.end_matches(request.guild)
         await _close(casino, await casino.tables.in_use(request.guild), commands.Close())
         try:
             await _configure(casino, request, work)

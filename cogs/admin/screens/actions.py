@@ -82,6 +82,11 @@ def _what(action: Action, unit: Text) -> Text | None:
                 numbers=listed(map(str, tables)),
                 channel=f"<#{channel}>",
             )
+        case "close", {"channel": channel, "matches": matches}:
+            where = f"<#{channel}>"
+            return plural(
+                "{count} match in {channel}", "{count} matches in {channel}", matches, channel=where
+            )
         case _, {"tournament": number, "channel": channel}:
             return msg("Tournament {number} in {channel}", number=number, channel=f"<#{channel}>")
         case _, {"text": text}:  # an old record that could not be read as facts

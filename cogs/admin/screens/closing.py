@@ -12,7 +12,7 @@ from bot.words import Message, joined, listed, msg, plural
 from cogs.admin.logic.actions import numbers_in
 
 
-def summary(closed: list[LiveTable], here: int) -> Message:
+def summary(closed: list[LiveTable], matches: int, here: int) -> Message:
     numbers = numbers_in(here, closed)
     own = plural(
         "Closed table {tables}.",
@@ -28,11 +28,17 @@ def summary(closed: list[LiveTable], here: int) -> Message:
     )
     bets = sum([len(live.state.closed.refunds) for live in closed if live.state.closed])
     refunded = plural("{count} undealt bet went back.", "{count} undealt bets went back.", bets)
+    ended = plural(
+        "Ended {count} match, and returned any antes.",
+        "Ended {count} matches, and returned any antes.",
+        matches,
+    )
     playing = any(live.state.live for live in closed)
     return joined(
         [
             own if numbers else None,
             threads if others else None,
+            ended if matches else None,
             msg("Hands that were dealt can be finished.") if playing else None,
             refunded if bets else None,
             msg("Players can open new tables, unless `/blackjack-admin setup` bars the channel."),

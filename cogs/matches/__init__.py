@@ -1,0 +1,21 @@
+"""Private. Matches: a few hands between players, with equal free stacks and secret bets.
+
+A match is played at one table of the ordinary engine, where each seat's stack is an account of its
+own. What the log must not hold, such as a bet before the deal, is in the match's own rows.
+"""
+
+from bot.store.shares import Share
+from cogs.matches.queries import audit, matches, results
+from cogs.matches.queries.results import Finisher, Record, Result, ended_between, record_of
+
+OPEN_LOBBY = "match-open"  # the action of a button that opens a lobby. Its id has no numbers
+
+SHARE = Share(
+    audit=audit.problems,
+    erase_player=matches.forget_invitations,
+    player_rows=results.player_rows,
+    kept_at_erasure=("match_seats",),  # the others' places and the pot must still add up
+    call_off=matches.call_off_all,
+)
+
+__all__ = ["OPEN_LOBBY", "SHARE", "Finisher", "Record", "Result", "ended_between", "record_of"]

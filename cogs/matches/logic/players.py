@@ -1,0 +1,241 @@
+"""What players do in a match: open it, join, start, bet, move, leave, and ask for a rematch."""
+
+from functools import partial
+from typing import NamedTuple
+
+from bot.casino.casino import Casino
+from bot.casino.parsing.amounts import parse_amount
+from bot.casino.request import Request
+from bot.casino.tables.games import NextRound
+from bot.casino.tables.live_table import LiveTable
+from bot.casino.unseen_changes import check_seen
+from bot.engine import Move, Refusal, Stale, chips, commands
+from bot.engine.money import MAX_BET
+from bot.store import Address, Transaction, Wallets, interactions
+from bot.words import joined, msg
+from cogs.matches.logic import match as game
+from cogs.matches.logic.match import COACH, LOBBY_MS, MOST_SEATS, Match, Seat, State
+from cogs.matches.logic.referee import Referee, match_at
+from cogs.matches.queries import matches
+
+_FULL = msg("This match is full: it has {seats} seats.", seats=MOST_SEATS)
+_YOUR_OWN = msg("`/blackjack match` opens one of your own.")
+
+
+class Terms(NamedTuple):
+    hands: int
+    ante: int = 0
+    opponent: int | None = None  # a user's id
+    rematch_of: int = 0
+    with_coach: bool = False
+
+
+class Players:
+    def __init__(self, casino: Casino, referee: Referee) -> None:
+        self._database = casino.database
+        self._tables = casino.tables
+        self._servers = casino.servers
+        self._bank = casino.bank
+        self._clock = casino.clock
+        self._referee = referee
+
+    async def current(self, request: Request) -> LiveTable | None:
+        """Return the newest unfinished match in this channel that the asker is still in."""
+        here = request.guild, request.channel, request.user
+        found = await self._database.read_latest(lambda tx: matches.seated_in(tx, *here))
+        return await self._tables.get(*found[0]) if found else None
+
+    async def read_ante(self, request: Request, typed: str) -> int:
+        unit = (await self._servers.get(request.guild)).settings.unit
+        balance = (await self._bank.preview(request)).balance
+        ante = parse_amount(typed, balance=balance, ceiling=MAX_BET, unit=unit)
+        if ante > MAX_BET:
+            raise Refusal(msg("An ante can be {most} at most.", most=chips(MAX_BET)))
+        return ante
+
+    async def open(self, request: Request, terms: Terms) -> LiveTable:
+        """Open a lobby with the asker in its first seat."""
+        if terms.opponent == request.user:
+            raise Refusal(
+                msg("You can't be your own opponent. Choose a friend, or press **Coach**.")
+            )
+        await self._check_open(request, terms.ante)
+        now = self._clock.now()
+
+        async def work(tx: Transaction, wallets: Wallets) -> Address:
+            await interactions.claim(tx, request.interaction, now)
+            seats = [await _seat_for(request, terms.ante, wallets)]
+            seats += [Seat(COACH)] if terms.with_coach else []
+            # Somebody on a break is not pinged, and nobody is told why.
+            asked = terms.opponent and await wallets.preview(request.guild, terms.opponent, "")
+            opponent = terms.opponent if asked and not asked.is_barred(now) else None
+            where = request.guild, request.channel
+            match = Match(0, *where, terms.hands, terms.ante, now, terms.rematch_of, opponent)
+            return await matches.add(
+                tx, wallets, match._replace(due=now + LOBBY_MS, seats=(*seats,))
+            )
+
+        live = await self._tables.get(*await self._bank.with_wallets(now, work))
+        async with self._referee.changing(live) as match:
+            if _has_everyone(match):
+                await self._referee.save(live, _started(match))
+        return live
+
+    async def join(self, request: Request, live: LiveTable) -> None:
+        async with self._referee.changing(live) as match:
+            _check_lobby(match)
+            if match.seat_of(request.user):
+                raise Refusal(msg("You already have a seat here. **Join** is for your friends."))
+            if len(match.seats) >= MOST_SEATS:
+                raise Refusal(joined([_FULL, _YOUR_OWN]))
+            await self._check_open(request, match.ante)
+
+            async def seated(_: Transaction, wallets: Wallets) -> Match:
+                seat = await _seat_for(request, match.ante, wallets)
+                new = self._with_seats(match, *match.seats, seat)
+                return (
+                    _started(new) if request.user == match.opponent or _has_everyone(new) else new
+                )
+
+            await self._referee.save(live, seated, request.interaction)
+
+    async def toggle_coach(self, request: Request, live: LiveTable) -> None:
+        async with self._referee.changing(live) as match:
+            _check_host(match, request)
+            if match.ante:
+                raise Refusal(msg("The coach has no wallet, so it can't play for an ante."))
+            seats = match.people
+            if len(seats) == len(match.seats):
+                seats.append(Seat(COACH))
+            if len(seats) > MOST_SEATS:
+                raise Refusal(_FULL)
+            await self._referee.save(live, self._with_seats(match, *seats), request.interaction)
+
+    async def start(self, request: Request, live: LiveTable) -> None:
+        async with self._referee.changing(live) as match:
+            _check_host(match, request)
+            if len(match.seats) < 2:
+                raise Refusal(msg("A match needs two seats. Wait for a friend to press **Join**."))
+            await self._referee.save(live, _started(match), request.interaction)
+
+    async def bet(self, request: Request, live: LiveTable, after: int, stake: int) -> int | None:
+        """Pick the bet on the hand after hand `after`. Return it if it only replaces another."""
+        async with self._referee.changing(live) as match:
+            seat = _seat_in_play(match, request)
+            if live.state.live or match.played != after or match.is_decided:
+                raise Stale
+            pick = game.stake_for(seat.chips, stake)
+            new = match.with_seat(seat._replace(pick=pick))
+            if new.has_all_bets:
+                await self._referee.deal(live, new, request.interaction)
+                return None
+            await self._referee.save(live, new, request.interaction)
+        return pick if seat.pick else None
+
+    async def move(
+        self, request: Request, live: LiveTable, move: Move, round_: int, version: int
+    ) -> None:
+        async with self._referee.changing(live) as match:
+            play = commands.Play(_seat_in_play(match, request).stack, move, round_, version)
+            await self._tables.step(live, play, request.interaction)
+
+    async def leave(self, request: Request, live: LiveTable, may_forfeit: bool) -> bool:
+        """Give up a seat. False: play has begun, and they have not agreed to forfeit."""
+        async with self._referee.changing(live) as match:
+            if match.state is not State.LOBBY:
+                seat = _seat_in_play(match, request)
+                if not may_forfeit:
+                    return False
+            elif found := match.seat_of(request.user):
+                seat = found
+            else:
+                raise Refusal(msg("You have no seat in this match, so there is nothing to leave."))
+            await self._referee.save(live, game.without(match, seat), request.interaction)
+        return True
+
+    async def rematch(self, request: Request, ended: LiveTable) -> tuple[LiveTable, bool]:
+        """Open a match's rematch, or join it. Say too whether it is new."""
+        match = match_at(ended)
+        if not match.seat_of(request.user):
+            raise Refusal(joined([msg("You were not in this match."), _YOUR_OWN]))
+        if not match.ended_at:
+            raise Stale
+        async with self._tables.memory.at(ended.place).lock:  # so that two presses open one lobby
+            address = await self._database.read_latest(partial(matches.rematch, match=match))
+            if not address:
+                with_coach = len(match.people) < len(match.seats)
+                terms = Terms(match.hands, match.ante, None, match.id, with_coach)
+                return await self.open(request, terms), True
+        live = await self._tables.get(*address)
+        if not match_at(live).seat_of(request.user):
+            await self.join(request, live)
+        return live, False
+
+    async def next_round(self, request: Request, table: int) -> NextRound:
+        live = await self._tables.get(request.guild, request.channel, table)
+        match = match_at(live)
+        if match.state is not State.PLAYING:
+            raise Refusal(msg("That match is over."))
+        seat = match.seat_of(request.user)
+        return NextRound(live, live.state.rules, seat.stack if seat and seat.is_in else 0)
+
+    async def _check_open(self, request: Request, ante: int) -> None:
+        await self._servers.rules_for_betting(request)
+        if ante and request.is_personal:
+            raise Refusal(
+                msg("An ante works only in a server that has added me. Play without one.")
+            )
+        if ante and not (await self._servers.get(request.guild)).settings.gifts:
+            raise Refusal(msg("Gifts are off in this server, so antes are too. Play without one."))
+        self._bank.check_open(request.guild)
+
+    def _with_seats(self, lobby: Match, *seats: Seat) -> Match:
+        return lobby._replace(seats=seats, due=self._clock.now() + LOBBY_MS)
+
+
+async def _seat_for(request: Request, ante: int, wallets: Wallets) -> Seat:
+    """Return a new seat, or refuse someone who may not play or cannot pay."""
+    enter = wallets.enter if ante else wallets.register
+    account = await enter(request.guild, request.user, request.name)
+    account.check_welcome(wallets.now)
+    if ante:
+        check_seen(
+            account, wallets.now, stopped=msg("No ante was taken: try again when you are ready.")
+        )
+        if ante > account.balance:
+            amounts = {"ante": chips(ante), "balance": chips(account.balance)}
+            raise Refusal(msg("The ante is {ante} and you have {balance}.", **amounts))
+    return Seat(account.id, user=request.user, name=request.name)
+
+
+def _has_everyone(lobby: Match) -> bool:
+    """Say whether a rematch has all of its players again."""
+    return bool(lobby.rematch_of) and not lobby.awaited_rivals and len(lobby.seats) > 1
+
+
+def _started(lobby: Match) -> Match:
+    return lobby._replace(state=State.PLAYING, opponent=None, due=0, rivals=())
+
+
+def _check_lobby(match: Match) -> None:
+    if match.ended_at:
+        raise Stale
+    if match.state is State.PLAYING:
+        raise Refusal(joined([msg("This match has started already."), _YOUR_OWN]))
+
+
+def _check_host(match: Match, request: Request) -> None:
+    if match.state is not State.LOBBY or not match.people:
+        raise Stale
+    if match.people[0].user != request.user:
+        raise Refusal(msg("Only whoever opened this match can do that."))
+
+
+def _seat_in_play(match: Match, request: Request) -> Seat:
+    if match.state is not State.PLAYING:
+        raise Stale
+    if not (seat := match.seat_of(request.user)):
+        raise Refusal(joined([msg("You are not in this match."), _YOUR_OWN]))
+    if not seat.is_in:
+        raise Refusal(msg("You are out of this match. **Rematch** comes when it ends."))
+    return seat

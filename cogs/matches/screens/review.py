@@ -1,0 +1,66 @@
+"""A player's match, hand by hand, with what the coach would have bet on the last one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+
+from bot.casino.place_names import table_name
+from bot.engine import chips
+from bot.store.results import Result
+from bot.ui.buttons import button, view
+from bot.ui.theme import FELT
+from bot.words import Language, Message, joined, msg, msg_in
+from cogs.matches.logic.coach import Plan, Reason
+from cogs.matches.logic.match import STACK, Match
+from cogs.matches.screens.words import net
+
+_IN_A_ROW = 5
+
+
+def review(
+    match: Match, user: int, played: Sequence[Result], plan: Plan | None, say: Language
+) -> dict[str, Any]:
+    """Each hand's button opens the ordinary review of that round, which leads on to Verify."""
+    lines, stack = [], STACK
+    for hand in played:
+        stack += hand.net
+        figures = {"bet": chips(hand.bet), "result": net(hand.net), "stack": chips(stack)}
+        lines.append(
+            msg("Hand {number}: bet {bet} · {result} · **{stack}**", number=hand.round, **figures)
+        )
+    how = msg("Press a hand's number to see your moves judged, and to verify its cards.")
+    if not played:
+        how = msg("You played no hand of this match. Press a hand's number to verify its cards.")
+    text = joined([plan and _advice(plan), joined(lines, "\n"), how], "\n\n")
+    title = msg("Review of {table}", table=table_name(match.address, in_sentence=True))
+    at, last = (user, *match.address[1:]), match.played
+    buttons = [
+        button(str(hand), "past-review", *at, hand, row=(hand - 1) // _IN_A_ROW)
+        for hand in range(1, last + 1)
+    ]
+    label = msg_in("button", "Verify hand {number}", number=last)
+    buttons.append(button(say(label), "past-verify", *at, last, row=(last - 1) // _IN_A_ROW + 1))
+    embed = discord.Embed(title=say(title), description=say(text), colour=FELT)
+    return {"embed": embed, "view": view(buttons)}
+
+
+def _advice(plan: Plan) -> Message:
+    gap = chips(abs(plan.lead))
+    why = {
+        Reason.KEEPS_LEAD: msg("you led by {gap}, and losing that bet leaves you ahead", gap=gap),
+        Reason.COVERS: msg(
+            "you led by only {gap}, so a rival's bigger win could pass you", gap=gap
+        ),
+        Reason.LEVEL: msg("you were level with the leader, and it wins most often from there"),
+        Reason.OVERTAKES: msg("you trailed by {gap}, and winning that bet makes it up", gap=gap),
+        Reason.LONG_SHOT: msg(
+            "you trailed by {gap}, so you needed a double, or the leader to lose", gap=gap
+        ),
+    }
+    said = msg(
+        "On the last hand, the coach would have bet **{stake}** in your place: {why}.",
+        stake=chips(plan.stake),
+        why=why[plan.reason],
+    )
+    return joined(["🤖", said])
