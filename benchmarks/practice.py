@@ -1,7 +1,8 @@
 """What a press of the trainer or the puzzle costs: `python -m benchmarks.practice`, on Linux.
 
-It runs the real bot against the loopback Discord, and counts the CPU time of the bot and of its
-workers. Then it compares the counting drill's estimate of a shoe's worth with the exact figure.
+It runs the real bot against the loopback Discord. A crowd asks for `train` and `stats` just after
+the start, while a table plays. Then it counts the CPU time of each press, in the bot and its
+workers, and compares the counting drill's estimate of a shoe's worth with the exact figure.
 """
 
 import asyncio
@@ -9,7 +10,7 @@ import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -20,8 +21,9 @@ from bot.coach.practice.counting import count_question
 from bot.coach.practice.shoe_worth import estimated_edge
 from bot.engine.rules import Rules
 
-TARGET_MS = 50
-PLAYERS = 12
+TARGET_MS = 20
+CROWD = 300
+PLAYERS = 6
 SHOES = 8
 
 
@@ -29,6 +31,37 @@ def cpu_ms(pid):
     """Read each process's own CPU clock, as psutil's figure moves in steps of 10 ms."""
     pids = pid, *(child.pid for child in psutil.Process(pid).children(True))
     return 1000 * sum(time.clock_gettime(~each << 3 | 2) for each in pids)
+
+
+async def serve_crowd(rig):
+    await rig.open_tables(CROWD + 1)
+    player, *crowd = rig.seats
+    for seat in crowd:
+        while "Again" not in seat.message.labels:
+            await rig.press(seat)
+    await rig.restart(lambda: rig.discord.until(lambda: "Connected" in rig.bot.output, 60))
+
+    def shown(user, has):
+        return any(has(note) for note in user.ephemeral)
+
+    for command, has in (
+        ("train", lambda note: "best move" in note.text),
+        ("stats", lambda note: note.picture.files),
+    ):
+        began, waits = time.monotonic(), []
+        for place, (user, message) in enumerate(crowd):
+            await asyncio.sleep(began + 5 * place / CROWD - time.monotonic())
+            user.command(message.channel, f"blackjack {command}")
+        served = 0
+        while served < CROWD and time.monotonic() < began + 600:
+            waits.append(1000 * await rig.press(player))
+            await asyncio.sleep(0.1)
+            served = sum(shown(user, has) for user, _ in crowd)
+        print(
+            f"/{command}: {served} of {CROWD} served in {time.monotonic() - began:.0f} s. "
+            f"A table's presses took {median(waits):.0f} ms (median), {max(waits):.0f} at worst",
+            flush=True,
+        )
 
 
 async def time_presses(rig):
@@ -48,36 +81,41 @@ async def time_presses(rig):
             ask = partial(user.command, channel, f"blackjack {command}", **options)
             sheets[user.id] = await timed(f"/{command}", ask)
 
-    async def all_press(name, label=None, times=1):
+    async def all_press(name, label=None, times=1, custom_id=""):
         for _ in range(times):
             for user in users:
                 sheet = sheets[user.id]
-                await timed(name, partial(user.press, sheet, label or sheet.labels[0]))
+                press = partial(user.press, sheet, label or sheet.labels[0], custom_id=custom_id)
+                await timed(name, press)
 
     await all_use("train")
-    await all_press("A hand's answer", times=30)
+    await all_press("A hand's answer", times=10)
     await all_press("My chart", "My chart")
     await all_use("train", drill="counting")
-    await all_press("A count's answer", times=24)
+    await all_press("A count's answer", times=10)
+    for stage, name in (3, "A tray's answer"), (4, "An index answer"), (6, "A shoe's answer"):
+        await all_press("Opening a test", custom_id=f"bj:course-test:{stage}")
+        await all_press(name, times=80 if stage == 6 else 5)
     await all_use("puzzle")
     for _ in range(5):
         await all_press("A puzzle's answer")
         await all_press("Next", "Next")
     await all_press("Share", "Share")
 
-    print(f"{'CPU ms':<20}{'presses':>8}{'first':>8}{'median':>8}{'worst of the rest':>19}")
+    print(f"{'CPU ms':<20}{'presses':>8}{'first':>8}{'median':>8}{'95%':>8}")
     for name, (first, *rest) in costs.items():
-        over = "  over the target" if max(rest) > TARGET_MS else ""
-        print(
-            f"{name:<20}{len(rest) + 1:>8}{first:>8.0f}{median(rest):>8.1f}{max(rest):>19.1f}{over}"
-        )
+        slow = quantiles(rest, n=20, method="inclusive")[-1]
+        over = "  over the target" if slow > TARGET_MS and "answer" in name else ""
+        print(f"{name:<20}{len(rest) + 1:>8}{first:>8.0f}{median(rest):>8.1f}{slow:>8.1f}{over}")
 
 
 def check_estimates():
     for rules in Rules(), Rules(decks=1):
         fresh, errors = house_edge(rules), []
         for seed in range(SHOES):
-            for question in filter(None, (count_question(rules, step, seed) for step in range(40))):
+            for question in filter(
+                None, (count_question(rules, step, seed, true_counts=True) for step in range(40))
+            ):
                 if not question.cards:
                     exact = house_edge(rules, question.unseen)
                     errors.append(100 * abs(estimated_edge(rules, fresh, question.unseen) - exact))
@@ -90,6 +128,7 @@ def check_estimates():
 async def main():
     with TemporaryDirectory() as folder:
         async with cutcard(Path(folder), f"sqlite:///{folder}/cutcard.db") as rig:
+            await serve_crowd(rig)
             await time_presses(rig)
 
 

@@ -1,5 +1,6 @@
 """`stats`, `history` and `leaderboard`."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -20,6 +21,8 @@ from cogs.records.screens.history import history_screen
 from cogs.records.screens.leaderboard import BOARDS, leaderboard_screen
 from cogs.records.screens.result_chart import result_png
 from cogs.records.screens.stats import chart_points, stats_embed
+
+_CHART_SECONDS = 3  # if a chart takes longer, the figures go first and it follows
 
 
 class Records(BaseCog):
@@ -45,11 +48,18 @@ class Records(BaseCog):
             why = msg("Tournament hands don't count.") if account and account.entered else None
             raise Refusal(joined([none, why]))
         stats = await logic.stats(self.casino, account)
-        embed, parts = stats_embed(stats, await self.unit(ctx), ctx.say), {}
+        embed = stats_embed(stats, await self.unit(ctx), ctx.say)
+        drawing = self.casino.slow_worker.run(result_png, chart_points(stats), ctx.say)
+        chart = asyncio.create_task(drawing)
+        await asyncio.wait([chart], timeout=_CHART_SECONDS)
+        if chart.done() and not chart.exception():
+            await ctx.private(None, embed=embed, file=illustrate(embed, chart.result()))
+            return
+        await ctx.private(None, embed=embed)
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
-            chart = await self.casino.slow_worker.run(result_png, chart_points(stats), ctx.say)
-            parts["file"] = illustrate(embed, chart)
-        await ctx.private(None, embed=embed, **parts)
+            picture = illustrate(embed, await chart)
+            if ctx.latest:
+                await ctx.latest.edit(embed=embed, attachments=[picture])
 
     @app_commands.command(description="Go through your recent rounds")
     @served(1)

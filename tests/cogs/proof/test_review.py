@@ -49,3 +49,13 @@ async def test_a_move_is_judged_by_the_wallet_as_it_was_then(club):
     await club.ask(club.bob, "give", member=club.ann, amount="1")
     await club.press(club.bob, table, "Stand")
     assert "Best: Double" in private(await club.press(club.bob, table, "Review"))
+
+
+async def test_an_index_play_at_its_count_is_right_and_a_wrong_double_is_explained(club):
+    table = await finish(club, club.ann, "TS TH 5S 9C TD", moves="Hit")  # the chart surrenders
+    review = private(await club.press(club.ann, table, "Review"))
+    assert "Perfect play" in review
+    assert "The true count is -1, and Surrender is right only from 0 up." in review
+    assert "100.0% of 1 decision" in await told(club, club.ann, "stats")
+    table = await finish(club, club.ann, "TS 6H 3S TC 2D 9D", moves="Double")
+    assert "doubling doubles that" in private(await club.press(club.ann, table, "Review"))

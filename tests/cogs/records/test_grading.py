@@ -5,11 +5,13 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
+
 from bot.coach.mistakes import Mistake
 from bot.engine.hands import Move
 from bot.store import grading, results, schema, servers
 from bot.store.servers import Settings
-from tests.cogs.rounds import SIXTEEN, finish, told
+from tests.cogs.rounds import SIXTEEN, figure, finish, told
 from tests.simulated import open_club
 
 UNFAIR = Mistake(Move.DECLINE, "insurance", 0, 1, Move.INSURE)
@@ -122,6 +124,8 @@ async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explai
     for _ in range(2):
         await finish(club, club.ann)
     stats = await told(club, club.ann, "stats")
-    for fact in ("+1,200 after 3", "Where +1,100 came from", "graded: 1 round", "100.0% of 3"):
+    for fact in ("+1,200 after 3", "Where +1,200 came from", "graded: 1 round", "100.0% of 3"):
         assert fact in stats
+    parts = [figure(part, stats) for part in ("Luck", "Mistakes", "House edge", "not graded yet")]
+    assert (sum(parts), parts[-1]) == (pytest.approx(1200), 100)
     assert "100.0% of 4" in await told(club, club.ann, "stats")

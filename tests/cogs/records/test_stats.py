@@ -1,5 +1,7 @@
 """`stats`."""
 
+import asyncio
+
 import pytest
 
 from tests.cogs.rounds import LOSS, NATURAL, PUSH, SIXTEEN, figure, finish, told
@@ -50,13 +52,15 @@ async def test_a_mistake_made_once_is_not_the_commonest(club):
     assert "Commonest" not in stats
 
 
-async def test_the_parts_add_up_to_the_headline_while_grading_is_behind(club, monkeypatch):
-    monkeypatch.setattr("bot.casino.grader._ROUNDS_AT_ONCE", 1)
-    monkeypatch.setattr("bot.casino.grader._BATCHES_WHEN_ASKED", 1)
-    await finish(club, club.ann, NATURAL, moves="")
-    await finish(club, club.ann, LOSS)
-    stats = await told(club, club.ann, "stats")
-    assert "is +50 after 2 rounds" in stats
-    assert "Where +50 came from" in stats
-    parts = [figure(part, stats) for part in ("Luck", "Mistakes", "House edge", "not graded yet")]
-    assert (sum(parts), parts[-1]) == (pytest.approx(50), -100)
+async def test_the_figures_go_first_and_a_slow_chart_follows(club, monkeypatch):
+    async def run(job, *args):
+        if job.__name__ == "result_png":
+            await asyncio.sleep(0.05)
+            told_first.append(len(club.channel.history(viewer=club.ann)) == 2)
+        return job(*args)
+
+    told_first, club.bot.casino.slow_worker.run = [], run
+    monkeypatch.setattr("cogs.records.cog._CHART_SECONDS", 0)
+    await finish(club, club.ann)
+    shown = club.now((await club.ask(club.ann, "stats")).response, club.ann)
+    assert (told_first, len(shown.attachments)) == ([True], 1)
