@@ -53,7 +53,12 @@ def typed(data: Any) -> dict[str, str]:
 
 def _input(field: Field) -> discord.ui.Item[discord.ui.Modal]:
     if field.options:
-        return discord.ui.Select(custom_id=field.name, options=select_options(field.options))
+        return discord.ui.Select(
+            custom_id=field.name,
+            options=select_options(field.options),
+            required=field.required,
+            min_values=int(field.required),  # Discord refuses 0 in a select that is required
+        )
     return discord.ui.TextInput(
         custom_id=field.name,
         default=field.default,

@@ -1,6 +1,7 @@
 """A scene's screens as plain text: all their words, buttons and files, without ids."""
 
 import re
+from importlib.metadata import version
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def _without_ids(text, backend):
         return f"<{datetime.fromtimestamp(int(found[1]), UTC):%Y-%m-%d %H:%M:%S}{found[2]}>"
 
     text = re.sub(r"<a?:(\w+):\d+>", r":\1:", text)
-    text = without_mentions(text)
+    text = without_mentions(text).replace(f"Cutcard {version('cutcard')}", "Cutcard VERSION")
     text = re.sub(r"<(@)!?(\d+)>", name(backend.users), text)
     text = re.sub(r"<(#)(\d+)>", name(backend.channels), text)
     text = re.sub(r"<t:(\d+)((?::\w)?)>", moment, text)

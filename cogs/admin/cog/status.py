@@ -9,9 +9,10 @@ import discord
 from discord import app_commands
 
 from bot.engine import Refusal
-from bot.store import Account, Fault
+from bot.store import Account, Fault, meta
 from bot.store.ledger import ledger_queries
 from bot.ui.access import missing_permissions
+from bot.ui.application import owners
 from bot.ui.buttons import Button, button, view
 from bot.ui.embeds import illustrate
 from bot.ui.pages import read_page, show_page
@@ -47,7 +48,8 @@ class AdminStatus(SetupCog):
         tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
         setup = await self.look(ctx)
         missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
-        embed = status_embed(found, tables, unit, missing, warnings(setup), ctx.say)
+        backup = await self._last_backup(ctx)
+        embed = status_embed(found, tables, unit, missing, warnings(setup), backup, ctx.say)
         parts: dict[str, Any] = {"view": view(await self._buttons(ctx))}
         if found.rounds:
             days = [(found.players[day], found.rounds[day]) for day in found.days]
@@ -55,6 +57,12 @@ class AdminStatus(SetupCog):
                 png = await self.casino.slow_worker.run(activity_png, days, ctx.say)
                 parts["file"] = illustrate(embed, png)
         await ctx.private(embed=embed, **parts)
+
+    async def _last_backup(self, ctx: Context) -> int | None:
+        """Only whoever runs the bot is told of it."""
+        if ctx.request.user not in owners(ctx.interaction.client):
+            return None
+        return int(await self.casino.database.read(lambda tx: meta.get(tx, meta.LAST_BACKUP)) or 0)
 
     async def _buttons(self, ctx: Context) -> list[Button]:
         owner, guild, now = self.owner(ctx), ctx.request.guild, self.casino.clock.now()

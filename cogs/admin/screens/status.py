@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
+from importlib.metadata import version
 
 import discord
 
@@ -12,6 +13,7 @@ from bot.ui.channels import first_few, mentions
 from bot.ui.embeds import text_embed
 from bot.ui.text import currency, plain
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
+from bot.words.times import date_and_time
 from cogs.admin.queries import Overview
 
 _NAMED = 3  # of the banned, and of the channels with open tables
@@ -35,18 +37,30 @@ def status_embed(
     unit: str,
     missing: Sequence[Message],
     warnings: Sequence[Text],
+    backup_at: int | None,
     say: Language,
 ) -> discord.Embed:
-    """`tables` counts those in use, by channel. `missing` are permissions that the bot lacks."""
+    """`tables` counts those in use, by channel. `missing` are permissions that the bot lacks.
+
+    `backup_at` is 0 if there is no backup, and None for a manager who does not run the bot.
+    """
     lacks = msg("⚠️ In this channel I lack **{permissions}**.", permissions=listed(missing))
     state = [
         _tables(tables),
         _bans(found),
         None if missing else msg("I have every permission that I need here."),
+        None if backup_at is None else _backup(backup_at),
     ]
     trouble = [lacks if missing else None, *warnings]
     embed = text_embed(say, trouble, _activity(found), _chips(found, unit), state)
-    return embed.set_footer(text=say(msg("Days begin at 00:00 UTC, and weeks on Monday")))
+    days = say(msg("Days begin at 00:00 UTC, and weeks on Monday"))
+    return embed.set_footer(text=f"{days} · Cutcard {version('cutcard')}")
+
+
+def _backup(at: int) -> Message:
+    if not at:
+        return msg("**Last backup:** none yet")
+    return msg("**Last backup:** {time}", time=date_and_time(at))
 
 
 def _activity(found: Overview) -> list[Message]:

@@ -25,6 +25,7 @@ class Here(NamedTuple):
     settings: Settings
     is_personal: bool = False
     barred: Text | None = None
+    privacy: Text | None = None
     strategy: Mapping[str, Sequence[Message]] = {}  # needed for STRATEGY_PAGES alone
 
 
@@ -198,4 +199,5 @@ _PAGES = {
     "sides": (msg("Side bets"), _sides),
     "friends": (msg("With friends"), _friends),
     "commands": (msg("Commands"), _commands),
+    "privacy": (msg("Privacy policy"), lambda here: iter([here.privacy])),
 }

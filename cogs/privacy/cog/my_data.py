@@ -4,6 +4,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.engine import Refusal, chips
 from bot.store import Account
+from bot.ui.application import privacy_policy
 from bot.ui.buttons import button, view
 from bot.ui.routing import BaseCog, Context, Route, Waits, served
 from bot.ui.text import currency
@@ -56,7 +57,7 @@ class MyData(BaseCog):
                 "balance and every change to it, your rounds and their grades, your training and "
                 "puzzles, and any break. A server that has added me is separate: ask there."
             )
-        await ctx.private(joined([held, await self._other_wallet(ctx)]), view=view(buttons))
+        await ctx.private(await self._with_policy(ctx, held), view=view(buttons))
 
     async def _download(self, ctx: Context, user: int) -> None:
         ctx.check_owner(user)
@@ -101,7 +102,11 @@ class MyData(BaseCog):
         nothing = msg("The bot holds no data under your name or id in this server.")
         if ctx.is_personal:
             nothing = msg("You have no personal wallet. In a server that has added me, ask there.")
-        raise Refusal(joined([nothing, await self._other_wallet(ctx)]))
+        raise Refusal(await self._with_policy(ctx, nothing))
+
+    async def _with_policy(self, ctx: Context, held: Message) -> Message:
+        about_them = joined([held, await self._other_wallet(ctx)])
+        return joined([about_them, privacy_policy(ctx.interaction.client)], "\n\n")
 
     async def _other_wallet(self, ctx: Context) -> Message | None:
         personal = ctx.personal_request

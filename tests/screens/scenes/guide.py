@@ -4,7 +4,7 @@
 async def how_to_play(club):
     first = (await club.ask(club.bob, "help")).response
     yield first
-    for page in ("cards", "moves", "hard", "soft", "sides", "friends", "commands"):
+    for page in ("cards", "moves", "hard", "soft", "sides", "friends", "commands", "privacy"):
         await club.bob.select(club.now(first, club.bob), [page])
         yield club.now(first, club.bob)
 

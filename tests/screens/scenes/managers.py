@@ -54,6 +54,7 @@ async def status(club):
             await finish(club, player)
             await club.ask(player, "daily")
     await club.manage("ban", member=club.cy)
+    club.env.bot.application.owner = club.ann  # who is told of the last backup
     yield await club.manage("status")
 
 
