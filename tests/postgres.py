@@ -90,6 +90,12 @@ class Postgres:
         self._run("createdb", *address, *quickly, name)
         return f"postgresql://cutcard@127.0.0.1:{self.port}/{name}"
 
+    def end_sessions(self, url):
+        """Close a database's connections, as a serverless provider does once it is idle."""
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        ending = f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}"
+        self._run("psql", url, "-c", ending)
+
     def _run(self, program, *arguments):
         command = [self._programs / program, *arguments]
         subprocess.run(command, cwd=self._folder, user=self._user, check=True, capture_output=True)

@@ -17,11 +17,14 @@ def owners(client: discord.Client) -> list[int]:
     return [m.id for m in joined if m.role in _MAY_RUN_IT or m.id == team.owner_id]
 
 
+def privacy_link(client: discord.Client) -> Message | None:
+    url = client.application and client.application.privacy_policy_url
+    return msg("Read the [privacy policy]({link}).", link=f"<{url}>") if url else None
+
+
 def privacy_policy(client: discord.Client) -> Message:
     """Return a link to the host's policy, or else a short one of our own."""
-    if url := client.application and client.application.privacy_policy_url:
-        return msg("Read the [privacy policy]({link}).", link=f"<{url}>")
-    return msg(
+    return privacy_link(client) or msg(
         "**Privacy:** the bot stores your Discord id, your display name and your play, only to run "
         "the game. It reads no messages, and sends data to nobody but Discord. Whoever hosts it "
         "can see that data. It is kept until you erase it with `/blackjack mydata`, or until 30 "

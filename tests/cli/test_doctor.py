@@ -18,7 +18,6 @@ from bot.store.backends.sqlite import Sqlite
 from bot.store.backups.checks import casino_tag
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.host.backups.test_daily import fill_disk
-from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
 from tests.ports import free_port
@@ -62,10 +61,11 @@ async def test_beside_a_running_bot_nothing_is_wrong_and_no_login_is_used(tmp_pa
         assert (status, out.splitlines()[-1]) == (0, "Nothing is wrong."), out
         assert "oauth2/authorize?client_id=" in out
         assert "cutcard.db opens" in out
-        assert "tick User Install" in out
-        discord.world.user_installs = True  # and the bot has not been restarted since
+        assert ("&integration_type=1" in out, "Privacy Policy URL" in out) == (True, True)
+        discord.world.user_installs = False  # and the bot has not been restarted since
+        discord.world.portal["privacy_policy_url"] = "https://example.com/privacy"
         out = (await cutcard(url, "doctor")).out
-        assert "&integration_type=1" in out
+        assert ("chat, tick User Install" in out, "Privacy Policy URL" in out) == (True, False)
         assert "restart the bot, which registers them" in " ".join(out.split())
         assert len(discord.gateway.identifies) == 1
 
@@ -87,8 +87,7 @@ async def test_what_is_wrong_at_discord_is_named(discord, tmp_path, monkeypatch)
     assert not list(tmp_path.iterdir())
 
     changes = {"bot_require_code_grant": True, "interactions_endpoint_url": "https://example.com"}
-    application = payloads.application() | changes
-    monkeypatch.setattr(payloads, "application", lambda _: application)
+    discord.world.portal |= changes
     discord.gateway.set_logins(99, reset_after=3600)
     found = await problems(url)
     assert "99 of today's logins" in found["Token"]
@@ -97,6 +96,8 @@ async def test_what_is_wrong_at_discord_is_named(discord, tmp_path, monkeypatch)
 
     monkeypatch.setenv("DISCORD_TOKEN", "hunter2.not.ours")
     assert "Reset Token" in (await problems(url))["Token"]
+    discord.network.ban_address()
+    assert "token is not at fault" in (await problems(url))["Discord"]
     discord.network.reset("*", times=math.inf)
     assert "cannot be reached" in (await problems(url))["Discord"]
 

@@ -34,7 +34,7 @@ Refusals that a bot cannot
 foresee, such as a 429 or a deleted message, are not among them: count those with `count`.
 
 It follows Discord's documentation and has never been compared with Discord itself. It has no
-autocomplete, message events or CDN, and no DM can be reached by its channel's id.
+autocomplete, message events or CDN.
 """
 
 import asyncio
@@ -80,7 +80,7 @@ class FakeDiscord:
         record=True,
         acknowledge_seconds=3.0,
         token_seconds=900.0,
-        user_installs=False,
+        user_installs=True,  # as in a new application
     ):
         world = self.world = World(record, acknowledge_seconds, token_seconds)
         world.user_installs = user_installs

@@ -84,6 +84,7 @@ class Gateway:
         self.identifies = []
         self.resumes = self.heartbeats = self.turned_away = 0
         self.identify_seconds = 0.0
+        self.guild_seconds = 0.0  # from READY until its servers arrive
         self.heartbeat_seconds = 41.25
         self.recommended_shards = 1
         self._sessions = {}
@@ -247,7 +248,9 @@ class Gateway:
         }
         session.dispatch("READY", ready)
         for guild in guilds:
-            session.dispatch("GUILD_CREATE", payloads.guild(guild) | {"unavailable": False})
+            session.dispatch(
+                "GUILD_CREATE", payloads.guild(guild) | {"unavailable": False}, self.guild_seconds
+            )
 
     def _resume(self, connection, data):
         session = self._sessions.get(data["session_id"])

@@ -112,6 +112,8 @@ def check_modal(modal, emojis):
     parts = list(walk(modal["components"]))
     _check_components(parts, emojis)
     for part in parts:
+        if part.get("min_values") == 0 and part.get("required") is not False:
+            raise invalid("min_values must be at least 1 unless required is false")
         if part["type"] == LABEL:
             size("label", part.get("label"), 45, 1)
             size("label description", part.get("description"), 100)

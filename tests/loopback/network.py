@@ -73,6 +73,14 @@ class Network:
 
         return self._add(pattern, times, False, strike)
 
+    def ban_address(self, retry_after=60, *, times=1) -> Fault:
+        """Answer 429 as Cloudflare does, which leaves out Discord's own header `Via`."""
+
+        async def strike():
+            raise ApiError(status=429, headers={"Retry-After": str(retry_after), "Via": None})
+
+        return self._add("*", times, False, strike)
+
     def reset(self, pattern, *, times=1, after_effect=False) -> Fault:
         """Reset the TCP connection."""
 

@@ -4,6 +4,7 @@ a bot what it would there."""
 from datetime import UTC, datetime
 
 APPLICATION_ID = 1_200_000_000_000_000_001
+OWNER_ID = APPLICATION_ID + 1
 LONG_AGO = "2024-01-15T12:00:00.000000+00:00"
 EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 
@@ -155,7 +156,7 @@ def guild(server):
         "name": server.name,
         "owner_id": str(APPLICATION_ID + 1),
         "joined_at": LONG_AGO,
-        "preferred_locale": "en-US",
+        "preferred_locale": server.locale,
         "member_count": 50,
         "large": False,
         "afk_timeout": 300,

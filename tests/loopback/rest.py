@@ -71,7 +71,7 @@ class Rest:
             except ApiError as error:
                 result = error.body
                 request.status, request.code = error.status, error.body["code"]
-                headers |= error.headers
+                headers = {k: v for k, v in (headers | error.headers).items() if v is not None}
             finally:
                 self.counts[route, request.status] += 1
             if result is None:

@@ -20,10 +20,8 @@ class ApplicationRoutes:
     def table(self):
         return {
             "GET /users/@me": lambda _: payloads.bot_user(),
-            "GET /oauth2/applications/@me": lambda _: payloads.application(
-                self._world.user_installs
-            ),
-            "GET /applications/@me": lambda _: payloads.application(self._world.user_installs),
+            "GET /oauth2/applications/@me": self.read_application,
+            "GET /applications/@me": self.read_application,
             "GET /gateway/bot": self._world.gateway.describe,
             "GET /guilds/*": self.read_guild,
             "GET /applications/*/commands": self.read_commands,
@@ -33,6 +31,9 @@ class ApplicationRoutes:
             "POST /applications/*/emojis": self.create_emoji,
             "DELETE /applications/*/emojis/*": self.delete_emoji,
         }
+
+    def read_application(self, _):
+        return payloads.application(self._world.user_installs) | self._world.portal
 
     def read_guild(self, _, guild_id):
         for guild in self._world.guilds:
@@ -65,6 +66,8 @@ class ApplicationRoutes:
     def overwrite_commands(self, request, application_id):
         _check_own(application_id)
         limits.check_commands(request.body)
+        if _has_entry_point(self._world.commands) and not _has_entry_point(request.body):
+            raise ApiError(50240)
         for_users = any(1 in (command.get("integration_types") or ()) for command in request.body)
         if for_users and not self._world.user_installs:
             raise ApiError(50035, "the portal has user installs off")  # it may just have changed
@@ -115,6 +118,10 @@ class ApplicationRoutes:
             "available": True,
         }
         return self._world.emojis[name]
+
+
+def _has_entry_point(commands):
+    return any(command.get("type") == 4 for command in commands)
 
 
 def _check_own(application_id):

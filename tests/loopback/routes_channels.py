@@ -5,6 +5,7 @@ from collections import OrderedDict
 
 from tests.loopback import limits, payloads, writing
 from tests.loopback.errors import ApiError, too_many_requests
+from tests.loopback.world import Chat
 
 NONCE_SECONDS = 300
 OLD_MESSAGE_SECONDS = 3600
@@ -17,6 +18,7 @@ class ChannelRoutes:
 
     def table(self):
         return {
+            "POST /users/@me/channels": self.open_dm,
             "GET /channels/*": self.read_channel,
             "GET /channels/*/messages": self.read_latest,
             "POST /channels/*/messages": self.send,
@@ -24,6 +26,13 @@ class ChannelRoutes:
             "PATCH /channels/*/messages/*": self.edit,
             "DELETE /channels/*/messages/*": self.delete,
         }
+
+    def open_dm(self, request):
+        user = int(request.body["recipient_id"])
+        if user not in self._world.dms:
+            self._world.dms[user] = Chat(self._world, with_bot=True).add_channel("chat")
+        recipients = {"recipients": [payloads.user(user, "Recipient")]}
+        return payloads.channel(self._world.dms[user]) | recipients
 
     def read_channel(self, _request, channel_id):
         return payloads.channel(self._channel(channel_id))
@@ -37,6 +46,8 @@ class ChannelRoutes:
 
     def send(self, request, channel_id):
         channel, body = self._channel(channel_id), request.body
+        if any(self._world.dms.get(user) is channel for user in self._world.closed_dms):
+            raise ApiError(50007)
         needed = payloads.SEND_MESSAGES_IN_THREADS if channel.parent else payloads.SEND_MESSAGES
         needed |= payloads.EMBED_LINKS if body.get("embeds") else 0
         needed |= payloads.ATTACH_FILES if request.uploads else 0
@@ -93,5 +104,5 @@ class ChannelRoutes:
 
 
 def _require(channel, permissions):
-    if permissions & ~channel.bot_permissions:
+    if permissions & ~channel.bot_permissions and not channel.is_dm_with_bot:
         raise ApiError(50013)

@@ -24,6 +24,9 @@ class World:
         self.backdate_seconds = 0
         self.old_edit_retry_seconds = 60.0
         self.user_installs = False  # the portal's switch
+        self.portal = {}  # other fields of the application, such as `team` or `privacy_policy_url`
+        self.dms = {}  # the channel that the bot has opened with each user, by their id
+        self.closed_dms = set()  # the ids of users who take no DMs
         self.botless_shard = None  # which shard hears servers without the bot; None: their own
         self.url = None
         self.gateway = None
@@ -49,6 +52,7 @@ class Guild:
         self.world = world
         self.id = (FIRST_GUILD_MS + len(world.guilds)) << 22
         self.name = name
+        self.locale = "en-US"
         self.channels, self.roles = [], []
         # Set under Integrations. By a command's id or the app's: {(type, id): is_allowed}
         self.command_limits = {}
@@ -142,10 +146,15 @@ class Channel:
         return 0 if denied & payloads.VIEW_CHANNEL else payloads.EVERYONE & ~denied
 
     @property
+    def is_dm_with_bot(self) -> bool:
+        return self.guild.id is None and self.guild.has_commands
+
+    @property
     def bot_can_reach(self) -> bool:
         """Whether the channel's own routes work. Commands arrive from it either way."""
         needed = payloads.VIEW_CHANNEL | (payloads.CONNECT if self.voice else 0)
-        return self.bot_permissions & needed == needed and not self.shuts_bot_out
+        has_needed = self.bot_permissions & needed == needed
+        return self.is_dm_with_bot or (has_needed and not self.shuts_bot_out)
 
     def add_thread(self, name: str = "side table", *, private: bool = False) -> "Channel":
         return Channel(self.guild, name, parent=self, private=private)

@@ -231,7 +231,7 @@ async def test_commands_register_whatever_the_portal_says(tmp_path):
     def offered(fake):
         return [(c["contexts"], c["integration_types"]) for c in fake.commands]
 
-    async with venue_in_process(tmp_path) as venue:
+    async with venue_in_process(tmp_path, user_installs=False) as venue:
         fake = venue.discord
         assert offered(fake) == [([0, 1], [0]), ([0], [0])]
         fake.world.user_installs = True

@@ -1,8 +1,8 @@
 """A scene's screens as plain text: all their words, buttons and files, without ids."""
 
 import re
-from importlib.metadata import version
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 import discord

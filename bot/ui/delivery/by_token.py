@@ -2,7 +2,8 @@
 
 A table has at most one public message, and one more for each player who sees it in private. Each is
 edited through the latest press on it. Tokens are never stored, so once one has lapsed, or after a
-restart, the table plays on unseen until the next press.
+restart, the table plays on unseen until the next press. Only in a DM with the bot can its message
+then be edited by its id.
 """
 
 import asyncio
@@ -14,11 +15,13 @@ import discord
 
 from bot.casino.casino import Casino
 from bot.casino.tables.live_table import LiveTable
+from bot.store import Unavailable, direct_messages
+from bot.store.direct_messages import Shown
 from bot.ui.delivery import posts
 from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE, Reply
 from bot.ui.delivery.screen import Rest, Screen, Transport, moved_down
-from bot.words import ENGLISH, Language
+from bot.words import ENGLISH, Language, language
 
 _EVERYONE = 0  # in place of a user's id
 # Discord allows five follow-ups to a token. Answering takes up to three: the table and two notes.
@@ -35,8 +38,10 @@ class _Copy:
 
 
 class ByToken(Transport):
-    def __init__(self, casino: Casino, screen: Screen) -> None:
+    def __init__(self, client: discord.Client, casino: Casino, screen: Screen) -> None:
         self.screen = screen
+        self._client = client
+        self._in_dm: Shown | None = None
         self._casino = casino
         self._copies: dict[int, _Copy] = {}  # by who sees them
         self._say = ENGLISH  # until a press brings its own
@@ -58,6 +63,8 @@ class ByToken(Transport):
         return await self._send(reply, live, anew=True)
 
     async def show(self, live: LiveTable, begun: int) -> bool:
+        if live.place.is_personal and not self._reachable():
+            return await self._show_in_dm(live)
         state, parts = self.screen.draw(live, self._say) if self._reachable() else (live.state, {})
         for viewer, copy in list(self._copies.items()):
             try:
@@ -118,9 +125,31 @@ class ByToken(Transport):
         if old and old.answer.id != answer.id and not live.place.is_private:
             self._casino.clock.start(self._retire(live, old.answer, self.screen.may_stay(state)))
         self.screen.arrived(state)
+        if reply.interaction.context.dm_channel and viewer == _EVERYONE:
+            await self._remember(live, Shown(answer.id, reply.interaction.locale.value))
         if len(self._copies) > 1:
             self._casino.clock.start(self._show_others(live, self.screen.begun - 1))
         return None
+
+    async def _remember(self, live: LiveTable, shown: Shown) -> None:
+        if shown != self._in_dm:
+            save = partial(direct_messages.save, address=live.address, shown=shown)
+            with suppress(Unavailable):  # its next press tries again
+                await self._casino.database.write(save)
+                self._in_dm = shown
+
+    async def _show_in_dm(self, live: LiveTable) -> bool:
+        """Edit the message by its id, if it is in a DM with the bot. Say whether that worked."""
+        with suppress(Unavailable, *TROUBLE):
+            load = partial(direct_messages.load, address=live.address)
+            shown = self._in_dm or await self._casino.database.read(load)
+            if shown and not self._casino.last_restore.came_after(posts.made_at(shown.message)):
+                self._in_dm, self._say = shown, language(shown.locale)
+                state, parts = self.screen.draw(live, self._say)
+                if await posts.edit(self._client, live.address.channel, shown.message, **parts):
+                    self.screen.arrived(state)
+                    return True
+        return False
 
     async def _show_others(self, live: LiveTable, begun: int) -> None:
         async with self.screen.lock:

@@ -143,7 +143,7 @@ class Presenter:
         if not (transport := self._transports.get(live)):
             screen = Screen(self.painters[live.place.kind])
             if live.place.is_reached_by_token:
-                transport = ByToken(self._casino, screen)
+                transport = ByToken(self._channels.client, self._casino, screen)
             else:
                 transport = ByChannel(self._channels, live.address, screen)
             self._transports[live] = transport

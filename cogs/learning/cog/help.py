@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.ui.application import privacy_policy
+from bot.ui.application import privacy_link, privacy_policy
 from bot.ui.routing import BaseCog, Context, Route, served
 from cogs.learning.screens.help import STRATEGY_PAGES, Here, help_page
 from cogs.learning.screens.strategy_text import strategy_lines
@@ -30,8 +30,8 @@ class Help(BaseCog):
         server = await self.casino.servers.get(request.guild)
         rules = server.rules(request.channel, request.parent)
         elsewhere = self.casino.servers.where_to_play(request, server.settings)
-        privacy = privacy_policy(ctx.interaction.client)
-        here = Here(rules, server.settings, request.is_personal, elsewhere, privacy)
+        privacy = privacy_policy(ctx.interaction.client), privacy_link(ctx.interaction.client)
+        here = Here(rules, server.settings, request.is_personal, elsewhere, *privacy)
         if page in STRATEGY_PAGES:
             lines = await self.casino.slow_worker.shared(strategy_lines, rules)
             here = here._replace(strategy=lines)

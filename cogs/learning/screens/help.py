@@ -26,6 +26,7 @@ class Here(NamedTuple):
     is_personal: bool = False
     barred: Text | None = None
     privacy: Text | None = None
+    privacy_link: Text | None = None
     strategy: Mapping[str, Sequence[Message]] = {}  # needed for STRATEGY_PAGES alone
 
 
@@ -64,6 +65,7 @@ def _start(here: Here) -> _Paragraphs:
     yield here.barred or msg(
         "Start with `/blackjack play bet:{bet}`.", bet=_example_bet(here.rules)
     )
+    yield here.privacy_link
 
 
 def _cards(here: Here) -> _Paragraphs:
