@@ -129,8 +129,7 @@ def _verdict(turn: Turn, last: Answered) -> Message:
     if isinstance(question, CountQuestion):
         return joined([mark, counting.count_verdict(question, answer, turn.course)])
     if turn.drill is Drill.TRUE_COUNT:
-        said = counting.true_verdict(question.running, question.cards_left, answer)
-        return joined([joined([mark, counting.decks_left(question.cards_left)]), said], "\n")
+        return joined([mark, counting.true_verdict(question.running, question.cards_left, answer)])
     return joined([mark, counting.bet_verdict(*question[:3], answer)])
 
 
