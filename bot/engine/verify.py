@@ -35,15 +35,14 @@ class Replaced(NamedTuple):
 
 
 class Checked(NamedTuple):
-    """A round that holds up. `continuous`: its shoe was checked against the round before.
-
-    `replaced` are the round's earlier seals.
-    """
+    """A round that holds up."""
 
     round: Round
     seal: Seal
-    replaced: tuple[Replaced, ...]
-    continuous: bool
+    replaced: tuple[Replaced, ...]  # its earlier seals
+    dealt_at: int
+    # The round that had this shoe fresh, if that one and all since have been checked.
+    fresh_in: int | None
 
 
 class Restore(NamedTuple):
@@ -82,6 +81,7 @@ class Verifier:
         self._replaced: tuple[Replaced, ...] = ()
         self._bets: dict[int, Bet] = {}
         self._last: Round | None = None
+        self._fresh_in: int | None = None
         self._dealt: _DealtRound | None = None
         self.restores: list[Restore] = []
 
@@ -232,7 +232,9 @@ class Verifier:
             duty = dealer.next_duty(round_, draw, ended.at, ended.secret)
             round_ = self._step(round_, line, duty, draw)
         self._last, self._dealt = round_, None
-        return Checked(round_, seal, dealt.replaced, continuous=self._whole or number == 1)
+        if shoe == Shoe.fresh(rules.decks):
+            self._fresh_in = number
+        return Checked(round_, seal, dealt.replaced, dealt.event.at, self._fresh_in)
 
     def _check_in_play(self, dealt: _DealtRound) -> Round:
         """Check all that needs no secret: that the cards were in the shoe, and the moves legal."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.engine import CHIP, Refusal, Table, chips
 from bot.engine.events import Event
 from bot.engine.money import MAX_BALANCE
-from bot.store import event_log, interactions
+from bot.store import event_log, interactions, seeds
 from bot.store.account import Account
 from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks
 from bot.store.latest import Paid
@@ -147,6 +147,8 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
             interactions.remembered([s.interaction for s in accepted if s.interaction], now),
             *_table_rows(accepted),
         )
+    for step in accepted:
+        await seeds.follow_step(tx, step.before, step.events)
     return outcomes
 
 

@@ -111,9 +111,8 @@ async def load(tx: Transaction, address: Address, now: int) -> Stored:
         raise Damaged(channel, number, f"its version has gone back to {version}")
     for line in await event_log.read_all(tx, channel, number, state.version + 1, version):
         state = event_log.apply(state, line)
-    waiting_seeds = await seeds.load(tx, channel, number)
-    named = await players(tx, state.players | waiting_seeds.keys(), now, state)
-    return Stored(state, named, message, ping, waiting_seeds)
+    named = await players(tx, state.players, now, state)
+    return Stored(state, named, message, ping, await seeds.load(tx, channel, number))
 
 
 async def extents(tx: Transaction, channel: int) -> list[tuple[Address, int, int]]:

@@ -11,7 +11,7 @@ from bot.ui.delivery.posts import made_at
 from bot.ui.forms import typed
 from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
 from bot.words import msg, msg_in
-from cogs.proof.logic.rounds import PastRound, find_round, read_round
+from cogs.proof.logic.rounds import PastRound, check, find_round, read_round, read_shoe
 from cogs.proof.logic.seeds import check_seed, next_round, set_seed
 from cogs.proof.screens import verdict
 from cogs.proof.screens.review import review_embed
@@ -28,6 +28,7 @@ class Rounds(BaseCog):
             "past": Route(self._open_past, 4, points=1),
             "past-review": Route(self._review, 4, points=1),
             "past-verify": Route(self._verify_past, 4, points=COSTLY),
+            "past-shoe": Route(self._verify_shoe, 4, points=COSTLY),
             "seed": Route(self._open_seed_form, 2, points=1),
             "seed-set": Route(self._set_seed, 2, points=1),
         }
@@ -69,6 +70,9 @@ class Rounds(BaseCog):
     async def _verify_past(self, ctx: Context, *which: int) -> None:
         await self._verify(ctx, await self._past(ctx, *which))
 
+    async def _verify_shoe(self, ctx: Context, *which: int) -> None:
+        await self._verify(ctx, await read_shoe(self.casino, await self._past(ctx, *which)))
+
     async def _review_here(self, ctx: Context, table: int, number: int, _: int) -> None:
         await self._review(ctx, ctx.request.user, ctx.request.channel, table, number)
 
@@ -89,11 +93,12 @@ class Rounds(BaseCog):
 
     async def _verify(self, ctx: Context, past: PastRound) -> None:
         coming = await next_round(self.casino, ctx.request, past.address)
+        checked = check(past)
         await ctx.private(
-            coming.dropped_seed if coming else None,
-            embed=verdict.verdict(past, coming, self.cards, ctx.say),
+            await self.casino.tables.dropped_seeds.take(ctx.request),
+            embed=verdict.verdict(past, checked, coming, self.cards, ctx.say),
             file=verdict.transcript_file(past),
-            view=view(verdict.seed_buttons(past.address.number, coming, ctx.say)),
+            view=view(verdict.buttons(past, checked, coming, ctx.request.user, ctx.say)),
         )
 
     async def _open_seed_form(self, ctx: Context, table: int, mark: int) -> None:
@@ -103,7 +108,7 @@ class Rounds(BaseCog):
     async def _set_seed(self, ctx: Context, table: int, mark: int) -> None:
         seed = typed(ctx.interaction.data).get("seed", "")
         coming = await set_seed(self.casino, ctx.request, table, mark, seed)
-        await ctx.private(verdict.seed_is_set(coming))
+        await ctx.private(verdict.seed_is_set(coming, seed))
 
 
 def setup(parts: Parts) -> list[BaseCog]:

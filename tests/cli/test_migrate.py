@@ -48,6 +48,7 @@ async def source(tmp_path):
                 "puzzles",
                 "podiums",
                 "seeds",
+                "used_seeds",
                 "jobs",
             ):
                 columns = layout.tables[table]

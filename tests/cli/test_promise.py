@@ -132,12 +132,12 @@ def test_at_a_shared_table_only_another_seed_changes_the_order_and_the_check_say
     for bets in ([theirs, mine], [mine, theirs | {"seed": MINE}], [mine]):
         forged, cards = deal_from(given | {"bets": bets}, reseal=False)
         assert cards[:4] == game.round.drawn[:4]
-        assert "\nPinned" in check(forged, *noted)[1]
+        assert "the cards is pinned" in check(forged, *noted)[1]
     forged, cards = deal_from(given | {"bets": [mine, theirs | {"seed": THEIRS}]}, reseal=False)
     assert cards[:4] != game.round.drawn[:4]
     status, said = check(forged, *noted)
     assert (status, "Not pinned: another seat" in said, "had 2 seats" in said) == (0, True, True)
-    assert "\nPinned" in check(forged, *noted, "--seed", "theirs")[1]
+    assert "the cards is pinned" in check(forged, *noted, "--seed", "theirs")[1]
 
 
 def test_the_options_pick_a_round_from_a_log_and_refuse_what_cannot_be_right(check):
@@ -217,7 +217,7 @@ def test_a_log_that_passes_from_the_first_scheme_to_the_second_verifies(check):
     log = game.export()
     status, said = check(log, "--seal", shown, "--seed", "mine")
     assert (status, "Not pinned: it was dealt by the first scheme" in said) == (0, True)
-    assert "\nPinned" in check(log, "--seal", seal, "--seed", "theirs")[1]
+    assert "the cards is pinned" in check(log, "--seal", seal, "--seed", "theirs")[1]
     del log[-1]["scheme"]
     assert "out of turn" in check(log)[1]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.casino.clock import Clock
@@ -14,6 +15,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine import Chance, Refusal, Stale, Table, commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide, reseal, turn_away
+from bot.engine.seals import coming_seal
 from bot.signals import Signal
 from bot.store import (
     Account,
@@ -24,6 +26,7 @@ from bot.store import (
     Place,
     Transaction,
     Unavailable,
+    seeds,
     tables,
 )
 from bot.store.commits import Check, Committer, Step
@@ -60,7 +63,6 @@ class TableRunner:
         # Made by this process, and yet to deal a round: one for each table played since the start.
         self._new_secrets: set[bytes] = set()
         self.memory = InMemory(database, scheduler, clock)
-        self.dropped_seeds = DroppedSeeds()
         self.steps = 0
         # A feature may add one, to have `LiveTable.game` read whenever such a table is loaded.
         self.game_readers: dict[Kind, Callable[[Transaction, Address], Awaitable[object]]] = {}
@@ -70,6 +72,7 @@ class TableRunner:
         self.lost_timer = Signal[LiveTable]()  # it must soon be loaded, given a timer and shown
         self.changed = Signal[LiveTable]()  # and no press on it is waiting for the new picture
         self.outdated = Signal[LiveTable]()  # its picture is, but no player is waiting for it
+        self.dropped_seeds = DroppedSeeds(database, self)
 
     async def get(self, guild: int, channel: int, number: int) -> LiveTable:
         live = self.memory.at(Place(guild, channel, Kind.of(number))).table(number)
@@ -158,6 +161,7 @@ class TableRunner:
         """
         async with self.holding(live):
             account, command = await admit()
+            command = await self._mark_used_seed(live, command)
             newcomer = account.id, Player.of(account, self._clock.now())
             await self._commit(live, self._decide(live, command), interaction, newcomer)
 
@@ -168,7 +172,7 @@ class TableRunner:
     async def reseal_if_old(self, live: LiveTable) -> None:
         """Call it before showing a table's next seal, so that a bet will not replace that seal."""
         async with self.holding(live):
-            if self._has_old_secret(live) and (decision := reseal(live.state, self._chance)).events:
+            if self.has_old_secret(live) and (decision := reseal(live.state, self._chance)).events:
                 await self._commit(live, decision)
 
     def redraw(self, live: LiveTable) -> None:
@@ -194,6 +198,17 @@ class TableRunner:
         live.loaded = False
         self.lost_timer.send(live)
 
+    async def _mark_used_seed(self, live: LiveTable, command: Command) -> Command:
+        """Mark a seed that the host knew before this seal, so that no check will count it."""
+        if not (isinstance(command, commands.PlaceBet | commands.ChangeBet) and command.bet.seed):
+            return command
+        seal = coming_seal(live.state, command.rules)
+        is_used = partial(
+            seeds.is_used, seed=command.bet.seed, seal=seal.commitment if seal else ""
+        )
+        known = await self._database.read_latest(is_used)
+        return replace(command, bet=replace(command.bet, unannounced=known))
+
     def _follow(self, live: LiveTable, server: Server) -> bool:
         """Give a table its server's settings and rules. Say whether the rules have changed."""
         guild, channel, _ = live.address
@@ -202,7 +217,7 @@ class TableRunner:
             live.offered = server.rules(channel, self._servers.parent_of(guild, channel))
         return live.offered != old
 
-    def _has_old_secret(self, live: LiveTable) -> bool:
+    def has_old_secret(self, live: LiveTable) -> bool:
         """Say whether the next round's secret was not made by this process, and must not deal.
 
         The database may have come back from a copy, and the secret have been published since.
@@ -212,7 +227,7 @@ class TableRunner:
 
     def _decide(self, live: LiveTable, command: Command) -> Decision:
         """Decide a command, first restarting the clocks if its players could not act."""
-        state, now, old_secret = live.state, self._clock.now(), self._has_old_secret(live)
+        state, now, old_secret = live.state, self._clock.now(), self.has_old_secret(live)
         ends_pause = state.paused_until and not isinstance(command, _WHILE_PAUSED)
         if not (live.owed_time or ends_pause) or isinstance(command, commands.Resume):
             return decide(state, command, now, self._chance, old_secret)
@@ -240,8 +255,6 @@ class TableRunner:
                 self.distrust(live)
             raise
         if after.next_seal.secret != before.next_seal.secret:
-            if self._has_old_secret(live):
-                self.dropped_seeds.add(live)
             self._new_secrets.discard(before.next_seal.secret)
             self._new_secrets.add(after.next_seal.secret)
         live.owed_time = False
@@ -291,7 +304,7 @@ class TableRunner:
         if live.owed_time:
             self.lost_timer.send(live)
         if barred:
-            now, old_secret = self._clock.now(), self._has_old_secret(live)
+            now, old_secret = self._clock.now(), self.has_old_secret(live)
             left = turn_away(live.state, barred, now, self._chance, old_secret)
             if left.events:
                 await self._commit(live, left)

@@ -1,21 +1,28 @@
-"""Private. `cutcard verify`: check a round's transcript or an exported log, with no database."""
+"""Private. `cutcard verify`: check rounds' transcripts or an exported log, with no database."""
 
 import argparse
+import json
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
+from bot.cli._options import add_json
 from bot.cli._time import in_utc
-from bot.cli.verify.noted import Noted
+from bot.cli.verify.noted import Found, Noted, about_shoe
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine import Refusal, chips, signed
-from bot.engine.events import Hinted
-from bot.engine.shoe import Shoe
-from bot.engine.verify import Checked, Mismatch, Restore, Verifier, verify_round
+from bot.engine.events import Dealt, Hinted
+from bot.engine.proof import verify_rounds
+from bot.engine.round import next_shoe
+from bot.engine.verify import Checked, Mismatch, Restore, Verifier
 
 _MOST_ROUNDS_LISTED = 20
+_MOST_TRANSCRIPTS = 20_000  # they are held in memory, to be put in order
 _ALL_THAT_IS_CHECKED = "the seal, every card, every move and every payout"
+_NOT_SIGNED = "A file is not signed. --seal and --seed hold it to what you noted beforehand."
 
 
 @dataclass
@@ -35,8 +42,9 @@ class _Log:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file",
+        "files",
         metavar="FILE",
+        nargs="+",
         help="from /blackjack verify or `cutcard export`, up to 1 GB; - reads standard input",
     )
     parser.add_argument("--seal", metavar="HEX", help="the seal that you noted before the round")
@@ -46,70 +54,96 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="the seed that you then chose; repeat it for friends' seeds",
     )
-    parser.epilog = "Exits 0 if all holds, 1 for a mismatch, 2 for a file that cannot be checked."
+    add_json(parser)
+    parser.epilog = (
+        "Give several transcripts, in any order, to check the shoe from each round to the next. "
+        "Exits 0 if all holds, 1 for a mismatch, 2 for a file that cannot be checked."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    piped, noted = args.file == "-", Noted(args.seal, args.seed or ())
+    noted = Noted(args.seal, args.seed or ())
     try:
-        with open(sys.stdin.fileno() if piped else args.file, "rb", closefd=not piped) as file:
-            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
-                raise Refusal(TOO_LARGE)
-            report = _check(read_records(file), noted)
-    except OSError as error:
-        raise Refusal(f"Cannot read {args.file}: {error.strerror}.") from None
+        rounds, report = _check(chain.from_iterable(map(_read, args.files)), noted)
+        verdict = noted.verdict()
     except Mismatch as mismatch:
-        print(f"Mismatch at {mismatch}.")
+        failed = {"verified": False, "mismatch": str(mismatch)}
+        print(json.dumps(failed) if args.json else f"Mismatch at {mismatch}.")
         return 1
-    print(*report, sep="\n")
+    if args.json:
+        judged = verdict.as_json() if verdict else None
+        print(json.dumps({"verified": True, "rounds": rounds, "verdict": judged, "report": report}))
+        return 0
+    print(f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_ALL_THAT_IS_CHECKED} check out.")
+    print(*report, *(verdict.lines() if verdict else [_NOT_SIGNED]), sep="\n")
     return 0
 
 
-def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> list[str]:
-    report: list[str] = []
+def _read(name: str) -> Iterator[Transcript | LogLine]:
+    piped = name == "-"
+    try:
+        with open(sys.stdin.fileno() if piped else name, "rb", closefd=not piped) as file:
+            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                raise Refusal(TOO_LARGE)
+            records = read_records(file)
+            if not (first := next(records, None)):
+                raise Refusal("The file is empty. Give a round's transcript or an exported log.")
+            yield from chain([first], records)
+    except OSError as error:
+        raise Refusal(f"Cannot read {name}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise Refusal(f"{'standard input' if piped else name}: {refusal}") from None
+
+
+def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> tuple[int, list[str]]:
+    """Check all the records. Return how many rounds they hold, and what there is to tell."""
     logs: dict[tuple[int, int], _Log] = {}
-    rounds = 0
+    transcripts: dict[tuple[int, int], list[Transcript]] = defaultdict(list)
+    logged = saved = 0
     for record in records:
+        at = record.channel, record.table
         if isinstance(record, Transcript):
-            lone_round = _verify_transcript(record)
-            noted.look_at(record.table, lone_round)
-            report += _about_round(record, lone_round)
-            rounds += 1
+            transcripts[at].append(record)
+            if (saved := saved + 1) > _MOST_TRANSCRIPTS:
+                raise Refusal(f"That is over the limit of {_MOST_TRANSCRIPTS:,} transcripts.")
             continue
-        channel, table, line = record
-        if (channel, table) not in logs:
-            logs[channel, table] = _Log(Verifier(channel, table, whole=True), line.seq)
-        if checked := logs[channel, table].verifier.feed(line):
-            logs[channel, table].add(checked)
-            noted.look_at(table, checked)
-            rounds += 1
-    for (channel, table), log in logs.items():
-        report += _about_log(channel, table, log)
-    if not report:
-        raise Refusal("The file is empty. Give a round's transcript or an exported log.")
-    if not rounds:
+        if at not in logs:
+            logs[at] = _Log(Verifier(*at, whole=True), record.line.seq)
+        if checked := logs[at].verifier.feed(record.line):
+            logs[at].add(checked)
+            noted.look_at(Found(*at, checked))
+            logged += 1
+    report = [line for at, log in logs.items() for line in _about_log(*at, log)]
+    for at, given in transcripts.items():
+        for transcript in given:
+            _check_head(transcript, logs[at].rounds if at in logs else range(0))
+        before = None
+        for checked in verify_rounds(*at, [transcript.lines for transcript in given]):
+            noted.look_at(Found(*at, checked))
+            report += _about_round(*at, checked, before)
+            before = checked
+    if not logged + saved:
         raise Refusal("The log has no finished round to check. Export it again after one ends.")
-    return [
-        f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_ALL_THAT_IS_CHECKED} check out.",
-        *report,
-        *noted.verdict(),
-    ]
+    return logged + saved, report
 
 
-def _verify_transcript(transcript: Transcript) -> Checked:
-    channel, table, number, lines = transcript
-    checked = verify_round(channel, table, lines)
-    spot = f"table {table}, round {checked.round.number}"
-    if checked.round.number != number:
-        raise Mismatch(f"{spot}: the transcript's head calls it round {number}")
-    if hints := [seq for seq, event in lines if isinstance(event, Hinted)]:
-        raise Mismatch(f"{spot}, event {hints[0]}: a transcript holds no hints")
-    return checked
+def _check_head(transcript: Transcript, logged: range) -> None:
+    """Refuse what only a file can get wrong: its head, an event too many, or a round twice."""
+    where = f"table {transcript.table}, round {transcript.round}"
+    if transcript.round in logged:
+        raise Mismatch(f"{where}: it is given twice, as a transcript and in a log")
+    for seq, event in transcript.lines:
+        if isinstance(event, Hinted) or (
+            isinstance(event, Dealt) and event.round != transcript.round
+        ):
+            raise Mismatch(f"{where}, event {seq}: it does not belong to this transcript")
 
 
-def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
-    round_ = checked.round
-    yield f"Channel {transcript.channel}, table {transcript.table}, round {round_.number}"
+def _about_round(
+    channel: int, table: int, checked: Checked, before: Checked | None
+) -> Iterator[str]:
+    round_, shoe = checked.round, checked.round.opening_shoe
+    yield f"Channel {channel}, table {table}, round {round_.number}"
     yield f"  Seal (scheme {checked.seal.scheme}): {checked.seal.commitment}"
     for replaced in checked.replaced:
         cause = "A restart of the bot" if replaced.by_restart else "A change of rules"
@@ -118,17 +152,16 @@ def _about_round(transcript: Transcript, checked: Checked) -> Iterator[str]:
         hands = " | ".join(str(hand.cards) for hand in box.hands)
         yield f"  Player {box.player}: {hands}, staked {chips(box.staked)}, net {signed(box.net)}"
     yield f"  Dealer: {round_.dealer}"
-    if checked.continuous:
-        yield "  The shoe was fresh, as a table's first must be."
-    else:
-        yield _about_shoe(round_.opening_shoe)
-    yield "  A lone transcript cannot show the shoe's continuity between rounds. A log can."
-
-
-def _about_shoe(shoe: Shoe) -> str:
-    """Count the ranks, so that a shoe that was stacked before its seal can be seen."""
-    ranks = [f"{rank}:{sum(shoe.counts[at::13])}" for at, rank in enumerate("A23456789TJQK")]
-    return f"  The sealed shoe held {shoe.size} cards. By rank: {' '.join(ranks)}"
+    yield f"  {about_shoe(checked).capitalize()}."
+    if before and before.round.number + 1 < round_.number:
+        yield f"  Round {round_.number - 1} is not given, so the shoe is not checked against it."
+    elif before and shoe != next_shoe(before.round, round_.rules):
+        yield "  No shuffle was due. Only a restore explains it, and a log would show that."
+    elif before and not checked.fresh_in:
+        yield f"  It does hold just the cards that round {before.round.number} left."
+    if not checked.fresh_in:  # so that a shoe that was stacked before its seal can be seen
+        ranks = [f"{rank}:{sum(shoe.counts[at::13])}" for at, rank in enumerate("A23456789TJQK")]
+        yield f"  The sealed shoe held {shoe.size} cards. By rank: {' '.join(ranks)}"
 
 
 def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:

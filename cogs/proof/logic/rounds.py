@@ -1,19 +1,24 @@
-"""Finding a finished round. A request reaches only the rounds of its own server."""
+"""Finding and checking a finished round. A request reaches only the rounds of its own server."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.place_names import table_name
 from bot.casino.request import Request
-from bot.engine import Refusal
-from bot.engine.events import Dealt
-from bot.engine.transcript import Line
-from bot.store import Address, Transaction, Wallets, event_log, player_rows, results
+from bot.engine import Refusal, Round
+from bot.engine.proof import Proof, proof, verify_rounds
+from bot.engine.shoe import Shoe
+from bot.engine.transcript import Line, replay_round
+from bot.engine.verify import Checked, Mismatch
+from bot.store import Address, Transaction, Wallets, event_log, latest, player_rows, results
 from bot.store.results import Result
 from bot.words import msg
 
 _ROUNDS_BACK = 10
+
+
+Outcome = tuple[Checked, Proof] | Mismatch
 
 
 class PastRound(NamedTuple):
@@ -24,6 +29,11 @@ class PastRound(NamedTuple):
     lines: list[Line]
     names: Mapping[int, str | None]
     me: int | None
+    earlier: Sequence[list[Line]] = ()  # the rounds since its shoe was fresh, if they were read
+
+    @property
+    def with_earlier(self) -> list[list[Line]]:
+        return [*self.earlier, self.lines]
 
 
 async def read_round(
@@ -41,7 +51,7 @@ async def read_round(
                     number=number,
                 )
             )
-        bets = next(line.event.bets for line in lines if isinstance(line.event, Dealt))
+        bets = _as_dealt(lines).bets
         wallets = Wallets(tx, now)
         players = [await wallets.peek(bet.player) for bet in bets]
         people = {p.id: await wallets.peek(p.owner) if p.owner else p for p in players}
@@ -51,23 +61,52 @@ async def read_round(
     return await casino.database.read(work)
 
 
+async def read_shoe(casino: Casino, past: PastRound) -> PastRound:
+    """Add the rounds that were dealt from the same shoe before this one."""
+
+    async def work(tx: Transaction) -> PastRound:
+        earlier, round_ = [], _as_dealt(past.lines)
+        while round_.opening_shoe != Shoe.fresh(round_.rules.decks) and (
+            lines := await event_log.read_round(tx, *past.address, round_.number - 1)
+        ):
+            earlier.append(lines)
+            round_ = _as_dealt(lines)
+        return past._replace(earlier=earlier[::-1])
+
+    return await casino.database.read(work)
+
+
+def check(past: PastRound) -> Outcome:
+    """Judge a round for its asker, from just the rounds that its file will hold."""
+    try:
+        *earlier, checked = verify_rounds(*past.address[1:], past.with_earlier)
+    except Mismatch as mismatch:
+        return mismatch
+    own = {bet.seed for bet in checked.round.bets if bet.player == past.me}
+    used = {bet.seed for before in earlier for bet in before.round.bets}
+    return checked, proof(checked, own, used)
+
+
+def _as_dealt(lines: list[Line]) -> Round:
+    return next(replay_round(lines))[2]
+
+
 async def find_round(
     casino: Casino, request: Request, table: int | None, number: int | None
 ) -> tuple[int, int, int]:
     """Return a round's channel, table and number, taking what is missing from recent play.
 
-    If the asker's latest hand was played with a free stack, as in a tournament, that is meant.
+    A number alone means the asker's own round, as History lists it. But if their latest hand was
+    played with a free stack, as in a tournament, that game is meant for as long as it has one.
     """
     now = casino.clock.now()
-    recent, hand = await casino.database.read(lambda tx: _recent(tx, request, now))
-    if hand and not table and not (recent and recent[0].at > hand.at):
+    own, hand = await casino.database.read(lambda tx: _own(tx, request, table, number, now))
+    if hand and not table and (number or 0) <= hand.round:
         return hand.channel, hand.table, number or hand.round
-    here = [r for r in recent if r.channel == request.channel and table in (None, r.table)]
-    if number is not None:
-        mine = [result for result in here if result.round == number] + here
-        return request.channel, table or (mine[0].table if mine else 1), number
-    if latest := here or ([] if table else recent):
-        return latest[0].channel, latest[0].table, latest[0].round
+    if own and (own[0] == request.channel or not table):
+        return own
+    if number:
+        return request.channel, table or await _last_table(casino, request), number
     raise Refusal(
         msg(
             "You have no finished round to check. Play one, or give the `round` and `table` "
@@ -76,15 +115,31 @@ async def find_round(
     )
 
 
-async def _recent(
-    tx: Transaction, request: Request, now: int
-) -> tuple[list[Result], Result | None]:
-    """Return the asker's latest rounds, newest first, and the last hand of their latest stack."""
-    wallets, hands = Wallets(tx, now), []
+async def _own(
+    tx: Transaction, request: Request, table: int | None, number: int | None, now: int
+) -> tuple[tuple[int, int, int] | None, Result | None]:
+    """Return the asker's latest round that fits, those of this channel first, and the last hand
+    of a free stack, if that is what they played last."""
+    wallets = Wallets(tx, now)
     if not (me := await wallets.find(request.guild, request.user)):
-        return [], None
-    rounds = await results.results(tx, me.id, range(me.played, 0, -1)[:_ROUNDS_BACK])
-    if stacks := await player_rows.stacks_of(tx, me.id):
-        stack = await wallets.peek(stacks[-1])
-        hands = await results.results(tx, stack.id, [stack.played])
-    return rounds[::-1], hands[0] if hands else None
+        return None, None
+    row = await tx.one(
+        "SELECT channel, table_no, round FROM results"
+        " WHERE player = ? AND table_no = COALESCE(?, table_no) AND round = COALESCE(?, round)"
+        " AND n > ? ORDER BY channel = ? DESC, n DESC LIMIT 1",
+        *(me.id, table, number, 0 if number else me.played - _ROUNDS_BACK, request.channel),
+    )
+    own = (row[0], row[1], row[2]) if row else None
+    if not (stacks := await player_rows.stacks_of(tx, me.id)):
+        return own, None
+    stack = await wallets.peek(stacks[-1])
+    hands = await results.results(tx, stack.id, [stack.played])
+    rounds = await results.results(tx, me.id, [me.played])
+    return own, hands[0] if hands and not (rounds and rounds[0].at > hands[0].at) else None
+
+
+async def _last_table(casino: Casino, request: Request) -> int:
+    me = await casino.bank.look_up(request.guild, request.user)
+    if not me:
+        return 1
+    return await casino.database.read(lambda tx: latest.table_in(tx, me, request.channel)) or 1

@@ -12,7 +12,7 @@ from bot.engine.bets import WaitingSeed
 from bot.engine.commands import ChangeBet
 from bot.engine.seals import coming_seal
 from bot.store import Address, Fault, Kind, seeds
-from bot.words import Message, msg
+from bot.words import msg
 
 _GONE = msg(
     "That round has been dealt or resealed, so no seed was set. "
@@ -29,7 +29,6 @@ class Coming(NamedTuple):
     resealed: bool = False  # by a change of rules
     after_restart: bool = False
     has_my_seed: bool = False
-    dropped_seed: Message | None = None  # what to tell the asker, if a restart cost them one
 
     @property
     def mark(self) -> int:
@@ -47,8 +46,7 @@ async def next_round(casino: Casino, request: Request, address: Address) -> Comi
         await casino.tables.reseal_if_old(live)
     except (Refusal, Fault):
         return None
-    dropped = casino.tables.dropped_seeds.take(request)
-    return _coming(live, rules, player)._replace(dropped_seed=dropped)
+    return _coming(live, rules, player)
 
 
 async def check_seed(
@@ -72,10 +70,17 @@ async def set_seed(casino: Casino, request: Request, number: int, mark: int, typ
     live, rules, player = await check_seed(casino, request, number, mark)
     async with live.lock:
         coming = _check_unchanged(_coming(live, rules, player), mark)
-        waiting = WaitingSeed(coming.seal, seed)
-        await casino.database.write(lambda tx: seeds.save(tx, *live.address[1:], player, waiting))
-        live.seeds = {p: old for p, old in live.seeds.items() if old.seal == coming.seal}
-        live.seeds[player], bet = waiting, live.state.bet_of(player)
+        waiting = seeds.Waiting(*live.address[1:], player, coming.round, coming.seal, seed)
+        if await casino.database.read_latest(lambda tx: seeds.is_used(tx, seed, coming.seal)):
+            raise Refusal(
+                msg(
+                    "That seed has been used before, so it would prove nothing. "
+                    "Press **Set seed** and type new words."
+                )
+            )
+        await casino.database.write(lambda tx: seeds.save(tx, waiting))
+        casino.tables.dropped_seeds.watch(request.guild, request.user)
+        live.seeds[player], bet = WaitingSeed(coming.seal, seed), live.state.bet_of(player)
     if bet:
         change = ChangeBet(replace(bet, seed=seed, unannounced=False), rules)
         if not await casino.tables.apply(

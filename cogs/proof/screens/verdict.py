@@ -10,43 +10,47 @@ from bot.cards import Card
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH
 from bot.casino.place_names import table_name
 from bot.engine import Round, signed
-from bot.engine.pinning import Pin, pin
+from bot.engine.proof import Contents, Order, Proof
 from bot.engine.score import score
 from bot.engine.transcript import transcript
-from bot.engine.verify import Checked, Mismatch, verify_round
+from bot.engine.verify import Checked, Mismatch
 from bot.ui import forms, limits
 from bot.ui.buttons import Button, button
 from bot.ui.images.card_emojis import CardEmojis, text_cards
+from bot.ui.table.seed_note import as_typed
 from bot.ui.text import length, short_name
 from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in
-from cogs.proof.logic.rounds import PastRound
+from cogs.proof.logic.rounds import Outcome, PastRound
 from cogs.proof.logic.seeds import Coming
 
 NOT_YOURS = msg("You weren't in that round. `/blackjack history` has your own.")
 _ADDS_UP = msg("**Proved:** the cards follow from the seal, and every move and payout is right.")
 _NOT_PROVED = {
-    Pin.NO_SEED: msg(
+    Order.NO_SEED: msg(
         "**Not proved:** that the host didn't pick this deal, as it had no seed of yours."
     ),
-    Pin.EARLY_SEED: msg(
-        "**Not proved:** that the host didn't pick this deal, as your seed came before the seal."
+    Order.KNOWN_SEED: msg(
+        "**Not proved:** that the host didn't pick this deal, as your seed came before the seal "
+        "or was used before."
     ),
-    Pin.OTHER_SEEDS: msg(
+    Order.OTHER_SEEDS: msg(
         "**Not proved:** that the host didn't pick this deal, as another seat set a seed too."
     ),
-    Pin.OLD_SCHEME: msg(
+    Order.OLD_SCHEME: msg(
         "**Not proved:** that the host didn't pick this deal, as it used an older, weaker seal."
     ),
 }
+_PINNED = msg(
+    "**Proved:** if your seed was new, and you saw this seal before you chose it, "
+    "nobody could pick or change the order of the cards."
+)
 
 
 def verdict(
-    past: PastRound, coming: Coming | None, cards: CardEmojis, say: Language
+    past: PastRound, outcome: Outcome, coming: Coming | None, cards: CardEmojis, say: Language
 ) -> discord.Embed:
-    try:
-        embed = _checked(past, verify_round(*past.address[1:], past.lines), cards, say)
-    except Mismatch as mismatch:
+    if isinstance(outcome, Mismatch):
         title = msg(
             "❌ {table}, round {number} does not check out",
             table=table_name(past.address),
@@ -55,25 +59,36 @@ def verdict(
         # The place is for the host, so it is in English, just as `cutcard verify` words it.
         text = msg(
             "The record contradicts itself at {place}. Show this to the bot's host.",
-            place=str(mismatch),
+            place=str(outcome),
         )
         embed = discord.Embed(title=say(title), description=say(joined([_absent(past), text])))
+    else:
+        embed = _checked(past, *outcome, cards, say)
     if coming:
         _add_next_seal(embed, coming, say)
     return embed
 
 
 def transcript_file(past: PastRound) -> discord.File:
-    document = json.dumps(transcript(*past.address[1:], past.lines), indent=1)
+    """Return the round's transcript, or an array of them if earlier rounds were checked too."""
+    documents = [transcript(*past.address[1:], lines) for lines in past.with_earlier]
+    text = json.dumps(documents if past.earlier else documents[0], indent=1)
     where = str(table_name(past.address, in_sentence=True)).replace(" ", "")
-    filename = f"cutcard-{where}-round{past.number}.json"
-    return discord.File(io.BytesIO(document.encode()), filename)
+    rounds = f"rounds{documents[0]['round']}-" if past.earlier else "round"
+    return discord.File(io.BytesIO(text.encode()), f"cutcard-{where}-{rounds}{past.number}.json")
 
 
-def seed_buttons(table: int, coming: Coming | None, say: Language) -> list[Button]:
-    if not (coming and coming.seal):
-        return []
-    return [button(say(msg_in("button", "Set seed")), "seed", table, coming.mark)]
+def buttons(
+    past: PastRound, outcome: Outcome, coming: Coming | None, user: int, say: Language
+) -> list[Button]:
+    _, channel, table = past.address
+    offered = []
+    if coming and coming.seal:
+        offered.append(button(say(msg_in("button", "Set seed")), "seed", table, coming.mark))
+    if not (isinstance(outcome, Mismatch) or past.earlier) and outcome[1].shoe is Contents.UNPROVED:
+        label = say(msg_in("button", "Check shoe"))
+        offered.append(button(label, "past-shoe", user, channel, table, past.number))
+    return offered
 
 
 def seed_form(table: int, mark: int, say: Language) -> discord.ui.Modal:
@@ -86,9 +101,10 @@ def seed_form(table: int, mark: int, say: Language) -> discord.ui.Modal:
     return forms.form(say(msg("Set your seed")), "seed-set", table, mark, fields=[field])
 
 
-def seed_is_set(coming: Coming) -> Message:
+def seed_is_set(coming: Coming, typed: str) -> Message:
     done = msg(
-        "Your seed is set for **round {number} at {table}**. Keep it, and this seal:",
+        "Your seed {seed} is set for **round {number} at {table}**. Keep it, and this seal:",
+        seed=as_typed(typed),
         number=coming.round,
         table=table_name(coming.address, in_sentence=True),
     )
@@ -99,18 +115,19 @@ def seed_is_set(coming: Coming) -> Message:
     return joined([done, f"`{coming.seal}`", then], "\n")
 
 
-def _checked(past: PastRound, checked: Checked, cards: CardEmojis, say: Language) -> discord.Embed:
+def _checked(
+    past: PastRound, checked: Checked, proof: Proof, cards: CardEmojis, say: Language
+) -> discord.Embed:
     round_ = checked.round
-    pinning = pin(checked, {bet.seed for bet in round_.bets if bet.player == past.me})
     for write in (cards.write, text_cards):
         parts = [
             _absent(past),
             joined(_hands(past, round_, write), "\n"),
-            joined(_proved(pinning, alone=len(round_.boxes) == 1), "\n"),
+            joined(_claims(checked, proof), "\n"),
         ]
         if length(text := say(joined(parts, "\n\n"))) <= limits.DESCRIPTION:
             break
-    embed = discord.Embed(title=say(_title(past, pinning)), description=text, colour=FELT)
+    embed = discord.Embed(title=say(_title(past, proof)), description=text, colour=FELT)
     name = msg("Its seal")
     if checked.replaced and checked.replaced[-1].by_restart:
         name = msg("Its seal, renewed when the bot restarted")
@@ -123,12 +140,16 @@ def _absent(past: PastRound) -> Message | None:
     return None if past.me else NOT_YOURS
 
 
-def _title(past: PastRound, pinning: Pin) -> Message:
+def _title(past: PastRound, proof: Proof) -> Message:
     table, number = table_name(past.address), past.number
     if not past.me:
         return msg("{table}, round {number}: not your round", table=table, number=number)
-    if pinning is Pin.PINNED:
-        return msg("✅ {table}, round {number}: your seed is in", table=table, number=number)
+    if proof.is_full:
+        return msg("✅ {table}, round {number}: fully proved", table=table, number=number)
+    if proof.order is Order.PINNED:
+        return msg(
+            "{table}, round {number}: order pinned, shoe not proved", table=table, number=number
+        )
     return msg("{table}, round {number}: partly proved", table=table, number=number)
 
 
@@ -148,22 +169,24 @@ def _hands(
             yield msg("{cards} · {name} {net}", cards=hands, name=name, net=net)
 
 
-def _proved(pinning: Pin, alone: bool) -> tuple[Message, Message]:
-    if pinning is not Pin.PINNED:
-        return _ADDS_UP, _NOT_PROVED[pinning]
-    proved = msg(
-        "**Proved:** if you saw this seal before you chose your seed, "
-        "nobody could pick or change the order of the cards."
-    )
-    if alone:
-        return proved, msg(
-            "**Not proved:** that the shoe held the right cards, or that nobody looked, "
-            "as the bot's host can see them."
+def _claims(checked: Checked, proof: Proof) -> Iterator[Message]:
+    """Yield what is proved, and then what is not."""
+    yield _PINNED if proof.order is Order.PINNED else _ADDS_UP
+    if proof.shoe is Contents.FRESH:
+        yield msg("**Proved:** the shoe was fresh, with no card added or missing.")
+    elif proof.shoe is Contents.FOLLOWED:
+        yield msg(
+            "**Proved:** the shoe was fresh in round {number}, and has lost only the cards dealt.",
+            number=checked.fresh_in or 0,
         )
-    return proved, msg(
-        "**Not proved:** that the shoe held the right cards, or that no other seat knew their "
-        "order, as the bot's host can see it."
-    )
+    else:
+        yield msg("**Not proved:** that the shoe held the right cards.")
+    if proof.order is not Order.PINNED:
+        yield _NOT_PROVED[proof.order]
+    elif len(checked.round.boxes) == 1:
+        yield msg("The bot's host can still see the cards.")
+    else:
+        yield msg("The bot's host can still see the cards, and could tell another seat.")
 
 
 def _add_next_seal(embed: discord.Embed, coming: Coming, say: Language) -> None:

@@ -30,7 +30,7 @@ def history_screen(
         if not (later and _same_sitting(result, later)):
             lines.append(_heading(result, is_personal))
         parts = _parts(box, round_) if round_ and (box := round_.box(me.id)) else ()
-        lines.append(joined([f"`#{result.n}` **{say(signed(result.net))}**", *parts], " · "))
+        lines.append(joined([f"`#{result.round}` **{say(signed(result.net))}**", *parts], " · "))
         later = result
     if me.entered and not page.number:
         lines.append(msg("Tournament hands are not listed here. `/blackjack mydata` has them."))
@@ -39,11 +39,18 @@ def history_screen(
     embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)
     hint = msg("Press a number to open that round") if page.rows else None
     embed.set_footer(text=say(joined([page.footer(), hint], " · ")) or None)
+    numbers = [result.round for result, _ in page.rows]
     buttons = [
-        button(f"#{r.n}", "past", user, r.channel, r.table, r.round, row=index // 5)
+        button(say(_label(r, numbers)), "past", user, r.channel, r.table, r.round, row=index // 5)
         for index, (r, _) in enumerate(page.rows)
     ]
     return {"embed": embed, "view": view(buttons + page.buttons(say, "history", user, row=2))}
+
+
+def _label(result: Result, numbers: list[int]) -> Text:
+    """Give a round the number that its table shows and `verify` takes. Tables share numbers."""
+    table = msg("Table {table}", table=result.table) if numbers.count(result.round) > 1 else None
+    return joined([f"#{result.round}", table], " · ")
 
 
 def _same_sitting(one: Result, later: Result) -> bool:

@@ -9,6 +9,7 @@ from discord import app_commands
 
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH, BadField, TypedBet
 from bot.casino.tables.live_table import LiveTable
+from bot.casino.unseen_changes import UnseenChanges
 from bot.engine import CHIP, Refusal, Stale
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.commits import Broke
@@ -22,6 +23,7 @@ from bot.ui.table.bet_form import read_form
 from bot.ui.table.buttons import BET
 from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box, shown_round
+from bot.ui.table.seed_note import seed_note
 from bot.words import joined, msg
 from cogs.table.logic.seating import Seating
 from cogs.table.screens import bet_form
@@ -78,10 +80,17 @@ class Betting(TableCog):
         """With nothing typed, a player who has chips on a table is shown it, and bets no more."""
         await check_access(ctx.interaction)
         live = await self.seating.staked_at(ctx.request) if typed == _NOTHING_TYPED else None
-        live = live or await self.seating.play(ctx.request, typed)
+        try:
+            live = live or await self.seating.play(ctx.request, typed)
+        except UnseenChanges as changes:
+            await self.add_dropped_seeds(ctx, changes)
+            raise
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
+        about_seed = seed_note(live, ctx.request.user, typed.seed)
         await self.presenter.answer_anew(ctx, live)
         await self.update_notes(ctx)
+        if about_seed:
+            await ctx.private(about_seed)
         if note:
             await self.dispatcher.notes.send(ctx, note)
 

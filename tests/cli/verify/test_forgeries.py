@@ -11,6 +11,7 @@ from bot.engine.commands import Leave
 from bot.engine.fairness import SEALED_KEYS
 from bot.engine.rules import KEYS, RULES
 from bot.engine.seals import commitment_for
+from bot.engine.shoe import Shoe
 from bot.engine.transcript import Line, public
 from tests.cli.verify.rounds import find, in_play, longest, two_rounds
 from tests.engine.game import Game, wandered
@@ -108,9 +109,11 @@ def test_a_mismatch_says_what_should_be_there(verify):
     )
 
 
-def test_a_host_who_takes_cards_out_between_rounds_is_caught_by_the_log_alone(verify):
+@pytest.mark.parametrize("shuffles", [False, True], ids=["takes a card out", "shuffles early"])
+def test_a_host_who_changes_the_shoe_between_rounds_is_caught_by_the_round_before(verify, shuffles):
     game = two_rounds()
-    game.table = game.table._replace(round=game.round.take(game.round.shoe.card_at(0)))
+    shoe = Shoe.fresh(6) if shuffles else game.round.shoe.without(game.round.shoe.card_at(0))
+    game.table = game.table._replace(round=game.round._replace(shoe=shoe))
     commitment = commitment_for(game.table, game.table.next_seal, game.rules)
     game.table = game.table._replace(next_seal=game.table.next_seal._replace(commitment=commitment))
     seq, sealed = game.log.pop()
@@ -118,6 +121,10 @@ def test_a_host_who_takes_cards_out_between_rounds_is_caught_by_the_log_alone(ve
     game.again()
     game.stand_all()
     assert verify(game.transcript(3))[0] == 0
+    assert verify([game.transcript(3), game.transcript(2)]) == (
+        1,
+        "Mismatch at table 1, round 3: its shoe is not what round 2 left.\n",
+    )
     status, said = verify(game.export())
     assert (status, "round 3" in said, "the shoe is not what" in said) == (1, True, True)
 

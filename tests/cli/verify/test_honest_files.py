@@ -23,7 +23,7 @@ def test_a_transcript_says_what_it_shows_and_what_it_cannot(verify):
     assert f"Channel {CHANNEL}, table 1, round 2\n" in said
     assert f"Seal (scheme 2): {game.table.seal.commitment}" in said
     assert f"Player 1: {game.hands()[0]}, staked 10" in said
-    assert "A lone transcript cannot show the shoe's continuity" in said
+    assert "The shoe is not proved" in said
 
 
 def test_a_log_names_its_rounds_and_the_one_in_play(verify):

@@ -85,7 +85,7 @@ async def test_a_player_is_told_once_of_a_dropped_seed_and_can_set_another(club,
     await club.env.advance_time(700)  # the table leaves memory, and keeps its seal and seed
     await play_out(club, await club.play(club.ann), club.ann)
     answer = await club.ask(club.ann, "verify")
-    assert "✅" in private(answer)
+    assert "order pinned" in private(answer)
     assert f"renewed when the bot restarted\n{new}" in private(answer)
     assert DROPPED not in private(answer)
 

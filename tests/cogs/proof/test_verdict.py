@@ -9,7 +9,7 @@ from bot.store.places import Address
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.text import length
 from bot.words import ENGLISH
-from cogs.proof.logic.rounds import PastRound
+from cogs.proof.logic.rounds import PastRound, check
 from cogs.proof.screens.story import story_embed
 from cogs.proof.screens.verdict import transcript_file, verdict
 from tests.engine.game import CHANNEL, Game
@@ -25,7 +25,10 @@ def real_round():
 
 def test_the_transcript_holds_the_seal_that_is_shown_and_no_name():
     past = real_round()
-    embed, data = verdict(past, None, CardEmojis(), ENGLISH), transcript_file(past).fp.read()
+    embed, data = (
+        verdict(past, check(past), None, CardEmojis(), ENGLISH),
+        transcript_file(past).fp.read(),
+    )
     assert embed.fields[0].value == f"`{json.loads(data)['events'][1]['commitment']}`"
     assert b"Ann" not in data
 
@@ -38,7 +41,8 @@ def test_a_wrong_payout_fails_and_is_named():
         else line
         for line in past.lines
     ]
-    embed = verdict(past._replace(lines=lines), None, CardEmojis(), ENGLISH)
+    past = past._replace(lines=lines)
+    embed = verdict(past, check(past), None, CardEmojis(), ENGLISH)
     assert embed.title.startswith("❌")
     assert "returned" in embed.description
 

@@ -22,7 +22,9 @@ def check(tmp_path):
 
 
 async def stored(club):
-    return await club.database.read(lambda tx: tx.run("SELECT seed FROM seeds"))
+    return await club.database.read(
+        lambda tx: tx.run("SELECT seed FROM seeds UNION SELECT seed FROM used_seeds")
+    )
 
 
 async def test_a_seed_pins_one_round(database_url, check, caplog):
@@ -31,7 +33,7 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
         await play_out(club, table, club.ann)
         first = await club.ask(club.ann, "verify")
         assert "your seed came before the seal" in private(first)
-        assert "✅" not in private(first)
+        assert "pinned" not in private(first)
         seal = last_seal(first)
         assert "can't be blank" in private(await set_seed(club, club.ann, " "))
         assert seal in private(await set_seed(club, club.ann, " lucky socks "))
@@ -41,7 +43,7 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
         await club.press(club.ann, table, "Again")
         await play_out(club, table, club.ann)
         second = await club.ask(club.ann, "verify")
-        assert "✅ Table 1, round 2" in private(second)
+        assert "Table 1, round 2: order pinned" in private(second)
         assert f"Its seal\n{seal}" in private(second)
         assert check(club, second, seal, "lucky socks") == 0
         assert check(club, second, seal, "other socks") == 1
@@ -51,7 +53,7 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
         )
 
         others = await club.ask(club.bob, "verify", round=2)
-        assert ("not your round" in private(others), "✅" in private(others)) == (True, False)
+        assert ("not your round" in private(others), "pinned" in private(others)) == (True, False)
         assert "Ann" in private(others)
         assert "Play a round" in private(await club.press(club.bob, others.response, "Set seed"))
         assert "`round`" in (await club.ask(club.bob, "verify")).response.content
@@ -85,9 +87,10 @@ async def test_play_returns_to_the_seeded_table_and_new_rules_reseal(club, check
     assert "Your seed is set" not in private(shown)
     seal = last_seal(await set_seed(club, club.ann, "second"))
     assert old != seal == last_seal(shown)
+    assert "Nothing was bet" in await told(club, club.ann, "play", bet="100")
     await play_out(club, await club.play(club.ann), club.ann)
     answer = await club.ask(club.ann, "verify")
-    assert "✅ Table 2, round 2" in private(answer)
+    assert "Table 2, round 2: order pinned" in private(answer)
     assert "renewed when the rules changed" in private(answer)
     assert (check(club, answer, seal, "second"), check(club, answer, old, "first")) == (0, 1)
 
@@ -142,3 +145,44 @@ async def test_verify_finds_ones_own_table_unless_another_is_named(club):
     await finish(club, club.bob)
     assert "Table 2, round 1" in await told(club, club.bob, "verify", round=1)
     assert "Table 1, round 1" in await told(club, club.bob, "verify", round=1, table=1)
+
+
+async def test_verify_and_the_command_line_prove_a_shoe_only_from_its_shuffle(
+    club, tmp_path, capsys
+):
+    def on_the_command_line(answer):
+        (file := tmp_path / "file").write_bytes(club.download(answer)[1])
+        assert main(["verify", str(file), "--seal", seal, "--seed", "mine", "--json"]) == 0
+        verdict = json.loads(capsys.readouterr().out)["verdict"]
+        return verdict["order"], verdict["shoe"], verdict["fully_proved"]
+
+    for _ in range(2):
+        await play_out(club, await club.play(club.ann), club.ann)
+    seal = last_seal(await set_seed(club, club.ann, "mine"))
+    await play_out(club, await club.play(club.ann), club.ann)
+    alone = await club.ask(club.ann, "verify")
+    assert "round 3: order pinned, shoe not proved" in private(alone)
+    assert on_the_command_line(alone) == ("pinned", "unproved", False)
+
+    followed = await club.press(club.ann, alone.response, "Check shoe")
+    assert "✅ Table 1, round 3: fully proved" in private(followed)
+    assert "fresh in round 1" in private(followed)
+    assert club.download(followed)[0] == "cutcard-table1-rounds1-3.json"
+    assert on_the_command_line(followed) == ("pinned", "followed", True)
+    for proved in (followed, await club.ask(club.ann, "verify", round=1)):
+        assert "Check shoe" not in buttons(proved.response.message)
+
+
+async def test_historys_numbers_are_those_that_verify_takes(club):
+    await finish(club, club.bob)
+    await finish(club, club.bob)
+    await finish(club, club.ann)  # her first round, at table 2
+    await club.env.advance_time(70)
+    await finish(club, club.ann)  # her second is the third of table 1
+    await club.env.advance_time(70)
+    history = await club.ask(club.ann, "history")
+    assert list(buttons(history.response.message)) == ["#3", "#1"]
+    assert "Table 1, round 3" in await told(club, club.ann, "verify", round=3)
+    for suit in "SHDCSHDCSH":  # however long ago it was
+        await finish(club, club.ann, f"A{suit} 7{suit} K{suit} 2{suit}", moves="")
+    assert "Table 2, round 1" in await told(club, club.ann, "verify", round=1)

@@ -11,6 +11,16 @@ async def a_seed_pins_a_round(club):
     yield await set_seed(club, club.bob, "purple walrus")
     await club.press(club.bob, table, "Again")
     await play_out(club, table, club.bob)
+    yield (shown := await club.ask(club.bob, "verify"))
+    yield await club.press(club.bob, shown.response, "Check shoe")
+
+
+async def a_seed_sent_with_a_bet(club):
+    await play_out(club, await club.play(club.bob), club.bob)
+    for _ in range(2):
+        answer = await club.ask(club.bob, "play", bet="100", seed="purple walrus")
+        yield answer.followups[0]
+        await play_out(club, answer.response, club.bob)
     yield await club.ask(club.bob, "verify")
 
 

@@ -1,0 +1,89 @@
+"""What checked rounds prove. Verify and `cutcard verify` both word this one verdict."""
+
+from collections.abc import Iterable, Sequence, Set
+from enum import StrEnum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.engine.events import Committed
+from bot.engine.round import next_shoe
+from bot.engine.transcript import Line
+from bot.engine.verify import Checked, Mismatch, verify_round
+
+
+class Order(StrEnum):
+    """Whether the host had any choice of the order in which cards left the shoe, and why."""
+
+    PINNED = auto()  # the seal and these seeds allow just one order
+    OLD_SCHEME = auto()  # the first scheme leaves the host a choice of deals, seed or no seed
+    NO_SEAL = auto()  # the player noted none, so it may have been made after their seed
+    NO_SEED = auto()
+    KNOWN_SEED = auto()  # it was used before, or sent before the seal was shown
+    OTHER_SEEDS = auto()  # another seat's may have been chosen by the host, after these
+
+
+class Contents(StrEnum):
+    """What is known of the cards in the shoe. A seal holds for a stacked shoe too."""
+
+    FRESH = auto()
+    FOLLOWED = auto()  # from round to round, since it was fresh
+    UNPROVED = auto()
+
+    @staticmethod
+    def of(checked: Checked) -> "Contents":
+        if checked.fresh_in is None:
+            return Contents.UNPROVED
+        return Contents.FRESH if checked.fresh_in == checked.round.number else Contents.FOLLOWED
+
+
+class Proof(NamedTuple):
+    order: Order
+    shoe: Contents
+
+    @property
+    def is_full(self) -> bool:
+        return self.order is Order.PINNED and self.shoe is not Contents.UNPROVED
+
+
+def proof(checked: Checked, own: Set[str], used: Set[str], noted_seal: bool = True) -> Proof:
+    """Judge a round for someone who trusts the hashed seeds in `own`, and no others.
+
+    `used` are the seeds of earlier rounds.
+    """
+    seeded = [bet for bet in checked.round.bets if bet.seed]
+    trusted = [bet for bet in seeded if bet.seed in own]
+    if checked.seal.scheme == 1:
+        order = Order.OLD_SCHEME
+    elif not trusted:
+        order = Order.NO_SEED
+    elif all(bet.unannounced or bet.seed in used for bet in trusted):
+        order = Order.KNOWN_SEED
+    elif trusted != seeded:
+        order = Order.OTHER_SEEDS
+    else:
+        order = Order.PINNED if noted_seal else Order.NO_SEAL
+    return Proof(order, Contents.of(checked))
+
+
+def verify_rounds(channel: int, table: int, rounds: Iterable[Sequence[Line]]) -> list[Checked]:
+    """Check some of a table's rounds, each by its own events, and the shoe from each to the next.
+
+    They are returned by rising number.
+    """
+    alone = [(verify_round(channel, table, lines), lines) for lines in rounds]
+    alone.sort(key=lambda each: each[0].round.number)
+    followed = [alone[0][0]]
+    for (_, earlier_lines), (checked, lines) in pairwise(alone):
+        before, round_ = followed[-1], checked.round
+        where = f"table {table}, round {round_.number}"
+        if round_.number == before.round.number:
+            raise Mismatch(f"{where}: it is given twice")
+        if round_.number == before.round.number + 1:
+            # A restore brings a fresh shoe at any time, and its seal replaces the usual one.
+            sealed = next(seq for seq, event in lines if isinstance(event, Committed))
+            may_be_restored = checked.fresh_in and sealed > earlier_lines[-1].seq + 1
+            if round_.opening_shoe != next_shoe(before.round, round_.rules) and not may_be_restored:
+                raise Mismatch(f"{where}: its shoe is not what round {before.round.number} left")
+            checked = checked._replace(fresh_in=checked.fresh_in or before.fresh_in)
+        followed.append(checked)
+    return followed
