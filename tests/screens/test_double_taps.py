@@ -24,26 +24,30 @@ ROUNDS = (
     (NATURAL,),
 )
 GAPS = (0.12, 0.4, 0.7)
-TO_THE_BOTTOM = "() => { document.getElementById('channel-timeline').scrollTop = 1e6 }"
+CHAT = "document.getElementById('channel-timeline')"
+MORE_CHAT_BELOW = "#channel-message-list { padding-bottom: 2000px; overflow-anchor: none; }"
 LABEL_AT = "([x, y]) => document.elementFromPoint(x, y)?.closest('button:enabled')?.innerText"
 
 
 class Phone:
-    """Ann's view of the channel."""
+    """Ann's view of the channel. When messages change, either its top or its bottom stays put."""
 
-    def __init__(self, club, page, preview):
-        self.club, self.page, self.preview = club, page, preview
+    def __init__(self, club, page, preview, anchor):
+        self.club, self.page, self.preview, self.anchor = club, page, preview, anchor
+        self.scrolled = 0
 
     async def spot_of(self, label):
         """Return a point towards the right of the last button with this label."""
         button = self.page.locator("button:enabled:visible", has_text=label).last
         await button.scroll_into_view_if_needed()
+        self.scrolled = await self.page.evaluate(f"() => {CHAT}.scrollTop")
         box = await button.bounding_box()
         return box["x"] + box["width"] * 0.8, box["y"] + box["height"] / 2
 
     async def settle(self):
         await self.page.wait_for_function("() => window.simcordPreview?.ready")
-        await self.page.evaluate(TO_THE_BOTTOM)  # as Discord's client follows the chat
+        top = self.scrolled if self.anchor == "top" else 10**6
+        await self.page.evaluate(f"() => {{ {CHAT}.scrollTop = {top} }}")
 
     async def tap(self, spot):
         """Tap a point. Return the label of the button that was there, if any."""
@@ -89,7 +93,6 @@ class Phone:
 
 @asynccontextmanager
 async def open_phone(anchor, monkeypatch):
-    """A chat that fills the screen keeps its bottom in place, and a shorter one its top."""
     if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     async with open_page() as page, open_stage(browser=True) as club:
@@ -99,13 +102,15 @@ async def open_phone(anchor, monkeypatch):
         monkeypatch.setattr(
             club.bot.casino.clock, "later", lambda s, work: later(s, work) if s < 1 else Mock()
         )
-        await page.set_viewport_size({"width": 390, "height": 700 if anchor == "bottom" else 5000})
+        await page.set_viewport_size({"width": 390, "height": 700})
         for number in range(2):
             await club.cy.send(club.channel, f"Line {number} of chat\n" * 12)
         async with preview_of(club, club.channel, club.ann) as preview:
             await page.goto(preview.url)
-            await page.add_style_tag(content=STYLE)
-            yield Phone(club, page, preview)
+            await page.add_style_tag(content=STYLE + MORE_CHAT_BELOW * (anchor == "top"))
+            phone = Phone(club, page, preview, anchor)
+            await phone.settle()
+            yield phone
 
 
 @pytest.mark.parametrize("anchor", ["top", "bottom"])
