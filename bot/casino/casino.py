@@ -1,10 +1,13 @@
 """The casino's parts, wired together."""
 
+from collections.abc import Awaitable, Callable
+
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.grader import Grader
 from bot.casino.last_restore import LastRestore
 from bot.casino.outside import Outside
+from bot.casino.request import Request
 from bot.casino.resets import Resets
 from bot.casino.scheduler import Scheduler, Work
 from bot.casino.servers import Servers
@@ -12,6 +15,7 @@ from bot.casino.shards import Shards
 from bot.casino.stored_work import StoredWork
 from bot.casino.tables.deadlines import Deadlines
 from bot.casino.tables.games import Game
+from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.open_hands import OpenHands
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.time_outs import TimeOuts
@@ -35,6 +39,8 @@ class Casino:
         self.scheduler = scheduler = Scheduler(clock, shards.share)
         self.stored_work = StoredWork(database, scheduler, clock, shards)
         self.games: dict[Kind, Game] = {}  # each is added by the feature that runs it
+        # Each returns the unfinished match that an asker has a seat in, where they ask.
+        self.match_finders: list[Callable[[Request], Awaitable[LiveTable | None]]] = []
         self.last_restore = LastRestore(database)
         self.servers = Servers(database, outside)
         self.tables = tables = TableRunner(
@@ -58,6 +64,12 @@ class Casino:
 
     async def house_edge(self, rules: Rules) -> float:
         return await self.slow_worker.shared(fresh_edge, rules_of_odds(rules))
+
+    async def match_of(self, request: Request) -> LiveTable | None:
+        for find in self.match_finders:
+            if live := await find(request):
+                return live
+        return None
 
     def on_open(self, what: str, work: Work) -> None:
         """Have a feature pick up where the last run stopped. `what` names that work in the log."""

@@ -13,6 +13,7 @@ from bot.engine.table import evolve
 from bot.engine.transcript import Line, round_lines
 from bot.store.database import Row, Transaction
 from bot.store.faults import Fault
+from bot.store.places import Kind
 from bot.store.short_events import lengthen, shorten
 from bot.words import msg
 
@@ -30,6 +31,8 @@ class Damaged(Fault):
             "kept until the bot's host releases them. `/blackjack play` finds you another table.",
             table=number,
         )
+        if Kind.of(number) is Kind.MATCH:
+            message = msg("The record of this match is damaged, so it is off. Any antes go back.")
         super().__init__(message, f"channel {channel}, table {number}: {cause}")
         self.table = channel, number
 

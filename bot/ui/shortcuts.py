@@ -1,4 +1,4 @@
-"""Play and Claim. Their ids hold no numbers, so they work for anyone, from any message."""
+"""Play, Claim and Match. Their ids hold no numbers, so they work for anyone, from any message."""
 
 from discord import ButtonStyle
 
@@ -6,7 +6,7 @@ from bot.engine import chips
 from bot.ui.buttons import Button, button
 from bot.words import Language, msg_in
 
-PLAY, CLAIM = "play", "claim"
+PLAY, CLAIM, MATCH = "play", "claim", "match-open"
 
 
 def play_button(say: Language, row: int = 0) -> Button:
@@ -20,3 +20,8 @@ def claim_button(say: Language, amount: int = 0, row: int = 0, enabled: bool = T
     text = say(label if amount else msg_in("button", "Claim"))
     style = ButtonStyle.success if enabled else ButtonStyle.secondary
     return button(text, CLAIM, style=style, row=row, enabled=enabled)
+
+
+def match_button(say: Language, row: int = 0) -> Button:
+    """Return the button that does what `/blackjack match` does with no options."""
+    return button(say(msg_in("button", "Match")), MATCH, row=row)

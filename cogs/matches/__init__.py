@@ -8,8 +8,6 @@ from bot.store.shares import Share
 from cogs.matches.queries import audit, matches, results
 from cogs.matches.queries.results import Finisher, Record, Result, ended_between, record_of
 
-OPEN_LOBBY = "match-open"  # the action of a button that opens a lobby. Its id has no numbers
-
 SHARE = Share(
     audit=audit.problems,
     erase_player=matches.forget_invitations,
@@ -18,4 +16,4 @@ SHARE = Share(
     call_off=matches.call_off_all,
 )
 
-__all__ = ["OPEN_LOBBY", "SHARE", "Finisher", "Record", "Result", "ended_between", "record_of"]
+__all__ = ["SHARE", "Finisher", "Record", "Result", "ended_between", "record_of"]

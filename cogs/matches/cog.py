@@ -11,9 +11,9 @@ from bot.engine import Move, Refusal, Stale, chips
 from bot.store import Kind, results
 from bot.ui.access import check_access
 from bot.ui.routing import COSTLY, Amount, BaseCog, Context, Parts, Route, Waits, served
+from bot.ui.shortcuts import MATCH
 from bot.ui.table.cog import TableCog
 from bot.words import Message, joined, msg, msg_in
-from cogs.matches import OPEN_LOBBY
 from cogs.matches.logic import coach
 from cogs.matches.logic.match import MOST_HANDS, STAKES, USUAL_HANDS, State, stacks_at_last_hand
 from cogs.matches.logic.players import Players, Terms
@@ -39,7 +39,7 @@ class Matches(TableCog):
         return {
             **self.move_routes(PREFIX),
             **stakes,
-            OPEN_LOBBY: Route(self._open_usual, 0, COSTLY, Waits.ALWAYS),
+            MATCH: Route(self._open_usual, 0, COSTLY, Waits.ALWAYS),
             "m-join": self.table_route(self._join, points=1),
             "m-coach": self.table_route(self._coach, points=1),
             "m-start": self.table_route(self._start),

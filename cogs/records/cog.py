@@ -9,9 +9,11 @@ from discord import app_commands
 
 from bot.engine import Refusal
 from bot.store import Fault
+from bot.ui.buttons import view
 from bot.ui.embeds import illustrate
 from bot.ui.pages import ROWS, Page, show_page
 from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
+from bot.ui.shortcuts import match_button
 from bot.ui.text import named
 from bot.words import Language, joined, msg
 from cogs.records import logic
@@ -46,16 +48,20 @@ class Records(BaseCog):
         if not (account and account.rounds):
             none = msg("{name} has no finished round here yet.", name=named(whose.display_name))
             why = msg("Tournament hands don't count.") if account and account.entered else None
-            raise Refusal(joined([none, why]))
+            await ctx.private(joined([none, why]), view=view([match_button(ctx.say)]))
+            return
         stats = await logic.stats(self.casino, account)
         embed = stats_embed(stats, await self.unit(ctx), ctx.say)
+        buttons = view([match_button(ctx.say)])
         drawing = self.casino.slow_worker.run(result_png, chart_points(stats), ctx.say)
         chart = asyncio.create_task(drawing)
         await asyncio.wait([chart], timeout=_CHART_SECONDS)
         if chart.done() and not chart.exception():
-            await ctx.private(None, embed=embed, file=illustrate(embed, chart.result()))
+            await ctx.private(
+                None, embed=embed, view=buttons, file=illustrate(embed, chart.result())
+            )
             return
-        await ctx.private(None, embed=embed)
+        await ctx.private(None, embed=embed, view=buttons)
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
             picture = illustrate(embed, await chart)
             if ctx.latest:

@@ -1,6 +1,6 @@
 """Kill the real bot with -9 under load, again and again, and check the casino after each restart.
 
-    python -m tests.process.kills --kills 200 [--postgres] [--seed N]
+    python -m tests.process.kills --kills 200 [--postgres] [--matches] [--seed N]
 
 The seed chooses when to kill. The cards and the machine's timing differ from run to run. A wrong
 chip stops the run. Stale pictures are counted, and make it fail at the end.
@@ -17,6 +17,7 @@ from pathlib import Path
 
 from tests.postgres import Postgres, binaries
 from tests.process.crowd import PATIENCE, Crowd, cutcard_run, manage, patient_discord
+from tests.process.match_kills import MatchOrdeal
 from tests.process.recovery import STALE, TWINS, check_recovery, count_stale, screens
 from tests.process.witness import Witness, cutcard, verify
 
@@ -32,6 +33,8 @@ MOMENTS = (
 
 class Ordeal:
     """A crowd at the tables of one bot. `tally` counts what the kills have met."""
+
+    moments = MOMENTS
 
     def __init__(self, discord, bot, folder, seed, channels):
         self._discord, self._bot, self._folder = discord, bot, folder
@@ -107,12 +110,12 @@ class Ordeal:
 
 
 @contextlib.asynccontextmanager
-async def ordeal(url, folder, seed, channels):
+async def ordeal(url, folder, seed, channels, kind=Ordeal):
     async with (
         patient_discord(seed=seed, jitter=0.01) as discord,
         cutcard_run(discord, folder, url) as bot,
     ):
-        trial = Ordeal(discord, bot, folder, seed, channels)
+        trial = kind(discord, bot, folder, seed, channels)
         try:
             await trial.warm_up()
             yield trial
@@ -122,10 +125,10 @@ async def ordeal(url, folder, seed, channels):
             raise
 
 
-async def _run(url, folder, kills, seed):
-    async with ordeal(url, folder, seed, channels=4) as trial:
+async def _run(url, folder, kills, seed, kind):
+    async with ordeal(url, folder, seed, 4, kind) as trial:
         for number in range(kills):
-            moment = MOMENTS[number % len(MOMENTS)]
+            moment = kind.moments[number % len(kind.moments)]
             await trial.kill(moment)
             await trial.restart()
             print(f"{number + 1}: killed {moment}; recovered", flush=True)
@@ -141,13 +144,15 @@ def main():
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL")
+    parser.add_argument("--matches", action="store_true", help="in place of ordinary tables")
     args = parser.parse_args()
+    kind = MatchOrdeal if args.matches else Ordeal
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cutcard-kills-")))
         url = f"sqlite:///{folder / 'cutcard.db'}"
         if args.postgres:
             url = stack.enter_context(Postgres(binaries(), durable=True)).new_database()
-        if asyncio.run(_run(url, folder, args.kills, args.seed)):
+        if asyncio.run(_run(url, folder, args.kills, args.seed, kind)):
             raise SystemExit("Some pictures were left out of date.")
 
 

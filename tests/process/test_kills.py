@@ -6,6 +6,7 @@ import pytest
 
 from tests.process.crowd import PATIENCE, bet_button, cutcard_run, deal, patient_discord, press
 from tests.process.kills import MOMENTS, ordeal
+from tests.process.match_kills import MatchOrdeal
 from tests.process.recovery import STALE, TWINS, check_recovery, screens
 from tests.process.sight import read
 from tests.process.witness import Lost, Witness
@@ -60,6 +61,17 @@ async def test_kills_under_load_lose_nothing(database_url, tmp_path):
     assert verdict.startswith("Verified")
     assert trial.tally["hands in play"]
     assert trial.tally[STALE] == trial.tally[TWINS] == 0
+
+
+async def test_matches_outlive_kills_and_pay_once(database_url, tmp_path):
+    async with ordeal(database_url, tmp_path, seed=1, channels=1, kind=MatchOrdeal) as trial:
+        for moment in MatchOrdeal.moments[:2]:
+            await trial.kill(moment)
+            await trial.restart()
+        audit, verdict = await trial.conclude()
+    assert audit.startswith("Every chip is in place")
+    assert verdict.startswith("Verified")
+    assert trial.tally["pots paid"]
 
 
 async def test_the_check_notices_a_database_that_forgot(tmp_path):

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tests.postgres import Postgres, binaries
 from tests.simulation.failure import Failure
+from tests.simulation.matches import MatchWorld
 from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
@@ -58,6 +59,7 @@ def _options(arguments):
         const=TournamentWorld,
         help="simulate tournaments instead of ordinary tables",
     )
+    add("--matches", dest="kind", action="store_const", const=MatchWorld, help="or matches")
     add(
         "--postgres",
         nargs="?",

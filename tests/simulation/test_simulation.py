@@ -3,12 +3,14 @@ import sys
 from pathlib import Path
 
 from bot.engine.hands import Move
-from bot.store.ledger.movements import Reason
+from bot.store.ledger.movements import ANTE_REASONS, Reason
 from tests.simulation.command import main
+from tests.simulation.matches import MatchWorld
 from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
 ELSEWHERE = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT, Reason.UNDO, Reason.STACK, Reason.PRIZE
+ELSEWHERE += ANTE_REASONS
 EXERCISED = {
     *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
     *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),
@@ -44,6 +46,20 @@ def test_each_tournament_is_paid_once_whatever_happens(database_url):
         return all(world.counts[kind] for kind in wanted)
 
     assert wanted - simulate(1, 5000, database_url, enough, TournamentWorld).counts.keys() == set()
+
+
+def test_each_ante_goes_to_the_winner_or_back_whatever_happens(database_url):
+    wanted = {
+        *(f"match {state}" for state in ("ended", "lapsed", "closed", "undone")),
+        *("ledger pot", "ledger ante_back", "seat idle", "seat left", "coach played"),
+        *("accepted erase", "refused Barred", "restart", "restore", "failed commit"),
+    }
+
+    def enough(world):
+        return all(world.counts[kind] for kind in wanted)
+
+    seed = 1 if database_url.startswith("sqlite") else 2
+    assert wanted - simulate(seed, 5000, database_url, enough, MatchWorld).counts.keys() == set()
 
 
 def test_a_seed_gives_the_same_run_in_another_process(tmp_path, capsys):

@@ -4,6 +4,7 @@ import asyncio
 from itertools import count
 
 from bot.casino.request import Person, Request
+from bot.casino.unseen_changes import UnseenChanges
 from bot.engine.commands import Play
 from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
@@ -26,6 +27,9 @@ _ACTS = {"play": 86, "start": 6, "stop": 1.5, "ban": 3, "break": 1, "erase": 1.5
 
 
 class TournamentWorld(World):
+    option = " --tournaments"
+    acts = _ACTS
+
     def __init__(self, seed, real, now):
         super().__init__(seed, real, now)
         self.books = Referee(self)
@@ -41,7 +45,7 @@ class TournamentWorld(World):
         self.casino.director = director
 
     def _press(self):
-        (act,) = self.random.choices(list(_ACTS), list(_ACTS.values()))
+        (act,) = self.random.choices(list(self.acts), list(self.acts.values()))
         user = self.random.choice(USERS)
         for _ in range(2 if self.random.random() < 0.1 else 1):  # a double click
             request = Request(GUILD, CHANNEL, None, user, f"P{user}", next(self._interactions))
@@ -55,6 +59,8 @@ class TournamentWorld(World):
             self.counts[f"accepted {act}"] += 1
         except (Refusal, Unavailable) as refusal:
             self.counts[f"refused {type(refusal).__name__}"] += 1
+            if isinstance(refusal, UnseenChanges):
+                await refusal.note_told(self.casino.database, self.now())
         except Exception as error:
             self.fail(error)
 

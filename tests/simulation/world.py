@@ -49,7 +49,7 @@ def simulate(seed, steps, url, enough=lambda world: False, kind=None):
             runner.run(world.run(steps, enough))
         except Exception as error:
             option = "" if url.startswith("sqlite") else " --postgres"
-            option += " --tournaments" if kind else ""
+            option += world.option
             raise Failure(
                 f"Seed {seed} failed at step {world.step}: {type(error).__name__}: {error}\n"
                 f"Repeat it: python -m tests.simulation --seed {seed} --steps {world.step}{option}"
@@ -60,6 +60,8 @@ def simulate(seed, steps, url, enough=lambda world: False, kind=None):
 
 
 class World:
+    option = ""  # that chooses this world on the command line
+
     def __init__(self, seed, real, now):
         self.random, self.real, self.now = Random(seed), real, now
         secrets = Random(f"secrets {seed}")

@@ -65,7 +65,7 @@ class TableRunner:
         self.memory = InMemory(database, scheduler, clock)
         self.steps = 0
         # A feature may add one, to have `LiveTable.game` read whenever such a table is loaded.
-        self.game_readers: dict[Kind, Callable[[Transaction, Address], Awaitable[object]]] = {}
+        self.game_readers: dict[Kind, Callable[[Transaction, Address, int], Awaitable[object]]] = {}
         self.loaded = Signal[LiveTable, Stored]()
         self.stepped = Signal[LiveTable, Table]()  # with its state before the step
         self.balance_changed = Signal[int, int]()  # a player's number, and their new balance
@@ -285,7 +285,7 @@ class TableRunner:
         read_game = self.game_readers.get(live.place.kind)
 
         async def read(tx: Transaction) -> tuple[Stored, list[int], object]:
-            game = await read_game(tx, live.address) if read_game else None
+            game = await read_game(tx, live.address, now) if read_game else None
             return *await load(tx, live.address, now), game
 
         try:

@@ -51,14 +51,15 @@ async def gifts_since(tx: Transaction, player: int, since: int) -> list[tuple[in
     """Return the time and amount of each gift that a player has made since then, newest first.
 
     A gift is left out if its chips are gone: its receiver was erased, having passed nothing on.
+    An ante that was lost in a match is a gift too.
     """
     rows = await tx.run(
         "SELECT g.at, g.wallet FROM ledger g JOIN players receiver ON receiver.id = g.other"
         " WHERE g.reason = 'gave' AND g.player = ? AND g.at > ? AND (receiver.user_id IS NOT NULL"
         " OR EXISTS (SELECT 1 FROM ledger later"
         "  WHERE later.reason = 'gave' AND later.player = g.other AND later.at >= g.at))"
-        " ORDER BY g.at DESC",
-        player,
-        since,
+        " UNION ALL SELECT at, -house FROM ledger"
+        " WHERE reason = 'pot' AND player = ? AND at > ? AND house > 0 ORDER BY 1 DESC",
+        *(player, since) * 2,
     )
     return [(at, -amount) for at, amount in rows]

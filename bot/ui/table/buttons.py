@@ -17,7 +17,7 @@ from bot.engine.names import move_name
 from bot.engine.payout import is_even_money
 from bot.engine.round import legal_moves
 from bot.ui.buttons import Button, button, view
-from bot.ui.shortcuts import claim_button
+from bot.ui.shortcuts import claim_button, match_button
 from bot.ui.table.embed import lone_box, shown_round
 from bot.words import Language, Text, msg_in
 
@@ -47,7 +47,7 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
     leave = button(say(_LEAVE), "leave", *at, row=1)
     if not (round_ := shown_round(table)):
         join = button(say(_JOIN), "join", *at, style=_GO, row=1)
-        return view([join, bet, leave])
+        return view([join, bet, leave, match_button(say, row=1)])
     if (box := lone_box(table)) and not table.bets:
         if free := live.players[box.player].free:
             claim = claim_button(say, free.due, row=1, enabled=bool(free.due))
@@ -60,7 +60,7 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
         again, *_ = _again_alone(live, round_.boxes[0], stake, at, say)
     frees = [live.players[box.player].free for box in round_.boxes]
     claims = [claim_button(say)] if any(free and free.due for free in frees) else []
-    return view([review, join, *claims, again, leave, bet])
+    return view([review, join, *claims, match_button(say), again, leave, bet])
 
 
 def move_buttons(

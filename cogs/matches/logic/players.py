@@ -38,6 +38,7 @@ class Players:
         self._bank = casino.bank
         self._clock = casino.clock
         self._referee = referee
+        casino.match_finders.append(self.current)
 
     async def current(self, request: Request) -> LiveTable | None:
         """Return the newest unfinished match in this channel that the asker is still in."""
@@ -92,7 +93,7 @@ class Players:
 
             async def seated(_: Transaction, wallets: Wallets) -> Match:
                 seat = await _seat_for(request, match.ante, wallets)
-                new = self._with_seats(match, *match.seats, seat)
+                new = _with_seats(match, [*match.seats, seat], wallets.now)
                 return (
                     _started(new) if request.user == match.opponent or _has_everyone(new) else new
                 )
@@ -109,7 +110,9 @@ class Players:
                 seats.append(Seat(COACH))
             if len(seats) > MOST_SEATS:
                 raise Refusal(_FULL)
-            await self._referee.save(live, self._with_seats(match, *seats), request.interaction)
+            await self._referee.save(
+                live, _with_seats(match, seats, self._clock.now()), request.interaction
+            )
 
     async def start(self, request: Request, live: LiveTable) -> None:
         async with self._referee.changing(live) as match:
@@ -189,8 +192,9 @@ class Players:
             raise Refusal(msg("Gifts are off in this server, so antes are too. Play without one."))
         self._bank.check_open(request.guild)
 
-    def _with_seats(self, lobby: Match, *seats: Seat) -> Match:
-        return lobby._replace(seats=seats, due=self._clock.now() + LOBBY_MS)
+
+def _with_seats(lobby: Match, seats: list[Seat], now: int) -> Match:
+    return lobby._replace(seats=tuple(seats), due=now + LOBBY_MS)
 
 
 async def _seat_for(request: Request, ante: int, wallets: Wallets) -> Seat:

@@ -43,9 +43,7 @@ class Referee:
         self._casino = casino
         self._tables = casino.tables
         self._clock = casino.clock
-        self._tables.game_readers[Kind.MATCH] = lambda tx, at: matches.load(
-            tx, at, self._clock.now()
-        )
+        self._tables.game_readers[Kind.MATCH] = matches.load
         self._tables.loaded.listen(self._loaded)
         self._tables.stepped.listen(self._stepped)
         casino.bank.barred.listen(self._barred)

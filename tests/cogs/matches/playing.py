@@ -42,9 +42,7 @@ class Game:
         """Press the button with this label, or else the one whose label starts so."""
         ids = buttons(self.message, enabled_only=False)
         id_ = ids.get(label) or next(id_ for name, id_ in ids.items() if name.startswith(label))
-        if id_ not in buttons(self.message).values():
-            return await self.club.press_id(who, self, id_)
-        return await who.click(self.message, custom_id=id_)
+        return await self.club.press_id(who, self, id_)
 
     async def bet(self, cards, *stakes):
         self.club.cards.next(cards)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.store.audit import audit
 from tests.cogs.erasing import ask_to_erase, erase
 from tests.cogs.matches.playing import BOTH_PUSH, FIRST_WINS, Game
 from tests.cogs.restoring import back_up, restore
@@ -76,7 +77,8 @@ async def test_an_ante_is_read_like_any_amount_and_must_be_paid(club):
 
 async def test_a_lowered_balance_is_shown_before_an_ante_is_taken(club):
     game = await Game.lobby(club, club.bob, ante="100")
-    await club.manage("take", member=club.cy, amount="500")
+    await club.manage("grant", member=club.cy, amount="1")
+    await club.manage("take", member=club.cy, amount="501")
     assert "lowered your balance" in private(await game.press(club.cy, "Join"))
     await game.press(club.cy, "Join")
     assert await balances(club) == (900, 400)
@@ -88,6 +90,59 @@ async def test_the_command_brings_down_a_match_that_the_asker_is_in(club):
     assert "hand 1 of 5" in new.shows
     assert old.shows.startswith("Match 1 has moved down.")
     assert not old.message.embeds
+
+
+async def test_table_and_leave_know_of_a_match(club):
+    await Game.started(club)
+    assert "hand 1 of 5" in text((await club.ask(club.cy, "table")).response)
+    assert "You are in a match here" in private(await club.ask(club.cy, "leave"))
+
+
+@pytest.mark.parametrize("command", ["table", "help", "stats"])
+async def test_other_screens_lead_to_a_match(club, command):
+    screen = (await club.ask(club.bob, command)).response
+    lobby = (await club.press(club.bob, screen, "Match")).response
+    assert not lobby.ephemeral
+    assert "Match · 5 hands" in text(lobby)
+
+
+async def test_a_lost_ante_is_a_gift_that_no_rescue_replaces(club):
+    await club.ask(club.cy, "daily")
+    await club.manage("grant", member=club.bob, amount="500")
+    game = await Game.started(club, ante="1500")
+    await game.forfeit(club.cy)
+    assert "given away 1,500" in private(await club.ask(club.cy, "daily"))
+
+
+async def test_a_damaged_match_returns_its_antes(club, caplog):
+    game = await Game.started(club, ante="100")
+    await club.database.write(lambda tx: tx.run("UPDATE log SET crc = crc + 1"))
+    await club.restart()
+    await club.env.advance_time(31)
+    assert "this match is damaged" in private(await game.press(club.bob, "50"))
+    assert await balances(club) == (1000, 1000)
+    await club.database.write(lambda tx: tx.run("UPDATE log SET crc = crc - 1"))
+    caplog.clear()
+
+
+@pytest.mark.parametrize(
+    ("damage", "finding"),
+    [
+        ("chips = chips + 100", "but their hands give"),
+        ("place = 3 - place", "did not go to the largest stack"),
+        ("prize = 20000 - prize", "but their seat gives"),
+    ],
+)
+async def test_the_audit_finds_a_wrong_result(club, damage, finding):
+    game = await Game.started(club, ante="100", hands=1)
+    await game.hand(FIRST_WINS, 50, 50)
+
+    async def damaged(tx):
+        await tx.run(f"UPDATE match_seats SET {damage}")
+        raise LookupError((await audit(tx)).problems)
+
+    with pytest.raises(LookupError, match=finding):
+        await club.database.write(damaged)
 
 
 async def test_a_lobby_lapses_five_minutes_after_its_last_change(club):
