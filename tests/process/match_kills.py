@@ -39,7 +39,7 @@ class Party:
         labels = message.labels
         if self.is_between_matches:
             return host.press(message, labels[0])
-        if any(button.label == "Start" for button in message.buttons):
+        if labels[0].startswith("Join"):
             if absent := [u for u in friends if f"🪑 **{u.name}**" not in message.text]:
                 return absent[0].press(message, labels[0])
             return host.press(message, "Start" if "Start" in labels else "Coach")

@@ -10,6 +10,7 @@ from bot.engine.rules import NATURAL_PAYS
 from bot.engine.side_bets import SIDE_BETS, Line
 from bot.store.servers import Settings
 from bot.ui.buttons import Option, select, view
+from bot.ui.shortcuts import match_button
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg
 
@@ -42,7 +43,8 @@ def help_page(page: str, here: Here, say: Language) -> tuple[discord.Embed, disc
         for key, (name, _) in _PAGES.items()
         if key != page and (key != "sides" or here.rules.side_bets)
     ]
-    return embed, view([select(say(msg("More help")), "help", options=options, row=0)])
+    more = select(say(msg("More help")), "help", options=options, row=0)
+    return embed, view([more, match_button(say, row=1)])
 
 
 def _lines(*lines: Text | None) -> Message:
@@ -168,6 +170,7 @@ def _friends(here: Here) -> _Paragraphs:
         turn_seconds=here.rules.turn_seconds,
     )
     yield msg("**Leave** gives up your seat.")
+    yield msg("To play against each other, press **Match**: five hands, with secret bets.")
 
 
 def _commands(here: Here) -> _Paragraphs:
@@ -176,6 +179,7 @@ def _commands(here: Here) -> _Paragraphs:
         msg("`/blackjack daily`: a free gift") if here.settings.daily_chips else None,
         msg("`/blackjack balance`: what you have"),
         msg("`/blackjack give`: give to a friend") if here.settings.gifts and in_server else None,
+        msg("`/blackjack match`: beat your friends"),
         msg("`/blackjack train`: practise for free"),
         msg("`/blackjack puzzle`: five hands a day"),
         msg("`/blackjack tournament`: compete") if in_server else None,

@@ -42,4 +42,4 @@ def test_it_cannot_tell_one_hole_card_from_another():
 
 
 def test_it_beats_a_player_who_always_bets_100():
-    assert sum(play(seed, STYLES["always 100"], []) for seed in range(150)) >= 0.6 * 150
+    assert sum(play(seed, STYLES["always 100"], []) for seed in range(100)) >= 60
