@@ -79,10 +79,10 @@ def verify_rounds(channel: int, table: int, rounds: Iterable[Sequence[Line]]) ->
         if round_.number == before.round.number:
             raise Mismatch(f"{where}: it is given twice")
         if round_.number == before.round.number + 1:
-            # A restore brings a fresh shoe at any time, and its seal replaces the usual one.
+            # A restore or a reset brings a fresh shoe at any time, and replaces the usual seal.
             sealed = next(seq for seq, event in lines if isinstance(event, Committed))
-            may_be_restored = checked.fresh_in and sealed > earlier_lines[-1].seq + 1
-            if round_.opening_shoe != next_shoe(before.round, round_.rules) and not may_be_restored:
+            may_be_voided = checked.fresh_in and sealed > earlier_lines[-1].seq + 1
+            if round_.opening_shoe != next_shoe(before.round, round_.rules) and not may_be_voided:
                 raise Mismatch(f"{where}: its shoe is not what round {before.round.number} left")
             checked = checked._replace(fresh_in=checked.fresh_in or before.fresh_in)
         followed.append(checked)

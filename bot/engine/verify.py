@@ -45,11 +45,11 @@ class Checked(NamedTuple):
     fresh_in: int | None
 
 
-class Restore(NamedTuple):
-    """A restore from a backup. It voided any round in play, and withdrew any waiting commitment."""
+class Voiding(NamedTuple):
+    """A reset or a restore. It voided any round in play, and withdrew any waiting commitment."""
 
     seq: int
-    event: events.Restored
+    event: events.Voided
     voided: int | None
     withdrawn: events.Committed | None
 
@@ -83,7 +83,7 @@ class Verifier:
         self._last: Round | None = None
         self._fresh_in: int | None = None
         self._dealt: _DealtRound | None = None
-        self.restores: list[Restore] = []
+        self.voidings: list[Voiding] = []
 
     @property
     def unfinished(self) -> int | None:
@@ -156,20 +156,20 @@ class Verifier:
                 raise Refusal(f"player {event.player} leaves without their bet")
             case events.Dealt():
                 self._check_deal(seq, event)
-            case events.Restored():
-                self._check_restore(seq, event)
+            case events.Voided():
+                self._check_voiding(seq, event)
 
-    def _check_restore(self, seq: int, event: events.Restored) -> None:
+    def _check_voiding(self, seq: int, event: events.Voided) -> None:
         if not self._whole:
-            raise Refusal("a restore is no part of a round")
+            raise Refusal("a reset or a restore is no part of a round")
         stakes = Counter({bet.player: bet.total for bet in self._bets.values()})
         if self._dealt:
             stakes.update(
                 {box.player: box.staked for box in self._check_in_play(self._dealt).boxes}
             )
         if [(refund.player, refund.amount) for refund in event.refunds] != sorted(stakes.items()):
-            raise Refusal("the restore's refunds are not what was at stake")
-        self.restores.append(Restore(seq, event, self.unfinished, self._next))
+            raise Refusal("the refunds are not what was at stake")
+        self.voidings.append(Voiding(seq, event, self.unfinished, self._next))
         self._bets, self._dealt, self._last, self._next = {}, None, None, None
 
     def _check_commitment(self, seq: int, event: events.Committed) -> None:

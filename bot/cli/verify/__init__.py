@@ -14,10 +14,10 @@ from bot.cli._time import in_utc
 from bot.cli.verify.noted import Found, Noted, about_shoe
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine import Refusal, chips, signed
-from bot.engine.events import Dealt, Hinted
+from bot.engine.events import Dealt, Hinted, Restored
 from bot.engine.proof import verify_rounds
 from bot.engine.round import next_shoe
-from bot.engine.verify import Checked, Mismatch, Restore, Verifier
+from bot.engine.verify import Checked, Mismatch, Verifier, Voiding
 
 _MOST_ROUNDS_LISTED = 20
 _MOST_TRANSCRIPTS = 20_000  # they are held in memory, to be put in order
@@ -156,7 +156,7 @@ def _about_round(
     if before and before.round.number + 1 < round_.number:
         yield f"  Round {round_.number - 1} is not given, so the shoe is not checked against it."
     elif before and shoe != next_shoe(before.round, round_.rules):
-        yield "  No shuffle was due. Only a restore explains it, and a log would show that."
+        yield "  No shuffle was due. Only a restore or a reset explains it. A log shows which."
     elif before and not checked.fresh_in:
         yield f"  It does hold just the cards that round {before.round.number} left."
     if not checked.fresh_in:  # so that a shoe that was stacked before its seal can be seen
@@ -168,14 +168,14 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
     committed, rounds = log.verifier.finish(), log.rounds
     if len(rounds) > 1:
         span = f"rounds {rounds[0]} to {rounds[-1]}, each shoe following from the last"
-        span += ", or fresh after a restore" * bool(log.verifier.restores)
+        span += ", or fresh after a restore or a reset" * bool(log.verifier.voidings)
     else:
         span = f"round {rounds[0]}, from a fresh shoe" if rounds else "no finished round"
     yield f"Channel {channel}, table {table}: {span}"
     if log.first_seq > 1:
         yield f"  Its log starts at event {log.first_seq}, so nothing before that is checked."
-    for restore in log.verifier.restores:
-        yield from _about_restore(restore)
+    for voiding in log.verifier.voidings:
+        yield from _about_voiding(voiding)
     if log.restarted:
         yield f"  A restart of the bot replaced the seal of {_rounds(log.restarted)}."
     if log.verifier.unfinished:
@@ -184,12 +184,16 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
         yield f"  Seal for round {committed.round}, not checkable yet: {committed.commitment}"
 
 
-def _about_restore(restore: Restore) -> Iterator[str]:
-    when, withdrawn = in_utc(restore.event.at), restore.withdrawn
-    yield f"  The host restored a backup at {when} (event {restore.seq}). Any later play was lost."
-    if restore.voided:
-        yield f"    Round {restore.voided} was voided, so its cards cannot be checked."
-    for refund in restore.event.refunds:
+def _about_voiding(voiding: Voiding) -> Iterator[str]:
+    seq, event, voided, withdrawn = voiding
+    when = f"{in_utc(event.at)} (event {seq})"
+    if isinstance(event, Restored):
+        yield f"  The host restored a backup at {when}. Any later play was lost."
+    else:
+        yield f"  A manager reset the server's economy at {when}."
+    if voided:
+        yield f"    Round {voided} was voided, so its cards cannot be checked."
+    for refund in event.refunds:
         yield f"    Player {refund.player} got {chips(refund.amount)} back."
     if withdrawn:
         yield f"    Seal for round {withdrawn.round}, replaced unproved: {withdrawn.commitment}"

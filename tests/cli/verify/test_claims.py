@@ -7,16 +7,17 @@ import pytest
 from bot.cli import main
 from bot.engine import dealer, events
 from bot.engine.bets import Bet
+from bot.engine.commands import Void
 from bot.engine.decide import restart
 from bot.engine.fairness import Seal, commit_to, committed_draws, hash_seed
 from bot.engine.hands import Move
 from bot.engine.round import evolve_round, start_round
 from bot.engine.rules import Rules
 from bot.engine.shoe import Shoe
-from bot.engine.transcript import Line, transcript
+from bot.engine.transcript import Line, public, transcript
 from tests.cli.test_promise import record
-from tests.cli.verify.rounds import transcripts
-from tests.engine.game import Game
+from tests.cli.verify.rounds import find, transcripts
+from tests.engine.game import CHANNEL, Game
 
 
 @pytest.fixture
@@ -109,6 +110,21 @@ def test_a_fresh_shoe_after_a_restore_is_reported_and_is_no_mismatch(check):
     game.stand_all()
     status, said, _ = check(transcripts(game))
     assert (status, "No shuffle was due" in said) == (0, True)
+
+
+def test_a_reset_voids_a_hand_and_its_refund_must_be_the_whole_stake(check):
+    game, _ = played("")
+    game.bet()
+    game.do(Void())
+    game.bet()
+    game.stand_all()
+    log = [public(line, 2) | {"channel": CHANNEL, "table": 1} for line in game.log]
+    status, said, answer = check([log])
+    assert (status, answer["rounds"]) == (0, 2)
+    assert "A manager reset" in said
+    assert "Round 2 was voided" in said
+    find(log, "voided")["refunds"][0]["amount"] -= 100
+    assert "the refunds are not what was at stake" in check([log])[1]
 
 
 def test_a_reused_seed_pins_only_the_first_round_that_had_it(check):

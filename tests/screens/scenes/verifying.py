@@ -41,3 +41,13 @@ async def a_spectator_after_new_rules(club):
     await club.manage("rules", decks=2)
     yield (review := await club.press(club.cy, table, "Review"))
     yield await club.press(club.cy, review.response, "Verify")
+
+
+async def history_of_two_tables(club):
+    await play_out(club, await club.play(club.ann), club.ann)
+    for _ in range(3):
+        await play_out(club, await club.play(club.bob), club.bob)
+    await club.env.advance_time(70)
+    for _ in range(3):
+        await play_out(club, await club.play(club.bob), club.bob)
+    yield await club.ask(club.bob, "history")
