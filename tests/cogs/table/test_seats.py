@@ -78,7 +78,7 @@ async def test_a_table_opened_for_friends_waits_for_them(club):
     club.cards.next(TWO_WIN)
     await club.bet(club.ann, table)
     await club.bet(club.bob, table)
-    assert offered(club, table) == {"Join", "Bet", "Leave"}
+    assert offered(club, table) == {"Join", "Bet", "Leave", "Match"}
     await club.env.advance_time(16)
     assert "Q♦" in club.shows(table)
 
