@@ -2,7 +2,7 @@
 
 from bot.store.database import Transaction
 
-LAST_BACKUP = "last_backup"  # when the bot made it, in Unix milliseconds
+LAST_BACKUP = "last_backup"  # when the bot made its latest sound one, in Unix milliseconds
 
 
 async def get(tx: Transaction, key: str) -> str | None:

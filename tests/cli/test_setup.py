@@ -11,8 +11,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from bot.cli import _background as background
 from bot.cli import setup
-from bot.cli.setup import background, service
+from bot.cli.setup import service
 from tests.cli.test_doctor import aim_at
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord

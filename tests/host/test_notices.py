@@ -170,7 +170,10 @@ async def test_an_idle_bot_lets_postgresql_sleep_and_locks_before_it_writes(
     monkeypatch.setattr("bot.store.backends.postgres._WATCH_SECONDS", 20)  # to wind on faster
     loop, minutes, transact = asyncio.get_running_loop(), set(), Postgres._transact
     async with host.running(backups_kept=7) as bot:
-        began = loop.time()
+        began, manager = loop.time(), host.discord.add_user(permissions=payloads.MANAGE_GUILD)
+        channel = host.discord.add_channel()
+        await manager.command(channel, "blackjack-admin tournament", duration="2 days")
+        await host.venue.until(lambda: channel.messages)
         await asyncio.sleep(300)
         await asyncio.to_thread(postgres.end_sessions, host.url)
         monkeypatch.setattr(Postgres, "_transact", count)

@@ -43,6 +43,8 @@ class RealDatabase:
 class Connection:
     """One process's view. Like the real ones, it serves its writes in order, and so its reads."""
 
+    MAY_SLEEP = False
+
     def __init__(self, world):
         self._world = world
         self._writer, self._reader = asyncio.Lock(), asyncio.Lock()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from bot.cli.setup import background
+from bot.cli import _background as background
 from bot.engine import Refusal
 
 

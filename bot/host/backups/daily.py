@@ -119,8 +119,10 @@ class DailyBackups:
 
         async def work(tx: Transaction) -> tuple[files.Backup | None, str | None, int]:
             casino = await casino_tag(tx)
-            latest = next((backup for backup in backups if backup.casino == casino), None)
-            await meta.put(tx, meta.LAST_BACKUP, str(int(latest.at * 1000) if latest else 0))
+            own = [backup for backup in backups if backup.casino == casino]
+            sound_at = max([backup.at for backup in own if not backup.is_damaged], default=0)
+            await meta.put(tx, meta.LAST_BACKUP, str(int(sound_at * 1000)))
+            latest = own[0] if own else None
             return latest, None if await first_entry_at(tx) is None else casino, await size(tx)
 
         latest, casino, self.stored_bytes = await self._database.write(work)

@@ -23,6 +23,7 @@ from cogs.tournaments.queries.standings import Standings
 SHOWN_PLACES = 10
 _MOST_KNOWN = 20_000
 _LOOK_MS = 60_000  # the longest time between visits, since `cutcard erase` tells nobody
+_RESTING_LOOK_MS = 3_600_000  # instead, where more visits would keep a serverless database awake
 _GRACE_MS = 60_000  # for the hands in play at the end
 
 
@@ -88,7 +89,8 @@ class Director:
         if now < tournament.ends_at:
             await self._announce(standings)
             coming = tournament.starts_at if now < tournament.starts_at else tournament.ends_at
-            return min(coming - self._clock.now(), _LOOK_MS)
+            may_rest = self._database.MAY_SLEEP and tournament.id in self._shown
+            return min(coming - self._clock.now(), _RESTING_LOOK_MS if may_rest else _LOOK_MS)
         # Players who could not press while the bot was down get their minute after its start.
         grace_ms = max(tournament.ends_at, self._opened_at) + _GRACE_MS - now
         if await self._finish_hands(tournament, by_force=grace_ms <= 0):
