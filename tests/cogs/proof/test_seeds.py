@@ -3,8 +3,9 @@
 import pytest
 
 from bot.cli import main
-from tests.cogs.rounds import told
+from tests.cogs.rounds import DAY, told
 from tests.cogs.seeding import last_seal, play_out, set_seed
+from tests.cogs.tournaments.holding import Entrant, start
 from tests.simulated import open_club, private
 
 DROPPED = "Your seed for round 2 was dropped at table 1."
@@ -78,3 +79,12 @@ async def test_a_seed_that_is_dealt_or_still_waits_brings_no_news(club):
     assert not await a_round(club, club.ann)
     await club.restart()
     assert not await a_round(club, club.ann)
+
+
+async def test_a_seed_left_at_a_tournament_that_has_ended_is_told_of_at_another_table(club):
+    ann = await Entrant.enter(club, club.ann, await start(club))
+    await ann.play("")
+    await set_seed(club, club.ann, "mine")
+    await club.env.advance_time(2 * DAY)
+    await club.restart()
+    assert "was dropped at tournament 1" in await a_round(club, club.ann)
