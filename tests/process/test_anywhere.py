@@ -238,3 +238,18 @@ async def test_commands_register_whatever_the_portal_says(tmp_path):
         fake.commands.clear()
         await venue.restart()
         assert offered(fake) == [([0, 1, 2], [0, 1]), ([0], [0])]
+
+
+async def test_a_match_in_a_group_where_only_its_opener_has_the_app(venue):
+    group, ann, bob = venue.discord.add_chat(), installer(venue), venue.discord.add_user("Bob")
+    assert "only in a server" in await said(ann.command(group, "blackjack match", ante="10"))
+    match = await ann.command(group, "blackjack match", hands=1, opponent=bob).answer()
+    presses = [(bob, "Join"), (ann, "100"), (bob, "50"), (ann, "Stand"), (bob, "Stand")]
+    for user, label in presses:
+        await user.press(match, label).answer()
+    await match.until(lambda message: "Head to head" in message.text)
+    assert "The dealer plays" in match.history[-2].text
+    assert group.messages == [match]
+    rematch = await bob.press(match, "Rematch").answer()
+    await ann.press(match, "Rematch")
+    await rematch.until(lambda message: "100" in message.labels)

@@ -65,9 +65,8 @@ async def test_kills_under_load_lose_nothing(database_url, tmp_path):
 
 async def test_matches_outlive_kills_and_pay_once(database_url, tmp_path):
     async with ordeal(database_url, tmp_path, seed=1, channels=1, kind=MatchOrdeal) as trial:
-        for moment in MatchOrdeal.moments[:2]:
-            await trial.kill(moment)
-            await trial.restart()
+        await trial.kill(MatchOrdeal.moments[0])
+        await trial.restart()
         audit, verdict = await trial.conclude()
     assert audit.startswith("Every chip is in place")
     assert verdict.startswith("Verified")

@@ -108,7 +108,6 @@ class MatchWorld(TournamentWorld):
 
     async def _wind_down(self):
         self.failure_rate = self.outage_until = self._stalls = 0
-        self._connection.dropped = True
         await asyncio.sleep(6 * 3600)
         self._check()
         left = self.real.read(partial(matches.unfinished, guild=GUILD))

@@ -21,6 +21,7 @@ _WELCOME = """\
 ## Welcome to Cutcard
 **To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
 **With friends:** change player under **Viewing as** at the top, then press **{join}** on the table.
+**A match:** type `/blackjack match`, against another player or the coach.
 **A tournament** is on: press **{play}** above.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends. \

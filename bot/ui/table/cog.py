@@ -7,6 +7,7 @@ from functools import partial
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.unseen_changes import UnseenChanges
 from bot.engine import Move, Refusal, Stale, commands
+from bot.store import Kind
 from bot.store.interactions import Redelivered
 from bot.ui.delivery.posts import made_at
 from bot.ui.routing import BaseCog, Context, Route, Waits
@@ -14,6 +15,8 @@ from bot.ui.table import notes
 from bot.words import Message, joined, msg
 
 Handler = Callable[..., Awaitable[None]]
+
+_GONE = msg("That table is gone. `/blackjack play` opens a new one.")
 
 
 class TableCog(BaseCog):
@@ -26,6 +29,8 @@ class TableCog(BaseCog):
     )
 
     async def find_table(self, ctx: Context, number: int) -> LiveTable:
+        if Kind.of(number) is not Kind.ORDINARY:  # or a wallet could bet among free stacks
+            raise Refusal(_GONE)
         return await self.casino.tables.get(ctx.request.guild, ctx.request.channel, number)
 
     def table_route(
@@ -51,7 +56,7 @@ class TableCog(BaseCog):
     async def redraw(self, ctx: Context, live: LiveTable) -> None:
         """Answer a press that changed nothing, such as a stale one, with the table as it is."""
         if not live.state.version and live.place.is_ordinary:
-            raise Refusal(msg("That table is gone. `/blackjack play` opens a new one."))
+            raise Refusal(_GONE)
         if self.dispatcher.tolerates_refusal(ctx):
             await self.presenter.answer(ctx, live)
         else:

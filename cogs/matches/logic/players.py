@@ -3,8 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
+from bot.casino.bank import at_least_one
 from bot.casino.casino import Casino
-from bot.casino.parsing.amounts import parse_amount
+from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Request
 from bot.casino.tables.games import NextRound
 from bot.casino.tables.live_table import LiveTable
@@ -52,7 +53,7 @@ class Players:
         ante = parse_amount(typed, balance=balance, ceiling=MAX_BET, unit=unit)
         if ante > MAX_BET:
             raise Refusal(msg("An ante can be {most} at most.", most=chips(MAX_BET)))
-        return ante
+        return at_least_one(ante) if needs_balance(typed, unit) else ante
 
     async def open(self, request: Request, terms: Terms) -> LiveTable:
         """Open a lobby with the asker in its first seat."""
@@ -76,7 +77,7 @@ class Players:
                 tx, wallets, match._replace(due=now + LOBBY_MS, seats=(*seats,))
             )
 
-        live = await self._tables.get(*await self._bank.with_wallets(now, work))
+        live = await self._referee.take_on(request.guild, self._bank.with_wallets(now, work))
         async with self._referee.changing(live) as match:
             if _has_everyone(match):
                 await self._referee.save(live, _started(match))

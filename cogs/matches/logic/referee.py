@@ -50,6 +50,18 @@ class Referee:
         casino.bank.match_enders.append(self.call_off)
         casino.on_open("Taking up the matches", self._recover)
 
+    async def take_on(self, guild: int, adding: Awaitable[Address]) -> LiveTable:
+        """Return the table of a match that is being stored. Whatever fails, it gets its timer."""
+        try:
+            live = await self._tables.get(*await adding)
+        except Fault:
+            key = "Taking up the matches of server", guild
+            self._casino.scheduler.after(0, key, partial(self._recover, guild))
+            raise
+        if not live.game:  # looked for by a button whose match a restore undid, with the same id
+            live.loaded = False
+        return live
+
     @asynccontextmanager
     async def changing(self, live: LiveTable) -> AsyncIterator[Match]:
         """Hold a match for a change, and afterwards do whatever that has made due."""
@@ -277,9 +289,10 @@ class Referee:
                 self._tables.distrust(live)  # a commit that failed may have been made all the same
             raise
 
-    async def _recover(self) -> None:
-        for address in await self._casino.database.read(matches.unfinished):
+    async def _recover(self, guild: int | None = None) -> None:
+        read = partial(matches.unfinished, guild=guild)
+        for address in await self._casino.database.read_latest(read):
             if await self._casino.deadlines.is_ours(address):
                 self._casino.deadlines.pick_up(address)
-                visit = partial(self._visit, address)
-                self._casino.scheduler.after(BET_SECONDS, ("Running match", address.game), visit)
+                visit = partial(self._visit, address)  # in case its log is damaged
+                self._casino.scheduler.within(BET_SECONDS, ("Running match", address.game), visit)

@@ -51,6 +51,9 @@ async def test_an_opponent_is_pinged_once_and_starts_it_by_joining(club):
     assert "hand 1 of 5" in game.shows
     assert not game.message.content
     assert len(club.channel.history()) == 1
+    sent = [(r.json.get("data") or r.json) for r in club.env.http_requests if "/interactions/" in r.path]
+    pinged = [message["allowed_mentions"].get("users") for message in sent]
+    assert pinged == [[club.cy.id], None, None]
 
 
 async def test_an_opponent_on_a_break_is_left_out(club):
@@ -207,6 +210,14 @@ async def test_every_early_end_returns_the_antes(club, ending, in_a_hand):
     entries = await club.database.read(lambda tx: tx.run(f"{booked} ORDER BY id"))
     assert [tuple(row) for row in entries] == [("ante", -30000)] * 2 + [("ante_back", 30000)] * 2
     assert await balances(club) == (1000, 1000)
+
+
+async def test_a_new_match_can_have_the_number_of_one_that_a_restore_undid(club):
+    backup = await back_up(club)
+    undone = await Game.lobby(club, club.bob)
+    await restore(club, backup)
+    assert "restored a backup" in private(await undone.press(club.cy, "Join"))
+    assert "hand 1 of 5" in (await Game.started(club)).shows
 
 
 async def test_a_ban_frees_a_lobby_seat_and_forfeits_a_match_in_play(club):

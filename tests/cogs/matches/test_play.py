@@ -59,6 +59,8 @@ async def test_a_bet_from_an_old_picture_is_not_made(club):
     await club.press_id(club.bob, game, old)
     assert "✅" not in game.shows.partition("✅ has bet.")[0]
     assert "not in this match" in private(await game.press(club.ann, "50"))
+    ordinary_join = old.replace("m-500", "join")
+    assert "table is gone" in private(await club.press_id(club.ann, game, ordinary_join))
 
 
 async def test_a_short_stack_bets_it_all_and_the_last_stack_left_wins(club):
