@@ -3,14 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
-from bot.casino.bank import at_least_one
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Request
 from bot.casino.tables.games import NextRound
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.unseen_changes import check_seen
-from bot.engine import Move, Refusal, Stale, chips, commands
+from bot.engine import CHIP, Move, Refusal, Stale, chips, commands
 from bot.engine.money import MAX_BET
 from bot.store import Address, Transaction, Wallets, interactions
 from bot.words import joined, msg
@@ -53,7 +52,7 @@ class Players:
         ante = parse_amount(typed, balance=balance, ceiling=MAX_BET, unit=unit)
         if ante > MAX_BET:
             raise Refusal(msg("An ante can be {most} at most.", most=chips(MAX_BET)))
-        return at_least_one(ante) if needs_balance(typed, unit) else ante
+        return max(ante, CHIP) if needs_balance(typed, unit) else ante
 
     async def open(self, request: Request, terms: Terms) -> LiveTable:
         """Open a lobby with the asker in its first seat."""

@@ -49,9 +49,7 @@ def _advice(plan: Plan) -> Message:
     gap = chips(abs(plan.lead))
     why = {
         Reason.KEEPS_LEAD: msg("you led by {gap}, and that bet risks less than your lead", gap=gap),
-        Reason.COVERS: msg(
-            "you led by {gap}, and a rival who bet more could pass you", gap=gap
-        ),
+        Reason.COVERS: msg("you led by {gap}, and a rival who bet more could pass you", gap=gap),
         Reason.LEVEL: msg("you were level with the leader, and it wins most often from there"),
         Reason.OVERTAKES: msg("you trailed by {gap}, and winning that bet makes it up", gap=gap),
         Reason.LONG_SHOT: msg(

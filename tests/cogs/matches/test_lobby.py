@@ -51,7 +51,9 @@ async def test_an_opponent_is_pinged_once_and_starts_it_by_joining(club):
     assert "hand 1 of 5" in game.shows
     assert not game.message.content
     assert len(club.channel.history()) == 1
-    sent = [(r.json.get("data") or r.json) for r in club.env.http_requests if "/interactions/" in r.path]
+    sent = [
+        (r.json.get("data") or r.json) for r in club.env.http_requests if "/interactions/" in r.path
+    ]
     pinged = [message["allowed_mentions"].get("users") for message in sent]
     assert pinged == [[club.cy.id], None, None]
 
