@@ -125,7 +125,7 @@ async def test_commands_and_card_art_go_up_only_when_needed(tmp_path):
         }
         assert "scope=bot+applications.commands" in bot.output
         assert [(c["contexts"], c["integration_types"]) for c in discord.commands] == [
-            ([0, 1], [0]),
+            ([0, 1, 2], [0, 1]),
             ([0], [0]),
         ]
         await venue.until(lambda: len(discord.emojis) == 53)
