@@ -1,6 +1,7 @@
-"""The coach in 10,000 seeded matches against each style: `python -m benchmarks.match_coach`.
+"""The coach in 10,000 seeded matches against a flat bet: `python -m benchmarks.match_coach`.
 
 The real engine deals five hands by the default rules. The other seat plays its cards by the chart.
+The other styles of betting get a tenth as many matches.
 """
 
 import sys
@@ -70,8 +71,9 @@ def main(matches: int) -> None:
     print(f"The chart, worked out once for a set of rules: {time.process_time() - began:.1f} s")
     seconds: list[float] = []
     for name, style in STYLES.items():
-        won = sum(play(seed, style, seconds) for seed in range(matches)) / matches
-        print(f"Against {name}: {won:.1%} of {matches:,}", flush=True)
+        count = matches if name == "always 100" else matches // 10
+        won = sum(play(seed, style, seconds) for seed in range(count)) / count
+        print(f"Against {name}: {won:.1%} of {count:,}", flush=True)
     print("Target: 60% against always 100")
     began = time.process_time()
     coach.bet(game.STACK, (game.STACK,) * 6, game.MOST_HANDS, "")

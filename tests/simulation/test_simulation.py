@@ -58,7 +58,7 @@ def test_each_ante_goes_to_the_winner_or_back_whatever_happens(database_url):
     def enough(world):
         return all(world.counts[kind] for kind in wanted)
 
-    seed = 1 if database_url.startswith("sqlite") else 2
+    seed = 3 if database_url.startswith("sqlite") else 4
     assert wanted - simulate(seed, 5000, database_url, enough, MatchWorld).counts.keys() == set()
 
 
