@@ -1,7 +1,7 @@
 """The real bot against the loopback Discord, with durable commits, beside an empty bot.
 
-    python -m benchmarks [presses] [workers] [crowd] [history] [memory] [reports] [imports]
-                         [backups]
+    python -m benchmarks [presses] [overload] [workers] [crowd] [history] [memory] [reports]
+                         [imports] [backups]
 
 With no name, all run, in about half an hour. They want two idle cores.
 """
@@ -12,6 +12,7 @@ import gc
 import platform
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
@@ -35,7 +36,8 @@ from bot.store.places import Address
 from tests.postgres import Postgres, binaries
 from tests.store.pit import CHANNEL, GUILD, opened
 
-BUSY, CROWD, TURNS, SECONDS = 100, 10_000, 11, 1.5
+BUSY, TOO_MANY, CROWD, TURNS, SECONDS = 100, 2000, 10_000, 11, 1.5
+_LATE = "never acknowledged", "late acknowledgement"  # which an overload is bound to have
 
 
 def compare(what: str, names: list[str], runs: list[list[Slice]], field: str) -> None:
@@ -49,24 +51,54 @@ def compare(what: str, names: list[str], runs: list[list[Slice]], field: str) ->
     print(f"{what}: {'; '.join(cells)}", flush=True)
 
 
+async def _beside_floor(
+    stack: AsyncExitStack, folder: Path, urls: Iterable[str], tables: int
+) -> list[Rig]:
+    """Return the floor and then a bot for each database, with the double-tap rule on."""
+    rigs = [await stack.enter_async_context(cutcard(folder, url, guarded=True)) for url in urls]
+    for rig in rigs:
+        await rig.open_tables(tables)
+    empty = await stack.enter_async_context(floor(folder, await rigs[0].pictures(13)))
+    await empty.open_tables(tables)
+    gc.collect()
+    gc.freeze()  # the fake's own pauses would count against the bots
+    return [empty, *rigs]
+
+
 async def presses(folder: Path) -> None:
     async with AsyncExitStack() as stack:
         urls = _both_databases(stack, folder)
-        rigs = [await stack.enter_async_context(cutcard(folder, url)) for url in urls.values()]
-        for rig in rigs:
-            await rig.open_tables(BUSY)
-        empty = await stack.enter_async_context(floor(folder, await rigs[0].pictures(40)))
-        await empty.open_tables(BUSY)
-        names, rigs = ["floor", *urls], [empty, *rigs]
-        busy = await interleaved(rigs, BUSY, TURNS, SECONDS)
-        compare(f"CPU per press at {BUSY} tables, µs", names, busy, "cpu_us")
-        compare(f"Presses a second at {BUSY} tables", names, busy, "rate")
-        compare("Cores kept busy", names, busy, "cores")
-        alone = await interleaved(rigs, 1, TURNS, SECONDS / 2)
-        compare("Press to picture at one table, ms", names, alone, "latency_ms")
-        compare("Requests per press at one table", names, alone, "requests")
+        names, rigs = ["floor", *urls], await _beside_floor(stack, folder, urls.values(), BUSY)
+        runs = await interleaved(rigs, BUSY, TURNS, seconds=4, every=1)
+        compare(f"CPU a press, {BUSY} tables at one press a second, µs", names, runs, "cpu_us")
+        compare("Press to picture, ms", names, runs, "median_ms")
+        compare("Requests a press", names, runs, "requests")
     print(f"Disk per solo round: {await bytes_per_round(folder / 'disk.db', _now()):,.0f} bytes")
     print(f"Grading, in a worker: {await _grading_ms(folder / 'grading.db'):.2f} ms of CPU a round")
+
+
+async def overload(folder: Path) -> None:
+    async with AsyncExitStack() as stack:
+        urls, names = [f"sqlite:///{folder / 'overload.db'}"], ["floor", "SQLite"]
+        rigs = await _beside_floor(stack, folder, urls, TOO_MANY)
+        runs: list[list[Slice]] = [[], []]
+        recoveries = []
+        for _ in range(3):
+            for rig, own in zip(rigs, runs, strict=True):
+                own.append(await rig.play(TOO_MANY, seconds=15, every=1))
+            await asyncio.sleep(1)  # or the next press would be a double tap
+            recoveries.append((await rigs[1].play(BUSY, seconds=5, every=1)).last_slow)
+        compare(f"Presses answered a second, at {TOO_MANY:,} tables", names, runs, "rate")
+        compare("Requests for each", names, runs, "requests")
+        compare("Press to picture, ms", names, runs, "median_ms")
+        compare("Cores kept busy", names, runs, "cores")
+        for name, own in zip(names, runs, strict=True):
+            lost, moves = sum(one.lost for one in own), sum(one.lost_moves for one in own)
+            answered = sum(len(one.delays_ms) for one in own)
+            print(f"{name}: {answered:,} answered, {lost:,} lost, {moves:,} of those in live hands")
+        print(f"Back at {BUSY} tables, the last slow press came after {max(recoveries):.1f} s")
+        for rig in rigs:
+            rig.discord.violations[:] = [v for v in rig.discord.violations if v.kind not in _LATE]
 
 
 async def _grading_ms(path: Path, rounds: int = 500) -> float:
@@ -96,16 +128,13 @@ async def crowd(folder: Path) -> None:
                 for _ in range(3)
             ]
         )
-        await rig.open_tables(BUSY)
-        peak = median(one.rate for one in (await interleaved([rig], BUSY, 3, SECONDS))[0])
-        await rig.open_tables(CROWD - BUSY)
+        await rig.open_tables(CROWD)
         gc.collect()
         gc.freeze()  # the fake's own pauses would count against the bot
-        delays = await rig.paced(peak / 2, 40)
+        run = await rig.play(CROWD, seconds=50, every=25)
         print(
-            f"{CROWD:,} tables at {peak / 2:,.0f} presses a second: median "
-            f"{median(delays) * 1000:.1f} ms, p99 {delays[len(delays) * 99 // 100] * 1000:.0f} ms, "
-            f"worst {delays[-1] * 1000:.0f} ms, {rig.megabytes:.0f} MB",
+            f"{CROWD:,} tables at {run.rate:,.0f} presses a second: median {run.median_ms:.1f} ms, "
+            f"p99 {run.p99_ms:.0f} ms, worst {run.delays_ms[-1]:.0f} ms, {rig.megabytes:.0f} MB",
             flush=True,
         )
         for first in range(0, CROWD, BUSY):
@@ -134,7 +163,7 @@ async def history(folder: Path) -> None:
         busy = await interleaved(rigs, BUSY, TURNS, SECONDS)
         compare("CPU per press by history, µs", list(sizes), busy, "cpu_us")
         alone = await interleaved(rigs, 1, TURNS, SECONDS / 2)
-        compare("Press to picture by history, ms", list(sizes), alone, "latency_ms")
+        compare("Press to picture by history, ms", list(sizes), alone, "median_ms")
         loads: list[list[float]] = [[], []]
         for place in range(2000):
             address = Address(GUILD, CHANNEL + place % 50, 1 + place // 50)
@@ -153,7 +182,7 @@ async def memory(folder: Path) -> None:
         readings = []
         for rounds in range(20_000, 120_001, 25_000):
             while rig.rounds < rounds:
-                await rig.busy(BUSY, 0.5)
+                await rig.play(BUSY, 0.5, every=0)
             readings.append(f"{rig.megabytes:.1f} at {rounds:,}")
         print(f"Memory by rounds played, MB: {', '.join(readings)}")
 
@@ -191,7 +220,7 @@ def _now() -> int:
 
 
 def main() -> None:
-    every = presses, workers, crowd, history, memory, reports, imports, backups
+    every = presses, overload, workers, crowd, history, memory, reports, imports, backups
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))

@@ -2,9 +2,9 @@
 
 import asyncio
 import json
+import random
 import re
 import time
-from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -39,10 +39,23 @@ class Seat(NamedTuple):
 
 
 class Slice(NamedTuple):
-    cpu_us: float  # of the bot's process, for each press
+    """A stretch of play. Each figure is for the presses that got their picture."""
+
+    cpu_us: float  # of the bot's process
     rate: float
-    latency_ms: float  # median, from the press to its picture
     requests: float
+    delays_ms: list[float]  # from each press to its picture, in order of length
+    lost: int  # presses that were not answered in Discord's three seconds
+    lost_moves: int  # those of them that were in a live hand
+    last_slow: float  # seconds from the start to the last press that was lost or took over a second
+
+    @property
+    def median_ms(self) -> float:
+        return median(self.delays_ms)
+
+    @property
+    def p99_ms(self) -> float:
+        return self.delays_ms[len(self.delays_ms) * 99 // 100]
 
     @property
     def cores(self) -> float:
@@ -80,53 +93,59 @@ class Rig:
 
     async def press(self, seat: Seat) -> float:
         """Press once, and return the seconds until the new picture."""
-        self.rounds += "Again" in seat.message.labels
         press = seat.press()
         if await press.answer(30) is not seat.message:
             raise RuntimeError(f"a press was answered with {press.message}")
         return press.answer_latency
 
-    async def busy(self, tables: int, seconds: float) -> Slice:
-        """Have each of so many players press again the moment that their picture comes."""
-        latencies, process = [], psutil.Process(self.bot.pid)
+    async def play(self, tables: int, seconds: float, every: float) -> Slice:
+        """Have each of so many players press every so many seconds, starting at random.
 
-        async def play(place: int) -> None:
-            while time.monotonic() < began + seconds:
-                latencies.append(await self.press(self.seats[place]))
+        Like people, they wait for the picture, or for "This interaction failed", before they press
+        again. The rate counts only the pictures that came within the `seconds`.
+        """
+        process, chance = psutil.Process(self.bot.pid), random.Random(1)
+        answered: list[Interaction] = []
+        lost: list[tuple[Interaction, bool]] = []
+
+        async def play(seat: Seat) -> None:
+            due = began + chance.random() * every
+            while max(due, time.monotonic()) < end:
+                await asyncio.sleep(due - time.monotonic())
+                is_bet, press = "Again" in seat.message.labels, seat.press()
+                due = press.sent_at + every
+                if not await press.acknowledged():
+                    lost.append((press, is_bet))
+                elif await press.answer(30) is seat.message:
+                    answered.append(press)
+                    self.rounds += is_bet
+                else:
+                    raise RuntimeError(f"a press was answered with {press.message}")
 
         cpu, requests, began = sum(process.cpu_times()[:2]), self.discord.count(), time.monotonic()
-        await asyncio.gather(*map(play, range(tables)))
-        presses = len(latencies)
+        end = began + seconds
+        await asyncio.gather(*map(play, self.seats[:tables]))
+        await asyncio.sleep(end - time.monotonic())
+        slow = [one for one, _ in lost] + [one for one in answered if one.answer_latency > 1]
         return Slice(
-            (sum(process.cpu_times()[:2]) - cpu) / presses * 1e6,
-            presses / (time.monotonic() - began),
-            median(latencies) * 1000,
-            (self.discord.count() - requests) / presses,
+            (sum(process.cpu_times()[:2]) - cpu) / len(answered) * 1e6,
+            sum(one.sent_at + one.answer_latency < end for one in answered) / seconds,
+            (self.discord.count() - requests) / len(answered),
+            sorted(one.answer_latency * 1000 for one in answered),
+            len(lost),
+            sum(not is_bet for _, is_bet in lost),
+            max((one.sent_at - began for one in slow), default=0),
         )
 
-    async def paced(self, rate: float, seconds: float) -> list[float]:
-        """Press table after table at a fixed rate, however the bot copes. Return sorted delays."""
-        waiting, presses, began = deque(self.seats), [], time.monotonic()
-
-        async def press(seat: Seat, due: float) -> float:
-            late = time.monotonic() - due
-            latency = await self.press(seat)
-            waiting.append(seat)
-            return late + latency
-
-        while len(presses) < rate * seconds:
-            await asyncio.sleep(0.002)
-            while (due := began + len(presses) / rate) < time.monotonic():
-                presses.append(asyncio.create_task(press(waiting.popleft(), due)))
-        return sorted(await asyncio.gather(*presses))
-
     async def pictures(self, count: int) -> str:
-        """Return a run of this bot's messages, for the floor to copy."""
+        """Return three messages from each of so many tables, for the floor to copy."""
         seen = []
-        for _ in range(count):
-            await self.press(self.seats[0])
-            picture = self.seats[0].message.picture
-            seen.append({"embeds": picture.embeds, "components": picture.components})
+        for _ in range(3):
+            await asyncio.sleep(1)
+            for seat in self.seats[:count]:
+                await self.press(seat)
+                picture = seat.message.picture
+                seen.append({"embeds": picture.embeds, "components": picture.components})
         return json.dumps(seen)
 
     async def restart(self, ask: Callable[[], Awaitable[object]]) -> float:
@@ -138,9 +157,10 @@ class Rig:
 
 
 @asynccontextmanager
-async def cutcard(folder: Path, url: str) -> AsyncIterator[Rig]:
+async def cutcard(folder: Path, url: str, guarded: bool = False) -> AsyncIterator[Rig]:
+    """Unless it is `guarded` against double taps, players may press as fast as they can."""
     env = {"DATABASE_URL": url, "BACKUPS_KEPT": "0"}  # or a backup would run in some turns
-    async with _rig(folder, env, "tests.loopback.unguarded", "run") as rig:
+    async with _rig(folder, env, "bot.cli" if guarded else "tests.loopback.unguarded", "run") as rig:
         yield rig
 
 
@@ -163,8 +183,8 @@ async def _rig(folder: Path, env: dict[str, str], *command: str) -> AsyncIterato
 
 
 async def interleaved(
-    rigs: Sequence[Rig], tables: int, turns: int, seconds: float
+    rigs: Sequence[Rig], tables: int, turns: int, seconds: float, every: float = 0
 ) -> list[list[Slice]]:
-    """Keep each rig busy in turn, again and again, after a turn to warm up."""
-    slices = [[await rig.busy(tables, seconds) for rig in rigs] for _ in range(turns + 1)]
+    """Play at each rig in turn, again and again, after a turn to warm up."""
+    slices = [[await rig.play(tables, seconds, every) for rig in rigs] for _ in range(turns + 1)]
     return [list(own) for own in zip(*slices[1:], strict=True)]
