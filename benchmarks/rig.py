@@ -89,7 +89,9 @@ class Rig:
                 user.command(channel, "blackjack play", bet="100")
                 for user, channel in zip(users, channels, strict=True)
             ]
-            self.seats += [Seat(each.user, await each.answer(30)) for each in asked]
+            for each in asked:
+                await each.answer(30)  # if it came late, it is only a link to the table
+                self.seats.append(Seat(each.user, each.channel.messages[-1]))
 
     async def press(self, seat: Seat) -> float:
         """Press once, and return the seconds until the new picture."""
@@ -160,7 +162,9 @@ class Rig:
 async def cutcard(folder: Path, url: str, guarded: bool = False) -> AsyncIterator[Rig]:
     """Unless it is `guarded` against double taps, players may press as fast as they can."""
     env = {"DATABASE_URL": url, "BACKUPS_KEPT": "0"}  # or a backup would run in some turns
-    async with _rig(folder, env, "bot.cli" if guarded else "tests.loopback.unguarded", "run") as rig:
+    async with _rig(
+        folder, env, "bot.cli" if guarded else "tests.loopback.unguarded", "run"
+    ) as rig:
         yield rig
 
 

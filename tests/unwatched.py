@@ -16,6 +16,9 @@ class NoDiscord:
     async def is_alive(self, _shard):
         return True
 
+    def is_behind(self):
+        return False
+
     def is_deleted(self, _guild, _channel):
         return False
 

@@ -40,6 +40,10 @@ class _Clock:
     def starting_at(self, start):
         return lambda: start + self._skipped + (self._real() - self._began) * _PACE
 
+    def skip(self, seconds):
+        """Let time pass at once, as if the processor had been busy."""
+        self._skipped += seconds
+
     def select(self, until_timer):
         """Stand in for the event loop's wait, which ends at the next timer or with any input."""
         if not until_timer:
@@ -93,7 +97,7 @@ def virtual_time():
             patch.setattr(time, name, read)
             patch.setattr(time, f"{name}_ns", lambda read=read: int(read() * 1e9))
         patch.setattr(discord.utils, "utcnow", lambda: datetime.fromtimestamp(time.time(), UTC))
-        yield
+        yield clock
 
 
 @contextmanager

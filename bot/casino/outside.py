@@ -15,6 +15,9 @@ class Outside(Protocol):
     async def is_alive(self, shard: int) -> bool:
         """Say whether a shard that seems connected really is."""
 
+    def is_behind(self) -> bool:
+        """Say whether presses are waiting their turn, or have lately been dropped."""
+
     def is_deleted(self, guild: int, channel: int) -> bool: ...
 
     def parent_of(self, guild: int, thread: int) -> int | None: ...

@@ -187,6 +187,9 @@ class Cutcard(commands.AutoShardedBot):
     async def is_alive(self, shard: int) -> bool:
         return True  # only a real gateway can go silent
 
+    def is_behind(self) -> bool:
+        return self.dispatcher.backlog.is_behind
+
     def is_deleted(self, guild: int, channel: int) -> bool:
         return is_deleted(self.get_guild(guild), channel)
 

@@ -28,10 +28,10 @@ async def venue_in_process(folder, translated=False, **options):
     they are to be `translated`.
     """
     commands = nullcontext() if translated else english_commands()
-    with virtual_time(), commands, pytest.MonkeyPatch.context() as patch:
+    with virtual_time() as clock, commands, pytest.MonkeyPatch.context() as patch:
         async with FakeDiscord(**{"emojis": EMOJI_NAMES} | options) as fake:
             fake.add_guild()
-            venue = _Venue(fake, folder)
+            venue = _Venue(fake, folder, clock)
             for setting in redirections(fake.url):
                 patch.setattr(*setting)
             deal_low_cards(patch.setattr)
@@ -45,8 +45,9 @@ async def venue_in_process(folder, translated=False, **options):
 
 
 class _Venue(Venue):
-    def __init__(self, fake, folder):
+    def __init__(self, fake, folder, clock):
         super().__init__(fake, folder)
+        self.clock = clock
         self.running = AsyncExitStack()
 
     async def start(self):

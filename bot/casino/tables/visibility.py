@@ -1,5 +1,6 @@
 """Pausing a table that its players cannot see, and resuming it once they can."""
 
+import asyncio
 from contextlib import suppress
 from functools import partial
 
@@ -40,12 +41,17 @@ class Visibility:
         tables.outdated.listen(self._refresh)
 
     async def can_press(self, live: LiveTable) -> bool:
-        """Like `can_see`, but first make sure that presses would arrive. Ask before a timeout."""
+        """Like `can_see`, but first make sure that presses would arrive. Ask before a timeout.
+
+        While the bot is behind with its presses this waits, so nobody times out for that.
+        """
         shard = self._shards.hearing(live.place)
-        if shard not in self._offline and not await self._outside.is_alive(shard):
-            await self.failed(live)
-            return False
-        return await self.can_see(live)
+        while shard not in self._offline and await self._outside.is_alive(shard):
+            if not self._outside.is_behind():
+                return await self.can_see(live)
+            await asyncio.sleep(1)
+        await self.failed(live)
+        return False
 
     async def can_see(self, live: LiveTable) -> bool:
         """Show a table's newest state, and say whether its players can now see it."""

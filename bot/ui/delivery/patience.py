@@ -25,7 +25,7 @@ class Patience:
     def seconds(self, interaction: int) -> float:
         """Return how long the interaction with this id, which has just arrived, can wait."""
         spare = min(_DEADLINE_SECONDS - self._request_seconds(), _LONGEST_SECONDS)
-        return max(spare - self._lateness(interaction), _SHORTEST_SECONDS)
+        return max(spare - self.lateness(interaction), _SHORTEST_SECONDS)
 
     def note_request(self, seconds: float) -> None:
         """Learn from how long a first answer took."""
@@ -36,7 +36,7 @@ class Patience:
         age = abs(self._now() - self._slowest_at)
         return self._slowest * float(0.5 ** (age / _HALF_LIFE_MS))
 
-    def _lateness(self, interaction: int) -> float:
+    def lateness(self, interaction: int) -> float:
         """Compare an id's time with our clock. The least difference seen counts as no delay."""
         now = self._now()
         delay = (now - (interaction >> 22) - discord.utils.DISCORD_EPOCH) / 1000

@@ -78,9 +78,8 @@ def served(
         async def wrapper(
             self: S, interaction: discord.Interaction, /, *args: P.args, **options: P.kwargs
         ) -> None:
-            await self.dispatcher.serve(
-                interaction, points, partial(self.run, partial(command, self)), *args, **options
-            )
+            route = Route(partial(self.run, partial(command, self)), 0, points)
+            await self.dispatcher.serve(interaction, route, *args, **options)
 
         return wrapper
 

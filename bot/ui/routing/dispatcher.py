@@ -21,6 +21,7 @@ from bot.ui.buttons import read_id, view
 from bot.ui.delivery.patience import Patience
 from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
+from bot.ui.routing.backlog import Backlog
 from bot.ui.routing.context import Context
 from bot.ui.routing.rights import remembered_rights
 from bot.ui.routing.throttle import Throttle
@@ -33,7 +34,16 @@ log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 2
 _RECENT_IDS = 20_000  # the store remembers, for a day, every one that changed anything
-_OUTCOMES = "done", "refused", "slowed", "redelivered", "unavailable", "undelivered", "error"
+_OUTCOMES = (
+    "done",
+    "refused",
+    "slowed",
+    "redelivered",
+    "dropped",
+    "unavailable",
+    "undelivered",
+    "error",
+)
 _PRESSES = discord.InteractionType.component, discord.InteractionType.modal_submit
 
 
@@ -48,6 +58,7 @@ class Route(NamedTuple):
     numbers: int
     points: int = 0
     waits: Waits = Waits.NEVER
+    is_move: bool = False  # in a live hand, so it goes first when the bot is behind
 
 
 class Dispatcher:
@@ -63,6 +74,7 @@ class Dispatcher:
         self._costs = Throttle(clock.elapsed)
         self._recent: FIFOCache[int, None] = FIFOCache(_RECENT_IDS)
         self._patience = Patience(clock.elapsed)
+        self.backlog = Backlog(clock.elapsed, self._patience)
         self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
         self._closing = False
         outcomes = Counter(
@@ -83,7 +95,7 @@ class Dispatcher:
             is_new = interaction.id not in self._recent
             if is_new and not self.time_to_see.admits(interaction, action, route.waits):
                 route, numbers = Route(Context.acknowledge, 0), []
-            await self.serve(interaction, route.points, route.handler, *numbers)
+            await self.serve(interaction, route, *numbers)
 
     async def unreadable(self, interaction: discord.Interaction, error: Exception) -> None:
         """Answer a command that discord.py could not match to one of ours."""
@@ -99,28 +111,26 @@ class Dispatcher:
                 raise Refusal(msg("That command has changed. Reload Discord and try again."))
             raise error
 
-        await self.serve(interaction, 0, refuse)
+        await self.serve(interaction, Route(refuse, 0))
 
     async def serve(
-        self,
-        interaction: discord.Interaction,
-        points: int,
-        handler: Callable[..., Awaitable[None]],
-        *args: object,
-        **options: object,
+        self, interaction: discord.Interaction, route: Route, /, *args: object, **options: object
     ) -> None:
         if interaction.id in self._recent:
             self._outcomes["redelivered"].inc()
             return
         self._recent[interaction.id] = None
         began = self._clock.elapsed()
+        if not await self.backlog.admits(interaction.id, route.is_move):
+            self._outcomes["dropped"].inc()
+            return
         ctx = Context(interaction, self._patience)
         self._serving[ctx] = asyncio.current_task()
         try:
-            self._admit(interaction, points)
+            self._admit(interaction, route.points)
             await self._user_installs.check(ctx)
             await self._use_servers_language(ctx)
-            await handler(ctx, *args, **options)
+            await route.handler(ctx, *args, **options)
             outcome = "done"
         except Exception as error:
             outcome = await self._explain(ctx, error)

@@ -44,7 +44,10 @@ class TableCog(BaseCog):
         return Route(partial(self._press, handler), numbers, points, waits)
 
     def move_routes(self, prefix: str = "") -> dict[str, Route]:
-        return {prefix + move: self.table_route(partial(self.move, move)) for move in Move}
+        return {
+            prefix + move: self.table_route(partial(self.move, move))._replace(is_move=True)
+            for move in Move
+        }
 
     async def move(
         self, move: Move, ctx: Context, live: LiveTable, round_: int, version: int

@@ -1,0 +1,59 @@
+"""More presses than the bot can answer, on a virtual clock."""
+
+import asyncio
+
+import pytest
+
+from bot.ui.routing import backlog
+from tests.process.in_process import venue_in_process
+
+
+@pytest.fixture
+async def venue(tmp_path, monkeypatch):
+    """A bot on a processor so slow that it takes 25 ms to start a press."""
+    monkeypatch.setattr(backlog, "_STARTS_A_PASS", 1)
+    async with venue_in_process(tmp_path, openapi=False) as venue:
+        admits = venue.bot.dispatcher.backlog.admits
+
+        async def slowly(*press):
+            if is_admitted := await admits(*press):
+                venue.clock.skip(0.025)
+            return is_admitted
+
+        monkeypatch.setattr(venue.bot.dispatcher.backlog, "admits", slowly)
+        yield venue
+
+
+def crowd(venue, table, label):
+    """Have 100 strangers press a table's button at once."""
+    return [venue.discord.add_user().press(table, label) for _ in range(100)]
+
+
+async def test_moves_go_first_and_what_is_too_late_costs_nothing(venue):
+    (player, playing), (bettor, finished) = await venue.dealt(), await venue.dealt()
+    await bettor.press(finished, "Stand").answer()
+    before = venue.discord.count()
+    others = [*crowd(venue, playing, "Hint"), bettor.press(finished, "Again")]
+    assert (await player.press(playing, "Hit")).latency < 1.5
+    answered = [await press.acknowledged() for press in others]
+    assert answered == sorted(answered, reverse=True)
+    assert 50 < sum(answered) < 100
+    assert venue.discord.count() - before == sum(answered) + 1
+    assert venue.events(finished.channel, "dealt") == 1
+    assert set(venue.take_violations()) == {"never acknowledged"}
+    assert (await bettor.press(finished, "Again")).latency < 0.5
+
+
+async def test_a_player_whose_move_was_dropped_has_time_to_press_again(venue):
+    _, other_table = await venue.dealt()
+    (user, _), table = await venue.full_table(2)
+    await asyncio.sleep(43)
+    crowd(venue, other_table, "Hit")
+    assert not await user.press(table, "Hit").acknowledged()
+    await asyncio.sleep(5)
+    await user.press(table, "Stand").answer()
+    assert venue.events(table.channel, "idle") == 0
+
+    await table.until(lambda _: "Again" in table.labels, 10)  # the other player does time out
+    assert venue.events(table.channel, "idle") == 1
+    assert set(venue.take_violations()) == {"never acknowledged"}
