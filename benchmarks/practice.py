@@ -39,7 +39,7 @@ async def serve_crowd(rig):
     for seat in crowd:
         while "Again" not in seat.message.labels:
             await rig.press(seat)
-    await rig.restart(lambda: rig.discord.until(lambda: "Connected" in rig.bot.output, 60))
+    await rig.restart(lambda: asyncio.sleep(2))  # for the tables to be picked up
 
     def shown(user, has):
         return any(has(note) for note in user.ephemeral)
@@ -48,14 +48,14 @@ async def serve_crowd(rig):
         ("train", lambda note: "best move" in note.text),
         ("stats", lambda note: note.picture.files),
     ):
-        began, waits = time.monotonic(), []
-        for place, (user, message) in enumerate(crowd):
-            await asyncio.sleep(began + 5 * place / CROWD - time.monotonic())
-            user.command(message.channel, f"blackjack {command}")
-        served = 0
+        await rig.press(player)
+        began, waits, asked, served = time.monotonic(), [], 0, 0
         while served < CROWD and time.monotonic() < began + 600:
+            before, asked = asked, int(CROWD * (time.monotonic() - began) / 5)
+            for user, message in crowd[before:asked]:
+                user.command(message.channel, f"blackjack {command}")
             waits.append(1000 * await rig.press(player))
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(0.05)
             served = sum(shown(user, has) for user, _ in crowd)
         print(
             f"/{command}: {served} of {CROWD} served in {time.monotonic() - began:.0f} s. "

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _IDLE_SECONDS = 900
 _RESULTS_KEPT = 128
+_SECONDS_APART = 0.01  # longer than one asker's answer takes
 _PROCESS_IN_LOG = "The coach's worker process"
 
 
@@ -46,6 +47,7 @@ class Worker:
         self._lock = asyncio.Lock()
         # Jobs for one asker line up here first, so a shared job waits for at most two of them.
         self._own_jobs = asyncio.Lock()
+        self._going_on = asyncio.Lock()
         self._shared_tasks = WeakSet[asyncio.Task[Any]]()
         self._process: _Process | None = None
         self._stopped = False
@@ -78,8 +80,12 @@ class Worker:
         if not task or (task.done() and not self.has(job, *args)):
             task = self._shared[job, args] = asyncio.create_task(self.run(job, *args))
             self._shared_tasks.add(task)
-        # The shield lets one asker give up, while the job goes on for the others.
-        return cast(T, await asyncio.shield(task))
+        if not task.done():
+            await asyncio.wait([task])  # an asker who gives up does not stop it for the others
+            # A crowd goes on one at a time, or a table's press would wait behind all of it.
+            async with self._going_on:
+                await asyncio.sleep(_SECONDS_APART)
+        return cast(T, task.result())
 
     def has(self, job: Callable[..., Any], *args: Hashable) -> bool:
         """Say whether a shared job's result is ready."""

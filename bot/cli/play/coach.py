@@ -8,7 +8,8 @@ from bot.coach import grading
 from bot.engine import CHIP, Round
 from bot.engine.names import move_name
 from bot.engine.score import score
-from bot.ui.reasons import aside, hint_title, why
+from bot.ui.reasons import aside, hint_title, why, why_not
+from bot.words import joined
 
 
 def hint(game: Game, round_: Round) -> str:
@@ -26,10 +27,11 @@ def mistakes(file: SaveFile, game: Game, round_: Round) -> Iterator[str]:
         lines, spare = file.finished_round(round_.number, box.player)
         for decision in grading.review(lines, box.player, spare):
             if decision.cost:
-                advice, seen = decision.advice, decision.advice.situation
+                advice, seen, made = decision.advice, decision.advice.situation, decision.move
+                wrong = why_not(made, advice.values[made], advice.chart, seen.position.hand)
                 yield (
                     f"{game.name(box.player)}'s mistake: {move_name(decision.move)} with "
                     f"{faces(seen.cards)} ({score(seen.cards)}) against {face(seen.upcard)}.\n"
                     f"  Best: {move_name(advice.chart)}, by {decision.cost / CHIP:,.2f} on average."
-                    f"\n  {why(advice)}"
+                    f"\n  {joined([why(advice), wrong])}"
                 )

@@ -104,12 +104,12 @@ def course(rules: Rules) -> Course:
     """Work out a course. It needs numpy, and new rules take two or three seconds."""
     from bot.coach.indices import by_worth, rounds_by_count
 
-    lessons, plays = _lessons(rules), by_worth(rules)
-    taught = {play: _to_ask(rules, play, lessons) for play in plays[:_PLAYS_TAUGHT]}
+    plays = by_worth(rules)
+    taught = {play: _to_ask(rules, play) for play in plays[:_PLAYS_TAUGHT]}
     deep = rounds_by_count(replace(rules, penetration=75), list(taught))
     edges = {count: at.mean for count, at in deep.items()}
     rounds = deep if rules.penetration == 75 else rounds_by_count(rules, list(taught))
-    return Course(rules, fresh_edge(rules), lessons, tuple(plays), taught, edges, rounds)
+    return Course(rules, fresh_edge(rules), _lessons(rules), tuple(plays), taught, edges, rounds)
 
 
 def fresh_hand(rules: Rules, cards: tuple[int, ...], upcard: int, moves: Collection[str]) -> Hand:
@@ -155,12 +155,16 @@ def _judged(advice: Advice) -> Hand:
     return Hand(position.hand, position.upcard, advice.values, advice.chart, right, seen.true_count)
 
 
-def _to_ask(rules: Rules, play: Play, lessons: Mapping[Spot, Lesson]) -> Hand:
-    """Return a hand for which this play decides: of three cards, where two might surrender."""
-    if play.move is Move.STAND and play.kind == Kind.HARD and play.row >= 15:
-        cards = 2, play.row - 12, 10
-        return fresh_hand(rules, cards, play.upcard, open_moves(rules, cards))
-    return lessons[Spot.of(*play[:3])].hands[0]
+def _to_ask(rules: Rules, play: Play) -> Hand:
+    """Return a hand for which this play decides."""
+    if play.kind == Kind.INSURANCE:
+        return fresh_hand(rules, (9, 10), 1, INSURANCE_MOVES)
+    high = min(play.row - 2, 10)
+    by_kind = {"pair": (play.row, play.row), "soft": (1, play.row - 11)}
+    cards: tuple[int, ...] = by_kind.get(play.kind, (play.row - high, high))
+    if play.move is Move.STAND and play.kind == Kind.HARD and play.row >= 14:
+        cards = 2, play.row - 12, 10  # two cards might surrender instead
+    return fresh_hand(rules, cards, play.upcard, open_moves(rules, cards))
 
 
 def _weight(spot: Spot, hands: list[tuple[float, Hand]]) -> int:

@@ -45,8 +45,10 @@ def latest(standing: Standing) -> Sitting | None:
 
 
 async def begin(casino: Casino, request: Request, is_test: bool) -> Shoe:
-    seed = Dice(request.user, casino.clock.now()).below(2**32)
-    sitting = Sitting(seed, (await course.standing(casino, request)).fingerprint, is_test)
+    standing = await course.standing(casino, request)
+    last = standing.learner.shoe.seed if standing.learner.shoe else 0
+    seed = Dice(request.user, standing.progress.answered, last).below(2**32)
+    sitting = Sitting(seed, standing.fingerprint, is_test)
     await course.change(casino, request, lambda learner: learner._replace(shoe=sitting))
     return await go_on(casino, request, seed)
 

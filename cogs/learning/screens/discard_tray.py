@@ -12,7 +12,7 @@ _WALL, _EDGE, _BACK = "#7d9a8c", "#b9b5a8", "#24449c"
 
 def tray_png(decks: int, discards: int, say: Language) -> bytes:
     """Draw a tray that holds the whole shoe, with a notch for each deck, and one deck beside it."""
-    canvas, deck = Canvas(_WIDTH, _HEIGHT, FELT, smooth=True), _TRAY_HEIGHT / max(decks, 2)
+    canvas, deck = Canvas(_WIDTH, _HEIGHT, FELT), _TRAY_HEIGHT / max(decks, 2)
 
     def stack(left: int, width: int, height: float) -> None:
         canvas.rounded_box((left, _FLOOR - height), (left + width, _FLOOR), 1, LIGHT)

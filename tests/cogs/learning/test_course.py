@@ -171,7 +171,6 @@ async def test_a_whole_shoe_is_graded_at_the_end_kept_over_a_restart_and_erased(
         assert re.search(r"Not passed yet\n❌ Count 0/\d\n❌ Bets [01]/\d+\n❌ Plays", sheet.text)
         assert await passed(club) == {}
 
-        await club.env.advance_time(1)
         await sheet.press("Test")
         first = sheet.buttons["1"]
         await sheet.press_id(first)
