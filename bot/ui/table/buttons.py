@@ -47,7 +47,7 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
     leave = button(say(_LEAVE), "leave", *at, row=1)
     if not (round_ := shown_round(table)):
         join = button(say(_JOIN), "join", *at, style=_GO, row=1)
-        return view([join, bet, leave, match_button(say, row=1)])
+        return view([join, bet, leave, match_button(say, row=2)])
     if (box := lone_box(table)) and not table.bets:
         if free := live.players[box.player].free:
             claim = claim_button(say, free.due, row=1, enabled=bool(free.due))

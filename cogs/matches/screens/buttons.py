@@ -31,8 +31,10 @@ def in_lobby(match: Match, table: Table, say: Language) -> discord.ui.View:
         [
             button(say(join), "m-join", *at, style=ButtonStyle.primary, enabled=not is_full),
             *([] if match.ante else [toggle]),
-            button(say(msg_in("button", "Start")), "m-start", *at, style=_GO, enabled=may_start),
-            _leave(table, say, row=0),
+            button(
+                say(msg_in("button", "Start")), "m-start", *at, style=_GO, row=1, enabled=may_start
+            ),
+            _leave(table, say),
         ]
     )
 
@@ -65,8 +67,8 @@ def _review(table: Table, say: Language, row: int) -> list[Button]:
     return [button(label, "m-review", *_at(table), row=row)] if table.round else []
 
 
-def _leave(table: Table, say: Language, row: int = 1) -> Button:
-    return button(say(msg_in("button", "Leave")), "m-leave", *_at(table), row=row)
+def _leave(table: Table, say: Language) -> Button:
+    return button(say(msg_in("button", "Leave")), "m-leave", *_at(table), row=1)
 
 
 def _at(table: Table) -> tuple[int, int, int]:

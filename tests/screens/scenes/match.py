@@ -12,7 +12,7 @@ async def _started(club, players, **options):
     match = (await club.ask(players[0], "match", **options)).response
     for who in players[1:]:
         await _press(club, who, match, 0, 0)
-    await _press(club, players[0], match, 0, 2)
+    await _press(club, players[0], match, 1, 0)
     return match
 
 
@@ -70,7 +70,7 @@ async def against_the_coach(club):
     yield match
     await _press(club, club.bob, match, 0, 1)
     yield match
-    await _press(club, club.bob, match, 0, 2)
+    await _press(club, club.bob, match, 1, 0)
     yield match
     club.cards.next(FIRST_WINS)
     await _press(club, club.bob, match, 0, 1)
