@@ -21,7 +21,8 @@ from bot.engine.fairness import SECRET_BYTES, Chance
 from bot.engine.hands import Move
 from bot.engine.round import Round, legal_moves
 from bot.engine.rules import Rules
-from bot.store.account import week_of
+from bot.store.account import DAY_MS, week_of
+from cogs.club.logic.days import month_of
 from tests.store.pit import Pit, opened
 
 HEAVY = 1  # player n is Discord user USERS + n, and plays at table n of CHANNEL if n is small
@@ -72,6 +73,7 @@ async def build(path: Path, players: int, rounds: int, now: int) -> None:
         _multiply(database, sample, players // sample)
         _add_heavy_player(database, rounds // 10)
         _add_grades_and_actions(database, now)
+        _add_points(database, now)
         database.commit()
         database.execute("PRAGMA journal_mode=WAL")
     _flush(path)
@@ -135,6 +137,22 @@ def _add_grades_and_actions(database: sqlite3.Connection, now: int) -> None:
         INSERT INTO actions (guild, at, manager, action, target, facts)
             SELECT guild, {now}, 2, 'grant', id, '{{"amount": 10000}}' FROM players
             WHERE id % 10 = 1;
+        """
+    )
+
+
+def _add_points(database: sqlite3.Connection, now: int) -> None:
+    """Give everyone points on each of five days. HEAVY ranks last, with a year of puzzles."""
+    today = now // DAY_MS
+    database.executescript(
+        f"""
+        INSERT INTO profiles SELECT id, played, 3, 12, 0, 0 FROM players;
+        INSERT INTO points SELECT id, {today} - column1, 'table', guild, {month_of(today)},
+            {today} - column1, 20, IIF(id = {HEAVY}, 1, 2 + id * (7 + column1) % 19)
+            FROM players, (VALUES (0), (1), (2), (3), (4));
+        INSERT INTO scores SELECT player, month, guild, SUM(points), 0 FROM points GROUP BY player;
+        INSERT INTO puzzles SELECT player, {today} - n, 0, 'hit hit hit hit hit', '00000', 0
+            FROM results WHERE player = {HEAVY} AND n <= 365;
         """
     )
 

@@ -25,6 +25,7 @@ from bot.store.places import Address
 from bot.ui.pages import ROWS, read_page
 from cogs.admin import queries
 from cogs.admin.logic import actions
+from cogs.club.logic import profile
 from cogs.privacy import logic as privacy
 from cogs.privacy.screens import my_data
 from cogs.proof.logic import rounds
@@ -72,8 +73,9 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         await actions.reset(casino, request(), server.season, server.settings.starting_chips)
 
     found: dict[str, Command] = {}
-    for board, period in itertools.product(Board, (Period.ALL_TIME, Period.THIS_WEEK)):
-        name = f"leaderboard {board}, {'this week' if period.is_week else 'all time'}"
+    for board, asked in itertools.product(Board, (Period.ALL_TIME, Period.THIS_WEEK)):
+        period = asked.on(board)
+        name = f"leaderboard {board}, {period.name.lower().replace('_', ' ')}"
         last = board, period, (players - 1) // ROWS * ROWS, ROWS
         lowest = (await records.leaderboard(casino, request(), *last)).standings.rows[-1].player
         found[f"{name}, last page"] = partial(records.leaderboard, casino, request(lowest), *last)
@@ -87,7 +89,8 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
             lambda tx: ledger_queries.gifts_since(tx, HEAVY, 0)
         ),
         "give": lambda: wallet.give(casino, request(), person(2), "1"),
-        "stats": stats,
+        "stats, a profile": lambda: profile.look(casino, heavy),
+        "stats, its record": stats,
         "stats, with rounds to grade": stats_behind,
         "history, last page": lambda: records.history(casino, heavy, heavy.played - ROWS, ROWS),
         "history, open a round": lambda: rounds.read_round(casino, request(), CHANNEL, 1, 1),

@@ -13,6 +13,7 @@ FEATURES = (
     "learning",
     "tournaments",
     "matches",
+    "club",
     "proof",
     "admin",
     "imports",

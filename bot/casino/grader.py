@@ -1,6 +1,6 @@
 """Grading players' rounds: in the background when the casino is quiet, or when someone asks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -8,7 +8,7 @@ from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
-from bot.coach.grading import RoundGrade, grade
+from bot.coach.grading import grade
 from bot.coach.mistakes import Mistake
 from bot.engine import Refusal
 from bot.engine.transcript import Line
@@ -16,7 +16,7 @@ from bot.store import Database, Fault, Transaction, Wallets, grading, results
 from bot.store.account import week_of
 from bot.store.grading import Cursor, Progress
 from bot.store.results import Result
-from bot.store.shares import shares
+from bot.store.shares import GradedRounds, shares
 
 _ROUNDS_AT_ONCE = 25
 _QUIET_SECONDS = 120  # without a step at any table
@@ -120,6 +120,7 @@ class Grader:
         numbers, rounds = await self._database.read(read)
         played = [(lines, result.spare) for result, lines in rounds]
         grades = await self._worker.run(grade, played, player) if played else []
+        graded = [(result, one) for (result, _), one in zip(rounds, grades, strict=True)]
 
         async def save(tx: Transaction) -> bool:
             wallets = Wallets(tx, now)
@@ -128,25 +129,22 @@ class Grader:
             progress = await grading.load(tx, account)
             # Someone else may have graded these meanwhile, or a reset or an erasure voided them.
             if progress.graded == numbers.start - 1 and (numbers or account.user_id):
-                expected = _add_up([result for result, _ in rounds], grades, progress)
-                await results.save_expected(tx, player, expected)
+                await results.save_expected(tx, player, _add_up(graded, progress))
                 progress = progress._replace(graded=progress.graded + len(numbers))
                 await grading.save(tx, account, progress)
                 for share in shares():
                     if share.graded:
-                        await share.graded(tx, player, [d for g in grades for d in g.decisions])
+                        await share.graded(tx, account, graded, now)
             await wallets.save()
             return progress.graded < account.played
 
         return await self._database.write(save)
 
 
-def _add_up(
-    rounds: Sequence[Result], grades: Sequence[RoundGrade], progress: Progress
-) -> list[tuple[int, int]]:
+def _add_up(rounds: GradedRounds, progress: Progress) -> list[tuple[int, int]]:
     """Add grades to the totals. Return the season's expected result after each round n."""
     skill, mistakes, expected = progress.skill, progress.mistakes, []
-    for result, (decisions, edge_cost) in zip(rounds, grades, strict=True):
+    for result, (decisions, edge_cost, _) in rounds:
         if skill.week != week_of(result.at):
             skill.begin_week(week_of(result.at))
         own = [decision for decision in decisions if decision.counts]

@@ -96,6 +96,7 @@ class RoundGrade(NamedTuple):
 
     decisions: list[Graded]
     edge_cost: float
+    ending: Round | None  # None if its log is lost
 
 
 def situation(round_: Round, box: Box, missed: int = 0) -> Situation:
@@ -192,13 +193,13 @@ def grade(rounds: Iterable[tuple[Sequence[Line], int]], player: int) -> list[Rou
 
     grades = []
     for lines, spare in rounds:
-        cost = 0.0
+        cost, round_ = 0.0, None
         for _, before, round_ in replay_round(lines):
             if before is None and (box := round_.box(player)):
                 cost = box.bet.main * fresh_edge(round_.rules)
                 for key, stake in box.bet.sides.items():
                     cost += stake * side_bet_edge(key, round_.rules.decks)
-        grades.append(RoundGrade(review(lines, player, spare), cost))
+        grades.append(RoundGrade(review(lines, player, spare), cost, round_))
     return grades
 
 

@@ -58,6 +58,8 @@ class Account:
     owner: int  # 0, unless this is a tournament stack: then the number of the person who plays it
     last_week_chips: int | None  # in the week before `week`
     last_week_profit: int | None
+    untold_achievement: int  # one that a table will tell them of at their next win, or 0
+    received: int  # this season's gifts and pots from other players, less those to them
 
     @property
     def has_news(self) -> bool:
@@ -109,6 +111,11 @@ class Account:
         else:
             self.pushes += 1
 
+    def receive(self, amount: int) -> None:
+        """Note chips from other players or, if negative, to them. No board counts them as gains."""
+        self.week_chips -= max(self.received + amount, 0) - max(self.received, 0)
+        self.received += amount
+
     def begin_week(self, week: int) -> None:
         follows = self.week == week - 1 and self.has_wallet and self.user_id is not None
         self.last_week_chips = self.week_chips if follows else None
@@ -119,4 +126,4 @@ class Account:
         self.graded = self.played
         self.profit = self.week_profit = self.last_week_profit = self.last_week_chips = None
         self.rounds = self.wins = self.pushes = self.naturals = self.best_win = self.week_chips = 0
-        self.streak = self.best_streak = self.worst_streak = self.daily_streak = 0
+        self.streak = self.best_streak = self.worst_streak = self.daily_streak = self.received = 0

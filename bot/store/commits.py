@@ -215,6 +215,10 @@ def _move_chips(step: Step, wallets: Wallets, results: list[Row], now: int) -> d
             results.append(_count_result(step.after, movement, account, now))
             record = account.streak, account.wins, account.rounds, account.best_win > best_win
             paid[account.id] = Paid(movement.round, account.balance, *record)
+            if account.untold_achievement and movement.wallet + movement.escrow > 0:
+                # It waits for a win, since nothing should egg a loser on.
+                paid[account.id] = paid[account.id]._replace(achievement=account.untold_achievement)
+                account.untold_achievement = 0
     return paid
 
 

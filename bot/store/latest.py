@@ -25,6 +25,7 @@ class Paid(NamedTuple):
     wins: int = 0
     rounds: int = 0
     is_best_win: bool = False
+    achievement: int = 0  # a new one
     is_before_reset: bool = False  # and so `balance` means nothing any more
 
 

@@ -12,6 +12,7 @@ from bot.engine.transcript import Line
 from bot.store import event_log
 from bot.store.account import Account
 from bot.store.database import Transaction, marks
+from bot.words import Message, figure, msg, plural
 
 MIN_DECISIONS = 50  # for a place on the accuracy leaderboard
 _MISTAKE = "move, hand, total, upcard, best"
@@ -43,6 +44,17 @@ class Skill:
     mistake_cost: float = 0.0
     forced_cost: float = 0.0  # of the moves that the table made for the player
     last_week_accuracy: int | None = None  # in the week before `week`
+
+    def in_words(self) -> Message:
+        if not self.decisions:
+            return msg("No decision has been graded yet.")
+        return plural(
+            "Accuracy: **{share}** of {count} decision.",
+            "Accuracy: **{share}** of {count} decisions.",
+            self.decisions,
+            # Rounded down, so that only a perfect record shows as 100%.
+            share=figure(self.correct * 1000 // self.decisions / 1000, ".1%"),
+        )
 
     def begin_week(self, week: int) -> None:
         follows, ended = self.week == week - 1, _accuracy(self.week_correct, self.week_decisions)

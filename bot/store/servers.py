@@ -24,6 +24,7 @@ class Settings:
     unit: str = "chips"
     language: str = ""  # of what the whole server sees. Empty: the one that Discord has for it
     time_zone: str = "UTC"
+    club_channel: int = 0  # where the daily post goes. 0: it is off
 
     @property
     def zone(self) -> ZoneInfo:

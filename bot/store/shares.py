@@ -1,16 +1,18 @@
 """Each feature's share of the work that must cover everything stored, such as the audit."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from bot.coach.grading import Graded
+from bot.coach.grading import RoundGrade
 from bot.store.account import Account
 from bot.store.database import Transaction, Work
+from bot.store.results import Result
 from bot.words import Message
 
 Rows = dict[str, list[dict[str, Any]]]  # by a key in the file that `mydata` downloads
+GradedRounds = Sequence[tuple[Result, RoundGrade]]
 
 
 class Share(NamedTuple):
@@ -24,8 +26,11 @@ class Share(NamedTuple):
     # Warns a player of what they would lose besides their chips and record. It may be empty.
     lost_at_erasure: Callable[[Transaction, Account], Awaitable[Message]] | None = None
     erase_server: Callable[[Transaction, int], Awaitable[None]] | None = None
-    # Given a player and their decisions, in the transaction that stores the grades of them.
-    graded: Callable[[Transaction, int, Sequence[Graded]], Awaitable[None]] | None = None
+    # Given a player, some of their rounds and the time, in the transaction that stores the grades.
+    graded: Callable[[Transaction, Account, GradedRounds, int], Awaitable[None]] | None = None
+    # Given the players and the time, by `tell_finished`.
+    finished: Callable[[Transaction, Collection[int], int], Awaitable[None]] | None = None
+    achievements: Mapping[int, Message] = {}  # what a table says of `Account.untold_achievement`
     # Given a server and its season, just before a reset ends that season.
     end_season: Callable[[Transaction, int, int], Awaitable[None]] | None = None
     # Given a server that is being erased, or None in a backup that is being restored, and the
@@ -43,3 +48,10 @@ def features() -> list[str]:
 @cache
 def shares() -> list[Share]:
     return [getattr(import_module(name), "SHARE", Share()) for name in features()]
+
+
+async def tell_finished(tx: Transaction, players: Collection[int], now: int) -> None:
+    """Call it on storing the end of a puzzle, a stage of the course, a match or a tournament."""
+    for share in shares():
+        if share.finished:
+            await share.finished(tx, players, now)

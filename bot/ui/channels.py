@@ -45,3 +45,11 @@ def parent_of(guild: discord.Guild | None, channel: int) -> int | None:
     """Return the channel or forum of a thread that is not archived."""
     thread = guild.get_thread(channel) if guild else None
     return thread.parent_id if thread else None
+
+
+def can_post(guild: discord.Guild, channel: int) -> bool:
+    """Say whether a channel is still there, and the bot may post an embed in it."""
+    if not (found := guild.get_channel(channel)):
+        return False
+    may = found.permissions_for(guild.me)
+    return may.view_channel and may.send_messages and may.embed_links

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.casino.parsing.chips_name import EMOJI
+from bot.engine import chips, signed
+from bot.store import Account
 from bot.store.servers import Settings
 from bot.words import Text, figure, joined, msg, plural
 
@@ -61,3 +63,15 @@ def length(text: str) -> int:
 def rank_mark(rank: int, with_medal: bool = True) -> Text:
     medal = _MEDALS.get(rank) if with_medal else None
     return medal or joined(["`#", figure(rank), "`"], "")
+
+
+def season_in_brief(account: Account, unit: str) -> Text:
+    return plural(
+        "{name} has {balance} {unit}, and is **{profit}** after {count} round.",
+        "{name} has {balance} {unit}, and is **{profit}** after {count} rounds.",
+        account.rounds,
+        name=named(account.name),
+        balance=chips(account.balance + account.staked),
+        unit=currency(unit),
+        profit=signed(account.profit or 0),
+    )

@@ -2,8 +2,11 @@
 
 from bot.store.shares import Share
 from cogs.learning.queries.course import Stage, problems, stages_passed
+from cogs.learning.queries.puzzles import finished_puzzles
 from cogs.learning.queries.training import note_mistakes
 
-__all__ = ["SHARE", "Stage", "stages_passed"]
+__all__ = ["OPEN_PUZZLE", "SHARE", "Stage", "finished_puzzles", "stages_passed"]
+
+OPEN_PUZZLE = "puzzle-open"  # the action of a button that opens today's. Its id has no numbers
 
 SHARE = Share(audit=problems, graded=note_mistakes)

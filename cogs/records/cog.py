@@ -1,10 +1,9 @@
-"""`stats`, `history` and `leaderboard`."""
+"""`history`, `leaderboard`, and the record behind a profile."""
 
 import asyncio
 from contextlib import suppress
 from typing import Any, Literal
 
-import discord
 from discord import app_commands
 
 from bot.engine import Refusal
@@ -15,7 +14,8 @@ from bot.ui.pages import ROWS, Page, show_page
 from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
 from bot.ui.shortcuts import match_button
 from bot.ui.text import named
-from bot.words import Language, joined, msg
+from bot.words import Language, msg
+from cogs.club import RECORD
 from cogs.records import logic
 from cogs.records.logic import Period
 from cogs.records.queries import Board
@@ -32,24 +32,19 @@ class Records(BaseCog):
 
     def routes(self) -> dict[str, Route]:
         return {
+            RECORD: Route(self._record, 1, points=COSTLY),
             "history": Route(self._history, 2, points=1),
             "board": Route(self._turn, 4, points=1),
             "board-by": Route(self._turn, 3, points=1),
         }
 
-    @app_commands.command(description="See a record, with how much was luck and how much skill")
-    @app_commands.describe(member="Whose; yours unless you choose")
-    @served(COSTLY)
-    async def stats(self, ctx: Context, member: discord.User | None = None) -> None:
-        whose = member or ctx.interaction.user
-        if whose.id != ctx.request.user:  # a personal record is its owner's alone
+    async def _record(self, ctx: Context, user: int) -> None:
+        if user != ctx.request.user:  # a personal record is its owner's alone
             ctx.need_server()
-        account = await self.casino.bank.find(ctx.request.guild, whose.id)
-        if not (account and account.rounds):
-            none = msg("{name} has no finished round here yet.", name=named(whose.display_name))
-            why = msg("Tournament hands don't count.") if account and account.entered else None
-            await ctx.private(joined([none, why]), view=view([match_button(ctx.say)]))
-            return
+        account = await self.casino.bank.find(ctx.request.guild, user)
+        if not (account and account.rounds):  # after an erasure or a reset
+            name = named(account.name if account else None)
+            raise Refusal(msg("{name} has no finished round here yet.", name=name))
         stats = await logic.stats(self.casino, account)
         embed = stats_embed(stats, await self.unit(ctx), ctx.say)
         buttons = view([match_button(ctx.say)])
@@ -80,18 +75,21 @@ class Records(BaseCog):
 
     @app_commands.command(description="See who leads this server")
     @app_commands.describe(
-        by="Table profit unless you choose",
-        period="All time, or since the last reset, unless you choose",
+        by="Points unless you choose",
+        period="Points go by the month, and the other boards by the week or for all time",
     )
     @served(COSTLY)
     async def leaderboard(
         self,
         ctx: Context,
-        by: Literal["profit", "chips", "accuracy"] = "profit",
-        period: Literal["all time", "this week", "last week", "last season"] = "all time",
+        by: Literal["points", "profit", "chips", "accuracy"] | None = None,
+        period: Literal[
+            "this month", "last month", "all time", "this week", "last week", "last season"
+        ] = "this month",
     ) -> None:
-        which = Board(by), Period[period.upper().replace(" ", "_")], 0
-        await ctx.public(**await self._draw(ctx, *which, ctx.say_publicly))
+        when = Period[period.upper().replace(" ", "_")]
+        board = Board(by or (Board.POINTS if when.is_month else Board.PROFIT))
+        await ctx.public(**await self._draw(ctx, board, when, 0, ctx.say_publicly))
 
     async def _turn(self, ctx: Context, user: int, board: int, period: int, page: int = 0) -> None:
         """Change the asker's board. Anyone else who presses gets a private one of their own."""

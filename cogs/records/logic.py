@@ -11,7 +11,8 @@ from bot.engine.transcript import replay_round
 from bot.store import Account, Transaction, Wallets, grading, results
 from bot.store.account import week_of
 from bot.store.results import Result, Skill
-from cogs.records.queries import Board, Standings, standings
+from cogs.club import Calendar
+from cogs.records.queries import Board, Standings, current, ended, of_points, standings
 
 _CHART_POINTS = 200
 
@@ -23,6 +24,18 @@ class Period(IntEnum):
     THIS_WEEK = 1
     LAST_SEASON = 2
     LAST_WEEK = 3
+    THIS_MONTH = 4
+    LAST_MONTH = 5
+
+    def on(self, board: Board) -> "Period":
+        """Return this period if the board has it, or else the board's usual one."""
+        if self.is_month == (board is Board.POINTS):
+            return self
+        return Period.ALL_TIME if self.is_month else Period.THIS_MONTH
+
+    @property
+    def is_month(self) -> bool:
+        return self in (Period.THIS_MONTH, Period.LAST_MONTH)
 
     @property
     def is_week(self) -> bool:
@@ -30,7 +43,7 @@ class Period(IntEnum):
 
     @property
     def has_ended(self) -> bool:
-        return self in (Period.LAST_SEASON, Period.LAST_WEEK)
+        return self in (Period.LAST_SEASON, Period.LAST_WEEK, Period.LAST_MONTH)
 
 
 class Leaderboard(NamedTuple):
@@ -63,15 +76,20 @@ async def leaderboard(
     me = await casino.bank.find(guild, request.user)
     if board is Board.CHIPS:
         await casino.resets.catch_up(guild)
-    elif board is Board.ACCURACY and not skip:
+    elif board is not Board.PROFIT and not skip:
         if me and me.graded < me.played:
             await casino.grader.catch_up(me.id)
         await casino.grader.catch_up_server(guild)
-    season, week = (await casino.servers.get(guild)).season, week_of(now)
-    scope = board, guild, season, week if period.is_week else None
+    server, period = await casino.servers.get(guild), period.on(board)
+    season, week = server.season, week_of(now)
+    if board is Board.POINTS:
+        query = of_points(guild, Calendar(server.settings.zone).month(now) - period.has_ended)
+    else:
+        of_period = ended if period.has_ended else current
+        query = of_period(board, guild, season, week if period.is_week else None)
 
     async def work(tx: Transaction) -> Leaderboard:
-        found = await standings(tx, *scope, me.id if me else None, skip, most, period.has_ended)
+        found = await standings(tx, query, me.id if me else None, skip, most)
         skill = await results.skill(tx, me) if me else Skill()
         this_week = skill.week_decisions if skill.week == week else 0
         needed = max(results.MIN_DECISIONS - (this_week if period.is_week else skill.decisions), 0)

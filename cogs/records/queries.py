@@ -7,10 +7,14 @@ from itertools import product
 from typing import NamedTuple
 
 from bot.store import Transaction
+from bot.store.account import week_of
 from bot.store.database import Row
+from bot.store.servers import Server
+from cogs.club import Calendar
 
 
 class Board(StrEnum):
+    POINTS = "points"
     PROFIT = "profit"
     CHIPS = "chips"
     ACCURACY = "accuracy"
@@ -33,16 +37,20 @@ class Standings(NamedTuple):
 _MOST_ON_PODIUM = 10  # with ties
 _WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
 _BANNED = "SELECT id FROM players WHERE guild = ? AND banned = 1"
+_OWN_CHIPS = (  # without gifts and pots, in the very words of its index
+    "(CASE WHEN received <= 0 THEN balance + staked"
+    " WHEN received < balance + staked THEN balance + staked - received ELSE 0 END)"
+)
 # The table, its all-time and weekly columns, and the condition of their partial indexes.
 _SOURCES = {
     Board.PROFIT: ("players", "profit", "week_profit", "{} IS NOT NULL"),
-    Board.CHIPS: ("players", "balance + staked", "week_chips", _WALLETS),
+    Board.CHIPS: ("players", _OWN_CHIPS, "week_chips", _WALLETS),
     Board.ACCURACY: ("skills", "accuracy", "week_accuracy", "{} IS NOT NULL"),
 }
 
 
 @dataclass(frozen=True)
-class _Query:
+class Query:
     """A board in SQL. `rows` is `table WHERE ...`, and `column` holds their values."""
 
     guild: int
@@ -81,22 +89,15 @@ class _Query:
         return rows
 
 
-async def standings(
-    tx: Transaction,
-    board: Board,
-    guild: int,
-    season: int,
-    week: int | None,
-    me: int | None,
-    skip: int,
-    most: int,
-    ended: bool = False,
-) -> Standings:
-    """Return a page of a board, for all time or for one week. Equal values share a rank.
+def of_points(guild: int, month: int) -> Query:
+    rows = "SELECT player AS id, points FROM scores WHERE guild = ? AND month = ?"
+    return Query(guild, "points", f"({rows}) kept WHERE TRUE", [guild, month])
 
-    With `ended`, it is the week before that one, or else the podium of the season before.
-    """
-    query = (_ended if ended else _current)(board, guild, season, week)
+
+async def standings(
+    tx: Transaction, query: Query, me: int | None, skip: int, most: int
+) -> Standings:
+    """Return a page of a board. Equal values share a rank."""
     rows = await query.page(tx, skip, most)
     mine = await query.named(tx, "AND id = ?", me) if me else []
     if not mine:
@@ -108,32 +109,39 @@ async def standings(
     return Standings(rows, players, Standing(above + 1, player, name, value, user))
 
 
-async def leaders(tx: Transaction, guild: int, season: int, week: int, most: int) -> list[Standing]:
+async def leaders(
+    tx: Transaction, guild: int, server: Server, now: int, most: int
+) -> list[Standing]:
     """Return the top of every board, current and ended. The highest ranks come first."""
-    rows = []
-    for board, period, query in product(Board, (None, week), (_current, _ended)):
+    season, week, month = server.season, week_of(now), Calendar(server.settings.zone).month(now)
+    rows = [
+        row for at in (month, month - 1) for row in await of_points(guild, at).page(tx, 0, most)
+    ]
+    for board, period, query in product(_SOURCES, (None, week), (current, ended)):
         rows += await query(board, guild, season, period).page(tx, 0, most)
     return sorted(rows)
 
 
 async def keep_podiums(tx: Transaction, guild: int, season: int) -> None:
     """Note the top of each all-time board, before a reset ends the season."""
-    for board in Board:
-        top = await _current(board, guild, season, None).page(tx, 0, _MOST_ON_PODIUM)
+    for board in _SOURCES:
+        top = await current(board, guild, season, None).page(tx, 0, _MOST_ON_PODIUM)
         await tx.insert(
             "podiums (player, season, board, guild, value)",
             [(r.player, season, board.value, guild, r.value) for r in top if r.rank <= 3],
         )
 
 
-def _current(board: Board, guild: int, season: int, week: int | None) -> _Query:
+def current(board: Board, guild: int, season: int, week: int | None) -> Query:
+    """Return a board for all time, or for one week."""
     table, ever, weekly, present = _SOURCES[board]
     column, when, weeks = (ever, "", []) if week is None else (weekly, "AND week = ?", [week])
     rows = f"{table} WHERE guild = ? AND season = ? {when} AND {present.format(column)}"
-    return _Query(guild, column, rows, [guild, season, *weeks])
+    return Query(guild, column, rows, [guild, season, *weeks])
 
 
-def _ended(board: Board, guild: int, season: int, week: int | None) -> _Query:
+def ended(board: Board, guild: int, season: int, week: int | None) -> Query:
+    """Return the week before this one or, with no week, the podium of the season before."""
     if week is None:
         rows = (
             "SELECT player AS id, value FROM podiums"
@@ -142,11 +150,11 @@ def _ended(board: Board, guild: int, season: int, week: int | None) -> _Query:
         parameters = [guild, season - 1]
     else:
         # A row moves on to a new week only when it is next used, so some are still in the old one.
-        old = _current(board, guild, season, week - 1)
+        old = current(board, guild, season, week - 1)
         rows = (
             f"SELECT id, {old.column} AS value FROM {old.rows} UNION ALL"
             f" SELECT id, last_{old.column} FROM {_SOURCES[board][0]}"
             f" WHERE guild = ? AND season = ? AND week = ? AND last_{old.column} IS NOT NULL"
         )
         parameters = [*old.parameters, guild, season, week]
-    return _Query(guild, "value", f"({rows}) kept WHERE TRUE", parameters)
+    return Query(guild, "value", f"({rows}) kept WHERE TRUE", parameters)

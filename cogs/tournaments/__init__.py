@@ -6,6 +6,11 @@ So the log, the ledger and the audit treat it like any other, and no command rea
 
 from bot.store.shares import Share
 from cogs.tournaments.queries import audit, entries, schedule, standings
+from cogs.tournaments.queries.schedule import Tournament
+from cogs.tournaments.queries.schedule import current as open_tournament
+from cogs.tournaments.queries.standings import TOP_PLACES, places_of
+
+__all__ = ["SHARE", "TOP_PLACES", "Tournament", "open_tournament", "places_of"]
 
 SHARE = Share(
     audit=audit.problems,

@@ -43,8 +43,8 @@ def daily_text(account: Account, taken: FreeChips, unit: str) -> Message:
     comes = msg("Your next daily gift comes {when}.", when=countdown(taken.next_daily))
     if taken.streak:
         paid = msg("Your daily gift: **{amount}** {unit}.", amount=amount, unit=name)
-        days = plural("That's {count} day in a row.", "That's {count} days in a row.", taken.streak)
-        grows = msg("Taken every day, it grows until it has doubled.")
+        days = plural("Your streak is {count} day.", "Your streak is {count} days.", taken.streak)
+        grows = msg("Play a round, a match or the puzzle today, and tomorrow's gift grows.")
         first = [paid, has, days if taken.streak > 1 else None]
         second = [comes, grows if taken.streak <= STREAK_BONUS_DAYS else None]
     else:

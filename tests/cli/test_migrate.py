@@ -50,10 +50,18 @@ async def source(tmp_path):
                 "seeds",
                 "used_seeds",
                 "jobs",
+                "profiles",
+                "clubs",
             ):
                 columns = layout.tables[table]
                 row = ["1" if "TEXT" in kind else 1 for kind in columns.values()]
                 await tx.insert(f"{table} ({', '.join(columns)})", [row])
+            await tx.insert(
+                "points (player, slot, source, guild, month, day, chances, points)",
+                [(ann, 1, "table", GUILD, 0, 1, 3, 2)],
+            )
+            await tx.insert("scores (player, month, guild, points)", [(ann, 0, GUILD, 2)])
+            await tx.insert("achievements (player, achievement, guild, day)", [(ann, 10, GUILD, 1)])
             await imports.add_changes(tx, 1, [(ann, 0, 1)])
             weekend = Tournament(0, GUILD, CHANNEL, 0, 0, 1, 20, 1000 * CHIP, pit.rules)
             wallets = Wallets(tx, pit.now)

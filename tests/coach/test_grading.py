@@ -89,8 +89,8 @@ def test_the_edge_is_charged_on_every_bet_and_a_lost_log_costs_nothing():
     game.bet(main=100, pairs=10, trio=20, alone=True)
     natural, lost = grading.grade([(round_lines(game.log, 1), 0), ([], 0)], 1)
     due = 100 * house_edge(game.rules) + 10 * 19 / 311 + 20 * 28958 / 626665
-    assert natural == ([], pytest.approx(due * CHIP))
-    assert lost == ([], 0)
+    assert natural[:2] == ([], pytest.approx(due * CHIP))
+    assert lost == ([], 0, None)
 
 
 def test_the_chart_scores_full_marks_though_the_cards_left_often_favour_another_move():

@@ -40,6 +40,15 @@ async def told(club, who, command, **options):
     return private(await club.ask(who, command, **options))
 
 
+async def open_record(club, who, **options):
+    """Press Record in a profile."""
+    return await who.click((await club.ask(who, "stats", **options)).response, label="Record")
+
+
+async def record(club, who):
+    return private(await open_record(club, who))
+
+
 def figure(label, shown):
     """Return the number that follows a label."""
     return float(re.search(rf"{label}:? ([+-]?[\d,]+(\.\d+)?)", shown)[1].replace(",", ""))

@@ -7,7 +7,7 @@ from bot.store import event_log
 from bot.store.backends import sqlite
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
-from cogs.records.queries import Board, standings
+from cogs.records.queries import Board, current, standings
 from tests.stacked import seeded_chance
 from tests.store.pit import CHANNEL, GUILD, USERS
 
@@ -28,9 +28,9 @@ async def test_the_books_balance_and_old_rounds_verify(pit):
     lines = await pit.database.read(lambda tx: event_log.read_round(tx, GUILD, CHANNEL, 1, 1))
     assert verify_round(CHANNEL, 1, lines).round.number == 1
     assert (await pit.load()).players[ann][:3] == (None, None, 0)
-    for board in Board:
+    for board in Board.PROFIT, Board.CHIPS, Board.ACCURACY:
         found = await pit.database.read(
-            lambda tx, b=board: standings(tx, b, GUILD, 0, None, 1, 0, 9)
+            lambda tx, b=board: standings(tx, current(b, GUILD, 0, None), 1, 0, 9)
         )
         assert found == ([], 0, None)
 

@@ -30,7 +30,9 @@ async def test_every_query_of_a_command_searches_an_index_in_sqlite(tmp_path):
         for sql, plan in (await plans(pit, "EXPLAIN QUERY PLAN")).items():
             assert not re.search(r"SCAN (?!b\b)|AUTOMATIC", plan), sql  # b: one page of a board
             if "COUNT(*)" in sql:
-                assert re.search(r"INDEX (players|skills)_by_(?!user)", plan), sql
+                assert re.search(r"INDEX (players|skills|scores|match_seats)_by_(?!user)", plan), (
+                    sql
+                )
 
 
 async def test_every_query_of_a_command_can_use_an_index_in_postgresql(tmp_path, postgres):

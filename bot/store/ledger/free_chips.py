@@ -38,6 +38,8 @@ async def free_chips(
     tomorrow = (today + 1) * DAY_MS
     if account.daily_day < today:
         days = account.daily_streak if account.daily_day == today - 1 else 0
+        if days and not await _played_on(tx, account.id, today - 1):
+            days -= 1  # so the streak is kept, but does not grow
         due = gift + gift * min(days, STREAK_BONUS_DAYS) // (10 * CHIP) * CHIP
         advice = msg("You can claim {amount} with `/blackjack daily`.", amount=chips(due))
         return FreeChips(advice, due, days + 1, next_daily=tomorrow)
@@ -90,6 +92,17 @@ async def free_chips_if_broke(
     if account.balance >= least or account.staked or not account.user_id or account.is_barred(now):
         return None
     return await free_chips(tx, account, await servers.load(tx, account.guild), least, now)
+
+
+async def _played_on(tx: Transaction, player: int, day: int) -> bool:
+    """Say whether a player played a round that day, with a free stack too, or its puzzle."""
+    found = await tx.one(
+        "SELECT 1 FROM players p WHERE (id = ? OR owner = ? AND owner <> 0) AND ? <="
+        " (SELECT at FROM results WHERE player = p.id AND at < ? ORDER BY n DESC LIMIT 1)"
+        " UNION ALL SELECT 1 FROM puzzles WHERE player = ? AND day = ? LIMIT 1",
+        *(player, player, day * DAY_MS, (day + 1) * DAY_MS, player, day),
+    )
+    return bool(found)
 
 
 def _held_until(gifts: list[tuple[int, int]], spare: int) -> int:

@@ -139,6 +139,8 @@ class Wallets:
         """Pass chips through escrow, so that each of the two entries balances by itself."""
         self._post(giver, Reason.GAVE, -amount, escrow=amount, other=receiver.id)
         self._post(receiver, Reason.GIFT, amount, escrow=-amount, other=giver.id)
+        giver.receive(-amount)
+        receiver.receive(amount)
 
     def move(self, channel: int, table: int, movement: Movement) -> None:
         player, round_, reason, wallet, escrow = movement
@@ -159,6 +161,7 @@ class Wallets:
         """
         account.staked += escrow
         account.week_chips += escrow
+        account.receive(wallet + escrow)  # which is 0 until the pot is shared out
         where = None, None, match
         self._post(account, reason, wallet, escrow=escrow, house=-wallet - escrow, where=where)
 
@@ -180,7 +183,7 @@ class Wallets:
         account.user_id = account.name = None
         account.daily_day = account.rescue_after = account.break_until = account.banned = 0
         account.puzzle_day = account.entered = account.untold_reset = 0
-        account.untold_loss = account.told_rules = 0
+        account.untold_loss = account.told_rules = account.untold_achievement = 0
 
     async def drop_trace(self, guild: int, user: int) -> None:
         """Forget even what outlasts a person's erasure."""

@@ -14,6 +14,7 @@ from bot.engine import Bet, Box, Phase, Round, Rules, Table, chips, signed
 from bot.engine.round import next_shoe
 from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
+from bot.store.shares import shares
 from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
 from bot.ui.table import hands, seats
@@ -121,13 +122,26 @@ def _lone_seat(
         small = joined([small, msg("🔀 new shoe")], DOT)
     more = joined([*seats.side_results(box, round_), insurance_offer(live, round_)], DOT)
     extra = joined([joined(["💡", hint]) if hint else more, *news], DOT)
-    return joined([*hands.own_lines(box, round_, style), small, extra], "\n")
+    return joined(
+        [*hands.own_lines(box, round_, style), small, extra, _achievement(live, round_, box)], "\n"
+    )
 
 
 def _seat(live: LiveTable, round_: Round, box: Box, style: Style, name: Text) -> Text:
     small = [_small_line(live, round_, box, is_alone=False), *seats.side_results(box, round_)]
     small += _withdrawal(live, box.player)
-    return joined([*hands.seat_lines(box, round_, name, style), joined(small, DOT)], "\n")
+    lines = [*hands.seat_lines(box, round_, name, style), joined(small, DOT)]
+    return joined([*lines, _achievement(live, round_, box)], "\n")
+
+
+def _achievement(live: LiveTable, round_: Round, box: Box) -> Message | None:
+    player = live.players[box.player]
+    paid = player.paid
+    if player.user and paid and paid.achievement and paid.round == round_.number:
+        for share in shares():
+            if name := share.achievements.get(paid.achievement):
+                return msg("Achievement: {name}", name=name)
+    return None
 
 
 def _small_line(live: LiveTable, round_: Round, box: Box, is_alone: bool) -> Message:

@@ -6,7 +6,6 @@ from discord import app_commands
 from bot.casino.request import Person
 from bot.engine import Refusal, chips
 from bot.store import Reason
-from bot.store.account import week_of
 from bot.ui import limits
 from bot.ui.buttons import Option, select, view
 from bot.ui.pages import ROWS, read_page, show_page
@@ -64,9 +63,9 @@ class AdminMembers(ManagerCog):
         if member:
             await ctx.private(await self._ban(ctx, person(member)))
             return
-        guild, week = ctx.request.guild, week_of(self.casino.clock.now())
-        season = (await self.casino.servers.get(guild)).season
-        rows = await self.casino.database.read(lambda tx: leaders(tx, guild, season, week, ROWS))
+        guild, now = ctx.request.guild, self.casino.clock.now()
+        server = await self.casino.servers.get(guild)
+        rows = await self.casino.database.read(lambda tx: leaders(tx, guild, server, now, ROWS))
         people = list(dict.fromkeys(Person(row.user, row.name or "") for row in rows))
         if not people:
             raise Refusal(msg("Nobody is on the leaderboards. Name a `member` to ban."))

@@ -96,6 +96,9 @@ class AdminSetup(SetupCog):
             "setup-channels": self.guarded(self._show_channels, 1),
             "setup-allow": self.guarded(self._allow, 1),
             "setup-allow-all": self.guarded(self._allow, 1),  # choosing no channel allows all
+            "setup-post": self.guarded(self._show_post, 1),
+            "setup-post-in": self.guarded(self._post_in, 1),
+            "setup-post-off": self.guarded(self._post_in, 1),
         }
 
     @app_commands.command(description="Set the casino up: rules, limits, channels and chips")
@@ -203,3 +206,13 @@ class AdminSetup(SetupCog):
         chosen = tuple(map(int, ctx.chosen))
         news = await self.change_settings(ctx, lambda old: replace(old, channels=chosen))
         await self._show_channels(ctx, owner, channel, news)
+
+    async def _show_post(
+        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
+    ) -> None:
+        await ctx.update(**panel.daily_post(await self.look(ctx, channel), owner, news, ctx.say))
+
+    async def _post_in(self, ctx: Context, owner: Owner, channel: int) -> None:
+        chosen = int(ctx.chosen[0]) if ctx.chosen else 0
+        news = await self.change_settings(ctx, lambda old: replace(old, club_channel=chosen))
+        await self._show_post(ctx, owner, channel, news)

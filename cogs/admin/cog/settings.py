@@ -88,6 +88,8 @@ class AdminSettings(SetupCog):
         all_channels="Empty the list, so that every channel is allowed",
         **{key: str(meaning) for key, (_, meaning) in SETTINGS.items()},
         language="Of tables and other public messages. Private answers follow each member's own",
+        club_channel="Post each morning in this channel, about yesterday's play",
+        no_club_channel="Turn that daily post off",
     )
     @app_commands.autocomplete(time_zone=suggest_time_zones)
     @app_commands.choices(
@@ -109,13 +111,18 @@ class AdminSettings(SetupCog):
         chips_name: Range[str, 1, LONGEST_TYPED] | None = None,
         language: str | None = None,
         time_zone: TimeZone | None = None,
+        club_channel: discord.TextChannel | None = None,
+        no_club_channel: bool = False,
     ) -> None:
+        if club_channel and no_club_channel:
+            raise Refusal(msg("Choose a `club_channel` or `no_club_channel`, not both."))
         given: dict[str, Any] = {
             "starting_chips": None if starting_chips is None else starting_chips * CHIP,
             "daily_chips": None if daily_chips is None else daily_chips * CHIP,
             "gifts": gifts,
             "language": "" if language == AUTOMATIC else language,
             "time_zone": time_zone and read_time_zone(time_zone),
+            "club_channel": 0 if no_club_channel else club_channel and club_channel.id,
             "unit": None if chips_name is None else await self.read_unit(ctx, chips_name),
         }
         changes = {key: value for key, value in given.items() if value is not None}

@@ -27,6 +27,7 @@ from cogs.admin.screens.downloads import balances_csv, ledger_csv
 from cogs.admin.screens.ledger import ledger_embed
 from cogs.admin.screens.status import status_embed
 from cogs.admin.screens.summary import warnings
+from cogs.club import refused_in
 from cogs.imports import ASK_TO_UNDO, undoable
 
 
@@ -46,7 +47,8 @@ class AdminStatus(SetupCog):
         found = await queries.overview(self.casino.database, guild, now)
         in_use = await self.casino.tables.in_use(guild)
         tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
-        setup = await self.look(ctx)
+        refused = await self.casino.database.read(lambda tx: refused_in(tx, guild))
+        setup = (await self.look(ctx))._replace(post_refused_in=refused)
         missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
         backup = await self._last_backup(ctx)
         embed = status_embed(found, tables, unit, missing, warnings(setup), backup, ctx.say)

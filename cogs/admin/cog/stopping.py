@@ -32,7 +32,7 @@ class AdminStopping(ManagerCog):
         server = await self.casino.servers.get(ctx.request.guild)
         question = msg(
             "**Reset this server's economy?** Hands in play are void, every wallet goes back to "
-            "{amount} {unit}, and statistics and leaderboards start again. "
+            "{amount} {unit}, and statistics and leaderboards start again, except for points. "
             "Breaks, bans, history and the ledger stay. It can't be undone.",
             amount=chips(server.settings.starting_chips),
             unit=currency(server.settings.unit),

@@ -16,6 +16,7 @@ from bot.store.event_log import Damaged
 from bot.store.servers import Server, Settings
 from bot.store.shares import shares
 from bot.words import Message, joined, msg
+from cogs.club import schedule_post
 
 
 async def set_rules(
@@ -48,10 +49,15 @@ async def set_settings(
         old = (await servers.load(tx, request.guild)).settings
         new = change(old)
         await servers.save_settings(tx, request.guild, new)
+        if (old.club_channel, old.time_zone) != (new.club_channel, new.time_zone):
+            await schedule_post(tx, request.guild, new, wallets.now)
         changed = _changes(asdict(old), asdict(new))
         await _record(tx, wallets.now, manager, "settings", None, changes=changed)
 
-    await _configure(casino, request, work)
+    try:
+        await _configure(casino, request, work)
+    finally:  # a commit that failed may have been made all the same
+        casino.stored_work.look(request.guild)
 
 
 async def adjust(

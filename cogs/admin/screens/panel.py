@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from discord import ChannelType
+
 from bot.engine.presets import PRESETS, preset_of
 from bot.store.servers import SERVER_DEFAULT
 from bot.ui.buttons import Button, Option, button, channel_select, select, view
@@ -55,6 +57,7 @@ def home(
         button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
         button(say(msg_in("setup", "Currency")), "setup-chips", *ids, row=1),
         button(say(msg_in("setting", "Time zone")), "setup-zone", *ids, row=1),
+        button(say(msg_in("setup", "Daily post")), "setup-post", *ids, row=1),
         *forms[1:],
         channel_select(
             say(msg("Rules for one channel or forum")),
@@ -98,6 +101,39 @@ def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Langu
             *ids,
             row=1,
             enabled=bool(settings.channels),
+        ),
+    ]
+    return {"embed": text_embed(say, [news, *warnings(setup)], about), "view": view(controls)}
+
+
+def daily_post(setup: Setup, owner: tuple[int, int], news: Text | None, say: Language) -> Parts:
+    settings, ids = setup.server.settings, (*owner, setup.channel)
+    about = [
+        None if news else setting_said("club_channel", settings.club_channel),
+        msg(
+            "Each morning between 8 and 10, I can post yesterday's puzzle solvers, matches and "
+            "best moment, and the month's leaders. It pings nobody, and skips a day when nobody "
+            "played."
+        ),
+        setting_said("time_zone", settings.time_zone),
+    ]
+    controls = [
+        channel_select(
+            say(msg("Choose where to post")),
+            "setup-post-in",
+            *ids,
+            kinds=(ChannelType.text, ChannelType.news),
+            chosen=existing(setup.guild, filter(None, [settings.club_channel])),
+            most=1,
+            row=0,
+        ),
+        button(say(msg("Back")), "setup", *ids, row=1),
+        button(
+            say(msg("Turn it off")),
+            "setup-post-off",
+            *ids,
+            row=1,
+            enabled=bool(settings.club_channel),
         ),
     ]
     return {"embed": text_embed(say, [news, *warnings(setup)], about), "view": view(controls)}

@@ -10,7 +10,7 @@ from bot.engine import CHIP, Rules, chips
 from bot.engine.presets import preset_of
 from bot.engine.rules import differences
 from bot.store.servers import SERVER_DEFAULT, Server, Settings
-from bot.ui.channels import existing, mentions
+from bot.ui.channels import can_post, existing, is_deleted, mentions
 from bot.ui.text import currency, plain
 from bot.words import LANGUAGES, Message, Text, figure, joined, listed, msg
 
@@ -22,6 +22,7 @@ class Setup(NamedTuple):
     guild: discord.Guild | None
     channel: int = SERVER_DEFAULT
     parent: int | None = None
+    post_refused_in: int = 0  # the channel where Discord refused the latest daily post
 
     @property
     def rules(self) -> Rules:
@@ -84,6 +85,10 @@ def setting_said(key: str, value: Any) -> Text:
             return msg("Currency: {name}", name=currency(value))
         case "time_zone":
             return msg("Time zone: {name}", name=f"`{value}`")
+        case "club_channel" if value:
+            return msg("Daily post in {channel}", channel=f"<#{value}>")
+        case "club_channel":
+            return msg("Daily post off")
         case "language" if value in LANGUAGES:
             return msg("Language: {name}", name=LANGUAGES[value].name)
         case "language":
@@ -144,6 +149,17 @@ def warnings(setup: Setup, edge: float | None = None) -> list[Message]:
                 channels=mentions(barred),
             )
         )
+    if (post_in := settings.club_channel) and setup.guild:
+        if is_deleted(setup.guild, post_in):
+            found.append(msg("The daily post's channel was deleted. Choose another."))
+        elif post_in == setup.post_refused_in or not can_post(setup.guild, post_in):
+            found.append(
+                msg(
+                    "I can't send the daily post in {channel}. I need View Channel, Send Messages "
+                    "and Embed Links there.",
+                    channel=f"<#{post_in}>",
+                )
+            )
     if edge is not None and edge < 0:
         found.append(msg("These rules favour the players, so wallets will keep growing."))
     return [joined(["⚠️", warning]) for warning in found]

@@ -11,6 +11,7 @@ from bot.casino.request import Request
 from bot.coach.practice.puzzle import Puzzle, puzzle
 from bot.engine import Move, Refusal
 from bot.store import DAY_MS, Account, Place, Transaction, Wallets
+from bot.store.shares import tell_finished
 from bot.words import msg
 from cogs.learning.queries import puzzles
 from cogs.learning.queries.puzzles import Marks, Try
@@ -73,6 +74,8 @@ async def answer(
             await puzzles.save(tx, account, day, mine)
             if not index:
                 account.puzzle_day = day
+            if mine.is_finished:
+                await tell_finished(tx, [account.id], now)
         await wallets.save()
         return await _attempt(tx, account, day, made, mine, now)
 

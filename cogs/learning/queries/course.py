@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.engine import Refusal, Rules
 from bot.store import Transaction
+from bot.store.shares import tell_finished
 
 
 class Stage(IntEnum):
@@ -56,6 +57,7 @@ async def stages_passed(tx: Transaction, player: int) -> dict[Stage, int]:
 async def pass_stage(tx: Transaction, player: int, stage: Stage, now: int) -> None:
     row = player, stage.value, now
     await tx.insert("course_stages (player, stage, passed_at)", [row], "ON CONFLICT DO NOTHING")
+    await tell_finished(tx, [player], now)
 
 
 async def learner(tx: Transaction, player: int) -> Learner | None:

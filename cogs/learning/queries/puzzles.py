@@ -37,13 +37,16 @@ async def save(tx: Transaction, account: Account, day: int, attempt: Try) -> Non
     )
 
 
+async def finished_puzzles(tx: Transaction, player: int) -> dict[int, Marks]:
+    """Return a player's marks by day, oldest first."""
+    sql = "SELECT day, marks FROM puzzles WHERE player = ? AND LENGTH(marks) = ? ORDER BY day"
+    return {day: _marks(marks) for day, marks in await tx.run(sql, player, HANDS)}
+
+
 async def streaks(tx: Transaction, player: int, day: int) -> tuple[int, int]:
     """Return how many days in a row, up to this one, a player finished; and their longest run."""
-    rows = await tx.run(
-        "SELECT day FROM puzzles WHERE player = ? AND LENGTH(marks) = ? ORDER BY day", player, HANDS
-    )
     runs: dict[int, int] = {}
-    for (finished,) in rows:
+    for finished in await finished_puzzles(tx, player):
         runs[finished] = runs.get(finished - 1, 0) + 1
     return runs.get(day, 0), max(runs.values(), default=0)
 

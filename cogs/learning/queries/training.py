@@ -1,15 +1,14 @@
 """What each player has answered in the trainer. A reset of the server's economy leaves it alone."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.coach.grading import Graded
 from bot.coach.mistakes import Mistake
 from bot.coach.position import open_moves, row_of
 from bot.coach.practice.drills import Memory, MissedHand, Subject
 from bot.coach.practice.lessons import INSURANCE, Course, Spot
 from bot.engine import Move
-from bot.store import Transaction
+from bot.store import Account, Transaction
+from bot.store.shares import GradedRounds
 
 
 class Progress(NamedTuple):
@@ -77,12 +76,13 @@ async def save_memory(
     )
 
 
-async def note_mistakes(tx: Transaction, player: int, decisions: Iterable[Graded]) -> None:
+async def note_mistakes(tx: Transaction, account: Account, rounds: GradedRounds, _now: int) -> None:
     """Put the mistakes that a player made at a table, after a hint too, into their drill."""
-    for advice, move, *_ in (decision for decision in decisions if decision.cost):
+    for mistake in (one for _, grade in rounds for one in grade.decisions if one.cost):
+        advice, move = mistake.advice, mistake.move
         position = advice.situation.position
         subject: Subject = Spot.of(*Mistake.made(move, advice.situation, advice.chart)[1:4])
         is_opening = advice.values.keys() == open_moves(position.rules, position.hand)
         if subject != INSURANCE and not (len(position.hand) == 2 and is_opening):
             subject = MissedHand(position.hand, position.upcard, tuple(sorted(advice.values)))
-        await save_memory(tx, player, subject, advice.chart, Memory(0, True))
+        await save_memory(tx, account.id, subject, advice.chart, Memory(0, True))

@@ -2,6 +2,7 @@
 
 from bot.engine import Stale
 from bot.store import Address, Reason, Transaction, Wallets, unshown
+from bot.store.shares import tell_finished
 from cogs.matches.logic.match import COACH, STACK, Match, Seat, State, Status, called_off
 from cogs.matches.queries import results
 
@@ -110,6 +111,8 @@ async def save(tx: Transaction, wallets: Wallets, old: Match, new: Match) -> Mat
         await _move_antes(wallets, old, new)
     if new.ended_at:
         await unshown.mark(tx, new.address)
+    if new.state is State.ENDED and new.ended_at:
+        await tell_finished(tx, [seat.player for seat in new.people], new.ended_at)
     return await results.with_wins(tx, new) if new.state is State.ENDED else new
 
 

@@ -56,16 +56,22 @@ class Record(NamedTuple):
     won: int
 
 
-async def ended_between(tx: Transaction, guild: int, since: int, until: int) -> list[Result]:
-    """Return the matches that a server finished from `since` to just before `until`, in order."""
+async def ended_between(
+    tx: Transaction, guild: int, since: int, until: int, player: int | None = None
+) -> list[Result]:
+    """Return the matches that a server finished from `since` to just before `until`, in order.
+
+    With a `player`, return only theirs.
+    """
+    theirs = "AND m.id IN (SELECT match_id FROM match_seats WHERE player = ?)" if player else ""
     rows = await tx.run(
         "SELECT m.id, m.channel, m.ended_at, m.played, m.margin, m.turned, s.player, p.user_id,"
         " p.name, s.place, s.chips, s.chips_before, s.prize, s.status"
         " FROM matches m JOIN match_seats s ON s.match_id = m.id"
         " LEFT JOIN players p ON p.id = s.player"
         " WHERE m.guild = ? AND m.ended_at >= ? AND m.ended_at < ? AND m.state = 'ended'"
-        " ORDER BY m.ended_at, m.id, s.place, s.seat",
-        *(guild, since, until),
+        f" {theirs} ORDER BY m.ended_at, m.id, s.place, s.seat",
+        *(guild, since, until, *filter(None, [player])),
     )
     found: dict[int, Result] = {}
     for row in rows:

@@ -12,22 +12,33 @@ from bot.ui.pages import Page
 from bot.ui.text import named, named_or_mentioned, rank_mark
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
+from cogs.club import MY_POINTS
 from cogs.records.logic import Leaderboard, Period
 from cogs.records.queries import Board, Standing
 
-BOARDS = (Board.PROFIT, Board.CHIPS, Board.ACCURACY)  # button ids hold an index into this
+BOARDS = (
+    Board.PROFIT,
+    Board.CHIPS,
+    Board.ACCURACY,
+    Board.POINTS,
+)  # button ids hold an index into this
 _NAMES = {
+    Board.POINTS: msg_in("leaderboard", "Points"),
     Board.PROFIT: msg_in("leaderboard", "Profit"),
     Board.CHIPS: msg_in("leaderboard", "Balance"),
     Board.ACCURACY: msg_in("leaderboard", "Accuracy"),
 }
 _PERIODS = {
+    Period.THIS_MONTH: msg_in("leaderboard", "This month"),
+    Period.LAST_MONTH: msg_in("leaderboard", "Last month"),
     Period.ALL_TIME: msg_in("leaderboard", "All time"),
     Period.THIS_WEEK: msg_in("leaderboard", "This week"),
     Period.LAST_SEASON: msg_in("leaderboard", "Last season"),
     Period.LAST_WEEK: msg_in("leaderboard", "Last week"),
 }
 _TITLES = {
+    (Board.POINTS, Period.THIS_MONTH): msg("Points, this month"),
+    (Board.POINTS, Period.LAST_MONTH): msg("Points, last month"),
     (Board.PROFIT, Period.ALL_TIME): msg("Table profit, all time"),
     (Board.PROFIT, Period.THIS_WEEK): msg("Table profit, this week"),
     (Board.PROFIT, Period.LAST_WEEK): msg("Table profit, last week"),
@@ -62,8 +73,9 @@ def leaderboard_screen(
     title = (_TITLES | _SEASON_TITLES if found.was_reset else _TITLES)[found.board, period]
     embed = discord.Embed(title=say(title), description=say(joined(text, "\n\n")), colour=FELT)
     meaning = {
+        Board.POINTS: msg("For right decisions, puzzles and wins against others"),
         Board.PROFIT: msg("Winnings minus losses"),
-        Board.CHIPS: msg("Includes bets still on a table"),
+        Board.CHIPS: msg("With bets on a table, without gifts and pots"),
         Board.ACCURACY: msg("Share of decisions that were the best move"),
     }[found.board]
     weeks = msg("Weeks start on Monday, 00:00 UTC") if period.is_week else None
@@ -76,14 +88,17 @@ def leaderboard_screen(
 def _buttons(found: Leaderboard, page: Page[Standing], user: int, say: Language) -> list[Button]:
     # These need an action of their own: Previous can have the same numbers, and ids must differ.
     buttons, shown = [], (user, BOARDS.index(found.board))
-    for index, board in enumerate(BOARDS):
+    for board, name in _NAMES.items():
         style = ButtonStyle.primary if board is found.board else ButtonStyle.secondary
-        which = user, index, found.period
-        buttons.append(button(say(_NAMES[board]), "board-by", *which, style=style))
+        which = user, BOARDS.index(board), found.period.on(board)
+        buttons.append(button(say(name), "board-by", *which, style=style))
     periods = _PERIODS | {Period.ALL_TIME: _THIS_SEASON} if found.was_reset else _PERIODS
     for period, name in periods.items():
-        if period is not found.period and (found.was_reset or period is not Period.LAST_SEASON):
+        exists = found.was_reset or period is not Period.LAST_SEASON
+        if exists and period.on(found.board) is period is not found.period:
             buttons.append(button(say(name), "board-by", *shown, period, row=1))
+    if found.board is Board.POINTS:
+        buttons.append(button(say(msg_in("button", "My points")), MY_POINTS, row=1))
     return buttons + page.buttons(say, "board", *shown, found.period, row=2)
 
 
@@ -93,6 +108,8 @@ def _row(standing: Standing, found: Leaderboard) -> Message:
 
 
 def _value(standing: Standing, found: Leaderboard) -> Text:
+    if found.board is Board.POINTS:
+        return figure(standing.value)
     if found.board is Board.ACCURACY:
         # Rounded down, so that only a perfect record shows as 100%.
         return figure(standing.value // 1000 / 1000, ".1%")
@@ -120,4 +137,6 @@ def _own_rank(found: Leaderboard, name: Text) -> Message | None:
             found.decisions_needed,
             name=name,
         )
+    if found.board is Board.POINTS:
+        return msg("{name} has no points yet. A right decision at a table earns one.", name=name)
     return msg("{name} has no rank here yet. A round at `/blackjack play` earns one.", name=name)

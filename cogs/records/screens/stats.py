@@ -6,7 +6,7 @@ from bot.coach.mistakes import Mistake
 from bot.engine import CHIP, chips, signed
 from bot.engine.names import move_name
 from bot.store import Account
-from bot.ui.text import currency, named
+from bot.ui.text import season_in_brief
 from bot.ui.theme import FELT
 from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from cogs.records.logic import Stats
@@ -14,15 +14,7 @@ from cogs.records.logic import Stats
 
 def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
     account = stats.account
-    headline = plural(
-        "{name} has {balance} {unit}, and is **{profit}** after {count} round.",
-        "{name} has {balance} {unit}, and is **{profit}** after {count} rounds.",
-        account.rounds,
-        name=named(account.name),
-        balance=chips(account.balance + account.staked),  # as on the leaderboard
-        unit=currency(unit),
-        profit=signed(account.profit or 0),
-    )
+    headline = season_in_brief(account, unit)
     parts = [joined([headline, _record(account)], "\n"), _accuracy(stats), _sources(stats)]
     embed = discord.Embed(description=say(joined(parts, "\n\n")), colour=FELT)
     if stats.regrading:
@@ -64,16 +56,6 @@ def _record(account: Account) -> Message:
 
 
 def _accuracy(stats: Stats) -> Message:
-    skill = stats.skill
-    accuracy = msg("No decision has been graded yet.")
-    if skill.decisions:
-        accuracy = plural(
-            "Accuracy: **{share}** of {count} decision.",
-            "Accuracy: **{share}** of {count} decisions.",
-            skill.decisions,
-            # Rounded down, so that only a perfect record shows as 100%.
-            share=figure(skill.correct * 1000 // skill.decisions / 1000, ".1%"),
-        )
     rule = msg("Following the chart scores 100%. Hinted and timed-out moves don't count.")
     commonest = None
     if stats.mistake and stats.mistake[1] > 1:
@@ -83,7 +65,7 @@ def _accuracy(stats: Stats) -> Message:
             stats.mistake[1],
             mistake=mistake_sentence(stats.mistake[0]),
         )
-    return joined([joined([accuracy, rule]), commonest], "\n")
+    return joined([joined([stats.skill.in_words(), rule]), commonest], "\n")
 
 
 def _sources(stats: Stats) -> Message | None:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.store import Account, Reason, Transaction, Wallets
+from bot.store.shares import tell_finished
 from bot.words import Message, joined, msg
 from cogs.tournaments.queries import schedule
 from cogs.tournaments.queries.schedule import RolePassed, State, Tournament
 
 Score = tuple[bool, bool, int]
 
+TOP_PLACES = 10  # that other features hear of
 _PAST_SHOWN = 5
 _ENTRANTS = (
     "e.player, p.user_id, p.name, e.stack, s.balance + s.staked, s.played, e.prize"
@@ -122,8 +124,19 @@ async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now
             # Like any win, a prize is paid in full, even past the most that a player may bet from.
             wallets.mint(account, Reason.PRIZE, prize)
     await schedule.update(tx, number, state=State.ENDED.value)
+    await tell_finished(tx, [e.player for e in entrants if e.played and e.place <= TOP_PLACES], now)
     if tournament.repeat_ms:
         await schedule.repeat(tx, tournament, now)
+
+
+async def places_of(tx: Transaction, player: int) -> list[tuple[int, int]]:
+    """Return the end and the place of each tournament where a player played into the top places."""
+    rows = await tx.run(
+        "SELECT t.ends_at, e.place FROM entries e JOIN tournaments t ON t.id = e.tournament"
+        " JOIN players s ON s.id = e.stack WHERE e.player = ? AND e.place <= ? AND s.played > 0",
+        *(player, TOP_PLACES),
+    )
+    return [(ends_at, place) for ends_at, place in rows]
 
 
 async def holders(tx: Transaction, guild: int, role: int) -> list[Holder]:

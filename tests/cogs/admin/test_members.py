@@ -102,7 +102,8 @@ async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(data
         assert "Stand" not in offered(club, table)
         assert [await club.balance(p) for p in (club.ann, club.bob, club.cy)] == [300] * 3
         assert "banned" in await told(club, club.cy, "daily")
-        assert "Nobody" in text((await club.ask(club.bob, "leaderboard")).response)
+        assert "Nobody" in text((await club.ask(club.bob, "leaderboard", by="profit")).response)
+        assert "🥇 Bob · 1" in text((await club.ask(club.bob, "leaderboard")).response)  # points
         assert "no finished round" in await told(club, club.bob, "stats")
         assert "You now have 300" in await told(club, club.bob, "play", bet="10")
         await finish(club, club.bob, bet="10")

@@ -11,8 +11,8 @@ from bot.coach.mistakes import Mistake
 from bot.engine.hands import Move
 from bot.store import grading, results, schema, servers
 from bot.store.servers import Settings
-from tests.cogs.rounds import SIXTEEN, figure, finish, told
-from tests.simulated import open_club
+from tests.cogs.rounds import SIXTEEN, figure, finish, record
+from tests.simulated import open_club, private
 
 UNFAIR = Mistake(Move.DECLINE, "insurance", 0, 1, Move.INSURE)
 (MIGRATION,) = Path(schema.__file__).with_name("migrations").glob("*_regrades.sql")
@@ -56,7 +56,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
         await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
         for who in (club.ann, club.ann, club.ann, club.ann, club.bob):
             await finish(club, who)
-            await told(club, who, "stats")
+            await record(club, who)
         fair = await stored(club, club.ann)
         ann, bob = await graded_unfairly(club, club.ann, club.bob)
         unfair = await stored(club, club.ann)
@@ -76,14 +76,14 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
             (await club.ask(club.cy, "leaderboard", by="accuracy")).response
         )
 
-        stats = await told(club, club.ann, "stats")
+        stats = await record(club, club.ann)
         assert "50.0% of 60" in stats
         assert "being graded again" in stats
 
         await club.restart()
         await club.env.advance_time(125)
         assert await stored(club, club.ann) == fair
-        assert "100.0% of 1 decision" in await told(club, club.bob, "stats")
+        assert "100.0% of 1 decision" in await record(club, club.bob)
         assert await club.database.read(next_to_grade) is None
 
         await graded_unfairly(club, club.bob)
@@ -121,11 +121,12 @@ async def test_a_backlog_is_graded_in_parts_and_stats_say_which_part_they_explai
     monkeypatch.setattr("bot.casino.grader._ROUNDS_AT_ONCE", 2)
     monkeypatch.setattr("bot.casino.grader._BATCHES_WHEN_ASKED", 1)
     await finish(club, club.ann, "5S 6H 6S TC 9D TD", "all", "Hit Stand")
-    for _ in range(2):
+    profile = (await club.ask(club.ann, "stats")).response
+    for _ in range(3):
         await finish(club, club.ann)
-    stats = await told(club, club.ann, "stats")
-    for fact in ("+1,200 after 3", "Where +1,200 came from", "graded: 1 round", "100.0% of 3"):
+    stats = private(await club.press(club.ann, profile, "Record"))
+    for fact in ("+1,300 after 4", "Where +1,300 came from", "graded: 1 round", "100.0% of 4"):
         assert fact in stats
     parts = [figure(part, stats) for part in ("Luck", "Mistakes", "House edge", "not graded yet")]
-    assert (sum(parts), parts[-1]) == (pytest.approx(1200), 100)
-    assert "100.0% of 4" in await told(club, club.ann, "stats")
+    assert (sum(parts), parts[-1]) == (pytest.approx(1300), 100)
+    assert "100.0% of 5" in await record(club, club.ann)

@@ -44,13 +44,13 @@ async def test_gifts_buy_no_profit_and_equal_profits_share_a_rank(database_url):
         for player, cards in (club.ann, WIN), (club.bob, WIN), (club.cy, LOSS):
             await finish(club, player, cards)
         await club.ask(club.ann, "give", member=club.cy, amount="500")
-        rows = ranks(shown := await board(club, club.cy))
+        rows = ranks(shown := await board(club, club.cy, by="profit"))
         assert sorted(rows[:2]) == [("🥇", "Ann", "+100"), ("🥇", "Bob", "+100")]
         assert rows[2] == ("🥉", "Cy", "-100")
         assert "Cy ranks 3 of 3, with -100" in shown
         assert ranks(await board(club, club.cy, by="chips"))[:3] == [
-            ("🥇", "Cy", "1,400"),
-            ("🥈", "Bob", "1,100"),
+            ("🥇", "Bob", "1,100"),
+            ("🥈", "Cy", "900"),
             ("🥉", "Ann", "600"),
         ]
 

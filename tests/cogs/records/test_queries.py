@@ -4,16 +4,15 @@ from bot.engine.money import CHIP
 from bot.store import results, servers
 from bot.store.account import DAY_MS, week_of
 from bot.store.ledger.movements import Reason
-from cogs.records.queries import Board, keep_podiums, leaders, standings
+from cogs.records.queries import Board, current, ended, keep_podiums, leaders, standings
 from tests.store.pit import GUILD, LOSS, MONDAY, USERS, WIN
 from tests.store.spy import Spy
 
 
-def board(pit, which, weekly=False, season=0, me=None, skip=0, most=10, ended=False):
+def board(pit, which, weekly=False, season=0, me=None, skip=0, most=10, over=False):
     week = week_of(pit.now) if weekly else None
-    return pit.database.read(
-        lambda tx: standings(tx, which, GUILD, season, week, me, skip, most, ended)
-    )
+    query = (ended if over else current)(which, GUILD, season, week)
+    return pit.database.read(lambda tx: standings(tx, query, me, skip, most))
 
 
 def places(found):
@@ -58,7 +57,7 @@ async def test_a_new_season_empties_the_boards_and_keeps_bans(pit):
     await pit.change(2, lambda _, account: setattr(account, "banned", 1))
     settings = servers.Settings(starting_chips=300 * CHIP)
     await pit.database.write(lambda tx: servers.start_season(tx, GUILD, settings))
-    assert [(await board(pit, which, season=1)).players for which in Board] == [0, 0, 0]
+    assert [(await board(pit, which, season=1)).players for which in list(Board)[1:]] == [0, 0, 0]
     await pit.play(ann, LOSS)
     assert (await pit.change(2)).banned
     assert places(await board(pit, Board.PROFIT, season=1)) == [(1, ann, -10)]
@@ -92,21 +91,21 @@ async def test_last_week_and_last_seasons_podium_are_kept(pit):
     pit.now += 7 * DAY_MS
     await pit.play(bob, WIN, WIN, number=bob)  # so only his row has moved on to the new week
     for which in Board.PROFIT, Board.CHIPS:
-        found = await board(pit, which, weekly=True, me=bob, ended=True)
+        found = await board(pit, which, weekly=True, me=bob, over=True)
         assert places(found) == [(1, ann, 20), (2, bob, 10), (3, cy, -10), (4, di, -20)]
         assert (found.mine.rank, found.players) == (2, 4)
-    (row,) = (await board(pit, Board.ACCURACY, weekly=True, ended=True)).rows
+    (row,) = (await board(pit, Board.ACCURACY, weekly=True, over=True)).rows
     assert (row.player, row.value) == (bob, 750_000)
     pit.now += 7 * DAY_MS
     await pit.change(1)
-    assert places(await board(pit, Board.PROFIT, weekly=True, ended=True)) == [(1, bob, 20)]
+    assert places(await board(pit, Board.PROFIT, weekly=True, over=True)) == [(1, bob, 20)]
 
     await pit.database.write(lambda tx: keep_podiums(tx, GUILD, 0))
     await pit.database.write(lambda tx: servers.start_season(tx, GUILD, servers.Settings()))
     await pit.change(2)
-    podium = await board(pit, Board.PROFIT, season=1, ended=True)
+    podium = await board(pit, Board.PROFIT, season=1, over=True)
     assert places(podium) == [(1, bob, 30), (2, ann, 20), (3, cy, -10)]
-    assert (await board(pit, Board.CHIPS, weekly=True, season=1, ended=True)).rows == []
+    assert (await board(pit, Board.CHIPS, weekly=True, season=1, over=True)).rows == []
 
 
 async def test_a_reset_and_the_menu_of_leaders_count_no_board(pit):
@@ -115,6 +114,6 @@ async def test_a_reset_and_the_menu_of_leaders_count_no_board(pit):
     await pit.play(ann, WIN)
     with Spy(pit.database) as spy:
         await pit.database.write(lambda tx: keep_podiums(tx, GUILD, 0))
-        found = await pit.database.read(lambda tx: leaders(tx, GUILD, 0, week_of(pit.now), 1))
+        found = await pit.database.read(lambda tx: leaders(tx, GUILD, servers.Server(), pit.now, 1))
     assert {row.player for row in found} == {ann}
     assert [sql for sql in spy.statements if "COUNT" in sql] == []

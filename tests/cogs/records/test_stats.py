@@ -4,7 +4,16 @@ import asyncio
 
 import pytest
 
-from tests.cogs.rounds import LOSS, NATURAL, PUSH, SIXTEEN, figure, finish, told
+from tests.cogs.rounds import (
+    LOSS,
+    NATURAL,
+    PUSH,
+    SIXTEEN,
+    figure,
+    finish,
+    open_record,
+    record,
+)
 from tests.simulated import open_club, private
 
 
@@ -16,7 +25,7 @@ async def test_hinted_and_timed_out_moves_do_not_count_towards_accuracy(club):
     assert "out of time" in review
     assert "No mistake of yours" in review
     assert "❌" not in review
-    stats = await told(club, club.ann, "stats")
+    stats = await record(club, club.ann)
     assert "100.0% of 1 decision." in stats
     assert "Commonest" not in stats
     assert figure("the table made", stats) < -20
@@ -31,7 +40,7 @@ async def test_stats_tell_the_record_and_split_the_result(database_url):
             costs.append(figure("Cost", private(await club.press(club.ann, table, "Review"))))
         await finish(club, club.ann, PUSH)
         await finish(club, club.ann, LOSS, perfect_pairs="10")
-        answer = await club.ask(club.bob, "stats", member=club.ann)
+        answer = await open_record(club, club.bob, member=club.ann)
         stats = private(answer)
         assert club.download(answer)[1].startswith(b"\x89PNG")
     counts = ["Wins", "Even", "Losses", "Blackjacks", "Biggest win", "won", "lost"]
@@ -47,7 +56,7 @@ async def test_stats_tell_the_record_and_split_the_result(database_url):
 
 async def test_a_mistake_made_once_is_not_the_commonest(club):
     await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
-    stats = await told(club, club.ann, "stats")
+    stats = await record(club, club.ann)
     assert "50.0% of 2" in stats
     assert "Commonest" not in stats
 
@@ -56,11 +65,11 @@ async def test_the_figures_go_first_and_a_slow_chart_follows(club, monkeypatch):
     async def run(job, *args):
         if job.__name__ == "result_png":
             await asyncio.sleep(0.05)
-            told_first.append(len(club.channel.history(viewer=club.ann)) == 2)
+            told_first.append(len(club.channel.history(viewer=club.ann)) == 3)
         return job(*args)
 
     told_first, club.bot.casino.slow_worker.run = [], run
     monkeypatch.setattr("cogs.records.cog._CHART_SECONDS", 0)
     await finish(club, club.ann)
-    shown = club.now((await club.ask(club.ann, "stats")).response, club.ann)
+    shown = club.now((await open_record(club, club.ann)).response, club.ann)
     assert (told_first, len(shown.attachments)) == ([True], 1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.rounds import WIN, together, told
+from tests.cogs.rounds import WIN, record, together, told
 from tests.simulated import buttons, open_club, private
 
 
@@ -54,7 +54,7 @@ async def test_a_busy_coach_refuses_a_hint_without_marking_it_and_stats_still_an
         table = await club.play(club.ann, cards=WIN)
         assert "busy" in private(await club.press(club.ann, table, "Hint"))
         await club.press(club.ann, table, "Stand")
-        assert "Still to be graded: 1 round" in await told(club, club.ann, "stats")
+        assert "Still to be graded: 1 round" in await record(club, club.ann)
         assert "Late surrender" in await told(club, club.ann, "rules")
 
 

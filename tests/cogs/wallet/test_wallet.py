@@ -21,8 +21,9 @@ async def test_the_daily_gift_is_paid_once_even_across_a_restart(club):
 
 async def test_a_streak_grows_until_the_gift_has_doubled_and_a_missed_day_ends_it(club):
     gifts = []
-    for days in [1] * 11 + [2, 1]:
+    for days, suit in zip([1] * 11 + [2, 1], "SHDC" * 4, strict=False):
         gifts.append(figure("daily gift", await told(club, club.bob, "daily")))
+        await finish(club, club.bob, f"A{suit} 7{suit} K{suit} 2{suit}", moves="")
         await club.env.advance_time(days * DAY)
     assert gifts == [*range(500, 1001, 50), 1000, 500]
 

@@ -1,6 +1,6 @@
 """Hint, Review and statistics."""
 
-from tests.cogs.rounds import finish, together
+from tests.cogs.rounds import finish, open_record, together
 
 
 async def after_a_mistake(club):
@@ -9,7 +9,7 @@ async def after_a_mistake(club):
     yield await club.press(club.bob, table, "Review")
     await finish(club, club.bob, "J♥ 9♥ 4♣ 7♠ 2♦")
     await finish(club, club.bob)
-    yield await club.ask(club.bob, "stats")
+    yield await open_record(club, club.bob)
 
 
 async def better_than_the_chart(club):

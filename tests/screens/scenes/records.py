@@ -9,7 +9,7 @@ async def boards(club):
     await club.play(club.ann, "1000", WIN)
     board = await club.ask(club.bob, "leaderboard")
     yield board
-    for label in ("Balance", "This week", "Accuracy"):
+    for label in ("Profit", "Balance", "This week", "Accuracy"):
         await club.press(club.bob, board.response, label)
         yield board
 
