@@ -1,6 +1,7 @@
 """Following one table's log: what each event must move, and who must have asked for it."""
 
 from collections import Counter
+from dataclasses import replace
 
 from bot.engine import codec
 from bot.engine.transcript import Line
@@ -112,7 +113,11 @@ class Table:
         require(refunds == self.stakes, "a reset returns every stake", self.key, event)
         for player, amount in refunds.items():
             self._post(player, "refund", amount, -amount)
+        self._counts["refund by reset"] += len(refunds)
+        self._counts["round voided"] += bool(self.round and self.round.boxes)
         self.round, self.bets = None, {}
+        if dealt := self._verifier._dealt:  # an export never shows a void round's hole card
+            self._verifier._dealt = dealt._replace(event=replace(dealt.event, hole=None))
 
     def _on_dealt(self, event):
         require(not (self.round and self.round.boxes), "every stake is settled", self.key)

@@ -23,6 +23,7 @@ EXERCISED = {
     *("idle", "away", "press at a deadline", "rules_changed", "paused", "resumed", "repost"),
     *("failed commit", "failed read", "lost answer", "reconnection", "outage", "stall"),
     *("restart", "restart with work in flight", "room left memory", "round verified"),
+    "round voided",
 }
 
 
@@ -33,7 +34,7 @@ def test_no_chip_is_lost_whatever_happens(database_url):
     seed = 1 if database_url.startswith("sqlite") else 2  # the same seed would give the same run
     counts = simulate(seed, 5000, database_url, enough).counts
     assert EXERCISED - counts.keys() == set()
-    assert counts["round verified"] == counts["dealt"] > 20
+    assert counts["round verified"] + counts["round voided"] == counts["dealt"] > 20
 
 
 def test_each_tournament_is_paid_once_whatever_happens(database_url):

@@ -157,7 +157,7 @@ async def reset(casino: Casino, request: Request, season: int, amount: int) -> N
     casino.bank.resetting += Counter([request.guild])
     try:
         await casino.bank.end_matches(request.guild)
-        await _close(casino, await casino.tables.in_use(request.guild), commands.Close())
+        await _close(casino, await casino.tables.in_use(request.guild), commands.Void())
         try:
             await _configure(casino, request, work)
         finally:  # a commit that failed may have been made all the same

@@ -111,7 +111,8 @@ async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(data
         stats = await told(club, club.bob, "stats")
         assert "has 310 chips, and is +10 after 1 round" in stats
         assert "of 1 decision." in stats
-        assert "#3" in await told(club, club.bob, "history")
+        history = await told(club, club.bob, "history")
+        assert re.findall(r"^#\d", history, re.MULTILINE) == ["#3", "#1"]  # round 2 is void
 
 
 async def test_a_cancelled_reset_changes_nothing(club):

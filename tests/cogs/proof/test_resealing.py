@@ -60,7 +60,8 @@ async def test_a_published_secret_never_deals_again_from_a_copy(club, tmp_path, 
         if copied == "with a bet waiting":
             await club.env.advance_time(16)
         else:
-            await play_out(club, (await club.ask(club.ann, "table")).response, club.ann)
+            if copied == "during a hand":
+                await play_out(club, (await club.ask(club.ann, "table")).response, club.ann)
             await club.play(club.ann)
         await play_out(club, (await club.ask(club.ann, "table")).response, club.ann)
         return await secret_of_last_round(club)

@@ -10,6 +10,7 @@ from bot.store.servers import Settings
 from tests.cogs.panel import upload
 from tests.cogs.rounds import DAY, LOSS, NATURAL, WIN, finish, offered, told
 from tests.simulated import buttons, open_club, private, text
+from tests.store.commands import cutcard
 
 ELEVEN = "6S 9H 5S 8C TD"  # against 17, with a ten to come
 
@@ -220,6 +221,48 @@ async def test_again_at_an_old_table_compares_with_a_later_round_at_another(club
     await club.env.advance_time(16)
     await club.manage("rules", blackjack_pays="6:5")
     assert "pays 6:5. Nothing was bet" in private(await club.press(club.bob, first, "Again"))
+
+
+async def test_a_reset_voids_hands_and_bets_and_counts_nothing_for_last_season(database_url):
+    async with open_club(database_url, workers=False) as club:
+        await finish(club, club.bob)
+        table = await club.play(club.bob, "500", LOSS)
+        stand = buttons(table)["Stand"]
+        await club.bet(club.cy, table, "60")
+        await reset(club)
+        for fact in "reset all balances", "Bob got 500 back", "Cy got 60 back":
+            assert fact in club.shows(table)
+        board = (await club.ask(club.ann, "leaderboard", period="last season")).response
+        assert "Bob · +100" in text(board)
+        await club.press(club.ann, board, "Balance")
+        assert "Bob · 1,100" in club.shows(board)
+        await club.press(club.ann, board, "This season")
+        await club.press(club.ann, board, "Profit")
+        assert "Table profit, this season" in club.shows(board)
+
+        await club.restart()
+        await club.press_id(club.bob, table, stand)
+        assert "Bob got 500 back" in club.shows(table)
+        assert "You now have 1,000" in private(await club.press(club.bob, table, "Join"))
+        assert "Round 3" in text(await finish(club, club.bob))
+
+
+async def test_verify_holds_a_reset_to_returning_every_stake(tmp_path):
+    url, log = f"sqlite:///{tmp_path / 'cutcard.db'}", tmp_path / "log.jsonl"
+    async with open_club(url, workers=False) as club:
+        table = await club.play(club.bob)
+        while "Again" not in offered(club, table):
+            moves = offered(club, table)
+            await club.press(club.bob, table, "Stand" if "Stand" in moves else "No insurance")
+        while "Again" in offered(club, table):
+            await club.press(club.bob, table, "Again")
+        await reset(club)
+        exported = (await cutcard(url, "export", "--channel", club.channel.id)).out
+    log.write_text(exported)
+    checked = await cutcard(url, "verify", log)
+    assert (checked.status, "A manager reset" in checked.out) == (0, True)
+    log.write_text(exported.replace('"amount": 10000', '"amount": 5000'))
+    assert (await cutcard(url, "verify", log)).status == 1
 
 
 async def test_a_ban_tells_the_table_and_the_player_of_a_removed_bet_but_not_why(club):

@@ -1,6 +1,7 @@
 """What players see of a manager's doings."""
 
 from tests.cogs.rounds import WIN, finish
+from tests.simulated import buttons
 
 
 async def new_rules(club):
@@ -32,3 +33,14 @@ async def after_a_reset(club):
     await club.press(club.ann, question, "Reset for good")
     yield table
     yield await club.press(club.bob, table, "Again")
+
+
+async def a_ban_and_a_reset_in_mid_hand(club):
+    table = await club.play(club.bob, cards=WIN)
+    await club.bet(club.cy, table)
+    await club.manage("ban", member=club.cy)
+    yield table
+    yield club.channel.history()[-1]
+    question = (await club.manage("reset")).response
+    await club.press(club.ann, question, next(iter(buttons(question.message))))
+    yield table
