@@ -17,4 +17,6 @@ FEATURES = (
     "proof",
     "admin",
     "imports",
+    "shop",
+    "welcome",
 )

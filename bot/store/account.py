@@ -60,6 +60,8 @@ class Account:
     last_week_profit: int | None
     untold_achievement: int  # one that a table will tell them of at their next win, or 0
     received: int  # this season's gifts and pots from other players, less those to them
+    card_back: int  # which one shows on their table. 0 is the plain one
+    table_colour: int
 
     @property
     def has_news(self) -> bool:

@@ -33,6 +33,8 @@ class Player(NamedTuple):
     played: int = 0  # rounds
     has_news: bool = False  # of a manager's doing. They may have been told since, elsewhere
     owner: int = 0  # of a stack
+    card_back: int = 0
+    table_colour: int = 0
 
     @staticmethod
     def of(
@@ -48,12 +50,23 @@ class Player(NamedTuple):
             played=account.played,
             has_news=account.has_news,
             owner=account.owner,
+            card_back=account.card_back,
+            table_colour=account.table_colour,
+        )
+
+    def played_by(self, person: "Player | Account", user: int | None) -> "Player":
+        """Give a stack its owner's name, card back and colour."""
+        return self._replace(
+            user=user,
+            name=person.name,
+            card_back=person.card_back,
+            table_colour=person.table_colour,
         )
 
     def updated(self, newer: "Player") -> "Player":
         """Take on the figures after a step, which knows neither a stack's name nor earlier pay."""
         if newer.owner:
-            newer = newer._replace(user=self.user, name=self.name)
+            newer = newer.played_by(self, self.user)
         return newer if newer.paid else newer._replace(paid=self.paid)
 
 
@@ -86,7 +99,7 @@ async def players(
             free = await free_chips_if_broke(tx, account, table.rules.min_bet * CHIP, now)
         person = await wallets.peek(account.owner) if account.owner else account
         player = Player.of(account, now, paid or None, free)
-        found[account.id] = player._replace(user=person.user_id, name=person.name)
+        found[account.id] = player.played_by(person, person.user_id)
     return found
 
 

@@ -22,6 +22,7 @@ class Option(NamedTuple):
     label: str
     description: str | None = None
     default: bool = False
+    emoji: str | None = None
 
 
 def custom_id(action: str, *numbers: int) -> str:
@@ -69,9 +70,13 @@ def select(
 def select_options(options: Iterable[Option]) -> list[discord.SelectOption]:
     return [
         discord.SelectOption(
-            value=value, label=label[:100], description=about and about[:100], default=default
+            value=value,
+            label=label[:100],
+            description=about and about[:100],
+            default=default,
+            emoji=emoji,
         )
-        for value, label, about, default in options
+        for value, label, about, default, emoji in options
     ]
 
 

@@ -1,7 +1,7 @@
 """Roles that members can win or buy: checking a manager's offer, giving and taking."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 
 import discord
 from cachetools import LRUCache
@@ -78,7 +78,7 @@ class RoleCog(ManagerCog):
 
         If there are channels where the role can't be checked, the manager must first confirm.
         """
-        unseen = _unseen_channels(_check_offer(ctx.interaction, role.id))
+        unseen = unseen_channels(_check_offer(ctx.interaction, role.id))
         if not unseen:
             await ctx.private(await accept(ctx))
             return
@@ -111,6 +111,32 @@ async def give(client: discord.Client, guild: int, role: int, user: int) -> Role
 async def take(client: discord.Client, guild: int, role: int, user: int) -> RoleTrouble | None:
     """Take a role from a member, or say why not."""
     return await _change(client, guild, role, user, giving=False)
+
+
+async def holds(client: discord.Client, guild_id: int, role: int, user: int) -> bool:
+    """Say whether Discord confirms that a member has a role."""
+    if not (guild := client.get_guild(guild_id)):
+        return False
+    try:
+        member = await posts.within(REQUEST_SECONDS, client, guild.fetch_member(user))
+    except TROUBLE:
+        return False
+    return member.get_role(role) is not None
+
+
+def why_not_now(guild: discord.Guild, role_id: int, vouched_for: Collection[int]) -> Message | None:
+    """Check a role again. `vouched_for` are the channels that were unseen when it was offered."""
+    role = guild.get_role(role_id)
+    if trouble := _why_not(role) if role else RoleTrouble.DELETED:
+        return explain(trouble, role_id)
+    if unseen := [channel for channel in unseen_channels(guild) if channel not in vouched_for]:
+        return msg(
+            "I can't check what {role} may do in {channels}. Let me view them, or offer the role "
+            "again.",
+            role=f"<@&{role_id}>",
+            channels=mentions(unseen, 3),
+        )
+    return None
 
 
 def explain(trouble: RoleTrouble, role: int) -> Message:
@@ -192,7 +218,7 @@ def _why_not(role: discord.Role, mind_powers: bool = True) -> RoleTrouble | None
     return None if _can_grant(guild, guild.me, role) else RoleTrouble.PERMISSION
 
 
-def _unseen_channels(guild: discord.Guild) -> list[int]:
+def unseen_channels(guild: discord.Guild) -> list[int]:
     """Return the channels that the bot can't view, for which Discord sends false overwrites."""
     return [at.id for at in guild.channels if not at.permissions_for(guild.me).view_channel]
 

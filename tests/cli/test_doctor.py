@@ -83,7 +83,7 @@ async def test_beside_a_running_bot_nothing_is_wrong_and_no_login_is_used(tmp_pa
 async def test_what_is_wrong_at_discord_is_named(discord, tmp_path, monkeypatch):
     url = f"sqlite:///{tmp_path}/data/cutcard.db"
     found = await problems(url)
-    assert (set(found), "52 of 53" in found["Card art"]) == ({"Commands", "Card art"}, True)
+    assert (set(found), "57 of 58" in found["Card art"]) == ({"Commands", "Card art"}, True)
     assert not list(tmp_path.iterdir())
 
     changes = {"bot_require_code_grant": True, "interactions_endpoint_url": "https://example.com"}

@@ -121,8 +121,8 @@ async def test_all_the_card_art_goes_up_however_long_discord_asks_to_wait(venue,
     venue.network.fail(UPLOAD, 503, times=6, after_effect=True)
     limit = venue.network.rate_limit(UPLOAD, 0.3)
     venue.bot.casino.scheduler.after(0, ("Uploading",), lambda: cards.fetch(venue.bot, upload=True))
-    await venue.until(lambda: cards.ready)
-    assert (cards.ready, len(fake.emojis)) == (True, 53)
+    await venue.until(lambda: len(fake.emojis) == 58)
+    assert (cards.ready, len(fake.emojis)) == (True, 58)
     uploads = [request for request in fake.requests if request.route == UPLOAD]
     refused = uploads.index(limit.requests[0])
     assert uploads[refused + 1].at - uploads[refused].at >= 0.3

@@ -128,7 +128,7 @@ async def test_commands_and_card_art_go_up_only_when_needed(tmp_path):
             ([0, 1, 2], [0, 1]),
             ([0], [0]),
         ]
-        await venue.until(lambda: len(discord.emojis) == 53)
+        await venue.until(lambda: len(discord.emojis) == 58)
         async with asyncio.timeout(PATIENCE):  # until it has heard that the last one arrived
             while "<:2" not in (await venue.dealt())[1].text:
                 pass

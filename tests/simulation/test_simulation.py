@@ -10,7 +10,7 @@ from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
 ELSEWHERE = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT, Reason.UNDO, Reason.STACK, Reason.PRIZE
-ELSEWHERE += ANTE_REASONS
+ELSEWHERE += (*ANTE_REASONS, Reason.SHOP, Reason.SHOP_BACK)
 EXERCISED = {
     *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
     *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),

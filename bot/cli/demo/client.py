@@ -42,7 +42,7 @@ class DemoBot(Cutcard):
         await super().setup_hook()
 
     def _publish(self, seconds: float = 0) -> None:
-        # SimCord allows a login five seconds, in which a slow machine may not draw 53 cards.
+        # SimCord allows a login five seconds, in which a slow machine may not draw the cards.
         super()._publish(0.001)
 
     def _later(self, seconds: float, work: _Work) -> Timer:

@@ -93,7 +93,7 @@ async def _card_art(bot: Cutcard) -> str:
     found = f"{len(present)} of {len(EMOJI_NAMES)} pictures are uploaded"
     if len(present) < len(EMOJI_NAMES):
         mend = "Start or restart the bot and give it some minutes. Its log says if that fails."
-        return wrong("Card art", f"{found}, so cards show as text. {mend}")
+        return wrong("Card art", f"{found}, so cards may show as text. {mend}")
     return fine("Card art", found)
 
 

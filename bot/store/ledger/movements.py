@@ -35,6 +35,8 @@ class Reason(StrEnum):
     ANTE = "ante"
     ANTE_BACK = "ante_back"
     POT = "pot"  # one entry for each ante in a match's pot, whether its player won or not
+    SHOP = "shop"
+    SHOP_BACK = "shop_back"  # Discord did not give a role that was paid for
 
 
 ANTE_REASONS = Reason.ANTE, Reason.ANTE_BACK, Reason.POT

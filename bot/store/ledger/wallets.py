@@ -184,6 +184,7 @@ class Wallets:
         account.daily_day = account.rescue_after = account.break_until = account.banned = 0
         account.puzzle_day = account.entered = account.untold_reset = 0
         account.untold_loss = account.told_rules = account.untold_achievement = 0
+        account.card_back = account.table_colour = 0
 
     async def drop_trace(self, guild: int, user: int) -> None:
         """Forget even what outlasts a person's erasure."""

@@ -52,11 +52,46 @@ _SUITS = {
 }
 
 
-def card_png(card: Card | None) -> bytes:
-    """Return a 128-pixel square PNG of a card's face, or of the back for None."""
+# The shop's backs, by the number that is stored for a player: a ground, then shapes and their inks.
+# The shapes are outlines in a square of 100, and few and large, to be told apart when small.
+_SHOP_BACKS: dict[int, tuple[str, *tuple[tuple[str, str], ...]]] = {
+    1: (  # a ruby
+        "#8f1029",
+        ("M32 26 L68 26 L84 45 L50 82 L16 45", "#ff6b81"),
+        ("M32 26 L38 45 L16 45 M68 26 L84 45 L62 45 M38 45 L62 45 L50 82", "#ffd6dc"),
+    ),
+    2: (  # waves
+        "#bff3f0",
+        ("M0 34 C20 8 30 8 50 26 C70 44 80 40 100 16 L100 100 L0 100", "#35c4c8"),
+        ("M0 58 C20 32 30 32 50 50 C70 68 80 64 100 40 L100 100 L0 100", "#0e8a9c"),
+        ("M0 82 C20 56 30 56 50 74 C70 92 80 88 100 64 L100 100 L0 100", "#0a5068"),
+    ),
+    3: (  # a sunset
+        "#f4662b",
+        ("M22 62 C22 18 78 18 78 62", "#ffe27a"),
+        ("M0 62 L100 62 L100 100 L0 100", "#5b2166"),
+        ("M28 67 L72 67 L72 72 L28 72 M38 78 L62 78 L62 83 L38 83", "#ffb347"),
+    ),
+    4: (  # the moon and a star
+        "#3b1d82",
+        ("M52 20 C10 22 10 80 54 80 C64 80 72 75 77 67 C42 74 30 38 52 20", "#fff3c4"),
+        ("M67 26 L71 36 L81 40 L71 44 L67 54 L63 44 L53 40 L63 36", "#ffffff"),
+    ),
+    5: (  # a crown
+        "#16181f",
+        ("M25 65 L19 31 L37 47 L50 22 L63 47 L81 31 L75 65 M25 69 L75 69 L75 78 L25 78", "#f7c531"),
+        ("M50 46 L56 54 L50 62 L44 54", _RED),
+    ),
+}
+
+
+def card_png(card: Card | int | None) -> bytes:
+    """Return a 128-pixel square PNG of a card's face, a back by its number, or the plain back."""
     picture = _blank().copy()
     if card is None:
         _paint_back(picture)
+    elif isinstance(card, int):
+        _paint_shop_back(picture, *_SHOP_BACKS[card])
     else:
         ink = _RED if card.suit.is_red else _BLACK
         picture.paste(ink, mask=_rank(card.rank))
@@ -83,6 +118,16 @@ def _paint_back(picture: Image.Image) -> None:
     picture.paste(_BACK, mask=_panel(inset=8))
     picture.paste(_LATTICE, mask=_panel(inset=14))
     picture.paste(_BACK, mask=ImageChops.subtract(_panel(inset=17), lattice))
+
+
+def _paint_shop_back(picture: Image.Image, ground: str, *shapes: tuple[str, str]) -> None:
+    inside = _panel(inset=8)
+    picture.paste(ground, mask=inside)
+    for path, ink in shapes:
+        mask, pen = _canvas()
+        for outline in _trace(path, left=0, top=0, size=SIZE):
+            pen.polygon(outline, fill=255)
+        picture.paste(ink, mask=ImageChops.darker(mask.reduce(_SCALE), inside))
 
 
 def _panel(inset: int) -> Image.Image:

@@ -12,8 +12,10 @@ from bot.store import FaultLog
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 
-EMOJI_NAMES: dict[str, Card | None] = {card.rank + card.suit.name[0]: card for card in CARDS}
-EMOJI_NAMES["back"] = None
+Picture = Card | int | None  # a face, the number of a back from the shop, or the plain back
+
+_DECK: dict[str, Picture] = {card.rank + card.suit.name[0]: card for card in CARDS} | {"back": None}
+EMOJI_NAMES = _DECK | {f"back{number}": number for number in range(1, 6)}
 AS_TEXT = "\N{VARIATION SELECTOR-15}"  # draws the symbol before it in the colour of the text
 
 _UPLOAD = discord.http.Route("POST", "/applications/{application_id}/emojis", application_id=0)
@@ -21,27 +23,31 @@ _TASK = "Putting up the card art"
 
 
 class CardEmojis:
-    """Text until all 53 emojis are there, so that no hand is half one and half the other."""
+    """Text until the whole deck is there, so that no hand is half one and half the other.
+
+    The shop's backs hold nothing up: one that is missing shows as the plain back.
+    """
 
     def __init__(self) -> None:
         self._faults = FaultLog()
-        self._emojis: dict[Card | None, str] = {}
+        self._emojis: dict[Picture, str] = {}
 
     @property
     def ready(self) -> bool:
         return bool(self._emojis)
 
-    def pictures(self, cards: Iterable[Card | None]) -> str:
-        """Write cards as emojis. None is a card that lies face down."""
-        return " ".join([self._emojis[card] for card in cards])
+    def pictures(self, cards: Iterable[Card | None], back: int = 0) -> str:
+        """Write cards as emojis. None is a card that lies face down, and shows this `back`."""
+        face_down = self._emojis.get(back) or self._emojis[None]
+        return " ".join([face_down if card is None else self._emojis[card] for card in cards])
 
     def write(self, cards: Iterable[Card | None]) -> str:
         """Write cards as emojis if those are ready, and otherwise as text."""
         return self.pictures(cards) if self.ready else text_cards(cards)
 
     def adopt(self, emojis: dict[str, str]) -> None:
-        if emojis.keys() >= EMOJI_NAMES.keys():
-            self._emojis = {card: emojis[name] for name, card in EMOJI_NAMES.items()}
+        if emojis.keys() >= _DECK.keys():
+            self._emojis = {card: emojis[n] for n, card in EMOJI_NAMES.items() if n in emojis}
 
     async def fetch(self, client: discord.Client, upload: bool) -> None:
         """Find the application's card emojis, or raise `NotYet`.
@@ -50,15 +56,17 @@ class CardEmojis:
         """
         try:
             emojis = {e.name: str(e) for e in await client.fetch_application_emojis()}
+            self.adopt(emojis)
             for name, card in EMOJI_NAMES.items():
                 if upload and name not in emojis:
                     emojis[name] = await _upload(client, name, card)
+                    self.adopt(emojis)
         except TROUBLE as error:
-            self._faults.failed(_TASK, f"{error!r}. Playing with text cards until it works.")
+            meanwhile = "the plain card back" if self.ready else "text cards"
+            self._faults.failed(_TASK, f"{error!r}. Playing with {meanwhile} until it works.")
         else:
             self._faults.worked(_TASK)
-            self.adopt(emojis)
-        if not self.ready:
+        if len(self._emojis) < len(EMOJI_NAMES):
             raise NotYet
 
 
@@ -76,7 +84,7 @@ def card_text(card: Card | None) -> str:
     return str(card) if card.suit.is_red else f"{card}{AS_TEXT}"
 
 
-async def _upload(client: discord.Client, name: str, card: Card | None) -> str:
+async def _upload(client: discord.Client, name: str, card: Picture) -> str:
     image = await asyncio.to_thread(_draw, card)
     while True:
         posts.allow_long_waits(client, _UPLOAD)
@@ -86,7 +94,7 @@ async def _upload(client: discord.Client, name: str, card: Card | None) -> str:
             await asyncio.sleep(limit.retry_after)
 
 
-def _draw(card: Card | None) -> bytes:
-    from bot.ui.images.card_art import card_png  # Pillow is needed only on the very first start
+def _draw(card: Picture) -> bytes:
+    from bot.ui.images.card_art import card_png  # Pillow is needed only for an upload
 
     return card_png(card)

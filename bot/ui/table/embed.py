@@ -5,6 +5,7 @@ the buttons stay under the thumb.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 import discord
 
@@ -22,7 +23,7 @@ from bot.ui.table.changes import notices, voided
 from bot.ui.table.hands import DOT, Style
 from bot.ui.table.waiting import clock_line, insurance_offer
 from bot.ui.text import length, short_name
-from bot.ui.theme import EVEN, FELT, LOST, WON
+from bot.ui.theme import EVEN, LOST, TABLE_COLOURS, WON
 from bot.words import Language, Message, Text, joined, listed, msg, msg_in, plural
 
 _MARKERS = "🟢🔵🟣🟠🔴🟡🟤⚪🟩🟦🟪🟧🟥🟨🟫⬜💚💙💜🧡💛🤎🤍🔷🔶"  # one for each table number
@@ -67,7 +68,10 @@ def table_embed(
     table, round_, alone = live.state, shown_round(live.state), lone_box(live.state)
     names = {number: short_name(player.name) for number, player in live.players.items()}
     title = joined([msg("Table {table}", table=table.number), alone and names[alone.player]], DOT)
-    embed = discord.Embed(title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=colour(round_))
+    back, felt = looks(live)
+    embed = discord.Embed(
+        title=f"{_MARKERS[table.number - 1]} {say(title)}", colour=colour(round_, felt)
+    )
     embed.set_footer(text=say(footer(table, round_, live.next_rules)))
     above, below = _recap(unseen if round_ else _put_away(table), names), _last_lines(live, names)
     news = notices(live, round_, names)
@@ -77,7 +81,7 @@ def table_embed(
         return embed
     if not alone:
         below = joined([*news, below], "\n")
-    for style in styles(round_, emojis, bool(alone)):
+    for style in styles(round_, emojis, bool(alone), back):
         dealer = joined([above, hands.dealer_line(round_, style)], "\n")
         boxes = [
             _lone_seat(live, round_, box, style, hint, news)
@@ -96,9 +100,18 @@ def table_embed(
     return embed
 
 
-def styles(round_: Round, emojis: CardEmojis, is_alone: bool) -> Iterator[Style]:
+def looks(live: LiveTable) -> tuple[int, int]:
+    """Return a table's card back and colour. Each is that of the first seat to have chosen one."""
+    back = felt = 0
+    for seat in live.state.seats:
+        if player := live.players.get(seat.player):
+            back, felt = back or player.card_back, felt or player.table_colour
+    return back, felt
+
+
+def styles(round_: Round, emojis: CardEmojis, is_alone: bool, back: int = 0) -> Iterator[Style]:
     held = [hand.cards for box in round_.boxes for hand in box.hands]
-    write = emojis.pictures if emojis.ready else text_cards
+    write = partial(emojis.pictures, back=back) if emojis.ready else text_cards
     if is_alone and emojis.ready and len(held) == 1:
         longest = max(len(held[0]), len(round_.dealer))
         fits = longest <= _MOST_LARGE_CARDS and not is_natural(round_.dealer)
@@ -222,9 +235,9 @@ def _has_new_shoe(round_: Round) -> bool:
     return is_fresh and round_.number > 1 and rules.penetration > 0
 
 
-def colour(round_: Round | None) -> int:
+def colour(round_: Round | None, felt: int = 0) -> int:
     if not round_ or round_.phase is not Phase.ENDED:
-        return FELT
+        return TABLE_COLOURS[felt]
     best = max([box.net for box in round_.boxes])
     return WON if best > 0 else LOST if best < 0 else EVEN
 

@@ -17,6 +17,7 @@ from bot.ui.forms import Field, form, typed
 from bot.ui.pages import show_page
 from bot.ui.routing import Context, ManagerCog, Owner, Parts, Route, served
 from bot.words import LANGUAGES, Message, joined, msg, msg_in
+from cogs.admin import OPEN_SETUP
 from cogs.admin.logic.actions import set_rules, set_settings
 from cogs.admin.screens import forms, panel
 from cogs.admin.screens.summary import Setup, what_changed
@@ -82,6 +83,7 @@ class AdminSetup(SetupCog):
 
     def routes(self) -> dict[str, Route]:
         return {
+            OPEN_SETUP: Route(self._open_for_a_manager, 0, points=1),
             "setup": self.guarded(self._show, 1),
             "setup-place": self.guarded(self._choose_place, 0),
             "setup-preset": self.guarded(self._choose_preset, 1),
@@ -105,6 +107,17 @@ class AdminSetup(SetupCog):
     @served(1)
     async def setup(self, ctx: Context) -> None:
         await self._show(ctx, self.owner(ctx), SERVER_DEFAULT)
+
+    async def _open_for_a_manager(self, ctx: Context) -> None:
+        """Anyone can press this button, and Discord checks only who may use the command."""
+        if not ctx.interaction.permissions.manage_guild:
+            raise Refusal(
+                msg("Only a manager can use Setup. It takes the Manage Server permission.")
+            )
+        setup = await self.look(ctx)
+        await ctx.private(
+            **panel.home(setup, self.owner(ctx), await self.edge(setup), None, ctx.say)
+        )
 
     async def _show(
         self, ctx: Context, owner: Owner, channel: int, news: Message | None = None

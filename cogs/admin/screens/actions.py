@@ -31,6 +31,7 @@ _TITLES = {
     "tournament": msg_in("a manager's action", "Set up a tournament"),
     "tournament-end": msg_in("a manager's action", "Ended a tournament early"),
     "tournament-cancel": msg_in("a manager's action", "Cancelled a tournament"),
+    "shop": msg_in("a manager's action", "Changed the shop"),
     "reset": msg_in("a manager's action", "Reset the economy"),
 }
 
@@ -70,6 +71,9 @@ def _what(action: Action, unit: Text) -> Text | None:
                 amount=chips(amount),
                 unit=unit,
             )
+        case "shop", {"role": role, "price": price}:
+            sold = msg("{amount} {unit}", amount=chips(price), unit=unit)
+            return joined([f"<@&{role}>", sold if price else msg("no longer for sale")], " · ")
         case "reset", {"amount": amount}:
             return msg(
                 "Everyone starts again with {amount} {unit}", amount=chips(amount), unit=unit

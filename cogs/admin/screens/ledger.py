@@ -39,6 +39,8 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.ANTE: msg_in("ledger", "ante for a match"),
         Reason.ANTE_BACK: msg_in("ledger", "ante returned"),
         Reason.POT: msg_in("ledger", "match settled"),
+        Reason.SHOP: msg_in("ledger", "bought in the shop"),
+        Reason.SHOP_BACK: msg_in("ledger", "refunded by the shop"),
         Reason.RESTORE: msg_in("ledger", "stake refunded when a backup was restored"),
     }
     return texts[reason]

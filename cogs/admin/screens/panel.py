@@ -13,6 +13,7 @@ from bot.ui.rules_text import in_brief
 from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
 from cogs.admin.screens.forms import RULE_FORMS
 from cogs.admin.screens.summary import Setup, about_rules, setting_said, settings_said, warnings
+from cogs.shop import LIST_ROLES
 
 Parts = dict[str, Any]
 
@@ -56,7 +57,7 @@ def home(
         forms[0],
         button(say(msg_in("setup", "Channels")), "setup-channels", *ids, row=1),
         button(say(msg_in("setup", "Currency")), "setup-chips", *ids, row=1),
-        button(say(msg_in("setting", "Time zone")), "setup-zone", *ids, row=1),
+        button(say(msg_in("setup", "Shop")), LIST_ROLES, *owner, row=1),
         button(say(msg_in("setup", "Daily post")), "setup-post", *ids, row=1),
         *forms[1:],
         channel_select(
@@ -128,6 +129,7 @@ def daily_post(setup: Setup, owner: tuple[int, int], news: Text | None, say: Lan
             row=0,
         ),
         button(say(msg("Back")), "setup", *ids, row=1),
+        button(say(msg_in("setting", "Time zone")), "setup-zone", *ids, row=1),
         button(
             say(msg("Turn it off")),
             "setup-post-off",

@@ -27,6 +27,8 @@ _SOURCES: dict[str, Message] = {
     Reason.GRANT: msg_in("source of chips", "Granted"),
     Reason.TAKE: msg_in("source of chips", "Taken"),
     Reason.PRIZE: msg_in("source of chips", "Tournament prizes"),
+    Reason.SHOP: msg_in("source of chips", "Spent in the shop"),
+    Reason.SHOP_BACK: msg_in("source of chips", "Shop refunds"),
     Reason.RESET: msg_in("source of chips", "Resets"),
 }
 

@@ -34,7 +34,7 @@ def table_embed(
     stack = msg("stack {amount}", amount=chips(player.balance))
     lines: list[Text | None]
     if (round_ := table.round) and (box := round_.box(seat.stack)):
-        style = next(styles(round_, emojis, is_alone=True))
+        style = next(styles(round_, emojis, is_alone=True, back=player.card_back))
         lines = [hands.dealer_line(round_, style), *hands.own_lines(box, round_, style)]
         lines.append(joined([_stake_or_result(box, round_), stack], DOT))
         lines.append(
@@ -55,7 +55,9 @@ def table_embed(
     lines.append(joined([progress or msg("All hands played"), rank], DOT))
     lines.append(None if table.live else _why_no_deal(seat, now))
     embed = discord.Embed(
-        title=say(TITLE), description=say(joined(lines, "\n")), colour=colour(round_)
+        title=say(TITLE),
+        description=say(joined(lines, "\n")),
+        colour=colour(round_, player.table_colour),
     )
     return embed.set_footer(text=say(footer(table, round_))) if round_ else embed
 

@@ -56,6 +56,7 @@ async def test_the_panel_reaches_every_rule_and_setting(club):
     await panel.fill(
         "Currency", starting_chips="0", daily_chips="0", chips_name="gold", gifts="off"
     )
+    await panel.press("Daily post")
     await panel.fill("Time zone", time_zone="new york")
     await panel.press("Channels")
     await panel.choose("where", club.channel)

@@ -43,6 +43,7 @@ async def refused_form(club):
     await panel.fill("Limits", min_bet="lots", max_bet="900")
     yield panel.message
     yield await panel.press("Limits")
+    await panel.press("Daily post")
     yield await panel.press("Time zone")
 
 

@@ -6,11 +6,12 @@ from PIL import Image, ImageChops
 
 from bot.cards import Card, Deck
 from bot.ui.images.card_art import card_png
+from bot.ui.images.card_emojis import EMOJI_NAMES
 
 
 @pytest.fixture(scope="module")
 def pictures():
-    return {card: Image.open(io.BytesIO(card_png(card))) for card in [*Deck.standard(), None]}
+    return {card: Image.open(io.BytesIO(card_png(card))) for card in EMOJI_NAMES.values()}
 
 
 def inline(picture):
