@@ -12,6 +12,7 @@ from bot.store.backups import copying
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
 from cogs.imports.queries import imports
+from cogs.learning.queries.course import Learner, save_learner
 from cogs.privacy import queries as memberships
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries.schedule import Tournament
@@ -45,6 +46,8 @@ async def source(tmp_path):
                 "import_files",
                 "training",
                 "training_cells",
+                "course_stages",
+                "missed_hands",
                 "puzzles",
                 "podiums",
                 "seeds",
@@ -68,6 +71,7 @@ async def source(tmp_path):
             person = await wallets.peek(ann)
             await entries.enter(tx, wallets, await schedule.create(tx, weekend), person)
             await wallets.save()
+            await save_learner(tx, ann, Learner(pit.rules))
             regrade = ann, GUILD, 0, 0, "{}"
             await tx.insert("regrades (player, guild, season, graded, totals)", [regrade])
 
