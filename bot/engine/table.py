@@ -132,7 +132,7 @@ class Table(NamedTuple):
     def deadline(self) -> int | None:
         """Return when the table next acts by itself. None: nothing is at stake."""
         if self.live:
-            due = min(self.moves_due.values(), default=0)
+            due = min(self.moves_due.values(), default=0)  # nobody is awaited while it pays
         elif self.bets:
             due = self.betting_since + self.rules.bet_seconds * 1000
         else:

@@ -13,6 +13,8 @@ from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
 from cogs.imports.queries import imports
 from cogs.learning.queries.course import Learner, save_learner
+from cogs.matches.logic.match import Match, Seat
+from cogs.matches.queries import matches
 from cogs.privacy import queries as memberships
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries.schedule import Tournament
@@ -70,6 +72,8 @@ async def source(tmp_path):
             wallets = Wallets(tx, pit.now)
             person = await wallets.peek(ann)
             await entries.enter(tx, wallets, await schedule.create(tx, weekend), person)
+            lobby = Match(0, GUILD, CHANNEL, 5, 10 * CHIP, pit.now, seats=(Seat(ann),))
+            await matches.add(tx, wallets, lobby)
             await wallets.save()
             await save_learner(tx, ann, Learner(pit.rules))
             regrade = ann, GUILD, 0, 0, "{}"
