@@ -111,7 +111,7 @@ async def test_every_row_moves_and_play_goes_on(source, postgres, started_once, 
         pit.states[1] = (await pit.load()).state
         pit.interactions = iter(range(1, 100))
         await pit.finish()
-        assert (await pit.account(1)).balance == 1020 * CHIP
+        assert (await pit.account(1)).balance == 1010 * CHIP  # and 10 in the lobby
         back = await pit.change(2)
         assert (back.id, back.balance) == (4, 0)  # a new number, and the erasure still counts
         await pit.database.write(lambda tx: servers.record_action(tx, GUILD, 0, 1, "ban", 3, {}))
