@@ -126,4 +126,4 @@ async def test_all_the_card_art_goes_up_however_long_discord_asks_to_wait(venue,
     uploads = [request for request in fake.requests if request.route == UPLOAD]
     refused = uploads.index(limit.requests[0])
     assert uploads[refused + 1].at - uploads[refused].at >= 0.3
-    assert len(uploads) == 54
+    assert len(uploads) == 59

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bot.store.places import PERSONAL
 from bot.ui.images import card_emojis
 from tests.loopback import payloads
 from tests.loopback.payloads import APPLICATION_ID, MANAGE_GUILD, MANAGE_ROLES
@@ -66,6 +67,21 @@ async def test_a_newly_hidden_channel_stops_sales_until_a_manager_vouches_for_it
         await asked.user.press(question, "Use this role")
         buy()
         await venue.until(lambda: role.holders)
+
+
+async def test_a_personal_wallet_buys_a_back_but_sees_no_servers_roles(tmp_path):
+    async with venue_in_process(tmp_path) as venue:
+        chat, ann = venue.discord.add_chat(with_bot=True), venue.discord.add_user()
+        venue.sql(
+            "INSERT INTO servers (guild, settings) VALUES (?, ?)", PERSONAL, '{"daily_chips": 100}'
+        )
+        await stocked(venue)
+        shop = await ann.command(chat, "blackjack shop").answer(PATIENCE)
+        assert "<@&" not in shop.text
+        await ann.choose(shop, "back:1")
+        await ann.press(shop, "Buy for 7")
+        table = await ann.command(chat, "blackjack play", bet="100").answer(PATIENCE)
+        assert "<:back1:" in table.text
 
 
 async def test_an_upgrade_keeps_its_cards_while_the_new_backs_go_up(tmp_path, monkeypatch):
