@@ -62,8 +62,6 @@ class Duels(Rig):
 async def main(folder):
     async with cutcard(folder, f"sqlite:///{folder}/cutcard.db") as tables:
         await tables.open_tables(BUSY)
-        # On a busy machine, a command's own answer may be only a link to its table.
-        tables.seats = [s._replace(message=s.message.channel.messages[-1]) for s in tables.seats]
         duels, guild = Duels(tables.discord, tables.bot, is_floor=False), tables.discord.add_guild()
         duels.seats = [Duel(tables.discord, guild.add_channel()) for _ in range(BUSY)]
         await asyncio.gather(*(duel.open() for duel in duels.seats))

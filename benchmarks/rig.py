@@ -15,7 +15,7 @@ import psutil
 
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
-from tests.loopback.interaction import Interaction
+from tests.loopback.interaction import Interaction, Unacknowledged
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.process import BotProcess
 from tests.loopback.screen import Message
@@ -107,36 +107,34 @@ class Rig:
         again. The rate counts only the pictures that came within the `seconds`.
         """
         process, chance = psutil.Process(self.bot.pid), random.Random(1)
-        answered: list[Interaction] = []
-        lost: list[tuple[Interaction, bool]] = []
+        answered: list[tuple[float, float]] = []  # when each was pressed, and its delay
+        lost: list[tuple[float, bool]] = []  # when, and whether it was a bet
 
         async def play(seat: Seat) -> None:
             due = began + chance.random() * every
             while max(due, time.monotonic()) < end:
                 await asyncio.sleep(due - time.monotonic())
-                is_bet, press = "Again" in seat.message.labels, seat.press()
-                due = press.sent_at + every
-                if not await press.acknowledged():
-                    lost.append((press, is_bet))
-                elif await press.answer(30) is seat.message:
-                    answered.append(press)
+                at, is_bet = time.monotonic(), "Again" in seat.message.labels
+                due = at + every
+                try:
+                    answered.append((at, await self.press(seat)))
                     self.rounds += is_bet
-                else:
-                    raise RuntimeError(f"a press was answered with {press.message}")
+                except Unacknowledged:
+                    lost.append((at, is_bet))
 
         cpu, requests, began = sum(process.cpu_times()[:2]), self.discord.count(), time.monotonic()
         end = began + seconds
         await asyncio.gather(*map(play, self.seats[:tables]))
         await asyncio.sleep(end - time.monotonic())
-        slow = [one for one, _ in lost] + [one for one in answered if one.answer_latency > 1]
+        slow = [at for at, _ in lost] + [at for at, delay in answered if delay > 1]
         return Slice(
             (sum(process.cpu_times()[:2]) - cpu) / len(answered) * 1e6,
-            sum(one.sent_at + one.answer_latency < end for one in answered) / seconds,
+            sum(at + delay < end for at, delay in answered) / seconds,
             (self.discord.count() - requests) / len(answered),
-            sorted(one.answer_latency * 1000 for one in answered),
+            sorted(delay * 1000 for _, delay in answered),
             len(lost),
             sum(not is_bet for _, is_bet in lost),
-            max((one.sent_at - began for one in slow), default=0),
+            max(slow, default=began) - began,
         )
 
     async def pictures(self, count: int) -> str:
