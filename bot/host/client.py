@@ -21,7 +21,7 @@ from bot.casino.shards import Shards
 from bot.casino.steady_time import SteadyTime
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Chance
-from bot.host.discord_time import follow_id, follow_responses
+from bot.host.discord_time import follow_id
 from bot.host.slash_commands import offer_outside_servers, sync_if_changed
 from bot.signals import Signal
 from bot.store import Database, Fault
@@ -44,7 +44,7 @@ def now() -> int:
 
 
 def connector() -> aiohttp.TCPConnector:
-    """Look names up as the system does. aiodns, the default, can fail where that works."""
+    """Look names up as the system does. aiodns, if it is installed, can fail where that works."""
     return aiohttp.TCPConnector(limit=0, resolver=aiohttp.ThreadedResolver())
 
 
@@ -73,8 +73,9 @@ class Cutcard(commands.AutoShardedBot):
             max_ratelimit_timeout=30,
             shard_count=shard_count,
             shard_ids=list(shard_ids),
-            http_trace=follow_responses(time) if time else aiohttp.TraceConfig(),
         )
+        # For requests that no player waits for. A real bot has a second client for them.
+        self.background: discord.Client = self
         self._is_first = 0 in shard_ids  # one process looks after what all of them share
         self._awaited_shards = set(shard_ids)
         self.online_shards: set[int] = set()
@@ -205,7 +206,7 @@ class Cutcard(commands.AutoShardedBot):
 
     def _publish(self, seconds: float = 0) -> None:
         """Put up the commands and the card art, after a wait. Each is tried until it works."""
-        fetch = partial(self.cards.fetch, self, upload=self._is_first)
+        fetch = partial(self.cards.fetch, self.background, upload=self._is_first)
         self.casino.scheduler.after(seconds, ("Registering the commands",), self._sync_commands)
         self.casino.scheduler.after(seconds, ("Getting the cards' pictures",), fetch)
 

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
+import discord
 from discord import app_commands
 
 from bot.casino.steady_time import SteadyTime
@@ -19,8 +20,9 @@ from bot.engine import Chance, Refusal
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.host.backups.expiry import make_copies_private
 from bot.host.backups.files import home_of
-from bot.host.client import Cutcard
+from bot.host.client import Cutcard, connector
 from bot.host.database_check import DatabaseCheck
+from bot.host.discord_time import follow_responses
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
 from bot.host.health import serve_health
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, ban_seconds
@@ -44,6 +46,7 @@ from bot.ui.access import install_link, invite_link
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 30
+_CLOCK_SECONDS = 3600
 _SCRUB_SECONDS = 300  # `cutcard erase` leaves old pages in SQLite's journal for the bot to clear
 _CLOSE_SECONDS = 3.5  # for the gateway to close, once the bot is told to stop
 _EXIT_SECONDS = 4.5  # from then until the process ends, whatever holds it up
@@ -87,11 +90,29 @@ class _Bot(Cutcard):
     """The bot as a host runs it: careful with its logins, and watchful of its gateway."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
-        super().__init__(database, Chance(), settings.shard_count, settings.shard_ids, SteadyTime())
+        time = SteadyTime()
+        super().__init__(database, Chance(), settings.shard_count, settings.shard_ids, time)
+        # Unlike the bot's own client, it sits out a rate limit of any length. It also reads the
+        # time from each response, which would add a twentieth to the cost of a press.
+        self.background = discord.Client(
+            intents=self.intents, connector=connector(), http_trace=follow_responses(time)
+        )
         self._database = database
         self.logins_at_once = 1
         self._pulse = Pulse(self)
         limit_handshakes(self)
+
+    async def login(self, token: str) -> None:
+        await self.background.login(token)  # first, to set the clock. It opens no gateway
+        await super().login(token)
+        ask = self.background.application_info
+        self.casino.scheduler.every(_CLOCK_SECONDS, ("Asking Discord for the time",), ask)
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            await self.background.close()
 
     async def is_alive(self, shard: int) -> bool:
         return await self._pulse.is_alive(shard)
