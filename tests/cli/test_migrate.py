@@ -16,6 +16,7 @@ from cogs.learning.queries.course import Learner, save_learner
 from cogs.matches.logic.match import Match, Seat
 from cogs.matches.queries import matches
 from cogs.privacy import queries as memberships
+from cogs.shop import queries as shop
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries.schedule import Tournament
 from tests.store.commands import cutcard
@@ -55,6 +56,7 @@ async def source(tmp_path):
                 "seeds",
                 "used_seeds",
                 "jobs",
+                "shop_roles",
                 "profiles",
                 "clubs",
             ):
@@ -76,6 +78,7 @@ async def source(tmp_path):
             await matches.add(tx, wallets, lobby)
             await wallets.save()
             await save_learner(tx, ann, Learner(pit.rules))
+            await shop.save(tx, shop.Purchase(ann, 1, shop.Kind.ROLE, 5, 0, shop.State.FAILED))
             regrade = ann, GUILD, 0, 0, "{}"
             await tx.insert("regrades (player, guild, season, graded, totals)", [regrade])
 
