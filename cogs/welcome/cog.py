@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 # Inside this time, the post's key keeps a second one out.
 _JUST_JOINED_MS = 2 * 60_000
 _WELCOME = msg(
-    "## 🃏 Blackjack is here\n**Play** deals you a hand with free play chips. **Match** starts a "
+    "## 🃏 Blackjack is here\n**Play** deals you a hand, for free. **Match** starts a "
     "short game against your friends. New to blackjack? Try `/blackjack help`.\n"
     "-# Managers can change the rules and channels with **Setup**."
 )

@@ -69,6 +69,7 @@ def problems(catalogues, install, monkeypatch):
             backend = club.env.backend
             members = [m for guild in backend.guilds.values() for m in guild.members.values()]
             names = [user.name for user in backend.users.values()] + [m.nick or "" for m in members]
+            names += [r.name for guild in backend.guilds.values() for r in guild.roles.values()]
         bare = [f"Bare English: {text}" for text in reader.bare(names)]
         chips = [f"Not the server's currency: {line!r}" for line in reader.saying(CHIPS)]
         return bare + chips + reader.misplaced + sorted(unfit)
