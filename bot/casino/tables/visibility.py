@@ -98,6 +98,8 @@ class Visibility:
         """Note that a table could not be shown. It pauses, and is tried again ever more slowly."""
         if no_access:  # or every start would try the closed channel again
             self._spare_redraw(live.address, live.state.version)
+        if not live.state.deadline:  # there is nothing to pause, but its game may have a clock
+            live.owed_time = True
         self._scheduler.retry(_showing(live), partial(self.show_again, live), slowly=no_access)
         with suppress(Refusal, Fault):  # after a fault, it is picked up again
             await self._tables.apply(live, commands.Pause())
@@ -113,7 +115,7 @@ class Visibility:
                     continue
                 if live.state.paused_until:
                     self._scheduler.in_turn(_showing(live), partial(self.show_again, live))
-                elif live.state.deadline and now - since > _BRIEF_OUTAGE_SECONDS * 1000:
+                elif now - since > _BRIEF_OUTAGE_SECONDS * 1000:
                     live.owed_time = True
 
     async def save(self) -> None:

@@ -251,9 +251,10 @@ class Referee:
     async def _close_bets(self, live: LiveTable, is_seen: bool) -> None:
         match, now = match_at(live), self._clock.now()
         since = match.unseen_since or now
-        if is_seen and not match.unseen_since:
+        if is_seen and not (match.unseen_since or live.owed_time):
             await self.deal(live, match)
         elif is_seen:
+            live.owed_time = False
             self._adopt(live, match._replace(due=0))
         elif now - since < PAUSE_MS:
             self._adopt(live, match._replace(due=now + _LONGEST_WAIT_MS, unseen_since=since))
