@@ -65,7 +65,8 @@ class MatchBooks:
             address = Address.of_match(guild, channel, number)
             was, self.states[address] = self.states.get(address, "lobby"), state
             require(was in (*UNFINISHED, state), "an end is final", number)
-            held = {player: ante for player, *_ in seats if ante and state in UNFINISHED}
+            paid = [player for player, _, status, *_ in seats if ante and status != "banned"]
+            held = dict.fromkeys(paid, ante) if state in UNFINISHED else {}
             require(+self._antes[number] == held, "antes are held for the seats", number)
             self._check_bets(seats, bets, hands)
             due = self._winnings(seats, hands, ante) if (was, state) == ("playing", "ended") else {}
@@ -98,5 +99,5 @@ class MatchBooks:
         best = [stack for stack, chips in left.items() if chips == max(left.values())]
         winners = [player for player, stack, *_ in seats if stack in best]
         require(winners == [seat[0] for seat in seats if seat[3] == 1], "the largest stack wins")
-        share, odd = divmod(ante * len(seats), len(winners))
+        share, odd = divmod(ante * sum(seat[2] != "banned" for seat in seats), len(winners))
         return {player: share + (at < odd) for at, player in enumerate(winners) if ante}

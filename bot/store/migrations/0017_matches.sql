@@ -26,7 +26,7 @@ CREATE INDEX matches_by_end ON matches (guild, ended_at);
 -- `player` is 0 for the coach. `stack` is a row of `players` of its own, made at the start.
 -- `chips` is the stack after the latest finished hand, and `chips_before` before that hand.
 -- `pick` is the secret bet on the hand that follows, or 0. `idle` counts idle hands in a row.
--- `status` is in, broke, idle or left, and `out_after` the hands played when it stopped being in.
+-- `status` is in, broke, idle, left or banned. `out_after` is the hands played when it went out.
 -- `place`, from 1, and `prize`, the seat's share of the pot, are 0 unless the match has ended.
 CREATE TABLE match_seats (
     match_id BIGINT NOT NULL,

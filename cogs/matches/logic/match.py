@@ -40,6 +40,7 @@ class Status(StrEnum):
     BROKE = "broke"
     IDLE = "idle"
     LEFT = "left"
+    BANNED = "banned"  # a manager's act costs nobody chips, so their ante has gone back
 
 
 class Seat(NamedTuple):
@@ -57,7 +58,8 @@ class Seat(NamedTuple):
     prize: int = 0
     user: int | None = None  # the coach and an erased player have no user or name
     name: str | None = None
-    is_barred: bool = False
+    is_barred: bool = False  # banned, on a break or erased
+    is_banned: bool = False
     wins: int = 0  # once the match has ended: in all that these players have had together
 
     @property
@@ -100,8 +102,13 @@ class Match(NamedTuple):
         return Address.of_match(self.guild, self.channel, self.id)
 
     @property
+    def in_the_pot(self) -> set[int]:
+        """Return the players who have paid the ante, and not had it back for a ban."""
+        return {seat.player for seat in self.seats if seat.status is not Status.BANNED}
+
+    @property
     def pot(self) -> int:
-        return self.ante * len(self.seats)
+        return self.ante * len(self.in_the_pot)
 
     @property
     def people(self) -> list[Seat]:
@@ -164,7 +171,8 @@ def without(match: Match, leaver: Seat) -> Match:
     """Give up a seat in a lobby, or forfeit a match that has begun."""
     if match.state is State.LOBBY:
         return match._replace(seats=tuple([s for s in match.seats if s.player != leaver.player]))
-    return match.with_seat(leaver._replace(status=Status.LEFT, out_after=match.played, pick=0))
+    status = Status.BANNED if leaver.is_banned else Status.LEFT
+    return match.with_seat(leaver._replace(status=status, out_after=match.played, pick=0))
 
 
 def after_hand(match: Match, round_: Round) -> Match:

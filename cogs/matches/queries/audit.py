@@ -38,7 +38,8 @@ async def _stacks(tx: Transaction) -> list[str]:
 async def _places(tx: Transaction) -> list[str]:
     rows = await tx.run(
         "SELECT m.id FROM matches m JOIN match_seats s ON s.match_id = m.id WHERE m.state = 'ended'"
-        " GROUP BY m.id, m.ante HAVING SUM(s.prize) <> m.ante * COUNT(*) OR MIN(s.place) <> 1"
+        " GROUP BY m.id, m.ante HAVING MIN(s.place) <> 1"
+        " OR SUM(s.prize) <> m.ante * COUNT(NULLIF(s.status, 'banned'))"
         " OR MAX(CASE WHEN s.place = 1 THEN 0 ELSE s.prize END) > 0"
         " OR MIN(CASE WHEN s.place = 1 THEN s.chips END)"
         "  < MAX(CASE WHEN s.status = 'in' THEN s.chips END) ORDER BY m.id"
@@ -53,7 +54,8 @@ async def _antes(tx: Transaction) -> list[str]:
     due: defaultdict[tuple[int, int], tuple[int, int]] = defaultdict(lambda: (0, 0))
     for match, player, state, ante, prize in await tx.run(
         "SELECT m.id, s.player, m.state, m.ante, s.prize"
-        " FROM matches m JOIN match_seats s ON s.match_id = m.id WHERE m.ante > 0"
+        " FROM matches m JOIN match_seats s ON s.match_id = m.id"
+        " WHERE m.ante > 0 AND s.status <> 'banned'"
     ):
         if state == State.ENDED:
             due[match, player] = prize - ante, 0

@@ -34,13 +34,14 @@ async def load(tx: Transaction, address: Address, now: int) -> Match | None:
 async def _seats(tx: Transaction, match: int, now: int) -> tuple[Seat, ...]:
     rows = await tx.run(
         f"SELECT {', '.join(f's.{column}' for column in _SEAT)}, p.user_id, p.name,"
-        " p.id IS NOT NULL AND (p.user_id IS NULL OR p.banned = 1 OR p.break_until > ?)"
+        " p.id IS NOT NULL AND (p.user_id IS NULL OR p.banned = 1 OR p.break_until > ?),"
+        " COALESCE(p.banned, 0)"
         " FROM match_seats s LEFT JOIN players p ON p.id = s.player"
         " WHERE s.match_id = ? ORDER BY s.seat",
         *(now, match),
     )
     seats = [Seat(*row) for row in rows]
-    return tuple([s._replace(status=Status(s.status), is_barred=bool(s.is_barred)) for s in seats])
+    return tuple([seat._replace(status=Status(seat.status)) for seat in seats])
 
 
 async def unfinished(tx: Transaction, guild: int | None = None) -> list[Address]:
@@ -123,7 +124,7 @@ async def call_off(tx: Transaction, address: Address, why: State, now: int) -> l
         return []
     await save(tx, wallets, match, called_off(match, why, now))
     await wallets.save()
-    return [match.ante for _ in match.seats if match.ante]
+    return [match.ante for _ in match.in_the_pot if match.ante]
 
 
 async def call_off_all(tx: Transaction, guild: int | None, now: int) -> list[int]:
@@ -154,9 +155,8 @@ async def _stacked(tx: Transaction, wallets: Wallets, match: Match, seat: Seat) 
 
 
 async def _move_antes(wallets: Wallets, old: Match, new: Match) -> None:
-    """An ante is held for each seat of an unfinished match, and for no other."""
-    held = {seat.player for seat in old.seats}
-    to_hold = set() if new.ended_at else {seat.player for seat in new.seats}
+    """An ante is held while it is in the pot of an unfinished match."""
+    held, to_hold = old.in_the_pot, set() if new.ended_at else new.in_the_pot
     prizes = {seat.player: seat.prize for seat in new.seats}
     await wallets.load(held ^ to_hold)
     for player in sorted(held ^ to_hold):

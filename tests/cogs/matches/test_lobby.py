@@ -222,7 +222,7 @@ async def test_a_new_match_can_have_the_number_of_one_that_a_restore_undid(club)
     assert "hand 1 of 5" in (await Game.started(club)).shows
 
 
-async def test_a_ban_frees_a_lobby_seat_and_forfeits_a_match_in_play(club):
+async def test_a_ban_frees_a_seat_in_a_lobby_and_in_play(club):
     game = await Game.lobby(club, club.bob, club.cy, club.ann, ante="100")
     await club.manage("ban", member=club.cy)
     await club.env.advance_time(1)
@@ -231,7 +231,7 @@ async def test_a_ban_frees_a_lobby_seat_and_forfeits_a_match_in_play(club):
     await club.manage("ban", member=club.bob)
     await club.env.advance_time(1)
     assert "Ann wins: nobody else is left" in game.shows
-    assert await balances(club) == (900, 1000)
+    assert await balances(club) == (1000, 1000)
 
 
 async def test_an_erased_player_is_out_and_has_no_name(club):
