@@ -178,7 +178,7 @@ def test_a_newcomer_plays_a_round_and_asks_the_coach_then_presses_ctrl_c(browser
     with Demo(tmp_path, "demo", "--no-browser") as demo:
         ann = Tab(browser, demo.url)
         expect(ann.messages.last).to_contain_text("/blackjack play")
-        expect(ann.buttons("Play")).to_have_count(1)
+        expect(ann.buttons("Play")).to_have_count(2)  # on the daily post and the tournament
         players = ann.page.locator("#viewer-picker option").all_inner_texts()
         assert players == ["Ann", "Bob", "Cleo"]
 

@@ -10,6 +10,7 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot.cli.demo.client import DemoBot
 from bot.cli.demo.page import LivePage, RealTime
+from bot.cli.demo.yesterday import play_yesterday
 from bot.store import connect
 from bot.ui.images.card_art import card_png
 from bot.ui.images.card_emojis import EMOJI_NAMES
@@ -22,7 +23,7 @@ _WELCOME = """\
 **To play:** type `/blackjack play 100` below and press Enter. You have 1,000 chips.
 **With friends:** change player under **Viewing as** at the top, then press **{join}** on the table.
 **A match:** type `/blackjack match`, against another player or the coach.
-**A tournament** is on: press **{play}** above.
+**A tournament** is on: press **{play}** just above. Before it is the daily post.
 **New to blackjack?** Try `/blackjack help`. Ann, the manager, also has `/blackjack-admin`.
 -# The real bot in a simulated Discord. Nothing is kept when the demo ends. \
 For real Discord, run `cutcard setup` in a terminal."""
@@ -43,8 +44,7 @@ async def open_demo(folder: Path, say: Language) -> AsyncIterator[LivePage]:
         opened.push_async_callback(env.shutdown)
         time = RealTime(env)
         await env.advance_time(1)  # the commands and the card art go up
-        await time.catch_up()
-        channel, players = await _furnish(env, bot)
+        channel, players = await _furnish(env, bot, time)
         art = await _card_art(bot)
         preview = env.preview(
             channel, viewers=players, layout="channel", locale=locale.value, assets=art
@@ -55,7 +55,7 @@ async def open_demo(folder: Path, say: Language) -> AsyncIterator[LivePage]:
 
 
 async def _furnish(
-    env: simcord.Env, bot: DemoBot
+    env: simcord.Env, bot: DemoBot, time: RealTime
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     if bot.user:
         await bot.user.edit(username="Cutcard")
@@ -69,9 +69,11 @@ async def _furnish(
         guild.add_member(env.create_user("Cleo")),
     ]
     await env.settle()
+    say = language(bot.locale)
+    await play_yesterday(env, guild, players[0], channel, say)
+    await time.catch_up()
     terms = {"duration": "2 hours", "hands": 5, "first_prize": "500"}
     await players[0].slash(channel, "blackjack-admin tournament", **terms)
-    say = language(bot.locale)
     labels = {"join": say(msg_in("button", "Join")), "play": say(msg_in("button", "Play"))}
     await bot.get_partial_messageable(channel.id).send(_WELCOME.format(**labels))
     await env.settle()

@@ -21,6 +21,7 @@ from cogs.club.screens.post import is_post, post_screen
 
 log = logging.getLogger(__name__)
 
+_REFUSALS = 400, 403, 404
 _SLACK_MS = 5_000  # between our clock and Discord's
 
 
@@ -75,7 +76,7 @@ class DailyPost(BaseCog):
             await posts.post(self._client, channel, f"{JOB} {guild} {calendar.day(now)}", **parts)
         except TROUBLE as error:
             log.warning("The daily post of server %d did not go out: %r", guild, error)
-            if isinstance(error, discord.HTTPException) and posts.is_final(error):
+            if isinstance(error, discord.HTTPException) and error.status in _REFUSALS:
                 return False
             raise NotYet(error) from None
         return True

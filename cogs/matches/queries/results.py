@@ -46,7 +46,7 @@ class Result(NamedTuple):
         """Say whether the winner had the smallest stack of those who played the last hand."""
         winner, *others = self.finishers
         stacks = [one.chips_before for one in others if one.played_on and one.chips_before]
-        return self.turned and winner.chips_before <= min(stacks)
+        return self.turned and winner.chips_before <= min(stacks, default=0)
 
 
 class Record(NamedTuple):
