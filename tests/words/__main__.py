@@ -12,7 +12,7 @@ from babel.messages.pofile import write_po
 from bot.host.logs import quieten_discord
 from bot.host.translator import CONTEXT
 from tests.words import po_files
-from tests.words.checks import counts_by_form, flaws
+from tests.words.checks import counts_by_form, flaws, misnamed_buttons
 from tests.words.template import ROOT, commands, template
 
 NUMBERS = ROOT / ".words" / "numbers.json"  # the messages that `todo` has numbered, in order
@@ -22,6 +22,8 @@ FORMS = " || "
 def todo(code, messages):
     """Print the untranslated messages, numbered. A number keeps its meaning in this clone."""
     numbered, done, heading = _numbered(), po_files.load(code), None
+    terms = [f"{term} = {right}" for term, (right, *_) in po_files.glossary(code).items()]
+    print(f"# Glossary: {'; '.join(terms)}")
     for key, message in messages.items():
         if key in done or (key[0] == CONTEXT and ("", *key[1:]) in messages):
             continue  # `merge` copies a description that is also a message
@@ -65,6 +67,7 @@ def merge(code, messages, answers):
 def check(code, messages):
     done = po_files.load(code)
     problems = [f"{key[1]!r}: {flaw}" for key in done for flaw in flaws(code, key, done[key])]
+    problems += misnamed_buttons(done)
     if (missing := messages.keys() - done) and not po_files.is_variant(code):
         problems.append(f"{len(missing)} missing: `todo {code}` lists them")
     if stale := done.keys() - messages:

@@ -1,11 +1,9 @@
-"""What can be wrong with one translation, judged without any screen."""
+"""What can be wrong with a translation, judged without any screen."""
 
 import gettext
 import re
 import unicodedata
 from functools import cache
-
-from babel.messages.plurals import get_plural
 
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.parsing.durations import parse_duration
@@ -14,6 +12,7 @@ from bot.engine.refusal import Refusal
 from bot.host.translator import CONTEXT
 from bot.ui.text import length
 from bot.words.catalogue import FIELD
+from tests.words.po_files import glossary, plural_rule
 
 _KEPT = {
     "text in backticks": r"`[^`]*`|`",
@@ -31,7 +30,7 @@ _BETWEEN_EXAMPLES = r", | (?:oder|o|ou|или|veya|ya da) "
 @cache
 def counts_by_form(code):
     """Return the counts up to 200 that each of a language's plural forms is for."""
-    plural = get_plural(code)
+    plural = plural_rule(code)
     form_of = gettext.c2py(plural.plural_expr)
     return [[n for n in range(201) if form_of(n) == form] for form in range(plural.num_plurals)]
 
@@ -57,6 +56,29 @@ def flaws(code, key, forms):
         if not unicodedata.is_normalized("NFC", text):
             yield "has loose accents: write it in Unicode's NFC"
         yield from _untypable(context, english, text)
+        yield from _against_glossary(code, english, text)
+
+
+def misnamed_buttons(translations):
+    """Yield each sentence that names a **Button** by a word that is not on that button."""
+    labels = {
+        english: forms[0]
+        for (context, english, _), forms in translations.items()
+        if context.startswith(("button", "move"))
+    }
+    for (_, english, _), forms in translations.items():
+        for name in labels.keys() & re.findall(r"\*\*(.+?)\*\*", english):
+            if not all(f"**{labels[name]}**" in text for text in forms):
+                yield f"{english!r}: must call the button **{labels[name]}**"
+
+
+def _against_glossary(code, english, text):
+    def has(word, sentence):
+        return re.search(rf"\b{re.escape(word)}", FIELD.sub("", sentence), re.IGNORECASE)
+
+    for term, (right, *wrong) in glossary(code).items():
+        if has(term, english) and any(has(word, text) for word in wrong):
+            yield f"must say {right!r} for {term!r}: see bot/words/locales/glossary.toml"
 
 
 def _untypable(context, english, text):

@@ -1,6 +1,8 @@
 """The catalogues as files: reading them with Babel, and writing them in one plain form."""
 
 import json
+import tomllib
+from functools import cache
 
 from babel.messages import Catalog
 from babel.messages.plurals import get_plural
@@ -10,6 +12,18 @@ from bot.words import LANGUAGES
 from bot.words.catalogue import LOCALES
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
+_GLOSSARY = LOCALES / "glossary.toml"
+
+
+@cache
+def glossary(code):
+    """Return, for each English term, the word to use and then any words to avoid."""
+    return tomllib.loads(_GLOSSARY.read_text(encoding="utf-8")).get(code, {})
+
+
+def plural_rule(code):
+    """Brazilians write "0 fichas", as Spanish does, where Babel's rule gives "0 ficha"."""
+    return get_plural("es" if code == "pt_BR" else code)
 
 
 def is_variant(code):
@@ -48,7 +62,7 @@ def written(code, translations):
         "MIME-Version: 1.0",
         "Content-Type: text/plain; charset=UTF-8",
         "Content-Transfer-Encoding: 8bit",
-        f"Plural-Forms: {get_plural(code).plural_forms}",
+        f"Plural-Forms: {plural_rule(code).plural_forms}",
     ]
     about = "# Model-translated, and not yet checked by native speakers. See docs/languages.md."
     blocks = [[about, 'msgid ""', 'msgstr ""', *[_quoted(f"{line}\n") for line in header]]]

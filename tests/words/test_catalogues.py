@@ -5,12 +5,13 @@ import asyncio
 import pytest
 
 from bot.host.translator import CONTEXT
+from bot.words import Language, plural
 from bot.words.catalogue import LOCALES, read
 from tests.loopback.limits import check_commands
 from tests.process.in_process import venue_in_process
 from tests.words import __main__ as tool
 from tests.words import po_files
-from tests.words.checks import flaws
+from tests.words.checks import flaws, misnamed_buttons
 from tests.words.po_files import TRANSLATED, key_of, load, written
 from tests.words.template import commands, template
 
@@ -51,11 +52,24 @@ def test_the_commands_keep_to_discords_limits_with_every_translation(registered)
         ((CONTEXT, "Play", ""), ["я" * 101], "101 characters"),
         (("", "Try 100, 2.5k, half or all.", ""), ["100, 2,5k, треть или всё."], "'треть'"),
         (("millions", "{number}m", ""), ["{number} лям"], "typed back"),
+        (("", "Late surrender", ""), ["Поздний отказ"], "must say 'сдаться'"),
     ],
 )
 def test_a_flaw_is_noticed(key, forms, flaw):
     (found,) = flaws("ru", key, forms)
     assert flaw in found
+
+
+def test_a_sentence_must_name_a_button_by_its_label():
+    button, sentence = ("move", "Stand", ""), ("", "**Stand** stops.", "")
+    assert not list(misnamed_buttons({button: ["Стоп"], sentence: ["**Стоп** — хватит."]}))
+    (found,) = misnamed_buttons({button: ["Стоп"], sentence: ["**Хватит** — стоп."]})
+    assert "must call the button **Стоп**" in found
+
+
+def test_zero_takes_the_plural_in_brazil():
+    chips = [Language("pt_BR")(plural("chip", "chips", count)) for count in (0, 1, 2)]
+    assert chips == ["fichas", "ficha", "fichas"]
 
 
 def test_a_language_is_listed_answered_and_checked(messages, tmp_path, monkeypatch, capsys):
