@@ -165,11 +165,11 @@ async def forget(tx: Transaction, wallets: Wallets, account: Account, now: int) 
 def above_zero(amount: int) -> int:
     """Refuse to give, grant or take nothing."""
     if not amount:
-        raise Refusal(msg("That comes to 0. The least is {least}.", least=chips(1)))
+        raise Refusal(msg("That works out to 0. The minimum is {least}.", least=chips(1)))
     return amount
 
 
 def check_room(account: Account, amount: int) -> None:
     if account.balance + account.staked + amount > MAX_BALANCE:
         most = chips(MAX_BALANCE)
-        raise Refusal(msg("That would take a wallet over {most}, the most it can hold.", most=most))
+        raise Refusal(msg("That would put a wallet over the limit of {most}.", most=most))

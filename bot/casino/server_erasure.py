@@ -55,7 +55,7 @@ async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int
         if account.staked:
             raise Refusal(
                 f"Player {account.id} of server {guild} still has chips at stake, so not everyone "
-                "was erased. Try again, and if this stays, run `cutcard audit`."
+                "was erased. Try again, and if this keeps happening, run `cutcard audit`."
             )
         if (user := account.user_id) is not None:
             barred = account.banned or account.break_until > now

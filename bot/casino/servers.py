@@ -58,10 +58,12 @@ class Servers:
         is_deleted = self._outside.is_deleted
         if left := [at for at in settings.channels if not is_deleted(request.guild, at)]:
             places = ", ".join(f"<#{channel}>" for channel in left)
-            return msg("Blackjack isn't played in this channel. Go to {channels}.", channels=places)
+            return msg(
+                "You can't play blackjack in this channel. Go to {channels}.", channels=places
+            )
         return msg(
-            "The channels where blackjack was played have been deleted. "
-            "A manager can choose others with `/blackjack-admin setup`."
+            "The blackjack channels were deleted. A manager can choose new ones with "
+            "`/blackjack-admin setup`."
         )
 
     async def drop_channel(self, guild: int, channel: int) -> None:

@@ -59,8 +59,8 @@ def check_seen(
     if account.untold_reset:
         news.append(
             msg(
-                "A manager reset this server's economy on {date}, and everyone started again. "
-                "You now have **{balance}**.",
+                "A manager reset all balances on {date}, and everyone started again. You now have "
+                "**{balance}**.",
                 date=date_and_time(account.untold_reset),
                 balance=chips(account.balance),
             )

@@ -68,7 +68,10 @@ class Worker:
         what = f"The job {getattr(job, '__name__', type(job).__name__)}"
         if outcome == "failed":
             self._faults.failed(what, value)
-            raise Fault(msg("The coach could not work that out. The host's log says why."), value)
+            raise Fault(
+                msg("The coach could not work that out. The bot's host can see why in the log."),
+                value,
+            )
         self._faults.worked(what)
         if outcome == "refused":
             raise Refusal(value)

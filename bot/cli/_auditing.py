@@ -37,6 +37,6 @@ def failed(problems: Sequence[str], verdict: str) -> int:
 
 def nobody_has_played(url: str) -> str:
     return (
-        f"Nobody has ever held a chip in {place_of(url)}. If you expected your casino here, check "
+        f"Nobody has played in {place_of(url)}. If you expected your casino here, check "
         "the working folder and DATABASE_URL, or restore a backup."
     )

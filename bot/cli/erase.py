@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     who.add_argument(
         "--everyone",
         action="store_true",
-        help="close the server's tables, erase all its people, and drop its settings and rules",
+        help="close the server's tables, erase all its players, and drop its settings and rules",
     )
     parser.epilog = "It cannot be undone, and works while the bot runs. A break or ban stays."
 
@@ -53,7 +53,7 @@ async def _erase_everyone(url: str, guild: int) -> int:
     async with existing(url) as database:
         people = await erase_everyone(database, guild, now())
     if people is None:
-        raise Refusal(f"Nothing is held about anyone in server {guild}. Check its id.")
+        raise Refusal(f"Nothing is stored about anyone in server {guild}. Check its id.")
     return people
 
 
@@ -62,7 +62,7 @@ async def _erase(url: str, guild: int, user: int) -> None:
         wallets = Wallets(tx, now())
         account = await wallets.find(guild, user, to_change=True)
         if not account:
-            raise Refusal(f"Nothing is held about user {user} in {_place(guild)}.")
+            raise Refusal(f"Nothing is stored about user {user} in {_place(guild)}.")
         if account.staked:
             raise Refusal(f"They have {chips(account.staked)} at stake. Wait for the round to end.")
         await forget(tx, wallets, account, now())

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add_json(parser)
     parser.epilog = (
-        "Seats act in order, funds are unlimited and spare cards are ignored. "
+        "Seats act in order, funds are unlimited and extra cards are ignored. "
         "Only side bets need suits. Example: "
         'cutcard hand --cards "8S 6H 8D TC 3C 9D TH 5S" --bet 10 --moves "split hit stand stand"'
     )
@@ -119,7 +119,7 @@ def _play(round_: Round, moves: list[str], draw: Draw) -> Iterator[tuple[Event, 
         yield event, before, round_
     if used < len(moves):
         raise Refusal(
-            f"Spare move {used + 1}, {moves[used][:40]!r}: the round was over before it. "
+            f"Extra move {used + 1}, {moves[used][:40]!r}: the round was over before it. "
             "A 21, a bust, a double or a split ace needs no stand."
         )
 

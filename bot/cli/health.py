@@ -1,4 +1,4 @@
-"""`cutcard health`: ask the bot on this machine whether it is well, for a health check."""
+"""`cutcard health`: ask the bot on this machine whether it is healthy, for a health check."""
 
 import argparse
 import http.client
@@ -11,7 +11,7 @@ _PATIENCE_SECONDS = 5
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "It reads /healthz on the bot's port, and exits 0 if the bot is well and 1 if it is not. "
+        "It reads /healthz on the bot's port, and exits 0 if the bot is healthy and 1 if not. "
         "With no port set there is nothing to ask, and it exits 0."
     )
 

@@ -1,4 +1,4 @@
-"""`cutcard release`: refund the stakes of a table whose log is damaged."""
+"""`cutcard release`: refund the bets of a table whose log is damaged."""
 
 import argparse
 import asyncio
@@ -16,8 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_channel(parser)
     parser.add_argument("--table", required=True, type=int, metavar="N", help="the table's number")
     parser.epilog = (
-        "`cutcard audit` and the bot's log name the channel and table. Every stake goes back to "
-        "its player, and the table starts afresh with a new shoe. Export the channel first if you "
+        "`cutcard audit` and the bot's log name the channel and table. Every bet goes back to "
+        "its player, and the table starts again with a new shoe. Export the channel first if you "
         "want the table's earlier log: export and audit skip it from then on. "
         "It works while the bot runs, and refuses a table that is not damaged."
     )

@@ -23,7 +23,7 @@ from bot.host.settings import load_settings
 from bot.store.backups import checks, copying
 from bot.store.connect import place_of
 
-_MEND = "`cutcard audit` names them, and `cutcard release` mends a damaged table."
+_MEND = "`cutcard audit` names them, and `cutcard release` fixes a damaged table."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -89,7 +89,7 @@ def _say_restored(place: str, prepared: Prepared, aside: Path | None) -> None:
         verdict = f"Problems that came with it: {len(report.problems):,}. {_MEND}"
     print(f"Restored to {place}. {verdict} {checked(report)}")
     print(
-        f"Stakes refunded: {restarted.stakes:,}, worth {chips(restarted.refunded)}. "
+        f"Bets refunded: {restarted.stakes:,}, worth {chips(restarted.refunded)}. "
         f"Tables with a new secret: {restarted.tables:,}."
     )
     print(_what_was_carried(carried, had_database=aside is not None))

@@ -24,8 +24,8 @@ _NOT_NOW = {
     Move.DOUBLE: msg("You can't double this hand."),
     Move.SPLIT: msg("You can't split this hand."),
     Move.SURRENDER: msg("You can't surrender this hand."),
-    Move.INSURE: msg("Insurance is not on offer."),
-    Move.DECLINE: msg("Insurance is not on offer."),
+    Move.INSURE: msg("You can't take insurance now."),
+    Move.DECLINE: msg("You can't take insurance now."),
 }
 
 
@@ -60,7 +60,7 @@ def require_turn(round_: Round, box: Box) -> tuple[Move, ...]:
     if moves := legal_moves(round_, box):
         return moves
     if round_.phase is Phase.INSURANCE and box.insurance is not None:
-        raise Refusal(msg("You have answered. Play starts when the others have answered too."))
+        raise Refusal(msg("You have answered. Waiting for the other players."))
     if round_.phase is not Phase.INSURANCE and box.active is None:
         raise Refusal(msg("Your hand is finished. The dealer plays when the others are done."))
     raise Refusal(msg("It's not your turn yet. The table shows when it is."))

@@ -119,8 +119,8 @@ def check_not_closed(table: Table) -> None:
     if table.closed and table.live:
         raise Refusal(
             msg(
-                "A manager has closed table {table}, so it takes no more bets. "
-                "The hands in play can be finished.",
+                "A manager has closed table {table}, so you can't bet there. Hands in play can be "
+                "finished.",
                 table=table.number,
             )
         )
@@ -136,7 +136,7 @@ def check_not_closed(table: Table) -> None:
 def check_not_dealt(table: Table, round_number: int | None) -> None:
     """Refuse to change a bet on a round that has been dealt since."""
     if round_number is not None and table.next_seal.round != round_number:
-        raise Refusal(msg("The cards came before that change, so nothing more was bet."))
+        raise Refusal(msg("The cards were already dealt, so nothing more was bet."))
 
 
 def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
@@ -148,8 +148,8 @@ def check_seat(table: Table, player: int, rules: Rules, now: int) -> None:
     if len(others) >= seats or (not seat and len(table.seated(now)) >= seats):
         raise Refusal(
             msg(
-                "Table {table} is full. `/blackjack play` finds you another table if this "
-                "channel has one free; if not, try another channel or a thread.",
+                "Table {table} is full. Use `/blackjack play` to look for a free table here, or "
+                "try another channel or a thread.",
                 table=table.number,
             )
         )
@@ -198,8 +198,8 @@ class _Step:
         if waiting := self.table.bet_of(bet.player):
             raise Refusal(
                 msg(
-                    "You already have {amount} on the next round at table {table}. "
-                    "On the table, **Bet** changes it and **Leave** takes it back.",
+                    "You already have {amount} on the next round at table {table}. Press **Bet** "
+                    "on the table to change your bet, or **Leave** to take it back.",
                     amount=chips(waiting.total),
                     table=self.table.number,
                 )
@@ -251,8 +251,7 @@ class _Step:
         if not self.table.seat(player, self.now):
             raise Refusal(
                 msg(
-                    "You have no seat at table {table}, so there is nothing to leave. "
-                    "Press **Join** if you want one.",
+                    "You have no seat at table {table}. Press **Join** to sit down.",
                     table=self.table.number,
                 )
             )

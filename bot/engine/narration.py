@@ -74,7 +74,7 @@ def narrate(
             return _dealer_played(after, hole, shown(event.cards))
         case events.Settled():
             net = signed(event.returned - event.staked)
-            return msg("{name} nets {amount}.", name=name(event.player), amount=net)
+            return msg("Result for {name}: {amount}.", name=name(event.player), amount=net)
     return None
 
 

@@ -18,4 +18,4 @@ class Stale(Refusal):
     """A press on a picture that no longer shows this player's decision."""
 
     def __init__(self) -> None:
-        super().__init__(msg("The table had moved on, so that press did nothing."))
+        super().__init__(msg("The table had moved on, so nothing happened."))

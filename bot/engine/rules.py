@@ -47,8 +47,8 @@ class Rules:
     tables: int = Rule(
         LIMITS,
         msg_in("rule", "Tables"),
-        msg("Tables at once in a channel. With 1, everyone shares"),
-        lambda n: plural("{count} table a channel", "{count} tables a channel", n),
+        msg("How many tables a channel can have. With 1, everyone shares"),
+        lambda n: plural("{count} table per channel", "{count} tables per channel", n),
         range(1, 26),
     ).field(10)
 
@@ -62,7 +62,7 @@ class Rules:
     bet_seconds: int = Rule(
         PACE,
         msg_in("rule", "Time to bet"),
-        msg("Seconds that a table waits for more bets"),
+        msg("Seconds to wait for more bets"),
         lambda n: msg("{seconds} s to bet", seconds=figure(n)),
         _SECONDS,
     ).field(15)
@@ -76,7 +76,7 @@ class Rules:
     solo_seconds: int = Rule(
         PACE,
         msg_in("rule", "Time to move when alone"),
-        msg("Seconds for a move while nobody else has bet"),
+        msg("Seconds for a move when you play alone"),
         lambda n: (
             msg("{seconds} s to move when alone", seconds=figure(n))
             if n % 60
@@ -88,7 +88,7 @@ class Rules:
     decks: int = Rule(
         DEALER,
         msg_in("rule", "Decks"),
-        msg("Decks in the shoe. Fewer decks favour the players"),
+        msg("Decks in the shoe. Fewer decks are better for players"),
         lambda n: plural("{count} deck", "{count} decks", n),
         range(1, 9),
         of_play=True,
@@ -96,7 +96,7 @@ class Rules:
     penetration: int = Rule(
         DEALER,
         msg_in("rule", "Shuffling"),
-        msg("Per cent of the shoe dealt before a shuffle. 0 shuffles every round"),
+        msg("How much of the shoe is dealt before a shuffle, in %. 0 shuffles every round"),
         lambda share: (
             msg("Shuffled once {share} is dealt", share=figure(share / 100, ".0%"))
             if share
@@ -124,7 +124,10 @@ class Rules:
     peek: bool = Rule(
         DEALER,
         msg_in("rule", "Hole card"),
-        msg("The dealer checks a face-down card first. If not, a blackjack wins doubles too"),
+        msg(
+            "The dealer checks for blackjack first. If off, a dealer blackjack also takes doubled "
+            "bets"
+        ),
         lambda on: msg("Dealer checks for blackjack") if on else msg("Dealer takes no hole card"),
         of_play=True,
     ).field(True)
@@ -132,7 +135,7 @@ class Rules:
     double_on: str = Rule(
         MOVES,
         msg_in("rule", "Doubling"),
-        msg("Which two cards may be doubled. A hard total counts no ace as 11"),
+        msg("Which hands can be doubled. Hard means that no ace counts as 11"),
         lambda totals: (
             msg("Double on any two cards")
             if totals == "any"
@@ -144,7 +147,7 @@ class Rules:
     max_hands: int = Rule(
         MOVES,
         msg_in("rule", "Splitting"),
-        msg("How many hands one bet may be split into"),
+        msg("How many hands one bet can be split into"),
         lambda n: (
             plural("Split to {count} hand", "Split to {count} hands", n)
             if n > 1
@@ -156,15 +159,15 @@ class Rules:
     double_after_split: bool = Rule(
         MOVES,
         msg_in("rule", "Doubling after a split"),
-        msg("A split hand may be doubled"),
-        lambda on: msg("Double after a split") if on else msg("No double after a split"),
+        msg("Players can double after a split"),
+        lambda on: msg("Can double after a split") if on else msg("No double after a split"),
         of_play=True,
         needs_hands=2,
     ).field(True)
     resplit_aces: bool = Rule(
         MOVES,
         msg_in("rule", "Splitting aces again"),
-        msg("A split ace that draws an ace may be split again"),
+        msg("A split ace that gets another ace can be split again"),
         lambda on: msg("Aces can be split again") if on else msg("Aces split only once"),
         of_play=True,
         needs_hands=3,
@@ -172,7 +175,7 @@ class Rules:
     hit_split_aces: bool = Rule(
         MOVES,
         msg_in("rule", "Hitting split aces"),
-        msg("Split aces may draw beyond their second card"),
+        msg("Players can hit after splitting aces"),
         lambda on: msg("Split aces can be hit") if on else msg("Split aces get one card"),
         of_play=True,
         needs_hands=2,
@@ -181,7 +184,7 @@ class Rules:
     surrender: bool = Rule(
         EXTRAS,
         msg_in("rule", "Surrender"),
-        msg("A player may give up a hand as their first move, for half the bet"),
+        msg("Players can give up as their first move, and get half their bet back"),
         lambda on: msg("Late surrender") if on else msg("No surrender"),
         of_play=True,
     ).field(True)

@@ -14,7 +14,7 @@ REJECTED = (
 )
 _BANNED = (
     "Discord has banned this machine's internet address for a while, for too many requests. On a"
-    " shared host, other customers' bots can cause that. The token is not at fault, and a new one"
+    " shared host, other customers' bots can cause that. The token is fine, and a new one"
     " will not help. Wait, or if it keeps happening, ask your host for another address."
 )
 _BAN_SECONDS, _LONGEST_BAN_SECONDS = 600, 3600

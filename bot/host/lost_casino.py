@@ -9,7 +9,7 @@ from bot.host.settings import Settings
 from bot.store.connect import Empty, existing, place_of
 
 REMOVE_NEW_CASINO = (
-    "NEW_CASINO has done its work, so remove it. While it is set, a wiped disk would start an "
+    "NEW_CASINO is no longer needed, so remove it. While it is set, a wiped disk would start an "
     "empty casino unnoticed."
 )
 

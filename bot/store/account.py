@@ -74,9 +74,7 @@ class Account:
     def check_welcome(self, now: int) -> None:
         """Refuse someone who is erased, banned or on a break."""
         if self.user_id is None:
-            raise Barred(
-                msg("Your data was erased just now. Use `/blackjack play` to start afresh.")
-            )
+            raise Barred(msg("Your data was just erased. Use `/blackjack play` to start again."))
         if self.banned:
             raise Barred(msg("A manager has banned you from blackjack in this server."))
         if self.break_until > now:

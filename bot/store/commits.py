@@ -32,7 +32,7 @@ class Broke(Refusal):
         self.balance = balance
         self.can_claim = 0  # free chips
         self.shortfall = msg(
-            "That takes {needed} and you have {balance}.",
+            "You need {needed} and you have {balance}.",
             needed=chips(needed),
             balance=chips(balance),
         )
@@ -120,9 +120,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
                 # The host released it, or another process ran it while this one was cut off.
                 cause = f"channel {key[0]}, table {key[1]} was changed by another process"
                 log.warning("A step was not saved, and its table will be reloaded: %s", cause)
-                raise Unavailable(
-                    msg("The table had moved on, so that did nothing. Try again."), cause
-                )
+                raise Unavailable(msg("The table had moved on, so nothing happened."), cause)
             if step.check:
                 await step.check(tx, wallets)
             _check_stake(step, wallets, now)
@@ -184,9 +182,9 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
         if (excess := account.balance + account.staked - MAX_BALANCE) > 0:
             raise Refusal(
                 msg(
-                    "Your wins have taken you past {most}, the most that a player may bet from. "
-                    "They are yours to keep. To bet again, pass on at least {excess} with "
-                    "`/blackjack give`, or ask a manager to take it.",
+                    "You have more than {most}, which is too much to bet with. You keep your "
+                    "winnings. To bet again, give away at least {excess} with `/blackjack give`, "
+                    "or ask a manager to take that much.",
                     most=chips(MAX_BALANCE),
                     excess=chips(-(-excess // CHIP) * CHIP),
                 )

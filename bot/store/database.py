@@ -26,7 +26,7 @@ class Unreachable(Refusal):
 def unchanged(why: Text, cause: object) -> Unavailable:
     """Return the fault of a failed transaction. `why` completes "The casino's database …"."""
     return Unavailable(
-        msg("The casino's database {why}, so nothing was changed. Try again shortly.", why=why),
+        msg("The casino's database {why}, so nothing was changed. Try again in a moment.", why=why),
         cause,
     )
 

@@ -27,12 +27,15 @@ class Damaged(Fault):
 
     def __init__(self, channel: int, number: int, cause: str) -> None:
         message = msg(
-            "The record of table {table} is damaged, so that table is stopped. Its stakes are "
-            "kept until the bot's host releases them. `/blackjack play` finds you another table.",
+            "The record of table {table} is damaged, so that table is stopped. Bets are kept "
+            "until the bot's host refunds them. Use `/blackjack play` to find another table.",
             table=number,
         )
         if Kind.of(number) is Kind.MATCH:
-            message = msg("The record of this match is damaged, so it is off. Any antes go back.")
+            message = msg(
+                "The record of this match is damaged, so the match is cancelled. Any antes are "
+                "refunded."
+            )
         super().__init__(message, f"channel {channel}, table {number}: {cause}")
         self.table = channel, number
 

@@ -47,10 +47,10 @@ class Skill:
 
     def in_words(self) -> Message:
         if not self.decisions:
-            return msg("No decision has been graded yet.")
+            return msg("No moves have been graded yet.")
         return plural(
-            "Accuracy: **{share}** of {count} decision.",
-            "Accuracy: **{share}** of {count} decisions.",
+            "Accuracy: **{share}** of {count} move.",
+            "Accuracy: **{share}** of {count} moves.",
             self.decisions,
             # Rounded down, so that only a perfect record shows as 100%.
             share=figure(self.correct * 1000 // self.decisions / 1000, ".1%"),

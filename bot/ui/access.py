@@ -41,8 +41,8 @@ async def check_access(interaction: discord.Interaction) -> None:
         # Nobody chose personal play: a manager meant to add the bot, and must hear of the slip.
         raise Refusal(
             msg(
-                "I was added to this server without my bot user, so I can't run a table. "
-                "A manager can mend that by [adding me again]({link}).",
+                "I was added to this server without my bot user, so I can't run a table. A "
+                "manager can fix that by [adding me again]({link}).",
                 link=f"<{invite_link(client)}>",
             )
         )

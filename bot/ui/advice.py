@@ -27,7 +27,7 @@ def hint_embed(advice: Advice, unit: str, cards: CardEmojis, say: Language) -> d
     for move, value in advice.values.items():
         figures.append(joined([_worth(move, value), "✅" if move is advice.chart else None]))
     if advice.situation.is_inexact:
-        figures.append(msg("With so few cards left, the value of splitting is only a rough one."))
+        figures.append(msg("With so few cards left, the number for Split is only an estimate."))
     words = [hand_against(advice.situation, cards), why(advice), aside(advice)]
     return discord.Embed(
         title=say(hint_title(advice)),

@@ -25,8 +25,8 @@ def privacy_link(client: discord.Client) -> Message | None:
 def privacy_policy(client: discord.Client) -> Message:
     """Return a link to the host's policy, or else a short one of our own."""
     return privacy_link(client) or msg(
-        "**Privacy:** the bot stores your Discord id, your display name and your play, only to run "
-        "the game. It reads no messages, and sends data to nobody but Discord. Whoever hosts it "
-        "can see that data. It is kept until you erase it with `/blackjack mydata`, or until 30 "
-        "days after your server removes the bot. Backups keep it a while longer."
+        "**Privacy:** the bot stores your Discord id, your display name and your games, only to "
+        "run blackjack. It reads no messages, and sends data only to Discord. The bot's host can "
+        "see your data. Your data is kept until you erase it with `/blackjack mydata`, or until "
+        "30 days after your server removes the bot. Backups keep it a while longer."
     )

@@ -34,22 +34,22 @@ def reason(move: Move, hand: Sequence[int], upcard: int) -> Message:
         case Move.SPLIT:
             why = _split(hand[0], upcard)
         case Move.SURRENDER:
-            why = msg("Played on, hands like this lose over half their bet on average.")
+            why = msg("If you play on, hands like this lose over half the bet on average.")
         case Move.DECLINE:
-            why = msg("Insurance needs one card in three to be worth 10, and a deck has fewer.")
+            why = msg("Insurance only pays off if 1 card in 3 is worth 10, and a deck has fewer.")
         case Move.INSURE:
             why = msg("Over a third of the unseen cards are worth 10, so insurance pays.")
-    return why or msg("The cards that are left make this better than the chart's move.")
+    return why or msg("With the cards that are left, this beats the chart's move.")
 
 
 def why(advice: Advice) -> Message:
     """Give the reason for the move that the coach advises."""
     if advice.unaffordable:
         return msg(
-            "The chart says {move}, but you cannot pay for it.", move=move_name(advice.unaffordable)
+            "The chart says {move}, but you can't afford it.", move=move_name(advice.unaffordable)
         )
     if len(advice.values) == 1:
-        return msg("You cannot pay for any other move.")
+        return msg("You can't afford any other move.")
     position = advice.situation.position
     return reason(advice.chart, position.hand, position.upcard)
 
@@ -57,9 +57,11 @@ def why(advice: Advice) -> Message:
 def why_not(move: Move, value: float, best: Move, hand: Sequence[int]) -> Message | None:
     """Say what is wrong with a Double or a Split that has this value, where `best` is better."""
     if move is Move.DOUBLE and value < 0:
-        return msg("With just one more card this hand loses on average, and doubling doubles that.")
+        return msg(
+            "With just one more card this hand loses on average, and doubling doubles the loss."
+        )
     if move is Move.DOUBLE and best is Move.HIT:
-        return msg("Doubling gives you only one card, and this hand may well need another.")
+        return msg("Doubling gives you only one card, and this hand often needs more.")
     if move is Move.DOUBLE:
         return msg("Doubling spoils a good hand: even at twice the bet, it wins less.")
     if move is not Move.SPLIT:
@@ -67,9 +69,12 @@ def why_not(move: Move, value: float, best: Move, hand: Sequence[int]) -> Messag
     card = card_name(hand[0])
     if value < 0:
         return msg(
-            "Splitting makes two losing hands from {card}, with twice as much at stake.", card=card
+            "Splitting gives you two losing hands that start with {card}, and doubles your bet.",
+            card=card,
         )
-    return msg("Splitting breaks up a good hand, and two hands from {card} win less.", card=card)
+    return msg(
+        "Splitting breaks up a good hand. Two hands that start with {card} win less.", card=card
+    )
 
 
 def by_index(play: Play, count: int) -> Message:
@@ -92,7 +97,7 @@ def aside(advice: Advice) -> Message | None:
     """Name a move that the cards really left make better than the chart's."""
     best = advice.values.best
     if advice.gain(best) and not advice.situation.is_inexact:
-        return msg("With the cards really left, {move} does better still.", move=move_name(best))
+        return msg("With the cards actually left, {move} is even better.", move=move_name(best))
     return None
 
 
@@ -147,7 +152,7 @@ def _stand(total: int, soft: bool, pair: int | None, upcard: int) -> Message | N
             "The dealer's {upcard} busts over a third of the time, so don't bust first.",
             upcard=upcard,
         )
-    return msg("Too few cards would rescue {total} to be worth the risk of busting.", total=total)
+    return msg("Too few cards help {total}, so don't risk a bust.", total=total)
 
 
 def _double(total: int, soft: bool, upcard: int) -> Message | None:
@@ -168,21 +173,23 @@ def _double(total: int, soft: bool, upcard: int) -> Message | None:
 
 def _split(card: int, upcard: int) -> Message | None:
     if card == 1:
-        return msg("Together the aces are only 12, but apart each makes 21 with any card worth 10.")
+        return msg(
+            "Together the aces are only 12. Split, each ace makes 21 with any card worth 10."
+        )
     if card in (5, 10):
         return None
     if card == 9 and upcard == 8:
         return msg("The dealer's 8 often ties with 18, but each 9 could make 19 or more.")
     if upcard in _WEAK and card != 8:
         return msg(
-            "The dealer's {upcard} busts often, so two hands from {card} do better than one"
-            " of {total}.",
+            "The dealer's {upcard} busts often, so two hands that start with {card} do better "
+            "than one {total}.",
             upcard=upcard,
             card=card,
             total=2 * card,
         )
     return msg(
-        "{total} loses more than it wins here, and two hands from {card} do better.",
+        "{total} loses more than it wins here. Two hands that start with {card} do better.",
         total=2 * card,
         card=card,
     )

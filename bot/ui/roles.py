@@ -84,9 +84,10 @@ class RoleCog(ManagerCog):
             return
         self._waiting[ctx.interaction.id] = role.id, accept
         question = msg(
-            "**Is {role} safe to hand out?** I can't view these channels, so I could not check "
-            "what it may do there: {channels}\nAnyone may get this role. Go on only if it has no "
-            "moderator's powers in any of them.",
+            "**Is {role} safe to hand out?** I can't see these channels, so I could not check the "
+            "role's permissions there: {channels}\n"
+            "Anyone could get this role. Continue only if it has no moderator permissions in "
+            "those channels.",
             role=role.mention,
             channels=mentions(unseen, _MOST_NAMED),
         )
@@ -97,7 +98,9 @@ class RoleCog(ManagerCog):
 
     async def _confirm_role(self, ctx: Context, _: Owner, command: int) -> None:
         if not (waiting := self._waiting.get(command)):
-            raise Refusal(msg("The bot has restarted since this opened. Use the command again."))
+            raise Refusal(
+                msg("The bot has restarted since you opened this. Use the command again.")
+            )
         role, accept = waiting
         _check_offer(ctx.interaction, role)
         await ctx.update(content=ctx.say(await accept(ctx)), view=None)
@@ -146,16 +149,16 @@ def explain(trouble: RoleTrouble, role: int) -> Message:
         RoleTrouble.LEFT: msg("That member has left the server."),
         RoleTrouble.DELETED: msg("The role has been deleted."),
         RoleTrouble.MANAGED: msg(
-            "Discord lets nobody hand out {role}. Choose another role.", role=name
+            "Discord doesn't let anyone hand out {role}. Choose another role.", role=name
         ),
         RoleTrouble.POWERS: msg(
-            "{role} carries a moderator's powers, in the server or in a channel. I hand out only "
-            "roles without them.",
+            "{role} has moderator permissions, in the server or in a channel. I can't hand out "
+            "roles like that.",
             role=name,
         ),
         RoleTrouble.PERMISSION: msg(
             "I can't grant {role}. In Server Settings, give me Manage Roles, and drag my role "
-            "above that one.",
+            "above that role.",
             role=name,
         ),
         RoleTrouble.TWO_FACTOR: msg(
@@ -193,7 +196,7 @@ def _check_offer(interaction: discord.Interaction, role_id: int) -> discord.Guil
     """Refuse a role that the bot can't or won't grant, or that the manager could not."""
     guild, manager = interaction.guild, interaction.user
     if not (guild and guild.roles and isinstance(manager, discord.Member)):
-        raise Refusal(msg("I can't see this server's roles just now. Try again in a moment."))
+        raise Refusal(msg("I can't see this server's roles right now. Try again in a moment."))
     if not (role := guild.get_role(role_id)):
         raise Refusal(explain(RoleTrouble.DELETED, role_id))
     if trouble := _why_not(role):
@@ -201,8 +204,8 @@ def _check_offer(interaction: discord.Interaction, role_id: int) -> discord.Guil
     if not _can_grant(guild, manager, role):
         raise Refusal(
             msg(
-                "You can't grant {role} yourself, so you can't offer it. That takes Manage Roles, "
-                "and a role above that one.",
+                "You can't grant {role} yourself, so you can't offer it. You need Manage Roles, "
+                "and a higher role.",
                 role=role.mention,
             )
         )

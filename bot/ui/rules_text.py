@@ -32,12 +32,12 @@ def edge_sentence(edge: float) -> Message:
     figures = {"edge": figure(abs(edge), ".2%"), "amount": figure(abs(edge) * 1000, ".1f")}
     if edge < 0:
         return msg(
-            "Players' edge: **{edge}**. From a fresh shoe, perfect play wins {amount} of every "
-            "1,000 bet, on average.",
+            "Players' edge: **{edge}**. From a fresh shoe, perfect play wins {amount} for every "
+            "1,000 you bet, on average.",
             **figures,
         )
     return msg(
-        "House edge: **{edge}**. From a fresh shoe, perfect play loses {amount} of every "
-        "1,000 bet, on average.",
+        "House edge: **{edge}**. From a fresh shoe, perfect play loses {amount} for every 1,000 "
+        "you bet, on average.",
         **figures,
     )

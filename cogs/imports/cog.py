@@ -124,7 +124,7 @@ async def _download(file: discord.Attachment) -> bytes:
         async with asyncio.timeout(_DOWNLOAD_SECONDS):
             return await file.read()
     except TROUBLE:
-        raise Refusal(msg("Discord did not hand over that file. Upload it again.")) from None
+        raise Refusal(msg("Discord did not send me that file. Upload it again.")) from None
 
 
 async def _replace(ctx: Context, text: Message, buttons: discord.ui.View | None = None) -> None:

@@ -26,7 +26,8 @@ from cogs.matches.screens.table import paint
 class Matches(TableCog):
     after_restore = msg(
         "That button is from before the host restored a backup, so it did nothing. Unfinished "
-        "matches were called off, and their antes returned. `/blackjack match` opens a new one."
+        "matches were cancelled, and antes were refunded. Use `/blackjack match` to start a new "
+        "match."
     )
 
     def __init__(self, parts: Parts, players: Players, referee: Referee) -> None:
@@ -56,8 +57,8 @@ class Matches(TableCog):
 
     @app_commands.command(description="Play a few hands against friends or the coach")
     @app_commands.describe(
-        hands="How many hands; 5 unless you choose",
-        ante="Chips that each player puts in, and the winner takes",
+        hands="How many hands. Default: 5",
+        ante="Chips that each player puts in. The winner takes them all",
         opponent="A friend to challenge. The match starts when they join",
     )
     @served(COSTLY)
@@ -100,7 +101,9 @@ class Matches(TableCog):
             ctx, current or await self.players.open(ctx.request, terms)
         )
         if current and terms != Terms(USUAL_HANDS):
-            await ctx.private(msg("You are in this match already. To open another, **Leave** it."))
+            await ctx.private(
+                msg("You are already in this match. Press **Leave** before you start another.")
+            )
 
     async def _join(self, ctx: Context, live: LiveTable, *_: int) -> None:
         await self.players.join(ctx.request, live)
@@ -165,7 +168,7 @@ class Matches(TableCog):
 def _leaving(live: LiveTable) -> Message:
     ante = match_at(live).ante
     lost = msg("Your ante of {amount} stays in the pot.", amount=chips(ante)) if ante else None
-    return joined([msg("**Leave this match?** You are then out, and can't win it."), lost])
+    return joined([msg("**Leave this match?** You will be out, and can't win."), lost])
 
 
 def _is_last_hand(live: LiveTable) -> bool:

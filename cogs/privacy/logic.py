@@ -26,8 +26,8 @@ async def erase(casino: Casino, request: Request, player: int) -> None:
         if account.staked:
             raise Refusal(
                 msg(
-                    "You have {amount} at stake, and erasure waits for that. "
-                    "Finish the hand or use `/blackjack leave`, then press the button again.",
+                    "You have {amount} at stake, so your data can't be erased yet. Finish the "
+                    "hand or use `/blackjack leave`, then press the button again.",
                     amount=chips(account.staked),
                 )
             )

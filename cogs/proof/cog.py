@@ -33,10 +33,10 @@ class Rounds(BaseCog):
             "seed-set": Route(self._set_seed, 2, points=1),
         }
 
-    @app_commands.command(description="Check a finished round, and see the next one's seal")
+    @app_commands.command(description="Check that a round was fair, and see the next round's seal")
     @app_commands.describe(
-        number="A round in this channel; your last one unless you choose",
-        table="Its table; the one that you last played at unless you choose",
+        number="A round in this channel. Default: your last round",
+        table="The round's table. Default: the last table you played at",
     )
     @app_commands.rename(number="round")
     @served(COSTLY)

@@ -62,7 +62,7 @@ class Records(BaseCog):
             if ctx.latest:
                 await ctx.latest.edit(embed=embed, attachments=[picture])
 
-    @app_commands.command(description="Go through your recent rounds")
+    @app_commands.command(description="See your recent rounds")
     @served(1)
     async def history(self, ctx: Context) -> None:
         await self._history(ctx, ctx.request.user, 0)
@@ -75,8 +75,8 @@ class Records(BaseCog):
 
     @app_commands.command(description="See who leads this server")
     @app_commands.describe(
-        by="Points unless you choose",
-        period="Points go by the month, and the other boards by the week or for all time",
+        by="Which leaderboard. Default: points",
+        period="Points are by month. The other boards are by week or all time",
     )
     @served(COSTLY)
     async def leaderboard(

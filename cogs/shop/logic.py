@@ -91,7 +91,7 @@ async def buy(
             raise Outdated(msg("You have this role already."))
         if account.balance < item.price:
             amounts = {"needed": chips(item.price), "balance": chips(account.balance)}
-            raise Outdated(msg("That takes {needed} and you have {balance}.", **amounts))
+            raise Outdated(msg("You need {needed} and you have {balance}.", **amounts))
         wallets.mint(account, Reason.SHOP, -item.price)
         state = State.WAITING if item.kind is Kind.ROLE else State.DELIVERED
         await queries.save(tx, Purchase(account.id, request.interaction, *item[:3], state))

@@ -41,14 +41,16 @@ class Wallet(BaseCog):
         await ctx.private(text, view=view([] if account.is_barred(now) else buttons))
 
     @app_commands.command(
-        description="Take your free chips for today, or a rescue if you are broke"
+        description="Claim your free chips for today, or a rescue if you are broke"
     )
     @served()
     async def daily(self, ctx: Context) -> None:
         await self._claim(ctx)
 
     @app_commands.command(description="Give some of your chips to another member")
-    @app_commands.describe(member="Who gets them", amount="How much: 100, 2.5k, 25%, half or all")
+    @app_commands.describe(
+        member="Who gets the chips", amount="How much: 100, 2.5k, 25%, half or all"
+    )
     @served(1)
     async def give(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         ctx.need_server()
@@ -66,9 +68,11 @@ class Wallet(BaseCog):
 
     @app_commands.command(
         name="break",
-        description="Lock yourself out for a time. Nobody can shorten it, not even you",
+        description="Take a break from blackjack. Nobody can shorten it, not even you",
     )
-    @app_commands.describe(duration="How long: 12h, 3 days, 1 year. Over a week, you confirm first")
+    @app_commands.describe(
+        duration="How long: 12h, 3 days, 1 year. I ask you to confirm anything over a week"
+    )
     @served()
     async def take_break(
         self, ctx: Context, duration: app_commands.Range[str, 1, durations.MAX_LENGTH]
@@ -111,6 +115,7 @@ class Wallet(BaseCog):
         text, buttons = screens.break_text(until, ctx.is_personal), []
         if (await self.casino.bank.preview(ctx.personal_request)).break_until < until:
             text = joined([text, screens.PERSONAL_BREAK_OFFER], "\n\n")
+            # Translators: Locks it until the break ends. It is not closed.
             label = ctx.say(msg_in("button", "Lock my personal wallet too"))
             user = ctx.request.user
             buttons = [button(label, "break-personal", user, until, style=ButtonStyle.danger)]

@@ -23,7 +23,7 @@ async def daily(casino: Casino, request: Request) -> tuple[Account, FreeChips]:
         account.check_welcome(now)
         free = await free_chips(tx, account, server, least, now)
         if not free.due:
-            raise Refusal(joined([msg("You have had today's gift."), free.advice]))
+            raise Refusal(joined([msg("You already claimed today's gift."), free.advice]))
         check_room(account, free.due)
         if free.streak:
             account.daily_day, account.daily_streak = now // DAY_MS, free.streak
@@ -48,12 +48,16 @@ async def give(
     async def work(_: Transaction, wallets: Wallets, __: Account) -> tuple[int, Account, Account]:
         giver = await request.account(wallets)
         giver.check_welcome(now)
-        check_seen(giver, now, stopped=msg("Nothing was given: give again if you still want to."))
+        check_seen(
+            giver,
+            now,
+            stopped=msg("Nothing was given. Use the command again if you still want to give."),
+        )
         amount = above_zero(parse_amount(typed, balance=giver.balance, unit=settings.unit, step=1))
         if amount > giver.balance:
             has, staked = chips(giver.balance), chips(giver.staked)
             besides = msg(
-                "You have only {amount} to give, besides {staked} at stake.",
+                "You have only {amount} to give. Another {staked} is at stake.",
                 amount=has,
                 staked=staked,
             )

@@ -8,8 +8,8 @@ from bot.words import Message, joined, msg, plural
 from bot.words.times import countdown, date_and_time
 
 PERSONAL_BREAK_OFFER = msg(
-    "You can still play in DMs, with your personal wallet. The button locks that until the same "
-    "time, and can't be undone."
+    "You can still play in DMs, with your personal wallet. The button locks that wallet for just "
+    "as long, and can't be undone."
 )
 
 
@@ -27,7 +27,12 @@ def balance_text(
         )
     lines = [has]
     if is_personal:
-        lines.append(msg("This is your personal wallet. A server that has added me keeps its own."))
+        lines.append(
+            msg(
+                "This is your personal wallet. You have a separate wallet in each server that has "
+                "added me."
+            )
+        )
     if account.break_until > now:
         lines.append(_on_a_break(account.break_until, is_personal))
     if account.banned:
@@ -50,11 +55,11 @@ def daily_text(account: Account, taken: FreeChips, unit: str) -> Message:
     else:
         paid = msg("A rescue: **{amount}** {unit}.", amount=amount, unit=name)
         less = msg(
-            "It is smaller by the {amount} that you gave away in the last day.",
+            "Your rescue is {amount} smaller, because you gave that much away in the last day.",
             amount=chips(taken.withheld),
         )
         first = [paid, less if taken.withheld else None, has]
-        second = [comes, msg("There is at most one rescue an hour.")]
+        second = [comes, msg("You can claim one rescue an hour.")]
     return joined([joined(first), joined(second)], "\n")
 
 
@@ -73,24 +78,25 @@ def break_question(until: int, is_personal: bool) -> Message:
     ends = {"date": date_and_time(until), "when": countdown(until)}
     if is_personal:
         return msg(
-            "**Take a break until {date}?** That is {when}. Until then you can't bet, practise "
-            "or take the daily gift with your personal wallet. Nobody can shorten it, not even "
-            "you.",
+            "**Take a break until {date}?** That is {when}. Until then you can't bet, practise or "
+            "claim the daily gift with your personal wallet. Nobody can shorten it, not even you.",
             **ends,
         )
     return msg(
         "**Take a break until {date}?** That is {when}. Until then you can't bet, give, practise "
-        "or take the daily gift in this server. Nobody can shorten it, not even you or a manager.",
+        "or claim the daily gift in this server. Nobody can shorten it, not even you or a manager.",
         **ends,
     )
 
 
 def break_text(until: int, is_personal: bool) -> Message:
     terms = msg(
-        "Nobody can shorten it, managers included. Bets that were not dealt are refunded, and "
-        "you can finish a hand that was. You keep your balance."
+        "Nobody can shorten it, not even a manager. Bets that are waiting for cards are refunded, "
+        "and you can finish a hand in play. You keep your balance."
     )
-    elsewhere = msg("A server that has added me has its own wallet: take a break there too.")
+    elsewhere = msg(
+        "You have a separate wallet in each server that has added me: take a break there too."
+    )
     return joined([_on_a_break(until, is_personal), terms, elsewhere if is_personal else None])
 
 

@@ -97,7 +97,7 @@ async def test_what_is_wrong_at_discord_is_named(discord, tmp_path, monkeypatch)
     monkeypatch.setenv("DISCORD_TOKEN", "hunter2.not.ours")
     assert "Reset Token" in (await problems(url))["Token"]
     discord.network.ban_address()
-    assert "token is not at fault" in (await problems(url))["Discord"]
+    assert "token is fine" in (await problems(url))["Discord"]
     discord.network.reset("*", times=math.inf)
     assert "cannot be reached" in (await problems(url))["Discord"]
 

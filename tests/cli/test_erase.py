@@ -22,7 +22,7 @@ async def test_the_host_erases_someone_once_nothing_is_at_stake(database_url):
         assert (account.user_id, account.name, account.balance) == (None, None, 0)
         assert await pit.problems() == []
         status, _, error = await cutcard(*erase)
-        assert (status, "Nothing is held" in error) == (2, True)
+        assert (status, "Nothing is stored" in error) == (2, True)
 
 
 async def test_everyone_is_erased_mid_hand_and_starts_afresh_but_for_breaks_and_bans(database_url):
@@ -35,7 +35,7 @@ async def test_everyone_is_erased_mid_hand_and_starts_afresh_but_for_breaks_and_
     async with opened(database_url) as pit:
         erase = pit.url, "erase", "--server", GUILD, "--everyone"
         status, _, error = await cutcard(*erase)
-        assert (status, "Nothing is held" in error) == (2, True)
+        assert (status, "Nothing is stored" in error) == (2, True)
         ann, bob, *_ = await pit.join(*range(1, 61))
         elsewhere = await pit.change(1, guild=GUILD + 1)
         await pit.deal(ann, WIN)

@@ -28,7 +28,7 @@ def test_a_round_is_told_in_order(hand):
         "Seat 1's hand 2 becomes 8♦ 10♥ (18).",
         "Seat 1 stands.",
         "The dealer turns 10♣ and draws 3♠ (19).",
-        "Seat 1 nets 0 (8♠ 3♣ 9♦: win +10, 8♦ 10♥: loss -10).",
+        "Result for Seat 1: 0 (8♠ 3♣ 9♦: win +10, 8♦ 10♥: loss -10).",
         "8 cards used.",
     ]
 
@@ -89,7 +89,7 @@ def test_ordinary_variations_of_typing(hand):
         ("--moves insure", "Illegal move 1, 'insure'"),
         ("--moves surrender --rule surrender=false", "Illegal move 1, 'surrender'"),
         ("--moves hit", "Missing move 2: seat 1 holds 5♠ 6♦ 2♣"),
-        ("--moves 'double stand'", "Spare move 2, 'stand'"),
+        ("--moves 'double stand'", "Extra move 2, 'stand'"),
         ("--moves 'hit hit'", "Too few cards: all 5 are used, and seat 1 needs another."),
         ("--cards '5S 9H 6D 2C' --moves stand", "all 4 are used, and the dealer needs another."),
         ("--cards '5S 9H 6D'", "Too few cards: the deal alone takes 4"),
@@ -97,7 +97,7 @@ def test_ordinary_variations_of_typing(hand):
         ("--cards '5S AH 6D 2C' --moves hit", "and can: insure, decline."),
         ("--cards '5S 1H'", "'1H' is not a card"),
         ("--bet lots", "--bet 'lots': "),
-        ("--bet all", "That takes a number"),
+        ("--bet all", "Enter a number"),
         ("--bet 0", "whole numbers from 5 to 10,000"),
         ("--bet -1", "whole numbers from 5 to 10,000"),
         ("--bet 55.5", "whole numbers from 5 to 10,000"),

@@ -114,7 +114,7 @@ def test_what_cannot_be_paid_for_is_not_offered_and_the_broke_are_out(play):
     options = "--players", "Ann,Bob", "--chips", "20"
     out = play("all/10/n/p/s/s//s/", *options, cards=rounds)
     assert "Ann has too few chips to insure" in out
-    assert "[h]it, [s]tand, su[r]render: p That takes 20 and you have 0." in out
+    assert "[h]it, [s]tand, su[r]render: p You need 20 and you have 0." in out
     assert "Ann is out of the game" in out
     assert "Ann, you have" not in out.partition("Round 2")[2]
     assert "Game over after 2 rounds" in out
@@ -126,7 +126,7 @@ def test_what_cannot_be_paid_for_is_not_offered_and_the_broke_are_out(play):
 def test_a_hint_moves_nothing_and_a_mistake_is_named_after_the_round(play):
     out = play("hint/10/Hint/h/", "--preset", "vegas", cards=["TS 6D 3H TC 4C 9D"])
     assert "4 decks" in out
-    assert "A hint is for a hand that awaits your move" in out
+    assert "A hint is for a hand that is waiting for your move" in out
     assert "Best move: Stand. The dealer's 6 busts over a third of the time" in out
     assert "mistake" not in out
     out = play("/s/", "--preset", "standard", cards=["TS 6D 3H TC 4C 9D"])

@@ -233,4 +233,4 @@ def test_a_restore_during_a_round_seals_the_next_one(check):
     game.stand_all()
     log = [public(line, voided) | {"channel": CHANNEL, "table": 1} for line in game.log]
     status, said = check(log, "--seal", seal.commitment)
-    assert (status, seal.round, f"Round {voided} was voided" in said) == (0, voided + 1, True)
+    assert (status, seal.round, f"Round {voided} was cancelled" in said) == (0, voided + 1, True)

@@ -47,7 +47,7 @@ async def test_a_restore_refunds_stakes_and_replaces_secrets(tmp_path, database_
         assert (status, "Stop it first" in err) == (2, True)
 
     status, out, _ = await cutcard(url, "restore", backup, folder=tmp_path)
-    assert (status, "Stakes refunded: 2, worth 50." in out) == (0, True)
+    assert (status, "Bets refunded: 2, worth 50." in out) == (0, True)
     (aside,) = tmp_path.rglob("cutcard-before-restore-*")
     assert len(rows(aside, "SELECT id FROM players")) == 3
     assert aside.stat().st_mode & 0o777 == 0o600
@@ -79,7 +79,7 @@ async def test_the_first_releases_casino_restores_to_an_empty_machine_and_verifi
     status, out, _ = await cutcard(url, "verify", log)
     assert status == 0
     assert out.count("The host restored a backup") == len(rows(live, "SELECT * FROM tables"))
-    assert "Round 8 was voided" in out
+    assert "Round 8 was cancelled" in out
 
     events = [json.loads(line) for line in text.splitlines()]
     at = next(at for at, event in enumerate(events) if event.get("refunds"))

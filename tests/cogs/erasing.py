@@ -11,5 +11,5 @@ async def ask_to_erase(club, who):
 
 async def erase(club, who):
     message = await ask_to_erase(club, who)
-    await club.press(who, message, "Erase for good")
+    await club.press(who, message, "Erase permanently")
     assert "is erased" in text(message)

@@ -87,7 +87,7 @@ async def test_a_ban_of_the_address_is_waited_out(tmp_path):
         discord.network.ban_address(retry_after=0)
         async with BotProcess(discord, "bot.cli", "run", cwd=tmp_path) as bot:
             await discord.until(lambda: "Connected" in bot.output, PATIENCE)
-    assert ("token is not at fault" in bot.output, "ERROR" in bot.output) == (True, False)
+    assert ("token is fine" in bot.output, "ERROR" in bot.output) == (True, False)
 
 
 async def test_a_silent_failover_refuses_no_reader_and_no_writer(postgres, monkeypatch):

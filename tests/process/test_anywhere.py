@@ -59,7 +59,7 @@ async def test_one_wallet_everywhere_but_in_a_server_that_has_the_bot(venue):
     fake, ann = venue.discord, installer(venue, permissions=MANAGE_GUILD)
     dm, group, server = fake.add_chat(with_bot=True), fake.add_chat(), botless(venue)
     assert "1,500" in await said(ann.command(dm, "blackjack daily"))
-    assert "had today's gift" in await said(ann.command(server, "blackjack daily"))
+    assert "claimed today's gift" in await said(ann.command(server, "blackjack daily"))
     for place in dm, group, server:
         table = await play(ann, place)
         await ann.press(table, "Surrender")

@@ -56,7 +56,7 @@ async def test_a_file_is_uploaded_after_the_acknowledgement(venue):
 
     download = user.press(user.ephemeral[0], "Download")
     venue.network.fail(f"PATCH /webhooks/*/{download.token}/*", 413, code=40005)
-    assert "did not take the file" in await said(download)
+    assert "did not accept the file" in await said(download)
     assert not any(request.uploads for request in venue.discord.requests if "callb" in request.line)
 
 

@@ -137,7 +137,7 @@ async def locked_thread(venue):
     thread.lock()
     assert "won't let me show it" in await said(user.press(table, "Hit"))
     assert "is locked" in await said(user.command(thread, "blackjack table"))
-    assert "did not take" in await said(user.command(thread, "blackjack leaderboard"))
+    assert "did not accept" in await said(user.command(thread, "blackjack leaderboard"))
     assert venue.events(thread, "paused") == 1
     thread.reopen()
     await user.press(table, "Hit")  # drawn before the last hit, so it only mends the picture

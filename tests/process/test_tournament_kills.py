@@ -30,10 +30,10 @@ async def test_a_tournament_is_announced_played_and_paid_once(tmp_path, monkeypa
             terms = {"duration": "1h", "first_prize": "77", "role": role}
             return manager.command(channel, "blackjack-admin tournament", **terms)
 
-        assert "carries a moderator's powers" in await said(offer())
+        assert "has moderator permissions" in await said(offer())
         staff.revoke_access()
         question = await offer().answer(PATIENCE)
-        assert f"could not check what it may do there: <#{staff.id}>\n" in question.text
+        assert f"could not check the role's permissions there: <#{staff.id}>\n" in question.text
         assert not venue.sql("SELECT 1 FROM tournaments")
 
         kill_after_the_next_post()
@@ -51,7 +51,7 @@ async def test_a_tournament_is_announced_played_and_paid_once(tmp_path, monkeypa
         panel = await manager.command(channel, "blackjack-admin tournament").answer(PATIENCE)
         question = await manager.press(panel, "End now").answer(PATIENCE)
         kill_after_the_next_post()
-        manager.press(question, "End for good")
+        manager.press(question, "End permanently")
         await restart()
         await venue.until(lambda: not venue.sql("SELECT 1 FROM jobs"))
         first, podium = channel.messages

@@ -50,14 +50,14 @@ async def test_one_wallet_cannot_fund_two_tables_with_the_same_chips(pit):
     assert await together(pit, *steps) == ([dict, Broke, dict], 1)
     pit.states[1] = steps[0].after
     before = await pit.contents()
-    with pytest.raises(Broke, match="takes 600 and you have 0"):
+    with pytest.raises(Broke, match="need 600 and you have 0"):
         await pit.do(pit.moving(ann, Move.DOUBLE))
     assert await pit.contents() == before
 
 
 async def test_a_wallet_over_the_cap_cannot_bet(pit):
     ann = await pit.change(1, lambda books, account: books.mint(account, Reason.GRANT, MAX_BALANCE))
-    with pytest.raises(Refusal, match="the most that a player may bet from"):
+    with pytest.raises(Refusal, match="which is too much to bet with"):
         await pit.deal(ann.id)
 
 

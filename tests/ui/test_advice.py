@@ -36,10 +36,10 @@ def reviewed(*decisions, unit="chips"):
     ("cards", "funds", "best", "reason"),
     [
         ("5S 6H 6S", 10**4, "Double", "11 wins more than it loses"),
-        ("5S 6H 6S", 10**4 - 1, "Hit", "The chart says Double, but you cannot pay"),
+        ("5S 6H 6S", 10**4 - 1, "Hit", "The chart says Double, but you can't afford it"),
         ("TS 6H 6S", 0, "Stand", "busts over a third of the time"),
-        ("TS AH 6S", 10**4, "No insurance", "one card in three"),
-        ("TS AH 6S", 0, "No insurance", "You cannot pay for any other move"),
+        ("TS AH 6S", 10**4, "No insurance", "pays off if 1 card in 3"),
+        ("TS AH 6S", 0, "No insurance", "You can't afford any other move"),
     ],
 )
 def test_a_hint_has_one_plain_reason(cards, funds, best, reason):
@@ -54,7 +54,7 @@ def test_a_hint_has_one_plain_reason(cards, funds, best, reason):
 def test_what_the_cards_left_favour_is_an_aside_and_finding_it_earns_praise():
     ace = seen("TS AH 6S")
     advice = grading.advise(ace._replace(position=replace(ace.position, unseen=(1,) * 9 + (9,))))
-    aside = "With the cards really left, Insurance does better still."
+    aside = "With the cards actually left, Insurance is even better."
     assert hinted(advice).title == "Usually the best move: No insurance"
     assert "Insurance: you win 25.00\nNo insurance: no gain or loss" in hinted(advice).description
     assert aside in hinted(advice).description
@@ -70,7 +70,7 @@ def test_a_rough_value_is_called_rough_and_is_held_against_nobody():
     pair = seen("8S 6H 8D")
     short = pair._replace(position=replace(pair.position, unseen=(0,) * 9 + (9,)))
     advice = grading.advise(short)
-    assert "rough" in hinted(advice).description
+    assert "only an estimate" in hinted(advice).description
     review = reviewed(grading.Graded(advice, Move.HIT, False, None))
     assert "Too few cards" in review
     assert "Perfect" not in review

@@ -60,7 +60,7 @@ def claims(position, values):
         "more likely to lower": share(lambda n: n < total) > share(lambda n: n > total),
         "Most cards would bust": busts > 0.5,
         "busts over a third": ends[22] > 1 / 3 and busts > 0,
-        "Too few cards would rescue": values["stand"] > values["hit"] and busts > 0,
+        "Too few cards help": values["stand"] > values["hit"] and busts > 0,
         "one card cannot bust": ends[22] > 1 / 3 and not busts,
         "With one more card": values.get("double", 0) > 0,
         "the aces are only 12": hand == (1, 1),
@@ -68,7 +68,7 @@ def claims(position, values):
         "busts often, so two hands": ends[22] > 1 / 3 and split_is_better,
         "loses more than it wins here": unsplit < 0 and split_is_better,
         # The chart averages the hands of a total: 7,8 alone loses a little under half.
-        "over half their bet": max(values["hit"], values["stand"]) < -0.48,
+        "over half the bet": max(values["hit"], values["stand"]) < -0.48,
     }
 
 
@@ -98,7 +98,7 @@ def test_every_reason_on_the_chart_is_true(rules):
                 said = str(why_not(Move(move), values[move], best, hand))
                 true = {
                     "loses on average": move == "double" and values[move] < 0,
-                    "may well need another": values["hit"] > values[move] / 2 > 0,
+                    "often needs more": values["hit"] > values[move] / 2 > 0,
                     "spoils a good hand": move == "double" and values[best] > 0,
                     "two losing hands": move == "split" and values[move] < 0,
                     "breaks up a good hand": move == "split" and values[best] > 0,

@@ -38,7 +38,7 @@ def parse_fixed_amount(text: str, unit: str, step: int = CHIP) -> int:
     if not needs_balance(text, unit):
         with suppress(NotAnAmount):  # whose examples include shares
             return parse_amount(text, balance=0, unit=unit, step=step)
-    raise Refusal(msg("That takes a number, such as 100 or 2.5k."))
+    raise Refusal(msg("Enter a number, like 100 or 2.5k."))
 
 
 def parse_amount(
@@ -54,7 +54,7 @@ def parse_amount(
     2010
     """
     if len(text) > MAX_LENGTH:
-        raise Refusal(msg("That amount is too long: at most {most} characters.", most=MAX_LENGTH))
+        raise Refusal(msg("That is too long: at most {most} characters.", most=MAX_LENGTH))
     bare = _bare(text, unit)
     if bare.startswith("-"):
         raise Refusal(msg("An amount cannot be negative."))
@@ -105,7 +105,7 @@ def _count(found: re.Match[str]) -> Fraction:
     if others:
         raise Refusal(
             msg(
-                "That amount is ambiguous: it could be {less} or {more}. Write it out in full.",
+                "That amount is unclear: it could be {less} or {more}. Write it out in full.",
                 less=figure(int(least)),
                 more=figure(int(others[0])),
             )

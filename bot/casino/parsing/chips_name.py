@@ -30,8 +30,8 @@ def read_chips_name(typed: str, emojis: Mapping[str, str]) -> str:
             return emoji
         raise Refusal(
             msg(
-                "That is not one of this server's emojis, so I could not show it. Use one of "
-                "those, a word, or a standard emoji from your keyboard. Nothing was saved."
+                "That emoji is not from this server, so I can't show it. Use an emoji from this "
+                "server, a standard emoji or a word. Nothing was saved."
             )
         )
     shows = any(unicodedata.category(letter)[0] in "LPS" for letter in name)
@@ -39,8 +39,8 @@ def read_chips_name(typed: str, emojis: Mapping[str, str]) -> str:
     if not shows or len(name) > LONGEST_NAME or any(c.isnumeric() or c < " " for c in name):
         raise Refusal(
             msg(
-                "The currency's name takes 1 to {most} visible characters, and no digits. "
-                "It can also be one of this server's emojis, by itself.",
+                "The currency's name needs 1 to {most} visible characters, and no digits. You can "
+                "also use one of this server's emojis on its own.",
                 most=LONGEST_NAME,
             )
         )

@@ -39,13 +39,13 @@ def is_spelt_out(text: str) -> bool:
 
 def _terms(text: str) -> list[Term]:
     if len(text) > MAX_LENGTH:
-        raise Refusal(msg("That is too long to read: at most {most} characters.", most=MAX_LENGTH))
+        raise Refusal(msg("That is too long: at most {most} characters.", most=MAX_LENGTH))
     typed = fold(text)
     for words in TIME_WORDS:
         if terms := _read(typed, words):
             return terms
     if typed[-1:].isdigit():
-        raise Refusal(joined([msg("A number without a unit is ambiguous."), _EXAMPLES]))
+        raise Refusal(joined([msg("That number needs a unit, like hours or days."), _EXAMPLES]))
     raise Refusal(joined([msg("That is not a length of time."), _EXAMPLES]))
 
 
@@ -73,10 +73,5 @@ def _value(count: str | Fraction) -> Fraction:
         return count
     values = [value for value in readings(count) if value is not None]
     if len(values) > 1:
-        raise Refusal(
-            msg(
-                "That number is ambiguous: its separator could mark thousands or decimals. "
-                "Write it without one."
-            )
-        )
+        raise Refusal(msg("That number is unclear. Write it without commas, dots or spaces."))
     return Fraction(values[0])

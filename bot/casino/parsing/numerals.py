@@ -59,12 +59,7 @@ def readings(number: str) -> tuple[int | None, Fraction | None]:
             decimal = units + Fraction(int(part), 10 ** len(part))
     grouped = _whole(number)
     if grouped is None and decimal is None:
-        raise Refusal(
-            msg(
-                "That number is ambiguous: its separators mark neither thousands nor decimals. "
-                "Write it without them."
-            )
-        )
+        raise Refusal(msg("That number is unclear. Write it without commas, dots or spaces."))
     return grouped, decimal
 
 

@@ -51,7 +51,9 @@ def read_stakes(
             raise BadField(msg("**{field}:** {problem}", field=field, problem=problem)) from None
         return amount
 
-    side_limits = msg("A side bet here is at most {most}, or blank.", most=figure(rules.max_bet))
+    side_limits = msg(
+        "A side bet here can be up to {most}, or left blank.", most=figure(rules.max_bet)
+    )
     sides = {
         key: read(SIDE_BETS[key].name, text, balance, 0, side_limits)
         for key, text in typed.sides.items()

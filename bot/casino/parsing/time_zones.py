@@ -26,7 +26,7 @@ def read_time_zone(typed: str) -> str:
     cities = [zone for plain, zone in _zones().items() if plain.endswith(f"/{wanted}")]
     if len(found := whole or cities) != 1:
         raise Refusal(
-            msg("I don't know that time zone. Use a large city near you, as in `Europe/Berlin`.")
+            msg("I don't know that time zone. Use a big city near you, like `Europe/Berlin`.")
         )
     return found[0]
 

@@ -74,7 +74,7 @@ class DroppedSeeds:
         elif is_next:
             return None
         else:
-            why = msg("That round was dealt without it.")
+            why = msg("That round was dealt without your seed.")
         dropped = msg(
             "Your seed for round {number} was dropped at {table}.",
             number=seed.round,

@@ -32,7 +32,7 @@ async def _count_problems() -> int:
     try:
         settings = load_settings()
     except Refusal as refusal:
-        print(wrong("Settings", f"{refusal} The other checks wait for that."))
+        print(wrong("Settings", f"{refusal} Fix that first, then run doctor again."))
         return 1
     problems = 0
     for check in (machine.examine(settings), application.examine(settings)):

@@ -70,7 +70,7 @@ async def _commands(bot: Cutcard) -> str:
     if not await is_registered(bot.tree):
         return wrong(
             "Commands",
-            "Discord does not have this release's. Start or restart the bot, which registers "
+            "Discord has another version's commands. Start or restart the bot, which registers "
             "them. If they change back, another program is using this token.",
         )
     return fine("Commands", "registered")
@@ -92,7 +92,7 @@ async def _card_art(bot: Cutcard) -> str:
     present = EMOJI_NAMES.keys() & {emoji.name for emoji in await bot.fetch_application_emojis()}
     found = f"{len(present)} of {len(EMOJI_NAMES)} pictures are uploaded"
     if len(present) < len(EMOJI_NAMES):
-        mend = "Start or restart the bot and give it some minutes. Its log says if that fails."
+        mend = "Start or restart the bot and give it a few minutes. Its log says if that fails."
         return wrong("Card art", f"{found}, so cards may show as text. {mend}")
     return fine("Card art", found)
 

@@ -85,7 +85,7 @@ def _backups(path: Path, casino: str, since: float, kept: int) -> Iterator[str]:
         mend = "The bot makes one a minute after it starts, or says in its log why it cannot."
         yield wrong("Backups", f"{found}. {mend}")
     elif own and own[0].is_damaged:
-        mend = "`cutcard audit` says why, and `cutcard release` mends a damaged table."
+        mend = "`cutcard audit` says why, and `cutcard release` fixes a damaged table."
         yield wrong("Backups", f"{found}. It failed its audit. {mend}")
     else:
         yield (fine if own else note)("Backups", found)

@@ -15,7 +15,7 @@ from bot.engine.hands import price
 from bot.engine.round import legal_moves
 from bot.engine.score import most_value
 
-_HOW_TO_RESUME = "Run `cutcard play` in this folder to go on."
+_HOW_TO_RESUME = "Run `cutcard play` in this folder to continue."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +76,9 @@ def _resumes(args: argparse.Namespace, wanted: Setup, game: Game) -> bool:
     if args.verbose:
         say("Resuming." + " For a new game, run without --verbose." * bool(differing))
         return True
-    return ask("Resume it? [Y/n]", read_yes, "y resumes. n starts anew, and keeps the old file.")
+    return ask(
+        "Resume it? [Y/n]", read_yes, "y resumes. n starts a new game, and keeps the old file."
+    )
 
 
 def _play(file: SaveFile, game: Game, chance: Chance) -> None:

@@ -45,7 +45,9 @@ def ask(
             if text == "?" or _word(text) == "help":
                 raise Refusal(help_text)
             if _word(text) == "hint":
-                raise Refusal(hint() if hint else "A hint is for a hand that awaits your move.")
+                raise Refusal(
+                    hint() if hint else "A hint is for a hand that is waiting for your move."
+                )
             return read(text)
         except Refusal as refusal:
             say(f"  {refusal}")

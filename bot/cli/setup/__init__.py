@@ -30,7 +30,7 @@ The bot needs a token, which is its password at Discord.
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "It asks before each change. Run it again to replace the token, to restart the bot, or to "
+        "Setup asks before each change. Run it again to replace the token, restart the bot, or "
         "stop it from starting with the machine."
     )
 
@@ -51,7 +51,7 @@ def run(_: argparse.Namespace) -> int:
         else:
             _offer_service()
     except EOFError:
-        raise Refusal("Setup was stopped. Run it again to go on.") from None
+        raise Refusal("Setup was stopped. Run it again to continue.") from None
     return 0
 
 
@@ -103,14 +103,14 @@ def _manage_service(has_new_token: bool) -> None:
     print(f"\nThe bot starts {starter.starts}. Its log: {starter.log}")
     if not starter.runs_this_folder():
         print("It was set up from another folder or install. A restart switches to this one.")
-    if _agrees("Restart it, as is needed after an update or a new setting?", has_new_token):
+    if _agrees("Restart the bot? You need to after an update or a new setting.", has_new_token):
         asyncio.run(_check_that_it_would_start())
         starter.remove()
         starter.install()
         print("The bot is starting.")
-    elif _agrees("Stop it, and no longer start it by itself?", False):
+    elif _agrees("Stop the bot, and turn off its automatic start?", False):
         starter.remove()
-        print("It is stopped. The casino and .env are untouched.")
+        print("The bot is stopped. The casino and .env are untouched.")
 
 
 async def _check_that_it_would_start() -> None:

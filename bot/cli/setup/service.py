@@ -44,7 +44,7 @@ class Service(NamedTuple):
         except Refusal as refusal:
             self.remove()
             raise Refusal(
-                f"{refusal} So the bot will not start by itself. Mend that and run setup again, "
+                f"{refusal} So the bot will not start by itself. Fix that and run setup again, "
                 "or start it with `cutcard run`. docs/hosting.md has more."
             ) from None
 

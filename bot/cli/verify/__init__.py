@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
     parser.epilog = (
         "Give several transcripts, in any order, to check the shoe from each round to the next. "
-        "Exits 0 if all holds, 1 for a mismatch, 2 for a file that cannot be checked."
+        "Exits 0 if all is right, 1 for a mismatch, 2 for a file that cannot be checked."
     )
 
 
@@ -190,9 +190,9 @@ def _about_voiding(voiding: Voiding) -> Iterator[str]:
     if isinstance(event, Restored):
         yield f"  The host restored a backup at {when}. Any later play was lost."
     else:
-        yield f"  A manager reset the server's economy at {when}."
+        yield f"  A manager reset all balances at {when}."
     if voided:
-        yield f"    Round {voided} was voided, so its cards cannot be checked."
+        yield f"    Round {voided} was cancelled, so its cards cannot be checked."
     for refund in event.refunds:
         yield f"    Player {refund.player} got {chips(refund.amount)} back."
     if withdrawn:

@@ -39,7 +39,7 @@ async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
         except (OSError, Refusal, Fault, files.Broken) as error:
             raise Refusal(
                 f"The database needs an upgrade, but the backup before it failed: {_why(error)}. "
-                "Nothing was changed. Mend that, or set BACKUPS_KEPT=0 to upgrade with no backup."
+                "Nothing was changed. Fix that, or set BACKUPS_KEPT=0 to upgrade with no backup."
             ) from None
     await migrate(database)
     if not version:

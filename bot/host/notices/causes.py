@@ -18,14 +18,16 @@ def trouble(cause: Cause, **facts: object) -> Message:
     match cause:
         case Cause.BACKUP:
             text = msg(
-                "**Today's backup of the casino failed.** Play goes on, and I will try again every "
-                "hour. On my machine, run `cutcard doctor`, and look for the cause in my log."
+                "**Today's backup failed.** Players can still play, and I will try again every "
+                "hour. To find the cause, run `cutcard doctor` where I am hosted, and check my "
+                "log."
             )
         case Cause.AUDIT:
             text = msg(
                 "**The daily audit found damage in the casino's records**, so today's backup is "
-                "damaged too. Earlier backups are kept. On my machine, run `cutcard audit` to see "
-                "what is wrong. If it names no table to release, restore an earlier backup."
+                "damaged too. Earlier backups are kept. Run `cutcard audit` where I am hosted to "
+                "see what is wrong. If the audit names no table to release, restore an earlier "
+                "backup."
             )
         case Cause.DISK:
             text = msg(
@@ -35,14 +37,14 @@ def trouble(cause: Cause, **facts: object) -> Message:
             )
         case Cause.DATABASE:
             text = msg(
-                "**I have not been able to use my database for five minutes**, so nobody can play. "
-                "Check that it is running and has free space. On my machine, `cutcard doctor` "
-                "says more."
+                "**I have not been able to use my database for five minutes**, so nobody can "
+                "play. Check that the database is running and has free space. For details, run "
+                "`cutcard doctor` where I am hosted."
             )
         case Cause.TABLE:
             text = msg(
                 "**A table's record is damaged**, so I have stopped that table. To refund its "
-                "stakes and open it again, run this on my machine: `{command}`",
+                "bets and reopen it, run this where I am hosted: `{command}`",
                 command=f"cutcard release --channel {facts['channel']} --table {facts['table']}",
             )
     return joined(["⚠️", text])
@@ -51,10 +53,10 @@ def trouble(cause: Cause, **facts: object) -> Message:
 def over(cause: Cause) -> Message:
     texts = {
         Cause.BACKUP: msg("Backups work again."),
-        Cause.AUDIT: msg("The audit passes again, and the latest backup is sound."),
+        Cause.AUDIT: msg("The audit passes again, and the latest backup is good."),
         Cause.DISK: msg("My disk has enough free space again."),
-        Cause.DATABASE: msg("My database works again, and play goes on."),
-        Cause.TABLE: msg("No table is stopped by damage any more."),
+        Cause.DATABASE: msg("My database works again, and everyone can play."),
+        Cause.TABLE: msg("No damaged tables are left."),
     }
     return joined(["✅", texts[cause]])
 

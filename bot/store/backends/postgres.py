@@ -52,7 +52,7 @@ _TROUBLES: Mapping[type[Exception], Message] = {
     asyncpg.TransactionRollbackError: msg_in("the database …", "is busy"),
     asyncpg.ReadOnlySQLTransactionError: msg_in("the database …", "is read-only"),
     asyncpg.InsufficientPrivilegeError: msg_in(
-        "the database …", "denies its user the right to do this"
+        "the database …", "does not give the bot permission to do this"
     ),
 }
 
@@ -207,8 +207,8 @@ class Postgres(Database):
                 if committing and line is self._writer:
                     raise Unavailable(
                         msg(
-                            "The casino's database went away while saving that, so it may or may "
-                            "not have counted. Nothing is lost. Look again shortly."
+                            "The casino's database went offline while saving, so that may or may "
+                            "not have counted. Nothing is lost. Check again in a moment."
                         ),
                         error,
                     ) from None

@@ -53,13 +53,14 @@ async def free_chips(
     broke_below = min(full, least_here)
     if account.balance >= broke_below:
         lower = msg(
-            "Until then, other channels take bets from {least}.", least=chips(server.lowest_bet)
+            "Until then, you can bet as little as {least} in other channels.",
+            least=chips(server.lowest_bet),
         )
         return after_next_gift(lower if account.balance < least_here else None)
     if account.balance + account.staked >= broke_below:
         staked = chips(account.staked)
         return after_next_gift(
-            msg("There is no rescue while you have {amount} at stake.", amount=staked)
+            msg("You can't claim a rescue while you have {amount} at stake.", amount=staked)
         )
     gifts = await ledger_queries.gifts_since(tx, account.id, now - DAY_MS)
     # A rescue that left the player still unable to bet would only use up their hour.

@@ -104,8 +104,8 @@ class Presenter:
         if not is_shown:
             await reply.private(
                 msg(
-                    "{table} is saved, but Discord won't let me show it just now. Any hand "
-                    "in play waits for up to 15 minutes. Try `/blackjack table` in a moment.",
+                    "{table} is saved, but Discord won't let me show it right now. Any hand in "
+                    "play waits for up to 15 minutes. Try `/blackjack table` in a moment.",
                     table=table_name(live.address),
                 )
             )

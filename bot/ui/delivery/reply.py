@@ -107,7 +107,7 @@ class Reply:
                 raise
             log.warning("A private answer did not arrive: %r", error)
             if _has_files(parts):
-                await self.private(msg("Discord did not take the file. Try again in a moment."))
+                await self.private(msg("Discord did not accept the file. Try again in a moment."))
 
     async def public(self, **parts: Any) -> int:
         """Post a message for everyone, and return its id.

@@ -35,9 +35,9 @@ def strategy_png(rules: Rules, say: Language = ENGLISH, with_indices: bool = Fal
         index = f"{play.from_count:+}" if play.from_count else "0"
         if play.move is Move.INSURE:
             notes = [
-                msg("S+4 means: stand from a true count of +4, and not below it."),
+                msg("S+4 means: stand if the true count is +4 or more."),
                 msg("A cell's colour is the chart's move. Surrender comes first."),
-                msg("Take insurance from a true count of {index}.", index=index),
+                msg("Take insurance at a true count of {index} or more.", index=index),
             ]
         else:
             indices[play[:3]].append(code((play.move,)) + index)

@@ -31,9 +31,9 @@ class Context(Reply):
         if predates_bot(interaction):
             raise Refusal(
                 msg(
-                    "That button is from before this server added me, so it did nothing. A hand "
-                    "in play there stands when its time is up, and pays into your personal "
-                    "wallet. `/blackjack play` deals you in with this server's."
+                    "That button is from before this server added me, so it did nothing. Any hand "
+                    "in play there stands when time runs out, and winnings go to your personal "
+                    "wallet. Use `/blackjack play` to play with your wallet in this server."
                 )
             )
         parent = channel.parent_id if isinstance(channel, discord.Thread) else None

@@ -201,8 +201,8 @@ class Dispatcher:
             if reply.deferred:
                 await reply.private(
                     msg(
-                        "Discord did not take my answer. "
-                        "It may have counted: check before you retry."
+                        "Discord did not accept my answer. What you did may have counted, so "
+                        "check before you try again."
                     )
                 )
             return "undelivered"
@@ -211,7 +211,8 @@ class Dispatcher:
         await reply.private(
             msg(
                 "Something went wrong on our side. Your balance is safe, and `/blackjack table` "
-                "shows your hand. The bot's host can look it up with the reference `{reference}`.",
+                "shows your hand. The bot's host can look up the error with the reference "
+                "`{reference}`.",
                 reference=reference,
             )
         )

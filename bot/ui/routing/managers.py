@@ -60,8 +60,8 @@ class ManagerCog(BaseCog):
         if self.casino.clock.now() // 1000 > owner.until:
             raise Refusal(
                 msg(
-                    "That has lapsed: a confirmation lasts five minutes, and a manager's other "
-                    "buttons an hour. Use the command again."
+                    "That button has expired. Confirmations last five minutes, and other manager "
+                    "buttons last an hour. Use the command again."
                 )
             )
         had = self.dispatcher.rights.get((ctx.request.guild, *owner), _ANY_MANAGER)
@@ -69,10 +69,12 @@ class ManagerCog(BaseCog):
         if had.roles <= has.roles and had.permissions <= has.permissions:
             return
         if had is _ANY_MANAGER:
-            raise Refusal(msg("The bot has restarted since this opened. Use the command again."))
+            raise Refusal(
+                msg("The bot has restarted since you opened this. Use the command again.")
+            )
         raise Refusal(
             msg(
-                "You have lost a role or a permission since this opened, so nothing was done. "
+                "You have lost a role or a permission since you opened this, so nothing was done. "
                 "If you are still a manager, use the command again."
             )
         )

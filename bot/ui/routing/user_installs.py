@@ -43,7 +43,7 @@ class UserInstalls:
             limits = self._limits[guild] = await _fetch(asked, guild)
         # If the server's install vouches for it too, Discord's trouble must not lock them out.
         if limits is None and not asked.is_guild_integration():
-            raise Refusal(msg("I can't check who may use me here just now. Try again in a minute."))
+            raise Refusal(msg("I can't check your permissions right now. Try again in a minute."))
         levels = [(limits or {}).get(id_, {}) for id_ in (asked.command_id, asked.application_id)]
 
         def allows(*steps: tuple[AppCommandPermissionType, Collection[int]]) -> bool:

@@ -55,6 +55,7 @@ def table_view(live: LiveTable, say: Language, stake: int | None = None) -> disc
         return view(
             [review, join, *_again_alone(live, box, stake or _usual(live, box), at, say), bet]
         )
+    # Translators: Bets again. It must not sound like asking for another card.
     again = button(say(msg_in("button", "Again")), "again", *at, style=_GO, row=1)
     if stake and not table.bet_of(round_.boxes[0].player):  # chosen before a friend sat down
         again, *_ = _again_alone(live, round_.boxes[0], stake, at, say)
@@ -80,6 +81,7 @@ def move_buttons(
 
     if round_.phase is Phase.INSURANCE:
         is_even = all(is_even_money(box, round_) for box in round_.awaited)
+        # Translators: Pays a blackjack 1:1 for sure. Do not say that insurance pays 1:1.
         label = msg_in("button", "Insurance (Even money)") if is_even else None
         return [one(Move.INSURE, _PLAIN, label=label), one(Move.DECLINE, ButtonStyle.primary)]
     buttons = [one(move, style) for move, style in _FIRST_ROW.items()]

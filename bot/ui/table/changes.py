@@ -19,7 +19,7 @@ def notices(live: LiveTable, round_: Round | None, names: Mapping[int, Text]) ->
     if table.closed:
         closed = msg("A manager closed this table.")
         after = (
-            msg("This round is its last.")
+            msg("This is the last round.")
             if table.live
             else msg("`/blackjack play` starts a new game.")
         )
@@ -31,14 +31,14 @@ def notices(live: LiveTable, round_: Round | None, names: Mapping[int, Text]) ->
 def voided(event: Voided, names: Mapping[int, Text]) -> Message:
     """Say why a table was cleared, and whose chips went back."""
     if not isinstance(event, Restored):
-        why = msg("A manager has reset all balances. The hands and bets here are void:")
+        why = msg("A manager has reset all balances. The hands and bets here are cancelled:")
     elif event.refunds:
         why = msg(
-            "The host restored a backup, which undid any play since it. "
-            "Its unfinished hands and bets are void:"
+            "The host restored a backup, so everything played after the backup is undone. These "
+            "hands and bets are cancelled:"
         )
     else:
-        why = msg("The host restored a backup, which undid any play since it.")
+        why = msg("The host restored a backup, so everything played after the backup is undone.")
     return joined([joined(["↩️", why]), *[got_back(back, names) for back in event.refunds]], "\n")
 
 

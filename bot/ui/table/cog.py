@@ -24,8 +24,9 @@ class TableCog(BaseCog):
 
     works_anywhere = True
     after_restore = msg(
-        "That button is from before the host restored a backup, so it did nothing. Play since the "
-        "backup was undone, and unfinished hands were refunded. `/blackjack play` deals you in."
+        "That button is from before the host restored a backup, so it did nothing. Everything "
+        "played after the backup was undone, and unfinished hands were refunded. Use `/blackjack "
+        "play` to play again."
     )
 
     async def find_table(self, ctx: Context, number: int) -> LiveTable:

@@ -249,6 +249,7 @@ def footer(table: Table, round_: Round | None, coming: Rules | None = None) -> M
     shoe = table.live.shoe if table.live else next_shoe(table.round, coming)
     left: Message = plural("{count} card left", "{count} cards left", shoe.size)
     if round_ and not table.live and shoe == Shoe.fresh(coming.decks):
+        # Translators: A notice that the shoe will be shuffled, not an order.
         left = msg("shuffle next")
     number = round_.number if round_ else table.next_seal.round
     parts = [

@@ -30,8 +30,8 @@ def dealt_in_later(table: Table, player: int) -> Message | None:
     if not (bet and table.live):
         return None
     return msg(
-        "Your {amount} is on round {round}, after this one. "
-        "On the table, **Bet** changes it and **Leave** takes it back.",
+        "Your {amount} is on round {round}, after this one. Press **Bet** on the table to change "
+        "your bet, or **Leave** to take it back.",
         amount=chips(bet.total),
         round=table.next_seal.round,
     )

@@ -48,6 +48,7 @@ def result(box: Box, round_: Round) -> Message:
     amount = chips(abs(box.net))
     if box.net > 0:
         mark = "🎉" if Outcome.NATURAL in outcomes else "🏆"
+        # Translators: Results stand under "You" or under a name, so use a form with no person.
         return joined([mark, msg("**Won {amount}**", amount=amount)])
     if not box.net:
         is_push = outcomes == {Outcome.PUSH} and box.staked == sum([h.stake for h in box.hands])
@@ -60,6 +61,7 @@ def result(box: Box, round_: Round) -> Message:
 
 
 def next_bet(bet: Bet) -> Message:
+    # Translators: Stands beside the current bet, so keep "next".
     return msg("next bet {amount}", amount=chips(bet.total))
 
 
@@ -110,5 +112,6 @@ def _moment(box: Box, round_: Round, paid: Paid | None) -> Message | None:
     if paid and paid.rounds and (paid.rounds in _MILESTONES or not paid.rounds % 1000):
         return plural("{count} round played", "{count} rounds played", paid.rounds)
     if score(round_.dealer).is_bust:
+        # Translators: Stands under a player's name, so keep the word for the dealer.
         return msg("dealer bust")
     return msg("doubled") if box.hands[0].last is Move.DOUBLE else None

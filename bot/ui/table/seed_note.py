@@ -29,7 +29,7 @@ def seed_note(live: LiveTable, user: int, typed: str) -> Message | None:
     )
     if bet.unannounced:
         return joined(
-            [went_in, msg("It proves nothing, as it came before the seal or was used before.")]
+            [went_in, msg("Your seed proves nothing: it was set before the seal, or used before.")]
         )
-    compare = msg("See that this is the seal that you copied:")
+    compare = msg("Check that this is the seal you copied:")
     return joined([joined([went_in, compare]), f"`{seal.commitment}`"], "\n")

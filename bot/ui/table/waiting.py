@@ -20,8 +20,8 @@ def insurance_offer(live: LiveTable, round_: Round) -> Message | None:
     ):
         return insurance_line(round_)
     if all(is_even_money(box, round_) for box in round_.awaited):
-        return msg("Even money is insurance. It costs half your bet, and you have less than that.")
-    return msg("Insurance costs half your bet, and you have less than that.")
+        return msg("Even money is insurance. It costs half your bet, and you don't have enough.")
+    return msg("Insurance costs half your bet, and you don't have enough.")
 
 
 def insurance_line(round_: Round) -> Message | None:
@@ -42,7 +42,9 @@ def insurance_line(round_: Round) -> Message | None:
 def clock_line(table: Table, is_alone: bool, coming: Rules) -> Message | None:
     if table.paused_until:
         when = countdown(table.paused_until)
-        paused = msg("**Paused.** A press resumes play. Otherwise it ends {when}.", when=when)
+        paused = msg(
+            "**Paused.** Press a button to keep playing, or the round ends {when}.", when=when
+        )
         return joined(["⏸️", paused])
     if table.phase is Phase.PAYING:  # as bot/ui/delivery/suspense.py shows it
         return joined(["🥁", msg("The dealer plays…")])

@@ -29,13 +29,15 @@ class AdminMembers(ManagerCog):
         }
 
     @app_commands.command(description="Give a member new chips")
-    @app_commands.describe(member="Who gets them", amount="How much: 100 or 2.5k")
+    @app_commands.describe(member="Who gets the chips", amount="How much: 100 or 2.5k")
     @served()
     async def grant(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         await self._adjust(ctx, present(member), amount, Reason.GRANT)
 
     @app_commands.command(description="Take chips from a member's wallet")
-    @app_commands.describe(member="Who loses them", amount="How much: 100, 2.5k, 25%, half or all")
+    @app_commands.describe(
+        member="Who loses the chips", amount="How much: 100, 2.5k, 25%, half or all"
+    )
     @served()
     async def take(self, ctx: Context, member: discord.User, amount: Amount) -> None:
         await self._adjust(ctx, person(member), amount, Reason.TAKE)
@@ -50,14 +52,16 @@ class AdminMembers(ManagerCog):
         }
         if reason is Reason.GRANT:
             done = msg("Granted **{amount}** {unit} to {name}, who now has {balance}.", **facts)
-            staked = msg("They also have {amount} at stake.", amount=chips(account.staked))
+            staked = msg("That member also has {amount} at stake.", amount=chips(account.staked))
             await ctx.private(joined([done, staked if account.staked else None]))
         else:
             done = msg("Took **{amount}** {unit} from {name}, who now has {balance}.", **facts)
             await ctx.private(joined([done, out_of_reach(account)]))
 
     @app_commands.command(description="Stop a member from playing, and hide them on leaderboards")
-    @app_commands.describe(member="Who; with nobody, choose a leader, even one who has left")
+    @app_commands.describe(
+        member="Who to ban. Leave empty to pick from the leaderboard, even someone who left"
+    )
     @served()
     async def ban(self, ctx: Context, member: discord.User | None = None) -> None:
         if member:
@@ -70,8 +74,8 @@ class AdminMembers(ManagerCog):
         if not people:
             raise Refusal(msg("Nobody is on the leaderboards. Name a `member` to ban."))
         text = msg(
-            "Choose someone to ban and take off the leaderboards. It works after they have left "
-            "the server, and they keep their balance. For anyone else, give `member` their user id."
+            "Choose someone to ban and take off the leaderboards, even if they have left the "
+            "server. They keep their balance. To ban anyone else, put their user id in `member`."
         )
         label, options = ctx.say(msg("Ban a leader")), map(_option, people[: limits.SELECT_OPTIONS])
         await ctx.private(
@@ -79,7 +83,7 @@ class AdminMembers(ManagerCog):
         )
 
     @app_commands.command(description="Let a banned member play again, or list the bans")
-    @app_commands.describe(member="Who; with nobody, the list of bans")
+    @app_commands.describe(member="Who to unban. Leave empty to see who is banned")
     @served()
     async def unban(self, ctx: Context, member: discord.User | None = None) -> None:
         if member:
@@ -92,9 +96,9 @@ class AdminMembers(ManagerCog):
             telling = closing.tell_removed(ctx.interaction, live, who.user, amount)
             self.casino.clock.start(telling)
         return msg(
-            "{name} is banned from blackjack, and off the leaderboards. Their undealt bets are "
-            "refunded, and they can finish a hand that was dealt. "
-            "`/blackjack-admin unban` undoes it.",
+            "{name} is banned from blackjack, and off the leaderboards. Bets that are waiting for "
+            "cards are refunded, and a hand in play can be finished. To undo this, use "
+            "`/blackjack-admin unban`.",
             name=named_or_mentioned(who.name, who.user),
         )
 
@@ -120,7 +124,7 @@ class AdminMembers(ManagerCog):
     ) -> None:
         page = await read_page(self.casino.database, queries.banned, ctx.request.guild, number)
         say = ctx.say
-        nobody = msg("The list ends before this page.") if number else msg("Nobody is banned.")
+        nobody = msg("There is no such page.") if number else msg("Nobody is banned.")
         lines = [joined(["-", named_or_mentioned(name, user)]) for user, name in page.rows]
         text = say(joined([news, joined(lines, "\n") or nobody], "\n\n"))
         embed = discord.Embed(
@@ -128,7 +132,7 @@ class AdminMembers(ManagerCog):
         )
         parts = page.buttons(say, "bans", *owner, row=1)
         if options := list(map(_option, page.rows)):
-            parts.append(select(say(msg("Lift a ban")), "unban", *owner, options=options, row=0))
+            parts.append(select(say(msg("Unban someone")), "unban", *owner, options=options, row=0))
         await show_page(ctx, embed=embed, view=view(parts))
 
 

@@ -103,7 +103,7 @@ class AdminSetup(SetupCog):
             "setup-post-off": self.guarded(self._post_in, 1),
         }
 
-    @app_commands.command(description="Set the casino up: rules, limits, channels and chips")
+    @app_commands.command(description="Set up the casino: rules, limits, channels and chips")
     @served(1)
     async def setup(self, ctx: Context) -> None:
         await self._show(ctx, self.owner(ctx), SERVER_DEFAULT)
@@ -146,7 +146,7 @@ class AdminSetup(SetupCog):
             try:
                 await save(ctx, owner, channel)
             except Refusal as refusal:
-                kept = msg("Open the form again to correct it: what you typed is still there.")
+                kept = msg("Open the form again to fix it: what you typed is still there.")
                 await self._show(ctx, owner, channel, joined(["❌", refusal.message, kept]))
                 self._refused[ctx.request.guild, owner] = typed(ctx.interaction.data)
 

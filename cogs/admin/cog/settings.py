@@ -27,7 +27,7 @@ from cogs.admin.screens.panel import AUTOMATIC, edge_explained
 from cogs.admin.screens.summary import about_rules, settings_said, warnings
 
 _MOST = MAX_BET // CHIP
-_BOTH_TIMES = "Seconds for a move. It sets solo_seconds too, unless you give that"
+_BOTH_TIMES = "Seconds for a move. Also sets solo_seconds, if you leave that empty"
 
 
 # Those that can hold a table, themselves or in their threads and posts.
@@ -46,9 +46,9 @@ def _option(key: str) -> SlashOption:
 class AdminSettings(SetupCog):
     @app_commands.command(description="See or change the rules, from the next round on")
     @app_commands.describe(
-        scope="Where they apply; this channel unless you choose",
-        preset="Start from a casino's rules of play",
-        restore="First drop earlier changes: a channel follows the server again",
+        scope="Where the rules apply. Default: this channel",
+        preset="Start from a ready-made set of rules",
+        restore="Delete earlier changes first, so a channel uses the server's rules again",
         channel="Another channel or a forum, instead of this one",
     )
     @app_commands.choices(preset=[Choice(name=name, value=name) for name in PRESETS])
@@ -76,20 +76,22 @@ class AdminSettings(SetupCog):
         news = await self.change_rules(ctx, where, changes, restore) if changes or restore else None
         setup = await self.look(ctx, where)
         edge = await self.edge(setup)
-        about = about_rules(setup, edge, msg("`restore:True` drops them."))
+        about = about_rules(setup, edge, msg("To delete those rules, use `restore:True`."))
         groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
         embed = text_embed(ctx.say, [news, *warnings(setup, edge)], about, groups)
         await ctx.private(embed=embed.set_footer(text=ctx.say(edge_explained(edge))))
 
     @app_commands.command(description="See or change this server's settings")
     @app_commands.describe(
-        allow_channel="Add a channel to those where blackjack is played; its threads follow",
-        remove_channel="Take a channel off that list",
-        all_channels="Empty the list, so that every channel is allowed",
+        allow_channel="Allow blackjack in a channel and its threads",
+        remove_channel="Take a channel off the allowed list",
+        all_channels="Allow blackjack in every channel",
         **{key: str(meaning) for key, (_, meaning) in SETTINGS.items()},
-        language="Of tables and other public messages. Private answers follow each member's own",
-        club_channel="Post each morning in this channel, about yesterday's play",
-        no_club_channel="Turn that daily post off",
+        language=(
+            "The language of tables and public messages. Private replies use each member's language"
+        ),
+        club_channel="Post a recap of yesterday's games in this channel each morning",
+        no_club_channel="Turn off the daily post",
     )
     @app_commands.autocomplete(time_zone=suggest_time_zones)
     @app_commands.choices(

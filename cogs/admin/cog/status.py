@@ -40,7 +40,7 @@ class AdminStatus(SetupCog):
             "actions": self.guarded(self._actions, 1),
         }
 
-    @app_commands.command(description="See players, rounds, chips, tables and what needs mending")
+    @app_commands.command(description="See players, rounds, chips, tables and what needs fixing")
     @served(COSTLY)
     async def status(self, ctx: Context) -> None:
         guild, now = ctx.request.guild, self.casino.clock.now()
@@ -78,12 +78,12 @@ class AdminStatus(SetupCog):
         slices = queries.holders(self.casino.database, ctx.request.guild)
         holders = (one async for some in slices for one in some if one.has_wallet)
         await ctx.private(
-            msg("Every wallet, in a file that `/blackjack-admin import` takes."),
+            msg("Every balance, in a file that works with `/blackjack-admin import`."),
             file=await balances_csv(holders, ctx.interaction.filesize_limit),
         )
 
-    @app_commands.command(description="See each movement of a member's chips, or what managers did")
-    @app_commands.describe(member="Whose chips; with nobody, the managers' actions")
+    @app_commands.command(description="See every change to a member's chips, or what managers did")
+    @app_commands.describe(member="Which member. Leave empty to see what managers did")
     @served(1)
     async def ledger(self, ctx: Context, member: discord.User | None = None) -> None:
         if member:

@@ -15,8 +15,10 @@ class AdminStopping(ManagerCog):
     def routes(self) -> dict[str, Route]:
         return {"reset-to": self.guarded(self._reset, 2, waits=Waits.ALWAYS)}
 
-    @app_commands.command(description="Close tables here: hands finish, and undealt bets go back")
-    @app_commands.describe(table="Which one; all in this channel and its threads unless you choose")
+    @app_commands.command(
+        description="Close tables here. Hands in play finish, and waiting bets are refunded"
+    )
+    @app_commands.describe(table="Which table. Default: all tables in this channel and its threads")
     @served()
     async def close(
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
@@ -26,14 +28,16 @@ class AdminStopping(ManagerCog):
         for live in closed:
             await closing.tell_refunded(ctx.interaction.client, live)
 
-    @app_commands.command(description="Start this server's economy again, after you confirm")
+    @app_commands.command(
+        description="Reset all balances, stats and leaderboards, after you confirm"
+    )
     @served()
     async def reset(self, ctx: Context) -> None:
         server = await self.casino.servers.get(ctx.request.guild)
         question = msg(
-            "**Reset this server's economy?** Hands in play are void, every wallet goes back to "
-            "{amount} {unit}, and statistics and leaderboards start again, except for points. "
-            "Breaks, bans, history and the ledger stay. It can't be undone.",
+            "**Reset all balances in this server?** Hands in play are cancelled, every wallet "
+            "goes back to {amount} {unit}, and stats and leaderboards start again, except for "
+            "points. Breaks, bans, history and the ledger stay. This can't be undone.",
             amount=chips(server.settings.starting_chips),
             unit=currency(server.settings.unit),
         )
@@ -42,10 +46,10 @@ class AdminStopping(ManagerCog):
             server.season,
             server.settings.starting_chips,
         )
-        yes = msg_in("button", "Reset for good")
+        yes = msg_in("button", "Reset permanently")
         await ctx.private(**ctx.confirmation(question, yes, "reset-to", *terms))
 
     async def _reset(self, ctx: Context, _: Owner, season: int, amount: int) -> None:
         await actions.reset(self.casino, ctx.request, season, amount)
-        done = msg("The economy is reset. Each player is told before their next bet.")
+        done = msg("All balances are reset. Each player is told before their next bet.")
         await ctx.update(content=ctx.say(done), view=None)

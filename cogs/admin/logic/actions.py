@@ -92,7 +92,7 @@ async def set_banned(
             raise Refusal(msg("That member is banned already."))
         if not (banned or account.banned):
             raise Refusal(
-                msg("That member is not banned. A break is their own, and can't be lifted.")
+                msg("That member is not banned. If they took a break, nobody can end it early.")
             )
         account.banned = int(banned)
         await _record(tx, wallets.now, manager, "ban" if banned else "unban", account.id)
@@ -134,12 +134,12 @@ async def reset(casino: Casino, request: Request, season: int, amount: int) -> N
 
     def check(server: Server) -> None:
         if server.season != season:
-            raise Refusal(msg("The economy has been reset since this question was asked."))
+            raise Refusal(msg("A manager has already reset all balances."))
         if amount != server.settings.starting_chips:
             raise Refusal(
                 msg(
-                    "New players now get {amount}, which is not what this question showed, so "
-                    "nothing was reset. Use `/blackjack-admin reset` again.",
+                    "The starting balance has changed to {amount}, so nothing was reset. Use "
+                    "`/blackjack-admin reset` again.",
                     amount=chips(server.settings.starting_chips),
                 )
             )
@@ -189,7 +189,7 @@ async def _close(casino: Casino, tables: list[LiveTable], command: commands.Comm
             raise Unavailable(
                 msg(
                     "The casino's database failed part way, so some tables may still be open. "
-                    "Nothing is lost. Try again shortly."
+                    "Nothing is lost. Try again in a moment."
                 ),
                 error.cause,
             ) from None
@@ -222,7 +222,7 @@ def numbers_in(channel: int, tables: list[LiveTable]) -> list[int]:
 
 def _nothing_to_close(number: int | None, is_closing: bool) -> Message:
     if is_closing:
-        return msg("That is closed already. Only hands that were dealt are still being played.")
+        return msg("Already closed. Players are just finishing their hands.")
     if number:
         return msg("Nobody is sitting at table {table} in this channel.", table=number)
     return msg("Nobody is sitting at any table in this channel or its threads.")
@@ -233,8 +233,11 @@ def _to_take(typed: str, account: Account, unit: str) -> int:
         raise Refusal(msg("That member has no wallet in this server."))
     amount = parse_amount(typed, balance=account.balance, unit=unit, step=1)
     if amount > account.balance or not account.balance:
-        has = msg("They have only {amount}. `all` takes it.", amount=chips(account.balance))
-        has = has if account.balance else msg("Their wallet is empty.")
+        has = msg(
+            "That member has only {amount}. Use `all` to take everything.",
+            amount=chips(account.balance),
+        )
+        has = has if account.balance else msg("That member's wallet is empty.")
         raise Refusal(joined([has, out_of_reach(account)]))
     return above_zero(amount)
 
@@ -244,7 +247,7 @@ def out_of_reach(account: Account) -> Message | None:
     if not account.staked:
         return None
     return msg(
-        "They also have {amount} at stake, which can't be taken until that round ends.",
+        "That member also has {amount} at stake, which you can't take until the round ends.",
         amount=chips(account.staked),
     )
 

@@ -24,7 +24,7 @@ _TITLES = {
     "grant": msg_in("a manager's action", "Granted"),
     "take": msg_in("a manager's action", "Took away"),
     "ban": msg_in("a manager's action", "Banned"),
-    "unban": msg_in("a manager's action", "Lifted a ban"),
+    "unban": msg_in("a manager's action", "Unbanned"),
     "close": msg_in("a manager's action", "Closed tables"),
     "import": msg_in("a manager's action", "Imported balances"),
     "import-undo": msg_in("a manager's action", "Undid an import"),
@@ -32,7 +32,7 @@ _TITLES = {
     "tournament-end": msg_in("a manager's action", "Ended a tournament early"),
     "tournament-cancel": msg_in("a manager's action", "Cancelled a tournament"),
     "shop": msg_in("a manager's action", "Changed the shop"),
-    "reset": msg_in("a manager's action", "Reset the economy"),
+    "reset": msg_in("a manager's action", "Reset all balances"),
 }
 
 

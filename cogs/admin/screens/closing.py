@@ -27,7 +27,9 @@ def summary(closed: list[LiveTable], matches: int, here: int) -> Message:
         others,
     )
     bets = sum([len(live.state.closed.refunds) for live in closed if live.state.closed])
-    refunded = plural("{count} undealt bet went back.", "{count} undealt bets went back.", bets)
+    refunded = plural(
+        "{count} waiting bet was refunded.", "{count} waiting bets were refunded.", bets
+    )
     ended = plural(
         "Ended {count} match, and returned any antes.",
         "Ended {count} matches, and returned any antes.",
@@ -41,7 +43,7 @@ def summary(closed: list[LiveTable], matches: int, here: int) -> Message:
             ended if matches else None,
             msg("Hands that were dealt can be finished.") if playing else None,
             refunded if bets else None,
-            msg("Players can open new tables, unless `/blackjack-admin setup` bars the channel."),
+            msg("Players can still open new tables. To stop that, use `/blackjack-admin setup`."),
         ]
     )
 

@@ -23,19 +23,19 @@ from cogs.admin.screens.summary import setting_said
 
 # What each setting is called on the form, and what it means there and as a slash option.
 SETTINGS = {
-    "starting_chips": (msg_in("setting", "Starting balance"), msg("What a new player has")),
+    "starting_chips": (msg_in("setting", "Starting balance"), msg("What a new player starts with")),
     "daily_chips": (
         msg_in("setting", "Daily gift"),
-        msg("What a player can claim each day. 0 turns it and rescues off"),
+        msg("What a player can claim each day. 0 turns off daily gifts and rescues"),
     ),
-    "gifts": (msg_in("setting", "Gifts"), msg("Members may give to each other")),
+    "gifts": (msg_in("setting", "Gifts"), msg("Members can send each other gifts")),
     "chips_name": (
         msg_in("setting", "Name"),
-        msg("The currency: a word in the plural, or a server emoji such as :coin:"),
+        msg("The currency: a plural word, as in 500 coins, or a server emoji like :coin:"),
     ),
     "time_zone": (
         msg_in("setting", "Time zone"),
-        msg("The server's time zone: a large city near you, as in Europe/Berlin"),
+        msg("The server's time zone: a big city near you, like Europe/Berlin"),
     ),
 }
 _SWITCH = {"on": True, "off": False}
@@ -127,8 +127,8 @@ def _number(text: str, name: Message, allowed: Sequence[int], unit: str) -> int:
             return number
     raise Refusal(
         msg(
-            "{field} takes a whole number from {least} to {most}, not “{typed}”. "
-            "Nothing was saved.",
+            "{field} must be a whole number from {least} to {most}, not “{typed}”. Nothing was "
+            "saved.",
             field=name,
             least=figure(allowed[0]),
             most=figure(allowed[-1]),

@@ -23,7 +23,7 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.TAKE: msg_in("ledger", "taken by {name}", name=other),
         Reason.IMPORT: msg_in("ledger", "imported by {name}", name=other),
         Reason.UNDO: msg_in("ledger", "import undone by {name}", name=other),
-        Reason.RESET: msg_in("ledger", "economy reset"),
+        Reason.RESET: msg_in("ledger", "balances reset"),
         Reason.ERASE: msg_in("ledger", "data erased"),
         Reason.GAVE: msg_in("ledger", "gift to {name}", name=other),
         Reason.GIFT: msg_in("ledger", "gift from {name}", name=other),
@@ -33,7 +33,7 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.INSURE: msg_in("ledger", "insurance"),
         Reason.REFUND: msg_in("ledger", "bet refunded"),
         Reason.SETTLE: msg_in("ledger", "round settled"),
-        Reason.RELEASE: msg_in("ledger", "stake released by the host"),
+        Reason.RELEASE: msg_in("ledger", "bet refunded by the host"),
         Reason.STACK: msg_in("ledger", "tournament stack"),
         Reason.PRIZE: msg_in("ledger", "tournament prize"),
         Reason.ANTE: msg_in("ledger", "ante for a match"),
@@ -41,7 +41,7 @@ def reason_text(reason: str, other: Text) -> Message:
         Reason.POT: msg_in("ledger", "match settled"),
         Reason.SHOP: msg_in("ledger", "bought in the shop"),
         Reason.SHOP_BACK: msg_in("ledger", "refunded by the shop"),
-        Reason.RESTORE: msg_in("ledger", "stake refunded when a backup was restored"),
+        Reason.RESTORE: msg_in("ledger", "bet refunded when a backup was restored"),
     }
     return texts[reason]
 
@@ -65,13 +65,13 @@ def _heading(entry: Entry) -> Message:
     if entry.reason in (Reason.SETTLE, Reason.POT):
         stake, net = chips(-entry.escrow), entry.amount + entry.escrow
         if not entry.amount:
-            return msg("Lost the {stake} staked", stake=stake)
+            return msg("Lost the bet of {stake}", stake=stake)
         if net > 0:
-            why = msg("won {amount}, plus the {stake} staked", amount=chips(net), stake=stake)
+            why = msg("won {amount}, plus the bet of {stake}", amount=chips(net), stake=stake)
         elif net < 0:
-            why = msg("lost {amount} of the {stake} staked", amount=chips(-net), stake=stake)
+            why = msg("lost {amount} from a bet of {stake}", amount=chips(-net), stake=stake)
         else:
-            why = msg("broke even, stake returned")
+            why = msg("broke even, bet returned")
     return joined([signed(entry.amount), why], " · ")
 
 

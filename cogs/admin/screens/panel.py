@@ -75,7 +75,7 @@ def home(
     else:
         controls.append(button(say(msg("Whole server")), "setup", *owner, SERVER_DEFAULT, row=4))
     if setup.has_own_rules:
-        controls.append(button(say(msg("Drop its own rules")), "setup-drop", *ids, row=4))
+        controls.append(button(say(msg("Delete channel rules")), "setup-drop", *ids, row=4))
     return {"embed": embed, "view": view(controls)}
 
 
@@ -83,7 +83,9 @@ def channels(setup: Setup, owner: tuple[int, int], news: Text | None, say: Langu
     settings, ids = setup.server.settings, (*owner, setup.channel)
     about = [
         None if news else settings_said(settings, setup.guild)["channels"],
-        msg("Choose up to {most} channels. Their threads and posts follow.", most=MOST_ALLOWED),
+        msg(
+            "Choose up to {most} channels. Their threads and posts are included.", most=MOST_ALLOWED
+        ),
     ]
     controls = [
         channel_select(
@@ -113,8 +115,8 @@ def daily_post(setup: Setup, owner: tuple[int, int], news: Text | None, say: Lan
         None if news else setting_said("club_channel", settings.club_channel),
         msg(
             "Each morning between 8 and 10, I can post yesterday's puzzle solvers, matches and "
-            "best moment, and the month's leaders. It pings nobody, and skips a day when nobody "
-            "played."
+            "best moment, and the month's leaders. The post pings nobody, and is skipped if "
+            "nobody played."
         ),
         setting_said("time_zone", settings.time_zone),
     ]
@@ -131,7 +133,7 @@ def daily_post(setup: Setup, owner: tuple[int, int], news: Text | None, say: Lan
         button(say(msg("Back")), "setup", *ids, row=1),
         button(say(msg_in("setting", "Time zone")), "setup-zone", *ids, row=1),
         button(
-            say(msg("Turn it off")),
+            say(msg("Turn off")),
             "setup-post-off",
             *ids,
             row=1,
@@ -142,7 +144,7 @@ def daily_post(setup: Setup, owner: tuple[int, int], news: Text | None, say: Lan
 
 
 def _languages(chosen: str, ids: tuple[int, ...], say: Language) -> Button:
-    automatic = say(msg("The server's language in Discord. Only a Community server has one"))
+    automatic = say(msg("The server's language in Discord. Only Community servers have one"))
     options = [Option(AUTOMATIC, say(setting_said("language", "")), automatic, not chosen)]
     options += [
         Option(code, say(setting_said("language", code)), default=code == chosen)

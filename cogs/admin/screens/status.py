@@ -46,11 +46,11 @@ def status_embed(
 
     `backup_at` is 0 if there is no backup, and None for a manager who does not run the bot.
     """
-    lacks = msg("⚠️ In this channel I lack **{permissions}**.", permissions=listed(missing))
+    lacks = msg("⚠️ In this channel I am missing **{permissions}**.", permissions=listed(missing))
     state = [
         _tables(tables),
         _bans(found),
-        None if missing else msg("I have every permission that I need here."),
+        None if missing else msg("I have all the permissions I need here."),
         None if backup_at is None else _backup(backup_at),
     ]
     trouble = [lacks if missing else None, *warnings]
@@ -90,8 +90,8 @@ def _chips(found: Overview, unit: str) -> list[Text | None]:
     sources.append((at_tables, found.won))
     return [
         plural(
-            "**{amount} {unit}** in circulation, in {count} wallet",
-            "**{amount} {unit}** in circulation, in {count} wallets",
+            "**{amount} {unit}** in total, in {count} wallet",
+            "**{amount} {unit}** in total, in {count} wallets",
             found.wallets,
             amount=chips(found.held + found.staked),
             unit=currency(unit),
@@ -119,5 +119,7 @@ def _bans(found: Overview) -> Message:
         return msg("**Banned:** nobody")
     names = [plain(one.name) if one.name else f"<@{one.user}>" for one in found.banned[:_NAMED]]
     line = msg("**Banned:** {names}", names=first_few(names, len(found.banned)))
-    more = msg("`/blackjack-admin unban` lists them.") if len(found.banned) > _NAMED else None
+    more = (
+        msg("See the list with `/blackjack-admin unban`.") if len(found.banned) > _NAMED else None
+    )
     return joined([line, more], " · ")

@@ -44,13 +44,17 @@ def about_rules(setup: Setup, edge: float | None, hint: Message | None = None) -
     heading = msg("**Rules for {channel}**", channel=f"<#{setup.channel}>")
     if setup.channel == SERVER_DEFAULT:
         heading, own = msg("**Rules for the whole server**"), list(setup.own_rules())
-        reach = msg("These keep their own rules: {channels}", channels=mentions(own)) if own else ""
+        reach = (
+            msg("These channels keep their own rules: {channels}", channels=mentions(own))
+            if own
+            else ""
+        )
     elif setup.has_own_rules:
-        reach = joined([msg("It has its own, apart from the server's."), hint])
+        reach = joined([msg("This channel has its own rules."), hint])
     elif setup.parent in setup.server.channel_rules:
-        reach = msg("It follows {channel}.", channel=f"<#{setup.parent}>")
+        reach = msg("This channel uses the rules of {channel}.", channel=f"<#{setup.parent}>")
     else:
-        reach = msg("It follows the server until you change one.")
+        reach = msg("This channel uses the server's rules until you change one.")
     return [heading, reach, _preset_and_edge(setup.rules, edge)]
 
 
@@ -101,7 +105,7 @@ def settings_said(settings: Settings, guild: discord.Guild | None) -> dict[str, 
     said = {key: setting_said(key, value) for key, value in asdict(settings).items()}
     if (left := existing(guild, settings.channels)) or not settings.channels:
         return said | {"channels": setting_said("channels", left)}
-    return said | {"channels": msg("Play in no channel")}
+    return said | {"channels": msg("No channels to play in")}
 
 
 def what_changed(old: Setup, new: Setup) -> Message:
@@ -111,16 +115,16 @@ def what_changed(old: Setup, new: Setup) -> Message:
     said = settings_said(now, new.guild)
     changes = [*rules, *[said[key] for key in said if getattr(was, key) != getattr(now, key)]]
     if old.has_own_rules and not new.has_own_rules:
-        changes.insert(0, msg("Its own rules are dropped"))
+        changes.insert(0, msg("Channel rules deleted"))
     elif new.has_own_rules and not old.has_own_rules and not rules:
-        changes.append(msg("It now has its own rules"))
+        changes.append(msg("The channel now has its own rules"))
     if not changes:
         return msg("Nothing changed.")
     lines = [msg("✅ **Saved:** {changes}", changes=joined(changes, " · "))]
     if rules:
-        lines.append(msg("From the next round with no bet on it yet."))
+        lines.append(msg("This starts with the next round that has no bets yet."))
     if was.starting_chips != now.starting_chips:
-        lines.append(msg("Those who have a wallet keep what is in it."))
+        lines.append(msg("Current players keep their balance."))
     return joined(lines, "\n")
 
 
@@ -145,7 +149,7 @@ def warnings(setup: Setup, edge: float | None = None) -> list[Message]:
     if barred := [at for at, parent in places.items() if not allows(settings, at, parent)]:
         found.append(
             msg(
-                "Nobody may bet in {channels}, so rules there have no effect.",
+                "Nobody can bet in {channels}, so rules there have no effect.",
                 channels=mentions(barred),
             )
         )

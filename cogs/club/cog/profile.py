@@ -26,7 +26,7 @@ class Profiles(BaseCog):
         }
 
     @app_commands.command(description="See a profile: points, trophies, achievements and accuracy")
-    @app_commands.describe(member="Whose; yours unless you choose")
+    @app_commands.describe(member="Which player. Default: you")
     @served(COSTLY)
     async def stats(self, ctx: Context, member: discord.User | None = None) -> None:
         whose = member or ctx.interaction.user

@@ -27,7 +27,7 @@ class Achievement(NamedTuple):
 
 
 def _right_in_a_row(count: int) -> Achievement:
-    name = plural("{count} right decision in a row", "{count} right decisions in a row", count)
+    name = plural("{count} right move in a row", "{count} right moves in a row", count)
     return Achievement("🎯", name, "right in a row", count)
 
 
@@ -39,7 +39,7 @@ ACHIEVEMENTS = {
     40: Achievement("🧩", msg("A perfect puzzle"), "perfect puzzles in a row", 1),
     50: Achievement("🎓", msg("A stage of the course passed"), "stages", 1),
     60: Achievement("🤖", msg("A match won against the coach"), "beat the coach"),
-    70: Achievement("✌️", msg("A split with every hand won"), "split won"),
+    70: Achievement("✌️", msg("Every hand of a split won"), "split won"),
     80: Achievement("🖐️", msg("21 with five cards or more"), "five cards"),
     90: Achievement("👥", msg("A match won against three or more"), "beat three"),
     100: _right_in_a_row(50),

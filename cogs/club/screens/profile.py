@@ -97,7 +97,7 @@ def _overview(profile: Profile, in_server: bool, unit: str) -> list[Lines]:
         gift=figure(account.daily_streak if is_claiming else 0),
     )
     run = msg(
-        "Right in a row: {now} now, {best} at best",
+        "Right moves in a row: {now} now, best {best}",
         now=figure(tally.run),
         best=figure(tally.best_run),
     )
@@ -133,7 +133,8 @@ def _points(profile: Profile) -> list[Lines]:
         Source.TABLE: (
             msg("Tables"),
             msg(
-                "{points} for each right decision, of the day's first {most}. No hints.",
+                "{points} for each right move in your first {most} moves of the day. Hinted moves "
+                "don't count.",
                 points=table.each,
                 most=table.chances,
             ),
@@ -162,8 +163,8 @@ def _points(profile: Profile) -> list[Lines]:
         so_far = joined(["**", name, " ", figure(profile.points[source]), "**"], "")
         lines += [joined([so_far, None if source is Source.TOURNAMENT else today], _DOT), how]
     ending = msg(
-        "A new day begins {when}. Each month starts from 0, and its top three keep a trophy. "
-        "The size of a bet never matters.",
+        "A new day begins {when}. Points reset each month, and the top three get a trophy. The "
+        "size of your bet never matters.",
         when=countdown(profile.tomorrow_at),
     )
     return [[named(profile.account.name), _standing(profile)], lines, [ending]]

@@ -38,9 +38,14 @@ class Imports:
             here = await imports.of_server(tx, request.guild)
             found = still_offered(next((one for one in here if one.id == import_id), None))
             if any(other.is_under_way for other in here):
-                raise Refusal(msg("Another import is under way. Press Import when it has ended."))
+                raise Refusal(msg("Another import is running. Try again when it finishes."))
             if found.season != (await servers.load(tx, request.guild)).season:
-                raise Refusal(msg("The economy has been reset since then. Upload the file again."))
+                raise Refusal(
+                    msg(
+                        "A manager has reset all balances since this preview. Upload the file "
+                        "again."
+                    )
+                )
             until = max(now + UNDO_MS, here[0].undo_until + 1)  # it also puts imports in order
             await imports.change(tx, import_id, undo_until=until)
             await _start(tx, found, State.RUNNING, manager, now)
@@ -72,8 +77,8 @@ class Imports:
             except Unavailable as fault:
                 raise Unavailable(
                     msg(
-                        "The casino's database failed part way. This goes on by itself when the "
-                        "database is back: do not start it again."
+                        "The casino's database failed part way. I will continue when the database "
+                        "is back, so don't start again."
                     ),
                     fault.cause,
                 ) from None
@@ -103,7 +108,7 @@ def still_offered(found: Import | None) -> Import:
     if not found or found.state == State.DROPPED:
         raise Refusal(msg("That preview is closed. Upload the file again."))
     if found.state != State.OFFERED:
-        raise Refusal(msg("That file is being imported, or has been. It counts only once."))
+        raise Refusal(msg("That file is already imported, or being imported. It counts only once."))
     return found
 
 
@@ -111,15 +116,13 @@ async def _to_undo(tx: Transaction, guild: int, import_id: int, now: int) -> Imp
     here = await imports.of_server(tx, guild)
     found = next((one for one in here if one.id == import_id), None)
     if found and found.state in (State.UNDOING, State.UNDONE):
-        raise Refusal(msg("That import is being undone, or has been. It counts only once."))
+        raise Refusal(msg("That import is already undone, or being undone. It counts only once."))
     if any(other.is_under_way for other in here):
-        raise Refusal(msg("Another import is under way. Press Undo when it has ended."))
+        raise Refusal(msg("Another import is running. Try again when it finishes."))
     if not found or not (latest := await imports.undoable(tx, guild, now)):
         raise Refusal(msg("An import can be undone only for a week, and not after a reset."))
     if latest != found:
-        raise Refusal(
-            msg("A later import must be undone first. `/blackjack-admin status` offers that.")
-        )
+        raise Refusal(msg("Undo the newer import first, in `/blackjack-admin status`."))
     return found
 
 

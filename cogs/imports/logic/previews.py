@@ -146,7 +146,7 @@ async def _with_file(tx: Transaction, import_id: int) -> Import:
     found = still_offered(await imports.find(tx, import_id))
     if not found.upload:
         raise Refusal(
-            msg("A member has erased their data, so I dropped that file. Upload it again.")
+            msg("A member has erased their data, so I deleted that file. Upload it again.")
         )
     return found
 

@@ -8,21 +8,23 @@ from cogs.imports.logic.importing import UNDO_MS
 from cogs.imports.queries.imports import Import, State
 
 _WHAT_UNDO_DOES = msg(
-    "Undo takes back the difference that the import made. Play since then stands, and no wallet "
-    "goes below zero."
+    "Undo takes back what the import changed. Wins and losses since then stay, and no wallet goes "
+    "below zero."
 )
 
 
 def imported(ended: Import | None) -> Message:
     if not ended or ended.state == State.DROPPED:
-        return msg("A manager reset the economy meanwhile, so the import stopped.")
+        return msg("A manager reset all balances, so the import stopped.")
     done = plural("✅ {count} balance is set.", "✅ {count} balances are set.", ended.applied)
     left_out = plural(
         "{count} member had erased their data, and was left out.",
         "{count} members had erased their data, and were left out.",
         ended.members - ended.applied,
     )
-    undo = joined([_WHAT_UNDO_DOES, msg("`/blackjack-admin status` offers it for a week.")])
+    undo = joined(
+        [_WHAT_UNDO_DOES, msg("You can undo the import for a week, in `/blackjack-admin status`.")]
+    )
     return joined([joined([done, left_out if ended.members > ended.applied else None]), undo], "\n")
 
 
@@ -40,14 +42,14 @@ def undo_question(found: Import, unit: str) -> Message:
 
 def undone(ended: Import | None, unit: str) -> Message:
     if not ended or ended.state == State.DROPPED:
-        return msg("A manager reset the economy meanwhile, so nothing is left to undo.")
+        return msg("A manager reset all balances, so nothing is left to undo.")
     done = plural(
         "✅ The import is undone, in {count} wallet.",
         "✅ The import is undone, in {count} wallets.",
         ended.undone,
     )
     short = msg(
-        "Already lost, given away or at stake, and so not taken back: {amount} {unit}.",
+        "Not taken back, because it was lost, given away or is at stake: {amount} {unit}.",
         amount=chips(int(ended.shortfall)),
         unit=currency(unit),
     )

@@ -17,7 +17,9 @@ from cogs.imports.logic.reading.cells import Skip
 
 _NAMED = 4  # rows for each cause, and columns
 _WHY = {
-    Skip.MISALIGNED: msg("Its cells don't line up with the headings, as with a comma in a number"),
+    Skip.MISALIGNED: msg(
+        "The cells don't line up with the headings, maybe because of a comma in a number"
+    ),
     Skip.ROUNDED_ID: msg("The id was rounded"),
     Skip.NO_ID: msg("No Discord user id"),
     Skip.NO_AMOUNT: msg("The balance is not a number"),
@@ -28,8 +30,8 @@ _WHY = {
     Skip.CONFLICTING: msg("One member with different balances"),
 }
 _WHAT_IMPORT_DOES = msg(
-    "Import replaces what these members have in their wallets. Bets on a table, and everyone "
-    "else, stay as they are. You can undo it for a week."
+    "Import replaces these members' balances. Other members, and bets on a table, are not "
+    "changed. You can undo the import for a week."
 )
 
 
@@ -114,7 +116,7 @@ def _doubts(reading: Reading) -> list[Message]:
 def _format_question(doubt: TwoReadings) -> Message:
     return msg(
         "Row {line} has {cell} under {column}. Is that **{first}** or **{second}**? Your answer "
-        "holds for the whole column.",
+        "is used for the whole column.",
         line=figure(doubt.example.line),
         cell=_code(doubt.example.cell),
         column=_code(doubt.column.heading),

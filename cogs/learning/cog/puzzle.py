@@ -55,7 +55,9 @@ class Puzzle(BaseCog):
     async def _share(self, ctx: Context, day: int) -> None:
         settings = (await self.casino.servers.get(ctx.request.guild)).settings
         if elsewhere := self.casino.servers.where_to_play(ctx.request, settings):
-            raise Refusal(joined([elsewhere, msg("Open `/blackjack puzzle` there to share it.")]))
+            raise Refusal(
+                joined([elsewhere, msg("To share your result, use `/blackjack puzzle` there.")])
+            )
         marks, streak = await daily_puzzle.share(self.casino, ctx.request, day)
         post = shared_result(ctx.request.name, day, marks, streak, ctx.say_publicly)
         with suppress(*TROUBLE):

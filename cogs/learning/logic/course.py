@@ -124,8 +124,8 @@ def read_bets(text: str, usual: tuple[int, ...]) -> tuple[int, ...]:
     if not any(bets):
         raise Refusal(
             msg(
-                "Give the bets as whole numbers below 1,000, such as `1 2 4 8 12`, or as the "
-                "smallest and the largest, such as `1-8`. Nothing was saved."
+                "Enter the bets as whole numbers below 1,000, like `1 2 4 8 12`, or just the "
+                "smallest and largest, like `1-8`. Nothing was saved."
             )
         )
     return bets
@@ -136,4 +136,6 @@ def read_bankroll(text: str) -> int:
         units, fraction = divmod(parse_fixed_amount(text, "units"), CHIP)
         if 0 < units <= 1_000_000 and not fraction:
             return units
-    raise Refusal(msg("The bankroll is a whole number from 1 to 1,000,000. Nothing was saved."))
+    raise Refusal(
+        msg("The bankroll must be a whole number from 1 to 1,000,000. Nothing was saved.")
+    )

@@ -17,7 +17,7 @@ from cogs.learning.queries import puzzles
 from cogs.learning.queries.puzzles import Marks, Try
 
 _SHARE_EVERY_MS = 10 * 60_000
-_CLOSED = msg("That puzzle has closed. `/blackjack puzzle` has today's.")
+_CLOSED = msg("That puzzle has closed. Use `/blackjack puzzle` for today's puzzle.")
 
 
 class Outcome(NamedTuple):
@@ -115,7 +115,9 @@ async def unshare(casino: Casino, request: Request, day: int) -> None:
 
 async def _puzzle(casino: Casino, day: int) -> Puzzle:
     if day > casino.clock.now() // DAY_MS:
-        raise Refusal(msg("That puzzle is not out yet. `/blackjack puzzle` has today's."))
+        raise Refusal(
+            msg("That puzzle is not out yet. Use `/blackjack puzzle` for today's puzzle.")
+        )
     return await casino.slow_worker.shared(puzzle, day)
 
 
@@ -130,8 +132,8 @@ async def _try(tx: Transaction, account: Account | None, day: int, now: int) -> 
     if account and not mine.moves and account.puzzle_day == day:
         raise Refusal(
             msg(
-                "You had your try at this puzzle before your data was erased. "
-                "There is a new one each day at 00:00 UTC."
+                "You already played this puzzle before your data was erased. There is a new one "
+                "each day at 00:00 UTC."
             )
         )
     if account and not mine.moves and account.puzzle_day == day + 1:

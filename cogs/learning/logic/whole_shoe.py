@@ -61,7 +61,7 @@ async def go_on(
     sitting = latest(standing)
     if not sitting or sitting.seed != seed:
         raise Refusal(
-            msg("You have begun another shoe, or the rules have changed. Use `/blackjack train`.")
+            msg("You have started another shoe, or the rules have changed. Use `/blackjack train`.")
         )
     lessons = await course.course_for(casino, standing.rules)
     answers = [step.answer for step in sitting.steps]

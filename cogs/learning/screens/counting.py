@@ -120,15 +120,16 @@ def _meaning(question: CountQuestion, course: Course) -> Message:
     if exact * edge < 0 and abs(exact) > _CLEAR_EDGE:
         lines.append(
             msg(
-                "The very cards left disagree with the count: your edge in them is about {edge}.",
+                "The count is misleading here: with the cards actually left, your edge is about "
+                "{edge}.",
                 edge=figure(exact, "+.1%"),
             )
         )
     if (gain := insurance_value(question.unseen)) and (gain > 0) != insure:
         lines.append(
             msg(
-                "On insurance, the very cards left disagree with the count: {tens} of them are "
-                "worth 10, and it pays above a third.",
+                "The count is misleading for insurance here: {tens} of the cards left are worth "
+                "10, and insurance needs over a third.",
                 tens=figure(question.unseen[9] / sum(question.unseen), ".1%"),
             )
         )

@@ -28,7 +28,7 @@ from cogs.learning.screens.lessons import STAGE_NAMES, lesson
 
 CHANNEL = "channel"  # the menu's value for the channel's rules. A preset's is its key
 COURSE, TEST = msg_in("button and title", "Course"), msg_in("button", "Test")
-_WORTH, _MY_RULES = msg("What is it worth?"), msg_in("button and title", "My rules")
+_WORTH, _MY_RULES = msg("Does counting pay?"), msg_in("button and title", "My rules")
 _CHANNELS = msg("This channel's rules")
 # The groups of rules that change the odds, by their place among all the groups.
 _FORMS = {
@@ -100,7 +100,10 @@ def rules_screen(standing: Standing, edges: Mapping[Rules, float], say: Language
     shown = [*choices.values(), *[(_MY_RULES, standing.rules)] * (_name(standing) is _MY_RULES)]
     vegas = PRESETS["Las Vegas"].rules
     lines: list[Text] = [
-        msg("Choose the rules to learn. The house edge is what perfect play loses of each bet:"),
+        msg(
+            "Choose the rules to learn. The house edge is how much of each bet you lose on "
+            "average, even with perfect play:"
+        ),
         *(
             joined(
                 [
@@ -113,8 +116,8 @@ def rules_screen(standing: Standing, edges: Mapping[Rules, float], say: Language
         ),
         " ",
         msg(
-            "**6:5 is costly.** A blackjack on 100 wins 120, not 150. That alone takes {cost} of "
-            "every 100 that you bet.",
+            "**6:5 costs you a lot.** A blackjack on a bet of 100 wins 120, not 150. That alone "
+            "costs {cost} for every 100 you bet.",
             cost=figure(100 * (edges[vegas] - edges[_at_three_to_two(vegas)]), ".2f"),
         ),
         msg("To set rules of your own, use the grey buttons."),
@@ -180,13 +183,13 @@ def worth_screen(standing: Standing, course: Course, say: Language) -> dict[str,
         None if found.win > 0 else msg("**This game cannot be beaten with these bets.**"),
         msg("Average result of 100 rounds: **{units}** units", units=figure(found.win, "+,.2f")),
         msg(
-            "Swing: **±{units}** units. One time in three, 100 rounds end further than that from "
-            "the average.",
+            "Swing: **±{units}** units. One time in three, your result after 100 rounds is even "
+            "further from the average.",
             units=figure(found.swing, ",.1f"),
         ),
         msg(
-            "Risk of ruin: **{risk}**. That is the chance of losing a whole bankroll of {bankroll} "
-            "units, if you play on and on.",
+            "Risk of ruin: **{risk}**. That is the chance of losing your whole bankroll of "
+            "{bankroll} units, if you never stop playing.",
             risk=ruin,
             bankroll=figure(bankroll),
         ),
@@ -194,8 +197,8 @@ def worth_screen(standing: Standing, course: Course, say: Language) -> dict[str,
         msg("Units bet at each true count: {bets}", bets=joined(steps, " · ")),
         " ",
         msg(
-            "This is for one player who never slips, with the plays of stage 4. Real players do "
-            "worse, and casinos turn counters away. It is no reason to gamble."
+            "This assumes you play alone, use the plays of stage 4 and never make a mistake. Real "
+            "players do worse, and casinos ban card counters. This is no reason to gamble."
         ),
     ]
     buttons = [
@@ -210,7 +213,9 @@ def worth_screen(standing: Standing, course: Course, say: Language) -> dict[str,
 
 
 def bets_form(bets: tuple[int, ...], bankroll: int, say: Language) -> discord.ui.Modal:
-    how = msg("At true counts of up to 0, then +1, +2 and so on. Or smallest and largest: 1-8")
+    how = msg(
+        "Your bet at true count 0 or less, +1, +2 and so on. Or just smallest and largest: 1-8"
+    )
     fields = [
         Field("bets", say(msg("Bets, in units")), say(how), " ".join(map(str, bets))),
         Field("bankroll", say(msg("Bankroll, in units")), default=str(bankroll)),

@@ -37,7 +37,7 @@ def help_page(page: str, here: Here, say: Language) -> tuple[discord.Embed, disc
     text = say(joined(paragraphs(here), "\n\n"))
     embed = discord.Embed(title=say(title), description=text, colour=FELT)
     if page == "start":
-        embed.set_footer(text=say(msg("It's all for play: nothing can be bought or cashed out.")))
+        embed.set_footer(text=say(msg("It's just for fun: no real money goes in or comes out.")))
     options = [
         Option(key, say(name))
         for key, (name, _) in _PAGES.items()
@@ -61,7 +61,7 @@ def _start(here: Here) -> _Paragraphs:
         msg("1. Bet, and get two cards. J, Q and K count 10, and an ace 11 or 1."),
         msg("2. **Hit** takes a card, and **Stand** stops. Over 21 you **bust**, and lose."),
         msg("3. The dealer draws to 17 or more."),
-        msg("4. Beat the dealer, or see them bust, and you win as much as you bet."),
+        msg("4. If you beat the dealer or the dealer busts, you win as much as you bet."),
     )
     yield msg("Practise for free with `/blackjack train`, or try the daily `/blackjack puzzle`.")
     yield here.barred or msg(
@@ -73,8 +73,8 @@ def _start(here: Here) -> _Paragraphs:
 def _cards(here: Here) -> _Paragraphs:
     rules = here.rules
     yield msg(
-        "2 to 10 count as they say, and J, Q and K count 10. An ace counts 11 unless that would "
-        "take you over 21, and then it counts 1."
+        "Cards 2 to 10 count as their number, and J, Q and K count 10. An ace counts 11, or 1 if "
+        "11 would take you over 21."
     )
     yield _lines(
         msg(
@@ -85,8 +85,8 @@ def _cards(here: Here) -> _Paragraphs:
     )
     bet, (won, per) = _example_bet(rules) * CHIP, NATURAL_PAYS[rules.blackjack_pays]
     yield msg(
-        "An ace and a card worth 10 as your first two are **blackjack**. It pays {odds} here: a "
-        "bet of {bet} wins {win}.",
+        "If your first two cards are an ace and a card worth 10, you have **blackjack**. It pays "
+        "{odds} here: a bet of {bet} wins {win}.",
         odds=rules.blackjack_pays,
         bet=chips(bet),
         win=chips(bet * won // per),
@@ -100,23 +100,25 @@ def _moves(here: Here) -> _Paragraphs:
         msg("**Hit**: take a card."),
         msg("**Stand**: keep what you have."),
         msg("**Double**: double your bet, for exactly one more card."),
-        msg("**Split**: make two hands of a pair, with a second bet.")
+        msg("**Split**: turn a pair into two hands, with a second bet.")
         if rules.max_hands > 1
         else None,
-        msg("**Surrender**: give up at once, for half your bet back.") if rules.surrender else None,
+        msg("**Surrender**: give up right away, and get half your bet back.")
+        if rules.surrender
+        else None,
         msg(
-            "**Insurance**, against an ace: half your bet again, which pays 2:1 if the dealer has "
-            "blackjack. The chart declines it."
+            "**Insurance**, if the dealer shows an ace: costs half your bet, and pays 2:1 if the "
+            "dealer has blackjack. The chart says no."
         ),
         msg("**Hint**: the best move, and why.") if rules.hints else None,
     )
     yield _lines(
         msg("After a round:"),
         msg(
-            "**Again** repeats your bet, and **½** and **×2** change its size. **Bet** takes any "
-            "amount."
+            "**Again** repeats your bet, and **½** and **×2** halve or double it. **Bet** lets "
+            "you type any amount."
         ),
-        msg("**Review** grades your moves, and has **Verify**, which checks the deal."),
+        msg("**Review** grades your moves. From there, **Verify** checks that the deal was fair."),
     )
 
 
@@ -127,8 +129,8 @@ def _hard(here: Here) -> _Paragraphs:
     )
     yield _lines(*here.strategy["hard"])
     yield msg(
-        "If a move isn't offered, make the last one on its line. Decline insurance. Soft hands "
-        "and pairs have their own page."
+        "If you can't make a move, make the last move on that line. Say no to insurance. Soft "
+        "hands and pairs have their own page."
     )
 
 
@@ -146,8 +148,8 @@ def _sides(here: Here) -> _Paragraphs:
         yield msg("Side bets are off here.")
         return
     yield msg(
-        "Optional bets on your first cards, made with **Bet**. They win or lose whatever your "
-        "hand does, and lose far more on average. At 6:1, a bet of 10 wins 60."
+        "Extra bets on your first cards. Press **Bet** to add one. They don't depend on whether "
+        "your hand wins, and they lose far more on average. At 6:1, a bet of 10 wins 60."
     )
     for side in SIDE_BETS.values():
         yield _lines(side.help_heading, *map(pays, side.lines))
@@ -192,7 +194,7 @@ def _commands(here: Here) -> _Paragraphs:
         msg("`/blackjack table`: show your table"),
         msg("`/blackjack leave`: leave your seat"),
         msg("`/blackjack break`: lock yourself out"),
-        msg("`/blackjack mydata`: get or erase yours"),
+        msg("`/blackjack mydata`: your data"),
     )
 
 

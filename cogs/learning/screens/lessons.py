@@ -29,8 +29,8 @@ def lesson(stage: Stage, course: Course) -> list[Text]:
 
 def _chart(course: Course) -> Iterator[Message | None]:
     yield msg(
-        "The chart has the best move for each hand against each card of the dealer's. Most of it "
-        "comes from one fact: the dealer busts often from 2 to 6, and seldom from 7 up."
+        "The chart shows the best move for every hand against every dealer card. Most of it comes "
+        "from one fact: the dealer busts often with 2 to 6, and less often with 7 or higher."
     )
     yield joined(
         [
@@ -63,21 +63,21 @@ def _running_count(_: Course) -> Iterator[Message]:
 
 def _true_count(_: Course) -> Iterator[Message]:
     yield msg(
-        "A running count of +6 means little with six decks to come, and a lot with one. So divide "
-        "it by the decks left. That is the **true count**, and each point of it is worth about "
-        "half a per cent of your bet."
+        "A running count of +6 means little with six decks left, and a lot with one. So divide it "
+        "by the decks left. That is the **true count**. Each point is worth about 0.5% of your "
+        "bet."
     )
     yield msg(
-        "Nobody can see into the shoe. Judge the pile of dealt cards in the tray, and take that "
-        "from the decks that the shoe began with."
+        "Nobody can see into the shoe. Estimate how many decks are in the tray of dealt cards, "
+        "and subtract that from the decks you started with."
     )
     yield msg("**Always round down.** +7 ÷ 2 = +3.5 is **+3**, and -1 ÷ 2 = -0.5 is **-1**.")
 
 
 def _index_plays(course: Course) -> Iterator[Message]:
     yield msg(
-        "The count changes some moves. Make each of these from its **index**, the true count "
-        "beside it, and never below that. Where you can surrender, that comes first."
+        "The count changes some moves. The number beside each move is its **index**: make the "
+        "move only at that true count or higher. If you can surrender, check that first."
     )
     lines = []
     for move in PRECEDENCE:
@@ -103,8 +103,8 @@ def _index(play: Play) -> Message:
 
 def _betting(course: Course) -> Iterator[Message | None]:
     yield msg(
-        "A counter gains mostly by betting little while the house has the edge, and more when it "
-        "doesn't. A **unit** is your smallest bet. Work out the true count before each deal:"
+        "Card counters win mostly by betting small when the house has the edge, and big when they "
+        "have it. A **unit** is your smallest bet. Work out the true count before each deal:"
     )
     lines = [
         msg(
@@ -119,9 +119,7 @@ def _betting(course: Course) -> Iterator[Message | None]:
     yield joined(lines, "\n")
     yield msg("The edge is small and the swings are large. Never raise a bet to win back a loss.")
     if not course.rules.penetration:
-        yield msg(
-            "Your rules shuffle after every round, so at such a table counting gains nothing."
-        )
+        yield msg("Your rules shuffle after every round, so counting won't help at that table.")
 
 
 def _whole_shoe(_: Course) -> Iterator[Message]:

@@ -26,9 +26,9 @@ _LEVELS = {
 _LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
 # Each block's title and rows, then its left edge and the line where it starts.
 _BLOCKS = {
-    Kind.HARD: (msg_in("chart", "Hard"), range(LOWEST_HARD, HIGHEST_HARD + 1), _LEFT, 0),
-    Kind.SOFT: (msg_in("chart", "Soft"), range(13, 21), _RIGHT, 0),
-    Kind.PAIR: (msg_in("chart", "Pairs"), CARD_NAMES, _RIGHT, 11),
+    Kind.HARD: (msg_in("rows of a chart", "Hard"), range(LOWEST_HARD, HIGHEST_HARD + 1), _LEFT, 0),
+    Kind.SOFT: (msg_in("rows of a chart", "Soft"), range(13, 21), _RIGHT, 0),
+    Kind.PAIR: (msg_in("rows of a chart", "Pairs"), CARD_NAMES, _RIGHT, 11),
 }
 
 

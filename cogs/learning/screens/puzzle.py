@@ -40,7 +40,7 @@ _LEVELS = (
     msg("A little harder."),
     msg("This one takes some thought."),
     msg("A tricky one."),
-    msg("The shoe is nearly dealt out, so the chart may be wrong."),
+    msg("The shoe is almost empty, so the chart may be wrong."),
 )
 
 
@@ -77,7 +77,7 @@ def explanation_screen(attempt: Attempt, index: int, write: Write, say: Language
                 else why_not(made, decision.values[made], decision.values.best, decision.hand),
             ]
         ),
-        msg("On average, for each 100 bet: {values}", values=joined(values, " · ")),
+        msg("On average, for a bet of 100: {values}", values=joined(values, " · ")),
     ]
     styles = {made: ButtonStyle.danger, decision.values.best: ButtonStyle.success}
     buttons = [
@@ -138,7 +138,7 @@ def _server(marks: Marks, outcome: Outcome) -> Message | None:
     if not players:
         return None
     if players == 1:
-        return msg("You are the first here to finish it.")
+        return msg("You are the first here to finish this puzzle.")
     average = sum(sum(row) * count for row, count in server.items()) / players
     finished = plural(
         "{count} player here has finished it, with {average} right on average.",
@@ -151,7 +151,7 @@ def _server(marks: Marks, outcome: Outcome) -> Message | None:
         rank = plural(
             "{count} player did better than you.", "{count} players did better than you.", better
         )
-    return joined([finished, rank, msg("Beside each hand is how many got it.")])
+    return joined([finished, rank, msg("Next to each hand is how many players got it right.")])
 
 
 def _recap(attempt: Attempt, outcome: Outcome, index: int) -> Message:
@@ -170,14 +170,14 @@ def _why(decision: Decision) -> Message:
     values = {"chart": move_name(decision.chart_move), "tens": figure(_tens(unseen), ".0%")}
     if _tens(unseen) > _tens(DECK):
         return msg(
-            "The chart says {chart}, but {tens} of these cards are worth 10, against 31% of a "
-            "fresh shoe. So small totals grow well, and stiff ones (12 to 16) bust more, the "
-            "dealer's too.",
+            "The chart says {chart}, but {tens} of these cards are worth 10, compared with 31% in "
+            "a fresh shoe. So low totals improve more, and 12 to 16 bust more, for the dealer too.",
             **values,
         )
     return msg(
-        "The chart says {chart}, but only {tens} of these cards are worth 10, against 31% of a "
-        "fresh shoe. So one card brings less, and both you and the dealer bust less.",
+        "The chart says {chart}, but only {tens} of these cards are worth 10, compared with 31% "
+        "in a fresh shoe. So the next card is likely to be lower, and both you and the dealer "
+        "bust less.",
         **values,
     )
 

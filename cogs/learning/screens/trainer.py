@@ -34,14 +34,14 @@ from cogs.learning.screens.mastery_chart import Cells
 from cogs.learning.screens.whole_shoe import result
 
 _DRILLS = {
-    Drill.CHART: (msg_in("drill", "Whole chart"), msg("Most often what you don't know yet")),
+    Drill.CHART: (msg_in("drill", "Whole chart"), msg("Mostly the hands you don't know yet")),
     Drill.HARD: (msg_in("drill", "Hard hands"), msg("No ace counts as 11")),
     Drill.SOFT: (msg_in("drill", "Soft hands"), msg("An ace counts as 11")),
     Drill.PAIRS: (msg_in("drill", "Pairs"), msg("When to split")),
     Drill.MISTAKES: (msg_in("drill", "My mistakes"), msg("From your real hands and your drills")),
-    Drill.COUNTING: (msg_in("drill", "Counting"), msg("Hi-Lo, down a whole shoe")),
+    Drill.COUNTING: (msg_in("drill", "Counting"), msg("Hi-Lo, through a whole shoe")),
 }
-_INVITATION = msg("**Course** takes you from here to counting cards, in six stages.")
+_INVITATION = msg("**Course** teaches you to count cards, in six stages.")
 
 
 def trainer_screen(turn: Turn, note: Text | None, write: Write, say: Language) -> dict[str, Any]:
@@ -113,7 +113,7 @@ def _prompt(turn: Turn, question: Question, write: Write) -> Message:
             lines.append(msg("The dealer offers insurance."))
         if question.play:
             count = signed(question.true_count)
-            lines.append(msg("The true count is **{count}**. What does it call for?", count=count))
+            lines.append(msg("The true count is **{count}**. What is the right move?", count=count))
         return joined(lines, "\n")
     if turn.drill is Drill.TRUE_COUNT:
         return counting.tray_prompt(question.running)
@@ -141,8 +141,8 @@ def _hand_verdict(question: HandQuestion, move: Move, mark: str) -> Message:
         why = by_index(question.play, question.true_count)
         if move is hand.chart and not is_right:
             said = msg(
-                "➖ {hand}: {move} is the chart's move and never a mistake, but the count calls "
-                "for **{best}**.",
+                "➖ {hand}: {move} is the chart's move and never a mistake, but at this count "
+                "**{best}** is better.",
                 hand=name,
                 move=move_name(move),
                 best=move_name(best),
@@ -159,8 +159,8 @@ def _nothing_to_ask(turn: Turn) -> Message:
     if turn.drill is Drill.PAIRS:
         return msg("**Pairs can't be split under these rules.** Choose another drill.")
     return msg(
-        "**No mistakes to drill.** A hand that you get wrong, here or at a table, waits in this "
-        "drill until you get it right twice in a row."
+        "**No mistakes to practise.** Hands you get wrong, here or at a table, stay in this drill "
+        "until you get them right twice in a row."
     )
 
 

@@ -94,7 +94,9 @@ def _verdict(shoe: Shoe, ask: Ask, step: Step) -> Message:
         if step.is_index_play:
             count = signed(seen.true_count)
             why = msg(
-                "A true count of {count} calls for {move}.", count=count, move=move_name(best)
+                "At a true count of {count}, the right move is {move}.",
+                count=count,
+                move=move_name(best),
             )
         said = joined([verdict(hand, made, made if step.is_right else best, step.is_right), why])
     return joined(["✅" if step.is_right else "❌", said])
@@ -114,7 +116,7 @@ def _grades(shoe: Shoe, title: Text, say: Language) -> dict[str, Any]:
     for ask, step in wrong[:_MISTAKES_SHOWN]:
         lines += [" ", msg("Round {round}", round=ask.round_number), _verdict(shoe, ask, step)]
     if shoe.passes and shoe.sitting.is_test:
-        first = button(say(msg("What is it worth?")), "course-worth", style=ButtonStyle.primary)
+        first = button(say(msg("Does counting pay?")), "course-worth", style=ButtonStyle.primary)
     else:
         first = button(say(TEST), "course-test", Stage.WHOLE_SHOE, style=ButtonStyle.primary)
     again = button(say(msg_in("button", "Practise")), "shoe-new", row=1)

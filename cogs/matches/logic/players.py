@@ -19,7 +19,7 @@ from cogs.matches.logic.referee import Referee, match_at
 from cogs.matches.queries import matches
 
 _FULL = msg("This match is full: it has {seats} seats.", seats=MOST_SEATS)
-_YOUR_OWN = msg("`/blackjack match` opens one of your own.")
+_YOUR_OWN = msg("Use `/blackjack match` to start your own match.")
 
 
 class Terms(NamedTuple):
@@ -51,7 +51,7 @@ class Players:
         balance = (await self._bank.preview(request)).balance
         ante = parse_amount(typed, balance=balance, ceiling=MAX_BET, unit=unit)
         if ante > MAX_BET:
-            raise Refusal(msg("An ante can be {most} at most.", most=chips(MAX_BET)))
+            raise Refusal(msg("An ante can be at most {most}.", most=chips(MAX_BET)))
         return max(ante, CHIP) if needs_balance(typed, unit) else ante
 
     async def open(self, request: Request, terms: Terms) -> LiveTable:
@@ -118,7 +118,9 @@ class Players:
         async with self._referee.changing(live) as match:
             _check_host(match, request)
             if len(match.seats) < 2:
-                raise Refusal(msg("A match needs two seats. Wait for a friend to press **Join**."))
+                raise Refusal(
+                    msg("A match needs two players. Wait for a friend to press **Join**.")
+                )
             await self._referee.save(live, _started(match), request.interaction)
 
     async def bet(self, request: Request, live: LiveTable, after: int, stake: int) -> int | None:
@@ -152,7 +154,7 @@ class Players:
             elif found := match.seat_of(request.user):
                 seat = found
             else:
-                raise Refusal(msg("You have no seat in this match, so there is nothing to leave."))
+                raise Refusal(msg("You are not in this match."))
             await self._referee.save(live, game.without(match, seat), request.interaction)
         return True
 
@@ -232,7 +234,7 @@ def _check_host(match: Match, request: Request) -> None:
     if match.state is not State.LOBBY or not match.people:
         raise Stale
     if match.people[0].user != request.user:
-        raise Refusal(msg("Only whoever opened this match can do that."))
+        raise Refusal(msg("Only the player who opened this match can do that."))
 
 
 def _seat_in_play(match: Match, request: Request) -> Seat:
@@ -241,5 +243,5 @@ def _seat_in_play(match: Match, request: Request) -> Seat:
     if not (seat := match.seat_of(request.user)):
         raise Refusal(joined([msg("You are not in this match."), _YOUR_OWN]))
     if not seat.is_in:
-        raise Refusal(msg("You are out of this match. **Rematch** comes when it ends."))
+        raise Refusal(msg("You are out of this match. You can press **Rematch** when it ends."))
     return seat

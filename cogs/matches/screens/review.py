@@ -29,9 +29,11 @@ def review(
         lines.append(
             msg("Hand {number}: bet {bet} · {result} · **{stack}**", number=hand.round, **figures)
         )
-    how = msg("Press a hand's number to see your moves judged, and to verify its cards.")
+    how = msg("Press a hand's number to review your moves and verify the cards.")
     if not played:
-        how = msg("You played no hand of this match. Press a hand's number to verify its cards.")
+        how = msg(
+            "You didn't play any hands in this match. Press a hand's number to verify the cards."
+        )
     text = joined([plan and _advice(plan), joined(lines, "\n"), how], "\n\n")
     title = msg("Review of {table}", table=table_name(match.address, in_sentence=True))
     at, last = (user, *match.address[1:]), match.played
@@ -50,10 +52,12 @@ def _advice(plan: Plan) -> Message:
     why = {
         Reason.KEEPS_LEAD: msg("you led by {gap}, and that bet risks less than your lead", gap=gap),
         Reason.COVERS: msg("you led by {gap}, and a rival who bet more could pass you", gap=gap),
-        Reason.LEVEL: msg("you were level with the leader, and it wins most often from there"),
-        Reason.OVERTAKES: msg("you trailed by {gap}, and winning that bet makes it up", gap=gap),
+        Reason.LEVEL: msg("you were tied with the leader, and that bet wins most often from there"),
+        Reason.OVERTAKES: msg(
+            "you were behind by {gap}, and winning that bet closes the gap", gap=gap
+        ),
         Reason.LONG_SHOT: msg(
-            "you trailed by {gap}, so you needed a double, or the leader to lose", gap=gap
+            "you were behind by {gap}, so you needed a double, or the leader to lose", gap=gap
         ),
     }
     said = msg(

@@ -43,7 +43,7 @@ _CALLED_OFF = {
 }
 _OUT = {
     Status.BROKE: msg("out of chips"),
-    Status.IDLE: msg("out: idle twice"),
+    Status.IDLE: msg("out: missed two turns"),
     Status.LEFT: msg("left the match"),
 }
 
@@ -116,9 +116,11 @@ def _lobby(match: Match) -> Lines:
     host = bold(match.people[0]) if match.people else ""
     if match.awaited_rivals:
         names = listed(map(bold, match.awaited_rivals))
-        next_step = msg("It starts when everyone is back. Waiting for {names}.", names=names)
+        next_step = msg("The match starts when everyone is back. Waiting for {names}.", names=names)
     elif match.opponent:
-        next_step = msg("It starts when {name} presses **Join**.", name=f"<@{match.opponent}>")
+        next_step = msg(
+            "The match starts when {name} presses **Join**.", name=f"<@{match.opponent}>"
+        )
     elif len(match.seats) > 1:
         next_step = msg("{name} presses **Start** when everyone is in.", name=host)
     elif match.ante:
@@ -183,7 +185,7 @@ def _outlook(box: Box, round_: Round, before: int) -> Message:
 
 def _result(match: Match, table: Table, style: Style) -> Lines:
     if match.state is not State.ENDED:
-        antes = msg("Every ante has gone back to its wallet.") if match.ante else None
+        antes = msg("All antes were refunded.") if match.ante else None
         return [_CALLED_OFF[match.state], antes]
     winners = [seat for seat in match.seats if seat.place == 1]
     lines: Lines = [joined(["## 🏆", _headline(match, winners)])]

@@ -121,7 +121,7 @@ class Departures(BaseCog):
             log.warning(
                 "The database holds people of servers that this bot is not in, and has no record "
                 "of leaving (%d in all): %s. Is DISCORD_TOKEN the right application's? If they "
-                "are gone for good, use `cutcard erase --server ID --everyone`.",
+                "are gone permanently, use `cutcard erase --server ID --everyone`.",
                 len(found),
                 ", ".join(map(str, found[:10])),
             )

@@ -13,17 +13,18 @@ from cogs.privacy.logic import also_lost, erase
 from cogs.privacy.screens import my_data
 
 _WHAT_STAYS = msg(
-    "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
-    "this server's id and yours stays too, with any break or ban and the time of your last daily "
-    "gift, puzzle and tournament. So erasing lifts no break or ban, and earns no fresh starting "
-    "balance, daily gift or second try. Older messages in Discord that show your name are not "
-    "deleted."
+    "Your rounds and ledger entries stay, under a number that is no longer linked to you. The bot "
+    "also keeps a keyed hash (a scrambled code) of this server's id and yours, with any break or "
+    "ban and the time of your last daily gift, puzzle and tournament. So erasing does not end a "
+    "break or ban, or give you a new starting balance, daily gift or second try. Old Discord "
+    "messages that show your name are not deleted."
 )
 _WHAT_STAYS_PERSONAL = msg(
-    "Rounds and ledger entries stay under a number that no longer leads to you. A keyed hash of "
-    "your id stays too, with any break and the time of your last daily gift and puzzle. So erasing "
-    "lifts no break, and earns no fresh starting balance, daily gift or try at the puzzle. Older "
-    "messages in Discord that show your name are not deleted."
+    "Your rounds and ledger entries stay, under a number that is no longer linked to you. The bot "
+    "also keeps a keyed hash (a scrambled code) of your id, with any break and the time of your "
+    "last daily gift and puzzle. So erasing does not end a break, or give you a new starting "
+    "balance, daily gift or try at the puzzle. Old Discord messages that show your name are not "
+    "deleted."
 )
 
 
@@ -37,7 +38,7 @@ class MyData(BaseCog):
             "erase": Route(self._erase, 2, points=1, waits=Waits.ALWAYS),
         }
 
-    @app_commands.command(description="Download everything held about you here, or erase it")
+    @app_commands.command(description="Download or erase your data")
     @served(1)
     async def mydata(self, ctx: Context) -> None:
         user, say = ctx.request.user, ctx.say
@@ -70,21 +71,21 @@ class MyData(BaseCog):
         ctx.check_owner(user)
         account = await self._account(ctx)
         question = msg(
-            "**Erase your data in this server?** You lose your {amount} {unit}, your statistics "
-            "and your history, for good.",
+            "**Erase your data in this server?** You permanently lose your {amount} {unit}, your "
+            "stats and your history.",
             amount=chips(account.balance),
             unit=currency(await self.unit(ctx)),
         )
         if ctx.is_personal:
             question = msg(
-                "**Erase your personal wallet?** You lose its balance of {amount}, your statistics "
-                "and your history, for good.",
+                "**Erase your personal wallet?** You permanently lose your balance of {amount}, "
+                "your stats and your history.",
                 amount=chips(account.balance),
             )
         more = await self.casino.database.read(lambda tx: also_lost(tx, account))
         text, yes = (
             joined([question, more, _what_stays(ctx)], "\n"),
-            msg_in("button", "Erase for good"),
+            msg_in("button", "Erase permanently"),
         )
         await ctx.update(**ctx.confirmation(text, yes, "erase", user, account.id))
 
@@ -101,7 +102,10 @@ class MyData(BaseCog):
             return account
         nothing = msg("The bot holds no data under your name or id in this server.")
         if ctx.is_personal:
-            nothing = msg("You have no personal wallet. In a server that has added me, ask there.")
+            nothing = msg(
+                "You have no personal wallet. For your data in a server, use this command in that "
+                "server."
+            )
         raise Refusal(await self._with_policy(ctx, nothing))
 
     async def _with_policy(self, ctx: Context, held: Message) -> Message:
@@ -112,7 +116,9 @@ class MyData(BaseCog):
         personal = ctx.personal_request
         if ctx.is_personal or not await self.casino.bank.find(personal.guild, personal.user):
             return None
-        return msg("Your personal wallet is separate: for that, use this command in a DM with me.")
+        return msg(
+            "Your personal wallet is separate. To see that data, use this command in a DM with me."
+        )
 
 
 def _what_stays(ctx: Context) -> Message:

@@ -109,8 +109,8 @@ async def find_round(
         return request.channel, table or await _last_table(casino, request), number
     raise Refusal(
         msg(
-            "You have no finished round to check. Play one, or give the `round` and `table` "
-            "that a table's title shows."
+            "You have no finished round to check. Play a round, or enter a `round` from a table's "
+            "footer and the `table` from its title."
         )
     )
 

@@ -15,8 +15,8 @@ from bot.store import Address, Fault, Kind, seeds
 from bot.words import msg
 
 _GONE = msg(
-    "That round has been dealt or resealed, so no seed was set. "
-    "`/blackjack verify` shows the next seal."
+    "That round was already dealt or got a new seal, so no seed was set. `/blackjack verify` "
+    "shows the next seal."
 )
 
 

@@ -58,10 +58,10 @@ def _verdict(decisions: Sequence[Graded]) -> Message:
     if wrong := marks.count("❌"):
         return plural("**{count} mistake.**", "**{count} mistakes.**", wrong)
     if "➖" in marks:
-        return msg("**No mistake of yours.**")
+        return msg("**You made no mistakes.**")
     if "🌟" in marks:
         return msg("**Better than the chart!**")
-    return msg("**Perfect play.** The rest was the cards.")
+    return msg("**Perfect play.** The rest was luck.")
 
 
 def _total_cost(decisions: Sequence[Graded], unit: str) -> Message | None:
@@ -69,7 +69,7 @@ def _total_cost(decisions: Sequence[Graded], unit: str) -> Message | None:
     if len(costs) < 2:
         return None
     return msg(
-        "Together they cost **{cost} {unit}** on average.",
+        "Your mistakes cost **{cost} {unit}** on average.",
         cost=_amount(sum(costs)),
         unit=currency(unit),
     )
@@ -111,7 +111,7 @@ def _comment(decision: Graded) -> Message:
         cost = msg("Cost: {cost} on average.", cost=_amount(decision.cost))
         hand, made = advice.situation.position.hand, decision.move
         wrong = why_not(made, advice.values[made], advice.chart, hand)
-        best = msg("Best: **{move}**.", move=chart)
+        best = msg("Best move: **{move}**.", move=chart)
         return joined([best, why(advice), wrong, aside(advice), cost])
     if decision.play:
         counted = by_index(decision.play, advice.situation.true_count)

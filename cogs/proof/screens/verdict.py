@@ -25,25 +25,27 @@ from cogs.proof.logic.rounds import Outcome, PastRound
 from cogs.proof.logic.seeds import Coming
 
 NOT_YOURS = msg("You weren't in that round. `/blackjack history` has your own.")
-_ADDS_UP = msg("**Proved:** the cards follow from the seal, and every move and payout is right.")
+_ADDS_UP = msg("**Proved:** the cards match the seal, and every move and payout is right.")
 _NOT_PROVED = {
     Order.NO_SEED: msg(
-        "**Not proved:** that the host didn't pick this deal, as it had no seed of yours."
+        "**Not proved:** that the host didn't pick this deal, because you set no seed."
     ),
     Order.KNOWN_SEED: msg(
-        "**Not proved:** that the host didn't pick this deal, as your seed came before the seal "
-        "or was used before."
+        "**Not proved:** that the host didn't pick this deal, because your seed was set before "
+        "the seal or used before."
     ),
     Order.OTHER_SEEDS: msg(
-        "**Not proved:** that the host didn't pick this deal, as another seat set a seed too."
+        "**Not proved:** that the host didn't pick this deal, because another player set a seed "
+        "too."
     ),
     Order.OLD_SCHEME: msg(
-        "**Not proved:** that the host didn't pick this deal, as it used an older, weaker seal."
+        "**Not proved:** that the host didn't pick this deal, because it used an older, weaker "
+        "seal."
     ),
 }
 _PINNED = msg(
-    "**Proved:** if your seed was new, and you saw this seal before you chose it, "
-    "nobody could pick or change the order of the cards."
+    "**Proved:** if your seed was new, and you saw this seal before you chose your seed, nobody "
+    "could pick or change the order of the cards."
 )
 
 
@@ -109,8 +111,9 @@ def seed_is_set(coming: Coming, typed: str) -> Message:
         table=table_name(coming.address, in_sentence=True),
     )
     then = msg(
-        "Play that round, and see that `/blackjack verify` shows the same seal. To check without "
-        "trusting this bot, give its file, the seal and your seed to `cutcard verify`."
+        "Play that round, then check that `/blackjack verify` shows the same seal. To check "
+        "without trusting this bot, give the round's file, the seal and your seed to `cutcard "
+        "verify`."
     )
     return joined([done, f"`{coming.seal}`", then], "\n")
 
@@ -128,11 +131,11 @@ def _checked(
         if length(text := say(joined(parts, "\n\n"))) <= limits.DESCRIPTION:
             break
     embed = discord.Embed(title=say(_title(past, proof)), description=text, colour=FELT)
-    name = msg("Its seal")
+    name = msg("This round's seal")
     if checked.replaced and checked.replaced[-1].by_restart:
-        name = msg("Its seal, renewed when the bot restarted")
+        name = msg("This round's seal, renewed when the bot restarted")
     elif checked.replaced:
-        name = msg("Its seal, renewed when the rules changed")
+        name = msg("This round's seal, renewed when the rules changed")
     return embed.add_field(name=say(name), value=f"`{checked.seal.commitment}`", inline=False)
 
 
@@ -148,7 +151,7 @@ def _title(past: PastRound, proof: Proof) -> Message:
         return msg("✅ {table}, round {number}: fully proved", table=table, number=number)
     if proof.order is Order.PINNED:
         return msg(
-            "{table}, round {number}: order pinned, shoe not proved", table=table, number=number
+            "{table}, round {number}: order proved, shoe not proved", table=table, number=number
         )
     return msg("{table}, round {number}: partly proved", table=table, number=number)
 
@@ -186,18 +189,20 @@ def _claims(checked: Checked, proof: Proof) -> Iterator[Message]:
     elif len(checked.round.boxes) == 1:
         yield msg("The bot's host can still see the cards.")
     else:
-        yield msg("The bot's host can still see the cards, and could tell another seat.")
+        yield msg("The bot's host can still see the cards, and could tell another player.")
 
 
 def _add_next_seal(embed: discord.Embed, coming: Coming, say: Language) -> None:
     """Give the seal a field to itself, so that copying the field takes nothing else."""
     name = msg("Next seal, for round {number}", number=coming.round)
     if coming.resealed:
-        name = msg("New seal for round {number}, as the rules changed", number=coming.round)
+        name = msg("New seal for round {number}, because the rules changed", number=coming.round)
     elif coming.after_restart:
-        name = msg("New seal for round {number}, as the bot restarted", number=coming.round)
+        name = msg("New seal for round {number}, because the bot restarted", number=coming.round)
     value = (
-        f"`{coming.seal}`" if coming.seal else say(msg("It is made when the round in play ends."))
+        f"`{coming.seal}`"
+        if coming.seal
+        else say(msg("The seal is made when the current round ends."))
     )
     embed.add_field(name=say(name), value=value, inline=False)
     if coming.has_my_seed:

@@ -33,7 +33,12 @@ def history_screen(
         lines.append(joined([f"`#{result.round}` **{say(signed(result.net))}**", *parts], " · "))
         later = result
     if me.entered and not page.number:
-        lines.append(msg("Tournament hands are not listed here. `/blackjack mydata` has them."))
+        lines.append(
+            msg(
+                "Tournament hands are not listed here. You can download them with `/blackjack "
+                "mydata`."
+            )
+        )
     nothing = msg("You haven't finished a round yet. Try `/blackjack play`.")
     text = joined(lines, "\n") if lines else nothing
     embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)

@@ -26,6 +26,7 @@ _NAMES = {
     Board.POINTS: msg_in("leaderboard", "Points"),
     Board.PROFIT: msg_in("leaderboard", "Profit"),
     Board.CHIPS: msg_in("leaderboard", "Balance"),
+    # Translators: The share of right moves, not betting odds.
     Board.ACCURACY: msg_in("leaderboard", "Accuracy"),
 }
 _PERIODS = {
@@ -66,17 +67,21 @@ def leaderboard_screen(
 ) -> dict[str, Any]:
     page, period = Page(number, found.standings.rows, found.standings.players), found.period
     rows = [_row(standing, found) for standing in page.rows]
-    empty = msg("Nobody was on it.") if period.has_ended else msg("Nobody is on this board yet.")
+    empty = (
+        msg("Nobody was on this board.")
+        if period.has_ended
+        else msg("Nobody is on this board yet.")
+    )
     if page.total:
-        empty = msg("The board ends before this page.")
+        empty = msg("There is no such page.")
     text = [joined(rows, "\n") if rows else empty, _own_rank(found, named(asker.name))]
     title = (_TITLES | _SEASON_TITLES if found.was_reset else _TITLES)[found.board, period]
     embed = discord.Embed(title=say(title), description=say(joined(text, "\n\n")), colour=FELT)
     meaning = {
-        Board.POINTS: msg("For right decisions, puzzles and wins against others"),
+        Board.POINTS: msg("For right moves, puzzles and wins against other players"),
         Board.PROFIT: msg("Winnings minus losses"),
-        Board.CHIPS: msg("With bets on a table, without gifts and pots"),
-        Board.ACCURACY: msg("Share of decisions that were the best move"),
+        Board.CHIPS: msg("Counts bets on a table, but not gifts or match pots"),
+        Board.ACCURACY: msg("How often each player made the best move"),
     }[found.board]
     weeks = msg("Weeks start on Monday, 00:00 UTC") if period.is_week else None
     if period is Period.LAST_SEASON:
@@ -132,11 +137,13 @@ def _own_rank(found: Leaderboard, name: Text) -> Message | None:
         return None
     if found.board is Board.ACCURACY and found.decisions_needed:
         return plural(
-            "{name} needs {count} more graded decision for a rank. Hinted moves don't count.",
-            "{name} needs {count} more graded decisions for a rank. Hinted moves don't count.",
+            "{name} needs {count} more graded move for a rank. Hinted moves don't count.",
+            "{name} needs {count} more graded moves for a rank. Hinted moves don't count.",
             found.decisions_needed,
             name=name,
         )
     if found.board is Board.POINTS:
-        return msg("{name} has no points yet. A right decision at a table earns one.", name=name)
-    return msg("{name} has no rank here yet. A round at `/blackjack play` earns one.", name=name)
+        return msg("{name} has no points yet. Each right move at a table earns one.", name=name)
+    return msg(
+        "{name} has no rank here yet. Play a round with `/blackjack play` to get one.", name=name
+    )

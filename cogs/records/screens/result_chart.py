@@ -30,7 +30,7 @@ def result_png(points: Sequence[tuple[int, float, float | None]], say: Language)
     _draw_legend(
         plot,
         say(msg("Result: {amount}", amount=_short(results[-1][1]))),
-        say(msg("Without luck: {amount}", amount=_short(expectations[-1][1]))),
+        say(msg("With average luck: {amount}", amount=_short(expectations[-1][1]))),
     )
     return plot.png()
 

@@ -60,8 +60,8 @@ def _accuracy(stats: Stats) -> Message:
     commonest = None
     if stats.mistake and stats.mistake[1] > 1:
         commonest = plural(
-            "Commonest mistake: {mistake} ({count} time).",
-            "Commonest mistake: {mistake} ({count} times).",
+            "Most common mistake: {mistake} ({count} time).",
+            "Most common mistake: {mistake} ({count} times).",
             stats.mistake[1],
             mistake=mistake_sentence(stats.mistake[0]),
         )
@@ -85,7 +85,7 @@ def _sources(stats: Stats) -> Message | None:
         msg("Mistakes **{amount}**: their average cost", amount=signed(mistakes)),
     ]
     if forced:
-        lines.append(msg("Moves that the table made **{amount}**", amount=signed(forced)))
+        lines.append(msg("Automatic moves **{amount}**", amount=signed(forced)))
     if total != profit:
         lines.append(msg("Rounds not graded yet **{amount}**", amount=signed(total - profit)))
     return joined(lines, "\n")

@@ -59,7 +59,7 @@ class Betting(TableCog):
 
     @app_commands.command(description="Bet, and get your cards")
     @app_commands.describe(
-        bet="How much: 100, 2.5k, half or all. Your last bet unless you choose",
+        bet="How much: 100, 2.5k, half or all. Default: your last bet",
         seed="New words for this round's shuffle. Copy the seal from Verify first",
     )
     @served()
@@ -114,13 +114,13 @@ class Betting(TableCog):
             await self.seating.again(ctx.request, live.address.number, round_, main)
         except Broke as broke:
             if broke.balance >= live.state.rules.min_bet * CHIP:
-                broke.message = joined([broke.shortfall, msg("**Bet** takes a smaller stake.")])
+                broke.message = joined([broke.shortfall, msg("Press **Bet** to bet less.")])
             raise
         except Stale:
             if not live.state.live or live.player_of(ctx.request.user) in live.state.stakes:
                 raise
             await self.redraw(ctx, live)
-            late = msg("That round was dealt without you. **Join** gets you into the next.")
+            late = msg("That round was dealt without you. Press **Join** to play the next round.")
             raise Refusal(late) from None
         await self.presenter.answer_bet(ctx, live)
 
@@ -132,7 +132,7 @@ class Betting(TableCog):
         if not box or state.live or state.bets or state.seal.round != round_:
             raise Stale
         if box.player != live.player_of(ctx.request.user):
-            raise Refusal(msg("That is someone else's stake. Press **Join** to sit here."))
+            raise Refusal(msg("That is someone else's bet. Press **Join** to sit here."))
         rules = await self.casino.servers.rules_for_betting(ctx.request)
         stake = min(max(int(main // CHIP * factor), rules.min_bet), rules.max_bet) * CHIP
         self.presenter.screen(live).set_stake(state, stake)

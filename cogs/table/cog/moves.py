@@ -19,8 +19,8 @@ from bot.words import Message, joined, msg
 from cogs.table.logic.seating import Seating
 
 _CARDS_CAME = msg(
-    "Cards came before that press, so you still have your seat. "
-    "`/blackjack leave` gives it up at any time."
+    "The cards were already dealt, so you still have your seat. You can leave at any time with "
+    "`/blackjack leave`."
 )
 
 
@@ -46,7 +46,7 @@ class Play(TableCog):
         await self.update_notes(ctx)
 
     @app_commands.command(
-        description="Give up your seat, and take back a bet that is not dealt yet"
+        description="Leave your seat, and take back a bet that is waiting for cards"
     )
     @served(1)
     async def leave(self, ctx: Context) -> None:
@@ -58,10 +58,15 @@ class Play(TableCog):
             self.casino.tables.redraw(live)
         if not said and await self.casino.match_of(ctx.request):
             raise Refusal(
-                msg("You are in a match here. Press **Leave** on it: `/blackjack table` shows it.")
+                msg(
+                    "You are in a match here. Show it with `/blackjack table`, then press "
+                    "**Leave**."
+                )
             )
         if not said:
-            raise Refusal(msg("You have no seat in this channel. `/blackjack play` gets you one."))
+            raise Refusal(
+                msg("You have no seat in this channel. Use `/blackjack play` to get one.")
+            )
         await ctx.private(joined(said, "\n"))
 
     async def move(
@@ -81,7 +86,9 @@ class Play(TableCog):
                 raise Refusal(_CARDS_CAME)
             return
         if keep_hand and not live.state.bet_of(player):
-            raise Refusal(msg("This **Leave** takes back a bet on the next round. You have none."))
+            raise Refusal(
+                msg("You have no bet on the next round, so **Leave** has nothing to take back.")
+            )
         note = await self._get_up(ctx.request, live, keep_hand)
         await self.presenter.answer(ctx, live)
         await self.dispatcher.notes.send(ctx, note, is_passing=True)
@@ -105,7 +112,7 @@ class Play(TableCog):
             [
                 msg("You have left table {table}.", table=before.number) if has_left else None,
                 refunded if bet and not is_dealt else None,
-                msg("Your hand stands, and is settled as usual.") if stands else None,
+                msg("Your hand stands, and wins or loses as usual.") if stands else None,
             ]
         )
 

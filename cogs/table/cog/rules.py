@@ -17,7 +17,7 @@ from bot.ui.theme import FELT
 from bot.words import Text, joined, msg, msg_in
 
 _CHART = msg_in("button and title", "Strategy chart")
-_INDICES = msg_in("button", "With card counters' indices")
+_INDICES = msg_in("button", "With card counting plays")
 _PAYOUTS = msg("Other payouts")
 
 
@@ -39,7 +39,7 @@ class HouseRules(BaseCog):
         if changes := differences(rules, here):
             title = msg("The rules of your round")
             later = msg(
-                "A manager has changed them for later rounds: {changes}.",
+                "A manager has changed the rules for later rounds: {changes}.",
                 changes=joined(changes, " · "),
             )
         embed = discord.Embed(title=ctx.say(title), colour=FELT)

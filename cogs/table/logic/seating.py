@@ -220,8 +220,8 @@ class Seating:
                 return live
         raise Refusal(
             msg(
-                "Every table in this channel is full. Try another channel or a thread, or wait: "
-                "a seat frees up as soon as its player misses a round."
+                "Every table in this channel is full. Try another channel or a thread, or wait: a "
+                "seat frees up when a player misses a round."
             )
         )
 

@@ -24,7 +24,7 @@ from cogs.tournaments.screens.standings import standings_embed
 Length = app_commands.Range[str, 1, MAX_LENGTH]
 
 _HOW_TO_START = msg(
-    "To start one, say how long it lasts: `/blackjack-admin tournament duration:2d`"
+    "To start a tournament, say how long it lasts: `/blackjack-admin tournament duration:2d`"
 )
 
 
@@ -41,20 +41,20 @@ class AdminTournament(RoleCog):
             "t-stop": self.guarded(self._stop, 2, waits=Waits.ALWAYS),
         }
 
-    @app_commands.command(description="Start a tournament; with no options, end or cancel it")
+    @app_commands.command(description="Start a tournament. Use no options to end or cancel one")
     @app_commands.describe(
         duration="How long it lasts: 2h, 2 days or 1 week",
-        hands="How many hands each player gets; 20 unless you choose",
-        starts_in="How long until it starts: 3h or 2 days; now unless you choose",
-        weekly="Hold it again every week, at the same time",
+        hands="How many hands each player gets. Default: 20",
+        starts_in="How long until it starts: 3h or 2 days. Default: now",
+        weekly="Repeat every week, at the same time",
         first_prize="What first place wins, paid into their wallet",
         second_prize="What second place wins",
         third_prize="What third place wins",
         role="A role that passes to each new winner",
-        stack="What everyone starts with; 1,000 unless you choose",
-        min_bet="The smallest bet; a hundredth of the stack unless you choose",
-        max_bet="The largest bet; half of the stack unless you choose",
-        time_zone="Whose clocks a weekly series follows. The server remembers it",
+        stack="What everyone starts with. Default: 1,000",
+        min_bet="The smallest bet. Default: 1% of the stack",
+        max_bet="The largest bet. Default: half the stack",
+        time_zone="The time zone for a weekly tournament. It is saved for this server",
     )
     @app_commands.autocomplete(time_zone=suggest_time_zones)
     @served(1)
@@ -107,11 +107,11 @@ class AdminTournament(RoleCog):
             said = msg("The tournament starts {when}.", when=countdown(made.starts_at))
         zone = (await self.casino.servers.get(made.guild)).settings.time_zone
         repeats = msg(
-            "It repeats at the same time each week, by the clocks of {zone}. "
-            "`/blackjack-admin settings` can change the time zone.",
+            "It repeats at the same time each week, in the time zone {zone}. You can change the "
+            "time zone with `/blackjack-admin settings`.",
             zone=f"`{zone}`",
         )
-        manage = msg("`/blackjack-admin tournament` with no options can end or cancel it.")
+        manage = msg("To end or cancel it, use `/blackjack-admin tournament` with no options.")
         return joined([said, repeats if terms.weekly else None, manage])
 
     async def _show(self, ctx: Context) -> None:
@@ -134,16 +134,16 @@ class AdminTournament(RoleCog):
             lambda tx: schedule.get(tx, ctx.request.guild, number)
         )
         if cancel:
-            label = msg_in("button", "Cancel for good")
+            label = msg_in("button", "Cancel permanently")
             question = msg("**Cancel the tournament?** It will have no winner and pay no prizes.")
             series = msg("It will not repeat next week either.")
         else:
-            label = msg_in("button", "End for good")
+            label = msg_in("button", "End permanently")
             question = msg(
                 "**End the tournament now?** Hands in play get a minute, then the places are "
                 "final and the prizes are paid."
             )
-            series = msg("Next week's still takes place.")
+            series = msg("Next week's tournament will still happen.")
         text = joined([question, series if found and found.repeat_ms else None])
         keep = msg_in("button", "Keep it")
         which = *self.owner(ctx, CONFIRMATION_SECONDS), number, cancel
@@ -151,7 +151,7 @@ class AdminTournament(RoleCog):
 
     async def _stop(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
         self.director.attend(await organiser.stop(self.casino, ctx.request, number, bool(cancel)))
-        done = msg("The tournament is ending. Its podium follows within about a minute.")
+        done = msg("The tournament is ending. The winners will be posted in about a minute.")
         if cancel:
             done = msg("The tournament is cancelled.")
         await ctx.update(content=ctx.say(done), view=None)

@@ -26,8 +26,8 @@ class Tournament(TableCog):
 
     works_anywhere = False
     after_restore = msg(
-        "That button is from before the host restored a backup, so it did nothing. "
-        "`/blackjack tournament` brings you back."
+        "That button is from before the host restored a backup, so it did nothing. Use "
+        "`/blackjack tournament` to go back."
     )
 
     def __init__(self, parts: Parts, entrants: Entrants) -> None:

@@ -76,7 +76,7 @@ async def stop(casino: Casino, request: Request, number: int, cancel: bool) -> T
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Tournament:
         found, now = await schedule.get(tx, request.guild, number, lock=True), wallets.now
         if not found or found.state is not State.OPEN or not (cancel or found.is_running(now)):
-            raise Refusal(msg("That tournament is over already."))
+            raise Refusal(msg("The tournament is over."))
         if cancel:
             await schedule.cancel(tx, request.guild)
         else:
@@ -91,8 +91,9 @@ async def _check_none_is_on(tx: Transaction, guild: int) -> None:
     if await schedule.current(tx, guild):
         raise Refusal(
             msg(
-                "This server has a tournament on or coming up, and can have one at a time. "
-                "`/blackjack-admin tournament` with no options can end or cancel it."
+                "This server already has a tournament running or coming up, and can have only one "
+                "at a time. To end or cancel it, use `/blackjack-admin tournament` with no "
+                "options."
             )
         )
 
@@ -138,7 +139,9 @@ def _read(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> T
             )
         if least > most:
             why = (
-                None if terms.max_bet else msg("It is half of the stack unless you set `max_bet`.")
+                None
+                if terms.max_bet
+                else msg("The largest bet is half the stack unless you set `max_bet`.")
             )
             above = msg("That is more than the largest bet, which is {most}.", most=chips(most))
             raise Refusal(joined([above, why]))

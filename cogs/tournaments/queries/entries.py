@@ -33,7 +33,10 @@ async def enter(
     """Give a person who has no entry their stack and their table."""
     if person.entered == tournament.id:
         raise Refusal(
-            msg("You entered this tournament before you erased your data. Entry is once a person.")
+            msg(
+                "You entered this tournament before you erased your data. Each person can enter "
+                "only once."
+            )
         )
     person.entered = tournament.id
     await tx.insert("players (guild, season, has_wallet, owner)", [(person.guild, 0, 0, person.id)])

@@ -40,7 +40,7 @@ def standings_embed(
     embed = discord.Embed(
         title=say(TITLE), description=say(joined(parts, "\n\n")), colour=FELT if is_open else EVEN
     )
-    how = msg("Largest stack wins. Those who play every hand come first.")
+    how = msg("Largest stack wins. Players who finish all their hands rank first.")
     return embed.set_footer(text=say(joined([_count(entrants) if entrants else None, how], DOT)))
 
 
@@ -175,13 +175,13 @@ def _role_news(tournament: Tournament, role_id: int, winners: int) -> Message:
         )
     trouble = RoleTrouble(tournament.role_trouble)
     if trouble.is_final:
-        return joined([msg("⚠️ I could not pass on the prize role."), explain(trouble, role_id)])
+        return joined([msg("⚠️ I could not hand over the prize role."), explain(trouble, role_id)])
     what = msg(
-        "⚠️ I could not pass on the role {role} yet, and will keep trying for a day.", role=role
+        "⚠️ I could not hand over the role {role} yet, and will keep trying for a day.", role=role
     )
     if tournament.role_passed is not None:
         what = msg(
-            "⚠️ I could not pass on the role {role} in a day, so a manager must do that by hand.",
+            "⚠️ I tried for a day and could not hand over the role {role}, so a manager must do it.",
             role=role,
         )
     return joined([what, explain(trouble, role_id)])

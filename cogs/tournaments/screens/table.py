@@ -91,6 +91,7 @@ def allowed(seat: Seat, stake: int) -> int:
 
 
 def _stake_buttons(seat: Seat, stake: int, at: tuple[int, int], say: Language) -> list[Button]:
+    # Translators: Starts the next hand. {stake} is the bet, not a hand's total.
     deal = say(msg_in("button", "Deal {stake}", stake=chips(stake)))
     half, twice = allowed(seat, stake // 2), allowed(seat, stake * 2)
     return [

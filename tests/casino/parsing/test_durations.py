@@ -32,8 +32,8 @@ def test_spellings(seconds, texts):
 @pytest.mark.parametrize(
     ("cause", "texts"),
     [
-        ("without a unit", ["7", "1h 30", "1.5"]),
-        ("thousands or decimals", ["1.500 days", "1,000 hours"]),
+        ("needs a unit", ["7", "1h 30", "1.5"]),
+        ("is unclear", ["1.500 days", "1,000 hours"]),
         ("one minute to five years", ["0 days", "59s", "5y 1min", "9" * 50 + "y"]),
         ("not a length of time", ["", "forever", "-1d", "days", "1½ days", "2²d", "1e3s", "ad"]),
         ("not a length of time", ["3 moons", "500ms", "1-2 days", "1 day or so", "1 dayss"]),

@@ -122,7 +122,7 @@ def test_a_reset_voids_a_hand_and_its_refund_must_be_the_whole_stake(check):
     status, said, answer = check([log])
     assert (status, answer["rounds"]) == (0, 2)
     assert "A manager reset" in said
-    assert "Round 2 was voided" in said
+    assert "Round 2 was cancelled" in said
     find(log, "voided")["refunds"][0]["amount"] -= 100
     assert "the refunds are not what was at stake" in check([log])[1]
 

@@ -24,7 +24,7 @@ async def test_a_leader_can_be_banned_off_every_board_and_is_listed_until_unbann
         assert all("Bob" not in b and "Cy ranks 1 of 1" in b for b in await boards())
         listed = Panel(club, await club.manage("unban"))
         assert "- Bob" in listed.text
-        await listed.choose("Lift", str(club.bob.id))
+        await listed.choose("Unban", str(club.bob.id))
         assert "Nobody is banned" in listed.text
         assert all("Cy ranks 2 of 2" in board for board in await boards())
 
@@ -52,7 +52,7 @@ async def test_a_ban_on_someone_imported_without_a_name_is_recorded_by_their_id(
 async def test_the_list_of_bans_has_pages(club):
     for number in range(11):
         await club.manage("ban", member=club.member(f"Cheat {number:02}"))
-    assert "unban lists them" in private(await club.manage("status"))
+    assert "list with /blackjack-admin unban" in private(await club.manage("status"))
     listed = Panel(club, await club.manage("unban"))
     assert listed.text.count("Cheat") == 10
     await listed.press("Next")

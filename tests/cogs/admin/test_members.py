@@ -12,10 +12,13 @@ async def test_grant_and_take_stay_within_a_wallet(club):
     assert "now has 3,500" in private(await club.manage("grant", member=club.bob, amount="2.5k"))
     table = await club.play(club.bob, cards=WIN)
     assert "only 3,400" in private(await club.manage("take", member=club.bob, amount="3401"))
-    for said in ("now has 0. They also have 100 at stake", "empty. They also have 100 at stake"):
+    for said in (
+        "now has 0. That member also has 100 at stake",
+        "empty. That member also has 100 at stake",
+    ):
         assert said in private(await club.manage("take", member=club.bob, amount="all"))
     for share in ("all", "half", "50%", "max"):
-        assert "takes a number" in private(await club.manage("grant", member=club.cy, amount=share))
+        assert "Enter a number" in private(await club.manage("grant", member=club.cy, amount=share))
     assert await club.balance(club.cy) == 1000
     assert "most" in private(await club.manage("grant", member=club.bob, amount="9" * 30))
     outsider = club.env.create_user("Outsider")
@@ -30,7 +33,7 @@ async def test_a_win_past_the_cap_is_paid_in_full_and_the_refusal_says_what_to_d
     table = await finish(club, club.bob, bet="2e3")
     assert await club.balance(club.bob) == 10**12 + 2000
     club.cards.next(WIN)
-    assert "pass on at least 2,000" in private(await club.press(club.bob, table, "Again"))
+    assert "give away at least 2,000" in private(await club.press(club.bob, table, "Again"))
     await club.ask(club.bob, "give", member=club.cy, amount="2,000")
     await club.press(club.bob, table, "Again")
     assert "Round 2" in club.shows(table)
@@ -95,10 +98,10 @@ async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(data
         question, second = [(await club.manage("reset")).response for _ in range(2)]
         table = await club.play(club.bob, cards=WIN)
         await club.restart()
-        confirm = buttons(question.message)["Reset for good"]
+        confirm = buttons(question.message)["Reset permanently"]
         assert "someone else's" in private(await club.press_id(club.bob, question, confirm))
         assert await club.balance(club.bob) == 1000
-        await club.press(club.ann, question, "Reset for good")
+        await club.press(club.ann, question, "Reset permanently")
         assert "Stand" not in offered(club, table)
         assert [await club.balance(p) for p in (club.ann, club.bob, club.cy)] == [300] * 3
         assert "banned" in await told(club, club.cy, "daily")
@@ -107,10 +110,10 @@ async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(data
         assert "no finished round" in await told(club, club.bob, "stats")
         assert "You now have 300" in await told(club, club.bob, "play", bet="10")
         await finish(club, club.bob, bet="10")
-        assert "reset since" in private(await club.press(club.ann, second, "Reset for good"))
+        assert "already reset" in private(await club.press(club.ann, second, "Reset permanently"))
         stats = await told(club, club.bob, "stats")
         assert "has 310 chips, and is +10 after 1 round" in stats
-        assert "of 1 decision." in stats
+        assert "of 1 move." in stats
         history = await told(club, club.bob, "history")
         assert re.findall(r"^#\d", history, re.MULTILINE) == ["#3", "#1"]  # round 2 is void
 
@@ -130,7 +133,7 @@ async def test_every_managers_action_is_on_record_with_who_did_it(club):
     await club.manage("settings", gifts=False)
     for command in ("ban", "unban"):
         await club.manage(command, member=club.bob)
-    await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
+    await club.press(club.ann, (await club.manage("reset")).response, "Reset permanently")
     for command in ("grant", "take") * 3:
         await club.manage(command, member=club.bob, amount="5")
     page = (await club.manage("ledger")).response
@@ -138,8 +141,8 @@ async def test_every_managers_action_is_on_record_with_who_did_it(club):
     await club.restart()
     await club.press(club.ann, page, "Next")
     fields += page.embeds[0].fields
-    done = ["Closed tables", "Changed the rules", "Changed the settings", "Banned", "Lifted a ban"]
-    done += ["Reset the economy", *["Granted", "Took away"] * 3]
+    done = ["Closed tables", "Changed the rules", "Changed the settings", "Banned", "Unbanned"]
+    done += ["Reset all balances", *["Granted", "Took away"] * 3]
     assert [field.name for field in reversed(fields)] == done
     assert all("by **Ann**" in field.value for field in fields)
     assert "3 seats" in text(page)
@@ -148,7 +151,7 @@ async def test_every_managers_action_is_on_record_with_who_did_it(club):
 async def test_take_all_empties_a_wallet_that_holds_part_of_a_chip(club):
     await finish(club, club.bob, "TS TH 6S 8C", "5", "Surrender")
     assert (
-        "`all` takes it"
+        "`all` to take everything"
         in (await club.manage("take", member=club.bob, amount="998")).response.content
     )
     await club.manage("take", member=club.bob, amount="all")
@@ -167,7 +170,7 @@ async def test_the_record_of_actions_names_channels_and_settings_as_a_manager_kn
 async def test_the_ledger_shows_a_reset_before_the_member_is_back(club):
     await finish(club, club.bob)
     question = await club.manage("reset")
-    await club.press(club.ann, question.response, "Reset for good")
+    await club.press(club.ann, question.response, "Reset permanently")
     ledger = private(await club.manage("ledger", member=club.bob))
-    assert "-100 · economy reset\nBalance 1,000" in ledger
+    assert "-100 · balances reset\nBalance 1,000" in ledger
     assert "1,000" in await told(club, club.bob, "balance")

@@ -60,7 +60,7 @@ async def test_a_rounds_rules_freeze_at_its_first_bet(club):
     table = (await club.ask(club.bob, "table")).response
     club.cards.next(NATURAL)
     await club.bet(club.bob, table)
-    assert "no bet on it yet" in private(await club.manage("rules", blackjack_pays="1:1"))
+    assert "no bets yet" in private(await club.manage("rules", blackjack_pays="1:1"))
     await club.env.advance_time(16)
     assert await club.balance(club.bob) == 1150
     assert "changed the rules" in private(await club.ask(club.bob, "play", bet="100"))
@@ -107,7 +107,7 @@ async def test_a_thread_follows_its_channel_and_a_channel_the_server(club):
     await club.restart()
     assert [await least(place) for place in (club.channel, thread, other)] == ["50", "50", "20"]
     assert club.channel.mention in private(await club.ann.slash(thread, "blackjack-admin rules"))
-    assert "follows the server" in private(await club.manage("rules", restore=True))
+    assert "channel uses the server" in private(await club.manage("rules", restore=True))
     assert await least(thread) == "20"
 
 

@@ -73,8 +73,8 @@ async def test_the_panel_reaches_every_rule_and_setting(club):
 
 async def test_a_form_with_a_wrong_answer_names_it_and_saves_nothing(club):
     for label, answers, says in (
-        ("Limits", {"min_bet": "lots", "seats": "2"}, "Minimum bet takes a whole number from 1"),
-        ("Limits", {"max_bet": "50%"}, "Maximum bet takes"),
+        ("Limits", {"min_bet": "lots", "seats": "2"}, "Minimum bet must be a whole number from 1"),
+        ("Limits", {"max_bet": "50%"}, "Maximum bet must be"),
         ("Limits", {"min_bet": "20k"}, "cannot be above"),
         ("Pace", {"turn_seconds": "601 s"}, "from 1 to 600"),
         ("Currency", {"daily_chips": "all"}, "Daily gift takes"),
@@ -107,7 +107,7 @@ async def test_a_forum_has_rules_of_its_own_until_they_are_dropped(club):
     await panel.choose("one channel", forum)
     await panel.fill("Limits")
     assert "Nothing changed" in panel.text
-    assert "follows the server" in panel.text
+    assert "channel uses the server" in panel.text
     await panel.fill("Limits", min_bet="50")
     assert "50" in await least()
     assert (await stored(club)).rules() == Rules()
@@ -117,11 +117,11 @@ async def test_a_forum_has_rules_of_its_own_until_they_are_dropped(club):
     await panel.press("Back")
     await panel.press("Whole server")
     assert f"keep their own rules: {forum.mention}" in panel.text
-    assert f"Nobody may bet in {forum.mention}" in panel.text
+    assert f"Nobody can bet in {forum.mention}" in panel.text
 
     await panel.choose("one channel", forum)
-    await panel.press("Drop its own rules")
-    assert "own rules are dropped · Minimum bet 5" in panel.text
+    await panel.press("Delete channel rules")
+    assert "Channel rules deleted · Minimum bet 5" in panel.text
     await club.manage("settings", all_channels=True)
     await club.manage("rules", channel=forum, min_bet=70)
     assert "70" in await least()
@@ -168,7 +168,7 @@ async def test_a_manager_who_lost_a_role_or_a_permission_is_refused_everywhere(c
     form = await panel.press("Limits")
     opened = {
         "Limits": panel,
-        "Reset for good": Panel(club, await club.manage("reset")),
+        "Reset permanently": Panel(club, await club.manage("reset")),
         "Download CSV": Panel(club, await club.manage("ledger", member=club.bob)),
     }
     backend.edit_role(club.guild.id, staff.id, {"permissions": 0})
@@ -177,7 +177,7 @@ async def test_a_manager_who_lost_a_role_or_a_permission_is_refused_everywhere(c
     for label, message in opened.items():
         assert "lost a role" in await message.refusal(label)
     await club.restart()
-    assert "Use the command again" in await opened["Reset for good"].refusal("Reset for good")
+    assert "Use the command again" in await opened["Reset permanently"].refusal("Reset permanently")
     server = await stored(club)
     assert (server.season, server.rules()) == (0, Rules())
 
@@ -200,7 +200,7 @@ async def test_a_manager_named_under_integrations_works_until_they_lose_a_role(c
 async def test_a_confirmation_lapses_in_five_minutes_and_the_panel_in_an_hour(club):
     panel, reset = await setup(club), Panel(club, await club.manage("reset"))
     await club.env.advance_time(301)
-    assert "five minutes" in await reset.refusal("Reset for good")
+    assert "five minutes" in await reset.refusal("Reset permanently")
     assert (await panel.press("Limits")).modal
     await club.env.advance_time(3300)
     assert "lapsed" in await panel.refusal("Limits")

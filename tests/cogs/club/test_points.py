@@ -28,7 +28,7 @@ async def test_a_days_first_decisions_count_once_whatever_the_bet(club, monkeypa
     await go_to(club, 12)
     await finish(club, club.bob)
     assert await board(club) == ["Bob · 4"]
-    assert "Right in a row: 5 now, 5 at best" in await profile(club, club.bob)
+    assert "Right moves in a row: 5 now, best 5" in await profile(club, club.bob)
 
 
 async def test_every_source_adds_up_and_goes_with_its_player(database_url):
@@ -104,7 +104,7 @@ async def test_achievements_come_from_rounds_matches_and_what_was_stored_before(
         "A blackjack",
         "A match won",
         "A perfect puzzle",
-        "A split with every hand won",
+        "Every hand of a split won",
         "21 with five cards or more",
         "The ace and jack of spades",
         "A match won from last place",

@@ -99,7 +99,7 @@ async def test_an_import_and_its_undo_that_are_cut_short_finish_and_repeat_nothi
     await pit.play(first, WIN)
     with pytest.raises(Refusal, match="only once"):
         await casino.imports.confirm(request(pit), file)
-    with pytest.raises(Refusal, match="under way"):
+    with pytest.raises(Refusal, match="is running"):
         await casino.imports.confirm(request(pit), await offer(pit, casino, {1: 1}))
     pit.now += DAY_MS
     await restart(pit)
@@ -152,7 +152,7 @@ async def test_imports_are_undone_latest_first_within_a_week_and_a_season(pit, c
     earlier = await imported(pit, casino, {1: 9000})
     await casino.imports.confirm(request(pit), previewed_first)
     await casino.imports.finish(previewed_first)
-    with pytest.raises(Refusal, match="later import"):
+    with pytest.raises(Refusal, match="the newer import"):
         await undo(pit, casino, earlier)
     await undo(pit, casino, previewed_first)
     assert await wallets(pit) == {1: 9000}
@@ -221,7 +221,7 @@ async def test_a_database_that_fails_part_way_says_that_the_import_goes_on(
     await casino.imports.confirm(request(pit), file)
     with monkeypatch.context() as patch:
         patch.setattr(pit.database, "write", away)
-        with pytest.raises(Unavailable, match="goes on by itself"):
+        with pytest.raises(Unavailable, match="will continue"):
             await casino.imports.finish(file)
     assert (await casino.imports.finish(file)).applied == 1
 

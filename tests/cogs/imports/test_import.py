@@ -117,8 +117,8 @@ async def test_a_preview_ends_with_cancel_a_reset_a_lost_role_or_five_minutes(cl
     assert (cancelled.text, await awaiting(club)) == ("Nothing was imported.", 0)
 
     preview = await upload(club, content)
-    await Panel(club, await club.manage("reset")).press("Reset for good")
-    assert "has been reset" in await preview.refusal("Import")
+    await Panel(club, await club.manage("reset")).press("Reset permanently")
+    assert "has already reset" in await preview.refusal("Import")
     club.env.backend.remove_member_role(club.guild.id, club.ann.id, club.guild.roles["Staff"].id)
     assert "lost a role" in await preview.refusal("Import")
     await club.env.advance_time(303)
@@ -137,12 +137,12 @@ async def test_status_tells_the_figures_and_its_download_imports_again(club):
     status = Panel(club, await club.manage("status"))
     for fact in (
         "Today: 2 players · 2 rounds",
-        "2,407.5 chips in circulation, in 2 wallets",
+        "2,407.5 chips in total, in 2 wallets",
         "Starting balances +2,000 · Daily gifts +500 · Lost at the tables -92.5",
         "100 of it is at stake",
         f"Open tables: 2, in {club.channel.mention}",
         "Banned: Cy",
-        "every permission",
+        "all the permissions",
     ):
         assert fact in status.text.replace("\xa0", " ")
     assert status.message.embeds[0].image.url
@@ -153,7 +153,7 @@ async def test_status_tells_the_figures_and_its_download_imports_again(club):
     saved = re.sub(r"(?m)^\d+", lambda id_: f"{int(id_[0]):.5E}", file.decode())  # as Excel does
     await (await upload(club, saved)).press("Import")
     assert (await club.balance(club.bob), await club.balance(eve)) == (1300, 1007.5)
-    await Panel(club, await club.manage("reset")).press("Reset for good")
+    await Panel(club, await club.manage("reset")).press("Reset permanently")
     await (await upload(club, saved)).press("Import")
     assert await club.balance(club.bob) == 1400  # the stake is no longer on a table
 
@@ -167,6 +167,6 @@ async def test_status_names_a_missing_permission_and_a_failed_worker_is_explaine
     overwrites = {club.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
     bare = club.guild.create_text_channel("bare", overwrites=overwrites)
     answer = (await club.ann.slash(bare, "blackjack-admin status")).response
-    assert "I lack Embed Links" in text(answer)
+    assert "I am missing Embed Links" in text(answer)
     assert "Today: 1 player · 1 round" in text(answer)
     assert "not finish reading that file" in (await upload(club, f"id,chips\n{STRANGER},1")).text

@@ -203,10 +203,10 @@ async def test_a_whole_shoe_is_graded_at_the_end_kept_over_a_restart_and_erased(
 async def test_a_learners_rules_show_their_edges_and_decide_the_bets_and_the_worth(club):
     sheet = await Sheet.open(club, club.bob, "train")
     await sheet.press("Course")
-    for said in "👉 This channel's rules 0.33%", "Las Vegas 1.98%", "takes 1.36 of every 100":
+    for said in "👉 This channel's rules 0.33%", "Las Vegas 1.98%", "costs 1.36 for every 100":
         assert said in sheet.text
     await sheet.press("Use these rules")
-    await sheet.press("What is it worth?")
+    await sheet.press("Does counting pay?")
     found = [
         figure(label, sheet.text.replace("±", "")) for label in ("100 rounds", "Swing", "ruin")
     ]
@@ -223,7 +223,7 @@ async def test_a_learners_rules_show_their_edges_and_decide_the_bets_and_the_wor
     await sheet.choose("Las Vegas")
     await club.manage("rules", decks=1)  # which is no longer the learner's concern
     await sheet.press("Use these rules")
-    await sheet.press("What is it worth?")
+    await sheet.press("Does counting pay?")
     assert "≤+3: 1 · +4: 2" in sheet.text.replace("\xa0", " ")
     await sheet.fill("Bets and bankroll", bets="1-4")
     assert "cannot be beaten" in sheet.text
@@ -271,10 +271,10 @@ def test_the_counting_drill_teaches_from_the_count_and_says_where_the_very_cards
     assert "Take insurance" in plain
     only_tens_stay = said(*[1, 2, 7, 8, 9] * 20)  # the count is 0
     assert "**the house** has an edge of about 0.1%. Decline insurance." in only_tens_stay
-    assert "disagree with the count: 45.3% of them are worth 10" in only_tens_stay
+    assert "misleading for insurance here: 45.3% of the cards left are worth 10" in only_tens_stay
     no_fives = said(*[5, 10] * 24, *[9] * 20)
     assert "**the house** has an edge" in no_fives
-    assert re.search(r"disagree with the count: your edge in them is about \+", no_fives)
+    assert re.search(r"with the cards actually left, your edge is about \+", no_fives)
 
 
 async def test_the_upgrade_keeps_the_mistakes_that_were_waiting_to_be_drilled(database_url):

@@ -20,7 +20,7 @@ async def test_help_teaches_the_game_that_is_dealt_here(club):
     assert "Any other hand is hard" in read["cards"]
     assert "3:2 here: a bet of 100 wins 150" in read["cards"]
     assert "11: Double against 2–10, else Hit" in read["hard"]
-    assert "A pair of one colour: 12:1" in read["sides"]
+    assert "A pair, same colour: 12:1" in read["sides"]
     assert "Surrender" in read["moves"]
     for command in club.bob.available_commands(club.channel):
         assert command in " ".join(read.values()) or command == "blackjack help"

@@ -65,7 +65,7 @@ async def test_one_try_survives_double_taps_and_a_restart_and_is_shared_without_
 
     await club.manage("settings", allow_channel=club.guild.create_text_channel("elsewhere"))
     await club.env.advance_time(5)
-    assert "puzzle there to share" in private(await bob.press_id(share))
+    assert "share your result, use /blackjack puzzle there" in private(await bob.press_id(share))
 
 
 async def test_midnight_cuts_nobody_off_and_a_missed_day_ends_a_streak(club):
@@ -110,9 +110,9 @@ async def test_practice_is_on_no_board_is_downloaded_and_is_erased_without_a_sec
             await club.env.advance_time(30)  # or so many look-ups would be slowed
             mydata = await Sheet.open(club, club.bob, "mydata")
             await mydata.press("Erase")
-            await mydata.press("Erase for good")
-            assert "had your try" in await told(club, club.bob, "puzzle")
-            assert "had your try" in private(await puzzle.press_id(first))
+            await mydata.press("Erase permanently")
+            assert "already played" in await told(club, club.bob, "puzzle")
+            assert "already played" in private(await puzzle.press_id(first))
             await trainer.press(trainer.move())
             assert "Streak 0 · best 0" in trainer.text
             assert await club.bot.casino.bank.find(club.guild.id, club.bob.id) is None

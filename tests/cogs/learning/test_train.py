@@ -58,7 +58,7 @@ async def test_each_press_is_judged_once_and_brings_the_next_hand_even_after_a_r
 
 async def test_my_mistakes_come_from_tables_and_drills_and_leave_when_learned(club):
     sheet = await Sheet.open(club, club.bob, "train", drill="my mistakes")
-    assert "No mistakes to drill" in sheet.text
+    assert "No mistakes to practise" in sheet.text
     await finish(club, club.bob, "JH 9H 4C 7S 2D")  # stands on 14 against 9
     await sheet.choose(Drill.MISTAKES)
     assert "Dealer 9" in sheet.text
@@ -71,7 +71,7 @@ async def test_my_mistakes_come_from_tables_and_drills_and_leave_when_learned(cl
     for left in "2 mistakes", "2 mistakes", "2 mistakes", "1 mistake":
         assert f"{left} left" in sheet.text
         await sheet.answer()
-    assert "No mistakes to drill" in sheet.text
+    assert "No mistakes to practise" in sheet.text
 
     await finish(club, club.bob, "JH 9H 4C 7S 2D")
     await sheet.choose(Drill.MISTAKES)
@@ -89,18 +89,18 @@ async def test_a_mistake_with_three_cards_or_after_a_hint_is_drilled_as_it_was(c
         assert not {"Surrender", "Double"} & sheet.buttons.keys()
         await sheet.press("Hit")
         assert "Hard 16 against 9: Hit is right" in sheet.text
-    assert "No mistakes to drill" in sheet.text
+    assert "No mistakes to practise" in sheet.text
 
 
 async def test_a_move_that_is_only_just_wrong_is_wrong_here_as_in_review(club):
     table = await finish(club, club.bob, "TS 3H 2C 9S 9D")  # standing on 12 costs 0.02 of a bet
-    assert "Best: Hit" in private(await club.press(club.bob, table, "Review"))
+    assert "Best move: Hit" in private(await club.press(club.bob, table, "Review"))
     sheet = await Sheet.open(club, club.bob, "train", drill="my mistakes")
     for _ in range(2):
         await sheet.press("Stand")
         assert "Hit, not Stand" in sheet.text
     await sheet.press("Double")
-    assert "loses on average, and doubling doubles that" in sheet.text
+    assert "loses on average, and doubling doubles the loss" in sheet.text
     assert "1 mistake left" in sheet.text
 
 

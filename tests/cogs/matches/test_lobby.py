@@ -17,11 +17,11 @@ async def balances(club):
 async def test_only_the_opener_starts_and_only_with_two_seats(club):
     game = await Game.lobby(club, club.bob)
     assert list(buttons(game.message)) == ["Join", "Coach", "Leave"]
-    assert "needs two seats" in private(await game.press(club.bob, "Start"))
+    assert "needs two players" in private(await game.press(club.bob, "Start"))
     assert "already have a seat" in private(await game.press(club.bob, "Join"))
     await game.press(club.cy, "Join")
     for label in ("Start", "Coach"):
-        assert "Only whoever opened" in private(await game.press(club.cy, label))
+        assert "Only the player who opened" in private(await game.press(club.cy, label))
     late = buttons(game.message)["Join"]
     await game.press(club.bob, "Start")
     assert "hand 1 of 5" in game.shows
@@ -158,7 +158,7 @@ async def test_a_lobby_lapses_five_minutes_after_its_last_change(club):
     await club.env.advance_time(290)
     assert await balances(club) == (900, 900)
     await club.env.advance_time(15)
-    assert "lobby has closed.\nEvery ante has gone back" in game.shows
+    assert "lobby has closed.\nAll antes were refunded" in game.shows
     assert not buttons(game.message)
     assert await balances(club) == (1000, 1000)
 
@@ -179,7 +179,7 @@ async def restore_a_backup(club, game):
     old = next(iter(buttons(game.message).values()))
     await restore(club, await back_up(club))
     assert "host ended this match" in text(club.channel.history()[-1])
-    assert "antes returned" in private(await club.press_id(club.bob, game, old))
+    assert "antes were refunded" in private(await club.press_id(club.bob, game, old))
 
 
 async def delete_the_channel(club, _):

@@ -69,7 +69,7 @@ async def test_a_short_stack_bets_it_all_and_the_last_stack_left_wins(club):
     await game.hand(FIRST_WINS, 50, 100)
     await game.bet(FIRST_WINS, 50, 500)
     assert "Bet 400 · stack 0" in game.shows
-    assert "That takes 400 and you have 0" in private(await game.press(club.cy, "Double"))
+    assert "You need 400 and you have 0" in private(await game.press(club.cy, "Double"))
     for who in game.players:
         await game.press(who, "Stand")
     assert "Bob wins by 1,150" in game.shows
@@ -104,7 +104,7 @@ async def test_an_idle_player_bets_50_and_stands_and_is_out_after_two_hands(club
         await game.press(club.bob, "Stand")
         await club.env.advance_time(46)
     assert "Bob wins: nobody else is left" in game.shows
-    assert "Cy 1,100\n10♥ Q♥ 20 · won 50 · out: idle twice" in game.shows
+    assert "Cy 1,100\n10♥ Q♥ 20 · won 50 · out: missed two turns" in game.shows
 
 
 async def test_a_player_who_misses_the_bet_but_plays_is_not_idle(club):
@@ -187,7 +187,7 @@ async def test_every_hand_can_be_reviewed_and_verified(club):
         moves = (await club.press(club.cy, review, hand)).response
         assert f"Review of match 1, round {hand}" in text(moves)
         verdict = private(await club.press(club.cy, moves, "Verify"))
-        assert "Proved: the cards follow" in verdict
+        assert "Proved: the cards match the seal" in verdict
         assert "1000001" not in verdict.replace(",", "")
 
 

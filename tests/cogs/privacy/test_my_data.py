@@ -36,9 +36,9 @@ async def test_erasing_needs_its_owners_confirmation_and_waits_for_live_stakes(c
     await club.restart()
     for custom_id in buttons(question.message).values():
         assert "someone else's" in private(await club.press_id(club.cy, question, custom_id))
-    assert "at stake" in private(await club.press(club.bob, question, "Erase for good"))
+    assert "at stake" in private(await club.press(club.bob, question, "Erase permanently"))
     await club.press(club.bob, table, "Stand")
-    await club.press(club.bob, question, "Erase for good")
+    await club.press(club.bob, question, "Erase permanently")
     assert "no data" in await told(club, club.bob, "mydata")
     assert "Bob" not in club.shows(table)
 
@@ -61,7 +61,7 @@ async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database
         assert "banned" in await told(club, club.bob, "play", bet="5")
         assert "banned" in await told(club, club.bob, "daily")
         await club.manage("unban", member=club.bob)
-        assert "had today's gift" in await told(club, club.bob, "daily")
+        assert "claimed today's gift" in await told(club, club.bob, "daily")
         assert await club.balance(club.bob) == 0
         assert "haven't finished" in await told(club, club.bob, "history")
 
@@ -72,12 +72,12 @@ async def test_an_old_confirmation_erases_nothing_new(club, tmp_path):
     history = (await club.ask(zebedee, "history")).response
     old = await ask_to_erase(club, zebedee)
     await erase(club, zebedee)
-    assert "already" in private(await club.press(zebedee, old, "Erase for good"))
+    assert "already" in private(await club.press(zebedee, old, "Erase permanently"))
     assert "former player" in private(await club.press(zebedee, history, "#1"))
     assert "no data" in await told(club, zebedee, "mydata")
     for file in tmp_path.glob("cutcard.db*"):
         assert b"Zebedee" not in file.read_bytes()
     await club.ask(zebedee, "daily")
-    assert "already" in private(await club.press(zebedee, old, "Erase for good"))
+    assert "already" in private(await club.press(zebedee, old, "Erase permanently"))
     assert await club.balance(zebedee) == 500
     assert "Again" in offered(club, table)

@@ -79,14 +79,14 @@ async def test_a_player_is_told_once_of_a_dropped_seed_and_can_set_another(club,
     await club.restart()
     shown = await told(club, club.ann, "verify")
     assert DROPPED in shown
-    assert "New seal for round 2, as the bot restarted" in shown
+    assert "New seal for round 2, because the bot restarted" in shown
     assert "Your seed is set" not in shown
 
     new = last_seal(await set_seed(club, club.ann, "second"))
     await club.env.advance_time(700)  # the table leaves memory, and keeps its seal and seed
     await play_out(club, await club.play(club.ann), club.ann)
     answer = await club.ask(club.ann, "verify")
-    assert "order pinned" in private(answer)
+    assert "order proved" in private(answer)
     assert f"renewed when the bot restarted\n{new}" in private(answer)
     assert DROPPED not in private(answer)
 
@@ -103,7 +103,7 @@ async def test_a_waiting_bet_is_dealt_without_its_seed_and_the_log_says_why(club
     await club.env.advance_time(1)
     assert DROPPED in private(await club.press(club.ann, table, "Stand"))
     await play_out(club, table, club.bob)
-    assert "no seed of yours" in await told(club, club.ann, "verify")
+    assert "you set no seed" in await told(club, club.ann, "verify")
 
     exported = await cutcard(club.url, "export", "--channel", club.channel.id)
     (file := tmp_path / "log").write_text(exported.out)
@@ -115,7 +115,7 @@ async def test_a_seed_sent_with_the_bet_that_reseals_pins_nothing(club):
     await play_out(club, await club.play(club.ann), club.ann)
     await club.restart()
     await play_out(club, await club.play(club.ann, seed="for the old seal"), club.ann)
-    assert "your seed came before the seal" in await told(club, club.ann, "verify")
+    assert "your seed was set before the seal" in await told(club, club.ann, "verify")
 
 
 async def test_a_tournaments_table_is_resealed_too(club):

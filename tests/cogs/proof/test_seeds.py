@@ -20,7 +20,7 @@ async def a_round(club, who, **options):
 
 async def test_a_seed_is_shown_back_as_it_was_typed(club):
     early = await a_round(club, club.ann, seed="too soon")
-    assert "`too soon` is in **round 1 at table 1**. It proves nothing" in early
+    assert "`too soon` is in **round 1 at table 1**. Your seed proves nothing" in early
     shown = await set_seed(club, club.ann, " two  *stars*: @everyone ")
     assert "Your seed `two  *stars*: @everyone` is set" in shown.response.content
     typed = await a_round(club, club.ann, seed="a `tick`")
@@ -42,9 +42,10 @@ async def test_a_reused_seed_proves_nothing_in_discord_or_from_its_file(
         assert "used before" in private(await set_seed(club, club.ann, "never dealt"))
 
         seal = last_seal(await club.ask(club.ann, "verify"))
-        assert "It proves nothing" in await a_round(club, club.ann, seed="lucky")
+        assert "Your seed proves nothing" in await a_round(club, club.ann, seed="lucky")
         answer = await club.ask(club.ann, "verify")
-        assert ("was used before" in private(answer), "pinned" in private(answer)) == (True, False)
+        assert "or used before" in private(answer)
+        assert "order proved" not in private(answer)
         (file := tmp_path / "round.json").write_bytes(club.download(answer)[1])
         assert main(["verify", str(file), "--seal", seal, "--seed", "lucky"]) == 0
         assert "Not pinned: the seed was used before" in capsys.readouterr().out
@@ -58,7 +59,7 @@ async def test_a_player_is_told_once_that_someone_else_took_their_round(club, re
     await a_round(club, club.bob)
     if restarts:
         await club.restart()
-    assert f"{DROPPED} That round was dealt without it." in await a_round(club, club.ann)
+    assert f"{DROPPED} That round was dealt without your seed." in await a_round(club, club.ann)
     assert not await a_round(club, club.ann)
 
 

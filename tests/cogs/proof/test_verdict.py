@@ -57,4 +57,4 @@ def test_the_longest_story_fits_and_keeps_every_move_of_mine(name, me):
     assert length(text) <= 4096
     assert "The dealer turns" in text
     assert text.count(" hits ") == 48 or me != 1
-    assert " nets " in text or me is None
+    assert "Result for " in text or me is None

@@ -32,8 +32,8 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
         table = await club.play(club.ann, seed="too soon")
         await play_out(club, table, club.ann)
         first = await club.ask(club.ann, "verify")
-        assert "your seed came before the seal" in private(first)
-        assert "pinned" not in private(first)
+        assert "your seed was set before the seal" in private(first)
+        assert "order proved" not in private(first)
         seal = last_seal(first)
         assert "can't be blank" in private(await set_seed(club, club.ann, " "))
         assert seal in private(await set_seed(club, club.ann, " lucky socks "))
@@ -43,17 +43,17 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
         await club.press(club.ann, table, "Again")
         await play_out(club, table, club.ann)
         second = await club.ask(club.ann, "verify")
-        assert "Table 1, round 2: order pinned" in private(second)
-        assert f"Its seal\n{seal}" in private(second)
+        assert "Table 1, round 2: order proved" in private(second)
+        assert f"This round's seal\n{seal}" in private(second)
         assert check(club, second, seal, "lucky socks") == 0
         assert check(club, second, seal, "other socks") == 1
         assert b"socks" not in club.download(second)[1]
-        assert "dealt or resealed" in private(
+        assert "dealt or got a new seal" in private(
             await club.press(club.ann, first.response, "Set seed")
         )
 
         others = await club.ask(club.bob, "verify", round=2)
-        assert ("not your round" in private(others), "pinned" in private(others)) == (True, False)
+        assert ("not your round" in private(others), "order" in private(others)) == (True, False)
         assert "Ann" in private(others)
         assert "Play a round" in private(await club.press(club.bob, others.response, "Set seed"))
         assert "`round`" in (await club.ask(club.bob, "verify")).response.content
@@ -61,7 +61,7 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
 
         await club.press(club.ann, table, "Again")
         await play_out(club, table, club.ann)
-        assert "no seed of yours" in await told(club, club.ann, "verify")
+        assert "you set no seed" in await told(club, club.ann, "verify")
 
         await club.env.advance_time(60)
         await set_seed(club, club.ann, "more socks")
@@ -83,14 +83,14 @@ async def test_play_returns_to_the_seeded_table_and_new_rules_reseal(club, check
     old = last_seal(await set_seed(club, club.ann, "first"))
     await club.manage("rules", hit_soft_17=True)
     shown = await club.ask(club.ann, "verify")
-    assert "New seal for round 2, as the rules changed" in private(shown)
+    assert "New seal for round 2, because the rules changed" in private(shown)
     assert "Your seed is set" not in private(shown)
     seal = last_seal(await set_seed(club, club.ann, "second"))
     assert old != seal == last_seal(shown)
     assert "Nothing was bet" in await told(club, club.ann, "play", bet="100")
     await play_out(club, await club.play(club.ann), club.ann)
     answer = await club.ask(club.ann, "verify")
-    assert "Table 2, round 2: order pinned" in private(answer)
+    assert "Table 2, round 2: order proved" in private(answer)
     assert "renewed when the rules changed" in private(answer)
     assert (check(club, answer, seal, "second"), check(club, answer, old, "first")) == (0, 1)
 
@@ -115,7 +115,7 @@ async def test_friends_seeds_join_waiting_bets_and_a_spectator_reaches_verify(cl
     await club.press(club.bob, table, "Again")
     await play_out(club, table, club.ann, club.bob)
     answer = await club.ask(club.ann, "verify")
-    assert "another seat set a seed too" in private(answer)
+    assert "another player set a seed too" in private(answer)
     assert check(club, answer, seal, "ann's") == check(club, answer, seal, "bob's") == 0
 
 
@@ -161,7 +161,7 @@ async def test_verify_and_the_command_line_prove_a_shoe_only_from_its_shuffle(
     seal = last_seal(await set_seed(club, club.ann, "mine"))
     await play_out(club, await club.play(club.ann), club.ann)
     alone = await club.ask(club.ann, "verify")
-    assert "round 3: order pinned, shoe not proved" in private(alone)
+    assert "round 3: order proved, shoe not proved" in private(alone)
     assert on_the_command_line(alone) == ("pinned", "unproved", False)
 
     followed = await club.press(club.ann, alone.response, "Check shoe")

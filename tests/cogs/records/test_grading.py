@@ -83,7 +83,7 @@ async def test_old_grades_stand_until_new_ones_replace_them_whole_and_once(
         await club.restart()
         await club.env.advance_time(125)
         assert await stored(club, club.ann) == fair
-        assert "100.0% of 1 decision" in await record(club, club.bob)
+        assert "100.0% of 1 move" in await record(club, club.bob)
         assert await club.database.read(next_to_grade) is None
 
         await graded_unfairly(club, club.bob)

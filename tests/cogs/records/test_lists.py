@@ -78,7 +78,7 @@ async def test_accuracy_ranks_only_past_a_minimum_of_decisions(club, monkeypatch
     await finish(club, club.bob)
     shown = await board(club, club.bob, by="accuracy")
     assert ranks(shown) == [("🥇", "Ann", "50.0%")]
-    assert "Bob needs 1 more graded decision for" in shown
+    assert "Bob needs 1 more graded move for" in shown
     assert "Ann" in await board(club, club.bob, by="accuracy", period="this week")
     await club.env.advance_time(7 * DAY)
     assert "Ann" not in await board(club, club.bob, by="accuracy", period="this week")

@@ -23,11 +23,11 @@ async def test_hinted_and_timed_out_moves_do_not_count_towards_accuracy(club):
     await club.env.advance_time(601)
     review = private(await club.press(club.ann, table, "Review"))
     assert "out of time" in review
-    assert "No mistake of yours" in review
+    assert "You made no mistakes" in review
     assert "❌" not in review
     stats = await record(club, club.ann)
-    assert "100.0% of 1 decision." in stats
-    assert "Commonest" not in stats
+    assert "100.0% of 1 move." in stats
+    assert "Most common" not in stats
     assert figure("the table made", stats) < -20
 
 
@@ -46,7 +46,7 @@ async def test_stats_tell_the_record_and_split_the_result(database_url):
     counts = ["Wins", "Even", "Losses", "Blackjacks", "Biggest win", "won", "lost"]
     assert [figure(label, stats) for label in counts] == [3, 1, 1, 1, 150, 3, 1]
     assert "+240 after 5 rounds" in stats
-    assert "66.6% of 6 decisions" in stats
+    assert "66.6% of 6 moves" in stats
     assert "Hit on hard 16 against 6, where Stand was better (2 times)" in stats
     luck, mistakes, edge = (figure(part, stats) for part in ("Luck", "Mistakes", "House edge"))
     assert luck + mistakes + edge == pytest.approx(240)
@@ -58,7 +58,7 @@ async def test_a_mistake_made_once_is_not_the_commonest(club):
     await finish(club, club.ann, SIXTEEN, moves="Hit Stand")
     stats = await record(club, club.ann)
     assert "50.0% of 2" in stats
-    assert "Commonest" not in stats
+    assert "Most common" not in stats
 
 
 async def test_the_figures_go_first_and_a_slow_chart_follows(club, monkeypatch):

@@ -75,7 +75,7 @@ async def test_a_double_press_buys_once_and_status_shows_it(club):
     await visit.buy(press)
     assert "not charged again" in visit.text
     status = private(await club.manage("status"))
-    assert ("7,500 chips in circulation" in status, "shop\u00a0-3,500" in status) == (True, True)
+    assert ("7,500 chips in total" in status, "shop\u00a0-3,500" in status) == (True, True)
     assert "-3,500 · bought in the shop" in private(await club.manage("ledger", member=club.bob))
 
 
@@ -92,7 +92,7 @@ async def test_someone_short_of_chips_banned_or_on_a_break_cannot_buy(club):
     visit = await Visit.to(club, club.cy, RUBY)
     assert buttons(visit.message) == {}
     await visit.buy()
-    assert "That takes 3,500 and you have 1,000" in visit.text
+    assert "You need 3,500 and you have 1,000" in visit.text
     assert not await club.bot.casino.bank.find(club.guild.id, club.cy.id)
     await club.manage("ban", member=club.cy)
     assert "banned" in private(await visit.buy())

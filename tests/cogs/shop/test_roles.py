@@ -56,10 +56,10 @@ async def test_terms_that_have_changed_are_never_charged(club, terms):
 
 async def test_a_bad_offer_is_refused_with_its_cause(club, monkeypatch):
     role = prize_role(club)
-    for price, cause in (("0", "comes to 0"), ("half", "takes a number"), ("1e15", "at most")):
+    for price, cause in (("0", "works out to 0"), ("half", "Enter a number"), ("1e15", "at most")):
         assert cause in private(await club.manage("shop", role=role, price=price))
     mods = club.guild.create_role("Mods", permissions=discord.Permissions(kick_members=True))
-    assert "moderator's powers" in private(await club.manage("shop", role=mods, price="5"))
+    assert "moderator permissions" in private(await club.manage("shop", role=mods, price="5"))
     monkeypatch.setattr(logic, "MOST_ROLES", 1)
     await on_sale(club)
     assert "at most 1 roles" in private(await club.manage("shop", role=role, price="5"))
@@ -69,7 +69,7 @@ async def test_a_role_that_has_gained_powers_is_not_sold(club):
     role = await on_sale(club)
     visit = await Visit.to(club, club.bob, role)
     club.env.backend.edit_role(club.guild.id, role.id, {"permissions": 2})
-    assert "moderator's powers" in private(await visit.buy())
+    assert "moderator permissions" in private(await visit.buy())
     assert "⚠️" in (await listed(club)).text
     assert await state(club, role) == ([], 1000)
 

@@ -39,7 +39,7 @@ async def test_a_hostile_name_never_pings_or_formats(club, name, unit):
     await club.manage("ledger", member=club.bob)
     await club.press(ann, (await club.manage("ledger", member=ann)).response, "Download CSV")
     await club.manage("ledger")
-    assert "Reset for good" in buttons((await club.manage("reset")).response.message)
+    assert "Reset permanently" in buttons((await club.manage("reset")).response.message)
 
     sent = [r.json for r in club.env.http_requests if r.json and "/commands" not in r.path]
     assert len(sent) > 25

@@ -101,7 +101,7 @@ async def test_a_change_of_bet_that_comes_after_the_deal_bets_nothing(club, type
     await club.bet(club.bob, table)
     form = await club.press(club.bob, table, "Bet")
     await club.env.advance_time(16)
-    assert "cards came before" in private(await club.bob.submit_modal(form, {"main": typed}))
+    assert "cards were already" in private(await club.bob.submit_modal(form, {"main": typed}))
     assert await club.balance(club.bob) == 900
 
 
@@ -109,7 +109,7 @@ async def test_a_change_of_bet_that_comes_after_the_deal_bets_nothing(club, type
 async def test_the_table_says_why_insurance_is_grey(club, cards, why):
     table = await club.play(club.bob, "all", cards)
     assert not any(label.startswith("Insurance") for label in offered(club, table))
-    (line,) = [line for line in text(table).splitlines() if "you have less than that" in line]
+    (line,) = [line for line in text(table).splitlines() if "you don't have enough" in line]
     assert line.startswith(why)
 
 

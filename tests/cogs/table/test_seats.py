@@ -30,7 +30,7 @@ async def test_a_friend_joins_mid_round_and_cards_come_when_both_have_bet(club):
     await club.bet(club.bob, table, "50")
     assert "Bob · next bet 50" in club.shows(table)
     assert "dealt in" in private(await club.press(club.bob, table, "Hit"))
-    assert "Leave takes it back" in private(await club.press(club.bob, table, "Join"))
+    assert "Leave to take it back" in private(await club.press(club.bob, table, "Join"))
     await club.press(club.ann, table, "Stand")
     assert "balance 1,100" in club.shows(table)
     club.cards.next(TWO_WIN)

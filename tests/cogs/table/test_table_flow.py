@@ -50,7 +50,7 @@ async def test_a_waiting_bet_is_changed_and_taken_back_by_button(club):
     await club.bob.submit_modal(form, {"main": "all"})
     assert "Bob · next bet 1,000" in club.shows(table)
     assert "you have 1,000" in private(await club.bet(club.bob, table, "1001"))
-    assert "You have none" in private(await club.press(club.ann, table, "Leave"))
+    assert "You have no bet" in private(await club.press(club.ann, table, "Leave"))
     assert "1,000 is back" in private(await club.press(club.bob, table, "Leave"))
     assert "next bet" not in club.shows(table)
     assert await club.balance(club.bob) == 1000
@@ -59,7 +59,7 @@ async def test_a_waiting_bet_is_changed_and_taken_back_by_button(club):
 async def test_a_refused_form_names_its_field_and_opens_again_as_it_was_typed(club):
     table = await finish(club, club.ann)
     refused = await club.bet(club.ann, table, "77", trio="20k")
-    assert "21+3: You can't bet 20,000. A side bet here is at most 10,000" in private(refused)
+    assert "21+3: You can't bet 20,000. A side bet here can be up to 10,000" in private(refused)
     assert "20k" not in json.dumps((await club.press(club.ann, table, "Bet")).modal)
     form = await club.press(club.ann, refused.response, "Bet")
     assert form.modal["title"] == "Bet · balance 1,100"

@@ -21,7 +21,7 @@ async def leave_memory(club):
 
 
 async def reset(club):
-    return await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
+    return await club.press(club.ann, (await club.manage("reset")).response, "Reset permanently")
 
 
 async def test_a_change_of_rules_is_on_the_table_before_it_binds_a_bet(club):
@@ -64,14 +64,14 @@ async def test_close_lets_hands_finish_and_tells_those_refunded(club):
     await club.bet(club.cy, table)
     join = buttons(club.now(table))["Join"]
     assert "Closed table 2. Hands" in private(await club.manage("close", table=2))
-    assert "closed already" in private(await club.manage("close", table=2))
+    assert "Already closed" in private(await club.manage("close", table=2))
     note = club.channel.history()[-1]
     assert f"<@{club.cy.id}>, your 100 is back" in note.content
     await club.restart()
     assert "A manager closed this table" in club.shows(table)
     assert "Cy got 100 back" in club.shows(table)
-    assert "no more bets" in private(await club.press_id(club.cy, table, join))
-    assert "no more bets" in await told(club, club.bob, "play", bet="5")
+    assert "bet there" in private(await club.press_id(club.cy, table, join))
+    assert "bet there" in await told(club, club.bob, "play", bet="5")
     await club.press(club.bob, table, "Double")
     assert [await club.balance(who) for who in (club.bob, club.cy)] == [2000, 1000]
     assert offered(club, table) == {"Review"}
@@ -118,7 +118,7 @@ async def test_wallets_that_a_kill_left_behind_are_dated_at_the_reset_and_reach_
     await club.database.write(reset_and_die)
     await club.env.advance_time(3 * DAY)
     ledger = private(await club.manage("ledger", member=club.bob))
-    assert f"economy reset\nBalance 7 · <t:{now // 1000}:f>" in ledger
+    assert f"balances reset\nBalance 7 · <t:{now // 1000}:f>" in ledger
     await club.ask(club.bob, "leaderboard", by="chips")
     assert "1 of 250" in text((await club.ask(club.bob, "leaderboard", by="chips")).response)
 
@@ -127,7 +127,7 @@ async def test_a_reset_applies_only_the_figure_that_it_showed(club):
     table = await club.play(club.bob, cards=WIN)
     question = (await club.manage("reset")).response
     await club.manage("settings", starting_chips=5)
-    assert "nothing was reset" in private(await club.press(club.ann, question, "Reset for good"))
+    assert "nothing was reset" in private(await club.press(club.ann, question, "Reset permanently"))
     assert "Stand" in offered(club, table)
     assert await club.balance(club.bob) == 900
 

@@ -34,7 +34,7 @@ async def start(club, duration="1h", **options):
     return club.channel.history()[-1]
 
 
-async def stop(club, how="End now", confirm="End for good"):
+async def stop(club, how="End now", confirm="End permanently"):
     asked = await club.press(club.ann, (await club.manage("tournament")).response, how)
     await club.press(club.ann, asked.response, confirm)
 

@@ -66,7 +66,7 @@ async def test_the_podium_gives_the_true_cause(club, monkeypatch, status, code, 
     await stop(club)
     assert ("will keep trying" in latest(club)) == (cause in latest(club)) == (status == 403)
     await club.env.advance_time(DAY + 60)
-    assert ("do that by hand" in latest(club), cause in latest(club)) == (True, True)
+    assert ("a manager must do it" in latest(club), cause in latest(club)) == (True, True)
 
 
 async def test_a_role_that_is_late_does_not_go_back_to_an_earlier_winner(club, monkeypatch):
@@ -87,7 +87,7 @@ async def test_a_role_that_has_gained_powers_is_given_once_it_has_lost_them(club
     await played_by(club, club.bob, role)
     club.env.backend.edit_role(club.guild.id, role.id, {"permissions": 2})
     await stop(club)
-    assert (holders(club, role), "moderator's powers" in latest(club)) == ([], True)
+    assert (holders(club, role), "moderator permissions" in latest(club)) == ([], True)
     club.env.backend.edit_role(club.guild.id, role.id, {"permissions": 0})
     await club.env.advance_time(100)
     assert (holders(club, role), "⚠️" in latest(club)) == (["Bob"], False)
@@ -105,7 +105,7 @@ async def test_erasure_warns_of_the_place_and_the_role_and_takes_both(club):
         True,
         True,
     )
-    await club.press(club.bob, asked, "Erase for good")
+    await club.press(club.bob, asked, "Erase permanently")
     assert (holders(club, role), "Bob" in club.shows(notice)) == ([], False)
 
 

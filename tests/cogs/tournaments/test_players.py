@@ -87,7 +87,7 @@ async def test_bans_breaks_erasure_and_a_reset(club):
     await bob.play(WIN)
     await bob.deal(WIN)
     await club.manage("ban", member=club.bob)
-    await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
+    await club.press(club.ann, (await club.manage("reset")).response, "Reset permanently")
     await bob.press("Stand")
     assert "Won 10 · stack 1,020" in bob.text
     assert "place" not in bob.text
@@ -111,7 +111,7 @@ async def test_bans_breaks_erasure_and_a_reset(club):
     await erase(club, club.cy)
     assert not await club.database.read(lambda tx: tx.run("SELECT seed FROM seeds"))
     assert "erased" in private(await cy.press("Deal"))
-    assert "once a person" in private(await club.press(club.cy, notice, "Play"))
+    assert "enter only once" in private(await club.press(club.cy, notice, "Play"))
 
     await ann.play(LOSS)
     await club.ask(club.ann, "break", duration="1 day")

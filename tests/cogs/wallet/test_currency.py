@@ -11,9 +11,7 @@ from tests.words.template import marked
 async def test_the_currency_can_be_one_of_the_servers_emojis_and_no_other(club):
     coin, gem = (f"<:{n}:{club.guild.create_emoji(n).id}>" for n in ("coin2", "gem"))
     for foreign in (f"<:coin2:{10**18}>", ":gold:"):
-        assert "not one of this server's" in private(
-            await club.manage("settings", chips_name=foreign)
-        )
+        assert "not from this server" in private(await club.manage("settings", chips_name=foreign))
     assert "no digits" in private(await club.manage("settings", chips_name=f"{coin} @everyone"))
     assert f"Currency: {coin}" in private(await club.manage("settings", chips_name=coin))
     assert f"You have 1,000 {coin}." in await told(club, club.bob, "balance")
@@ -33,7 +31,7 @@ async def test_a_name_that_contains_all_is_not_taken_for_a_share(club):
     assert "who now has 1,100" in private(granted)
     for wrong in ("all medallions", "lots"):
         refusal = private(await club.manage("grant", member=club.bob, amount=wrong))
-        assert refusal == "That takes a number, such as 100 or 2.5k."
+        assert refusal == "Enter a number, like 100 or 2.5k."
     panel = await setup(club)
     await panel.fill("Currency", daily_chips="50 medallions")
     assert "Saved: Daily gift 50" in panel.text

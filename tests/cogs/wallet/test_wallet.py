@@ -88,7 +88,7 @@ async def test_give_moves_chips_and_refuses_what_it_should(club):
         (robot, "1", "Bots"),
         (club.env.create_user("Outsider"), "1", "not in this server"),
         (club.cy, "1001", "only 1,000"),
-        (club.cy, "0", "least is 0.01"),
+        (club.cy, "0", "minimum is 0.01"),
         (club.cy, "-5", "negative"),
         (club.cy, "0.125", "two decimal places"),
     ):
@@ -150,10 +150,10 @@ async def test_nothing_shortens_a_break(club):
     assert "on a break" not in await told(club, club.bob, "break", duration="soon")
     await club.ask(club.bob, "break", duration="2 days")
     await club.ask(club.bob, "break", duration="1h")
-    assert "can't be lifted" in private(await club.manage("unban", member=club.bob))
+    assert "can end it early" in private(await club.manage("unban", member=club.bob))
     await club.manage("ban", member=club.bob)
     await club.manage("unban", member=club.bob)
-    await club.press(club.ann, (await club.manage("reset")).response, "Reset for good")
+    await club.press(club.ann, (await club.manage("reset")).response, "Reset permanently")
     await erase(club, club.bob)
     await club.restart()
     await club.env.advance_time(2 * DAY - 60)
@@ -168,7 +168,7 @@ async def test_a_rescue_covers_the_lowest_bet_of_the_allowed_channels(club):
     await club.ask(club.bob, "daily")
     await finish(club, club.bob, LOSS, "all")
     assert "A rescue: 100" in await told(club, club.bob, "daily")
-    assert "other channels take bets from 5" in await told(club, club.bob, "daily")
+    assert "as little as 5 in other channels" in await told(club, club.bob, "daily")
     await club.manage("settings", allow_channel=club.channel)
     await club.env.advance_time(HOUR)
     assert "A rescue: 250" in await told(club, club.bob, "daily")

@@ -131,4 +131,4 @@ async def test_a_new_casino_is_logged_and_does_not_pass_for_a_sound_one(
     assert caplog.messages == [f"Created a new, empty casino in {path}"]
     status, out, err = await cutcard(f"sqlite:///{path}", "audit")
     assert (status, out) == (2, "")
-    assert f"Nobody has ever held a chip in {path}" in err
+    assert f"Nobody has played in {path}" in err

@@ -30,7 +30,7 @@ async def after_a_reset(club):
     table = await finish(club, club.bob, bet="1000")
     question = (await club.manage("reset")).response
     yield question
-    await club.press(club.ann, question, "Reset for good")
+    await club.press(club.ann, question, "Reset permanently")
     yield table
     yield await club.press(club.bob, table, "Again")
 
