@@ -182,7 +182,7 @@ def _commands(here: Here) -> _Paragraphs:
         msg("`/blackjack balance`: what you have"),
         msg("`/blackjack give`: give to a friend") if here.settings.gifts and in_server else None,
         msg("`/blackjack match`: beat your friends"),
-        msg("`/blackjack shop`: spend your chips"),
+        msg("`/blackjack shop`: card backs and more"),
         msg("`/blackjack train`: practise for free"),
         msg("`/blackjack puzzle`: five hands a day"),
         msg("`/blackjack tournament`: compete") if in_server else None,
