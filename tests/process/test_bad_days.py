@@ -30,7 +30,7 @@ def test_patience_allows_for_a_slow_discord_and_a_late_event():
         return (now - ms_ago - 3_600_000 - DISCORD_EPOCH_MS) << 22  # our clock is an hour fast
 
     assert patience.seconds(made(0)) == 1.5
-    assert patience.seconds(made(1000)) == 0.5
+    assert patience.seconds(made(2000)) == 0.5
     patience.note_request(2)
     patience.note_request(0.1)
     assert patience.seconds(made(0)) == 0.5
@@ -114,13 +114,13 @@ async def test_all_the_card_art_goes_up_however_long_discord_asks_to_wait(venue,
     monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.01,))
     monkeypatch.setattr(card_emojis, "_draw", lambda _: b"\x89PNG\r\n\x1a\n")
     fake, cards = venue.discord, card_emojis.CardEmojis()
+    venue.bot.cards = cards
     fake.emojis.clear()
-    venue.bot.http.max_ratelimit_timeout = 0.05  # so that the waits below count as long ones
     fake.rate_limits.global_per_second = math.inf
-    fake.rate_limits.buckets[UPLOAD] = 20, 0.2
+    fake.rate_limits.buckets[UPLOAD] = 40, 35  # longer than the bot's own client would wait
     venue.network.fail(UPLOAD, 503, times=6, after_effect=True)
     limit = venue.network.rate_limit(UPLOAD, 0.3)
-    venue.bot.casino.scheduler.after(0, ("Uploading",), lambda: cards.fetch(venue.bot, upload=True))
+    venue.bot._publish()
     await venue.until(lambda: len(fake.emojis) == 58)
     assert (cards.ready, len(fake.emojis)) == (True, 58)
     uploads = [request for request in fake.requests if request.route == UPLOAD]

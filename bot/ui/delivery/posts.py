@@ -30,17 +30,6 @@ async def within(seconds: float, client: discord.Client, request: Awaitable[T]) 
         raise
 
 
-def allow_long_waits(client: discord.Client, route: discord.http.Route) -> None:
-    """Let one route sit out its rate limit, however long that is.
-
-    We give discord.py a longest wait, so that a table is never shown late. It then refuses every
-    request to a bucket that resets later than that, even one that has requests left. It has no
-    public way to except a route.
-    """
-    bucket = client.http._bucket_hashes.get(route.key, route.key)
-    client.http.get_ratelimit(f"{bucket}:{route.major_parameters}")._max_ratelimit_timeout = None
-
-
 async def post(client: discord.Client, channel: int, key: str, **parts: Any) -> discord.Message:
     """Post a message. For some minutes, the same key gives the same message back."""
     nonce = sha256(key.encode()).hexdigest()[:25]

@@ -9,7 +9,6 @@ from bot.cards import Card
 from bot.casino.scheduler import NotYet
 from bot.engine.shoe import CARDS
 from bot.store import FaultLog
-from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 
 Picture = Card | int | None  # a face, the number of a back from the shop, or the plain back
@@ -18,7 +17,6 @@ _DECK: dict[str, Picture] = {card.rank + card.suit.name[0]: card for card in CAR
 EMOJI_NAMES = _DECK | {f"back{number}": number for number in range(1, 6)}
 AS_TEXT = "\N{VARIATION SELECTOR-15}"  # draws the symbol before it in the colour of the text
 
-_UPLOAD = discord.http.Route("POST", "/applications/{application_id}/emojis", application_id=0)
 _TASK = "Putting up the card art"
 
 
@@ -59,7 +57,9 @@ class CardEmojis:
             self.adopt(emojis)
             for name, card in EMOJI_NAMES.items():
                 if upload and name not in emojis:
-                    emojis[name] = await _upload(client, name, card)
+                    image = await asyncio.to_thread(_draw, card)
+                    emoji = await client.create_application_emoji(name=name, image=image)
+                    emojis[name] = str(emoji)
                     self.adopt(emojis)
         except TROUBLE as error:
             meanwhile = "the plain card back" if self.ready else "text cards"
@@ -82,16 +82,6 @@ def card_text(card: Card | None) -> str:
     if card is None:
         return "??"
     return str(card) if card.suit.is_red else f"{card}{AS_TEXT}"
-
-
-async def _upload(client: discord.Client, name: str, card: Picture) -> str:
-    image = await asyncio.to_thread(_draw, card)
-    while True:
-        posts.allow_long_waits(client, _UPLOAD)
-        try:
-            return str(await client.create_application_emoji(name=name, image=image))
-        except discord.RateLimited as limit:
-            await asyncio.sleep(limit.retry_after)
 
 
 def _draw(card: Picture) -> bytes:
