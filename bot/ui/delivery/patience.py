@@ -23,9 +23,9 @@ class Patience:
         self._slowest_at = 0
 
     def seconds(self, interaction: int) -> float:
-        """Return how long the interaction with this id, which has just arrived, can wait."""
-        spare = min(_DEADLINE_SECONDS - self._request_seconds(), _LONGEST_SECONDS)
-        return max(spare - self.lateness(interaction), _SHORTEST_SECONDS)
+        """Return how long the interaction with this id can wait from now."""
+        spare = _DEADLINE_SECONDS - self._request_seconds() - self.lateness(interaction)
+        return max(min(spare, _LONGEST_SECONDS), _SHORTEST_SECONDS)
 
     def note_request(self, seconds: float) -> None:
         """Learn from how long a first answer took."""
@@ -37,7 +37,7 @@ class Patience:
         return self._slowest * float(0.5 ** (age / _HALF_LIFE_MS))
 
     def lateness(self, interaction: int) -> float:
-        """Compare an id's time with our clock. The least difference seen counts as no delay."""
+        """Return an id's age in seconds. The least age ever seen counts as no delay."""
         now = self._now()
         delay = (now - (interaction >> 22) - discord.utils.DISCORD_EPOCH) / 1000
         drift, self._delay_at = abs(now - self._delay_at) / 1000 * _DRIFT, now
