@@ -45,6 +45,7 @@ _OUT = {
     Status.BROKE: msg("out of chips"),
     Status.IDLE: msg("out: missed two turns"),
     Status.LEFT: msg("left the match"),
+    Status.BANNED: msg("left the match"),  # a ban is not made public
 }
 
 

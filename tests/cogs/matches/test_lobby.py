@@ -231,6 +231,7 @@ async def test_a_ban_frees_a_seat_in_a_lobby_and_in_play(club):
     await club.manage("ban", member=club.bob)
     await club.env.advance_time(1)
     assert "Ann wins: nobody else is left" in game.shows
+    assert "left the match" in game.shows
     assert await balances(club) == (1000, 1000)
 
 
