@@ -47,8 +47,6 @@ class Bank:
         self._clock = clock
         self.ban_changed = Signal[Account]()
         self.barred = Signal[Account]()  # banned, on a break or erased, just now
-        # Each calls off the matches of a server, or of one channel there, and returns how many.
-        self.match_enders: list[Callable[[int, int | None], Awaitable[int]]] = []
         self.erased = Signal[int, int, int]()  # the server, the player, and who they were
         self.resetting: Counter[int] = Counter()  # the resets under way in each server
 
@@ -132,10 +130,6 @@ class Bank:
             raise Refusal(
                 msg("A manager is resetting this server's wallets. Bet again in a moment.")
             )
-
-    async def end_matches(self, guild: int, channel: int | None = None) -> int:
-        """Give back the antes of a server, or of a channel and its threads, as a manager asks."""
-        return sum([await end(guild, channel) for end in self.match_enders])
 
     async def unseat(self, account: Account) -> dict[LiveTable, int]:
         """Free a barred player's seats, and return the bets refunded. Dealt hands play on."""

@@ -1,7 +1,5 @@
 """The casino's parts, wired together."""
 
-from collections.abc import Awaitable, Callable
-
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.grader import Grader
@@ -39,8 +37,6 @@ class Casino:
         self.scheduler = scheduler = Scheduler(clock, shards.share)
         self.stored_work = StoredWork(database, scheduler, clock, shards)
         self.games: dict[Kind, Game] = {}  # each is added by the feature that runs it
-        # Each returns the unfinished match that an asker has a seat in, where they ask.
-        self.match_finders: list[Callable[[Request], Awaitable[LiveTable | None]]] = []
         self.last_restore = LastRestore(database)
         self.servers = Servers(database, outside)
         self.tables = tables = TableRunner(
@@ -65,11 +61,15 @@ class Casino:
     async def house_edge(self, rules: Rules) -> float:
         return await self.slow_worker.shared(fresh_edge, rules_of_odds(rules))
 
-    async def match_of(self, request: Request) -> LiveTable | None:
-        for find in self.match_finders:
-            if live := await find(request):
+    async def game_of(self, request: Request) -> LiveTable | None:
+        """Return the table of a game, such as a match, that the asker is in where they ask."""
+        for game in self.games.values():
+            if live := await game.current(request):
                 return live
         return None
+
+    async def call_off_games(self, guild: int, channel: int | None = None) -> int:
+        return sum([await game.call_off(guild, channel) for game in self.games.values()])
 
     def on_open(self, what: str, work: Work) -> None:
         """Have a feature pick up where the last run stopped. `what` names that work in the log."""

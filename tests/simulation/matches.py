@@ -6,7 +6,7 @@ from functools import partial
 from bot.casino.request import Person
 from bot.engine import CHIP, Chance, Move
 from bot.engine.round import legal_moves
-from bot.store import Reason
+from bot.store import Kind, Reason
 from bot.store.backups.restores import undo_unfinished_play
 from cogs.admin.logic import actions
 from cogs.matches.logic.match import STAKES, State
@@ -35,7 +35,8 @@ class MatchWorld(TournamentWorld):
             return job(*arguments)
 
         self.casino.quick_worker.run = run_here
-        self.casino.players = Players(self.casino, Referee(self.casino))
+        players = Players(self.casino, Referee(self.casino))
+        self.casino.players = self.casino.games[Kind.MATCH] = players
 
     async def _mishap(self):
         if self.random.random() > 0.004:

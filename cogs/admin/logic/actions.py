@@ -113,7 +113,7 @@ async def close(
     now = casino.clock.now()
     in_use = [live for live in await _meant(casino, request, number) if live.state.seated(now)]
     tables = [live for live in in_use if not live.state.closed]
-    matches = 0 if number else await casino.bank.end_matches(request.guild, request.channel)
+    matches = 0 if number else await casino.call_off_games(request.guild, request.channel)
     if not (tables or matches):
         raise Refusal(_nothing_to_close(number, bool(in_use)))
 
@@ -156,7 +156,7 @@ async def reset(casino: Casino, request: Request, season: int, amount: int) -> N
     check(await casino.servers.get(request.guild))
     casino.bank.resetting += Counter([request.guild])
     try:
-        await casino.bank.end_matches(request.guild)
+        await casino.call_off_games(request.guild)
         await _close(casino, await casino.tables.in_use(request.guild), commands.Void())
         try:
             await _configure(casino, request, work)

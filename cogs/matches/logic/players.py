@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Request
-from bot.casino.tables.games import NextRound
+from bot.casino.tables.games import Game, NextRound
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.unseen_changes import check_seen
 from bot.engine import CHIP, Move, Refusal, Stale, chips, commands
@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     with_coach: bool = False
 
 
-class Players:
+class Players(Game):
     def __init__(self, casino: Casino, referee: Referee) -> None:
         self._database = casino.database
         self._tables = casino.tables
@@ -38,13 +38,15 @@ class Players:
         self._bank = casino.bank
         self._clock = casino.clock
         self._referee = referee
-        casino.match_finders.append(self.current)
 
     async def current(self, request: Request) -> LiveTable | None:
         """Return the newest unfinished match in this channel that the asker is still in."""
         here = request.guild, request.channel, request.user
         found = await self._database.read_latest(lambda tx: matches.seated_in(tx, *here))
         return await self._tables.get(*found[0]) if found else None
+
+    async def call_off(self, guild: int, channel: int | None) -> int:
+        return await self._referee.call_off(guild, channel, State.CLOSED)
 
     async def read_ante(self, request: Request, typed: str) -> int:
         unit = (await self._servers.get(request.guild)).settings.unit

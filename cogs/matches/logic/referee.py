@@ -47,7 +47,6 @@ class Referee:
         self._tables.loaded.listen(self._loaded)
         self._tables.stepped.listen(self._stepped)
         casino.bank.barred.listen(self._barred)
-        casino.bank.match_enders.append(self.call_off)
         casino.on_open("Taking up the matches", self._recover)
 
     async def take_on(self, guild: int, adding: Awaitable[Address]) -> LiveTable:
@@ -103,7 +102,7 @@ class Referee:
             await self._tables.step(live, commands.DealTo(tuple(bets), rules), interaction, save)
         self._adopt(live, match._replace(version=old.version + 1))
 
-    async def call_off(self, guild: int, channel: int | None, why: State = State.CLOSED) -> int:
+    async def call_off(self, guild: int, channel: int | None, why: State) -> int:
         """End a server's matches, or those of a channel and its threads. Return how many."""
         ended, parent_of = 0, self._casino.servers.parent_of
         for address in await self._casino.database.read_latest(

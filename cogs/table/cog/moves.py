@@ -40,7 +40,7 @@ class Play(TableCog):
     @served(COSTLY)
     async def table(self, ctx: Context) -> None:
         await check_access(ctx.interaction)
-        live = await self.casino.match_of(ctx.request) or await self.seating.table(ctx.request)
+        live = await self.casino.game_of(ctx.request) or await self.seating.table(ctx.request)
         await self.casino.visibility.will_repost(live)
         await self.presenter.answer_anew(ctx, live)
         await self.update_notes(ctx)
@@ -56,7 +56,7 @@ class Play(TableCog):
             request = ctx.request._replace(interaction=0) if said else ctx.request
             said.append(await self._get_up(request, live))
             self.casino.tables.redraw(live)
-        if not said and await self.casino.match_of(ctx.request):
+        if not said and await self.casino.game_of(ctx.request):
             raise Refusal(
                 msg(
                     "You are in a match here. Show it with `/blackjack table`, then press "

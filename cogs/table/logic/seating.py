@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.casino.casino import Casino
 from bot.casino.parsing.stakes import TypedBet, read_seed, read_stakes
 from bot.casino.request import Request
-from bot.casino.tables.games import NextRound
+from bot.casino.tables.games import Game, NextRound
 from bot.casino.tables.live_table import NOBODY, LiveTable
 from bot.casino.unseen_changes import check_seen
 from bot.engine import CHIP, Bet, Refusal, Rules, commands
@@ -33,7 +33,7 @@ class Offer(NamedTuple):
     waits_for: int | None  # the round that their waiting bet is on
 
 
-class Seating:
+class Seating(Game):
     def __init__(self, casino: Casino) -> None:
         self._database = casino.database
         self._tables = casino.tables

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.casino.tables.games import NextRound
+from bot.casino.tables.games import Game, NextRound
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Bet, Refusal, Stale, Table, commands
 from bot.store import Account, Kind, Transaction, Wallets, tables
@@ -31,7 +31,7 @@ class Seat(NamedTuple):
         return self.live.players[self.stack]
 
 
-class Entrants:
+class Entrants(Game):
     def __init__(self, casino: Casino, director: Director) -> None:
         self._database = casino.database
         self._tables = casino.tables
