@@ -130,7 +130,7 @@ def daily_post(setup: Setup, owner: tuple[int, int], news: Text | None, say: Lan
             most=1,
             row=0,
         ),
-        button(say(msg("Back")), "setup", *ids, row=1),
+        button(say(msg("Back")), "setup", *ids, row=2),
         button(say(msg_in("setting", "Time zone")), "setup-zone", *ids, row=1),
         button(
             say(msg("Turn off")),

@@ -3,7 +3,6 @@
 from typing import Any
 
 import discord
-from discord import ButtonStyle
 
 from bot.casino.request import Request
 from bot.engine import chips, signed
@@ -94,9 +93,9 @@ def _buttons(found: Leaderboard, page: Page[Standing], user: int, say: Language)
     # These need an action of their own: Previous can have the same numbers, and ids must differ.
     buttons, shown = [], (user, BOARDS.index(found.board))
     for board, name in _NAMES.items():
-        style = ButtonStyle.primary if board is found.board else ButtonStyle.secondary
-        which = user, BOARDS.index(board), found.period.on(board)
-        buttons.append(button(say(name), "board-by", *which, style=style))
+        if board is not found.board:  # all four would not fit a phone's row
+            which = user, BOARDS.index(board), found.period.on(board)
+            buttons.append(button(say(name), "board-by", *which))
     periods = _PERIODS | {Period.ALL_TIME: _THIS_SEASON} if found.was_reset else _PERIODS
     for period, name in periods.items():
         exists = found.was_reset or period is not Period.LAST_SEASON
