@@ -9,6 +9,7 @@ from bot.casino.shards import Shards
 from bot.store.places import PERSONAL, Place
 from bot.ui.delivery import answer, reply
 from bot.words import language, msg_in
+from cogs.learning.logic import daily_puzzle
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
 from tests.process.in_process import venue_in_process
 from tests.process.venue import playable, said
@@ -137,7 +138,7 @@ async def test_a_table_speaks_the_language_of_its_latest_presser(venue):
     assert "Join" in table.labels
 
 
-async def test_answers_forced_private_still_take_a_form_and_explain_a_share(venue):
+async def test_answers_forced_private_still_take_a_form_and_explain_a_share(venue, monkeypatch):
     place, cy = botless(venue), installer(venue)
     cy.permissions &= ~USE_EXTERNAL_APPS
     table = await play(cy, place)
@@ -148,7 +149,7 @@ async def test_answers_forced_private_still_take_a_form_and_explain_a_share(venu
     assert "Bet 20" in table.text
 
     marks = (True,) * 5
-    venue.bot.get_cog("Puzzle")._puzzle.share = AsyncMock(return_value=(marks, 1))
+    monkeypatch.setattr(daily_puzzle, "share", AsyncMock(return_value=(marks, 1)))
     shared = await cy.press(table, custom_id="bj:puzzle-share:20000")
     await venue.until(lambda: shared.followups)
     assert "You can copy it from here" in shared.followups[0].text

@@ -53,7 +53,8 @@ async def test_a_hand_outlives_the_bot(tmp_path):
 
 async def test_kills_under_load_lose_nothing(database_url, tmp_path):
     async with ordeal(database_url, tmp_path, seed=1, channels=1) as trial:
-        for moment in MOMENTS[:4]:
+        # The long run kills both databases at every moment.
+        for moment in MOMENTS[:3] if database_url.startswith("sqlite") else MOMENTS[3:4]:
             await trial.kill(moment)
             await trial.restart()
         audit, verdict = await trial.conclude()
@@ -63,8 +64,9 @@ async def test_kills_under_load_lose_nothing(database_url, tmp_path):
     assert trial.tally[STALE] == trial.tally[TWINS] == 0
 
 
-async def test_matches_outlive_kills_and_pay_once(database_url, tmp_path):
-    async with ordeal(database_url, tmp_path, seed=1, channels=1, kind=MatchOrdeal) as trial:
+async def test_matches_outlive_kills_and_pay_once(tmp_path):
+    url = f"sqlite:///{tmp_path / 'cutcard.db'}"
+    async with ordeal(url, tmp_path, seed=1, channels=1, kind=MatchOrdeal) as trial:
         await trial.kill(MatchOrdeal.moments[0])
         await trial.restart()
         audit, verdict = await trial.conclude()

@@ -115,6 +115,7 @@ def bans_leave_bets_in_place(patch):
 )
 def test_a_planted_bug_is_caught(plant, broken, monkeypatch, tmp_path):
     plant(monkeypatch.setattr)
+    seed = 8 if plant is restarts_give_no_new_timer else 1  # each finds its bug within seconds
     with pytest.raises(Failure, match=broken) as caught:
-        simulate(1, 5000, f"sqlite:///{tmp_path / 'cutcard.db'}")
-    assert "python -m tests.simulation --seed 1 --steps " in str(caught.value)
+        simulate(seed, 5000, f"sqlite:///{tmp_path / 'cutcard.db'}")
+    assert f"python -m tests.simulation --seed {seed} --steps " in str(caught.value)

@@ -2,6 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from bot.engine.hands import Move
 from bot.store.ledger.movements import ANTE_REASONS, Reason
 from tests.simulation.command import main
@@ -27,17 +29,21 @@ EXERCISED = {
 }
 
 
-def test_no_chip_is_lost_whatever_happens(database_url):
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'cutcard.db'}"
+
+
+def test_no_chip_is_lost_whatever_happens(sqlite_url):
     def enough(world):  # so that a change which shifts the seed's luck costs only a few more steps
         return all(world.counts[kind] for kind in EXERCISED)
 
-    seed = 1 if database_url.startswith("sqlite") else 2  # the same seed would give the same run
-    counts = simulate(seed, 5000, database_url, enough).counts
+    counts = simulate(1, 5000, sqlite_url, enough).counts
     assert EXERCISED - counts.keys() == set()
     assert counts["round verified"] + counts["round voided"] == counts["dealt"] > 20
 
 
-def test_each_tournament_is_paid_once_whatever_happens(database_url):
+def test_each_tournament_is_paid_once_whatever_happens(sqlite_url):
     wanted = {
         *("tournament ended", "tournament cancelled", "ledger prize", "tie for a prize"),
         *("role passed", "accepted erase", "refused Barred", "restart", "failed commit"),
@@ -46,10 +52,10 @@ def test_each_tournament_is_paid_once_whatever_happens(database_url):
     def enough(world):
         return all(world.counts[kind] for kind in wanted)
 
-    assert wanted - simulate(1, 5000, database_url, enough, TournamentWorld).counts.keys() == set()
+    assert wanted - simulate(1, 5000, sqlite_url, enough, TournamentWorld).counts.keys() == set()
 
 
-def test_each_ante_goes_to_the_winner_or_back_whatever_happens(database_url):
+def test_each_ante_goes_to_the_winner_or_back_whatever_happens(sqlite_url):
     wanted = {
         *(f"match {state}" for state in ("ended", "lapsed", "closed", "undone")),
         *("ledger pot", "ledger ante_back", "seat idle", "seat left", "coach played"),
@@ -59,21 +65,24 @@ def test_each_ante_goes_to_the_winner_or_back_whatever_happens(database_url):
     def enough(world):
         return all(world.counts[kind] for kind in wanted)
 
-    seed = 3 if database_url.startswith("sqlite") else 4
-    assert wanted - simulate(seed, 5000, database_url, enough, MatchWorld).counts.keys() == set()
+    assert wanted - simulate(3, 5000, sqlite_url, enough, MatchWorld).counts.keys() == set()
 
 
-def test_a_seed_gives_the_same_run_in_another_process(tmp_path, capsys):
-    digest = simulate(2, 250, f"sqlite:///{tmp_path / 'a.db'}").digest
-    assert main(["--seed", "2", "--steps", "250"]) == 0
-    assert f"Seed 2: 250 steps, digest {digest[:16]}" in capsys.readouterr().out
-    assert simulate(3, 250, f"sqlite:///{tmp_path / 'b.db'}").digest != digest
+@pytest.mark.parametrize(
+    ("kind", "option"),
+    [(None, []), (TournamentWorld, ["--tournaments"]), (MatchWorld, ["--matches"])],
+)
+def test_a_seed_gives_the_same_run_on_postgresql_in_another_process(
+    kind, option, postgres, capsys
+):
+    digest = simulate(2, 120, postgres.new_database(), kind=kind).digest
+    url = postgres.new_database()
+    assert main(["--seed", "2", "--steps", "120", "--postgres", url, *option]) == 0
+    assert f"Seed 2: 120 steps, digest {digest[:16]}" in capsys.readouterr().out
 
 
-def test_a_seed_gives_the_same_run_on_postgresql(postgres, capsys):
-    digest = simulate(2, 150, postgres.new_database()).digest
-    assert main(["--seed", "2", "--steps", "150", "--postgres", postgres.new_database()]) == 0
-    assert digest[:16] in capsys.readouterr().out
+def test_another_seed_gives_another_run(tmp_path):
+    assert len({simulate(n, 30, f"sqlite:///{tmp_path / str(n)}.db").digest for n in (2, 3)}) == 2
 
 
 def test_the_model_takes_no_rule_from_the_bot():

@@ -20,8 +20,9 @@ async def test_a_sqlite_that_is_too_old_is_refused_before_a_file_is_made(tmp_pat
 
 def test_no_sql_uses_the_best_known_additions_since_the_oldest_sqlite():
     newer = re.compile(r"RETURNING|DROP COLUMN|STRICT|MATERIALIZED|(RIGHT|FULL) (OUTER )?JOIN|->>")
-    store = Path(bot.__file__).parent / "store"
-    files = [f for f in [*store.rglob("*.py"), *store.rglob("*.sql")] if "postgres" not in f.name]
+    root = Path(bot.__file__).parents[1]
+    patterns = "bot/store/**/*.py", "bot/store/**/*.sql", "cogs/*/queries.py", "cogs/*/queries/*.py"
+    files = [f for pattern in patterns for f in root.glob(pattern) if "postgres" not in f.name]
     assert files
     assert [f.name for f in files if newer.search(f.read_text(encoding="utf-8"))] == []
 

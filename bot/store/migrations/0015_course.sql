@@ -50,4 +50,4 @@ INSERT INTO training_cells (player, hand, total, upcard, move, run, missed, at_t
             AND c.upcard = made.upcard AND c.at_tables >= made.in_cell
     )
     ON CONFLICT (player, hand, total, upcard, move) DO UPDATE SET run = 0, missed = 1;
-ALTER TABLE training_cells DROP COLUMN at_tables;
+-- Nothing reads `at_tables` after this. It stays, since SQLite before 3.35 cannot remove a column.

@@ -61,8 +61,8 @@ async def save_memory(
     if isinstance(subject, Spot):
         cell = player, subject.kind.value, subject.row, subject.upcard, chart.value
         await tx.insert(
-            "training_cells (player, hand, total, upcard, move, run, missed)",
-            [(*cell, memory.run, int(memory.missed))],
+            "training_cells (player, hand, total, upcard, move, run, missed, at_tables)",
+            [(*cell, memory.run, int(memory.missed), 0)],
             "ON CONFLICT (player, hand, total, upcard, move) DO UPDATE"
             " SET run = excluded.run, missed = excluded.missed",
         )

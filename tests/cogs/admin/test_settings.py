@@ -8,10 +8,12 @@ from tests.cogs.rounds import NATURAL, WIN, finish, offered, told
 from tests.simulated import private, text
 
 PLAYERS = (
-    "play table leave rules help balance daily give leaderboard stats history verify break mydata"
+    "match shop play table leave rules help balance daily give leaderboard stats history verify break mydata"
     " train puzzle tournament"
 )
-MANAGERS = "setup status import rules settings grant take ledger ban unban close reset tournament"
+MANAGERS = (
+    "shop setup status import rules settings grant take ledger ban unban close reset tournament"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +82,7 @@ async def test_presets_set_the_rules_of_play_and_a_key_overrides_them(club):
     assert list(PRESETS) == [*released, "Las Vegas"]
     await club.manage("rules", min_bet=50)
     for preset, says in zip(
-        PRESETS, ("6 decks", "4 decks", "8 decks", "no hole card", "1 deck ·"), strict=True
+        PRESETS, ("6 decks", "4 decks", "8 decks", "no hole card", "1 deck ·", "6:5"), strict=True
     ):
         assert says in private(await club.manage("rules", preset=preset))
     shown = private(await club.manage("rules", preset="European", decks=2))
