@@ -134,8 +134,8 @@ def why_not_now(guild: discord.Guild, role_id: int, vouched_for: Collection[int]
         return explain(trouble, role_id)
     if unseen := [channel for channel in unseen_channels(guild) if channel not in vouched_for]:
         return msg(
-            "I can't check what {role} may do in {channels}. Let me view them, or offer the role "
-            "again.",
+            "I can't check the permissions of {role} in {channels}. Let me view those channels, "
+            "or offer the role again.",
             role=f"<@&{role_id}>",
             channels=mentions(unseen, 3),
         )

@@ -84,7 +84,7 @@ async def buy(
         shop = await read(tx, account, now)
         item = shop.find(*shown[:2])
         if len(shop.bought(shown)) != times or shop.waiting(shown) or shop.owns(shown):
-            raise Outdated(msg("You pressed Buy for that already, and were not charged again."))
+            raise Outdated(msg("You already bought that, and were not charged again."))
         if not item or (item.price, item.days) != (shown.price, shown.days):
             raise Outdated(msg("That offer has changed, so nothing was bought."))
         if has_role and not shop.ends(item):
@@ -144,7 +144,7 @@ async def settle(casino: Casino, job: Job, is_given: bool) -> None:
 async def use(casino: Casino, request: Request, item: Item) -> None:
     async def work(tx: Transaction, wallets: Wallets, account: Account) -> None:
         if not (await read(tx, account, wallets.now)).owns(item):
-            raise Refusal(msg("That is not yours. `/blackjack shop` sells it."))
+            raise Refusal(msg("You don't own that. You can buy it in `/blackjack shop`."))
         _use(account, item)
 
     await casino.bank.transact(request, work)

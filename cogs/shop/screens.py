@@ -106,7 +106,7 @@ def roles_screen(
         Option(str(item.number), names.get(item.number, str(item.number)), say(terms(item)))
         for item in items
     ]
-    label = say(msg("Remove a role. Its buyers keep it"))
+    label = say(msg("Stop selling a role. Buyers keep it"))
     controls = [select(label, "shop-remove", *owner, options=options, row=0)] if items else []
     return {"embed": embed, "view": view(controls)}
 
@@ -160,11 +160,11 @@ def _role_news(shop: Shop, item: Item) -> Message | None:
     if shop.waiting(item):
         return msg(
             "⏳ Discord has not given you {role} yet. I will keep trying for a day. If that fails, "
-            "you get back what you paid, and the shop says so.",
+            "you get a refund, and a note here in the shop.",
             role=role,
         )
     if last and not last.paid and shop.now - made_at(last.id) < _REFUND_SHOWN_MS:
-        return msg("↩️ Discord did not give you {role}, so you got back what you paid.", role=role)
+        return msg("↩️ Discord did not give you {role}, so you got a refund.", role=role)
     if ends := shop.ends(item):
         return msg("{role} is yours until {time}.", role=role, time=date_and_time(ends))
     return None

@@ -28,7 +28,7 @@ def test_a_round_is_told_in_order(hand):
         "Seat 1's hand 2 becomes 8♦ 10♥ (18).",
         "Seat 1 stands.",
         "The dealer turns 10♣ and draws 3♠ (19).",
-        "Result for Seat 1: 0 (8♠ 3♣ 9♦: win +10, 8♦ 10♥: loss -10).",
+        "Seat 1 nets 0 (8♠ 3♣ 9♦: win +10, 8♦ 10♥: loss -10).",
         "8 cards used.",
     ]
 

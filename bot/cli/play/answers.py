@@ -67,7 +67,7 @@ def read_move(text: str, costs: Mapping[Move, int], balance: int) -> Move:
         raise Refusal("The dealer shows an ace. Answer y or n first.")
     *most, last = [f"{m} ({_WORDS[m][0]})" for m, cost in costs.items() if cost <= balance]
     if move and move in costs:
-        why = f"That takes {chips(costs[move])} and you have {chips(balance)}. "
+        why = f"You need {chips(costs[move])} and you have {chips(balance)}. "
     else:
         why = f"You can't {move} this hand. " if move and move not in INSURANCE_MOVES else ""
     raise Refusal(f"{why}Type {', '.join(most)} or {last}.")
@@ -80,7 +80,7 @@ def read_bet(text: str, usual: Bet, balance: int, rules: Rules) -> Bet | None:
     bet = _typed_bet(text, usual.player, balance, rules) if text else usual
     check_limits(bet, rules)
     if bet.total > balance:
-        raise Refusal(f"That takes {chips(bet.total)} and you have {chips(balance)}.")
+        raise Refusal(f"You need {chips(bet.total)} and you have {chips(balance)}.")
     return bet
 
 

@@ -48,7 +48,7 @@ def result(box: Box, round_: Round) -> Message:
     amount = chips(abs(box.net))
     if box.net > 0:
         mark = "🎉" if Outcome.NATURAL in outcomes else "🏆"
-        # Translators: Results stand under "You" or under a name, so use a form with no person.
+        # Translators: Stands under "You" or a name, on a line that must not wrap. "+100" will do.
         return joined([mark, msg("**Won {amount}**", amount=amount)])
     if not box.net:
         is_push = outcomes == {Outcome.PUSH} and box.staked == sum([h.stake for h in box.hands])

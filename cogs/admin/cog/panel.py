@@ -112,7 +112,7 @@ class AdminSetup(SetupCog):
         """Anyone can press this button, and Discord checks only who may use the command."""
         if not ctx.interaction.permissions.manage_guild:
             raise Refusal(
-                msg("Only a manager can use Setup. It takes the Manage Server permission.")
+                msg("Only a manager can use Setup. You need the Manage Server permission.")
             )
         setup = await self.look(ctx)
         await ctx.private(

@@ -56,7 +56,8 @@ def status_embed(
     trouble = [lacks if missing else None, *warnings]
     embed = text_embed(say, trouble, _activity(found), _chips(found, unit), state)
     days = say(msg("Days begin at 00:00 UTC, and weeks on Monday"))
-    return embed.set_footer(text=f"{days}\nCutcard {version('cutcard')}")
+    release = f"Cutcard {version('cutcard')}"
+    return embed.set_footer(text=f"{days}\n{release}")
 
 
 def _backup(at: int) -> Message:

@@ -103,8 +103,8 @@ def _index(play: Play) -> Message:
 
 def _betting(course: Course) -> Iterator[Message | None]:
     yield msg(
-        "Card counters win mostly by betting small when the house has the edge, and big when they "
-        "have it. A **unit** is your smallest bet. Work out the true count before each deal:"
+        "Card counters win mostly by betting small when the house has the edge, and big when the "
+        "player does. A **unit** is your smallest bet. Work out the true count before each deal:"
     )
     lines = [
         msg(

@@ -30,7 +30,7 @@ class AdminShop(roles.RoleCog):
     @app_commands.describe(
         role="The role that members can buy",
         price="What it costs: 5000 or 25k",
-        days="How many days a buyer keeps it; for ever unless you choose",
+        days="How many days a buyer keeps the role. Default: permanently",
     )
     @served(1)
     async def shop(

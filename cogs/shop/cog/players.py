@@ -16,7 +16,7 @@ from cogs.shop.cog.bought_roles import BoughtRoles
 from cogs.shop.logic import Shop
 from cogs.shop.queries import Item, Kind
 
-_IN_USE = msg("✅ It shows from your next hand.")
+_IN_USE = msg("✅ You will see it from your next hand.")
 
 
 class Shopping(BaseCog):

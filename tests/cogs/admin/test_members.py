@@ -20,7 +20,7 @@ async def test_grant_and_take_stay_within_a_wallet(club):
     for share in ("all", "half", "50%", "max"):
         assert "Enter a number" in private(await club.manage("grant", member=club.cy, amount=share))
     assert await club.balance(club.cy) == 1000
-    assert "most" in private(await club.manage("grant", member=club.bob, amount="9" * 30))
+    assert "over the limit" in private(await club.manage("grant", member=club.bob, amount="9" * 30))
     outsider = club.env.create_user("Outsider")
     assert "not in this server" in private(await club.manage("grant", member=outsider, amount="1"))
     await club.press(club.bob, table, "Stand")
@@ -61,7 +61,7 @@ async def test_the_ledger_gives_each_movement_its_reason_and_pages_for_an_hour(c
     await finish(club, club.bob, "8S AH 8D 6C 3C TD 9S", "5", "Insurance Split Double Stand")
     await finish(club, club.bob)
     page = (await club.manage("ledger", member=club.bob)).response
-    reasons = "won 100.*bet.*staked.*double.*split.*-2.5.*insurance.*bet.*by Ann.*to Cy.*daily"
+    reasons = "won 100.*bet.*bet of.*double.*split.*-2.5.*insurance.*bet.*by Ann.*to Cy.*daily"
     assert re.search(reasons, text(page), re.DOTALL)
     await club.restart()
     for custom_id in buttons(page.message).values():

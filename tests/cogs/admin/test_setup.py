@@ -77,7 +77,7 @@ async def test_a_form_with_a_wrong_answer_names_it_and_saves_nothing(club):
         ("Limits", {"max_bet": "50%"}, "Maximum bet must be"),
         ("Limits", {"min_bet": "20k"}, "cannot be above"),
         ("Pace", {"turn_seconds": "601 s"}, "from 1 to 600"),
-        ("Currency", {"daily_chips": "all"}, "Daily gift takes"),
+        ("Currency", {"daily_chips": "all"}, "Daily gift must be"),
         ("Currency", {"chips_name": "7s", "daily_chips": "1"}, "no digits"),
     ):
         panel = await setup(club)
@@ -203,5 +203,5 @@ async def test_a_confirmation_lapses_in_five_minutes_and_the_panel_in_an_hour(cl
     assert "five minutes" in await reset.refusal("Reset permanently")
     assert (await panel.press("Limits")).modal
     await club.env.advance_time(3300)
-    assert "lapsed" in await panel.refusal("Limits")
+    assert "has expired" in await panel.refusal("Limits")
     assert (await stored(club)).season == 0

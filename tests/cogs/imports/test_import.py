@@ -118,7 +118,7 @@ async def test_a_preview_ends_with_cancel_a_reset_a_lost_role_or_five_minutes(cl
 
     preview = await upload(club, content)
     await Panel(club, await club.manage("reset")).press("Reset permanently")
-    assert "has already reset" in await preview.refusal("Import")
+    assert "has reset all balances" in await preview.refusal("Import")
     club.env.backend.remove_member_role(club.guild.id, club.ann.id, club.guild.roles["Staff"].id)
     assert "lost a role" in await preview.refusal("Import")
     await club.env.advance_time(303)

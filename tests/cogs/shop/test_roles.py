@@ -87,7 +87,7 @@ async def test_a_refusal_by_discord_is_refunded_and_can_be_tried_again(club):
     role = await on_sale(club)
     club.env.inject_error("PUT", ROLES, status=403, code=50013)
     visit = await buy(club, club.bob, role)
-    assert ("got back what you paid" in visit.text, "Manage Roles" in visit.text) == (True, True)
+    assert ("got a refund" in visit.text, "Manage Roles" in visit.text) == (True, True)
     assert await state(club, role) == ([], 1000)
     await visit.buy()
     assert await state(club, role) == (["Bob"], 700)
