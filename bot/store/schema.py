@@ -1,6 +1,6 @@
 """Bringing a database's schema up to date, and checking that it is what its version says.
 
-docs/architecture.md says how to write a migration.
+CONTRIBUTING.md says how to write a migration.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Keep the catalogues in bot/words/locales up to date. docs/languages.md has the steps."""
+"""Keep the catalogues in bot/words/locales up to date. CONTRIBUTING.md has the steps."""
 
 import argparse
 import asyncio

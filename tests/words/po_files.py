@@ -64,7 +64,7 @@ def written(code, translations):
         "Content-Transfer-Encoding: 8bit",
         f"Plural-Forms: {plural_rule(code).plural_forms}",
     ]
-    about = "# Model-translated, and not yet checked by native speakers. See docs/languages.md."
+    about = "# Model-translated, and not yet checked by native speakers. See CONTRIBUTING.md."
     blocks = [[about, 'msgid ""', 'msgstr ""', *[_quoted(f"{line}\n") for line in header]]]
     for context, one, many in sorted(translations, key=lambda key: (key[1], key)):
         forms = translations[context, one, many]

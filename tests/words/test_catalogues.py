@@ -1,4 +1,4 @@
-"""The translations that ship. `scripts/words check` says the same, and docs/languages.md more."""
+"""The translations that ship. `scripts/words check` says the same, and CONTRIBUTING.md more."""
 
 import asyncio
 
