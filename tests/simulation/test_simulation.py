@@ -72,9 +72,7 @@ def test_each_ante_goes_to_the_winner_or_back_whatever_happens(sqlite_url):
     ("kind", "option"),
     [(None, []), (TournamentWorld, ["--tournaments"]), (MatchWorld, ["--matches"])],
 )
-def test_a_seed_gives_the_same_run_on_postgresql_in_another_process(
-    kind, option, postgres, capsys
-):
+def test_a_seed_gives_the_same_run_on_postgresql_in_another_process(kind, option, postgres, capsys):
     digest = simulate(2, 120, postgres.new_database(), kind=kind).digest
     url = postgres.new_database()
     assert main(["--seed", "2", "--steps", "120", "--postgres", url, *option]) == 0

@@ -42,7 +42,7 @@ _CALLED_OFF = {
     State.LOST: msg("I could not show this match for a long time, so it has no winner."),
 }
 _OUT = {
-    Status.BROKE: msg("out of chips"),
+    Status.BROKE: msg("out: broke"),
     Status.IDLE: msg("out: missed two turns"),
     Status.LEFT: msg("left the match"),
     Status.BANNED: msg("left the match"),  # a ban is not made public

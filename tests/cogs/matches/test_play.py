@@ -73,7 +73,7 @@ async def test_a_short_stack_bets_it_all_and_the_last_stack_left_wins(club):
     for who in game.players:
         await game.press(who, "Stand")
     assert "Bob wins by 1,150" in game.shows
-    assert "out of chips" in game.shows
+    assert "out: broke" in game.shows
 
 
 async def test_a_tie_shares_the_pot_to_the_last_hundredth(club):

@@ -53,7 +53,10 @@ async def test_a_seed_pins_one_round(database_url, check, caplog):
         )
 
         others = await club.ask(club.bob, "verify", round=2)
-        assert ("not your round" in private(others), "order" in private(others)) == (True, False)
+        assert ("not your round" in private(others), "order proved" in private(others)) == (
+            True,
+            False,
+        )
         assert "Ann" in private(others)
         assert "Play a round" in private(await club.press(club.bob, others.response, "Set seed"))
         assert "`round`" in (await club.ask(club.bob, "verify")).response.content

@@ -28,7 +28,7 @@ async def test_hinted_and_timed_out_moves_do_not_count_towards_accuracy(club):
     stats = await record(club, club.ann)
     assert "100.0% of 1 move." in stats
     assert "Most common" not in stats
-    assert figure("the table made", stats) < -20
+    assert figure("Automatic moves", stats) < -20
 
 
 async def test_stats_tell_the_record_and_split_the_result(database_url):

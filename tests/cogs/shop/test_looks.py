@@ -64,7 +64,7 @@ async def test_the_plain_one_and_a_bought_one_can_be_chosen_again_for_nothing(cl
         table = await club.play(club.bob, cards="TS TH KS KC")
         assert looks(club, table) == (False, colour)
         await club.press(club.bob, table, "Stand")
-    assert "not yours" in private(await visit.buy("bj:use-colour:2"))
+    assert "don't own that" in private(await visit.buy("bj:use-colour:2"))
     assert await club.balance(club.bob) == 7500
 
 

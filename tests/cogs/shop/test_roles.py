@@ -38,7 +38,7 @@ async def test_a_role_is_bought_once_and_outlasts_its_listing(club):
     await visit.buy(press)
     late, panel = await Visit.to(club, club.cy, role), await listed(club)
     assert f"<@&{role.id}> · 300" in panel.text
-    await panel.choose("Remove", str(role.id))
+    await panel.choose("Stop selling", str(role.id))
     await late.buy()
     assert ("No roles" in panel.text, "offer has changed" in late.text) == (True, True)
     assert await state(club, role) == (["Bob"], 700)
@@ -101,7 +101,7 @@ async def test_discords_own_trouble_ends_in_the_role_or_the_chips(club, errors, 
     assert ("keep trying" in visit.text, buttons(visit.message)) == (True, {})
     await club.env.advance_time(DAY + 60)
     assert await state(club, role) == end
-    assert ("got back" in (await Visit.to(club, club.bob)).text) == (errors is None)
+    assert ("got a refund" in (await Visit.to(club, club.bob)).text) == (errors is None)
 
 
 async def test_a_reset_keeps_a_role_and_lets_no_old_chips_back_in(club):
