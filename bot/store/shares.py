@@ -25,6 +25,8 @@ class Share(NamedTuple):
     kept_at_erasure: tuple[str, ...] = ()  # tables whose rows stay, under the player's number
     # Warns a player of what they would lose besides their chips and record. It may be empty.
     lost_at_erasure: Callable[[Transaction, Account], Awaitable[Message]] | None = None
+    # Warns a player of the chips that a break would cost them, if there are any.
+    lost_at_break: Callable[[Transaction, Account], Awaitable[Message | None]] | None = None
     erase_server: Callable[[Transaction, int], Awaitable[None]] | None = None
     # Given a player, some of their rounds and the time, in the transaction that stores the grades.
     graded: Callable[[Transaction, Account, GradedRounds, int], Awaitable[None]] | None = None
@@ -36,6 +38,9 @@ class Share(NamedTuple):
     # Given a server that is being erased, or None in a backup that is being restored, and the
     # time. Ends the unfinished games that hold wallets' chips, and returns each amount refunded.
     call_off: Callable[[Transaction, int | None, int], Awaitable[list[int]]] | None = None
+    # Reads the database that a restore replaces, if that is the same casino at a later time.
+    # Returns what to do in the restored one.
+    carry_over: Work[Work[None]] | None = None
     # Given a channel, returns the ids of the games held there, under which their tables are stored.
     games_in: Callable[[Transaction, int], Awaitable[list[int]]] | None = None
 

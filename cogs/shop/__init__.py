@@ -9,4 +9,5 @@ SHARE = Share(
     audit=queries.problems,
     lost_at_erasure=queries.lost_at_erasure,
     erase_server=queries.erase_server,
+    carry_over=queries.carry_over,
 )

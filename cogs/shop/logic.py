@@ -12,11 +12,9 @@ from bot.store.jobs import Job
 from bot.store.servers import Settings
 from bot.words import msg
 from cogs.shop import queries
-from cogs.shop.queries import Item, Kind, Purchase, State
+from cogs.shop.queries import END_ROLE, GIVE_ROLE, Item, Kind, Purchase, State
 
 MOST_ROLES = 10  # with the backs and colours, they must fit one select
-# The kinds of job, whose subject is a purchase. These words are stored.
-GIVE_ROLE, END_ROLE = "shop-give-role", "shop-end-role"
 
 # Prices by each item's number. They are in daily gifts, so that they suit any server's economy.
 _PRICES = {Kind.BACK: (0, 7, 14, 30, 60, 120), Kind.COLOUR: (0, 7, 14, 30, 60)}

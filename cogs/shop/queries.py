@@ -6,8 +6,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine import chips
-from bot.store import Account, Transaction
+from bot.store import Account, Transaction, Wallets, jobs
+from bot.store.database import Work
 from bot.words import Message, joined, msg
+
+# The kinds of job, whose subject is a purchase. These words are stored.
+GIVE_ROLE, END_ROLE = "shop-give-role", "shop-end-role"
 
 
 class Kind(StrEnum):
@@ -106,3 +110,25 @@ async def lost_at_erasure(tx: Transaction, account: Account) -> Message:
 async def erase_server(tx: Transaction, guild: int) -> None:
     await tx.run("DELETE FROM shop_roles WHERE guild = ?", guild)
     await tx.run("DELETE FROM jobs WHERE guild = ? AND kind LIKE 'shop-%'", guild)
+
+
+async def carry_over(replaced: Transaction) -> Work[None]:
+    """Keep the ends of timed roles. A restore undoes a purchase, but the role stays at Discord."""
+    person = "SELECT user_id, name FROM players WHERE id = ? AND user_id IS NOT NULL"
+    endings = [
+        (job, buyer)
+        for job in await jobs.waiting(replaced)
+        if job.kind == END_ROLE and (buyer := await replaced.one(person, job.facts["player"]))
+    ]
+
+    async def work(tx: Transaction) -> None:
+        known = [job.facts for job in await jobs.waiting(tx) if job.kind == END_ROLE]
+        ending_anyway = {(facts["player"], facts["role"]) for facts in known}
+        for job, (user, name) in endings:
+            wallets = Wallets(tx, job.due)
+            player = (await wallets.register(job.guild, user, name)).id  # they may be new
+            await wallets.save()
+            if (player, job.facts["role"]) not in ending_anyway:
+                await jobs.add(tx, job._replace(facts={**job.facts, "player": player}))
+
+    return work

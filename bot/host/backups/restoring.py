@@ -23,6 +23,7 @@ from bot.store.backups import checks, copying, moves, people
 from bot.store.backups.restores import Restarted, undo_unfinished_play
 from bot.store.connect import connect, existing, migrate, sqlite_path
 from bot.store.database import Work
+from bot.store.shares import shares
 
 _CHUNK = 2**20
 _USE_AN_EMPTY_ONE = "Nothing was changed. Point DATABASE_URL at an empty database, and try again."
@@ -100,6 +101,10 @@ async def prepare(copy: Path, name: str, old: Path, audit: Work[Report], now: in
             carried = None
             if replaced and (replaced.present or replaced.erased or replaced.traces):
                 carried = await carry_over(database, backup, replaced, now)
+                if carried.is_same_casino and replaced.last_entry_at >= backup.last_entry_at:
+                    for share in shares():
+                        if share.carry_over and (work := salvage(old, share.carry_over)):
+                            await database.write(work)
             report, rows = await database.read(audit), await database.read(copying.count_rows)
     except (Refusal, Fault) as error:
         # Only the first sentence: the rest is advice about a live database.

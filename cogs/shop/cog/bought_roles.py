@@ -13,7 +13,7 @@ from bot.store import Transaction, Wallets, jobs
 from bot.store.jobs import Job
 from bot.ui import roles
 from cogs.shop import logic, queries
-from cogs.shop.queries import Kind, State
+from cogs.shop.queries import END_ROLE, GIVE_ROLE, Kind, State
 
 
 class BoughtRoles:
@@ -21,8 +21,8 @@ class BoughtRoles:
         self._client, self._casino, self._database = client, casino, casino.database
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         refund = partial(logic.settle, casino, is_given=False)
-        casino.stored_work.handle(logic.GIVE_ROLE, self._give_again, give_up=refund)
-        casino.stored_work.handle(logic.END_ROLE, self._end, give_up=self._try_for_another_day)
+        casino.stored_work.handle(GIVE_ROLE, self._give_again, give_up=refund)
+        casino.stored_work.handle(END_ROLE, self._end, give_up=self._try_for_another_day)
         casino.bank.erased.listen(self._end_at_erasure)
 
     async def give(self, job: Job) -> RoleTrouble | None:
@@ -66,7 +66,7 @@ class BoughtRoles:
         async def work() -> None:
             async with self._one_at_a_time(player):
                 for job in await self._database.read_latest(partial(jobs.waiting, guild=guild)):
-                    is_ours = job.kind in (logic.GIVE_ROLE, logic.END_ROLE)
+                    is_ours = job.kind in (GIVE_ROLE, END_ROLE)
                     if is_ours and job.facts["player"] == player and job.facts["days"]:
                         trouble = await roles.take(self._client, guild, job.facts["role"], user)
                         if trouble is RoleTrouble.DISCORD:

@@ -8,6 +8,7 @@ from bot.store.audit import audit
 from cogs.shop import logic
 from tests.cogs.erasing import erase
 from tests.cogs.panel import Panel, setup
+from tests.cogs.restoring import back_up, restore
 from tests.cogs.rounds import DAY
 from tests.cogs.shop.shopping import Visit, buy, on_sale
 from tests.cogs.tournaments.holding import holders, prize_role
@@ -130,6 +131,21 @@ async def test_buying_again_adds_days_and_neither_a_ban_nor_downtime_keeps_the_r
     assert holders(club, role) == ["Bob"]
     await club.restart()
     assert holders(club, role) == []
+
+
+async def test_a_timed_role_ends_though_a_restore_has_undone_its_purchase(club):
+    role = await on_sale(club, days=1)
+    await buy(club, club.bob, role)
+    file = await back_up(club)
+    await buy(club, club.bob, role)
+    await buy(club, club.cy, role)  # whom the backup does not know
+    await restore(club, file)
+    assert await state(club, role) == (["Bob", "Cy"], 700)
+    await club.env.advance_time(DAY + 60)
+    assert holders(club, role) == []
+    await buy(club, club.bob, role)
+    await club.env.advance_time(DAY - 30)  # past the end of the renewal that was undone
+    assert holders(club, role) == ["Bob"]
 
 
 async def test_a_timed_role_is_taken_even_after_days_of_refusals(club):
