@@ -13,6 +13,7 @@ SHARE = Share(
     erase_player=matches.forget_invitations,
     player_rows=results.player_rows,
     kept_at_erasure=("match_seats",),  # the others' places and the pot must still add up
+    lost_at_break=matches.lost_at_break,
     call_off=matches.call_off_all,
 )
 

@@ -79,13 +79,16 @@ class Wallet(BaseCog):
     ) -> None:
         seconds, bank = durations.parse_duration(duration), self.casino.bank
         until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
-        running = (await bank.preview(ctx.request)).break_until
+        account = await bank.preview(ctx.request)
+        lost = await self.casino.database.read_latest(lambda tx: logic.lost_at_break(tx, account))
         is_long = seconds > _LONGEST_UNCONFIRMED_BREAK_SECONDS
-        if until <= running or not (is_long or durations.is_spelt_out(duration)):
+        if until <= account.break_until or not (
+            lost or is_long or durations.is_spelt_out(duration)
+        ):
             until = await logic.take_break(self.casino, ctx.request, until)
             await ctx.private(**await self._on_break(ctx, until))
             return
-        question = screens.break_question(until, ctx.is_personal)
+        question = joined([screens.break_question(until, ctx.is_personal), *lost], "\n\n")
         yes = msg_in("button", "Start the break")
         await ctx.private(**ctx.confirmation(question, yes, "break", user, until))
 

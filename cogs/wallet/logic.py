@@ -8,7 +8,8 @@ from bot.casino.unseen_changes import check_seen
 from bot.engine import CHIP, Refusal, chips
 from bot.store import DAY_MS, Account, Reason, Transaction, Wallets
 from bot.store.ledger.free_chips import RESCUE_EVERY_MS, FreeChips, free_chips
-from bot.words import joined, msg
+from bot.store.shares import shares
+from bot.words import Message, joined, msg
 
 
 async def daily(casino: Casino, request: Request) -> tuple[Account, FreeChips]:
@@ -73,6 +74,11 @@ async def give(
         return amount, giver, receiver
 
     return await casino.bank.transact(request, work)
+
+
+async def lost_at_break(tx: Transaction, account: Account) -> list[Message]:
+    warnings = [await s.lost_at_break(tx, account) for s in shares() if s.lost_at_break]
+    return [warning for warning in warnings if warning]
 
 
 async def take_break(casino: Casino, request: Request, until: int) -> int:

@@ -1,8 +1,9 @@
 """Reading and saving a match. Saving moves the antes, so no way of changing one can forget them."""
 
-from bot.engine import Stale
-from bot.store import Address, Reason, Transaction, Wallets, unshown
+from bot.engine import Stale, chips
+from bot.store import Account, Address, Reason, Transaction, Wallets, unshown
 from bot.store.shares import tell_finished
+from bot.words import Message, joined, msg
 from cogs.matches.logic.match import COACH, STACK, Match, Seat, State, Status, called_off
 from cogs.matches.queries import results
 
@@ -62,6 +63,19 @@ async def seated_in(tx: Transaction, guild: int, channel: int, user: int) -> lis
         *(guild, channel, user),
     )
     return [Address.of_match(guild, channel, number) for (number,) in rows]
+
+
+async def lost_at_break(tx: Transaction, account: Account) -> Message | None:
+    """A break counts as leaving. Otherwise it would be a way to take back a losing ante."""
+    antes = await tx.value(
+        "SELECT SUM(m.ante) FROM matches m JOIN match_seats s ON s.match_id = m.id"
+        " WHERE s.player = ? AND s.status = 'in' AND m.state = 'playing'",
+        account.id,
+    )
+    if not antes:
+        return None
+    lost = msg("Your ante of {amount} stays in the pot.", amount=chips(int(antes)))
+    return joined([msg("You will be out of your match."), lost])
 
 
 async def rematch(tx: Transaction, match: Match) -> Address | None:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cogs.matches.playing import FIRST_WINS, Game
+from tests.simulated import private
 
 FIRST_OF_THREE_WINS = "TS TH TD 9S QS 7H 7D 9C"
 
@@ -49,3 +50,16 @@ async def test_the_time_to_bet_is_given_in_full_after_trouble(club, trouble):
     assert "30 seconds to bet" in game.shows
     await club.env.advance_time(10)
     assert "Bet 50" in game.shows
+
+
+async def test_a_break_that_would_cost_an_ante_asks_first(club):
+    game = await Game.lobby(club, club.bob, club.cy, club.ann, ante="100")
+    assert "on a break" in private(await club.ask(club.ann, "break", duration="1h"))
+    await game.press(club.bob, "Start")
+    question = await club.ask(club.bob, "break", duration="1h")
+    await club.env.advance_time(2)
+    assert "Your ante of 100 stays in the pot" in private(question)
+    assert [await club.balance(who) for who in game.players] == [900, 900, 1000]
+    await club.press(club.bob, question.response, "Start the break")
+    await club.env.advance_time(2)
+    assert [await club.balance(who) for who in game.players] == [900, 1100, 1000]
