@@ -12,6 +12,7 @@ from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plur
 from bot.words.times import countdown
 from cogs.club import RECORD
 from cogs.club.logic.achievements import ACHIEVEMENTS
+from cogs.club.logic.counting import Career
 from cogs.club.logic.points import RATES, Source
 from cogs.club.logic.profile import Profile
 from cogs.club.screens.months import month_name
@@ -78,7 +79,7 @@ def _overview(profile: Profile, in_server: bool, unit: str) -> list[Lines]:
     if len(career.trophies) > _MOST_TROPHIES:
         trophies.append(joined(["+", figure(len(career.trophies) - _MOST_TROPHIES)], ""))
     head: Lines = [
-        _headline(account, unit),
+        _headline(account, career, unit),
         _standing(profile) if in_server else None,
         joined(trophies, _DOT),
     ]
@@ -114,11 +115,12 @@ def _overview(profile: Profile, in_server: bool, unit: str) -> list[Lines]:
     return [head, record, [_earned(profile), *[ACHIEVEMENTS[number].title for number in rarest]]]
 
 
-def _headline(account: Account, unit: str) -> Text:
+def _headline(account: Account, career: Career, unit: str) -> Text:
     if account.rounds:
         return season_in_brief(account, unit)
     none = msg("{name} has no finished round here yet.", name=named(account.name))
-    return joined([none, msg("Tournament hands don't count.") if account.entered else None])
+    other_hands = msg("Hands in matches and tournaments don't count.")
+    return joined([none, other_hands if account.entered or career.matches.played else None])
 
 
 def _standing(profile: Profile) -> Message:

@@ -113,7 +113,7 @@ def _prompt(turn: Turn, question: Question, write: Write) -> Message:
             lines.append(msg("The dealer offers insurance."))
         if question.play:
             count = signed(question.true_count)
-            lines.append(msg("The true count is **{count}**. What is the right move?", count=count))
+            lines.append(msg("The true count is **{count}**. What does it call for?", count=count))
         return joined(lines, "\n")
     if turn.drill is Drill.TRUE_COUNT:
         return counting.tray_prompt(question.running)
@@ -141,8 +141,8 @@ def _hand_verdict(question: HandQuestion, move: Move, mark: str) -> Message:
         why = by_index(question.play, question.true_count)
         if move is hand.chart and not is_right:
             said = msg(
-                "➖ {hand}: {move} is the chart's move and never a mistake, but at this count "
-                "**{best}** is better.",
+                "❌ {hand}: this count calls for **{best}**. {move} is the chart's move, which "
+                "Review accepts, but this stage asks for the count's.",
                 hand=name,
                 move=move_name(move),
                 best=move_name(best),

@@ -39,7 +39,7 @@ def history_screen(
                 "mydata`."
             )
         )
-    nothing = msg("You haven't finished a round yet. Try `/blackjack play`.")
+    nothing = msg("No rounds yet. Matches are not listed here. Try `/blackjack play`.")
     text = joined(lines, "\n") if lines else nothing
     embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)
     hint = msg("Press a number to open that round") if page.rows else None

@@ -63,7 +63,7 @@ async def test_erasure_keeps_the_books_and_the_proofs_and_earns_nothing(database
         await club.manage("unban", member=club.bob)
         assert "claimed today's gift" in await told(club, club.bob, "daily")
         assert await club.balance(club.bob) == 0
-        assert "haven't finished" in await told(club, club.bob, "history")
+        assert "No rounds yet" in await told(club, club.bob, "history")
 
 
 async def test_an_old_confirmation_erases_nothing_new(club, tmp_path):

@@ -101,7 +101,7 @@ async def test_nothing_crosses_servers(club):
     assert "no finished round" in await told(club, bob, "stats")
     assert "no finished round" in await told(club, bob, "verify", round=1)
     history = (await club.ask(bob, "history")).response
-    assert "haven't finished" in text(history)
+    assert "No rounds yet" in text(history)
     for action in ("past", "past-review", "past-verify"):
         answer = await club.press_id(bob, history, past.replace("past", action))
         assert "no finished round" in private(answer)

@@ -142,7 +142,7 @@ async def test_nothing_sent_before_the_end_holds_the_hole_card_or_the_secret(clu
         await club.press(club.ann, table, label)
     assert "no finished round 1" in await told(club, club.ann, "verify", round=1)
     assert "no finished round" in await told(club, club.ann, "verify")
-    assert "haven't finished" in await told(club, club.ann, "history")
+    assert "No rounds yet" in await told(club, club.ann, "history")
     mine = (await club.ask(club.ann, "mydata")).response
     _, data = club.download(await club.press(club.ann, mine, "Download"))
     sent = json.dumps([r.json for r in club.env.http_requests], ensure_ascii=False)

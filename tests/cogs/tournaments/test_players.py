@@ -47,8 +47,8 @@ async def test_a_weekly_tournament_from_play_to_podium(club):
     assert "Nobody is on this board" in text((await club.ask(club.bob, "leaderboard")).response)
     assert await club.balance(club.bob) == 1000
     history = private(await club.ask(club.cy, "history"))
-    assert ("Tournament hands are not listed" in history, "haven't" in history) == (True, False)
-    assert "Tournament hands don't count" in private(await club.ask(club.cy, "stats"))
+    assert ("Tournament hands are not listed" in history, "No rounds" in history) == (True, False)
+    assert "tournaments don't count" in private(await club.ask(club.cy, "stats"))
 
     await club.env.advance_time(180)
     podium = text(club.channel.history()[-1])
