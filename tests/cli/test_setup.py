@@ -18,6 +18,7 @@ from tests.cli.test_doctor import aim_at
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
 from tests.store.commands import cutcard
+from tests.store.pit import opened
 
 TOKEN = FakeDiscord.token
 
@@ -88,6 +89,13 @@ async def test_no_service_is_left_that_would_not_run(host, monkeypatch):
     monkeypatch.setenv("BACKUPS_KEPT", "3")
     assert "BACKUPS_KEPT is set in this terminal" in (await host.types("", "y")).err
     assert not host.unit.exists()
+
+
+async def test_no_service_is_added_beside_a_copy_that_was_started_by_hand(host, tmp_path):
+    async with opened(f"sqlite:///{tmp_path}/data/cutcard.db"):
+        assert "already running" in (await host.types(TOKEN, "y")).err
+    assert not host.unit.exists()
+    assert ((await host.types("", "y")).status, host.unit.exists()) == (0, True)
 
 
 async def test_with_no_terminal_it_says_what_to_set(tmp_path):

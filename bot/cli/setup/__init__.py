@@ -5,6 +5,7 @@ import asyncio
 import logging
 import os
 import sys
+from contextlib import aclosing
 from getpass import getpass
 
 from discord import app_commands
@@ -13,8 +14,9 @@ from bot.cli.setup import service
 from bot.engine import Refusal
 from bot.host.env_file import clean, read_env_file, save_setting
 from bot.host.logins import logged_in
-from bot.host.lost_casino import check_not_lost
+from bot.host.lost_casino import check_not_lost, is_new
 from bot.host.settings import OWN_NAMES, load_settings, read_token
+from bot.store.connect import connect
 from bot.store.database import Unreachable
 from bot.ui.access import install_link, invite_link
 
@@ -44,10 +46,10 @@ def run(_: argparse.Namespace) -> int:
     logging.getLogger("discord").setLevel(logging.CRITICAL)
     try:
         has_token = bool(read_env_file(OWN_NAMES).get(_TOKEN))
-        if is_new := not has_token or _agrees("A token is saved already. Replace it?", False):
+        if is_replaced := not has_token or _agrees("A token is saved already. Replace it?", False):
             _ask_for_token()
         if service.of_this_machine().is_installed():
-            _manage_service(has_new_token=is_new)
+            _manage_service(has_new_token=is_replaced)
         else:
             _offer_service()
     except EOFError:
@@ -94,6 +96,7 @@ def _offer_service() -> None:
         print("Start it yourself with `cutcard run`, or in a clone `scripts/run`.")
         return
     asyncio.run(_check_that_it_would_start())
+    asyncio.run(_check_that_no_copy_runs())
     starter.install()
     print(f"The bot is starting, and needs no terminal. Its log: {starter.log}")
 
@@ -125,3 +128,11 @@ async def _check_that_it_would_start() -> None:
     settings = load_settings()
     async with logged_in(settings.token or "") as client:
         await check_not_lost(settings, app_commands.CommandTree(client))
+
+
+async def _check_that_no_copy_runs() -> None:
+    """Beside a copy that was started by hand, the service would end at once and stay stopped."""
+    settings = load_settings()
+    if not await is_new(settings.database_url):
+        async with aclosing(await connect(settings.database_url)) as database:
+            await database.own(settings.shard_count, settings.shard_ids)
