@@ -8,8 +8,8 @@ from tests.cogs.rounds import NATURAL, WIN, finish, offered, told
 from tests.simulated import private, text
 
 PLAYERS = (
-    "match shop play table leave rules help balance daily give leaderboard stats history verify break mydata"
-    " train puzzle tournament"
+    "match shop play table leave rules help balance daily give leaderboard stats history"
+    " verify break mydata train puzzle tournament"
 )
 MANAGERS = (
     "shop setup status import rules settings grant take ledger ban unban close reset tournament"
