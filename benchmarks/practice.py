@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.rig import cutcard
+from benchmarks.workers import ask_for_record
 from bot.coach.edge import house_edge
 from bot.coach.practice.counting import count_question
 from bot.coach.practice.shoe_worth import estimated_edge
@@ -44,19 +45,24 @@ async def serve_crowd(rig):
     def shown(user, has):
         return any(has(note) for note in user.ephemeral)
 
-    for command, has in (
-        ("train", lambda note: "best move" in note.text),
-        ("stats", lambda note: note.picture.files),
+    def train(user, channel):
+        return user.command(channel, "blackjack train")
+
+    for command, ask, has in (
+        ("train", train, lambda note: "best move" in note.text),
+        ("stats", ask_for_record, lambda note: note.picture.files),
     ):
         await rig.press(player)
         began, waits, asked, served = time.monotonic(), [], 0, 0
+        asking = []
         while served < CROWD and time.monotonic() < began + 600:
             before, asked = asked, int(CROWD * (time.monotonic() - began) / 5)
             for user, message in crowd[before:asked]:
-                user.command(message.channel, f"blackjack {command}")
+                asking.append(asyncio.ensure_future(ask(user, message.channel)))
             waits.append(1000 * await rig.press(player))
             await asyncio.sleep(0.05)
             served = sum(shown(user, has) for user, _ in crowd)
+        await asyncio.gather(*asking)
         print(
             f"/{command}: {served} of {CROWD} served in {time.monotonic() - began:.0f} s. "
             f"A table's presses took {median(waits):.0f} ms (median), {max(waits):.0f} at worst",

@@ -5,10 +5,12 @@ import asyncio
 import psutil
 
 from benchmarks.rig import Rig, Seat
+from bot.ui.buttons import custom_id
 from bot.words.known import LANGUAGES
+from cogs.club import RECORD
 from tests.loopback.payloads import MANAGE_GUILD
-from tests.loopback.screen import Message
 from tests.loopback.user import User
+from tests.loopback.world import Channel
 
 _PLAYERS, _SERVERS, _HINTS_EACH, _CHARTS = 100, 10, 3, 8
 _WAIT_SECONDS = 60
@@ -25,15 +27,20 @@ async def measure_workers(rig: Rig) -> None:
     for place, (user, message) in enumerate(rig.seats[:_CHARTS]):
         user.locale = locales[place % len(locales)]
         manager = rig.discord.add_user("Manager", permissions=MANAGE_GUILD)
-        user.command(message.channel, "blackjack rules")
-        *_, rules = await rig.discord.until(lambda u=user: _offering_chart(u), _WAIT_SECONDS)
+        rules = await user.command(message.channel, "blackjack rules").answer(_WAIT_SECONDS)
         user.press(rules, rules.labels[0])  # Strategy chart, in their language
-        user.command(message.channel, "blackjack stats")
+        await ask_for_record(user, message.channel)
         manager.command(message.channel, "blackjack-admin status")
         await rig.discord.until(
             lambda u=user, m=manager: _pictures(u) + _pictures(m) == 3, _WAIT_SECONDS
         )
     _report(rig, f"{_CHARTS} each of rules, stats and status")
+
+
+async def ask_for_record(user: User, channel: Channel) -> None:
+    """Open `stats`, and press the button that has its chart."""
+    profile = await user.command(channel, "blackjack stats").answer(_WAIT_SECONDS)
+    user.press(profile, custom_id=custom_id(RECORD, user.id))
 
 
 async def _ask_for_hint(rig: Rig, seat: Seat) -> None:
@@ -46,10 +53,6 @@ async def _ask_for_hint(rig: Rig, seat: Seat) -> None:
         raise RuntimeError(f"a hint was answered with: {user.ephemeral[-1].text}")
     while "Again" not in seat.message.labels:
         await rig.press(seat)
-
-
-def _offering_chart(user: User) -> list[Message]:
-    return [note for note in user.ephemeral if note.labels]
 
 
 def _pictures(user: User) -> int:
