@@ -87,7 +87,7 @@ async def test_a_bare_value_the_word_chips_and_the_wrong_language_are_noticed(
     problems, monkeypatch
 ):
     async def careless(ctx, *_, **__):
-        text = ctx.say_publicly(msg("{name} leaves.", name="Bob the bold"))
+        text = ctx.say_publicly(msg("{name} splits.", name="Bob the bold"))
         await private(ctx, text)
         await private(ctx, ctx.say(currency("chips")))
 
@@ -97,9 +97,9 @@ async def test_a_bare_value_the_word_chips_and_the_wrong_language_are_noticed(
     private = Context.private
     monkeypatch.setattr(Context, "private", careless)
     assert await problems(scene) == [
-        "Bare English: 'the bold' in 'Bob the bold leaves.'",
+        "Bare English: 'the bold' in 'Bob the bold splits.'",
         "Not the server's currency: 'chips'",
-        "'Bob the bold leaves.' is private, but in the server's language",
+        "'Bob the bold splits.' is private, but in the server's language",
     ]
 
 
