@@ -20,7 +20,6 @@ from statistics import median
 
 import psutil
 import pytest
-import uvloop
 
 from benchmarks import history as large
 from benchmarks.backups import time_backups
@@ -37,7 +36,7 @@ from tests.postgres import Postgres, binaries
 from tests.store.pit import CHANNEL, GUILD, opened
 
 BUSY, TOO_MANY, CROWD, TURNS, SECONDS = 100, 2000, 10_000, 11, 1.5
-_LATE = "never acknowledged", "late acknowledgement"  # which an overload is bound to have
+_LATE = "never acknowledged", "late acknowledgement"  # violations that an overload must have
 
 
 def compare(what: str, names: list[str], runs: list[list[Slice]], field: str) -> None:
@@ -85,9 +84,13 @@ async def overload(folder: Path) -> None:
         recoveries = []
         for _ in range(3):
             for rig, own in zip(rigs, runs, strict=True):
-                own.append(await rig.play(TOO_MANY, seconds=15, every=1))
-            await asyncio.sleep(1)  # or the next press would be a double tap
-            recoveries.append((await rigs[1].play(BUSY, seconds=5, every=1)).last_slow)
+                own.append(await rig.play(TOO_MANY, seconds=10, every=1))
+                if rig is rigs[1]:
+                    await asyncio.sleep(1)  # or the next press would be a double tap
+                    recoveries.append((await rig.play(BUSY, seconds=3, every=1)).last_slow)
+                await rig.discord.settle(1, 120)  # or its late answers would slow the next turn
+                found = rig.discord.violations
+                found[:] = [one for one in found if one.kind not in _LATE]
         compare(f"Presses answered a second, at {TOO_MANY:,} tables", names, runs, "rate")
         compare("Requests for each", names, runs, "requests")
         compare("Press to picture, ms", names, runs, "median_ms")
@@ -97,8 +100,6 @@ async def overload(folder: Path) -> None:
             answered = sum(len(one.delays_ms) for one in own)
             print(f"{name}: {answered:,} answered, {lost:,} lost, {moves:,} of those in live hands")
         print(f"Back at {BUSY} tables, the last slow press came after {max(recoveries):.1f} s")
-        for rig in rigs:
-            rig.discord.violations[:] = [v for v in rig.discord.violations if v.kind not in _LATE]
 
 
 async def _grading_ms(path: Path, rounds: int = 500) -> float:
@@ -231,7 +232,8 @@ def main() -> None:
     for name in chosen:
         # Not in the system's temporary folder, which may be memory that makes a commit free.
         with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=Path.cwd()) as folder:
-            uvloop.run(parts[name](Path(folder)))
+            # Not uvloop: it accepts one connection in each pass, too few for a busy fake.
+            asyncio.run(parts[name](Path(folder)))
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ class Rig:
         """Press once, and return the seconds until the new picture."""
         press = seat.press()
         if await press.answer(30) is not seat.message:
-            raise RuntimeError(f"a press was answered with {press.message}")
+            raise RuntimeError(f"a press got {press.message}, after:\n{self.bot.output[-3000:]}")
         return press.answer_latency
 
     async def play(self, tables: int, seconds: float, every: float) -> Slice:
