@@ -70,6 +70,9 @@ class Committer:
         self._waiting: list[tuple[Step, asyncio.Future[dict[int, Player]]]] = []
         self._task: asyncio.Task[None] | None = None
 
+    def steps_waiting(self) -> int:
+        return len(self._waiting)
+
     def save(self, step: Step) -> asyncio.Future[dict[int, Player]]:
         """Resolve, once the step is durable, to the players whose chips it moved."""
         future: asyncio.Future[dict[int, Player]] = asyncio.get_running_loop().create_future()

@@ -4,7 +4,9 @@ import asyncio
 
 import pytest
 
+from bot.store import commits
 from bot.ui.routing import backlog
+from tests.loopback.routes_interactions import UPDATE
 from tests.process.in_process import venue_in_process
 
 
@@ -56,4 +58,19 @@ async def test_a_player_whose_move_was_dropped_has_time_to_press_again(venue):
 
     await table.until(lambda _: "Again" in table.labels, 10)  # the other player does time out
     assert venue.events(table.channel, "idle") == 1
+    assert set(venue.take_violations()) == {"never acknowledged"}
+
+
+async def test_presses_do_not_pile_up_behind_the_commits(venue, monkeypatch):
+    async def slow_commit(*arguments):
+        await asyncio.sleep(0.4)
+        return await commit(*arguments)
+
+    seats, commit = [await venue.dealt() for _ in range(6)], commits.Committer._commit
+    monkeypatch.setattr(commits.Committer, "_commit", slow_commit)
+    monkeypatch.setattr(commits, "_MOST_AT_ONCE", 1)
+    monkeypatch.setattr(backlog, "_MOST_STEPS_WAITING", 1)
+    presses = [user.press(table, "Hit") for user, table in seats]
+    await asyncio.sleep(4)
+    assert {press.callback_type for press in presses} == {UPDATE, None}  # none took two requests
     assert set(venue.take_violations()) == {"never acknowledged"}

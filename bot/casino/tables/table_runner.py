@@ -59,6 +59,7 @@ class TableRunner:
         self._clock = clock
         self._chance = chance
         self._committer = Committer(database, clock.now)
+        self.steps_waiting = self._committer.steps_waiting
         self._faults = FaultLog()
         # Made by this process, and yet to deal a round: one for each table played since the start.
         self._new_secrets: set[bytes] = set()

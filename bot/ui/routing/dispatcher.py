@@ -74,7 +74,7 @@ class Dispatcher:
         self._costs = Throttle(clock.elapsed)
         self._recent: FIFOCache[int, None] = FIFOCache(_RECENT_IDS)
         self._patience = Patience(clock.elapsed)
-        self.backlog = Backlog(clock.elapsed, self._patience)
+        self.backlog = Backlog(clock.elapsed, self._patience, casino.tables.steps_waiting)
         self._serving: dict[Reply, asyncio.Task[Any] | None] = {}
         self._closing = False
         outcomes = Counter(
