@@ -59,7 +59,7 @@ async def test_a_newly_hidden_channel_stops_sales_until_a_manager_vouches_for_it
         staff = venue.discord.add_channel("staff")
         staff.revoke_access()
         await asyncio.sleep(2)
-        assert f"may do in <#{staff.id}>" in await said(buy())
+        assert f"permissions of <@&{role.id}> in <#{staff.id}>" in await said(buy())
         assert not venue.sql("SELECT 1 FROM purchases")
         asked = offer()
         question = await asked.answer(PATIENCE)
