@@ -6,7 +6,7 @@ import psutil
 
 from benchmarks.rig import Rig, Seat
 from bot.ui.buttons import custom_id
-from bot.words.known import LANGUAGES
+from bot.words.language import LANGUAGES
 from cogs.club import RECORD
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.user import User

@@ -8,8 +8,7 @@ from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.workers import Worker
-from bot.coach.grading import grade
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake, grade
 from bot.engine import Refusal
 from bot.engine.transcript import Line
 from bot.store import Database, Fault, Transaction, Wallets, grading, results

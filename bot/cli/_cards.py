@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.cards import Card
 from bot.cli._options import words
 from bot.engine import Refusal
-from bot.engine.score import least_value
+from bot.engine.hands import least_value
 
 _RANK = re.compile("10|[2-9TJQKA]")
 

@@ -12,11 +12,11 @@ from bot.cli._options import add_json, add_rules, read_rules, words
 from bot.engine import Bet, Box, Move, Phase, Refusal, Round, Rules, dealer, signed
 from bot.engine.bets import check_limits, limits
 from bot.engine.events import Event, Moved, Settled
+from bot.engine.hands import score
 from bot.engine.money import as_number
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, side_bets
 from bot.engine.round import evolve_round, legal_moves, start_round
-from bot.engine.score import score
 from bot.engine.shoe import Draw, Shoe
 from bot.engine.side_bets import SIDE_BETS
 

@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 
 from bot.cli._cards import TypedCard, add_removed, check_supply, read_cards, values_of
 from bot.cli._options import add_json, add_rules, read_rules
+from bot.coach.grading import Ranking
 from bot.coach.odds import move_values
 from bot.coach.position import (
     VALUES,
@@ -19,9 +20,8 @@ from bot.coach.position import (
     ways_to_deal,
     without,
 )
-from bot.coach.ranking import Ranking
 from bot.engine import Refusal, Rules
-from bot.engine.score import score
+from bot.engine.hands import score
 
 # Bare digits are a total only where they cannot be cards: 9 is a card, and 22 is two of them.
 _TOTAL = re.compile(r"(hard|soft)[ -]?(\d{1,3})|(1[1-9]|2[01])")

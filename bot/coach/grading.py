@@ -4,19 +4,17 @@ The functions that need numpy import it themselves. They run in a worker process
 own process stays small.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.cards import Card
 from bot.coach.counting import Play, index_play, running_count, true_count
-from bot.coach.position import NO_CARDS, VALUES, Counts, Position, insurance_value
-from bot.coach.ranking import Ranking
+from bot.coach.position import NO_CARDS, VALUES, Counts, Position, insurance_value, row_of
 from bot.engine import Box, Move, Round, Rules, events
 from bot.engine.events import Forced
-from bot.engine.hands import price
+from bot.engine.hands import INSURANCE_MOVES, least_value, price
 from bot.engine.money import MAX_BALANCE
 from bot.engine.round import legal_moves
-from bot.engine.score import least_value
 from bot.engine.shoe import CARDS, Shoe, discards
 from bot.engine.transcript import Line, replay_round
 
@@ -40,6 +38,18 @@ class Situation(NamedTuple):
     def is_inexact(self) -> bool:
         """Say whether the values are too inexact to grade a player by."""
         return Move.SPLIT in self.position.moves and sum(self.position.unseen) <= _TOO_FEW_CARDS
+
+
+class Ranking(dict[Move, float]):
+    """The value of each move, best first. Equal moves stay in the order that they were given."""
+
+    @staticmethod
+    def of(values: Mapping[str, float]) -> "Ranking":
+        return Ranking({Move(m): values[m] for m in sorted(values, key=lambda m: -values[m])})
+
+    @property
+    def best(self) -> Move:
+        return next(iter(self))
 
 
 class Advice(NamedTuple):
@@ -89,6 +99,24 @@ class Graded(NamedTuple):
     def lost(self) -> float:
         """Return what the move lost on average, whoever made it."""
         return 0.0 if self.play or self.advice.situation.is_inexact else self.advice.cost(self.move)
+
+
+class Mistake(NamedTuple):
+    """A mistake as facts. They are stored, so their meanings never change. An ace is 1."""
+
+    move: Move
+    hand: str  # hard, soft, pair or insurance
+    total: int  # one card's value for a pair, and 0 for insurance
+    upcard: int
+    best: Move
+
+    @classmethod
+    def made(cls, move: Move, seen: Situation, best: Move) -> "Mistake":
+        position = seen.position
+        row = row_of(position.hand, Move.SPLIT in position.moves)
+        return cls(
+            move, *("insurance", 0) if move in INSURANCE_MOVES else row, position.upcard, best
+        )
 
 
 class RoundGrade(NamedTuple):

@@ -16,8 +16,8 @@ from bot.engine import CHIP, Bet, Chance, Move, Round, Rules, Table
 from bot.engine.commands import PlaceBet, Play
 from bot.engine.decide import decide
 from bot.engine.fairness import SECRET_BYTES
+from bot.engine.hands import least_value
 from bot.engine.round import legal_moves
-from bot.engine.score import least_value
 
 # Rounds are dealt in batches, each at its own table with its own secrets, so that the figures do
 # not depend on how many cores share them. A batch is some dozens of shoes.

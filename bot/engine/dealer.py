@@ -3,12 +3,11 @@
 from bot.cards import Card
 from bot.engine.bets import Bet
 from bot.engine.events import DealerPlayed, Dealt, Drew, Moved, PlayEvent, RoundEnded, Settled
-from bot.engine.hands import INSURANCE_MOVES, Move, price
+from bot.engine.hands import INSURANCE_MOVES, Move, is_natural, most_value, price, score
 from bot.engine.payout import returned
 from bot.engine.refusal import Refusal
 from bot.engine.round import Box, Phase, Round, legal_moves
 from bot.engine.rules import Rules
-from bot.engine.score import is_natural, most_value, score
 from bot.engine.shoe import Draw, Shoe, after_draw
 from bot.words import either, joined, msg, msg_in
 

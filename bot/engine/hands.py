@@ -1,11 +1,62 @@
-"""A player's hands, and the one function that says which moves they allow."""
+"""Hands: what they are worth, and the one function that says which moves they allow."""
 
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.cards import Card, Hand
+from bot.cards import Card, Hand, Rank
 from bot.engine.rules import Rules
-from bot.engine.score import Score, is_ace, least_value, score
+from bot.words import Message, Text, msg_in
+
+_LEAST = {rank: min(place, 10) for place, rank in enumerate(Rank, start=1)}
+
+
+def is_ace(card: Card) -> bool:
+    return card.rank is Rank.ACE
+
+
+def least_value(card: Card) -> int:
+    return _LEAST[card.rank]
+
+
+def most_value(card: Card) -> int:
+    return 11 if is_ace(card) else least_value(card)
+
+
+class Score(NamedTuple):
+    """A hand's best total. It is soft while an ace counts 11."""
+
+    total: int
+    soft: bool
+
+    @property
+    def is_bust(self) -> bool:
+        return self.total > 21
+
+    @property
+    def is_21(self) -> bool:
+        return self.total == 21
+
+    def __str__(self) -> str:
+        return f"soft {self.total}" if self.soft and self.total < 21 else str(self.total)
+
+
+def score(cards: Iterable[Card]) -> Score:
+    values = [_LEAST[card.rank] for card in cards]
+    total = sum(values)
+    return Score(total + 10, True) if total <= 11 and 1 in values else Score(total, False)
+
+
+def is_natural(cards: Sequence[Card]) -> bool:
+    """Say whether these are 21 on two cards. After a split that is no natural: see PlayerHand."""
+    return len(cards) == 2 and {_LEAST[cards[0].rank], _LEAST[cards[1].rank]} == {1, 10}
+
+
+def score_name(score: Score) -> Text:
+    """Write a total: `18` or `soft 18`."""
+    if score.soft and score.total < 21:
+        return msg_in("a hand's total", "soft {total}", total=score.total)
+    return str(score.total)
 
 
 class Move(StrEnum):
@@ -19,6 +70,20 @@ class Move(StrEnum):
 
 
 INSURANCE_MOVES = (Move.INSURE, Move.DECLINE)
+_MOVE_NAMES = {
+    Move.HIT: msg_in("move", "Hit"),
+    Move.STAND: msg_in("move", "Stand"),
+    Move.DOUBLE: msg_in("move", "Double"),
+    Move.SPLIT: msg_in("move", "Split"),
+    Move.SURRENDER: msg_in("move", "Surrender"),
+    Move.INSURE: msg_in("move", "Insurance"),
+    Move.DECLINE: msg_in("move", "No insurance"),
+}
+
+
+def move_name(move: Move) -> Message:
+    """Name a move as its button does: `Hit`, `No insurance`."""
+    return _MOVE_NAMES[move]
 
 
 def price(move: Move, main_bet: int) -> int:

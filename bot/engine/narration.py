@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable
 from bot.cards import Card
 from bot.engine import events
 from bot.engine.events import Event, Forced
-from bot.engine.hands import Move
+from bot.engine.hands import Move, is_natural, score, score_name
 from bot.engine.money import chips, signed
-from bot.engine.names import score_name
 from bot.engine.round import Round
-from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
 from bot.words import Message, Text, joined, msg, msg_in
 

@@ -3,12 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.engine.hands import Move, PlayerHand
+from bot.engine.hands import Move, PlayerHand, is_natural, score
 from bot.engine.round import Box, Round
 from bot.engine.rules import NATURAL_PAYS
-from bot.engine.score import is_natural, score
 from bot.engine.side_bets import SIDE_BETS, Line
-from bot.words import Message
+from bot.words import Message, msg_in
 
 
 class Outcome(StrEnum):
@@ -18,6 +17,20 @@ class Outcome(StrEnum):
     LOSS = "loss"
     BUST = "bust"
     SURRENDER = "surrender"
+
+
+_OUTCOMES = {
+    Outcome.NATURAL: msg_in("a hand's outcome", "blackjack"),
+    Outcome.WIN: msg_in("a hand's outcome", "win"),
+    Outcome.PUSH: msg_in("a hand's outcome", "push"),
+    Outcome.LOSS: msg_in("a hand's outcome", "loss"),
+    Outcome.BUST: msg_in("a hand's outcome", "bust"),
+    Outcome.SURRENDER: msg_in("a hand's outcome", "surrender"),
+}
+
+
+def outcome_name(outcome: Outcome) -> Message:
+    return _OUTCOMES[outcome]
 
 
 class SideResult(NamedTuple):

@@ -7,9 +7,8 @@ from bot.cards import Card, Hand
 from bot.engine import events
 from bot.engine.bets import Bet
 from bot.engine.events import Forced, PlayEvent
-from bot.engine.hands import INSURANCE_MOVES, Move, PlayerHand, hand_moves
+from bot.engine.hands import INSURANCE_MOVES, Move, PlayerHand, hand_moves, is_ace
 from bot.engine.rules import Rules
-from bot.engine.score import is_ace
 from bot.engine.shoe import Shoe, after_draw
 
 

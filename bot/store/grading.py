@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import NamedTuple
 
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.store import results
 from bot.store.account import Account
 from bot.store.database import Transaction

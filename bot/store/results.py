@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.engine import Move
 from bot.engine.transcript import Line
 from bot.store import event_log

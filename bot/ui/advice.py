@@ -4,8 +4,7 @@ import discord
 
 from bot.coach.grading import Advice, Situation
 from bot.engine import CHIP, Move
-from bot.engine.names import move_name, score_name
-from bot.engine.score import score
+from bot.engine.hands import move_name, score, score_name
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reasons import aside, hint_title, why
 from bot.ui.text import currency

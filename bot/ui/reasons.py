@@ -10,7 +10,7 @@ from bot.coach.counting import Play
 from bot.coach.grading import Advice
 from bot.coach.position import row_of
 from bot.engine import Move
-from bot.engine.names import move_name
+from bot.engine.hands import move_name
 from bot.words import Figure, Message, Text, figure, msg, msg_in
 
 _WEAK = range(2, 7)  # the upcards from which the dealer busts most

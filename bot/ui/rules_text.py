@@ -1,8 +1,7 @@
 """A table's rules in words."""
 
 from bot.engine import Rules
-from bot.engine.rule import GROUPS
-from bot.engine.rules import RULES, keys_in, said
+from bot.engine.rules import GROUPS, RULES, keys_in, said
 from bot.engine.side_bets import SIDE_BETS
 from bot.words import Message, figure, joined, msg
 

@@ -8,8 +8,7 @@ around. At the edge, a `Language` turns it into text:
 'Ann has 1,200 chips.'
 """
 
-from bot.words.known import LANGUAGES
-from bot.words.language import ENGLISH, Language, language
+from bot.words.language import ENGLISH, LANGUAGES, Language, language
 from bot.words.message import (
     Figure,
     Message,

@@ -4,10 +4,32 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from bot.words.catalogue import catalogue
-from bot.words.known import LANGUAGES
 from bot.words.message import Figure, Joined, Sentence, Text
+
+
+class Known(NamedTuple):
+    """A language that the bot speaks, and how it writes a number."""
+
+    name: str  # in the language itself
+    thousands: str
+    decimals: str
+    percent: str  # `#` stands for the number
+
+
+# A test holds these to Babel's data, which would take about 9 MB in each process that loaded it.
+LANGUAGES = {
+    "en": Known("English", ",", ".", "#%"),
+    "de": Known("Deutsch", ".", ",", "#\u00a0%"),
+    "es": Known("Español (España)", ".", ",", "#\u00a0%"),
+    "es_419": Known("Español (Latinoamérica)", ",", ".", "#%"),
+    "fr": Known("Français", "\u202f", ",", "#\u00a0%"),
+    "pt_BR": Known("Português (Brasil)", ".", ",", "#%"),
+    "tr": Known("Türkçe", ".", ",", "%#"),
+    "ru": Known("Русский", "\u00a0", ",", "#\u00a0%"),
+}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.engine import Round
 from bot.engine.transcript import replay_round
 from bot.store import Account, Transaction, Wallets, grading, results

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.engine.hands import Move
 from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal

@@ -10,10 +10,9 @@ from bot.coach.position import Position
 from bot.engine import dealer
 from bot.engine.bets import Bet
 from bot.engine.events import Dealt
-from bot.engine.hands import Move
+from bot.engine.hands import Move, least_value
 from bot.engine.round import Phase, evolve_round, legal_moves, start_round
 from bot.engine.rules import Rules
-from bot.engine.score import least_value
 from bot.engine.shoe import CARDS, Shoe, discards
 
 BET = Bet(player=1, main=1000)

@@ -4,13 +4,12 @@ import pytest
 
 from bot.coach import grading
 from bot.coach.edge import house_edge
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.coach.strategy import basic_strategy
 from bot.engine.events import Forced
-from bot.engine.hands import Move
+from bot.engine.hands import Move, least_value, score
 from bot.engine.money import CHIP
 from bot.engine.round import legal_moves
-from bot.engine.score import least_value, score
 from bot.engine.transcript import round_lines
 from tests.engine.game import Game
 

@@ -6,8 +6,8 @@ from bot.cards import Card
 from bot.coach.odds import move_values
 from bot.coach.position import Position, full_shoe, open_moves, without
 from bot.coach.practice.puzzle import RULES as PUZZLE_RULES
+from bot.engine.hands import least_value
 from bot.engine.rules import Rules
-from bot.engine.score import least_value
 from tests.cogs.panel import Panel
 from tests.cogs.watched import Watched
 from tests.simulated import buttons

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.cards import Deck
+from bot.engine.hands import is_ace, is_natural, least_value, most_value, score
 from bot.engine.money import as_number, chips, signed
-from bot.engine.score import is_ace, is_natural, least_value, most_value, score
 from tests.engine.game import cards
 
 SPADES = Deck.standard().cards[:13]

@@ -11,9 +11,8 @@ from bot.cli.play.save import FILE, Game, SaveFile, Setup
 from bot.cli.play.text import DIM, paint, say
 from bot.engine import CHIP, Bet, Chance, Move, Phase, Round, Table, events
 from bot.engine.decide import Decision, reseal
-from bot.engine.hands import price
+from bot.engine.hands import most_value, price
 from bot.engine.round import legal_moves
-from bot.engine.score import most_value
 
 _HOW_TO_RESUME = "Run `cutcard play` in this folder to continue."
 

@@ -6,8 +6,7 @@ from bot.cli.play.save import Game, SaveFile
 from bot.cli.play.text import face, faces
 from bot.coach import grading
 from bot.engine import CHIP, Round
-from bot.engine.names import move_name
-from bot.engine.score import score
+from bot.engine.hands import move_name, score
 from bot.ui.reasons import aside, hint_title, why, why_not
 from bot.words import joined
 

@@ -8,8 +8,7 @@ from bot.cli._options import read_rules
 from bot.cli.play.save import Setup
 from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
-from bot.engine.rule import PACE
-from bot.engine.rules import keys_in, read_key
+from bot.engine.rules import PACE, keys_in, read_key
 from bot.store.servers import Settings
 
 _LONGEST_NAME = 20

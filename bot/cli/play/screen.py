@@ -9,12 +9,11 @@ from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
 from bot.engine import Bet, Box, Move, Phase, Round, Rules, Table, chips
 from bot.engine.codec import encode
 from bot.engine.events import Event
-from bot.engine.hands import PlayerHand
+from bot.engine.hands import PlayerHand, is_natural, score
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, is_even_money, side_bets
 from bot.engine.round import next_shoe
 from bot.engine.rules import KEYS, said
-from bot.engine.score import is_natural, score
 from bot.engine.shoe import Shoe
 from bot.engine.side_bets import SIDE_BETS
 from bot.engine.table import evolve

@@ -9,7 +9,7 @@ from bot.coach.counting import DECK_SIZE, bet_at, hi_lo, running_count, true_cou
 from bot.coach.position import Counts, full_shoe, without
 from bot.coach.practice.dice import Dice
 from bot.engine import Rules
-from bot.engine.score import least_value
+from bot.engine.hands import least_value
 from bot.engine.shoe import CARDS
 
 _CHOICES = 5

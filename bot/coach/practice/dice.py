@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import TypeVar
 
 from bot.cards import Card
-from bot.engine.score import least_value
+from bot.engine.hands import least_value
 from bot.engine.shoe import CARDS
 
 T = TypeVar("T")

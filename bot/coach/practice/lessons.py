@@ -7,9 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.coach.counting import Play, Rounds
-from bot.coach.grading import Advice, Situation, advise, fresh_edge, judge
+from bot.coach.grading import Advice, Ranking, Situation, advise, fresh_edge, judge
 from bot.coach.position import Position, full_shoe, open_moves, row_of, without
-from bot.coach.ranking import Ranking
 from bot.engine import Move, Rules
 from bot.engine.hands import INSURANCE_MOVES
 from bot.engine.shoe import CARDS

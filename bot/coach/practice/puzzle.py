@@ -9,9 +9,9 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.cards import Card
+from bot.coach.grading import Ranking
 from bot.coach.position import DECK, VALUES, Counts, Position, full_shoe, open_moves, without
 from bot.coach.practice.dice import Dice
-from bot.coach.ranking import Ranking
 from bot.engine import Move, Rules
 
 RULES = Rules(surrender=False)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from bot.engine import Move, Rules
-from bot.engine.names import move_name
+from bot.engine.hands import move_name
 from bot.engine.rules import said
 from bot.ui.images.canvas import Canvas, text_width
 from bot.ui.images.grid import CARD_NAMES, DARK, FELT, GOLD, LIGHT, Grid, Row, Tile, pair_name

@@ -12,8 +12,7 @@ from discord import ButtonStyle
 
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import CHIP, Box, Move, Phase, Round, chips
-from bot.engine.hands import price
-from bot.engine.names import move_name
+from bot.engine.hands import move_name, price
 from bot.engine.payout import is_even_money
 from bot.engine.round import legal_moves
 from bot.ui.buttons import Button, button, view

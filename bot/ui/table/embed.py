@@ -12,8 +12,8 @@ import discord
 from bot.cards import Card
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Bet, Box, Phase, Round, Rules, Table, chips, signed
+from bot.engine.hands import is_natural
 from bot.engine.round import next_shoe
-from bot.engine.score import is_natural
 from bot.engine.shoe import Shoe
 from bot.store.shares import shares
 from bot.ui import limits

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from bot.cards import Card
 from bot.engine import Box, Phase, Round, signed
-from bot.engine.hands import PlayerHand
-from bot.engine.names import outcome_name, score_name
-from bot.engine.payout import hand_result
-from bot.engine.score import is_natural, score
+from bot.engine.hands import PlayerHand, is_natural, score, score_name
+from bot.engine.payout import hand_result, outcome_name
 from bot.words import Text, joined, msg, msg_in
 
 DOT = " · "

@@ -2,8 +2,8 @@
 
 from bot.engine import CHIP, Bet, Box, Move, Phase, Round, chips, signed
 from bot.engine.events import Forced
+from bot.engine.hands import score
 from bot.engine.payout import Outcome, hand_result, insurance_net, side_bets
-from bot.engine.score import score
 from bot.store.latest import Paid
 from bot.ui.table.hands import DOT
 from bot.words import Message, Text, joined, msg, plural

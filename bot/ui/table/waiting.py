@@ -5,9 +5,8 @@ A countdown can freeze on a phone, so the time allowed is always given in words 
 
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Move, Phase, Round, Rules, Table, chips
-from bot.engine.hands import price
+from bot.engine.hands import is_ace, price
 from bot.engine.payout import is_even_money
-from bot.engine.score import is_ace
 from bot.words import Message, joined, msg, plural
 from bot.words.times import countdown
 

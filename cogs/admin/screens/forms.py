@@ -11,8 +11,7 @@ from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
 from bot.engine import CHIP, Refusal, Rules
 from bot.engine.money import MAX_BET
-from bot.engine.rule import GROUPS
-from bot.engine.rules import RULES, keys_in
+from bot.engine.rules import GROUPS, RULES, keys_in
 from bot.store.servers import Settings
 from bot.ui import limits
 from bot.ui.buttons import Option

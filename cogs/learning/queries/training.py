@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.coach.position import open_moves, row_of
 from bot.coach.practice.drills import Memory, MissedHand, Subject
 from bot.coach.practice.lessons import INSURANCE, Course, Spot

@@ -7,7 +7,7 @@ from bot.coach.position import insurance_value
 from bot.coach.practice.counting import CountQuestion
 from bot.coach.practice.lessons import Course
 from bot.coach.practice.shoe_worth import estimated_edge
-from bot.engine.score import least_value
+from bot.engine.hands import least_value
 from bot.ui.reasons import signed
 from bot.words import Figure, Message, figure, joined, msg
 from cogs.learning.screens.hands import Write

@@ -11,8 +11,7 @@ from bot.coach.counting import worth
 from bot.coach.practice.lessons import Course
 from bot.engine import Rules
 from bot.engine.presets import PRESETS, preset_of
-from bot.engine.rule import GROUPS
-from bot.engine.rules import RULES, keys_in
+from bot.engine.rules import GROUPS, RULES, keys_in
 from bot.ui.buttons import Button, Option, button, select, view
 from bot.ui.forms import Field, form
 from bot.ui.rules_text import in_brief

@@ -6,9 +6,7 @@ from discord import ButtonStyle
 
 from bot.cards import Card
 from bot.engine import Move
-from bot.engine.hands import INSURANCE_MOVES
-from bot.engine.names import move_name, score_name
-from bot.engine.score import least_value, score
+from bot.engine.hands import INSURANCE_MOVES, least_value, move_name, score, score_name
 from bot.ui.buttons import Button, button
 from bot.ui.reasons import card_name
 from bot.ui.table.hands import Style

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.coach.counting import PRECEDENCE, Play
 from bot.coach.practice.lessons import Course
-from bot.engine.names import move_name
+from bot.engine.hands import move_name
 from bot.ui.images.grid import CARD_NAMES
 from bot.ui.reasons import signed
 from bot.words import Message, Text, figure, joined, msg, msg_in

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bot.coach.practice.drills import Level
 from bot.coach.practice.lessons import HIGHEST_HARD, INSURANCE, LOWEST_HARD, Kind, Spot
 from bot.engine import Move
-from bot.engine.names import move_name
+from bot.engine.hands import move_name
 from bot.ui.images.canvas import Canvas
 from bot.ui.images.grid import CARD_NAMES, DARK, FELT, GOLD, Grid, Row, Tile, pair_name
 from bot.words import Language, msg_in

@@ -12,8 +12,7 @@ from discord import ButtonStyle
 
 from bot.coach.position import DECK, Counts
 from bot.coach.practice.puzzle import HANDS, RULES, Decision
-from bot.engine.names import move_name
-from bot.engine.score import least_value
+from bot.engine.hands import least_value, move_name
 from bot.store import DAY_MS
 from bot.ui.buttons import Button, button, view
 from bot.ui.reasons import reason, signed, why_not

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from bot.coach.position import best_total
 from bot.engine import Move, Rules
-from bot.engine.names import move_name
+from bot.engine.hands import move_name
 from bot.words import Message, Text, joined, msg
 
 _Cell = tuple[str, ...]  # as in a chart: a move, then the move to make if that is not allowed

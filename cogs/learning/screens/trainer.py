@@ -8,8 +8,7 @@ from discord import ButtonStyle
 from bot.coach.practice.counting import CountQuestion
 from bot.coach.practice.drills import Drill, HandQuestion, Level, subjects_in
 from bot.engine import Move
-from bot.engine.hands import INSURANCE_MOVES
-from bot.engine.names import move_name
+from bot.engine.hands import INSURANCE_MOVES, move_name
 from bot.ui.buttons import Button, Option, button, select
 from bot.ui.reasons import by_index, reason, signed, why_not
 from bot.ui.rules_text import in_brief

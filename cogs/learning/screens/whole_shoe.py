@@ -7,8 +7,7 @@ from discord import ButtonStyle
 from bot.coach.grading import situation
 from bot.coach.practice.whole_shoe import Ask, Skill
 from bot.engine import Move
-from bot.engine.hands import INSURANCE_MOVES
-from bot.engine.names import move_name
+from bot.engine.hands import INSURANCE_MOVES, move_name
 from bot.ui.buttons import Button, button
 from bot.ui.reasons import reason, signed
 from bot.ui.table.hands import Style, dealer_line, own_lines

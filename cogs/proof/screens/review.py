@@ -9,8 +9,7 @@ from bot.casino.place_names import table_name
 from bot.coach.grading import Graded
 from bot.engine import CHIP
 from bot.engine.events import Forced
-from bot.engine.names import move_name, score_name
-from bot.engine.score import score
+from bot.engine.hands import move_name, score, score_name
 from bot.store import Address
 from bot.ui.advice import hand_against
 from bot.ui.images.card_emojis import CardEmojis

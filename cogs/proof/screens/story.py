@@ -8,9 +8,8 @@ from bot.cards import Card
 from bot.casino.place_names import table_name
 from bot.engine import Box, Round, signed
 from bot.engine.events import BetPlaced, DealerPlayed, Dealt, Settled
-from bot.engine.names import outcome_name
 from bot.engine.narration import narrate
-from bot.engine.payout import SideResult, hand_result, insurance_net, side_bets
+from bot.engine.payout import SideResult, hand_result, insurance_net, outcome_name, side_bets
 from bot.engine.transcript import replay_round
 from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, text_cards

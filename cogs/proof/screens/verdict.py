@@ -10,8 +10,8 @@ from bot.cards import Card
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH
 from bot.casino.place_names import table_name
 from bot.engine import Round, signed
+from bot.engine.hands import score
 from bot.engine.proof import Contents, Order, Proof
-from bot.engine.score import score
 from bot.engine.transcript import transcript
 from bot.engine.verify import Checked, Mismatch
 from bot.ui import forms, limits

@@ -7,8 +7,7 @@ import discord
 
 from bot.engine import Box, Move, Round, chips, signed
 from bot.engine.hands import PlayerHand
-from bot.engine.names import outcome_name
-from bot.engine.payout import hand_result, insurance_net, side_bets
+from bot.engine.payout import hand_result, insurance_net, outcome_name, side_bets
 from bot.store import Account
 from bot.store.results import Result
 from bot.ui.buttons import button, view

@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.engine import CHIP, chips, signed
-from bot.engine.names import move_name
+from bot.engine.hands import move_name
 from bot.store import Account
 from bot.ui.text import season_in_brief
 from bot.ui.theme import FELT

@@ -9,7 +9,7 @@ from bot.coach.practice import puzzle as puzzles
 from bot.coach.practice.lessons import CLEAR
 from bot.coach.practice.puzzle import CARDS_LEFT, LAST_MARGIN, RULES, puzzle
 from bot.coach.strategy import chart_move
-from bot.engine.score import least_value
+from bot.engine.hands import least_value
 
 
 def day(text):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.coach.mistakes import Mistake
+from bot.coach.grading import Mistake
 from bot.engine.hands import Move
 from bot.store import grading, results, schema, servers
 from bot.store.servers import Settings

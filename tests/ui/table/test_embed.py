@@ -9,11 +9,10 @@ from bot.engine import commands
 from bot.engine.bets import Bet
 from bot.engine.decide import decide
 from bot.engine.fairness import Chance
-from bot.engine.hands import Move
+from bot.engine.hands import Move, least_value
 from bot.engine.money import CHIP, MAX_BALANCE, MAX_BET
 from bot.engine.round import legal_moves
 from bot.engine.rules import Rules
-from bot.engine.score import least_value
 from bot.engine.shoe import CARDS
 from bot.engine.table import Table
 from bot.store.places import Address
