@@ -70,11 +70,10 @@ def next_duty(round_: Round, draw: Draw, at: int, secret: bytes) -> PlayEvent | 
     if round_.phase is Phase.PLAYING:
         if round_.hole and is_natural((round_.dealer[0], round_.hole)):
             return DealerPlayed()
-        awaited = round_.awaited
-        for box in awaited:
+        for box in round_.awaited:
             if box.active is not None and len(box.hands[box.active].cards) == 1:
                 return Drew(box.player, draw(round_.shoe, len(round_.drawn)))
-        return None if awaited else DealerPlayed(_dealer_draws(round_, draw))
+        return None if round_.awaited else DealerPlayed(_dealer_draws(round_, draw))
     if round_.phase is Phase.PAYING:
         for box in round_.boxes:
             if box.returned is None:

@@ -220,8 +220,8 @@ class _Step:
         self._deal()
 
     def bet_again(self, command: commands.BetAgain) -> None:
-        last, waiting = self.table.round, self.table.bet_of(command.player)
-        if not last or self.table.live or last.number != command.after or waiting:
+        last, waiting = self.table.ended, self.table.bet_of(command.player)
+        if not last or last.number != command.after or waiting:
             raise Stale
         box = last.box(command.player)
         if not box:
@@ -322,11 +322,11 @@ class _Step:
         round_ = self.table.live
         if not round_ or round_.number != press.round:
             raise Stale
-        box, turn = round_.box(press.player), self.table.turn(press.player)
-        if not box or not turn:
+        if not (box := round_.box(press.player)):
             if self.table.bet_of(press.player):
                 raise Refusal(msg("You are not in this round. You will be dealt in when it ends."))
             raise Refusal(joined([msg("These are someone else's cards."), _HOW_TO_JOIN]))
+        turn = self.table.turns[round_.boxes.index(box)]
         if not turn.version <= press.version <= self.table.version:
             raise Stale
         return round_, box
@@ -339,13 +339,13 @@ class _Step:
 
     def _deal(self) -> None:
         rules, bets, seal = self.table.rules, self.table.bets, self.table.next_seal
-        shoe = next_shoe(self.table.round, rules)
+        shoe = next_shoe(self.table.ended, rules)
         self._draws = self.chance.draws(seal, rules, shoe, bets)
         self.emit(dealer.deal(seal.round, self.now, rules, shoe, bets, self._draws))
 
     def _draw(self, shoe: Shoe, drawn: int) -> Card:
         if self._draws is None:
-            round_, seal = self.table.round, self.table.seal
+            round_, seal = self.table.live, self.table.seal
             assert round_
             self._draws = self.chance.draws(seal, round_.rules, round_.opening_shoe, round_.bets)
         return self._draws(shoe, drawn)

@@ -107,7 +107,7 @@ def _numbers(keyed: hmac.HMAC, drawn: int) -> Iterator[int]:
 
 
 def _digest(fields: Iterable[str]) -> bytes:
-    encoded = [field.encode() for field in fields]
+    encoded = map(str.encode, fields)
     return sha256(b"".join([len(field).to_bytes(4) + field for field in encoded])).digest()
 
 

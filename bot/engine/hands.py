@@ -70,6 +70,7 @@ class Move(StrEnum):
 
 
 INSURANCE_MOVES = (Move.INSURE, Move.DECLINE)
+_HALF_BETS = {Move.INSURE: 1, Move.DOUBLE: 2, Move.SPLIT: 2}  # what each move costs
 _MOVE_NAMES = {
     Move.HIT: msg_in("move", "Hit"),
     Move.STAND: msg_in("move", "Stand"),
@@ -88,7 +89,7 @@ def move_name(move: Move) -> Message:
 
 def price(move: Move, main_bet: int) -> int:
     """Return the chips that a move takes from the wallet."""
-    return {Move.DOUBLE: main_bet, Move.SPLIT: main_bet, Move.INSURE: main_bet // 2}.get(move, 0)
+    return main_bet * _HALF_BETS.get(move, 0) // 2
 
 
 class PlayerHand(NamedTuple):
@@ -105,11 +106,12 @@ class PlayerHand(NamedTuple):
         return PlayerHand(Hand(cards), score(cards), stake, split)
 
     def take(self, card: Card) -> "PlayerHand":
-        return PlayerHand.of(*self.cards, card, stake=self.stake, split=self.split)
+        cards = Hand((*self.cards, card))
+        return PlayerHand(cards, score(cards), self.stake, self.split)
 
     @property
     def is_natural(self) -> bool:
-        return self.score.is_21 and len(self.cards) == 2 and not self.split
+        return self.score.total == 21 and len(self.cards) == 2 and not self.split
 
     @property
     def is_live(self) -> bool:

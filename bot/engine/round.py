@@ -25,17 +25,15 @@ class Phase(StrEnum):
 class Box(NamedTuple):
     """One player's part in a round."""
 
+    player: int
     bet: Bet
     first_cards: tuple[Card, Card]
     hands: tuple[PlayerHand, ...]
-    active: int | None = None  # which hand is to be played; None when all are finished
-    insurance: int | None = 0  # None until the player has answered
+    active: int | None  # which hand is to be played; None when all are finished
+    moves: tuple[Move, ...]  # what that hand may do, once it is this seat's turn
+    insurance: int | None  # None until the player has answered
     forced: Forced | None = None  # why the table made their latest move, if it did
     returned: int | None = None  # None until settled
-
-    @property
-    def player(self) -> int:
-        return self.bet.player
 
     @property
     def staked(self) -> int:
@@ -54,6 +52,7 @@ class Round(NamedTuple):
     opening_shoe: Shoe
     shoe: Shoe
     boxes: tuple[Box, ...]
+    awaited: tuple[Box, ...]  # those that may move now
     dealer: Hand[Card]  # face up
     hole: Card | None  # None once it is turned
     drawn: tuple[Card, ...] = ()  # every card, the hole card too, in order
@@ -63,22 +62,14 @@ class Round(NamedTuple):
         return f"Round(number={self.number}, phase={self.phase})"  # never the hole card
 
     def box(self, player: int) -> Box | None:
-        return next((box for box in self.boxes if box.player == player), None)
+        for box in self.boxes:
+            if box.player == player:
+                return box
+        return None
 
     @property
     def bets(self) -> tuple[Bet, ...]:
         return tuple([box.bet for box in self.boxes])
-
-    @property
-    def awaited(self) -> list[Box]:
-        """Return the seats that may move now."""
-        if self.phase is Phase.INSURANCE:
-            pending = [box for box in self.boxes if box.insurance is None]
-        elif self.phase is Phase.PLAYING:
-            pending = [box for box in self.boxes if box.active is not None]
-        else:
-            return []
-        return pending[:1] if self.rules.pace == "turns" else pending
 
     def take(self, *cards: Card) -> "Round":
         """Move cards out of the shoe."""
@@ -95,30 +86,28 @@ def legal_moves(round_: Round, box: Box) -> tuple[Move, ...]:
     """Return what a seat may do now. This decides both the buttons and the refusals."""
     if box not in round_.awaited:
         return ()
-    if round_.phase is Phase.INSURANCE or box.active is None:
-        return INSURANCE_MOVES
-    return hand_moves(box.hands[box.active], len(box.hands), round_.rules)
+    return INSURANCE_MOVES if box.insurance is None else box.moves
 
 
 def next_shoe(last: Round | None, rules: Rules) -> Shoe:
     """Return the shoe that the round after `last` starts with."""
-    if last and last.rules.decks == rules.decks and not last.refilled:
-        return Shoe.fresh(rules.decks) if last.shoe.is_past_cut(rules) else last.shoe
-    return Shoe.fresh(rules.decks)
+    if not last or last.rules.decks != rules.decks or last.refilled or last.shoe.is_past_cut(rules):
+        return Shoe.fresh(rules.decks)
+    return last.shoe
 
 
 def start_round(dealt: events.Dealt, rules: Rules) -> Round:
     seats = len(dealt.bets)
     upcard = dealt.cards[seats]
-    insuring = is_ace(upcard)
+    insurance = None if is_ace(upcard) else 0
     boxes = []
     for place, bet in enumerate(dealt.bets):
         cards = dealt.cards[place], dealt.cards[seats + 1 + place]
         hands = (PlayerHand.of(*cards, stake=bet.main),)
-        boxes.append(Box(bet, cards, hands, _active(hands, rules), None if insuring else 0))
-    phase = Phase.INSURANCE if insuring else Phase.PLAYING
+        boxes.append(Box(bet.player, bet, cards, hands, *_next_hand(hands, rules), insurance))
+    phase, awaited = _whose_turn(boxes, rules)
     shoe, dealer, hole = dealt.shoe, Hand((upcard,)), dealt.hole
-    round_ = Round(dealt.round, rules, phase, shoe, shoe, tuple(boxes), dealer, hole)
+    round_ = Round(dealt.round, rules, phase, shoe, shoe, tuple(boxes), awaited, dealer, hole)
     return round_.take(*dealt.cards, hole) if hole else round_.take(*dealt.cards)
 
 
@@ -131,31 +120,29 @@ def evolve_round(round_: Round, event: PlayEvent) -> Round:
             turned = (round_.hole,) if round_.hole else ()
             dealer = round_.dealer.add(*turned, *event.cards)
             round_ = round_.take(*event.cards) if event.cards else round_
-            return round_._replace(dealer=dealer, hole=None, phase=Phase.PAYING)
+            return round_._replace(dealer=dealer, hole=None, phase=Phase.PAYING, awaited=())
         case events.RoundEnded():
             return round_._replace(phase=Phase.ENDED)
-    place = [box.bet.player for box in round_.boxes].index(event.player)
-    box = round_.boxes[place]
+    boxes = list(round_.boxes)
+    place = [box.player for box in boxes].index(event.player)
     if isinstance(event, events.Settled):
-        box = box._replace(returned=event.returned)
-    elif isinstance(event, events.Moved) and event.move in INSURANCE_MOVES:
-        box = box._replace(insurance=event.stake, forced=event.forced)
-    else:
-        box = _played(box, event, round_.rules)
-        round_ = round_.take(event.card) if event.card else round_
-    boxes = (*round_.boxes[:place], box, *round_.boxes[place + 1 :])
-    if round_.phase is Phase.INSURANCE and all(box.insurance is not None for box in boxes):
-        return round_._replace(boxes=boxes, phase=Phase.PLAYING)
-    return round_._replace(boxes=boxes)
+        boxes[place] = boxes[place]._replace(returned=event.returned)
+        return round_._replace(boxes=tuple(boxes))
+    boxes[place] = _played(boxes[place], event, round_.rules)
+    phase, awaited = _whose_turn(boxes, round_.rules)
+    round_ = round_.take(event.card) if event.card else round_
+    return round_._replace(boxes=tuple(boxes), phase=phase, awaited=awaited)
 
 
 def _played(box: Box, event: events.Moved | events.Drew, rules: Rules) -> Box:
+    move, forced = None, box.forced
+    if isinstance(event, events.Moved):
+        move, forced = event.move, event.forced
+        if move in INSURANCE_MOVES:
+            return box._replace(insurance=event.stake, forced=forced)
     if box.active is None:
         raise ValueError(f"player {box.player} has no hand to play")
     hand = box.hands[box.active].take(event.card) if event.card else box.hands[box.active]
-    move, forced = (
-        (event.move, event.forced) if isinstance(event, events.Moved) else (None, box.forced)
-    )
     if move is Move.SPLIT:
         became = [PlayerHand.of(card, stake=hand.stake, split=True) for card in hand.cards]
     elif move is Move.DOUBLE:
@@ -165,11 +152,21 @@ def _played(box: Box, event: events.Moved | events.Drew, rules: Rules) -> Box:
     else:
         became = [hand]
     hands = (*box.hands[: box.active], *became, *box.hands[box.active + 1 :])
-    return box._replace(hands=hands, active=_active(hands, rules), forced=forced)
+    active, moves = _next_hand(hands, rules)
+    return box._replace(hands=hands, active=active, moves=moves, forced=forced)
 
 
-def _active(hands: tuple[PlayerHand, ...], rules: Rules) -> int | None:
+def _next_hand(hands: tuple[PlayerHand, ...], rules: Rules) -> tuple[int | None, tuple[Move, ...]]:
+    """Return the place of the first hand that is not finished, and its moves."""
     for place, hand in enumerate(hands):
-        if len(hand.cards) == 1 or hand_moves(hand, len(hands), rules):
-            return place
-    return None
+        if (moves := hand_moves(hand, len(hands), rules)) or len(hand.cards) == 1:
+            return place, moves
+    return None, ()
+
+
+def _whose_turn(boxes: list[Box], rules: Rules) -> tuple[Phase, tuple[Box, ...]]:
+    """Return the phase of a round that the dealer has not played yet, and who may move."""
+    phase, pending = Phase.INSURANCE, [box for box in boxes if box.insurance is None]
+    if not pending:
+        phase, pending = Phase.PLAYING, [box for box in boxes if box.active is not None]
+    return phase, tuple(pending[:1] if rules.pace == "turns" else pending)

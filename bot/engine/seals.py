@@ -39,7 +39,7 @@ def seeded(bet: Bet, waiting: WaitingSeed | None, before: Table, seal: Seal) -> 
     if not bet.seed and waiting and waiting.seal == seal.commitment:
         return replace(bet, seed=waiting.seed)
     # A seal is read in Verify, which needs a finished round.
-    shown = before.round and not before.live and before.next_seal.commitment == seal.commitment
+    shown = before.ended and before.next_seal.commitment == seal.commitment
     if bet.seed and not shown:
         return replace(bet, unannounced=True)
     return bet

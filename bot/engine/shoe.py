@@ -63,9 +63,9 @@ def after_draw(shoe: Shoe, drawn: Sequence[Card], decks: int) -> Shoe:
     The moment that a shoe is empty it is refilled: with the discards, or else with a fresh deck.
     """
     shoe = shoe.without(drawn[-1])
-    if not shoe.size:
+    if not any(shoe.counts):
         shoe = discards(decks, shoe, drawn)
-    return shoe if shoe.size else Shoe.fresh(1)
+    return shoe if any(shoe.counts) else Shoe.fresh(1)
 
 
 # Picks a card from a shoe, given how many cards the round has drawn before it.

@@ -41,9 +41,10 @@ class Table(NamedTuple):
     gathering: bool = False  # the next deal waits its full time, for friends who may still join
     betting_since: int = 0
     paused_until: int | None = None
-    round: Round | None = None  # in play, or else the last one
+    live: Round | None = None  # the round in play
+    ended: Round | None = None  # the last round, until the next is dealt
     seal: Seal = _UNSEALED
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[Turn, ...] = ()  # one for each box of the round in play, in the same order
     card_versions: tuple[int, ...] = ()  # when each card after the deal came
     ended_version: int = 0  # when the last round ended. 0 while one is in play
     overtaken: Round | None = None  # the round before, if this one was dealt as it ended
@@ -51,15 +52,15 @@ class Table(NamedTuple):
     closed: events.Closed | None = None  # a manager's closing, until somebody bets again
 
     @property
-    def live(self) -> Round | None:
-        """Return the round in play."""
-        return self.round if self.round and self.round.phase is not Phase.ENDED else None
+    def round(self) -> Round | None:
+        """Return the round in play, or else the last one."""
+        return self.live or self.ended
 
     @property
     def phase(self) -> Phase:
         if self.live:
             return self.live.phase
-        return Phase.ENDED if self.round and not (self.bets or self.gathering) else Phase.BETTING
+        return Phase.ENDED if self.ended and not (self.bets or self.gathering) else Phase.BETTING
 
     @property
     def bets(self) -> tuple[Bet, ...]:
@@ -67,7 +68,10 @@ class Table(NamedTuple):
 
     def bet_of(self, player: int) -> Bet | None:
         """Return a player's bet on the next round."""
-        return next((seat.bet for seat in self.seats if seat.player == player), None)
+        for seat in self.seats:
+            if seat.player == player:
+                return seat.bet
+        return None
 
     def seated(self, now: int) -> tuple[Seat, ...]:
         """Return the seats that have not lapsed."""
@@ -75,9 +79,6 @@ class Table(NamedTuple):
 
     def seat(self, player: int, now: int) -> Seat | None:
         return next((seat for seat in self.seated(now) if seat.player == player), None)
-
-    def turn(self, player: int) -> Turn | None:
-        return next((turn for turn in self.turns if turn.player == player), None)
 
     def next_rules(self, offered: Rules) -> Rules:
         """Return the next round's rules: those on offer, until its first bet has frozen them."""
@@ -106,15 +107,15 @@ class Table(NamedTuple):
     @property
     def is_solo(self) -> bool:
         """Say whether a round is in play, and only one player has chips on the table."""
-        round_ = self.live
-        if round_ is None or len(round_.boxes) != 1:
+        if self.live is None or len(self.live.boxes) != 1:
             return False
-        return not any(s.bet and s.player != round_.boxes[0].player for s in self.seats)
+        alone = self.live.boxes[0].player
+        return not [seat for seat in self.seats if seat.bet and seat.player != alone]
 
     @property
     def move_seconds(self) -> int:
-        """Return how long a player has for a move in the latest round."""
-        rules = self.round.rules if self.round else self.rules
+        """Return how long a player has for a move."""
+        rules = self.live.rules if self.live else self.rules
         return rules.solo_seconds if self.is_solo else rules.turn_seconds
 
     @property
@@ -240,27 +241,29 @@ def _dealt(table: Table, event: events.Dealt) -> Table:
         betting_since=0,
         ended_version=0,
         paused_until=None,
-        round=round_,
+        live=round_,
+        ended=None,
         seal=table.next_seal,
         next_seal=Seal(event.round + 1, "", b"", version + 1),
         turns=_turns(turns, round_, version, event.at, None),
         card_versions=(),
-        overtaken=table.round if is_dealt_as_last_ended else None,
+        overtaken=table.ended if is_dealt_as_last_ended else None,
         voided=None,
     )
 
 
 def _played(table: Table, event: PlayEvent) -> Table:
-    if table.round is None:
-        raise ValueError("no round has been dealt")
-    version, round_ = table.version + 1, evolve_round(table.round, event)
+    if table.live is None:
+        raise ValueError("no round is in play")
+    version, round_ = table.version + 1, evolve_round(table.live, event)
     if isinstance(event, events.RoundEnded):
         lapses = event.at + SEAT_LAPSE_MS
         timed_out = [box.player for box in round_.boxes if box.forced is Forced.IDLE]
         kept = [seat for seat in table.seats if seat.bet or seat.player not in timed_out]
         return table._replace(
             version=version,
-            round=round_,
+            live=None,
+            ended=round_,
             seats=tuple([Seat(seat.player, seat.bet, lapses) for seat in kept if not table.closed]),
             turns=(),
             betting_since=event.at,
@@ -268,7 +271,7 @@ def _played(table: Table, event: PlayEvent) -> Table:
             ended_version=version,
         )
     if not isinstance(event, events.Moved | events.Drew):
-        return table._replace(version=version, round=round_)
+        return table._replace(version=version, live=round_)
     turns, card_versions = table.turns, table.card_versions
     if isinstance(event, events.Moved):
         turns = _turns(turns, round_, version, event.at, event.player)
@@ -278,14 +281,14 @@ def _played(table: Table, event: PlayEvent) -> Table:
         turns = _turns(turns, round_, version, due - round_.rules.turn_seconds * 1000, event.player)
     if event.card:
         card_versions = (*card_versions, version)
-    return table._replace(version=version, round=round_, turns=turns, card_versions=card_versions)
+    return table._replace(version=version, live=round_, turns=turns, card_versions=card_versions)
 
 
 def _turns(
     turns: tuple[Turn, ...], round_: Round, version: int, at: int, mover: int | None
 ) -> tuple[Turn, ...]:
     """Renew the mover's turn and those of seats that have become awaited. The rest run on."""
-    awaited = [box.bet.player for box in round_.awaited]
+    awaited = [box.player for box in round_.awaited]
     due = at + round_.rules.turn_seconds * 1000
     return tuple(
         [
@@ -309,5 +312,5 @@ def _resumed(table: Table, at: int) -> Table:
 
 def _restarted(table: Table, at: int) -> tuple[Turn, ...]:
     """Give every awaited player the full time for their move."""
-    due = at + (table.round.rules if table.round else table.rules).turn_seconds * 1000
+    due = at + (table.live.rules if table.live else table.rules).turn_seconds * 1000
     return tuple([turn._replace(deadline=due) if turn.deadline else turn for turn in table.turns])

@@ -38,7 +38,7 @@ class Sentence(Message):
 
     def __str__(self) -> str:
         text = self.text if self.many is None or self.count == 1 else self.many
-        return text.format_map(self.values_for(text))
+        return text.format_map(self.values_for(text)) if self.values else text
 
     def values_for(self, text: str) -> Mapping[str, object]:
         """Return the values, with each noun agreeing with the whole number before it in `text`."""

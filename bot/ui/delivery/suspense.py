@@ -32,7 +32,7 @@ def before_the_dealer(live: LiveTable, before: Table) -> LiveTable:
     if not round_ or table.live or table.bets:
         return live
     shown = copy(live)
-    shown.state = table._replace(version=before.version, round=_unpaid(round_))
+    shown.state = table._replace(version=before.version, live=_unpaid(round_))
     shown.players = dict(live.players)
     for box in round_.boxes:
         player = live.players[box.player]

@@ -113,7 +113,7 @@ def test_a_mismatch_says_what_should_be_there(verify):
 def test_a_host_who_changes_the_shoe_between_rounds_is_caught_by_the_round_before(verify, shuffles):
     game = two_rounds()
     shoe = Shoe.fresh(6) if shuffles else game.round.shoe.without(game.round.shoe.card_at(0))
-    game.table = game.table._replace(round=game.round._replace(shoe=shoe))
+    game.table = game.table._replace(ended=game.round._replace(shoe=shoe))
     commitment = commitment_for(game.table, game.table.next_seal, game.rules)
     game.table = game.table._replace(next_seal=game.table.next_seal._replace(commitment=commitment))
     seq, sealed = game.log.pop()
