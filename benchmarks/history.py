@@ -22,7 +22,7 @@ from bot.engine.hands import Move
 from bot.engine.round import Round, legal_moves
 from bot.engine.rules import Rules
 from bot.store.account import DAY_MS, week_of
-from cogs.club.logic.days import month_of
+from bot.store.days import month_of
 from tests.store.pit import Pit, opened
 
 HEAVY = 1  # player n is Discord user USERS + n, and plays at table n of CHANNEL if n is small

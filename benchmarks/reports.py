@@ -9,7 +9,6 @@ trust the CPU column.
 import itertools
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -100,7 +99,7 @@ async def commands(database: Database, casino: Casino, players: int) -> dict[str
         "mydata, erase": erase,
         "admin rules": lambda: actions.set_rules(casino, request(), 0, None, {"decks": 2}, False),
         "admin settings": lambda: actions.set_settings(
-            casino, request(), partial(replace, unit="ducats")
+            casino, request(), {"daily_chips": next(others)}
         ),
         "admin grant": lambda: actions.adjust(casino, request(), person(2), "5", Reason.GRANT),
         "admin take": lambda: actions.adjust(casino, request(), person(2), "5", Reason.TAKE),

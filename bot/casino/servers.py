@@ -1,14 +1,17 @@
 """Servers' settings and rules, kept in memory. Only the process that owns a server changes them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from cachetools import FIFOCache
 
 from bot.casino.outside import Outside
 from bot.casino.request import Request
 from bot.engine import Refusal, Rules
-from bot.store import Database, Transaction, servers
+from bot.store import Account, Database, Transaction, servers
 from bot.store.servers import Server, Settings
+from bot.store.shares import shares
 from bot.words import Message, msg
 
 _MOST_KEPT = 20_000
@@ -84,6 +87,22 @@ class Servers:
                 await self._database.write(work)
             finally:
                 self.forget(guild)
+
+
+async def change_settings(
+    tx: Transaction, manager: Account, wanted: Mapping[str, Any], now: int
+) -> None:
+    """Save and record those settings that differ. Features may store jobs because of them."""
+    guild = manager.guild
+    old = (await servers.load(tx, guild)).settings
+    if changes := {key: value for key, value in wanted.items() if value != getattr(old, key)}:
+        await servers.save_settings(tx, guild, replace(old, **changes))
+        await servers.record_action(
+            tx, guild, now, manager.id, "settings", None, {"changes": changes}
+        )
+        for share in shares():
+            if share.settings_changed:
+                await share.settings_changed(tx, guild, changes, now)
 
 
 def allows(settings: Settings, channel: int, parent: int | None) -> bool:

@@ -13,6 +13,7 @@ from bot.words import Message
 
 Rows = dict[str, list[dict[str, Any]]]  # by a key in the file that `mydata` downloads
 GradedRounds = Sequence[tuple[Result, RoundGrade]]
+StatusButton = tuple[Message, str, int]
 
 
 class Share(NamedTuple):
@@ -33,6 +34,14 @@ class Share(NamedTuple):
     # Given the players and the time, by `tell_finished`.
     finished: Callable[[Transaction, Collection[int], int], Awaitable[None]] | None = None
     achievements: Mapping[int, Message] = {}  # what a table says of `Account.untold_achievement`
+    # Given a server, the names of the settings that a manager has just changed, and the time.
+    settings_changed: Callable[[Transaction, int, Collection[str], int], Awaitable[None]] | None = (
+        None
+    )
+    # Given a server and the time, returns the Discord ids and names of those who lead in it.
+    leaders: Callable[[Transaction, int, int], Awaitable[list[tuple[int, str]]]] | None = None
+    # Given a server and the time, returns any button for `status`: its label, action and number.
+    status_button: Callable[[Transaction, int, int], Awaitable[StatusButton | None]] | None = None
     # Given a server and its season, just before a reset ends that season.
     end_season: Callable[[Transaction, int, int], Awaitable[None]] | None = None
     # Given a server that is being erased, or None in a backup that is being restored, and the

@@ -1,4 +1,4 @@
-"""Play, Claim and Match. Their ids hold no numbers, so they work for anyone, from any message."""
+"""Buttons that one feature shows and another answers, so that neither imports the other."""
 
 from discord import ButtonStyle
 
@@ -6,7 +6,10 @@ from bot.engine import chips
 from bot.ui.buttons import Button, button
 from bot.words import Language, msg_in
 
-PLAY, CLAIM, MATCH = "play", "claim", "match-open"
+# These ids hold no numbers, so they work for anyone, from any message.
+PLAY, CLAIM, MATCH, MY_POINTS, OPEN_SETUP = "play", "claim", "match-open", "my-points", "setup-open"
+RECORD = "record"  # its number is the Discord id of whose record it is
+LIST_ROLES = "shop-roles"  # its numbers are a manager's Owner
 
 
 def play_button(say: Language, row: int = 0) -> Button:

@@ -12,6 +12,7 @@ from bot.store import DAY_MS, Database, Reason, Transaction
 from bot.store.account import week_of
 from bot.store.database import marks
 from bot.store.ledger.ledger_queries import Entry, entries
+from bot.store.shares import StatusButton, shares
 
 _SLICE = 500
 _DAYS = 31  # of play that an overview covers, which is enough for any month
@@ -162,3 +163,18 @@ async def actions(tx: Transaction, guild: int, skip: int, most: int) -> list[Act
         *(guild, most, skip),
     )
     return [Action._make([*row[:-1], json.loads(row[-1])]) for row in rows]
+
+
+async def post_refused_in(tx: Transaction, guild: int) -> int:
+    """Return the channel where Discord refused the latest daily post, or 0."""
+    return await tx.value("SELECT refused_in FROM clubs WHERE guild = ?", guild) or 0
+
+
+async def leaders(tx: Transaction, guild: int, now: int) -> list[Person]:
+    found = [await share.leaders(tx, guild, now) for share in shares() if share.leaders]
+    return [Person(*leader) for some in found for leader in some]
+
+
+async def status_buttons(tx: Transaction, guild: int, now: int) -> list[StatusButton]:
+    found = [await share.status_button(tx, guild, now) for share in shares() if share.status_button]
+    return list(filter(None, found))

@@ -8,18 +8,13 @@ from bot.store.shares import Share
 from cogs.club import queries
 from cogs.club.logic import counting
 from cogs.club.logic.achievements import ACHIEVEMENTS
-from cogs.club.logic.days import Calendar
-from cogs.club.logic.post import refused_in, schedule_post
-
-__all__ = ["MY_POINTS", "RECORD", "SHARE", "Calendar", "refused_in", "schedule_post"]
-
-# Buttons' actions. The first has no numbers, and the second the Discord id of whose record it is.
-MY_POINTS, RECORD = "my-points", "record"
+from cogs.club.logic.post import follow_settings
 
 SHARE = Share(
     audit=counting.problems,
     erase_server=queries.erase_server,
     graded=counting.count_graded,
     finished=counting.count_finished,
+    settings_changed=follow_settings,
     achievements={number: one.title for number, one in ACHIEVEMENTS.items()},
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.store import Account, Transaction
 from bot.store.database import marks
-from cogs.club.logic.days import month_of
+from bot.store.days import month_of
 from cogs.club.logic.points import Earned, Source
 from cogs.club.logic.tally import Tally
 

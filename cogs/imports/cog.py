@@ -15,12 +15,12 @@ from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import COSTLY, BaseCog, Context, ManagerCog, Owner, Parts, Route, Waits, served
 from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.words import Message, msg, msg_in
-from cogs.imports import ASK_TO_UNDO
 from cogs.imports.logic.importing import Imports
 from cogs.imports.logic.previews import Previews
 from cogs.imports.logic.reading.balances import Choices, Reading
 from cogs.imports.logic.reading.sheet import check_size
 from cogs.imports.queries.imports import State
+from cogs.imports.queries.share import ASK_TO_UNDO
 from cogs.imports.screens import outcomes
 from cogs.imports.screens.controls import controls
 from cogs.imports.screens.preview import preview_embed, skipped_file

@@ -3,6 +3,4 @@
 from bot.store.shares import Share
 from cogs.records.queries import keep_podiums, leaders
 
-__all__ = ["SHARE", "leaders"]
-
-SHARE = Share(end_season=keep_podiums)
+SHARE = Share(end_season=keep_podiums, leaders=leaders)

@@ -12,10 +12,9 @@ from bot.ui.buttons import view
 from bot.ui.embeds import illustrate
 from bot.ui.pages import ROWS, Page, show_page
 from bot.ui.routing import COSTLY, BaseCog, Context, Parts, Route, served
-from bot.ui.shortcuts import match_button
+from bot.ui.shortcuts import RECORD, match_button
 from bot.ui.text import named
 from bot.words import Language, msg
-from cogs.club import RECORD
 from cogs.records import logic
 from cogs.records.logic import Period
 from cogs.records.queries import Board

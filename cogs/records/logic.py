@@ -10,8 +10,8 @@ from bot.engine import Round
 from bot.engine.transcript import replay_round
 from bot.store import Account, Transaction, Wallets, grading, results
 from bot.store.account import week_of
+from bot.store.days import Calendar
 from bot.store.results import Result, Skill
-from cogs.club import Calendar
 from cogs.records.queries import Board, Standings, current, ended, of_points, standings
 
 _CHART_POINTS = 200

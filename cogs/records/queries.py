@@ -6,11 +6,10 @@ from enum import StrEnum
 from itertools import product
 from typing import NamedTuple
 
-from bot.store import Transaction
+from bot.store import Transaction, servers
 from bot.store.account import week_of
 from bot.store.database import Row
-from bot.store.servers import Server
-from cogs.club import Calendar
+from bot.store.days import Calendar
 
 
 class Board(StrEnum):
@@ -34,7 +33,7 @@ class Standings(NamedTuple):
     mine: Standing | None
 
 
-_MOST_ON_PODIUM = 10  # with ties
+_TOP = 10  # rows that are read of each board, to find its leaders or its podium with any ties
 _WALLETS = "user_id IS NOT NULL AND has_wallet = 1"
 _BANNED = "SELECT id FROM players WHERE guild = ? AND banned = 1"
 _OWN_CHIPS = (  # without gifts and pots, in the very words of its index
@@ -109,23 +108,21 @@ async def standings(
     return Standings(rows, players, Standing(above + 1, player, name, value, user))
 
 
-async def leaders(
-    tx: Transaction, guild: int, server: Server, now: int, most: int
-) -> list[Standing]:
-    """Return the top of every board, current and ended. The highest ranks come first."""
-    season, week, month = server.season, week_of(now), Calendar(server.settings.zone).month(now)
-    rows = [
-        row for at in (month, month - 1) for row in await of_points(guild, at).page(tx, 0, most)
-    ]
-    for board, period, query in product(_SOURCES, (None, week), (current, ended)):
-        rows += await query(board, guild, season, period).page(tx, 0, most)
-    return sorted(rows)
+async def leaders(tx: Transaction, guild: int, now: int) -> list[tuple[int, str]]:
+    """Return who is at the top of any board, current or ended. The highest ranks come first."""
+    server = await servers.load(tx, guild)
+    month = Calendar(server.settings.zone).month(now)
+    boards = [of_points(guild, month), of_points(guild, month - 1)]
+    for board, week, query in product(_SOURCES, (None, week_of(now)), (current, ended)):
+        boards.append(query(board, guild, server.season, week))
+    rows = [row for query in boards for row in await query.page(tx, 0, _TOP)]
+    return list(dict.fromkeys((row.user, row.name or "") for row in sorted(rows)))
 
 
 async def keep_podiums(tx: Transaction, guild: int, season: int) -> None:
     """Note the top of each all-time board, before a reset ends the season."""
     for board in _SOURCES:
-        top = await current(board, guild, season, None).page(tx, 0, _MOST_ON_PODIUM)
+        top = await current(board, guild, season, None).page(tx, 0, _TOP)
         await tx.insert(
             "podiums (player, season, board, guild, value)",
             [(r.player, season, board.value, guild, r.value) for r in top if r.rank <= 3],

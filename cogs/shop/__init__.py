@@ -3,8 +3,6 @@
 from bot.store.shares import Share
 from cogs.shop import queries
 
-LIST_ROLES = "shop-roles"  # the action of a manager's button. Its numbers are an Owner
-
 SHARE = Share(
     audit=queries.problems,
     lost_at_erasure=queries.lost_at_erasure,

@@ -8,9 +8,8 @@ from bot.ui.buttons import button, view
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import BaseCog, Parts
-from bot.ui.shortcuts import match_button, play_button
+from bot.ui.shortcuts import OPEN_SETUP, match_button, play_button
 from bot.words import msg, msg_in
-from cogs.admin import OPEN_SETUP
 
 log = logging.getLogger(__name__)
 

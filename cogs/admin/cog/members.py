@@ -8,7 +8,7 @@ from bot.engine import Refusal, chips
 from bot.store import Reason
 from bot.ui import limits
 from bot.ui.buttons import Option, select, view
-from bot.ui.pages import ROWS, read_page, show_page
+from bot.ui.pages import read_page, show_page
 from bot.ui.routing import Amount, Context, ManagerCog, Owner, Route, served
 from bot.ui.routing.context import person, present
 from bot.ui.text import currency, named, named_or_mentioned
@@ -17,7 +17,6 @@ from bot.words import Message, joined, msg
 from cogs.admin import queries
 from cogs.admin.logic.actions import adjust, out_of_reach, set_banned
 from cogs.admin.screens import closing
-from cogs.records import leaders
 
 
 class AdminMembers(ManagerCog):
@@ -68,9 +67,7 @@ class AdminMembers(ManagerCog):
             await ctx.private(await self._ban(ctx, person(member)))
             return
         guild, now = ctx.request.guild, self.casino.clock.now()
-        server = await self.casino.servers.get(guild)
-        rows = await self.casino.database.read(lambda tx: leaders(tx, guild, server, now, ROWS))
-        people = list(dict.fromkeys(Person(row.user, row.name or "") for row in rows))
+        people = await self.casino.database.read(lambda tx: queries.leaders(tx, guild, now))
         if not people:
             raise Refusal(msg("Nobody is on the leaderboards. Name a `member` to ban."))
         text = msg(

@@ -1,7 +1,7 @@
 """`setup`: one panel for every rule and setting."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from cachetools import LRUCache
 from discord import app_commands
@@ -16,8 +16,8 @@ from bot.ui.delivery.reply import TROUBLE
 from bot.ui.forms import Field, form, typed
 from bot.ui.pages import show_page
 from bot.ui.routing import Context, ManagerCog, Owner, Parts, Route, served
+from bot.ui.shortcuts import OPEN_SETUP
 from bot.words import LANGUAGES, Message, joined, msg, msg_in
-from cogs.admin import OPEN_SETUP
 from cogs.admin.logic.actions import set_rules, set_settings
 from cogs.admin.screens import forms, panel
 from cogs.admin.screens.summary import Setup, what_changed
@@ -49,8 +49,8 @@ class SetupCog(ManagerCog):
     ) -> Message:
         """Save settings, and say what changed."""
         old = await self.look(ctx)
-        if change(old.server.settings) != old.server.settings:
-            await set_settings(self.casino, ctx.request, change)
+        if (new := change(old.server.settings)) != old.server.settings:
+            await set_settings(self.casino, ctx.request, asdict(new))
         return what_changed(old, await self.look(ctx))
 
     async def read_unit(self, ctx: Context, typed: str) -> str:

@@ -27,8 +27,6 @@ from cogs.admin.screens.downloads import balances_csv, ledger_csv
 from cogs.admin.screens.ledger import ledger_embed
 from cogs.admin.screens.status import status_embed
 from cogs.admin.screens.summary import warnings
-from cogs.club import refused_in
-from cogs.imports import ASK_TO_UNDO, undoable
 
 
 class AdminStatus(SetupCog):
@@ -47,7 +45,7 @@ class AdminStatus(SetupCog):
         found = await queries.overview(self.casino.database, guild, now)
         in_use = await self.casino.tables.in_use(guild)
         tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
-        refused = await self.casino.database.read(lambda tx: refused_in(tx, guild))
+        refused = await self.casino.database.read(lambda tx: queries.post_refused_in(tx, guild))
         setup = (await self.look(ctx))._replace(post_refused_in=refused)
         missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
         backup = await self._last_backup(ctx)
@@ -68,11 +66,9 @@ class AdminStatus(SetupCog):
 
     async def _buttons(self, ctx: Context) -> list[Button]:
         owner, guild, now = self.owner(ctx), ctx.request.guild, self.casino.clock.now()
+        offered = await self.casino.database.read(lambda tx: queries.status_buttons(tx, guild, now))
         buttons = [button(ctx.say(msg_in("button", "Download balances")), "balances-csv", *owner)]
-        if latest := await self.casino.database.read(lambda tx: undoable(tx, guild, now)):
-            label = ctx.say(msg_in("button", "Undo the last import"))
-            buttons.append(button(label, ASK_TO_UNDO, *owner, latest.id))
-        return buttons
+        return buttons + [button(ctx.say(text), action, *owner, n) for text, action, n in offered]
 
     async def _download_balances(self, ctx: Context, _: Owner) -> None:
         slices = queries.holders(self.casino.database, ctx.request.guild)

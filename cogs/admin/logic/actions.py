@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from typing import Any
 
 from bot.casino.bank import above_zero, check_room
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
+from bot.casino.servers import change_settings
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Refusal, chips, commands
 from bot.store import Account, Reason, Transaction, Unavailable, Wallets, servers
 from bot.store.event_log import Damaged
-from bot.store.servers import Server, Settings
+from bot.store.servers import Server
 from bot.store.shares import shares
 from bot.words import Message, joined, msg
-from cogs.club import schedule_post
 
 
 async def set_rules(
@@ -42,17 +42,9 @@ async def set_rules(
     await _configure(casino, request, work)
 
 
-async def set_settings(
-    casino: Casino, request: Request, change: Callable[[Settings], Settings]
-) -> None:
+async def set_settings(casino: Casino, request: Request, changes: Mapping[str, Any]) -> None:
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> None:
-        old = (await servers.load(tx, request.guild)).settings
-        new = change(old)
-        await servers.save_settings(tx, request.guild, new)
-        if (old.club_channel, old.time_zone) != (new.club_channel, new.time_zone):
-            await schedule_post(tx, request.guild, new, wallets.now)
-        changed = _changes(asdict(old), asdict(new))
-        await _record(tx, wallets.now, manager, "settings", None, changes=changed)
+        await change_settings(tx, manager, changes, wallets.now)
 
     try:
         await _configure(casino, request, work)

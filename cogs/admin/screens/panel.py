@@ -10,10 +10,10 @@ from bot.ui.buttons import Button, Option, button, channel_select, select, view
 from bot.ui.channels import KINDS, MOST_ALLOWED, existing
 from bot.ui.embeds import text_embed
 from bot.ui.rules_text import in_brief
+from bot.ui.shortcuts import LIST_ROLES
 from bot.words import LANGUAGES, Language, Message, Text, joined, msg, msg_in
 from cogs.admin.screens.forms import RULE_FORMS
 from cogs.admin.screens.summary import Setup, about_rules, setting_said, settings_said, warnings
-from cogs.shop import LIST_ROLES
 
 Parts = dict[str, Any]
 

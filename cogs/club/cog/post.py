@@ -7,6 +7,7 @@ import discord
 
 from bot.casino.scheduler import NotYet
 from bot.store import Transaction
+from bot.store.days import Calendar
 from bot.store.jobs import Job
 from bot.store.servers import Settings
 from bot.ui.channels import can_post
@@ -15,7 +16,6 @@ from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import BaseCog, Parts
 from cogs.club import queries
 from cogs.club.logic.counting import crown
-from cogs.club.logic.days import Calendar
 from cogs.club.logic.post import JOB, due, report, schedule_post
 from cogs.club.screens.post import is_post, post_screen
 
@@ -46,12 +46,11 @@ class DailyPost(BaseCog):
             sent_at = club.sent_at if calendar.day(club.sent_at) == today else None
             is_refused = not await self.post(guild, settings, now, sent_at)
             done = {"posted": today, "refused_in": settings.club_channel if is_refused else 0}
-        latest = (await self.casino.servers.get(guild)).settings
 
         async def finish(tx: Transaction) -> None:
             if done:
                 await queries.update_club(tx, guild, **done)
-            await schedule_post(tx, guild, latest, now)
+            await schedule_post(tx, guild, now)
 
         await self._database.write(finish)
 

@@ -8,9 +8,9 @@ from discord import app_commands
 from bot.engine import Refusal
 from bot.store import Account
 from bot.ui.routing import COSTLY, BaseCog, Context, Route, served
+from bot.ui.shortcuts import MY_POINTS
 from bot.ui.text import named
 from bot.words import msg
-from cogs.club import MY_POINTS
 from cogs.club.logic.profile import look
 from cogs.club.screens.profile import Tab, profile_screen
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.store import DAY_MS, Account, Place, Transaction, Wallets, servers
+from bot.store.days import Calendar, first_day
 from bot.store.shares import GradedRounds
 from cogs.club import queries
 from cogs.club.logic.achievements import ACHIEVEMENTS, match_facts, round_facts
-from cogs.club.logic.days import Calendar, first_day
 from cogs.club.logic.points import RATES, Source, beaten
 from cogs.club.logic.tally import Tally
 from cogs.learning import Stage, finished_puzzles, stages_passed

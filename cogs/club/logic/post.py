@@ -1,14 +1,14 @@
 """The daily post: when it is due, and what it has to tell."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 from zlib import crc32
 
-from bot.store import Transaction, jobs
+from bot.store import Transaction, jobs, servers
+from bot.store.days import Calendar, first_day
 from bot.store.jobs import Job
-from bot.store.servers import Settings
 from cogs.club import queries
-from cogs.club.logic.days import Calendar, first_day
 from cogs.club.logic.points import RATES, Source
 from cogs.club.queries import Named
 from cogs.matches import Result, ended_between
@@ -39,18 +39,19 @@ def due(guild: int, calendar: Calendar, day: int) -> int:
     return calendar.start(day, _FROM_HOUR) + crc32(str(guild).encode()) % _SPREAD_MS
 
 
-async def schedule_post(tx: Transaction, guild: int, settings: Settings, now: int) -> None:
+async def follow_settings(tx: Transaction, guild: int, changed: Collection[str], now: int) -> None:
+    if "club_channel" in changed or "time_zone" in changed:
+        await schedule_post(tx, guild, now)
+
+
+async def schedule_post(tx: Transaction, guild: int, now: int) -> None:
     """Store the job of the next post that is due, in place of any other."""
+    settings = (await servers.load(tx, guild)).settings
     if settings.club_channel:
         calendar = Calendar(settings.zone)
         today = calendar.day(now)
         day = today + (due(guild, calendar, today) <= now)
         await jobs.add(tx, Job(guild, JOB, 0, due(guild, calendar, day)))
-
-
-async def refused_in(tx: Transaction, guild: int) -> int:
-    """Return the channel where Discord refused the latest post, or 0."""
-    return (await queries.club(tx, guild)).refused_in
 
 
 async def report(tx: Transaction, guild: int, calendar: Calendar, now: int) -> Report | None:

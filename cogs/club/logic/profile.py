@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.store import DAY_MS, Account, Transaction, Wallets, results
+from bot.store.days import Calendar, month_of
 from bot.store.results import Skill
 from cogs.club import queries
 from cogs.club.logic.counting import Career, count_career, crown, tallying
-from cogs.club.logic.days import Calendar, month_of
 from cogs.club.logic.points import Earned, Source
 from cogs.club.logic.tally import Tally
 

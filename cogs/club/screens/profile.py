@@ -6,11 +6,10 @@ from typing import Any
 from bot.store import DAY_MS, Account, Place
 from bot.ui.buttons import Button, button, view
 from bot.ui.embeds import text_embed
-from bot.ui.shortcuts import match_button, play_button
+from bot.ui.shortcuts import RECORD, match_button, play_button
 from bot.ui.text import named, rank_mark, season_in_brief
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 from bot.words.times import countdown
-from cogs.club import RECORD
 from cogs.club.logic.achievements import ACHIEVEMENTS
 from cogs.club.logic.counting import Career
 from cogs.club.logic.points import RATES, Source

@@ -1,8 +1,12 @@
-"""What imports add to the audit, to erasure and to `mydata`."""
+"""What imports add to the audit, to erasure, to `mydata` and to `status`."""
 
 from bot.engine import chips
 from bot.store import Transaction
-from bot.store.shares import Rows
+from bot.store.shares import Rows, StatusButton
+from bot.words import msg_in
+from cogs.imports.queries.imports import undoable
+
+ASK_TO_UNDO = "import-undo-ask"  # a button's action. Its numbers are an Owner and the import's id
 
 # A file names people by their Discord id, as most of them have no number yet.
 _OF_PLAYER = (
@@ -56,3 +60,8 @@ async def _drop_files(tx: Transaction, guild: int) -> None:
         guild,
     )
     await tx.run("UPDATE imports SET upload = 0 WHERE guild = ? AND upload <> 0", guild)
+
+
+async def undo_button(tx: Transaction, guild: int, now: int) -> StatusButton | None:
+    latest = await undoable(tx, guild, now)
+    return (msg_in("button", "Undo the last import"), ASK_TO_UNDO, latest.id) if latest else None

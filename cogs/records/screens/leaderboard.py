@@ -8,10 +8,10 @@ from bot.casino.request import Request
 from bot.engine import chips, signed
 from bot.ui.buttons import Button, button, view
 from bot.ui.pages import Page
+from bot.ui.shortcuts import MY_POINTS
 from bot.ui.text import named, named_or_mentioned, rank_mark
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
-from cogs.club import MY_POINTS
 from cogs.records.logic import Leaderboard, Period
 from cogs.records.queries import Board, Standing
 

@@ -12,8 +12,9 @@ from bot.engine import Refusal, chips
 from bot.engine.money import MAX_BALANCE
 from bot.ui import roles
 from bot.ui.routing import Amount, Context, Owner, Route, served
+from bot.ui.shortcuts import LIST_ROLES
 from bot.words import Message, msg
-from cogs.shop import LIST_ROLES, logic, queries, screens
+from cogs.shop import logic, queries, screens
 from cogs.shop.queries import Item, Kind
 
 

@@ -11,6 +11,7 @@ from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.casino.parsing.time_zones import read_time_zone
 from bot.casino.request import Request
+from bot.casino.servers import change_settings
 from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
 from bot.store import DAY_MS, Account, Transaction, Wallets, servers
@@ -55,11 +56,8 @@ async def start(casino: Casino, request: Request, terms: Terms) -> Tournament:
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Tournament:
         guild, now = request.guild, wallets.now
         await _check_none_is_on(tx, guild)
-        settings = (await servers.load(tx, guild)).settings
-        if terms.time_zone and zone != settings.time_zone:
-            await servers.save_settings(tx, guild, replace(settings, time_zone=zone))
-            facts = {"changes": {"time_zone": zone}}
-            await servers.record_action(tx, guild, now, manager.id, "settings", None, facts)
+        if terms.time_zone:
+            await change_settings(tx, manager, {"time_zone": zone}, now)
         made = await schedule.create(tx, asked)
         await _record(tx, manager, "tournament", made, now)
         return made
@@ -68,6 +66,7 @@ async def start(casino: Casino, request: Request, terms: Terms) -> Tournament:
         return await casino.bank.transact(request, work)
     finally:
         casino.servers.forget(request.guild)
+        casino.stored_work.look(request.guild)
 
 
 async def stop(casino: Casino, request: Request, number: int, cancel: bool) -> Tournament:

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import discord
 import pytest
 
+from bot.store.days import Calendar
 from bot.ui.delivery import posts as posting
-from cogs.club.logic.days import Calendar
 from cogs.club.logic.post import due
 from tests.cogs.club.days import go_to, posts, solve
 from tests.cogs.erasing import erase
@@ -139,3 +139,12 @@ def test_ten_thousand_servers_in_one_zone_stay_far_below_discords_fifty_a_second
     seconds = Counter(due(10**18 + (n << 22), calendar, 1) // 1000 for n in range(10_000))
     assert max(seconds.values()) <= 10
     assert 32 * 3600 <= min(seconds) < max(seconds) < 34 * 3600
+
+
+async def test_it_follows_a_time_zone_that_a_tournament_sets(club):
+    await go_to(club, 11, day=10)
+    await club.manage("settings", club_channel=club.channel)
+    await finish(club, club.bob)
+    await club.manage("tournament", duration="1h", time_zone="Tokyo")
+    await go_to(club, 10, zone="Asia/Tokyo")
+    assert len(posts(club)) == 1

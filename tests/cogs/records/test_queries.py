@@ -114,6 +114,6 @@ async def test_a_reset_and_the_menu_of_leaders_count_no_board(pit):
     await pit.play(ann, WIN)
     with Spy(pit.database) as spy:
         await pit.database.write(lambda tx: keep_podiums(tx, GUILD, 0))
-        found = await pit.database.read(lambda tx: leaders(tx, GUILD, servers.Server(), pit.now, 1))
-    assert {row.player for row in found} == {ann}
+        found = await pit.database.read(lambda tx: leaders(tx, GUILD, pit.now))
+    assert found == [(USERS + 1, "Player 1"), (USERS + 2, "Player 2")]
     assert [sql for sql in spy.statements if "COUNT" in sql] == []
