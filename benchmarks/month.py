@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from cogs.club.logic.points import RATES, Source, beaten
 from cogs.club.logic.tally import Tally
-from cogs.matches import Finisher, Result
+from cogs.matches import Match, Seat
 
 DAYS, MEMBERS, SECOND_ACCOUNTS = range(30), 40, 20
 DECISIONS_A_MINUTE = 4
@@ -50,9 +50,9 @@ def ordinary(random: Random) -> Habit:
     return Habit(days, random.randint(2, 20), accuracy, random.random(), stages)
 
 
-def match(*best_first: int) -> Result:
-    seats = [Finisher(p, p, "", at, 0, 0, 0, True) for at, p in enumerate(best_first, start=1)]
-    return Result(0, 0, 0, 5, 0, False, seats)
+def match(*best_first: int) -> Match:
+    seats = [Seat(p, place=at) for at, p in enumerate(best_first, start=1)]
+    return Match(0, 0, 0, 5, 0, 0, seats=tuple(seats))
 
 
 def month(habits: list[Habit], random: Random) -> list[int]:

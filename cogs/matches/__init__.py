@@ -5,16 +5,17 @@ own. What the log must not hold, such as a bet before the deal, is in the match'
 """
 
 from bot.store.shares import Share
-from cogs.matches.queries import audit, matches, results
-from cogs.matches.queries.results import Finisher, Record, Result, ended_between, record_of
+from cogs.matches.logic.match import Match, Seat
+from cogs.matches.queries import audit, matches
+from cogs.matches.queries.matches import Record, ended_between, record_of
 
 SHARE = Share(
     audit=audit.problems,
     erase_player=matches.forget_invitations,
-    player_rows=results.player_rows,
+    player_rows=matches.player_rows,
     kept_at_erasure=("match_seats",),  # the others' places and the pot must still add up
     lost_at_break=matches.lost_at_break,
-    call_off=matches.call_off_all,
+    call_off=matches.call_off,
 )
 
-__all__ = ["SHARE", "Finisher", "Record", "Result", "ended_between", "record_of"]
+__all__ = ["SHARE", "Match", "Record", "Seat", "ended_between", "record_of"]

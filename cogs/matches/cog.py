@@ -12,14 +12,14 @@ from bot.store import Kind, results
 from bot.ui.access import check_access
 from bot.ui.routing import COSTLY, Amount, BaseCog, Context, Parts, Route, Waits, served
 from bot.ui.shortcuts import MATCH
-from bot.ui.table.cog import TableCog
-from bot.words import Message, joined, msg, msg_in
+from bot.ui.table.cog import Handler, TableCog
+from bot.words import joined, msg, msg_in
 from cogs.matches.logic import coach
 from cogs.matches.logic.match import MOST_HANDS, STAKES, USUAL_HANDS, State, stacks_at_last_hand
-from cogs.matches.logic.players import Players, Terms
+from cogs.matches.logic.players import Players
 from cogs.matches.logic.referee import Referee, match_at
 from cogs.matches.screens.buttons import PREFIX, stake_action
-from cogs.matches.screens.review import review
+from cogs.matches.screens.review import coachs_advice, review
 from cogs.matches.screens.table import paint
 
 
@@ -30,20 +30,20 @@ class Matches(TableCog):
         "match."
     )
 
-    def __init__(self, parts: Parts, players: Players, referee: Referee) -> None:
+    def __init__(self, parts: Parts) -> None:
+        self.referee = Referee(parts.casino)
+        self.players = parts.casino.games[Kind.MATCH] = Players(parts.casino, self.referee)
         super().__init__(parts)
-        self.players = players
-        self.referee = referee
 
     def routes(self) -> dict[str, Route]:
         stakes = {stake_action(s): self.table_route(partial(self._bet, s)) for s in STAKES}
         return {
             **self.move_routes(PREFIX),
             **stakes,
-            MATCH: Route(self._open_usual, 0, COSTLY, Waits.ALWAYS),
-            "m-join": self.table_route(self._join, points=1),
-            "m-coach": self.table_route(self._coach, points=1),
-            "m-start": self.table_route(self._start),
+            MATCH: Route(self._open, 0, COSTLY, Waits.ALWAYS),
+            "m-join": self._lobby_route(self.players.join, points=1),
+            "m-coach": self._lobby_route(self.players.toggle_coach, points=1),
+            "m-start": self._lobby_route(self.players.start),
             "m-leave": self.table_route(self._leave, points=1),
             "m-forfeit": self.table_route(self._forfeit, 1),
             "m-rematch": self.table_route(self._rematch, points=1),
@@ -74,7 +74,7 @@ class Matches(TableCog):
                 msg("Bots can't join a match. Leave `opponent` out, and press **Coach**.")
             )
         amount = await self.players.read_ante(ctx.request, ante) if ante else 0
-        await self._open(ctx, Terms(hands, amount, opponent.id if opponent else None))
+        await self._open(ctx, hands, amount, opponent.id if opponent else None)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -90,32 +90,25 @@ class Matches(TableCog):
         await self.players.move(ctx.request, live, move, round_, version)
         await self.presenter.answer(ctx, live)
 
-    async def _open_usual(self, ctx: Context) -> None:
-        await self._open(ctx, Terms(USUAL_HANDS))
-
-    async def _open(self, ctx: Context, terms: Terms) -> None:
+    async def _open(
+        self, ctx: Context, hands: int = USUAL_HANDS, ante: int = 0, opponent: int | None = None
+    ) -> None:
         """Post a new lobby or, for someone who is in a match here, bring that one down."""
         await check_access(ctx.interaction)
         current = await self.players.current(ctx.request)
-        await self.presenter.answer_anew(
-            ctx, current or await self.players.open(ctx.request, terms)
-        )
-        if current and terms != Terms(USUAL_HANDS):
+        live = current or await self.players.open(ctx.request, hands, ante, opponent)
+        await self.presenter.answer_anew(ctx, live)
+        if current and (hands != USUAL_HANDS or ante or opponent):
             await ctx.private(
                 msg("You are already in this match. Press **Leave** before you start another.")
             )
 
-    async def _join(self, ctx: Context, live: LiveTable, *_: int) -> None:
-        await self.players.join(ctx.request, live)
-        await self.presenter.answer(ctx, live)
+    def _lobby_route(self, act: Handler, points: int = 0) -> Route:
+        async def press(ctx: Context, live: LiveTable, *_: int) -> None:
+            await act(ctx.request, live)
+            await self.presenter.answer(ctx, live)
 
-    async def _coach(self, ctx: Context, live: LiveTable, *_: int) -> None:
-        await self.players.toggle_coach(ctx.request, live)
-        await self.presenter.answer(ctx, live)
-
-    async def _start(self, ctx: Context, live: LiveTable, *_: int) -> None:
-        await self.players.start(ctx.request, live)
-        await self.presenter.answer(ctx, live)
+        return self.table_route(press, points=points)
 
     async def _bet(self, stake: int, ctx: Context, live: LiveTable, after: int, _: int) -> None:
         if changed := await self.players.bet(ctx.request, live, after, stake):
@@ -130,7 +123,10 @@ class Matches(TableCog):
             await self.presenter.answer(ctx, live)
             return
         yes = msg_in("button", "Leave the match")
-        await ctx.private(**ctx.confirmation(_leaving(live), yes, "m-forfeit", live.address.number))
+        ante = match_at(live).ante
+        lost = msg("Your ante of {amount} stays in the pot.", amount=chips(ante)) if ante else None
+        question = joined([msg("**Leave this match?** You will be out, and can't win."), lost])
+        await ctx.private(**ctx.confirmation(question, yes, "m-forfeit", live.address.number))
 
     async def _forfeit(self, ctx: Context, live: LiveTable) -> None:
         said = msg("You have left the match.")
@@ -154,21 +150,14 @@ class Matches(TableCog):
         match, user = match_at(live), ctx.request.user
         if not match.played:
             raise Refusal(msg("No hand of this match was finished."))
-        played, plan = [], None
+        played, advice = [], None
         if seat := match.seat_of(user):
-            hands = range(1, match.played + 1)
-            played = await self.casino.database.read(
-                lambda tx: results.results(tx, seat.stack, hands)
-            )
+            hands, read = range(1, match.played + 1), self.casino.database.read
+            played = await read(lambda tx: results.results(tx, seat.stack, hands))
             if stacks := stacks_at_last_hand(match, seat):
-                plan = await self.casino.quick_worker.run(coach.last_hand_plan, *stacks)
-        await ctx.private(**review(match, user, played, plan, ctx.say))
-
-
-def _leaving(live: LiveTable) -> Message:
-    ante = match_at(live).ante
-    lost = msg("Your ante of {amount} stays in the pot.", amount=chips(ante)) if ante else None
-    return joined([msg("**Leave this match?** You will be out, and can't win."), lost])
+                stake = await self.casino.quick_worker.run(coach.last_bet, *stacks)
+                advice = coachs_advice(stake, *stacks)
+        await ctx.private(**review(match, user, played, advice, ctx.say))
 
 
 def _is_last_hand(live: LiveTable) -> bool:
@@ -177,9 +166,7 @@ def _is_last_hand(live: LiveTable) -> bool:
 
 
 def setup(parts: Parts) -> list[BaseCog]:
-    referee = Referee(parts.casino)
-    players = parts.casino.games[Kind.MATCH] = Players(parts.casino, referee)
     parts.presenter.painters[Kind.MATCH] = partial(paint, parts.cards)
     parts.presenter.is_tense[Kind.MATCH] = _is_last_hand
     parts.presenter.table_marks |= {"m-leave", "m-rematch"}
-    return [Matches(parts, players, referee)]
+    return [Matches(parts)]

@@ -10,7 +10,7 @@ from bot.store import Kind, Reason
 from bot.store.backups.restores import undo_unfinished_play
 from cogs.admin.logic import actions
 from cogs.matches.logic.match import STAKES, State
-from cogs.matches.logic.players import Players, Terms
+from cogs.matches.logic.players import Players
 from cogs.matches.logic.referee import Referee, match_at
 from cogs.matches.queries import matches
 from tests.simulation.failure import require
@@ -60,9 +60,9 @@ class MatchWorld(TournamentWorld):
 
     async def _do_open(self, casino, request):
         choose = self.random.choice
-        terms = Terms(choose((1, 2, 3, 5)), choose((0, 101, 300)) * CHIP, choose((None, *USERS)))
+        terms = choose((1, 2, 3, 5)), choose((0, 101, 300)) * CHIP, choose((None, *USERS))
         if not await casino.players.current(request):
-            await casino.players.open(request, terms)
+            await casino.players.open(request, *terms)
 
     async def _do_play(self, casino, request):
         live = await self._table(casino, (State.LOBBY, State.PLAYING))

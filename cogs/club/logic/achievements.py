@@ -8,7 +8,7 @@ from bot.coach.grading import RoundGrade
 from bot.engine.payout import hand_result
 from bot.words import Message, joined, msg, plural
 from cogs.learning import Stage
-from cogs.matches import Result
+from cogs.matches import Match
 
 Facts = Mapping[str, int]
 
@@ -71,7 +71,7 @@ def round_facts(player: int, grade: RoundGrade) -> Facts:
     }
 
 
-def match_facts(player: int, match: Result) -> Facts:
+def match_facts(player: int, match: Match) -> Facts:
     if [winner.player for winner in match.winners] != [player]:
         return {}
     rivals = [one for one in match.finishers[1:] if one.played_on]

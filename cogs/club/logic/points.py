@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from cogs.matches import Result
+from cogs.matches import Match
 from cogs.tournaments import TOP_PLACES
 
 
@@ -53,7 +53,7 @@ def award(source: Source, before: Earned, successes: Sequence[bool]) -> Earned:
     return Earned(before.day, before.chances + len(counted), before.points + each * sum(counted))
 
 
-def beaten(player: int, matches: Iterable[Result]) -> set[int]:
+def beaten(player: int, matches: Iterable[Match]) -> set[int]:
     """Return whom a player finished ahead of, in those matches that they stayed in."""
     return {
         other.player

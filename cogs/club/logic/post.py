@@ -11,7 +11,7 @@ from bot.store.jobs import Job
 from cogs.club import queries
 from cogs.club.logic.points import RATES, Source
 from cogs.club.queries import Named
-from cogs.matches import Result, ended_between
+from cogs.matches import Match, ended_between
 from cogs.tournaments import Tournament, open_tournament
 
 JOB = "daily-post"  # this word is stored
@@ -27,7 +27,7 @@ class Report(NamedTuple):
     month: int
     solvers: list[Named]  # with their right answers, who all have the same
     streak: list[Named]  # with their days of puzzles in a row
-    matches: list[Result]
+    matches: list[Match]
     moment: list[Named]  # with their achievement's number
     leaders: list[Named]  # with their points
     winners: list[Named]  # of last month, with their places

@@ -17,7 +17,7 @@ from cogs.club.logic.achievements import ACHIEVEMENTS
 from cogs.club.logic.post import Report
 from cogs.club.screens.months import month_name
 from cogs.learning import OPEN_PUZZLE
-from cogs.matches import Finisher, Result
+from cogs.matches import Match, Seat
 from cogs.tournaments import Tournament
 
 _MOST_SOLVERS = 3
@@ -83,8 +83,8 @@ def _puzzle(found: Report) -> Message:
     return joined(parts, _DOT)
 
 
-def _match(match: Result) -> Message:
-    def name(one: Finisher) -> Message:
+def _match(match: Match) -> Message:
+    def name(one: Seat) -> Message:
         return joined(["**", msg("Coach"), "**"], "") if one.is_coach else _name(one.name)
 
     first, second = match.finishers[:2]

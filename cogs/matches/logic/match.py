@@ -5,9 +5,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.engine import CHIP, Box, Move, Round, Rules
+from bot.engine import CHIP, Box, Round, Rules, Table
 from bot.engine.events import Forced
-from bot.engine.rules import NATURAL_PAYS
 from bot.store import Address
 
 STACK = 1000 * CHIP
@@ -58,8 +57,8 @@ class Seat(NamedTuple):
     prize: int = 0
     user: int | None = None  # the coach and an erased player have no user or name
     name: str | None = None
-    is_barred: bool = False  # banned, on a break or erased
     is_banned: bool = False
+    break_until: int = 0
     wins: int = 0  # once the match has ended: in all that these players have had together
 
     @property
@@ -69,6 +68,15 @@ class Seat(NamedTuple):
     @property
     def is_coach(self) -> bool:
         return self.player == COACH
+
+    @property
+    def played_on(self) -> bool:
+        """Say whether they neither left nor were put out for being idle."""
+        return self.status in (Status.IN, Status.BROKE)
+
+    def is_barred(self, now: int) -> bool:
+        """Say whether they are banned, on a break or erased."""
+        return self.is_banned or self.break_until > now or not (self.user or self.is_coach)
 
 
 class Match(NamedTuple):
@@ -116,6 +124,10 @@ class Match(NamedTuple):
         return [seat for seat in self.seats if not seat.is_coach]
 
     @property
+    def has_coach(self) -> bool:
+        return any(seat.is_coach for seat in self.seats)
+
+    @property
     def still_in(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.is_in]
 
@@ -140,6 +152,25 @@ class Match(NamedTuple):
     @property
     def has_all_bets(self) -> bool:
         return all(seat.pick for seat in self.people if seat.is_in)
+
+    @property
+    def finishers(self) -> list[Seat]:
+        """Return the seats of a match that has ended, best first."""
+        return sorted(self.seats, key=lambda seat: seat.place)
+
+    @property
+    def winners(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.place == 1]
+
+    @property
+    def is_won_from_last(self) -> bool:
+        """Say whether the winner had the smallest stack of those who played the last hand."""
+        winner, *others = self.finishers
+        stacks = [seat.chips_before for seat in others if seat.played_on and seat.chips_before]
+        return bool(self.turned) and winner.chips_before <= min(stacks, default=0)
+
+    def takes_bets(self, table: Table) -> bool:
+        return self.state is State.PLAYING and not (table.live or self.is_decided)
 
     def seat_of(self, user: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.user == user), None)
@@ -198,24 +229,6 @@ def _has_moved(box: Box) -> bool:
     return not box.forced and bool(first.last or first.split or len(first.cards) > 2)
 
 
-def outcomes(box: Box, round_: Round, chips: int) -> tuple[int, int]:
-    """Return the worst and best that a seat's hands can make of the stack that it had before them.
-
-    It goes by the cards on show, and leaves insurance aside.
-    """
-    won, per = NATURAL_PAYS[round_.rules.blackjack_pays]
-    worst = best = chips - (box.insurance or 0)
-    for hand in box.hands:
-        if hand.is_natural:
-            sure = hand.stake * won // per
-        elif hand.last is Move.SURRENDER:
-            sure = -hand.stake // 2
-        else:
-            sure = -hand.stake if hand.score.is_bust else 0
-        worst, best = worst + (sure or -hand.stake), best + (sure or hand.stake)
-    return worst, best
-
-
 def was_abandoned(match: Match, round_: Round) -> bool:
     """Say whether a hand was stood because nobody could see it for a quarter of an hour."""
     boxes = [round_.box(seat.stack) for seat in match.still_in]
@@ -252,8 +265,7 @@ def finished(match: Match, now: int) -> Match:
     for place, seat in places:
         prize = share + (winners.index(seat) < odd) if place == 1 else 0
         match = match.with_seat(seat._replace(place=place, prize=prize, pick=0))
-    # Somebody who left or fell silent was not beaten on chips.
-    beaten = [seat for _, seat in places[1:] if seat.status in (Status.IN, Status.BROKE)]
+    beaten = [seat for _, seat in places[1:] if seat.played_on]
     margin = winners[0].chips - max(seat.chips for seat in beaten) if beaten else 0
     turned = margin > 0 and winners[0].chips_before < max(seat.chips_before for seat in beaten)
     return match._replace(state=State.ENDED, ended_at=now, margin=margin, turned=int(turned))

@@ -1,8 +1,5 @@
 """What players do in a match: open it, join, start, bet, move, leave, and ask for a rematch."""
 
-from functools import partial
-from typing import NamedTuple
-
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import needs_balance, parse_amount
 from bot.casino.request import Request
@@ -22,14 +19,6 @@ _FULL = msg("This match is full: it has {seats} seats.", seats=MOST_SEATS)
 _YOUR_OWN = msg("Use `/blackjack match` to start your own match.")
 
 
-class Terms(NamedTuple):
-    hands: int
-    ante: int = 0
-    opponent: int | None = None  # a user's id
-    rematch_of: int = 0
-    with_coach: bool = False
-
-
 class Players(Game):
     def __init__(self, casino: Casino, referee: Referee) -> None:
         self._database = casino.database
@@ -41,9 +30,10 @@ class Players(Game):
 
     async def current(self, request: Request) -> LiveTable | None:
         """Return the newest unfinished match in this channel that the asker is still in."""
-        here = request.guild, request.channel, request.user
-        found = await self._database.read_latest(lambda tx: matches.seated_in(tx, *here))
-        return await self._tables.get(*found[0]) if found else None
+        for match in reversed(await self._unfinished_here(request)):
+            if any(seat.user == request.user for seat in match.still_in):
+                return await self._tables.get(*match.address)
+        return None
 
     async def call_off(self, guild: int, channel: int | None) -> int:
         return await self._referee.call_off(guild, channel, State.CLOSED)
@@ -56,27 +46,33 @@ class Players(Game):
             raise Refusal(msg("An ante can be at most {most}.", most=chips(MAX_BET)))
         return max(ante, CHIP) if needs_balance(typed, unit) else ante
 
-    async def open(self, request: Request, terms: Terms) -> LiveTable:
-        """Open a lobby with the asker in its first seat."""
-        if terms.opponent == request.user:
+    async def open(
+        self,
+        request: Request,
+        hands: int,
+        ante: int = 0,
+        opponent: int | None = None,
+        before: Match | None = None,
+    ) -> LiveTable:
+        """Open a lobby with the asker in its first seat. `before` makes it a rematch."""
+        if opponent == request.user:
             raise Refusal(
                 msg("You can't be your own opponent. Choose a friend, or press **Coach**.")
             )
-        await self._check_open(request, terms.ante)
+        await self._check_open(request, ante)
         now = self._clock.now()
+        empty = Match(
+            0, request.guild, request.channel, hands, ante, now, before.id if before else 0
+        )
 
         async def work(tx: Transaction, wallets: Wallets) -> Address:
             await interactions.claim(tx, request.interaction, now)
-            seats = [await _seat_for(request, terms.ante, wallets)]
-            seats += [Seat(COACH)] if terms.with_coach else []
+            coach = [Seat(COACH)] if before and before.has_coach else []
+            lobby = _with_seats(empty, [await _seat_for(request, ante, wallets), *coach], now)
             # Somebody on a break is not pinged, and nobody is told why.
-            asked = terms.opponent and await wallets.preview(request.guild, terms.opponent, "")
-            opponent = terms.opponent if asked and not asked.is_barred(now) else None
-            where = request.guild, request.channel
-            match = Match(0, *where, terms.hands, terms.ante, now, terms.rematch_of, opponent)
-            return await matches.add(
-                tx, wallets, match._replace(due=now + LOBBY_MS, seats=(*seats,))
-            )
+            if opponent and not (await wallets.preview(request.guild, opponent, "")).is_barred(now):
+                lobby = lobby._replace(opponent=opponent)
+            return await matches.add(tx, wallets, lobby)
 
         live = await self._referee.take_on(request.guild, self._bank.with_wallets(now, work))
         async with self._referee.changing(live) as match:
@@ -86,19 +82,21 @@ class Players(Game):
 
     async def join(self, request: Request, live: LiveTable) -> None:
         async with self._referee.changing(live) as match:
-            _check_lobby(match)
+            if match.ended_at:
+                raise Stale
+            if match.state is State.PLAYING:
+                raise Refusal(joined([msg("This match has started already."), _YOUR_OWN]))
             if match.seat_of(request.user):
                 raise Refusal(msg("You already have a seat here. **Join** is for your friends."))
             if len(match.seats) >= MOST_SEATS:
                 raise Refusal(joined([_FULL, _YOUR_OWN]))
             await self._check_open(request, match.ante)
 
-            async def seated(_: Transaction, wallets: Wallets) -> Match:
+            async def seated(wallets: Wallets) -> Match:
                 seat = await _seat_for(request, match.ante, wallets)
                 new = _with_seats(match, [*match.seats, seat], wallets.now)
-                return (
-                    _started(new) if request.user == match.opponent or _has_everyone(new) else new
-                )
+                is_ready = request.user == match.opponent or _has_everyone(new)
+                return _started(new) if is_ready else new
 
             await self._referee.save(live, seated, request.interaction)
 
@@ -107,14 +105,11 @@ class Players(Game):
             _check_host(match, request)
             if match.ante:
                 raise Refusal(msg("The coach has no wallet, so it can't play for an ante."))
-            seats = match.people
-            if len(seats) == len(match.seats):
-                seats.append(Seat(COACH))
+            seats = match.people if match.has_coach else [*match.people, Seat(COACH)]
             if len(seats) > MOST_SEATS:
                 raise Refusal(_FULL)
-            await self._referee.save(
-                live, _with_seats(match, seats, self._clock.now()), request.interaction
-            )
+            new = _with_seats(match, seats, self._clock.now())
+            await self._referee.save(live, new, request.interaction)
 
     async def start(self, request: Request, live: LiveTable) -> None:
         async with self._referee.changing(live) as match:
@@ -128,8 +123,8 @@ class Players(Game):
     async def bet(self, request: Request, live: LiveTable, after: int, stake: int) -> int | None:
         """Pick the bet on the hand after hand `after`. Return it if it only replaces another."""
         async with self._referee.changing(live) as match:
-            seat = _seat_in_play(match, request)
-            if live.state.live or match.played != after or match.is_decided:
+            seat = _own_seat(match, request)
+            if not match.takes_bets(live.state) or match.played != after:
                 raise Stale
             pick = game.stake_for(seat.chips, stake)
             new = match.with_seat(seat._replace(pick=pick))
@@ -143,20 +138,15 @@ class Players(Game):
         self, request: Request, live: LiveTable, move: Move, round_: int, version: int
     ) -> None:
         async with self._referee.changing(live) as match:
-            play = commands.Play(_seat_in_play(match, request).stack, move, round_, version)
+            play = commands.Play(_own_seat(match, request).stack, move, round_, version)
             await self._tables.step(live, play, request.interaction)
 
     async def leave(self, request: Request, live: LiveTable, may_forfeit: bool) -> bool:
         """Give up a seat. False: play has begun, and they have not agreed to forfeit."""
         async with self._referee.changing(live) as match:
-            if match.state is not State.LOBBY:
-                seat = _seat_in_play(match, request)
-                if not may_forfeit:
-                    return False
-            elif found := match.seat_of(request.user):
-                seat = found
-            else:
-                raise Refusal(msg("You are not in this match."))
+            seat = _own_seat(match, request)
+            if match.state is State.PLAYING and not may_forfeit:
+                return False
             await self._referee.save(live, game.without(match, seat), request.interaction)
         return True
 
@@ -168,12 +158,12 @@ class Players(Game):
         if not match.ended_at:
             raise Stale
         async with self._tables.memory.at(ended.place).lock:  # so that two presses open one lobby
-            address = await self._database.read_latest(partial(matches.rematch, match=match))
-            if not address:
-                with_coach = len(match.people) < len(match.seats)
-                terms = Terms(match.hands, match.ante, None, match.id, with_coach)
-                return await self.open(request, terms), True
-        live = await self._tables.get(*address)
+            open_ones = [
+                m for m in await self._unfinished_here(request) if m.rematch_of == match.id
+            ]
+            if not open_ones:
+                return await self.open(request, match.hands, match.ante, before=match), True
+        live = await self._tables.get(*open_ones[0].address)
         if not match_at(live).seat_of(request.user):
             await self.join(request, live)
         return live, False
@@ -185,6 +175,10 @@ class Players(Game):
             raise Refusal(msg("That match is over."))
         seat = match.seat_of(request.user)
         return NextRound(live, live.state.rules, seat.stack if seat and seat.is_in else 0)
+
+    async def _unfinished_here(self, request: Request) -> list[Match]:
+        here = request.guild, request.channel
+        return await self._database.read_latest(lambda tx: matches.unfinished_in(tx, *here))
 
     async def _check_open(self, request: Request, ante: int) -> None:
         await self._servers.rules_for_betting(request)
@@ -207,9 +201,8 @@ async def _seat_for(request: Request, ante: int, wallets: Wallets) -> Seat:
     account = await enter(request.guild, request.user, request.name)
     account.check_welcome(wallets.now)
     if ante:
-        check_seen(
-            account, wallets.now, stopped=msg("No ante was taken: try again when you are ready.")
-        )
+        stopped = msg("No ante was taken: try again when you are ready.")
+        check_seen(account, wallets.now, stopped=stopped)
         if ante > account.balance:
             amounts = {"ante": chips(ante), "balance": chips(account.balance)}
             raise Refusal(msg("The ante is {ante} and you have {balance}.", **amounts))
@@ -225,13 +218,6 @@ def _started(lobby: Match) -> Match:
     return lobby._replace(state=State.PLAYING, opponent=None, due=0, rivals=())
 
 
-def _check_lobby(match: Match) -> None:
-    if match.ended_at:
-        raise Stale
-    if match.state is State.PLAYING:
-        raise Refusal(joined([msg("This match has started already."), _YOUR_OWN]))
-
-
 def _check_host(match: Match, request: Request) -> None:
     if match.state is not State.LOBBY or not match.people:
         raise Stale
@@ -239,8 +225,8 @@ def _check_host(match: Match, request: Request) -> None:
         raise Refusal(msg("Only the player who opened this match can do that."))
 
 
-def _seat_in_play(match: Match, request: Request) -> Seat:
-    if match.state is not State.PLAYING:
+def _own_seat(match: Match, request: Request) -> Seat:
+    if match.ended_at:
         raise Stale
     if not (seat := match.seat_of(request.user)):
         raise Refusal(joined([msg("You are not in this match."), _YOUR_OWN]))

@@ -25,7 +25,7 @@ from cogs.matches.queries import matches
 
 log = logging.getLogger(__name__)
 
-Change = Callable[[Transaction, Wallets], Awaitable[Match]]
+Change = Callable[[Wallets], Awaitable[Match]]
 
 # Between looks at a channel that is out of reach. Visits this often also keep a table in memory,
 # and with it the token that can edit its message.
@@ -40,12 +40,11 @@ def match_at(live: LiveTable) -> Match:
 
 class Referee:
     def __init__(self, casino: Casino) -> None:
-        self._casino = casino
-        self._tables = casino.tables
-        self._clock = casino.clock
+        self._casino, self._database = casino, casino.database
+        self._tables, self._clock = casino.tables, casino.clock
         self._tables.game_readers[Kind.MATCH] = matches.load
-        self._tables.loaded.listen(self._loaded)
-        self._tables.stepped.listen(self._stepped)
+        self._tables.loaded.listen(self._follow)
+        self._tables.stepped.listen(self._follow)
         casino.bank.barred.listen(self._barred)
         casino.on_open("Taking up the matches", self._recover)
 
@@ -80,7 +79,7 @@ class Referee:
         async def work(tx: Transaction, wallets: Wallets) -> Match:
             if interaction:
                 await interactions.claim(tx, interaction, now)
-            new = change if isinstance(change, Match) else await change(tx, wallets)
+            new = change if isinstance(change, Match) else await change(wallets)
             return await matches.save(tx, wallets, old, new)
 
         async with self._reloading_if_unsure(live):
@@ -105,15 +104,11 @@ class Referee:
     async def call_off(self, guild: int, channel: int | None, why: State) -> int:
         """End a server's matches, or those of a channel and its threads. Return how many."""
         ended, parent_of = 0, self._casino.servers.parent_of
-        for address in await self._casino.database.read_latest(
-            partial(matches.unfinished, guild=guild)
-        ):
-            if channel and channel not in (address.channel, parent_of(guild, address.channel)):
-                continue
-            try:
-                live = await self._tables.get(*address)
-            except Damaged:
-                await self._call_off_damaged(address)
+        for found in await self._database.read_latest(partial(matches.unfinished, guild=guild)):
+            is_meant = channel in (None, found.channel) or channel == parent_of(
+                guild, found.channel
+            )
+            if not (is_meant and (live := await self._undamaged(found.address))):
                 continue
             async with self.changing(live) as match:
                 if not match.ended_at:
@@ -132,7 +127,7 @@ class Referee:
         save, step = partial(self.save, live), partial(self._tables.step, live)
         if match.ended_at:
             return partial(step, commands.Close()) if table.live else None
-        if barred := [seat for seat in match.still_in if seat.is_barred]:
+        if barred := [seat for seat in match.still_in if seat.is_barred(now)]:
             return partial(save, game.without(match, barred[0]))
         if not table.version:
             return partial(self._open_table, live)
@@ -175,12 +170,7 @@ class Referee:
         move = await self._casino.quick_worker.run(coach.move, seen)
         await self._tables.step(live, commands.Play(stack, move, table.live.number, table.version))
 
-    def _loaded(self, live: LiveTable, _: object) -> None:
-        if isinstance(match := live.game, Match):
-            live.game = match._replace(due=0) if match.state is State.PLAYING else match
-            self._stepped(live, _)
-
-    def _stepped(self, live: LiveTable, _: object) -> None:
+    def _follow(self, live: LiveTable, _: object) -> None:
         if isinstance(live.game, Match):
             self._adopt(live, live.game)
             self._visit_when_due(live)
@@ -219,14 +209,8 @@ class Referee:
 
     async def _visit(self, address: Address) -> None:
         """Do what no press is waiting for. The scheduler tries again if this fails."""
-        if not await self._casino.deadlines.is_ours(address):
-            return
-        try:
-            live = await self._tables.get(*address)
-        except Damaged:
-            await self._call_off_damaged(address)
-            return
-        if not live.game:
+        is_ours = await self._casino.deadlines.is_ours(address)
+        if not (is_ours and (live := await self._undamaged(address)) and live.game):
             return
         # Nobody misses a bet at a table that they could not see, or whose buttons were dead.
         is_seen = not self._is_overdue(live) or await self._casino.visibility.can_press(live)
@@ -243,9 +227,7 @@ class Referee:
 
     def _is_overdue(self, live: LiveTable) -> bool:
         match = match_at(live)
-        return (
-            match.state is State.PLAYING and not live.state.live and match.due <= self._clock.now()
-        )
+        return match.takes_bets(live.state) and match.due <= self._clock.now()
 
     async def _close_bets(self, live: LiveTable, is_seen: bool) -> None:
         match, now = match_at(live), self._clock.now()
@@ -260,10 +242,14 @@ class Referee:
         else:
             await self.save(live, game.called_off(match, State.LOST, now))
 
-    async def _call_off_damaged(self, address: Address) -> None:
-        end = partial(matches.call_off, address=address, why=State.LOST, now=self._clock.now())
-        if await self._casino.database.write(end):
+    async def _undamaged(self, address: Address) -> LiveTable | None:
+        """Return a match's table or, if its log is damaged, call the match off."""
+        with suppress(Damaged):
+            return await self._tables.get(*address)
+        end = partial(matches.call_off, guild=address.guild, damaged=address.game)
+        if await self._database.write(partial(end, now=self._clock.now())):
             log.warning("Match %d has a damaged log, so its antes went back", address.game)
+        return None
 
     def _barred(self, account: Account) -> None:
         """Have a person's matches read again. They are then out, and if erased have no name."""
@@ -290,9 +276,8 @@ class Referee:
             raise
 
     async def _recover(self, guild: int | None = None) -> None:
-        read = partial(matches.unfinished, guild=guild)
-        for address in await self._casino.database.read_latest(read):
-            if await self._casino.deadlines.is_ours(address):
-                self._casino.deadlines.pick_up(address)
-                visit = partial(self._visit, address)  # in case its log is damaged
-                self._casino.scheduler.within(BET_SECONDS, ("Running match", address.game), visit)
+        for match in await self._database.read_latest(partial(matches.unfinished, guild=guild)):
+            if await self._casino.deadlines.is_ours(match.address):
+                self._casino.deadlines.pick_up(match.address)
+                visit = partial(self._visit, match.address)  # in case its log is damaged
+                self._casino.scheduler.within(BET_SECONDS, ("Running match", match.id), visit)

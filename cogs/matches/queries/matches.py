@@ -1,15 +1,19 @@
-"""Reading and saving a match. Saving moves the antes, so no way of changing one can forget them."""
+"""Reading and saving matches. Saving moves the antes, so no way of changing one can forget them."""
+
+from itertools import groupby
+from typing import NamedTuple
 
 from bot.engine import Stale, chips
 from bot.store import Account, Address, Reason, Transaction, Wallets, unshown
-from bot.store.shares import tell_finished
+from bot.store.database import marks
+from bot.store.shares import Rows, tell_finished
 from bot.words import Message, joined, msg
-from cogs.matches.logic.match import COACH, STACK, Match, Seat, State, Status, called_off
-from cogs.matches.queries import results
+from cogs.matches.logic.match import STACK, Match, Seat, State, Status, called_off
 
 _MATCH = Match._fields[: Match._fields.index("seats")]
 _CHANGING = _MATCH[_MATCH.index("opponent") :]
 _SEAT = Seat._fields[: Seat._fields.index("user")]
+_PLAYED_BY = "m.id IN (SELECT match_id FROM match_seats WHERE player = ?)"
 _COACH_NAME = "Coach"  # on screens that know nothing of matches, such as Verify
 
 
@@ -17,52 +21,61 @@ class Outdated(Stale):
     """The stored match is newer than the one in memory: another process has changed it."""
 
 
+class Record(NamedTuple):
+    """A shared win counts as a win."""
+
+    played: int
+    won: int
+
+
 async def load(tx: Transaction, address: Address, now: int) -> Match | None:
-    row = await tx.one(
-        f"SELECT {', '.join(_MATCH)} FROM matches WHERE id = ? AND guild = ? AND channel = ?",
-        *(address.game, address.guild, address.channel),
-    )
-    if not row:
+    """Return a match with all that its table shows."""
+    where = "m.id = ? AND m.guild = ? AND m.channel = ?"
+    if not (found := await _select(tx, where, address.game, address.guild, address.channel)):
         return None
-    match = Match(*row)
-    match = match._replace(state=State(match.state), seats=await _seats(tx, match.id, now))
+    (match,) = found
     if match.state is State.LOBBY and match.rematch_of:
-        before = await _seats(tx, match.rematch_of, now)
-        return match._replace(rivals=tuple([s for s in before if not s.is_barred and s.user]))
-    return await results.with_wins(tx, match) if match.state is State.ENDED else match
+        (before,) = await _select(tx, "m.id = ?", match.rematch_of)
+        return match._replace(rivals=tuple([s for s in before.people if not s.is_barred(now)]))
+    if match.state is State.PLAYING:
+        return match._replace(due=0)  # so that everyone has their full time to bet
+    return await _with_wins(tx, match) if match.state is State.ENDED else match
 
 
-async def _seats(tx: Transaction, match: int, now: int) -> tuple[Seat, ...]:
-    rows = await tx.run(
-        f"SELECT {', '.join(f's.{column}' for column in _SEAT)}, p.user_id, p.name,"
-        " p.id IS NOT NULL AND (p.user_id IS NULL OR p.banned = 1 OR p.break_until > ?),"
-        " COALESCE(p.banned, 0)"
-        " FROM match_seats s LEFT JOIN players p ON p.id = s.player"
-        " WHERE s.match_id = ? ORDER BY s.seat",
-        *(now, match),
+async def unfinished(tx: Transaction, guild: int | None = None) -> list[Match]:
+    only, parameters = ("AND m.guild = ?", [guild]) if guild else ("", [])
+    return await _select(tx, f"m.ended_at IS NULL {only}", *parameters)
+
+
+async def unfinished_in(tx: Transaction, guild: int, channel: int) -> list[Match]:
+    return await _select(tx, "m.ended_at IS NULL AND m.guild = ? AND m.channel = ?", guild, channel)
+
+
+async def ended_between(
+    tx: Transaction, guild: int, since: int, until: int, player: int | None = None
+) -> list[Match]:
+    """Return a server's or player's matches that were won from `since` to just before `until`."""
+    only, parameters = (f"AND {_PLAYED_BY}", [player]) if player else ("", [])
+    where = f"m.guild = ? AND m.ended_at >= ? AND m.ended_at < ? AND m.state = 'ended' {only}"
+    return await _select(tx, where, guild, since, until, *parameters)
+
+
+async def record_of(tx: Transaction, player: int) -> Record:
+    (row,) = await tx.run(
+        "SELECT COUNT(*), COUNT(CASE WHEN place = 1 THEN 1 END) FROM match_seats"
+        " WHERE player = ? AND place > 0",
+        player,
     )
-    seats = [Seat(*row) for row in rows]
-    return tuple([seat._replace(status=Status(seat.status)) for seat in seats])
+    return Record(*row)
 
 
-async def unfinished(tx: Transaction, guild: int | None = None) -> list[Address]:
-    only, parameters = ("AND guild = ?", [guild]) if guild else ("", [])
-    rows = await tx.run(
-        f"SELECT guild, channel, id FROM matches WHERE ended_at IS NULL {only} ORDER BY id",
-        *parameters,
-    )
-    return [Address.of_match(*row) for row in rows]
-
-
-async def seated_in(tx: Transaction, guild: int, channel: int, user: int) -> list[Address]:
-    """Return the unfinished matches here that a person is still in, the newest first."""
-    rows = await tx.run(
-        "SELECT m.id FROM matches m JOIN match_seats s ON s.match_id = m.id"
-        " JOIN players p ON p.id = s.player WHERE m.guild = ? AND m.channel = ?"
-        " AND m.ended_at IS NULL AND s.status = 'in' AND p.user_id = ? ORDER BY m.id DESC",
-        *(guild, channel, user),
-    )
-    return [Address.of_match(guild, channel, number) for (number,) in rows]
+async def player_rows(tx: Transaction, player: int) -> Rows:
+    """Return the matches that a player's rows of `match_seats` are part of."""
+    columns = "id", "channel", "hands", "ante", "opened_at", "state", "played", "ended_at", "margin"
+    query = f"SELECT {', '.join(columns)} FROM matches m WHERE {_PLAYED_BY} ORDER BY id"
+    return {
+        "matches": [dict(zip(columns, row, strict=True)) for row in await tx.run(query, player)]
+    }
 
 
 async def lost_at_break(tx: Transaction, account: Account) -> Message | None:
@@ -78,19 +91,9 @@ async def lost_at_break(tx: Transaction, account: Account) -> Message | None:
     return joined([msg("You will be out of your match."), lost])
 
 
-async def rematch(tx: Transaction, match: Match) -> Address | None:
-    """Return a match's rematch, if one is open or being played."""
-    number = await tx.value(
-        "SELECT id FROM matches"
-        " WHERE guild = ? AND channel = ? AND ended_at IS NULL AND rematch_of = ?",
-        *(match.guild, match.channel, match.id),
-    )
-    return Address.of_match(match.guild, match.channel, number) if number else None
-
-
 async def add(tx: Transaction, wallets: Wallets, match: Match) -> Address:
     """Store a new lobby, and take its first seat's ante."""
-    await tx.insert(f"matches ({', '.join(_MATCH[1:])})", [_plain(match[1 : len(_MATCH)])])
+    await tx.insert(f"matches ({', '.join(_MATCH[1:])})", [match[1 : len(_MATCH)]])
     number = await tx.value(
         "SELECT MAX(id) FROM matches WHERE guild = ? AND channel = ? AND ended_at IS NULL",
         *(match.guild, match.channel),
@@ -107,18 +110,16 @@ async def save(tx: Transaction, wallets: Wallets, old: Match, new: Match) -> Mat
     new = new._replace(version=old.version + 1)
     if old.state is State.LOBBY:
         await tx.run("DELETE FROM match_seats WHERE match_id = ?", old.id)
-        if new.state is State.PLAYING:
-            new = new._replace(
-                seats=tuple([await _stacked(tx, wallets, new, s) for s in new.seats])
-            )
+    if old.state is State.LOBBY and new.state is State.PLAYING:
+        new = new._replace(seats=tuple([await _stacked(tx, wallets, new, s) for s in new.seats]))
     await tx.run(
         f"UPDATE matches SET {', '.join(f'{column} = ?' for column in _CHANGING)} WHERE id = ?",
-        *_plain(tuple([getattr(new, column) for column in _CHANGING])),
+        *[getattr(new, column) for column in _CHANGING],
         new.id,
     )
     await tx.insert(
         f"match_seats (match_id, seat, {', '.join(_SEAT)})",
-        [(new.id, at, *_plain(seat[: len(_SEAT)])) for at, seat in enumerate(new.seats)],
+        [(new.id, at, *seat[: len(_SEAT)]) for at, seat in enumerate(new.seats)],
         "ON CONFLICT (match_id, seat) DO UPDATE SET "
         + ", ".join(f"{column} = excluded.{column}" for column in _SEAT),
     )
@@ -126,25 +127,25 @@ async def save(tx: Transaction, wallets: Wallets, old: Match, new: Match) -> Mat
         await _move_antes(wallets, old, new)
     if new.ended_at:
         await unshown.mark(tx, new.address)
-    if new.state is State.ENDED and new.ended_at:
-        await tell_finished(tx, [seat.player for seat in new.people], new.ended_at)
-    return await results.with_wins(tx, new) if new.state is State.ENDED else new
+        if new.state is State.ENDED:
+            await tell_finished(tx, [seat.player for seat in new.people], new.ended_at)
+            return await _with_wins(tx, new)
+    return new
 
 
-async def call_off(tx: Transaction, address: Address, why: State, now: int) -> list[int]:
-    """End a match without its table, and return each ante that went back."""
-    match, wallets = await load(tx, address, now), Wallets(tx, now)
-    if not match or match.ended_at:
-        return []
-    await save(tx, wallets, match, called_off(match, why, now))
+async def call_off(
+    tx: Transaction, guild: int | None, now: int, damaged: int | None = None
+) -> list[int]:
+    """End matches without their tables: all, a server's, or its one with a damaged log.
+
+    Return each ante that went back.
+    """
+    wallets, why, refunds = Wallets(tx, now), State.LOST if damaged else State.UNDONE, []
+    for match in await unfinished(tx, guild):
+        if damaged in (None, match.id):
+            await save(tx, wallets, match, called_off(match, why, now))
+            refunds += [match.ante for _ in match.in_the_pot if match.ante]
     await wallets.save()
-    return [match.ante for _ in match.in_the_pot if match.ante]
-
-
-async def call_off_all(tx: Transaction, guild: int | None, now: int) -> list[int]:
-    refunds = []
-    for address in await unfinished(tx, guild):
-        refunds += await call_off(tx, address, State.UNDONE, now)
     return refunds
 
 
@@ -161,7 +162,7 @@ async def _stacked(tx: Transaction, wallets: Wallets, match: Match, seat: Seat) 
     owner = seat.player or -match.id  # for the coach, only until its stack has a number
     await tx.insert("players (guild, season, has_wallet, owner)", [(match.guild, 0, 0, owner)])
     stack = await tx.value("SELECT MAX(id) FROM players WHERE owner = ? AND owner <> 0", owner)
-    if seat.player == COACH:
+    if seat.is_coach:
         await tx.run("UPDATE players SET owner = id, name = ? WHERE id = ?", _COACH_NAME, stack)
     await wallets.load([stack])
     wallets.mint(wallets.accounts[stack], Reason.STACK, STACK)
@@ -183,5 +184,33 @@ async def _move_antes(wallets: Wallets, old: Match, new: Match) -> None:
             wallets.move_ante(account, new.id, Reason.ANTE_BACK, new.ante, -new.ante)
 
 
-def _plain(values: tuple[object, ...]) -> list[object]:
-    return [value.value if isinstance(value, State | Status) else value for value in values]
+async def _with_wins(tx: Transaction, match: Match) -> Match:
+    """Count the matches, up to this one, in which each of its players beat all the others."""
+    players = [seat.player for seat in match.seats]
+    rows = await tx.run(
+        "SELECT s.player FROM match_seats mine JOIN match_seats s ON s.match_id = mine.match_id"
+        " JOIN match_seats beaten ON beaten.match_id = s.match_id AND beaten.place > s.place"
+        f" WHERE mine.player = ? AND mine.match_id <= ? AND s.player IN ({marks(players)})"
+        f" AND beaten.player IN ({marks(players)})"
+        " GROUP BY s.match_id, s.player HAVING COUNT(*) = ?",
+        *(match.people[0].player, match.id, *players, *players, len(players) - 1),
+    )
+    wins = [player for (player,) in rows]
+    return match._replace(seats=tuple([s._replace(wins=wins.count(s.player)) for s in match.seats]))
+
+
+async def _select(tx: Transaction, where: str, *parameters: int) -> list[Match]:
+    """Return matches with their seats, oldest first. A lobby may have no seat left."""
+    rows = await tx.run(
+        f"SELECT m.{', m.'.join(_MATCH)}, s.{', s.'.join(_SEAT)},"
+        " p.user_id, p.name, COALESCE(p.banned, 0), COALESCE(p.break_until, 0)"
+        " FROM matches m LEFT JOIN match_seats s ON s.match_id = m.id"
+        f" LEFT JOIN players p ON p.id = s.player WHERE {where} ORDER BY m.id, s.seat",
+        *parameters,
+    )
+    found = []
+    for match, its_rows in groupby(rows, lambda row: Match(*row[: len(_MATCH)])):
+        read = [Seat(*row[len(_MATCH) :]) for row in its_rows]
+        seats = [seat._replace(status=Status(seat.status)) for seat in read if seat.status]
+        found.append(match._replace(state=State(match.state), seats=tuple(seats)))
+    return found

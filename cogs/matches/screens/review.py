@@ -11,15 +11,14 @@ from bot.store.results import Result
 from bot.ui.buttons import button, view
 from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in
-from cogs.matches.logic.coach import Plan, Reason
 from cogs.matches.logic.match import STACK, Match
-from cogs.matches.screens.words import net
+from cogs.matches.screens.table import net
 
 _IN_A_ROW = 5
 
 
 def review(
-    match: Match, user: int, played: Sequence[Result], plan: Plan | None, say: Language
+    match: Match, user: int, played: Sequence[Result], advice: Message | None, say: Language
 ) -> dict[str, Any]:
     """Each hand's button opens the ordinary review of that round, which leads on to Verify."""
     lines, stack = [], STACK
@@ -34,7 +33,7 @@ def review(
         how = msg(
             "You didn't play any hands in this match. Press a hand's number to verify the cards."
         )
-    text = joined([plan and _advice(plan), joined(lines, "\n"), how], "\n\n")
+    text = joined([advice, joined(lines, "\n"), how], "\n\n")
     title = msg("Review of {table}", table=table_name(match.address, in_sentence=True))
     at, last = (user, *match.address[1:]), match.played
     buttons = [
@@ -47,22 +46,25 @@ def review(
     return {"embed": embed, "view": view(buttons)}
 
 
-def _advice(plan: Plan) -> Message:
-    gap = chips(abs(plan.lead))
-    why = {
-        Reason.KEEPS_LEAD: msg("you led by {gap}, and that bet risks less than your lead", gap=gap),
-        Reason.COVERS: msg("you led by {gap}, and a rival who bet more could pass you", gap=gap),
-        Reason.LEVEL: msg("you were tied with the leader, and that bet wins most often from there"),
-        Reason.OVERTAKES: msg(
-            "you were behind by {gap}, and winning that bet closes the gap", gap=gap
-        ),
-        Reason.LONG_SHOT: msg(
+def coachs_advice(stake: int, mine: int, others: tuple[int, ...]) -> Message:
+    """Say why the coach would have bet this stake, given the stacks before the last hand."""
+    lead = mine - max(others)
+    gap = chips(abs(lead))
+    if lead > stake:
+        why = msg("you led by {gap}, and that bet risks less than your lead", gap=gap)
+    elif lead > 0:
+        why = msg("you led by {gap}, and a rival who bet more could pass you", gap=gap)
+    elif lead == 0:
+        why = msg("you were tied with the leader, and that bet wins most often from there")
+    elif -lead < stake:
+        why = msg("you were behind by {gap}, and winning that bet closes the gap", gap=gap)
+    else:
+        why = msg(
             "you were behind by {gap}, so you needed a double, or the leader to lose", gap=gap
-        ),
-    }
+        )
     said = msg(
         "On the last hand, the coach would have bet **{stake}** in your place: {why}.",
-        stake=chips(plan.stake),
-        why=why[plan.reason],
+        stake=chips(stake),
+        why=why,
     )
     return joined(["🤖", said])

@@ -1,12 +1,14 @@
 """A match's one message, from the lobby to the result. The race comes first, and then the cards."""
 
+from functools import partial
 from typing import Any
 
 import discord
 
 from bot.casino.tables.live_table import LiveTable
-from bot.engine import Box, Phase, Round, Table, chips
+from bot.engine import Box, Move, Phase, Round, Table, chips
 from bot.engine.events import Forced
+from bot.engine.rules import NATURAL_PAYS
 from bot.ui import limits
 from bot.ui.delivery.screen import Screen
 from bot.ui.images.card_emojis import CardEmojis
@@ -14,23 +16,13 @@ from bot.ui.table import hands, seats
 from bot.ui.table.embed import footer, styles
 from bot.ui.table.hands import DOT, Style
 from bot.ui.table.waiting import clock_line, insurance_line
-from bot.ui.text import length, rank_mark
+from bot.ui.text import length, rank_mark, short_name
 from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, joined, listed, msg, plural
 from bot.words.times import countdown
-from cogs.matches.logic.match import (
-    BET_SECONDS,
-    STACK,
-    Match,
-    Seat,
-    State,
-    Status,
-    outcomes,
-    standings,
-)
+from cogs.matches.logic.match import BET_SECONDS, STACK, Match, Seat, State, Status, standings
 from cogs.matches.logic.referee import match_at
-from cogs.matches.screens import buttons
-from cogs.matches.screens.words import bold, name_of, net
+from cogs.matches.screens.buttons import match_view
 
 Lines = list[Text | None]
 
@@ -51,31 +43,23 @@ _OUT = {
 
 def paint(cards: CardEmojis, live: LiveTable, screen: Screen, say: Language) -> dict[str, Any]:
     match, table = match_at(live), live.state
-    round_, hand = table.round, None
+    hand, colour, write = None, FELT, partial(_betting, match, table)
     if table.live and (not match.ended_at or table.phase is Phase.PAYING):
-        hand, view = table.live.number, buttons.in_play(live, table.live, say)
-    elif match.ended_at or match.is_decided:
-        view = buttons.at_the_end(match, table, say)
+        hand, write = table.live.number, partial(_hand_in_play, match, live, table.live)
+    elif match.ended_at:
+        colour, write = WON if match.state is State.ENDED else EVEN, partial(_result, match, table)
     elif match.state is State.LOBBY:
-        view = buttons.in_lobby(match, table, say)
-    else:
-        hand, view = match.played + 1, buttons.betting(match, table, say)
-    embed = discord.Embed(title=say(_title(match, hand)), colour=FELT)
+        write = partial(_lobby, match)
+    elif not match.is_decided:
+        hand = match.played + 1
+    embed, round_ = discord.Embed(title=say(_title(match, hand)), colour=colour), table.round
     for style in styles(round_, cards, is_alone=False) if round_ else [Style(cards.write, "### ")]:
-        if table.live and hand:
-            lines = _hand_in_play(match, live, table.live, style)
-        elif match.state is State.LOBBY:
-            lines = _lobby(match)
-        elif match.ended_at:
-            lines = _result(match, table, style)
-            embed.colour = WON if match.state is State.ENDED else EVEN
-        else:
-            lines = _betting(match, table, style)
-        embed.description = say(joined(lines, "\n"))
+        embed.description = say(joined(write(style), "\n"))
         if length(embed.description) <= limits.DESCRIPTION:
             break
     if not match.ended_at or hand:
         embed.set_footer(text=say(footer(table, table.live)))
+    view = match_view(match, live, hand, say)
     return {"embed": embed, "view": view, **_challenge(match, screen, say)}
 
 
@@ -104,7 +88,7 @@ def _title(match: Match, hand: int | None) -> Message:
     return joined([joined(["⚔️", name]), where, money], DOT)
 
 
-def _lobby(match: Match) -> Lines:
+def _lobby(match: Match, _: Style) -> Lines:
     rules = msg(
         "Everyone gets a free stack of {amount} and bets in secret. "
         "The largest stack at the end wins.",
@@ -119,9 +103,8 @@ def _lobby(match: Match) -> Lines:
         names = listed(map(bold, match.awaited_rivals))
         next_step = msg("The match starts when everyone is back. Waiting for {names}.", names=names)
     elif match.opponent:
-        next_step = msg(
-            "The match starts when {name} presses **Join**.", name=f"<@{match.opponent}>"
-        )
+        opponent = f"<@{match.opponent}>"
+        next_step = msg("The match starts when {name} presses **Join**.", name=opponent)
     elif len(match.seats) > 1:
         next_step = msg("{name} presses **Start** when everyone is in.", name=host)
     elif match.ante:
@@ -177,8 +160,20 @@ def _hand_in_play(match: Match, live: LiveTable, round_: Round, style: Style) ->
 
 
 def _outlook(box: Box, round_: Round, before: int) -> Message:
-    """Say where the last hand can leave a stack, so nobody must add it up against a clock."""
-    worst, best = outcomes(box, round_, before)
+    """Say where the last hand can leave a stack, so nobody must add it up against a clock.
+
+    It goes by the cards on show, and counts any insurance as lost.
+    """
+    won, per = NATURAL_PAYS[round_.rules.blackjack_pays]
+    worst = best = before - (box.insurance or 0)
+    for hand in box.hands:
+        if hand.is_natural:
+            sure = hand.stake * won // per
+        elif hand.last is Move.SURRENDER:
+            sure = -hand.stake // 2
+        else:
+            sure = -hand.stake if hand.score.is_bust else 0
+        worst, best = worst + (sure or -hand.stake), best + (sure or hand.stake)
     if worst == best:
         return msg("stack {amount}", amount=chips(best))
     return msg("stack {worst} to {best}", worst=chips(worst), best=chips(best))
@@ -188,16 +183,15 @@ def _result(match: Match, table: Table, style: Style) -> Lines:
     if match.state is not State.ENDED:
         antes = msg("All antes were refunded.") if match.ante else None
         return [_CALLED_OFF[match.state], antes]
-    winners = [seat for seat in match.seats if seat.place == 1]
+    winners = match.winners
     lines: Lines = [joined(["## 🏆", _headline(match, winners)])]
     if match.turned:
         lines.append(msg("The last hand turned it around!"))
     if match.ante:
         prize = chips(winners[-1].prize)
-        pot = msg("{name} takes the pot of {amount}.", name=bold(winners[0]), amount=prize)
-        lines.append(
-            pot if len(winners) == 1 else msg("Each gets {amount} of the pot.", amount=prize)
-        )
+        whole = msg("{name} takes the pot of {amount}.", name=bold(winners[0]), amount=prize)
+        shared = msg("Each gets {amount} of the pot.", amount=prize)
+        lines.append(whole if len(winners) == 1 else shared)
     # After a forfeit, the table may hold a hand that did not count.
     shown = table if table.round and table.round.number == match.played else Table(0, 0)
     lines.append(_dealer_recap(shown, style))
@@ -237,3 +231,17 @@ def _seat_recap(seat: Seat, table: Table, style: Style) -> Message | None:
     held = [joined([style.write(hand.cards), hands.hand_total(hand)]) for hand in box.hands]
     late = msg("out of time") if box.forced is Forced.IDLE else None
     return joined([joined(held, " / "), net(box.net), why_out or late], DOT)
+
+
+def name_of(seat: Seat) -> Text:
+    return joined(["🤖", msg("Coach")], "\u00a0") if seat.is_coach else short_name(seat.name)
+
+
+def bold(seat: Seat) -> Text:
+    return joined(["**", name_of(seat), "**"], "")
+
+
+def net(amount: int) -> Text:
+    if amount > 0:
+        return msg("won {amount}", amount=chips(amount))
+    return msg("lost {amount}", amount=chips(-amount)) if amount else msg("broke even")

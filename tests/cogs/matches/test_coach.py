@@ -6,21 +6,22 @@ from benchmarks.match_coach import RULES, STYLES, play
 from bot.engine import CHIP, Bet, Move, Table, commands
 from bot.engine.decide import decide
 from cogs.matches.logic import coach
-from cogs.matches.logic.coach import Reason
+from cogs.matches.screens.review import coachs_advice
 from tests.stacked import Stacked
 
 
 @pytest.mark.parametrize(
-    ("mine", "theirs", "stake", "reason"),
+    ("mine", "theirs", "stake", "why"),
     [
-        (2000, 1000, 50, Reason.KEEPS_LEAD),
-        (850, 1150, 500, Reason.OVERTAKES),
-        (300, 900, 300, Reason.LONG_SHOT),
+        (2000, 1000, 50, "led by 1,000, and that bet risks less"),
+        (850, 1150, 500, "behind by 300, and winning that bet closes the gap"),
+        (300, 900, 300, "behind by 600, so you needed a double"),
     ],
 )
-def test_its_last_bet_follows_the_standings(mine, theirs, stake, reason):
-    plan = coach.last_hand_plan(mine * CHIP, (theirs * CHIP,))
-    assert plan == (stake * CHIP, (mine - theirs) * CHIP, reason)
+def test_its_last_bet_follows_the_standings(mine, theirs, stake, why):
+    stacks = mine * CHIP, (theirs * CHIP,)
+    assert coach.last_bet(*stacks) == stake * CHIP
+    assert why in str(coachs_advice(stake * CHIP, *stacks))
 
 
 def seen(cards, mine, is_last_hand=True):
