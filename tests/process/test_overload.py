@@ -13,7 +13,7 @@ from tests.process.in_process import venue_in_process
 @pytest.fixture
 async def venue(tmp_path, monkeypatch):
     """A bot on a processor so slow that it takes 25 ms to start a press."""
-    monkeypatch.setattr(backlog, "_STARTS_A_PASS", 1)
+    monkeypatch.setattr(backlog, "_MOST_IN_BATCH", 1)
     async with venue_in_process(tmp_path, openapi=False) as venue:
         admits = venue.bot.dispatcher.backlog.admits
 
@@ -69,8 +69,22 @@ async def test_presses_do_not_pile_up_behind_the_commits(venue, monkeypatch):
     seats, commit = [await venue.dealt() for _ in range(6)], commits.Committer._commit
     monkeypatch.setattr(commits.Committer, "_commit", slow_commit)
     monkeypatch.setattr(commits, "_MOST_AT_ONCE", 1)
-    monkeypatch.setattr(backlog, "_MOST_STEPS_WAITING", 1)
     presses = [user.press(table, "Hit") for user, table in seats]
     await asyncio.sleep(4)
     assert {press.callback_type for press in presses} == {UPDATE, None}  # none took two requests
     assert set(venue.take_violations()) == {"never acknowledged"}
+
+
+async def test_presses_that_come_close_together_share_a_commit(tmp_path, time_to_see):
+    async with venue_in_process(tmp_path, openapi=False) as venue:
+        seats, database = [await venue.dealt() for _ in range(4)], venue.bot.casino.database
+        await asyncio.sleep(1)
+        before, presses = database.transactions, []
+        for user, table in seats:
+            presses.append(user.press(table, "Stand"))
+            await asyncio.sleep(backlog.SECONDS_APART / 5)
+        assert presses[0].callback_type == UPDATE  # the first waited for nobody
+        assert not venue.bot.is_behind()  # or no turn would ever run out on a busy bot
+        await asyncio.sleep(backlog.SECONDS_APART)
+        assert [press.callback_type for press in presses] == [UPDATE] * 4
+        assert database.transactions - before == 2
