@@ -3,7 +3,6 @@
 from bot.casino.bank import Bank
 from bot.casino.clock import Clock
 from bot.casino.grader import Grader
-from bot.casino.last_restore import LastRestore
 from bot.casino.outside import Outside
 from bot.casino.request import Request
 from bot.casino.resets import Resets
@@ -37,7 +36,9 @@ class Casino:
         self.scheduler = scheduler = Scheduler(clock, shards.share)
         self.stored_work = StoredWork(database, scheduler, clock, shards)
         self.games: dict[Kind, Game] = {}  # each is added by the feature that runs it
-        self.last_restore = LastRestore(database)
+        # When it last came back from a backup. Rounds after that backup are numbered again, so a
+        # button on an older message may name a new round.
+        self.restored_at = 0
         self.servers = Servers(database, outside)
         self.tables = tables = TableRunner(
             database, self.servers, scheduler, clock, chance, shards.first

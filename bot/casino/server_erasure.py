@@ -9,7 +9,6 @@ from bot.engine.decide import decide
 from bot.store import Address, Database, Transaction, Wallets, server_erasure, tables
 from bot.store.commits import Step, save_steps
 from bot.store.event_log import Damaged
-from bot.store.ledger.movements import movements_of
 from bot.store.shares import shares
 
 _AT_ONCE = 50
@@ -78,5 +77,5 @@ async def _close(tx: Transaction, address: Address, now: int) -> None:
         return
     events, after = decide(before, commands.Close(), now, Chance())
     if events:
-        step = Step(address.guild, before, after, events, movements_of(before, events), None)
+        step = Step(address.guild, before, after, events)
         await save_steps(tx, [step], now)

@@ -25,6 +25,7 @@ from bot.host.discord_time import follow_id
 from bot.host.slash_commands import offer_outside_servers, sync_if_changed
 from bot.signals import Signal
 from bot.store import Database, Fault
+from bot.store.backups import restores
 from bot.store.shares import features
 from bot.ui.access import install_link
 from bot.ui.channels import is_deleted, parent_of
@@ -96,7 +97,8 @@ class Cutcard(commands.AutoShardedBot):
         self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:
-        await self.casino.last_restore.load(self.casino.clock.now())
+        note = partial(restores.reopened_at, now=self.casino.clock.now())
+        self.casino.restored_at = await self.casino.database.write(note)
         await self.add_commands()
         self._publish()
 

@@ -3,19 +3,20 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from bot.engine import CHIP, Refusal, Table, chips
-from bot.engine.events import Event
+from bot.engine.events import Event, Moved
+from bot.engine.hands import price
 from bot.engine.money import MAX_BALANCE
+from bot.engine.round import legal_moves
 from bot.store import event_log, interactions, seeds
 from bot.store.account import Account
 from bot.store.database import Database, Insert, Row, Transaction, Unavailable, marks
 from bot.store.latest import Paid
 from bot.store.ledger.free_chips import free_chips_if_broke
-from bot.store.ledger.movements import Movement, Reason
+from bot.store.ledger.movements import Movement, Reason, movements_of
 from bot.store.ledger.wallets import Wallets
-from bot.store.passed_over import PassedOver
 from bot.store.tables import Player
 from bot.words import msg
 
@@ -44,18 +45,20 @@ class Broke(Refusal):
 Check = Callable[[Transaction, Wallets], Awaitable[None]]
 
 
-class Step(NamedTuple):
+@dataclass
+class Step:
     """One decision at one table, ready to be saved."""
 
     guild: int
     before: Table
     after: Table
     events: Sequence[Event]
-    movements: Sequence[Movement]
-    interaction: int | None
-    passed_over: PassedOver | None = None
+    interaction: int | None = None
     shard: int = 0  # any shard of the process that takes the step
     check: Check | None = None
+
+    def __post_init__(self) -> None:
+        self.movements = movements_of(self.before, self.events)
 
 
 Saved = dict[int, Player] | Refusal | Unavailable
@@ -109,10 +112,11 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     seen, versions = await _saved_already(tx, steps)
     wallets = Wallets(tx, now)
     payers = {movement.player for step in steps for movement in step.movements}
-    movers = {step.passed_over.move.player for step in steps if step.passed_over}
+    movers = {move.player for step in steps if (move := _free_move(step))}
     await wallets.load(payers | movers)
     outcomes: list[Saved] = []
     accepted: list[Step] = []
+    log_rows: list[Row] = []
     results: list[Row] = []
     for step in steps:
         key = step.after.channel, step.after.number
@@ -133,7 +137,8 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
         if step.interaction:
             seen.add(step.interaction)
         versions[key] = step.after.version
-        accepted.append(_with_funds_noted(step, wallets))
+        accepted.append(step)
+        log_rows.append(event_log.step_row(step.after, _with_funds_noted(step, wallets)))
         paid = _move_chips(step, wallets, results, now)
         players, least = {}, step.after.rules.min_bet * CHIP
         for movement in step.movements:
@@ -144,6 +149,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     if accepted:
         await wallets.save()
         await tx.insert_all(
+            Insert(event_log.LOG, log_rows),
             Insert(_RESULTS, results),
             interactions.remembered([s.interaction for s in accepted if s.interaction], now),
             *_table_rows(accepted),
@@ -197,12 +203,24 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
         raise Broke(-stake.wallet, funds)
 
 
-def _with_funds_noted(step: Step, wallets: Wallets) -> Step:
-    """Add to a free move whether its player could have paid for a double, split or insurance."""
-    if not step.passed_over:
-        return step
-    balance = wallets.accounts[step.passed_over.move.player].balance
-    return step._replace(events=step.passed_over.noted(step.events, balance))
+def _with_funds_noted(step: Step, wallets: Wallets) -> list[Event]:
+    """Add to a free move whether its player could have paid for a double, split or insurance.
+
+    A wallet can change mid-round, so grading could not work that out later.
+    """
+    events, round_ = list(step.events), step.before.live
+    if (move := _free_move(step)) and round_ and (box := round_.box(move.player)):
+        dearest = max(price(legal, box.bet.main) for legal in legal_moves(round_, box))
+        if dearest:
+            could_pay = wallets.accounts[move.player].balance >= dearest
+            events[events.index(move)] = replace(move, could_pay=could_pay)
+    return events
+
+
+def _free_move(step: Step) -> Moved | None:
+    """Return the move that a player chose in this step, unless it staked chips."""
+    move = next((event for event in step.events if isinstance(event, Moved)), None)
+    return move if move and not (move.forced or move.stake) else None
 
 
 def _move_chips(step: Step, wallets: Wallets, results: list[Row], now: int) -> dict[int, Paid]:
@@ -248,7 +266,6 @@ def _table_rows(steps: Sequence[Step]) -> list[Insert]:
         state = after.version, after.deadline, 1, step.shard
         tables.append((*key, step.guild, *state, *(snapshot or (None, None))))
     return [
-        Insert(event_log.LOG, [event_log.step_row(step.after, step.events) for step in steps]),
         Insert(event_log.ROUNDS, rounds),
         Insert(
             "tables (channel, table_no, guild, version, deadline, unshown, shard,"

@@ -54,9 +54,9 @@ class Rounds(BaseCog):
     ) -> PastRound:
         ctx.check_owner(user)
         past = await read_round(self.casino, ctx.request, channel, table, number)
-        pressed, ended, restore = ctx.interaction.message, past.lines[-1], self.casino.last_restore
-        is_new = isinstance(ended.event, RoundEnded) and not restore.came_after(ended.event.at)
-        if is_new and pressed and restore.came_after(made_at(pressed.id)):
+        pressed, ended, restored = ctx.interaction.message, past.lines[-1], self.casino.restored_at
+        is_new = isinstance(ended.event, RoundEnded) and ended.event.at >= restored
+        if is_new and pressed and made_at(pressed.id) < restored:
             # The button's round was lost, and a later one has its number.
             raise Refusal(msg("That round was undone when the host restored a backup."))
         return past

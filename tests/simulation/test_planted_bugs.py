@@ -12,7 +12,7 @@ from bot.casino.tables.visibility import Visibility
 from bot.engine import commands, dealer
 from bot.engine.decide import Decision
 from bot.engine.events import BetRefunded
-from bot.store import interactions
+from bot.store import commits, interactions
 from bot.store.ledger.wallets import Wallets
 from tests.simulation.failure import Failure
 from tests.simulation.world import simulate
@@ -32,12 +32,12 @@ def naturals_pay_too_little(patch):
 
 
 def refunds_never_reach_the_wallet(patch):
-    movements = table_runner.movements_of
+    movements = commits.movements_of
 
     def forgetful(table, events):
         return movements(table, [event for event in events if type(event) is not BetRefunded])
 
-    patch(table_runner, "movements_of", forgetful)
+    patch(commits, "movements_of", forgetful)
 
 
 def double_clicks_count_twice(patch):

@@ -16,9 +16,7 @@ from bot.store import tables
 from bot.store.audit import audit
 from bot.store.commits import Committer, Step
 from bot.store.connect import connect, migrate
-from bot.store.ledger.movements import movements_of
 from bot.store.ledger.wallets import Wallets
-from bot.store.passed_over import passed_over
 from bot.store.places import Address
 from tests.stacked import Stacked
 
@@ -64,11 +62,7 @@ class Pit:
     def step(self, command, number=1, interaction=None):
         before = self.state(number)
         events, after = decide(before, command, self.now, self.chance)
-        moved, interaction = (
-            movements_of(before, events),
-            interaction or next(self.interactions),
-        )
-        return Step(GUILD, before, after, events, moved, interaction, passed_over(before, events))
+        return Step(GUILD, before, after, events, interaction or next(self.interactions))
 
     async def save(self, step):
         if step.after is not step.before:

@@ -8,7 +8,6 @@ from functools import partial
 from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.servers import Servers
-from bot.casino.tables.barred import load
 from bot.casino.tables.dropped_seeds import DroppedSeeds
 from bot.casino.tables.in_memory import InMemory
 from bot.casino.tables.live_table import LiveTable
@@ -31,8 +30,6 @@ from bot.store import (
 )
 from bot.store.commits import Check, Committer, Step
 from bot.store.event_log import Damaged
-from bot.store.ledger.movements import movements_of
-from bot.store.passed_over import passed_over
 from bot.store.servers import Server
 from bot.store.tables import Player, Stored
 
@@ -125,7 +122,8 @@ class TableRunner:
 
         `only_if` is asked once the steps queued ahead are done, and `check` in the transaction.
         """
-        async with self.holding(live):
+        async with live.lock:
+            await self._load(live)
             if only_if and not only_if(live.state):
                 return False
             return await self.step(live, command, interaction, check)
@@ -246,9 +244,7 @@ class TableRunner:
         check: Check | None = None,
     ) -> None:
         before, (events, after) = live.state, decision
-        moved, free_move = movements_of(before, events), passed_over(before, events)
-        guild = live.address.guild
-        step = Step(guild, before, after, events, moved, interaction, free_move, self._shard, check)
+        step = Step(live.address.guild, before, after, events, interaction, self._shard, check)
         try:
             players = await self._committer.save(step)
         except BaseException as error:
@@ -285,12 +281,12 @@ class TableRunner:
         now, loading = self._clock.now(), f"Loading table {number} of channel {channel}"
         read_game = self.game_readers.get(live.place.kind)
 
-        async def read(tx: Transaction) -> tuple[Stored, list[int], object]:
+        async def read(tx: Transaction) -> tuple[Stored, object]:
             game = await read_game(tx, live.address, now) if read_game else None
-            return *await load(tx, live.address, now), game
+            return await tables.load(tx, live.address, now), game
 
         try:
-            stored, barred, game = await self._database.read_latest(read)
+            stored, game = await self._database.read_latest(read)
         except Damaged as damage:
             advice = "See `cutcard release --help`."
             self._faults.failed(loading, f"a log is damaged: {damage.cause}. {advice}")
@@ -304,9 +300,19 @@ class TableRunner:
         self.loaded.send(live, stored)
         if live.owed_time:
             self.lost_timer.send(live)
-        if barred:
-            now, old_secret = self._clock.now(), self.has_old_secret(live)
-            left = turn_away(live.state, barred, now, self._chance, old_secret)
+        await self._turn_away_barred(live)
+
+    async def _turn_away_barred(self, live: LiveTable) -> None:
+        """Unseat those who are banned or on a break, unless they only have a hand to finish.
+
+        A kill or a failed commit can come between saving a ban and freeing the seat.
+        """
+        now, state = self._clock.now(), live.state
+        seats = [
+            s for s in state.seated(now) if s.bet or not (state.live and state.live.box(s.player))
+        ]
+        if barred := sorted(seat.player for seat in seats if live.players[seat.player].is_barred):
+            left = turn_away(state, barred, now, self._chance, self.has_old_secret(live))
             if left.events:
                 await self._commit(live, left)
                 self.redraw(live)

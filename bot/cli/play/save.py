@@ -29,7 +29,6 @@ from bot.store import (
 )
 from bot.store.audit import audit
 from bot.store.commits import Step, save_steps
-from bot.store.ledger.movements import movements_of
 
 T = TypeVar("T")
 
@@ -109,7 +108,7 @@ class SaveFile:
     def commit(self, game: Game, decision: Decision, sitting_out: tuple[int, ...] = ()) -> Game:
         """Save a step and the chips that it moves, all or nothing. Return the game after it."""
         events, after = decision
-        step = Step(_GUILD, game.table, after, events, movements_of(game.table, events), None)
+        step = Step(_GUILD, game.table, after, events)
 
         async def work(tx: Transaction) -> dict[int, int]:
             await meta.put(tx, _SITTING_OUT, json.dumps(sitting_out))

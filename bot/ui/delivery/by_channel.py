@@ -271,7 +271,7 @@ class ByChannel(Transport):
         return message < (self.message or 0) and (not is_lost or self._predates_restore(message))
 
     def _predates_restore(self, message: int | None) -> bool:
-        return bool(message and self._casino.last_restore.came_after(posts.made_at(message)))
+        return bool(message and posts.made_at(message) < self._casino.restored_at)
 
     def _draw(self, live: LiveTable) -> Drawing:
         return self.screen.draw(live, self.language(live))

@@ -54,7 +54,7 @@ class ByToken(Transport):
             if current and current.answer.id > pressed.id and not live.place.is_private:
                 self._casino.tables.redraw(live)
                 return partial(self._leave_link, reply, live, self.link())
-            if not self._casino.last_restore.came_after(posts.made_at(pressed.id)):
+            if posts.made_at(pressed.id) >= self._casino.restored_at:
                 return await self._send(reply, live, anew=False)
             await self._leave_link(reply, live, None)
         return await self._send(reply, live, anew=True)
@@ -143,7 +143,7 @@ class ByToken(Transport):
         with suppress(Unavailable, *TROUBLE):
             load = partial(direct_messages.load, address=live.address)
             shown = self._in_dm or await self._casino.database.read(load)
-            if shown and not self._casino.last_restore.came_after(posts.made_at(shown.message)):
+            if shown and posts.made_at(shown.message) >= self._casino.restored_at:
                 self._in_dm, self._say = shown, language(shown.locale)
                 state, parts = self.screen.draw(live, self._say)
                 if await posts.edit(self._client, live.address.channel, shown.message, **parts):

@@ -80,7 +80,7 @@ class TableCog(BaseCog):
 
     async def _press(self, handler: Handler, ctx: Context, number: int, *rest: int) -> None:
         pressed = ctx.interaction.message
-        if pressed and self.casino.last_restore.came_after(made_at(pressed.id)):
+        if pressed and made_at(pressed.id) < self.casino.restored_at:
             with suppress(Refusal):  # its table may not have been in the backup
                 await self.redraw(ctx, await self.find_table(ctx, number))
             raise Refusal(self.after_restore)
