@@ -41,26 +41,7 @@ class Channels:
         self.old = OldMessages(client, casino.scheduler, casino.clock)
         # By channel, the last table or ping that the bot posted there.
         self.last_posts: LRUCache[int, int] = LRUCache(20_000)
-        self._looked = 0
-
-    async def look_below(self, reply: Reply, table: "ByChannel") -> None:
-        """Ask Discord, now and then, whether a table is buried. The bot receives no messages."""
-        now, age = self.casino.clock.elapsed(), table.age_seconds
-        if (
-            table.is_buried
-            or age < _UNDER_CHAT_SECONDS
-            or (table.looked and now - table.looked < _UNDER_CHAT_SECONDS * 1000)
-            or now - self._looked < _MS_BETWEEN_LOOKS
-        ):
-            return
-        table.looked = self._looked = now
-        reply.hurry()
-        with suppress(*TROUBLE):
-            asking = self.client.fetch_channel(table.address.channel)
-            last = getattr(await posts.within(1, self.client, asking), "last_message_id", None)
-            is_chat = last != self.last_posts.get(table.address.channel)
-            is_below = last is not None and last > (table.message or 0)
-            table.is_buried = is_below and (is_chat or age >= _UNDER_TABLE_SECONDS)
+        self.looked = 0  # when Discord was last asked what lies below any of them
 
 
 class ByChannel(Transport):
@@ -68,10 +49,8 @@ class ByChannel(Transport):
         self._channels, self._client, self._casino = channels, channels.client, channels.casino
         self.address = address
         self.screen = screen
-        self.message: int | None = None
-        self.looked = 0  # when Discord was last asked what lies below the message
-        self.is_buried = False
-        self.may_have_strays = False  # messages whose ids a kill or a lost reply kept from us
+        self._looked = 0  # when Discord was last asked what lies below the message
+        self._is_buried = False
         self._posted = 0  # the number of the drawing that the message was posted with
         self._must_repost = False  # an answer with a new message has failed
         self._is_unsure = False  # a request was given up on, and may yet land on a newer picture
@@ -79,6 +58,24 @@ class ByChannel(Transport):
         # Set when the channel could not be searched after a kill: a message with a later id than
         # this may be the table's own, whose id was never saved.
         self._unknown_after: int | None = None
+
+    async def look_below(self, reply: Reply) -> None:
+        now, age, channel = self._casino.clock.elapsed(), self._age_seconds, self.address.channel
+        if (
+            self._is_buried
+            or age < _UNDER_CHAT_SECONDS
+            or (self._looked and now - self._looked < _UNDER_CHAT_SECONDS * 1000)
+            or now - self._channels.looked < _MS_BETWEEN_LOOKS
+        ):
+            return
+        self._looked = self._channels.looked = now
+        reply.hurry()
+        with suppress(*TROUBLE):  # it has to ask, because the bot receives no messages
+            found = await posts.within(1, self._client, self._client.fetch_channel(channel))
+            last = getattr(found, "last_message_id", None)
+            is_chat = last != self._channels.last_posts.get(channel)
+            is_below = last is not None and last > (self.message or 0)
+            self._is_buried = is_below and (is_chat or age >= _UNDER_TABLE_SECONDS)
 
     async def answer(self, reply: Reply, live: LiveTable, begun: int) -> Rest:
         if not reply.interaction.message:
@@ -159,7 +156,7 @@ class ByChannel(Transport):
         await self._save()
 
     @property
-    def age_seconds(self) -> float:
+    def _age_seconds(self) -> float:
         return (self._casino.clock.now() - posts.made_at(self.message or 0)) / 1000
 
     async def _request(self, request: Awaitable[T]) -> T:
@@ -175,7 +172,7 @@ class ByChannel(Transport):
         where, message = (self._client, self.address.channel), self.message
         if not (screen.shown or repost) and state.deadline:
             screen.is_result = False  # as the last run left it
-        is_editable = not repost and self.age_seconds < _TOO_OLD_TO_EDIT_SECONDS
+        is_editable = not repost and self._age_seconds < _TOO_OLD_TO_EDIT_SECONDS
         if not (message and is_editable and await posts.edit(*where, message, **parts)):
             if not repost and not state.deadline and screen.version == state.version:
                 return  # nothing new, and nothing at stake: not worth a message
@@ -189,7 +186,7 @@ class ByChannel(Transport):
 
     async def _move(self, live: LiveTable, pressed: int) -> bool:
         """Post a buried table at the channel's bottom. If that fails, it stays where it is."""
-        self.is_buried = False
+        self._is_buried = False
         state, parts = self._draw(live)
         posting = posts.post(self._client, self.address.channel, self._key(live), **parts)
         try:
@@ -214,7 +211,7 @@ class ByChannel(Transport):
         if message == old:
             return
         command, self._command = self._command, None
-        self.is_buried, self._posted = False, self.screen.shown
+        self._is_buried, self._posted = False, self.screen.shown
         self._channels.last_posts[channel] = message
         # A lost message is awaited only until the stand-in posted for it is replaced.
         if self._unknown_after != (old or 0):
@@ -263,7 +260,7 @@ class ByChannel(Transport):
 
     def _must_move(self, live: LiveTable, message: int | None) -> bool:
         has_new_round = live.state.seal.round > self.screen.round
-        return (self.is_buried and has_new_round) or self._predates_restore(message)
+        return (self._is_buried and has_new_round) or self._predates_restore(message)
 
     def _has_left(self, message: int) -> bool:
         """Say whether the table has left a message behind, and not merely lost track of it."""

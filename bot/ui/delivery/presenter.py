@@ -59,8 +59,7 @@ class Presenter:
 
     async def answer_bet(self, reply: Reply, live: LiveTable) -> None:
         """Like `answer`, but a table that chat has buried moves down with its next round."""
-        if isinstance(transport := self._transport(live), ByChannel):
-            await self._channels.look_below(reply, transport)
+        await self._transport(live).look_below(reply)
         await self.answer(reply, live)
 
     async def answer_anew(self, reply: Reply, live: LiveTable) -> None:
@@ -154,8 +153,7 @@ class Presenter:
         screen = transport.screen
         screen.loaded_version = screen.loaded_version or stored.state.version
         screen.unseen, screen.ping = stored.state.overtaken, screen.ping or stored.ping
-        if isinstance(transport, ByChannel):
-            transport.message = transport.message or stored.message
+        transport.message = transport.message or stored.message
 
     def _stepped(self, live: LiveTable, before: Table) -> None:
         if live.state.seal is not before.seal:
@@ -173,5 +171,4 @@ class Presenter:
         await self._casino.visibility.show_again(live)
 
     def _picked_up(self, live: LiveTable) -> None:
-        if isinstance(transport := self._transport(live), ByChannel):
-            transport.may_have_strays = True
+        self._transport(live).may_have_strays = True

@@ -79,10 +79,16 @@ class Screen:
 class Transport(ABC):
     """Gets one table's pictures to Discord, and calls `screen.arrived` for each that gets there.
 
-    The presenter holds the screen's lock while it calls the first three. They raise `TROUBLE`.
+    The presenter holds the screen's lock while it answers or shows. Those raise `TROUBLE`.
     """
 
     screen: Screen
+    # These three are of use only where the bot can read the channel.
+    message: int | None = None
+    may_have_strays = False  # messages whose ids a kill or a lost reply kept from us
+
+    async def look_below(self, reply: Reply) -> None:  # noqa: B027
+        """Ask Discord, now and then, whether chat has buried the table."""
 
     @abstractmethod
     async def answer(self, reply: Reply, live: LiveTable, begun: int) -> Rest:
