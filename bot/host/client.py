@@ -18,11 +18,10 @@ from bot.casino.casino import Casino
 from bot.casino.clock import Clock
 from bot.casino.scheduler import NotYet
 from bot.casino.shards import Shards
-from bot.casino.steady_time import SteadyTime
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Chance
-from bot.host.discord_time import follow_id
 from bot.host.slash_commands import offer_outside_servers, sync_if_changed
+from bot.host.steady_time import SteadyTime, follow_id
 from bot.signals import Signal
 from bot.store import Database, Fault
 from bot.store.backups import restores

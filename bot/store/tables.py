@@ -165,18 +165,6 @@ async def staked_at(tx: Transaction, account: Account) -> list[Address]:
     return [Address(account.guild, *row) for row in rows]
 
 
-async def save_messages(
-    tx: Transaction, address: Address, message: int | None, ping: int | None
-) -> None:
-    await tx.run(
-        f"UPDATE tables SET message = ?, ping = ? WHERE {_KEY}",
-        message,
-        ping,
-        address.channel,
-        address.number,
-    )
-
-
 async def is_readable(tx: Transaction, channel: int, number: int) -> bool:
     """Say whether a table's whole log can be read, and not just the part that loading needs."""
     for address, first, last in await extents(tx, channel):

@@ -7,7 +7,7 @@ import pytest
 
 from bot.casino.shards import Shards
 from bot.store.places import PERSONAL, Place
-from bot.ui.delivery import answer, reply
+from bot.ui.delivery import reply
 from bot.words import language, msg_in
 from cogs.learning.logic import daily_puzzle
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
@@ -160,7 +160,7 @@ async def test_a_hand_settles_unseen_and_the_next_press_shows_it(venue, monkeypa
     ann = installer(venue)
     table = await play(ann, venue.discord.add_chat())
     if how == "lapse":
-        monkeypatch.setattr(answer, "TOKEN_MS", 0)
+        monkeypatch.setattr("bot.ui.delivery.reply.TOKEN_MS", 0)
     elif how == "refusal":
         venue.discord.expire_tokens()
     else:
@@ -172,7 +172,7 @@ async def test_a_hand_settles_unseen_and_the_next_press_shows_it(venue, monkeypa
     await venue.bot.casino.visibility.save()
     assert venue.sql("SELECT unshown FROM tables") == [(0,)]
 
-    monkeypatch.setattr(answer, "TOKEN_MS", 3_600_000)
+    monkeypatch.setattr("bot.ui.delivery.reply.TOKEN_MS", 3_600_000)
     assert "You ran out of time" in await said(ann.press(table, "Hit"))
     assert "Again" in table.labels
 

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from bot.casino import scheduler
-from bot.ui.delivery import answer, by_channel, old_messages, reply
+from bot.ui.delivery import by_channel, old_messages, reply
 from tests.loopback.network import EDIT_BY_ID, POST_MESSAGE
 from tests.loopback.payloads import READ_MESSAGE_HISTORY
 from tests.process.in_process import venue_in_process
@@ -34,7 +34,7 @@ async def test_old_tables_lose_their_buttons_whatever_the_channels_limit(venue, 
 
     # Without tokens they queue, each for longer than a request may take, and some fail at first.
     user, table = await venue.dealt()
-    monkeypatch.setattr(answer, "TOKEN_MS", -math.inf)
+    monkeypatch.setattr("bot.ui.delivery.reply.TOKEN_MS", -math.inf)
     monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.01, 0.01))
     monkeypatch.setattr(old_messages.posts, "REQUEST_SECONDS", 0.5)
     venue.discord.rate_limits.buckets[EDIT_BY_ID] = 1, 0.12

@@ -12,7 +12,7 @@ from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.visibility import Visibility
 from bot.engine import Stale, commands
 from bot.signals import Signal
-from bot.store import Address, Database, tables, unshown
+from bot.store import Address, Database, table_messages, tables
 from bot.store.backups import restores
 from bot.store.event_log import Damaged
 
@@ -54,7 +54,7 @@ class Deadlines:
         """
         found = await self._database.read(tables.unfinished)
         found += await self._database.write(restores.take_refunded)  # to show the refunds
-        found += await self._database.read(unshown.idle_tables)
+        found += await self._database.read(table_messages.idle_and_unshown)
         if waiting := [at for at in dict.fromkeys(found) if await self.is_ours(at)]:
             log.info("Picking up %d tables", len(waiting))
         for address in waiting:

@@ -9,8 +9,7 @@ from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.servers import Servers
 from bot.casino.tables.dropped_seeds import DroppedSeeds
-from bot.casino.tables.in_memory import InMemory
-from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.live_table import InMemory, LiveTable
 from bot.engine import Chance, Refusal, Stale, Table, commands
 from bot.engine.commands import Command
 from bot.engine.decide import Decision, decide, reseal, turn_away

@@ -11,7 +11,7 @@ from bot.casino.shards import Shards
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
 from bot.engine import Refusal, commands
-from bot.store import Address, Database, Fault, Unavailable, unshown
+from bot.store import Address, Database, Fault, Unavailable, table_messages
 
 _BRIEF_OUTAGE_SECONDS = 3  # an ordinary reconnection, after which Discord replays the presses
 _SAVE_SECONDS = 15
@@ -87,7 +87,9 @@ class Visibility:
         if not live.state.deadline:  # a start looks at the others in any case
             self._unsaved.pop(live.address, None)
             with suppress(Unavailable):
-                await self._database.write(partial(unshown.mark, address=live.address))
+                await self._database.write(
+                    partial(table_messages.mark_unshown, address=live.address)
+                )
 
     def out_of_reach(self, live: LiveTable) -> None:
         """Note that only a press can show a table. Its clocks run on, and no start redraws it."""
@@ -122,7 +124,7 @@ class Visibility:
         versions, self._unsaved = self._unsaved, {}
         if versions:
             with suppress(Unavailable):
-                await self._database.write(partial(unshown.clear, shown=versions))
+                await self._database.write(partial(table_messages.mark_shown, shown=versions))
 
     def _spare_redraw(self, address: Address, version: int) -> None:
         if not self._unsaved:

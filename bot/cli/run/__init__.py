@@ -15,14 +15,12 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.casino.steady_time import SteadyTime
 from bot.engine import Chance, Refusal
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.host.backups.expiry import make_copies_private
 from bot.host.backups.files import home_of
 from bot.host.client import Cutcard, connector
 from bot.host.database_check import DatabaseCheck
-from bot.host.discord_time import follow_responses
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
 from bot.host.health import serve_health
 from bot.host.login_advice import HOW_TO_GET_A_TOKEN, ban_seconds
@@ -39,6 +37,7 @@ from bot.host.lost_casino import REMOVE_NEW_CASINO, check_not_lost, is_new
 from bot.host.mounted_disk import check_disk
 from bot.host.notices.watch import Watch
 from bot.host.settings import Settings, load_settings
+from bot.host.steady_time import SteadyTime, follow_responses
 from bot.store import Database, Fault, connect
 from bot.store.database import Unreachable
 from bot.ui.access import install_link, invite_link

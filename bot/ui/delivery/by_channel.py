@@ -12,11 +12,10 @@ from cachetools import LRUCache
 from bot.casino.casino import Casino
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Table
-from bot.store import Address, Unavailable, tables
+from bot.store import Address, Unavailable, table_messages
 from bot.ui.delivery import posts
-from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.old_messages import OldMessage, OldMessages
-from bot.ui.delivery.reply import TROUBLE, Reply
+from bot.ui.delivery.reply import TROUBLE, Answer, Reply
 from bot.ui.delivery.screen import Drawing, Rest, Screen, Transport, moved_down
 from bot.words import Language
 
@@ -256,7 +255,7 @@ class ByChannel(Transport):
         """Remember where the table is shown. If that fails, its next press says where."""
         shown = self.address, self.message, self.screen.ping
         with suppress(Unavailable):
-            await self._casino.database.write(lambda tx: tables.save_messages(tx, *shown))
+            await self._casino.database.write(lambda tx: table_messages.save(tx, *shown))
 
     def _must_move(self, live: LiveTable, message: int | None) -> bool:
         has_new_round = live.state.seal.round > self.screen.round

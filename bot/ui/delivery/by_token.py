@@ -15,11 +15,10 @@ import discord
 
 from bot.casino.casino import Casino
 from bot.casino.tables.live_table import LiveTable
-from bot.store import Unavailable, direct_messages
-from bot.store.direct_messages import Shown
+from bot.store import Unavailable, table_messages
+from bot.store.table_messages import Direct
 from bot.ui.delivery import posts
-from bot.ui.delivery.answer import Answer
-from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE, Reply
+from bot.ui.delivery.reply import REQUEST_SECONDS, TROUBLE, Answer, Reply
 from bot.ui.delivery.screen import Rest, Screen, Transport, moved_down
 from bot.words import ENGLISH, Language, language
 
@@ -41,7 +40,7 @@ class ByToken(Transport):
     def __init__(self, client: discord.Client, casino: Casino, screen: Screen) -> None:
         self.screen = screen
         self._client = client
-        self._in_dm: Shown | None = None
+        self._in_dm: Direct | None = None
         self._casino = casino
         self._copies: dict[int, _Copy] = {}  # by who sees them
         self._say = ENGLISH  # until a press brings its own
@@ -126,14 +125,14 @@ class ByToken(Transport):
             self._casino.clock.start(self._retire(live, old.answer, self.screen.may_stay(state)))
         self.screen.arrived(state)
         if reply.interaction.context.dm_channel and viewer == _EVERYONE:
-            await self._remember(live, Shown(answer.id, reply.interaction.locale.value))
+            await self._remember(live, Direct(answer.id, reply.interaction.locale.value))
         if len(self._copies) > 1:
             self._casino.clock.start(self._show_others(live, self.screen.begun - 1))
         return None
 
-    async def _remember(self, live: LiveTable, shown: Shown) -> None:
+    async def _remember(self, live: LiveTable, shown: Direct) -> None:
         if shown != self._in_dm:
-            save = partial(direct_messages.save, address=live.address, shown=shown)
+            save = partial(table_messages.save_direct, address=live.address, shown=shown)
             with suppress(Unavailable):  # its next press tries again
                 await self._casino.database.write(save)
                 self._in_dm = shown
@@ -141,7 +140,7 @@ class ByToken(Transport):
     async def _show_in_dm(self, live: LiveTable) -> bool:
         """Edit the message by its id, if it is in a DM with the bot. Say whether that worked."""
         with suppress(Unavailable, *TROUBLE):
-            load = partial(direct_messages.load, address=live.address)
+            load = partial(table_messages.load_direct, address=live.address)
             shown = self._in_dm or await self._casino.database.read(load)
             if shown and posts.made_at(shown.message) >= self._casino.restored_at:
                 self._in_dm, self._say = shown, language(shown.locale)

@@ -12,8 +12,7 @@ from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.ui.buttons import read_id
 from bot.ui.delivery import posts
-from bot.ui.delivery.answer import Answer
-from bot.ui.delivery.reply import TROUBLE
+from bot.ui.delivery.reply import TROUBLE, Answer
 
 _RETIRING = "Taking the buttons off message"
 _LOOK_BACK, _LOOK_SECONDS = 100, 5

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from cachetools import TTLCache
 
 from bot.casino.clock import Clock
-from bot.ui.delivery.answer import TOKEN_MS
-from bot.ui.delivery.reply import TROUBLE, Reply
+from bot.ui.delivery.reply import TOKEN_MS, TROUBLE, Reply
 from bot.words import Text
 
 _MOST_KEPT = 20_000

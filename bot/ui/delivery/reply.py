@@ -4,18 +4,19 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
-from bot.ui.delivery.answer import Answer
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.patience import Patience
 from bot.ui.places import is_personal
 from bot.words import Text, language, msg
 
+TOKEN_MS = 14 * 60_000  # a minute short, for a slow request
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
@@ -27,6 +28,35 @@ _UPLOAD_SECONDS = 120
 _FIRST_ANSWER_SECONDS = 3.5  # by then it has arrived, or it never will
 _QUEUED_SECONDS = 0.4
 _TOO_LATE, _ALREADY_ANSWERED, _INVALID_BODY = 10062, 40060, 50035
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A message that answered an interaction, and that its token can edit for 15 minutes.
+
+    For a private message, and wherever the bot is no member, there is no other way to edit one.
+    """
+
+    interaction: discord.Interaction
+    id: int
+    is_private: bool
+    is_follow_up: bool = False
+
+    @property
+    def link(self) -> str:
+        guild, channel = self.interaction.guild_id or "@me", self.interaction.channel_id
+        return f"https://discord.com/channels/{guild}/{channel}/{self.id}"
+
+    def has_lapsed(self, now: int) -> bool:
+        return now - self.interaction.created_at.timestamp() * 1000 >= TOKEN_MS
+
+    async def edit(self, **parts: Any) -> None:
+        parts = with_mentions(self.interaction.client, parts)
+        async with asyncio.timeout(REQUEST_SECONDS):
+            if self.is_follow_up:
+                await self.interaction.followup.edit_message(self.id, **parts)
+            else:
+                await self.interaction.edit_original_response(**parts)
 
 
 def is_our_fault(error: Exception) -> bool:

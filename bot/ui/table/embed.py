@@ -18,10 +18,9 @@ from bot.engine.shoe import Shoe
 from bot.store.shares import shares
 from bot.ui import limits
 from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
-from bot.ui.table import hands, seats
-from bot.ui.table.changes import notices, voided
-from bot.ui.table.hands import DOT, Style
-from bot.ui.table.waiting import clock_line, insurance_offer
+from bot.ui.table import seats
+from bot.ui.table.notices import clock_line, insurance_offer, notices, voided
+from bot.ui.table.seats import DOT, Style
 from bot.ui.text import length, short_name
 from bot.ui.theme import EVEN, LOST, TABLE_COLOURS, WON
 from bot.words import Language, Message, Text, joined, listed, msg, msg_in, plural
@@ -82,7 +81,7 @@ def table_embed(
     if not alone:
         below = joined([*news, below], "\n")
     for style in styles(round_, emojis, bool(alone), back):
-        dealer = joined([above, hands.dealer_line(round_, style)], "\n")
+        dealer = joined([above, seats.dealer_line(round_, style)], "\n")
         boxes = [
             _lone_seat(live, round_, box, style, hint, news)
             if alone
@@ -136,14 +135,14 @@ def _lone_seat(
     more = joined([*seats.side_results(box, round_), insurance_offer(live, round_)], DOT)
     extra = joined([joined(["💡", hint]) if hint else more, *news], DOT)
     return joined(
-        [*hands.own_lines(box, round_, style), small, extra, _achievement(live, round_, box)], "\n"
+        [*seats.own_lines(box, round_, style), small, extra, _achievement(live, round_, box)], "\n"
     )
 
 
 def _seat(live: LiveTable, round_: Round, box: Box, style: Style, name: Text) -> Text:
     small = [_small_line(live, round_, box, is_alone=False), *seats.side_results(box, round_)]
     small += _withdrawal(live, box.player)
-    lines = [*hands.seat_lines(box, round_, name, style), joined(small, DOT)]
+    lines = [*seats.seat_lines(box, round_, name, style), joined(small, DOT)]
     return joined([*lines, _achievement(live, round_, box)], "\n")
 
 
@@ -220,9 +219,9 @@ def _recap(round_: Round | None, names: Names) -> Message | None:
     """Sum up a round whose result is no longer on the table, and may not have been seen."""
     if not round_:
         return None
-    results = [hands.dealer_total(round_)]
+    results = [seats.dealer_total(round_)]
     for box in round_.boxes:
-        totals = joined(map(hands.hand_total, box.hands), "/")
+        totals = joined(map(seats.hand_total, box.hands), "/")
         values = {"name": names[box.player], "total": totals, "net": signed(box.net)}
         results.append(msg("{name} {total} ({net})", **values))
     return msg("Last round: {results}", results=joined(results, DOT))

@@ -9,7 +9,7 @@ from bot.engine import Move
 from bot.engine.hands import INSURANCE_MOVES, least_value, move_name, score, score_name
 from bot.ui.buttons import Button, button
 from bot.ui.reasons import card_name
-from bot.ui.table.hands import Style
+from bot.ui.table.seats import Style
 from bot.words import Language, Message, Text, joined, msg
 from cogs.learning.logic.trainer import ANSWERS
 

@@ -10,7 +10,7 @@ from bot.engine import Move
 from bot.engine.hands import INSURANCE_MOVES, move_name
 from bot.ui.buttons import Button, button
 from bot.ui.reasons import reason, signed
-from bot.ui.table.hands import Style, dealer_line, own_lines
+from bot.ui.table.seats import Style, dealer_line, own_lines
 from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from cogs.learning.logic.course import passes

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.engine import Stale, chips
-from bot.store import Account, Address, Reason, Transaction, Wallets, unshown
+from bot.store import Account, Address, Reason, Transaction, Wallets, table_messages
 from bot.store.database import marks
 from bot.store.shares import Rows, tell_finished
 from bot.words import Message, joined, msg
@@ -126,7 +126,7 @@ async def save(tx: Transaction, wallets: Wallets, old: Match, new: Match) -> Mat
     if new.ante:
         await _move_antes(wallets, old, new)
     if new.ended_at:
-        await unshown.mark(tx, new.address)
+        await table_messages.mark_unshown(tx, new.address)
         if new.state is State.ENDED:
             await tell_finished(tx, [seat.player for seat in new.people], new.ended_at)
             return await _with_wins(tx, new)

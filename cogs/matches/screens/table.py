@@ -12,10 +12,10 @@ from bot.engine.rules import NATURAL_PAYS
 from bot.ui import limits
 from bot.ui.delivery.screen import Screen
 from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.table import hands, seats
+from bot.ui.table import seats
 from bot.ui.table.embed import footer, styles
-from bot.ui.table.hands import DOT, Style
-from bot.ui.table.waiting import clock_line, insurance_line
+from bot.ui.table.notices import clock_line, insurance_line
+from bot.ui.table.seats import DOT, Style
 from bot.ui.text import length, rank_mark, short_name
 from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, joined, listed, msg, plural
@@ -145,14 +145,14 @@ def _hand_in_play(match: Match, live: LiveTable, round_: Round, style: Style) ->
     """Draw a table of friends, in the order of the standings before this hand."""
     boxes = {box.player: box for box in round_.boxes}
     before = {stack: live.players[stack].balance + box.staked for stack, box in boxes.items()}
-    lines: Lines = [hands.dealer_line(round_, style)]
+    lines: Lines = [seats.dealer_line(round_, style)]
     for seat in sorted(match.seats, key=lambda seat: -before.get(seat.stack, 0)):
         if box := boxes.get(seat.stack):
             stack = msg("stack {amount}", amount=chips(live.players[seat.stack].balance))
             small = [seats.stake_line(box, round_, None, is_alone=False), stack]
             if round_.number == match.hands:
                 small[1] = _outlook(box, round_, before[seat.stack])
-            lines += hands.seat_lines(box, round_, name_of(seat), style)
+            lines += seats.seat_lines(box, round_, name_of(seat), style)
             lines.append(joined([*small, *seats.side_results(box, round_)], DOT))
     is_timed = not match.is_alone or live.state.paused_until or round_.phase is Phase.PAYING
     clock = clock_line(live.state, False, round_.rules) if is_timed else None
@@ -219,7 +219,7 @@ def _stack(place: int, seat: Seat, style: Style) -> Message:
 def _dealer_recap(table: Table, style: Style) -> Message | None:
     if not (round_ := table.round):
         return None
-    dealer = joined([style.write(round_.dealer), hands.dealer_total(round_)])
+    dealer = joined([style.write(round_.dealer), seats.dealer_total(round_)])
     return msg("Hand {number}: {cards}", number=round_.number, cards=dealer)
 
 
@@ -228,7 +228,7 @@ def _seat_recap(seat: Seat, table: Table, style: Style) -> Message | None:
     why_out = _OUT.get(seat.status)
     if not (table.round and (box := table.round.box(seat.stack))):
         return why_out
-    held = [joined([style.write(hand.cards), hands.hand_total(hand)]) for hand in box.hands]
+    held = [joined([style.write(hand.cards), seats.hand_total(hand)]) for hand in box.hands]
     late = msg("out of time") if box.forced is Forced.IDLE else None
     return joined([joined(held, " / "), net(box.net), why_out or late], DOT)
 

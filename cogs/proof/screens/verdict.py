@@ -17,7 +17,7 @@ from bot.engine.verify import Checked, Mismatch
 from bot.ui import forms, limits
 from bot.ui.buttons import Button, button
 from bot.ui.images.card_emojis import CardEmojis, text_cards
-from bot.ui.table.seed_note import as_typed
+from bot.ui.table.notes import as_typed
 from bot.ui.text import length, short_name
 from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in

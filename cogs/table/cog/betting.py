@@ -23,7 +23,7 @@ from bot.ui.table.bet_form import read_form
 from bot.ui.table.buttons import BET
 from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box, shown_round
-from bot.ui.table.seed_note import seed_note
+from bot.ui.table.notes import seed_note
 from bot.words import joined, msg
 from cogs.table.logic.seating import Seating
 from cogs.table.screens import bet_form

@@ -13,11 +13,11 @@ from bot.engine import CHIP, Box, Round, chips
 from bot.engine.events import Forced
 from bot.ui.buttons import Button, button, view
 from bot.ui.images.card_emojis import CardEmojis
-from bot.ui.table import hands, seats
+from bot.ui.table import seats
 from bot.ui.table.buttons import BET, move_buttons
 from bot.ui.table.embed import colour, footer, styles
-from bot.ui.table.hands import DOT
-from bot.ui.table.waiting import insurance_offer
+from bot.ui.table.notices import insurance_offer
+from bot.ui.table.seats import DOT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from bot.words.times import countdown
 from cogs.tournaments.logic.entrants import Seat
@@ -35,7 +35,7 @@ def table_embed(
     lines: list[Text | None]
     if (round_ := table.round) and (box := round_.box(seat.stack)):
         style = next(styles(round_, emojis, is_alone=True, back=player.card_back))
-        lines = [hands.dealer_line(round_, style), *hands.own_lines(box, round_, style)]
+        lines = [seats.dealer_line(round_, style), *seats.own_lines(box, round_, style)]
         lines.append(joined([_stake_or_result(box, round_), stack], DOT))
         lines.append(
             joined([*seats.side_results(box, round_), insurance_offer(seat.live, round_)], DOT)

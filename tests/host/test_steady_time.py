@@ -6,8 +6,7 @@ from unittest.mock import Mock
 import aiohttp
 import discord
 
-from bot.casino.steady_time import SteadyTime
-from bot.host.discord_time import follow_id, follow_responses
+from bot.host.steady_time import SteadyTime, follow_id, follow_responses
 from tests.loopback.fake import FakeDiscord
 
 HOUR_MS = 3_600_000
