@@ -11,6 +11,7 @@ from bot.casino.servers import Servers
 from bot.casino.shards import Shards
 from bot.casino.stored_work import StoredWork
 from bot.casino.tables.deadlines import Deadlines
+from bot.casino.tables.dropped_seeds import DroppedSeeds
 from bot.casino.tables.games import Game
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.open_hands import OpenHands
@@ -46,6 +47,7 @@ class Casino:
         self.visibility = Visibility(database, tables, scheduler, clock, shards, outside)
         self.deadlines = Deadlines(database, tables, self.visibility, scheduler, clock, shards)
         self.resets = Resets(database, scheduler, clock)
+        self.dropped_seeds = DroppedSeeds(database, tables)
         self.time_outs = TimeOuts(tables)
         self.bank = Bank(database, tables, self.servers, clock, OpenHands(database, tables, clock))
         # Two, so that a hint never queues behind a chart or a house edge.

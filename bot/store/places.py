@@ -8,23 +8,25 @@ Only this module knows how a place is stored, which is in a table's server, chan
   A match has one table, in its real channel, whose number holds the match's id.
 """
 
-from enum import Enum
+from enum import IntEnum
 from typing import NamedTuple
 
 PERSONAL = 2**22 - 1  # in place of a server's id. No id of Discord's is this small
 _TWIN_BIT = 1 << 62
 
 
-class Kind(Enum):
-    """Each value holds the numbers that this kind's tables have."""
+class Kind(IntEnum):
+    """Each value is the first of the numbers that this kind's tables have."""
 
-    ORDINARY = range(1, 101)
-    TOURNAMENT = range(101, 1_000_000)
-    MATCH = range(1_000_000, 2**62)
+    ORDINARY = 1
+    TOURNAMENT = 101
+    MATCH = 1_000_000
 
     @staticmethod
     def of(table: int) -> "Kind":
-        return next((kind for kind in Kind if table in kind.value), Kind.ORDINARY)
+        if table < Kind.TOURNAMENT:
+            return Kind.ORDINARY
+        return Kind.TOURNAMENT if table < Kind.MATCH else Kind.MATCH
 
 
 class Place(NamedTuple):
@@ -82,13 +84,13 @@ class Address(NamedTuple):
 
     @staticmethod
     def of_match(guild: int, channel: int, match: int) -> "Address":
-        return Address(guild, channel, Kind.MATCH.value.start + match)
+        return Address(guild, channel, Kind.MATCH + match)
 
     @property
     def game(self) -> int:
         """Return the id of the tournament or match that a table is part of."""
         if self.place.kind is Kind.MATCH:
-            return self.number - Kind.MATCH.value.start
+            return self.number - Kind.MATCH
         return self.channel
 
 

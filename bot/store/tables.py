@@ -15,7 +15,7 @@ from bot.store.latest import Paid
 from bot.store.ledger.free_chips import FreeChips, free_chips_if_broke
 from bot.store.ledger.movements import Movement, Reason
 from bot.store.ledger.wallets import Wallets
-from bot.store.places import Address, Place
+from bot.store.places import Address, Kind, Place
 from bot.words import msg
 
 _KEY = "channel = ? AND table_no = ?"
@@ -79,9 +79,10 @@ class Stored(NamedTuple):
 
 
 async def numbers(tx: Transaction, place: Place) -> list[int]:
+    end = min([kind.value for kind in Kind if kind > place.kind], default=2**62)
     rows = await tx.run(
         "SELECT table_no FROM tables WHERE channel = ? AND table_no BETWEEN ? AND ? ORDER BY 1",
-        *(place.channel, place.kind.value[0], place.kind.value[-1]),
+        *(place.channel, place.kind.value, end - 1),
     )
     return [number for (number,) in rows]
 

@@ -95,7 +95,7 @@ class Rounds(BaseCog):
         coming = await next_round(self.casino, ctx.request, past.address)
         checked = check(past)
         await ctx.private(
-            await self.casino.tables.dropped_seeds.take(ctx.request),
+            await self.casino.dropped_seeds.take(ctx.request),
             embed=verdict.verdict(past, checked, coming, self.cards, ctx.say),
             file=verdict.transcript_file(past),
             view=view(verdict.buttons(past, checked, coming, ctx.request.user, ctx.say)),

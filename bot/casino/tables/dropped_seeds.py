@@ -6,22 +6,19 @@ still waits was dropped, and its player is told so at their next act.
 
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from bot.casino.place_names import table_name
 from bot.casino.request import Request
 from bot.casino.tables.live_table import LiveTable
+from bot.casino.tables.table_runner import TableRunner
 from bot.engine import Refusal, Table
 from bot.engine.seals import coming_seal
 from bot.store import Database, Fault, seeds
 from bot.words import Message, joined, msg
 
-if TYPE_CHECKING:
-    from bot.casino.tables.table_runner import TableRunner
-
 
 class DroppedSeeds:
-    def __init__(self, database: Database, tables: "TableRunner") -> None:
+    def __init__(self, database: Database, tables: TableRunner) -> None:
         self._database = database
         self._tables = tables
         # The server and user of all who may have a seed waiting. Nobody else's press costs a read.

@@ -8,7 +8,6 @@ from functools import partial
 from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
 from bot.casino.servers import Servers
-from bot.casino.tables.dropped_seeds import DroppedSeeds
 from bot.casino.tables.live_table import InMemory, LiveTable
 from bot.engine import Chance, Refusal, Stale, Table, commands
 from bot.engine.commands import Command
@@ -69,7 +68,6 @@ class TableRunner:
         self.lost_timer = Signal[LiveTable]()  # it must soon be loaded, given a timer and shown
         self.changed = Signal[LiveTable]()  # and no press on it is waiting for the new picture
         self.outdated = Signal[LiveTable]()  # its picture is, but no player is waiting for it
-        self.dropped_seeds = DroppedSeeds(database, self)
 
     async def get(self, guild: int, channel: int, number: int) -> LiveTable:
         live = self.memory.at(Place(guild, channel, Kind.of(number))).table(number)

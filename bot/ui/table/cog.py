@@ -69,13 +69,13 @@ class TableCog(BaseCog):
     async def update_notes(self, ctx: Context) -> None:
         """After a player's act, take away a note that it outdates, and give any news."""
         self.dispatcher.notes.clear_passing(ctx)
-        news = self._time_out(ctx), await self.casino.tables.dropped_seeds.take(ctx.request)
+        news = self._time_out(ctx), await self.casino.dropped_seeds.take(ctx.request)
         if any(news):
             await ctx.private(joined(news, "\n\n"))
 
     async def add_dropped_seeds(self, ctx: Context, changes: UnseenChanges) -> None:
         """New rules may have cost a player their seed. Say so while they can still set another."""
-        dropped = await self.casino.tables.dropped_seeds.take(ctx.request)
+        dropped = await self.casino.dropped_seeds.take(ctx.request)
         changes.message = joined([changes.message, dropped], "\n\n")
 
     async def _press(self, handler: Handler, ctx: Context, number: int, *rest: int) -> None:

@@ -21,7 +21,7 @@ async def _stacks(tx: Transaction) -> list[str]:
         " FROM matches m JOIN match_seats s ON s.match_id = m.id"
         " JOIN ledger l ON l.player = s.stack"
         " GROUP BY m.id, s.stack, s.chips ORDER BY m.id, s.stack",
-        Kind.MATCH.value.start,
+        Kind.MATCH.value,
     )
     found = []
     for match, stack, counted, given, won, elsewhere in rows:

@@ -79,7 +79,7 @@ async def set_seed(casino: Casino, request: Request, number: int, mark: int, typ
                 )
             )
         await casino.database.write(lambda tx: seeds.save(tx, waiting))
-        casino.tables.dropped_seeds.watch(request.guild, request.user)
+        casino.dropped_seeds.watch(request.guild, request.user)
         live.seeds[player], bet = WaitingSeed(coming.seal, seed), live.state.bet_of(player)
     if bet:
         change = ChangeBet(replace(bet, seed=seed, unannounced=False), rules)

@@ -32,7 +32,7 @@ async def problems(tx: Transaction) -> list[str]:
     strays = await tx.run(
         "SELECT l.id FROM ledger l JOIN players p ON p.id = l.player"
         " WHERE p.owner = 0 AND (l.table_no >= ? OR l.reason = 'stack') ORDER BY l.id",
-        Kind.TOURNAMENT.value.start,
+        Kind.TOURNAMENT.value,
     )
     return found + [f"ledger entry {id_} mixes a wallet with tournament chips" for (id_,) in strays]
 

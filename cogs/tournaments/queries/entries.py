@@ -46,7 +46,7 @@ async def enter(
     await wallets.load([stack])
     wallets.mint(wallets.accounts[stack], Reason.STACK, tournament.stack)
     last = await tx.value("SELECT MAX(table_no) FROM entries WHERE tournament = ?", tournament.id)
-    entry = Entry(stack, last + 1 if last else Kind.TOURNAMENT.value.start)
+    entry = Entry(stack, last + 1 if last else Kind.TOURNAMENT.value)
     await tx.insert(
         "entries (player, tournament, stack, table_no)", [(person.id, tournament.id, *entry)]
     )
