@@ -1,6 +1,10 @@
-"""Private. The `cutcard` command: one module per subcommand, with `configure` and `run`."""
+"""Private. The `cutcard` command: one module per subcommand, with `configure` and `run`.
+
+`run` returns the exit status, and may be async.
+"""
 
 import argparse
+import asyncio
 import io
 import os
 import sys
@@ -42,8 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show a suit
     try:
+        words = words or [_default_command()]
         args = _parser(words).parse_args(words)
-        status: int = import_module(f"bot.cli.{args.command or '_bare'}").run(args)
+        outcome = import_module(f"bot.cli.{args.command}").run(args)
+        status: int = asyncio.run(outcome) if asyncio.iscoroutine(outcome) else outcome
         sys.stdout.flush()
     except (Refusal, Fault) as error:
         print(redact_arguments(f"cutcard: {error}", words), file=sys.stderr)
@@ -55,6 +61,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status
+
+
+def _default_command() -> str:
+    from bot.cli import demo
+    from bot.host.settings import load_settings
+
+    if load_settings().token or not demo.is_installed():
+        return "run"
+    print("DISCORD_TOKEN is not set, so here is the demo.", flush=True)
+    return "demo"
 
 
 def _parser(words: list[str]) -> argparse.ArgumentParser:
@@ -69,7 +85,7 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
         description="Discord blackjack. With no command: the bot, or with no token the demo.",
     )
     parser.add_argument("--version", action="version", version=f"cutcard {version('cutcard')}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in _SUBCOMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         # Importing only the chosen module keeps numpy out of the bot and Discord out of `odds`.

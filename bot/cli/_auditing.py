@@ -1,11 +1,12 @@
-"""Running an audit and wording its result, for every command that checks a casino."""
+"""Auditing and copying a casino, as the commands show it: with progress, and then a verdict."""
 
 import sys
 from collections.abc import Sequence
 
 from bot.cli._progress import progress_bar
-from bot.store import Transaction, schema
+from bot.store import Database, Transaction, schema
 from bot.store.audit import Report, audit, count_events
+from bot.store.backups import copying
 from bot.store.connect import existing, place_of, read_upgraded
 
 
@@ -20,6 +21,11 @@ async def audit_url(url: str) -> Report:
 async def audit_with_progress(tx: Transaction) -> Report:
     with progress_bar(await count_events(tx), "events", "Auditing") as advance:
         return await audit(tx, advance)
+
+
+async def fill_postgres(tx: Transaction, source: Database) -> None:
+    with progress_bar(await source.read(copying.count_rows), "rows", "Copying") as advance:
+        await copying.replace_all(tx, source, advance)
 
 
 def checked(report: Report) -> str:

@@ -1,7 +1,6 @@
 """`cutcard audit`: replay every log against the ledger."""
 
 import argparse
-import asyncio
 
 from bot.cli._auditing import audit_url, checked, nobody_has_played
 from bot.cli._time import in_utc
@@ -16,9 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     url = load_settings().database_url
-    report = asyncio.run(audit_url(url))
+    report = await audit_url(url)
     if not (report.problems or report.entries):
         raise Refusal(f"There is nothing to audit. {nobody_has_played(url)}")
     for problem in report.problems:

@@ -1,7 +1,6 @@
 """`cutcard backup`: a checked copy of the casino, even while the bot runs."""
 
 import argparse
-import asyncio
 import gzip
 import os
 import zlib
@@ -13,7 +12,6 @@ from bot.engine import Refusal
 from bot.host.backups import files
 from bot.host.backups.files import GZIP_HEAD, SQLITE_HEAD
 from bot.host.settings import load_settings
-from bot.store.audit import Report
 from bot.store.backends.sqlite_files import JOURNALS, files_of
 from bot.store.connect import existing
 
@@ -31,11 +29,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     url = load_settings().database_url
     target = Path(os.path.realpath(os.path.expanduser(args.file)))  # noqa: PTH111 - never raises
     try:
-        report, target = asyncio.run(_back_up(url, target))
+        _check_target(target, home := files.home_of(url))
+        async with existing(url, or_older=True) as live, files.checked_copy(live, target) as copy:
+            report = await audit_url(f"sqlite:///{copy}")
+            if report.problems:
+                _check_target(target := files.marked_damaged(target), home)
+            files.keep(copy, target)
     except files.Broken as broken:
         return failed(broken.args, f"The copy failed its check, so {args.file} is left as it was.")
     except OSError as error:
@@ -46,19 +49,6 @@ def run(args: argparse.Namespace) -> int:
     if not report.entries:
         print(nobody_has_played(url))
     return 0
-
-
-async def _back_up(url: str, target: Path) -> tuple[Report, Path]:
-    """Return the copy's audit, and the name that it was kept under."""
-    home = files.home_of(url)
-    _check_target(target, home)
-    async with existing(url, or_older=True) as live, files.checked_copy(live, target) as copy:
-        report = await audit_url(f"sqlite:///{copy}")
-        if report.problems:
-            target = files.marked_damaged(target)
-            _check_target(target, home)
-        files.keep(copy, target)
-    return report, target
 
 
 def _check_target(target: Path, live: Path) -> None:

@@ -1,7 +1,7 @@
 """`cutcard erase`: `/blackjack mydata`'s erasure, for someone who has left, or a whole server."""
 
 import argparse
-import asyncio
+from functools import partial
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
@@ -29,45 +29,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "It cannot be undone, and works while the bot runs. A break or ban stays."
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     guild = PERSONAL if args.personal else args.server
     if guild == PERSONAL and args.everyone:
         raise Refusal("Personal wallets are erased one at a time. Use --user.")
     if not (0 < guild < 2**63 and (args.everyone or 0 < args.user < 2**63)):
         raise Refusal("--server and --user take Discord's ids, which Copy ID gives.")
-    url = load_settings().database_url
-    if args.everyone:
-        people = asyncio.run(_erase_everyone(url, args.server))
-        print(f"Erased {people:,} {'person' if people == 1 else 'people'} in server {args.server}.")
-    else:
-        asyncio.run(_erase(url, guild, args.user))
-        print(f"Erased user {args.user} in {_place(guild)}.")
+    place = "the personal wallets" if guild == PERSONAL else f"server {guild}"
+    async with existing(load_settings().database_url) as database:
+        if not args.everyone:
+            await database.write(partial(_erase, guild=guild, user=args.user, place=place))
+            await database.scrub()
+            print(f"Erased user {args.user} in {place}.")
+        elif (people := await erase_everyone(database, guild, now())) is None:
+            raise Refusal(f"Nothing is stored about anyone in {place}. Check its id.")
+        else:
+            print(f"Erased {people:,} {'person' if people == 1 else 'people'} in {place}.")
     return 0
 
 
-def _place(guild: int) -> str:
-    return "the personal wallets" if guild == PERSONAL else f"server {guild}"
-
-
-async def _erase_everyone(url: str, guild: int) -> int:
-    async with existing(url) as database:
-        people = await erase_everyone(database, guild, now())
-    if people is None:
-        raise Refusal(f"Nothing is stored about anyone in server {guild}. Check its id.")
-    return people
-
-
-async def _erase(url: str, guild: int, user: int) -> None:
-    async def work(tx: Transaction) -> None:
-        wallets = Wallets(tx, now())
-        account = await wallets.find(guild, user, to_change=True)
-        if not account:
-            raise Refusal(f"Nothing is stored about user {user} in {_place(guild)}.")
-        if account.staked:
-            raise Refusal(f"They have {chips(account.staked)} at stake. Wait for the round to end.")
-        await forget(tx, wallets, account, now())
-        await wallets.save()
-
-    async with existing(url) as database:
-        await database.write(work)
-        await database.scrub()
+async def _erase(tx: Transaction, guild: int, user: int, place: str) -> None:
+    wallets = Wallets(tx, now())
+    account = await wallets.find(guild, user, to_change=True)
+    if not account:
+        raise Refusal(f"Nothing is stored about user {user} in {place}.")
+    if account.staked:
+        raise Refusal(f"They have {chips(account.staked)} at stake. Wait for the round to end.")
+    await forget(tx, wallets, account, now())
+    await wallets.save()

@@ -1,21 +1,18 @@
 """`cutcard migrate`: move a SQLite casino to PostgreSQL."""
 
 import argparse
-import asyncio
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 
-from bot.cli._auditing import audit_with_progress, checked, failed
-from bot.cli._progress import progress_bar
+from bot.cli._auditing import audit_with_progress, checked, failed, fill_postgres
 from bot.cli._time import now
 from bot.engine import Refusal
 from bot.host.backups.files import Broken
 from bot.host.settings import load_settings
-from bot.store import Database, Transaction, schema
+from bot.store import Database, Transaction, meta, schema
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
-from bot.store.backups import copying, moves
 from bot.store.backups.checks import has_players
 from bot.store.connect import connect, existing, sqlite_path
 
@@ -30,14 +27,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     source = load_settings().database_url
     if not (file := sqlite_path(source)):
         raise Refusal("DATABASE_URL must name the SQLite casino to move, but names PostgreSQL.")
     if not (target := plain_url(args.to)):
         raise Refusal("--to takes a URL of the form postgresql://user:password@host/database.")
     try:
-        report = asyncio.run(_migrate(file.resolve(), target))
+        report = await _migrate(file.resolve(), target)
     except Broken as broken:
         return failed(broken.args, "The casino fails its audit, so nothing was moved.")
     print(f"Moved, and every chip is in place. {checked(report)}")
@@ -46,14 +43,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _migrate(file: Path, target_url: str) -> Report:
-    to = target_url.partition("//")[2].partition("?")[0].rpartition("@")[2]
+    to = target_url.partition("//")[2].partition("?")[0].rpartition("@")[2]  # with no password
     async with existing(f"sqlite:///{file}", or_moved=True) as source:
         # The same move may be tried again, as it can have been killed at its very end.
-        if (earlier := await source.read(moves.departure)) and (
-            earlier.to != to or not await source.read(has_players)
-        ):
+        earlier = await meta.read(source, meta.MOVED_TO)
+        if earlier and (earlier != to or not await source.read(has_players)):
             raise Refusal(
-                f"This casino has moved already, to {earlier.to}. To move it on from there, use "
+                f"This casino has moved already, to {earlier}. To move it on from there, use "
                 "`cutcard backup` and `cutcard restore`."
             )
         await source.read(schema.refuse_drift)
@@ -65,14 +61,18 @@ async def _migrate(file: Path, target_url: str) -> Report:
 
 
 async def _move(tx: Transaction, source: Database, file: Path, to: str) -> Report:
+    async def note_departure(old: Transaction) -> None:
+        await meta.put(old, meta.MOVED_TO, to)
+        await meta.put(old, meta.MOVED_AT, str(now()))
+
     if await has_players(tx):
         raise Refusal("That PostgreSQL database already holds a casino. Use an empty one.")
-    with progress_bar(await source.read(copying.count_rows), "rows", "Copying") as advance:
-        await copying.replace_all(tx, source, advance)
-    await moves.note_arrival(tx, file)
+    await fill_postgres(tx, source)
+    await meta.drop(tx, meta.MOVED_TO, meta.MOVED_AT)  # of an earlier try
+    await meta.put(tx, meta.MOVED_FROM, str(file))
     report = await audit_with_progress(tx)
     if report.problems:
         raise Broken(*report.problems)  # which undoes the move
     # Before PostgreSQL commits, so that no kill leaves two casinos that both run.
-    await source.write(partial(moves.note_departure, move=moves.Move(to, now())))
+    await source.write(note_departure)
     return report

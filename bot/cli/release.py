@@ -1,8 +1,6 @@
 """`cutcard release`: refund the bets of a table whose log is damaged."""
 
 import argparse
-import asyncio
-from collections.abc import Collection
 
 from bot.cli._options import add_channel, read_channel
 from bot.cli._time import now
@@ -23,22 +21,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     channel = read_channel(args.channel)
     if not 0 < args.table < 2**63:
         raise Refusal("--table takes a table's number, from 1 up.")
-    refunds = asyncio.run(_release(load_settings().database_url, channel, args.table))
+    async with existing(load_settings().database_url) as database:
+        readable = await database.read(lambda tx: tables.is_readable(tx, channel, args.table))
+        refunds = await database.write(
+            lambda tx: tables.release(tx, channel, args.table, now(), unreadable=not readable)
+        )
     for refund in refunds:
         print(f"Refunded {refund}.")
     if not refunds:
         print("Nothing was at stake.")
     print(f"Table {args.table} of channel {channel} can be played again.")
     return 0
-
-
-async def _release(url: str, channel: int, number: int) -> Collection[str]:
-    async with existing(url) as database:
-        readable = await database.read(lambda tx: tables.is_readable(tx, channel, number))
-        return await database.write(
-            lambda tx: tables.release(tx, channel, number, now(), unreadable=not readable)
-        )

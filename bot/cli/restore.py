@@ -1,29 +1,46 @@
-"""`cutcard restore`: make a backup the casino, on an empty machine or over a stopped bot."""
+"""`cutcard restore`: make a backup the casino, on an empty machine or over a stopped bot.
+
+The backup is made ready as a SQLite copy, which then replaces either kind of database.
+"""
 
 import argparse
-import asyncio
+import gzip
 import os
+import shutil
 import sys
 import time
-from contextlib import nullcontext
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, closing, suppress
+from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
+from typing import NamedTuple, cast
 
-from bot.cli._auditing import audit_with_progress, checked, failed
-from bot.cli._progress import progress_bar
+from bot.cli._auditing import audit_with_progress, checked, failed, fill_postgres
 from bot.cli._time import now
-from bot.engine import Refusal, chips
-from bot.host.backups import files, restoring
-from bot.host.backups.carrying_over import Carried
-from bot.host.backups.restoring import Prepared
-from bot.host.mounted_disk import check_disk
+from bot.engine import Chance, Refusal, chips
+from bot.host.backups import files
+from bot.host.backups.carrying_over import Carried, carry_over
+from bot.host.lost_casino import check_disk
 from bot.host.settings import load_settings
-from bot.store.backups import checks, copying
-from bot.store.connect import place_of
+from bot.store import Database, Fault, meta, schema
+from bot.store.audit import Report
+from bot.store.backends import sqlite_files
+from bot.store.backups import checks, copying, people
+from bot.store.backups.restores import undo_unfinished_play
+from bot.store.connect import connect, existing, migrate, place_of, sqlite_path
 
-_MEND = "`cutcard audit` names them, and `cutcard release` fixes a damaged table."
+_CHUNK = 2**20
+_USE_AN_EMPTY_ONE = "Nothing was changed. Point DATABASE_URL at an empty database, and try again."
+
+
+class _Prepared(NamedTuple):
+    report: Report
+    refunds: list[int]
+    new_secrets: int
+    carried: Carried | None
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,56 +59,163 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
     check_disk(settings := load_settings())
     url = settings.database_url
     home = Path(os.path.realpath(files.home_of(url)))
-    source = None if args.file == "-" else _find(args.file, files.home_of(url))
-    if not source and sys.stdin.isatty():
-        raise Refusal("Send the backup in, as in: cutcard restore - < backup.db.gz")
+    source = _find(args.file, files.home_of(url))
     name = args.file if source else "Standard input"
     unfit = f"{name} failed its check, so nothing was changed. Choose an earlier backup"
-
-    async def restore(file: BufferedReader) -> int:
-        async with restoring.taken_over(url, home) as postgres:
+    try:
+        async with _taken_over(url, home) as postgres:
             files.clear_scratch(home.parent, files.RESTORING)  # a killed restore's
             with TemporaryDirectory(prefix=files.RESTORING, dir=home.parent) as scratch:
                 copy, old = Path(scratch, "copy.db"), Path(scratch, "old.db") if postgres else home
-                restoring.unpack(file, name, copy)
-                if source:
-                    restoring.bring_journal(source, copy)
+                _unpack(source, name, copy)
                 if postgres is not None and await postgres.read(checks.has_players):
                     await copying.snapshot(postgres, old)
-                prepared = await restoring.prepare(copy, name, old, audit_with_progress, now())
+                prepared = await _prepare(copy, name, old)
                 if (problems := prepared.report.problems) and not args.damaged:
                     return failed(problems, f"{unfit}, or add --damaged to restore it as it is.")
+                aside = files.name_to_set_aside(home, time.time())
                 if postgres:
-                    with progress_bar(prepared.rows, "rows", "Restoring") as advance:
-                        aside = await restoring.replace_rows(postgres, copy, old, home, advance)
+                    await _replace_rows(postgres, copy, old, aside)
                 else:
-                    aside = restoring.swap_in(copy, home, time.time())
-        _say_restored(place_of(url), prepared, aside)
-        return 0
-
-    try:
-        with source.open("rb") if source else nullcontext(sys.stdin.buffer) as file:
-            return asyncio.run(restore(cast(BufferedReader, file)))
+                    swap_in(copy, home, aside)
     except files.Broken as broken:
         return failed(broken.args, f"{unfit}.")
     except OSError as error:
         raise Refusal(f"The restore stopped ({error}).") from None
+    _say_restored(place_of(url), prepared, aside if aside.exists() else None)
+    return 0
 
 
-def _say_restored(place: str, prepared: Prepared, aside: Path | None) -> None:
-    report, restarted, carried, _ = prepared
+def _find(typed: str, database: Path) -> Path | None:
+    """Find the file as it was typed, or else among the bot's own backups. None: standard input."""
+    if typed == "-":
+        if sys.stdin.isatty():
+            raise Refusal("Send the backup in, as in: cutcard restore - < backup.db.gz")
+        return None
+    for path in (os.path.expanduser(typed), files.folder_of(database) / typed):  # noqa: PTH111
+        if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - never raise
+            return Path(os.path.realpath(path))
+    own = files.listed(database)
+    latest = f" The bot's latest backup is {own[0].path}" if own else ""
+    raise Refusal(f"There is no file {typed}.{latest}")
+
+
+@asynccontextmanager
+async def _taken_over(url: str, home: Path) -> AsyncIterator[Database | None]:
+    """Keep any bot off the database that is to be replaced. Yield it, unless it is a file."""
+    home.parent.mkdir(parents=True, exist_ok=True)
+    if sqlite_path(url):
+        with closing(sqlite_files.keep_bots_out(home)):
+            _give_to_owner(Path(f"{home}.lock"), home)
+            yield None
+        return
+    try:
+        database = await connect(url)
+    except schema.TooNew as refusal:
+        raise Refusal(f"{str(refusal).partition('. ')[0]}. {_USE_AN_EMPTY_ONE}") from None
+    async with aclosing(database):
+        try:
+            await database.own(1, [0])
+        except Refusal:
+            raise Refusal("Cutcard is running on that database. Stop it first.") from None
+        if await database.read(schema.version) and (altered := await database.read(schema.drift)):
+            raise Refusal(f"The database has been altered: {altered[0]}. {_USE_AN_EMPTY_ONE}")
+        yield database
+
+
+def _unpack(source: Path | None, name: str, copy: Path) -> None:
+    """Write out a backup, compressed or not, whatever it is called."""
+    copy.touch(0o600)
+    with source.open("rb") if source else cast(BufferedReader, sys.stdin.buffer) as file:
+        data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(files.GZIP_HEAD) else file
+        try:
+            if not (chunk := data.read(_CHUNK)).startswith(files.SQLITE_HEAD):
+                raise Refusal(
+                    f"{name} is not a backup, which is a .db or .db.gz file from `cutcard backup` "
+                    "or from backups/ beside the database. Unpack any archive first."
+                )
+            with copy.open("wb") as plain:
+                while chunk:
+                    files.check_room(copy.parent, len(chunk) + files.SPARE_BYTES)
+                    plain.write(chunk)
+                    chunk = data.read(_CHUNK)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            advice = "Copy it again, or use another."
+            raise Refusal(f"{name} is damaged or cut short. {advice}") from None
+    # If the source is a killed bot's own file, its latest commits are in its journal.
+    if source and Path(f"{source}-wal").is_file() and not sqlite_files.has_foreign_journal(source):
+        shutil.copyfile(f"{source}-wal", f"{copy}-wal")
+
+
+async def _prepare(copy: Path, name: str, old: Path) -> _Prepared:
+    """Check an unpacked backup, bring it up to date, make it safe to play in, and audit it."""
+    try:
+        async with existing(f"sqlite:///{copy}", or_older=True, or_moved=True) as database:
+            if faults := await database.read(checks.damage):
+                raise files.Broken(*faults)
+            await migrate(database)
+            await database.write(lambda tx: meta.drop(tx, meta.MOVED_TO, meta.MOVED_AT))
+            backup = await database.read(people.read)
+            undone = await database.write(lambda tx: undo_unfinished_play(tx, now(), Chance()))
+            carried = await carry_over(database, backup, old, now())
+            return _Prepared(await database.read(audit_with_progress), *undone, carried)
+    except (Refusal, Fault) as error:
+        # Only the first sentence: the rest is advice about a live database.
+        why = str(error.cause if isinstance(error, Fault) else error).replace(f" {copy}", "")
+        raise Refusal(
+            f"{name} cannot be restored: {why.partition('. ')[0]}. Nothing was changed."
+        ) from None
+
+
+async def _replace_rows(postgres: Database, copy: Path, old: Path, aside: Path) -> None:
+    if old.exists():
+        _give_to_owner(old, aside)
+        files.replace_durably(old, aside)
+    async with existing(f"sqlite:///{copy}") as source:
+        await postgres.write(partial(fill_postgres, source=source))
+
+
+def swap_in(copy: Path, database: Path, aside: Path) -> None:
+    """Make the copy the SQLite database, and keep any old one as `aside`."""
+    if database.exists():
+        sqlite_files.make_private(*sqlite_files.files_of(database))
+        sqlite_files.fold_journal_in(database)
+        # Renaming it would leave a moment with no database.
+        try:
+            aside.hardlink_to(database)
+        except OSError:  # not every file system has links
+            files.replace_durably(Path(shutil.copy(database, copy.with_name("old.db"))), aside)
+    # A journal is left only if its database is missing, unreadable or overwritten. SQLite would
+    # apply it to the new one.
+    for ending in sqlite_files.JOURNALS:
+        with suppress(FileNotFoundError):
+            Path(f"{database}{ending}").rename(f"{aside}{ending}")
+    files.sync_folder(database.parent)
+    _give_to_owner(copy, database)
+    files.replace_durably(copy, database)
+
+
+def _give_to_owner(file: Path, database: Path) -> None:
+    """After `sudo cutcard restore`, the bot's own user must still be able to open its files."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = (database if database.exists() else database.parent).stat()
+        with suppress(OSError):  # not every file system has owners
+            os.chown(file, owner.st_uid, owner.st_gid)
+
+
+def _say_restored(place: str, prepared: _Prepared, aside: Path | None) -> None:
+    report, refunds, new_secrets, carried = prepared
     verdict = "Every chip is in place." if report.entries else "Nobody has played in this backup."
     if report.problems:
-        verdict = f"Problems that came with it: {len(report.problems):,}. {_MEND}"
+        advice = "`cutcard audit` names them, and `cutcard release` fixes a damaged table."
+        verdict = f"Problems that came with it: {len(report.problems):,}. {advice}"
     print(f"Restored to {place}. {verdict} {checked(report)}")
-    print(
-        f"Bets refunded: {restarted.stakes:,}, worth {chips(restarted.refunded)}. "
-        f"Tables with a new secret: {restarted.tables:,}."
-    )
+    print(f"Bets refunded: {len(refunds):,}, worth {chips(sum(refunds))}.", end=" ")
+    print(f"Tables with a new secret: {new_secrets:,}.")
     print(_what_was_carried(carried, had_database=aside is not None))
     if aside:
         is_ours = carried and carried.is_same_casino
@@ -115,13 +239,3 @@ def _what_was_carried(carried: Carried | None, had_database: bool) -> str:
     if not carried.is_same_casino:
         return f"{said} It was another casino, so the restored one's own {lost} are not known."
     return said
-
-
-def _find(typed: str, database: Path) -> Path:
-    """Find the file as it was typed, or else by its name among the bot's own backups."""
-    for path in (os.path.expanduser(typed), files.folder_of(database) / typed):  # noqa: PTH111
-        if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - never raise
-            return Path(os.path.realpath(path))
-    own = files.listed(database)
-    latest = f" The bot's latest backup is {own[0].path}" if own else ""
-    raise Refusal(f"There is no file {typed}.{latest}")

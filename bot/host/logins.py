@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
+import platform
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
+import aiohttp
 import discord
 
 from bot.engine import Refusal
 from bot.host.client import connector, now
-from bot.host.login_advice import REJECTED, ban_seconds, unreachable
 from bot.store import Database, Unavailable, meta
 from bot.store.database import Unreachable
 from bot.ui.delivery.reply import TROUBLE
@@ -21,6 +22,50 @@ LOGIN_SECONDS = 30
 SPARE_LOGINS = 100
 _GAP_MS = 5500  # Discord allows one login in each bucket every five seconds
 _LONGEST_NAP_SECONDS = 600
+HOW_TO_GET_A_TOKEN = (
+    "DISCORD_TOKEN is not set. Run `cutcard setup`, which says where to get one, and saves it."
+)
+_REJECTED = (
+    "Discord rejected DISCORD_TOKEN. Press Reset Token on your application's Bot page, and save the"
+    " new one with `cutcard setup`, or wherever you keep the bot's settings."
+)
+_BANNED = (
+    "Discord has banned this machine's internet address for a while, for too many requests. On a"
+    " shared host, other customers' bots can cause that. The token is fine, and a new one"
+    " will not help. Wait, or if it keeps happening, ask your host for another address."
+)
+_BAN_SECONDS, _LONGEST_BAN_SECONDS = 600, 3600
+_MACOS_CERTIFICATES = (
+    "Python for macOS comes without certificates. In Finder, open Applications and then your Python"
+    " folder, and double-click Install Certificates.command. If you have, check the date."
+)
+_CERTIFICATES = (
+    "Check this machine's date, update its certificates (on Linux, the ca-certificates package),"
+    " and see whether an antivirus program or a proxy inspects HTTPS."
+)
+
+
+def ban_seconds(error: BaseException | None) -> int:
+    """Return how long to wait if Cloudflare has banned this address, or else 0."""
+    if not isinstance(error, discord.HTTPException) or error.status != 429:
+        return 0
+    if "Via" in (headers := error.response.headers):  # it is one of Discord's own rate limits
+        return 0
+    asked = headers.get("Retry-After", "")
+    return min(int(asked) + 1, _LONGEST_BAN_SECONDS) if asked.isdecimal() else _BAN_SECONDS
+
+
+def unreachable(error: Exception) -> str:
+    if ban_seconds(error):
+        return _BANNED
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        why = getattr(error.certificate_error, "verify_message", error.certificate_error)
+        advice = _MACOS_CERTIFICATES if platform.system() == "Darwin" else _CERTIFICATES
+        return f"Discord's certificate cannot be checked ({why}). {advice}"
+    why = str(error) or "no answer"
+    if isinstance(error, discord.HTTPException):
+        why = f"HTTP status {error.status}"
+    return f"Discord cannot be reached ({why}). Check the network and try again."
 
 
 @contextmanager
@@ -28,9 +73,9 @@ def failures_explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
-        raise Refusal(REJECTED) from None
+        raise Refusal(_REJECTED) from None
     except discord.ConnectionClosed as error:
-        advice = {4004: REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
+        advice = {4004: _REJECTED, 4011: "Discord says that this bot needs a higher SHARD_COUNT."}
         raise Refusal(advice.get(error.code, f"Discord closed the connection: {error}")) from None
     except TROUBLE as error:
         raise Unreachable(unreachable(error)) from error
@@ -70,12 +115,8 @@ async def _limits(bot: discord.AutoShardedClient) -> discord.SessionStartLimits:
         except discord.HTTPException as error:
             if not (seconds := ban_seconds(error)):
                 raise
-            await wait_out(unreachable(error), seconds)
-
-
-async def wait_out(trouble: str, seconds: int) -> None:
-    log.warning("%s Trying again in %d seconds.", trouble, seconds)
-    await asyncio.sleep(seconds)
+            log.warning("%s Trying again in %d seconds.", _BANNED, seconds)
+            await asyncio.sleep(seconds)
 
 
 async def wait_for_turn(database: Database, bucket: int) -> None:

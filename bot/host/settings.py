@@ -37,7 +37,7 @@ _LEFT_IN_PATH = re.compile(r"[${}?]|%[A-Z_]{3,}%")
 class Settings:
     """What the host chose. The secrets stay out of the repr, and so out of logs."""
 
-    token: str | None = field(repr=False)
+    token: str = field(repr=False)  # empty if it is unset
     database_url: str = field(repr=False)
     shard_count: int
     shard_ids: tuple[int, ...]
@@ -92,7 +92,7 @@ def load_settings() -> Settings:
     )
 
 
-def read_token(value: str) -> str | None:
+def read_token(value: str) -> str:
     """Return the token that a host has pasted, or refuse anything else by its name."""
     token = clean(re.sub(r"(?i)^bot\s+", "", clean(value)))
     if token and not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", token, re.ASCII):
@@ -102,7 +102,7 @@ def read_token(value: str) -> str | None:
             f"DISCORD_TOKEN does not look like a bot's token. {found}. Press Reset Token on the "
             "Bot page of Discord's developer portal, and copy what appears."
         )
-    return token or None
+    return token
 
 
 def _database_url(value: str) -> str:

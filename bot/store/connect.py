@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.engine import Refusal
-from bot.store import schema
+from bot.store import meta, schema
 from bot.store.backends import sqlite_files
 from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite
-from bot.store.backups import copying, moves
+from bot.store.backups import copying
 from bot.store.backups.checks import has_players
 from bot.store.database import Database, Unavailable, Work
 
@@ -94,7 +94,7 @@ async def _open(
             if isinstance(database, Sqlite):
                 sqlite_files.make_private(*sqlite_files.files_of(database.path))
                 if version and not or_moved:
-                    await _refuse_moved(database, database.path)
+                    await _refuse_moved(database)
                 if uses_wal:
                     await database.use_wal()
         return database
@@ -103,15 +103,14 @@ async def _open(
         raise
 
 
-async def _refuse_moved(database: Database, path: Path) -> None:
-    if move := await database.read(moves.departure):
-        as_it_was = f" Or, to lose all play since the move, run: cutcard restore {path}"
+async def _refuse_moved(database: Sqlite) -> None:
+    if to := await meta.read(database, meta.MOVED_TO):
+        undo = f" Or, to lose all play since the move, run: cutcard restore {database.path}"
         raise Refusal(
-            f"The casino in {path} has moved to PostgreSQL, at {move.to}. Set DATABASE_URL to "
+            f"The casino in {database.path} has moved to PostgreSQL, at {to}. Set DATABASE_URL to "
             "that database. To go back to SQLite, run `cutcard backup FILE` with that "
             "DATABASE_URL, and then `cutcard restore FILE` with this one."
-            + as_it_was
-            * await database.read(has_players)
+            f"{undo if await database.read(has_players) else ''}"
         )
 
 

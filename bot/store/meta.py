@@ -1,13 +1,21 @@
 """Single values that belong to the whole casino."""
 
-from bot.store.database import Transaction
+from bot.store.database import Database, Transaction, marks
 
 LAST_BACKUP = "last_backup"  # when the bot made its latest sound one, in Unix milliseconds
+LAST_AUDIT = "last_audit"  # likewise, of the daily audit that runs when backups are off
+# A SQLite file that has moved to PostgreSQL holds the host and database that it went to, and when.
+# PostgreSQL holds that file's path, so that what is left in it can expire.
+MOVED_TO, MOVED_AT, MOVED_FROM = "moved_to", "moved_at", "moved_from"
 
 
 async def get(tx: Transaction, key: str) -> str | None:
     value: str | None = await tx.value("SELECT value FROM meta WHERE key = ?", key)
     return value
+
+
+async def read(database: Database, key: str) -> str | None:
+    return await database.read(lambda tx: get(tx, key))
 
 
 async def put(tx: Transaction, key: str, value: str) -> None:
@@ -23,8 +31,8 @@ async def starting_with(tx: Transaction, prefix: str) -> dict[str, str]:
     return {key.removeprefix(prefix): value for key, value in rows}
 
 
-async def drop(tx: Transaction, key: str) -> None:
-    await tx.run("DELETE FROM meta WHERE key = ?", key)
+async def drop(tx: Transaction, *keys: str) -> None:
+    await tx.run(f"DELETE FROM meta WHERE key IN ({marks(keys)})", *keys)
 
 
 async def take_turn(tx: Transaction, key: str, now: int, gap_ms: int) -> int:

@@ -100,18 +100,6 @@ def layout(number: int) -> Layout:
     return in_memory(work)
 
 
-@cache
-def primary_keys(number: int) -> dict[str, list[str]]:
-    """Return the columns of each table's primary key, in the schema of that number."""
-
-    async def work(tx: Transaction) -> dict[str, list[str]]:
-        await apply(tx, 1, number)
-        key = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
-        return {t: [name for (name,) in await tx.run(key, t)] for t in await tx.lock_schema()}
-
-    return in_memory(work)
-
-
 async def apply(tx: Transaction, first: int, last: int) -> None:
     """Run the migrations from `first` to `last`."""
     for number in range(first, last + 1):

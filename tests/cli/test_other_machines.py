@@ -10,7 +10,7 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from bot.host.login_advice import unreachable
+from bot.host.logins import unreachable
 from tests.certificate import make_certificate
 
 ROOT = Path(__file__).parents[2]

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.cli.restore import swap_in
 from bot.engine.hands import Move
 from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
-from bot.host.backups import restoring
 from bot.store import event_log
 from bot.store.backups import copying
 from tests.fixtures import released
@@ -177,7 +177,7 @@ def test_stopped_before_any_line_of_the_swap_one_whole_database_is_left(
         monkeypatch.setattr(Path, "hardlink_to", lambda *_: os.stat(tmp_path / "missing"))  # noqa: PTH116
 
     def trace(frame, event, _):
-        if Path(frame.f_code.co_filename).stem not in ("restoring", "files", "sqlite_files"):
+        if Path(frame.f_code.co_filename).stem not in ("restore", "files", "sqlite_files"):
             return None
         if event == "line":
             shutil.copytree(live.parent, tmp_path / f"moment-{next(moments):03}")
@@ -186,7 +186,7 @@ def test_stopped_before_any_line_of_the_swap_one_whole_database_is_left(
     earlier = sys.gettrace()
     sys.settrace(trace)
     try:
-        restoring.swap_in(copy, live, 0)
+        swap_in(copy, live, live.with_name("before-restore.db"))
     finally:
         sys.settrace(earlier)
     found = []

@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.engine.refusal import Refusal
-from bot.host.lost_casino import Lost, check_not_lost
-from bot.host.mounted_disk import check_disk
+from bot.host.lost_casino import Lost, check_disk, check_not_lost
 from bot.host.settings import Settings
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.cli.test_doctor import aim_at, problems
@@ -49,23 +48,23 @@ async def test_no_casino_is_made_while_discord_cannot_say_whether_there_was_one(
 
 
 async def test_commands_that_another_process_has_just_registered_are_no_loss(database_url):
-    def tree(*names, meanwhile=None):
-        async def fetch_commands():
+    def client(*names, meanwhile=None):
+        async def request(*_, **__):
             if meanwhile:
                 await meanwhile()
-            return [SimpleNamespace(name=name) for name in names]
+            return [{"name": name} for name in names]
 
-        return SimpleNamespace(fetch_commands=fetch_commands)
+        return SimpleNamespace(application_id=1, http=SimpleNamespace(request=request))
 
     async def other_process_starts():
         async with opened(database_url):
             pass
 
-    settings, ours = Settings(None, database_url, 2, (1,), None), ("blackjack", "blackjack-admin")
+    settings, ours = Settings("", database_url, 2, (1,), None), ("blackjack", "blackjack-admin")
     with pytest.raises(Lost):
-        await check_not_lost(settings, tree(*ours))
-    await check_not_lost(settings, tree("blackjack"))  # another program's
-    await check_not_lost(settings, tree(*ours, meanwhile=other_process_starts))
+        await check_not_lost(settings, client(*ours))
+    await check_not_lost(settings, client("blackjack"))  # another program's
+    await check_not_lost(settings, client(*ours, meanwhile=other_process_starts))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +88,7 @@ def test_the_image_needs_a_disk_under_the_databases_folder(monkeypatch, mounts, 
 
     def is_refused(url, needs_disk=True):
         try:
-            check_disk(Settings(None, url, 1, (0,), None, needs_disk=needs_disk))
+            check_disk(Settings("", url, 1, (0,), None, needs_disk=needs_disk))
         except Refusal as refusal:
             return "--volume cutcard:/app/data" in str(refusal)
         return False

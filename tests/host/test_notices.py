@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import pytest
 
 from bot.cli import run
-from bot.engine import Refusal
 from bot.host.backups import daily
 from bot.host.settings import Settings
 from bot.store import DAY_MS
@@ -38,7 +37,7 @@ class Host:
         settings = Settings(self.discord.token, self.url, *shards, port, backups_kept)
         async with AsyncExitStack() as opened:
             known = len(self.bots)
-            serving = asyncio.create_task(run._serve(settings, settings.token, opened, print))
+            serving = asyncio.create_task(run._serve(settings, opened, print))
             await self.venue.until(lambda: self.bots[known:] and self.bots[known].command_ids)
             await self.venue.until(lambda: self.bots[known].online_shards)
             try:
@@ -113,7 +112,7 @@ async def test_a_team_hears_of_a_failed_backup_in_its_language_and_without_its_c
     host, monkeypatch
 ):
     async def fail(*_):
-        raise Refusal("hunter2")
+        return True, "hunter2"
 
     ann, _, cy = users = [host.discord.add_user(permissions=payloads.MANAGE_GUILD) for _ in "abc"]
     members = [
@@ -123,7 +122,7 @@ async def test_a_team_hears_of_a_failed_backup_in_its_language_and_without_its_c
         )
     ]
     host.discord.world.portal["team"] = {"id": "1", "name": "Us", "icon": None, "members": members}
-    monkeypatch.setattr(daily, "_run_backup", fail)
+    monkeypatch.setattr(daily, "_run_command", fail)
     async with host.running(backups_kept=7):
         channel, ann.locale = host.discord.add_channel(), "de"
         await ann.command(channel, "blackjack daily")
@@ -135,7 +134,32 @@ async def test_a_team_hears_of_a_failed_backup_in_its_language_and_without_its_c
         assert ["Last backup" in text for text in seen] == [True, False]
 
 
-async def test_a_damaged_table_is_named_until_it_is_released(host):
+async def test_with_backups_off_the_audit_still_runs_once_a_day_across_restarts(host, monkeypatch):
+    async def run_here(url, *words):  # virtual time would not wait for another process
+        ran.append(await cutcard(url, *words))
+        return bool(ran[-1].status), ran[-1].out
+
+    ran = []
+    monkeypatch.setattr(daily, "_run_command", run_here)
+    async with host.running():
+        await (
+            host.discord.add_user().command(host.discord.add_channel(), "blackjack daily").answer()
+        )
+        host.venue.sql("UPDATE players SET balance = balance + 1")
+        (warning,) = await host.hears(120)
+        assert ("audit failed" in warning, "out of place" in ran[0].out) == (True, True)
+    host.venue.sql("UPDATE players SET balance = balance - 1")
+    async with host.running():
+        assert (await host.hears(120), len(ran)) == ([warning], 1)
+    async with host.running() as bot:
+        yesterday = bot.casino.clock.now() - DAY_MS
+        host.venue.sql(f"UPDATE meta SET value = {yesterday} WHERE key = 'last_audit'")
+        assert marks(await host.hears(120)) == "⚠✅"
+    assert not (host.venue.path.parent / "backups").exists()
+
+
+async def test_a_damaged_table_is_named_until_it_is_released(host, monkeypatch):
+    monkeypatch.setattr(daily, "_FIRST_LOOK_SECONDS", 3600)  # or the audit would tell of it too
     async with host.running():
         await host.venue.dealt()
     host.venue.sql("UPDATE log SET crc = 0")

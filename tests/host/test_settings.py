@@ -18,7 +18,7 @@ SHARD_IDS=0,1
 HTTP_PORT=8080
 """
 EXPECTED = Settings(TOKEN, URL, 4, (0, 1), 8080)
-DEFAULTS = Settings(None, "sqlite:///data/cutcard.db", 1, (0,), None)
+DEFAULTS = Settings("", "sqlite:///data/cutcard.db", 1, (0,), None)
 NAMES = ["DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HTTP_PORT", "BACKUPS_KEPT"]
 NAMES += ["PORT", "IMAGE_PORT", "NEW_CASINO", "IMAGE_NEEDS_DISK"]
 

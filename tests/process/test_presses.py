@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.host.database_check import DatabaseCheck
-from bot.host.health import serve_health
+from bot.host.health import DatabaseCheck, serve_health
 from tests.process.in_process import venue_in_process
 from tests.process.venue import playable, said
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from babel.messages.pofile import write_po
 
 from bot.host.logs import quieten_discord
-from bot.host.translator import CONTEXT
+from bot.host.slash_commands import CONTEXT
 from tests.words import po_files
 from tests.words.checks import counts_by_form, flaws, misnamed_buttons
 from tests.words.template import ROOT, commands, template

@@ -9,7 +9,7 @@ from bot.casino.parsing.amounts import parse_amount
 from bot.casino.parsing.durations import parse_duration
 from bot.engine.money import CHIP
 from bot.engine.refusal import Refusal
-from bot.host.translator import CONTEXT
+from bot.host.slash_commands import CONTEXT
 from bot.ui.text import length
 from bot.words.catalogue import FIELD
 from tests.words.po_files import glossary, plural_rule

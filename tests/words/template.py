@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
-from bot.host.translator import CONTEXT, Translator
+from bot.host.slash_commands import CONTEXT, Translator
 from bot.words import LANGUAGES
 from tests.simulated import open_club
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.host.translator import CONTEXT
+from bot.host.slash_commands import CONTEXT
 from bot.words import Language, plural
 from bot.words.catalogue import LOCALES, read
 from tests.loopback.limits import check_commands

@@ -13,7 +13,6 @@ from bot.casino.tables.visibility import Visibility
 from bot.engine import Stale, commands
 from bot.signals import Signal
 from bot.store import Address, Database, table_messages, tables
-from bot.store.backups import restores
 from bot.store.event_log import Damaged
 
 log = logging.getLogger(__name__)
@@ -53,7 +52,6 @@ class Deadlines:
         Then show the finished tables whose last picture may never have arrived.
         """
         found = await self._database.read(tables.unfinished)
-        found += await self._database.write(restores.take_refunded)  # to show the refunds
         found += await self._database.read(table_messages.idle_and_unshown)
         if waiting := [at for at in dict.fromkeys(found) if await self.is_ours(at)]:
             log.info("Picking up %d tables", len(waiting))

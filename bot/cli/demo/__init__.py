@@ -44,16 +44,10 @@ def is_installed() -> bool:
     return all(map(find_spec, _EXTRA))
 
 
-def run(args: argparse.Namespace) -> int:
+async def run(args: argparse.Namespace) -> int:
+    """Serve until a signal comes or the page ends the session."""
     if not is_installed():
         raise Refusal('The demo needs the demo extra. Install again with it: pip install ".[demo]"')
-    # SimCord hooks into the loop, which uvloop does not allow.
-    asyncio.run(_run(args.no_browser, args.language))
-    return 0
-
-
-async def _run(no_browser: bool, say: Language) -> None:
-    """Serve until a signal comes or the page ends the session."""
     from bot.cli.demo.server import open_demo
 
     # Only now, because importing SimCord makes discord.py warn about a client that is not ours.
@@ -65,10 +59,11 @@ async def _run(no_browser: bool, say: Language) -> None:
             asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
     # SimCord's ids may repeat from run to run, and a kept database would take them as redelivered.
     with TemporaryDirectory(prefix="cutcard-demo-") as folder:
-        async with open_demo(Path(folder), say) as page:
+        async with open_demo(Path(folder), args.language) as page:
             if not stop.is_set():
-                _announce(page.url, no_browser)
+                _announce(page.url, args.no_browser)
             await page.keep_live(stop)
+    return 0
 
 
 def _announce(url: str, no_browser: bool) -> None:

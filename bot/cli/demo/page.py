@@ -8,13 +8,13 @@ import asyncio
 import json
 import logging
 import time
-from collections import OrderedDict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 import simcord
 from aiohttp import web
+from cachetools import LRUCache
 from simcord.preview import Preview
 from simcord.preview._markdown import _FIELD_POLICIES
 from simcord.preview._media import MediaInfo, MediaWorker
@@ -55,7 +55,7 @@ class LivePage:
         self._time = time
         self._turn = asyncio.Lock()
         self._requests_shown = 0
-        self._buttons_sent: OrderedDict[tuple[str | None, object], dict[str, str]] = OrderedDict()
+        self._buttons_sent: LRUCache[object, dict[str, str]] = LRUCache(_PICTURES_REMEMBERED)
         inside: Any = preview
         self._plain_act, inside._action = inside._action, self._act
         self._plain_picture, inside._page_payload = inside._page_payload, self._picture
@@ -138,9 +138,6 @@ class LivePage:
         picture = self._plain_picture(page)
         key = page.id, str(picture["publishedRevision"])
         self._buttons_sent[key] = dict(_buttons(picture["messages"]))
-        self._buttons_sent.move_to_end(key)
-        if len(self._buttons_sent) > _PICTURES_REMEMBERED:
-            self._buttons_sent.popitem(last=False)
         return picture
 
     async def _file(self, request: web.Request) -> web.Response:

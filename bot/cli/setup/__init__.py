@@ -8,8 +8,6 @@ import sys
 from contextlib import aclosing
 from getpass import getpass
 
-from discord import app_commands
-
 from bot.cli.setup import service
 from bot.engine import Refusal
 from bot.host.env_file import clean, read_env_file, save_setting
@@ -48,10 +46,10 @@ def run(_: argparse.Namespace) -> int:
         has_token = bool(read_env_file(OWN_NAMES).get(_TOKEN))
         if is_replaced := not has_token or _agrees("A token is saved already. Replace it?", False):
             _ask_for_token()
-        if service.of_this_machine().is_installed():
-            _manage_service(has_new_token=is_replaced)
+        if (starter := service.of_this_machine()).file.exists():
+            _manage_service(starter, has_new_token=is_replaced)
         else:
-            _offer_service()
+            _offer_service(starter)
     except EOFError:
         raise Refusal("Setup was stopped. Run it again to continue.") from None
     return 0
@@ -69,9 +67,8 @@ def _ask_for_token() -> None:
     print(_STEPS)
     while True:
         try:
-            if token := read_token(
-                getpass("Paste the token, which stays hidden, and press Enter: ")
-            ):
+            pasted = getpass("Paste the token, which stays hidden, and press Enter: ")
+            if token := read_token(pasted):
                 links = asyncio.run(_links(token))
                 break
         except Unreachable:
@@ -90,8 +87,7 @@ async def _links(token: str) -> str:
         return text
 
 
-def _offer_service() -> None:
-    starter = service.of_this_machine()
+def _offer_service(starter: service.Service) -> None:
     if not _agrees(f"Start the bot now, and {starter.starts}?", False):
         print("Start it yourself with `cutcard run`, or in a clone `scripts/run`.")
         return
@@ -101,10 +97,9 @@ def _offer_service() -> None:
     print(f"The bot is starting, and needs no terminal. Its log: {starter.log}")
 
 
-def _manage_service(has_new_token: bool) -> None:
-    starter = service.of_this_machine()
+def _manage_service(starter: service.Service, has_new_token: bool) -> None:
     print(f"\nThe bot starts {starter.starts}. Its log: {starter.log}")
-    if not starter.runs_this_folder():
+    if starter.file.read_bytes() != starter.content:
         print("It was set up from another folder or install. A restart switches to this one.")
     if _agrees("Restart the bot? You need to after an update or a new setting.", has_new_token):
         asyncio.run(_check_that_it_would_start())
@@ -126,8 +121,8 @@ async def _check_that_it_would_start() -> None:
                 "what the bot needs in .env, and run setup again."
             )
     settings = load_settings()
-    async with logged_in(settings.token or "") as client:
-        await check_not_lost(settings, app_commands.CommandTree(client))
+    async with logged_in(settings.token) as client:
+        await check_not_lost(settings, client)
 
 
 async def _check_that_no_copy_runs() -> None:

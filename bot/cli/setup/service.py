@@ -26,12 +26,6 @@ class Service(NamedTuple):
     starts: str  # completes "The bot starts …"
     log: str
 
-    def is_installed(self) -> bool:
-        return self.file.exists()
-
-    def runs_this_folder(self) -> bool:
-        return self.file.read_bytes() == self.content
-
     def install(self) -> None:
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,1 +1,1 @@
-"""Making backups of either database, restoring them, and letting old copies expire."""
+"""Making backups of either database, letting old copies expire, and what a restore keeps."""

@@ -6,14 +6,17 @@ ban is lifted only by a manager's later unban, and nobody is erased just for hav
 """
 
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
 from bot.store import Database, Transaction, Wallets, server_erasure
+from bot.store.backends.sqlite import salvage
 from bot.store.backups import people
 from bot.store.backups.people import People, Person
 from bot.store.ledger.wallets import erasure_digest
+from bot.store.shares import shares
 
 _Who = tuple[int, int]  # a server's id, and a user's
 
@@ -28,8 +31,14 @@ class Carried(NamedTuple):
     is_whole: bool  # False if part of the replaced database could not be read
 
 
-async def carry_over(restored: Database, backup: People, replaced: People, now: int) -> Carried:
-    """Apply them to the restored SQLite copy, once its stakes have been refunded."""
+async def carry_over(restored: Database, backup: People, old: Path, now: int) -> Carried | None:
+    """Apply them to the restored SQLite copy, once its stakes have been refunded.
+
+    `old` is a SQLite file of the replaced casino. None: it is missing, or has nobody to read about.
+    """
+    replaced = salvage(old, people.read)
+    if not (replaced and (replaced.present or replaced.erased or replaced.traces)):
+        return None
     is_same = backup.erasure_key == replaced.erasure_key
     for guild, at in replaced.erased_servers.items():
         if at > backup.erased_servers.get(guild, 0 if is_same else backup.last_entry_at):
@@ -52,6 +61,10 @@ async def carry_over(restored: Database, backup: People, replaced: People, now: 
         return Carried(breaks, bans, erasures, is_same, replaced.is_whole)
 
     carried = await restored.write(work)
+    if is_same and replaced.last_entry_at >= backup.last_entry_at:
+        for share in shares():
+            if share.carry_over and (shares_work := salvage(old, share.carry_over)):
+                await restored.write(shares_work)
     if carried.erasures:
         await restored.scrub()
     return carried

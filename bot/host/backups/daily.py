@@ -15,17 +15,15 @@ from prometheus_client import CollectorRegistry, Counter, Gauge
 from bot.casino.scheduler import Scheduler
 from bot.engine import Refusal
 from bot.host.backups import expiry, files
-from bot.host.notices.causes import Cause
-from bot.store import Database, Fault, Transaction, Unavailable, meta, schema
-from bot.store.backups.checks import casino_tag, first_entry_at, size
+from bot.store import DAY_MS, Database, Fault, Unavailable, meta, schema
+from bot.store.backups.checks import summary
 from bot.store.connect import migrate, place_of
 
 log = logging.getLogger(__name__)
 
-_DAY_SECONDS = 86_400
 _FIRST_LOOK_SECONDS = 60  # after a start, the unfinished tables come first
 _LOOK_SECONDS = 3600
-_LOOKING = ("Making the daily backup",)
+_LOOKING = ("Making the daily backup or audit",)
 _LONGEST_SECONDS = 12 * 3600
 _MOST_NAMED = 5
 
@@ -38,8 +36,9 @@ async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
             await database.without_upgrades(partial(_back_up_for_upgrade, database, home, kept))
         except (OSError, Refusal, Fault, files.Broken) as error:
             raise Refusal(
-                f"The database needs an upgrade, but the backup before it failed: {_why(error)}. "
-                "Nothing was changed. Fix that, or set BACKUPS_KEPT=0 to upgrade with no backup."
+                "The database needs an upgrade, but the backup before it failed: "
+                f"{str(error).rstrip('.')}. Nothing was changed. Fix that, or set BACKUPS_KEPT=0 "
+                "to upgrade with no backup."
             ) from None
     await migrate(database)
     if not version:
@@ -51,7 +50,7 @@ async def _back_up_for_upgrade(database: Database, home: Path, kept: int) -> Non
         return  # another process was quicker
     if await database.read(schema.drift):
         return  # the migration refuses it, and says why
-    target = files.new_name(home, await database.read(casino_tag), time.time(), version)
+    target = files.new_name(home, (await database.read(summary)).tag, time.time(), version)
     log.info("The database needs an upgrade. Backing it up first, to %s", target)
     files.prepare_folder(home)
     # There is no audit here. It would delay a large casino's start, and one damaged table would
@@ -62,7 +61,10 @@ async def _back_up_for_upgrade(database: Database, home: Path, kept: int) -> Non
 
 
 class DailyBackups:
-    """Runs `cutcard backup` in a process of its own, so that its audit never slows a press."""
+    """Runs `cutcard backup` in a process of its own, so that its audit never slows a press.
+
+    With backups off, it runs `cutcard audit` instead.
+    """
 
     def __init__(self, database: Database, url: str, kept: int, now: Callable[[], int]) -> None:
         self._database = database
@@ -70,7 +72,7 @@ class DailyBackups:
         self._home = files.home_of(url)
         self._kept = kept
         self._now = now
-        self.is_wrong: dict[Cause, bool] = {}  # for the owner's notices, once it is known
+        self.has_failed: dict[str, bool] = {}  # the latest "backup" and "audit", once it is known
         self.stored_bytes = 0
         self._latest = Gauge(
             "cutcard_last_backup_timestamp_seconds",
@@ -82,68 +84,67 @@ class DailyBackups:
         )
 
     def start(self, scheduler: Scheduler, registry: CollectorRegistry) -> None:
-        registry.register(self._latest)
-        registry.register(self._failures)
-
         async def look() -> None:
-            await self.back_up_if_due()
+            await (self.back_up_if_due() if self._kept else self.audit_if_due())
             scheduler.after(_LOOK_SECONDS, _LOOKING, look)
 
-        async def first_look() -> None:
-            with suppress(OSError):  # `look` reports it
-                await self._find_latest()
-            scheduler.after(_FIRST_LOOK_SECONDS, _LOOKING, look)
-
-        scheduler.after(0, _LOOKING, first_look)
+        scheduler.after(_FIRST_LOOK_SECONDS, _LOOKING, look)
+        if self._kept:
+            registry.register(self._latest)
+            registry.register(self._failures)
+            scheduler.after(0, ("Finding the latest backup",), self._find_latest)
 
     async def back_up_if_due(self) -> None:
-        """Make a backup unless there is one from the last day."""
+        """Make a backup if somebody has played, unless there is one from the last day."""
         try:
-            await self._back_up_if_due()
-            self.is_wrong[Cause.BACKUP] = False
+            casino, latest = await self._database.read(summary), await self._find_latest()
+            if casino.first_entry_at is not None and self._now() - latest * 1000 >= DAY_MS:
+                await self._back_up(casino.tag, self._now() / 1000)
+            self.has_failed["backup"] = False
         except Unavailable:
             raise  # the database is away, which has its own notice and retries
         except Exception as error:
             self._failures.inc()
-            self.is_wrong[Cause.BACKUP] = True
+            self.has_failed["backup"] = True
             log.error(
                 "The daily backup failed, and will be tried again in an hour: %s",
-                _why(error),
+                str(error) or repr(error),
                 exc_info=not isinstance(error, OSError | Refusal | Fault),
             )
 
-    async def _find_latest(self) -> tuple[float, str | None]:
-        """Return when the latest backup was made, and the casino's tag once somebody has played."""
-        # Ignore a backup that a wrong clock dated in the future, or no new one would be due.
-        backups = [b for b in files.listed(self._home) if b.at <= self._now() / 1000]
-
-        async def work(tx: Transaction) -> tuple[files.Backup | None, str | None, int]:
-            casino = await casino_tag(tx)
-            own = [backup for backup in backups if backup.casino == casino]
-            sound_at = max([backup.at for backup in own if not backup.is_damaged], default=0)
-            await meta.put(tx, meta.LAST_BACKUP, str(int(sound_at * 1000)))
-            latest = own[0] if own else None
-            return latest, None if await first_entry_at(tx) is None else casino, await size(tx)
-
-        latest, casino, self.stored_bytes = await self._database.write(work)
-        if latest and not latest.before_upgrade:  # one made for an upgrade has had no audit
-            self.is_wrong[Cause.AUDIT] = latest.is_damaged
-        self._latest.set(at := latest.at if latest else 0)
-        return at, casino
-
-    async def _back_up_if_due(self) -> None:
-        (latest, casino), now = await self._find_latest(), self._now() / 1000
-        if now - latest < _DAY_SECONDS or not casino:
+    async def audit_if_due(self) -> None:
+        latest, now = int(await meta.read(self._database, meta.LAST_AUDIT) or 0), self._now()
+        if abs(now - latest) < DAY_MS or not (await self._database.read(summary)).first_entry_at:
             return
+        has_failed, said = await _run_command(self._url, "audit")
+        # First, so that a database that has gone away is not reported as a damaged one.
+        await self._database.write(partial(meta.put, key=meta.LAST_AUDIT, value=str(now)))
+        self.has_failed["audit"] = has_failed
+        log.log(logging.ERROR if has_failed else logging.INFO, "The daily audit: %s", said)
+
+    async def _find_latest(self) -> float:
+        """Note how the backups stand, for those who ask. Return when the latest was made."""
+        casino = await self._database.read(summary)
+        backups = files.of_casino(self._home, casino.tag, self._now() / 1000)
+        sound_at = max([int(b.at * 1000) for b in backups if not b.is_damaged], default=0)
+        await self._database.write(partial(meta.put, key=meta.LAST_BACKUP, value=str(sound_at)))
+        self.stored_bytes = casino.size
+        if backups and not backups[0].before_upgrade:  # one made for an upgrade has had no audit
+            self.has_failed["audit"] = backups[0].is_damaged
+        self._latest.set(latest := backups[0].at if backups else 0)
+        return latest
+
+    async def _back_up(self, casino: str, now: float) -> None:
         target = files.new_name(self._home, casino, now)
         files.prepare_folder(self._home)
-        try:
-            log.info("%s", await _run_backup(self._url, target))
-        except Refusal as refusal:
-            if not (target := files.marked_damaged(target)).exists():
-                raise
+        has_failed, said = await _run_command(self._url, "backup", str(target))
+        if not has_failed:
+            log.info("%s", said)
+        elif (target := files.marked_damaged(target)).exists():
             self._failures.inc()
-            log.error("Today's backup is marked as damaged. Run `cutcard audit`. %s", refusal)
+            log.error("Today's backup is marked as damaged. Run `cutcard audit`. %s", said)
+        else:
+            raise Refusal(said)
         await self._find_latest()
         files.prune(self._home, target, self._kept)
         try:
@@ -152,15 +153,15 @@ class DailyBackups:
             log.warning("An old copy of the casino has expired, but cannot be deleted: %s", error)
 
 
-async def _run_backup(url: str, target: Path) -> str:
-    """Return what the command said, or refuse with its last lines."""
+async def _run_command(url: str, *words: str) -> tuple[bool, str]:
+    """Return whether it failed, and the last lines that it printed."""
     settings = {
         "DATABASE_URL": url,
         "PYTHONPATH": os.pathsep.join(sys.path),  # the bot may not be installed
         "PYTHONIOENCODING": "utf-8",
     }
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "bot.cli", "backup", target),
+        *(sys.executable, "-m", "bot.cli", *words),
         env=os.environ | settings,
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
@@ -176,12 +177,5 @@ async def _run_backup(url: str, target: Path) -> str:
             child.kill()
             await child.wait()
     said = " ".join(output.decode(errors="replace").splitlines()[-_MOST_NAMED:])
-    if child.returncode:
-        raise Refusal(said.replace("cutcard: ", "") or f"it ended with status {child.returncode}")
-    return said
-
-
-def _why(error: Exception) -> str:
-    if isinstance(error, files.Broken):
-        return f"the database is damaged ({error.args[0]})"
-    return str(error).rstrip(".") or repr(error)
+    said = said.replace("cutcard: ", "") or f"it ended with status {child.returncode}"
+    return bool(child.returncode), said

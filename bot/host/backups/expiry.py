@@ -12,11 +12,11 @@ from pathlib import Path
 
 from bot.engine import Refusal
 from bot.host.backups import files
-from bot.store import Database, Fault, Transaction
+from bot.store import Database, Fault, Transaction, meta
 from bot.store.backends.sqlite import Sqlite, salvage
 from bot.store.backends.sqlite_files import files_of, make_private
-from bot.store.backups import moves
-from bot.store.backups.checks import casino_tag, has_players
+from bot.store.backups import copying
+from bot.store.backups.checks import has_players, summary
 from bot.store.connect import existing
 
 log = logging.getLogger(__name__)
@@ -30,24 +30,22 @@ def make_copies_private(home: Path) -> None:
 
 async def expire(database: Database, home: Path, kept: int, now: float) -> None:
     """Delete the copies that have had their time. `now` is in Unix seconds."""
-    casino = await database.read(casino_tag)
-    own = [backup for backup in files.listed(home) if backup.casino == casino]
-    sound = [backup.at for backup in own if not backup.is_damaged and backup.at <= now]
+    casino = (await database.read(summary)).tag
+    sound = [backup.at for backup in files.of_casino(home, casino, now) if not backup.is_damaged]
     if len(sound) < kept:
         return
     made_before = sound[kept - 1]
     await asyncio.to_thread(_delete_set_aside, home, casino, made_before)
-    if not isinstance(database, Sqlite) and (old := await database.read(moves.old_file)):
-        await asyncio.to_thread(_delete_set_aside, old, casino, made_before)
-        for backup in files.listed(old):  # its backups are no longer pruned, if they are elsewhere
-            if backup.casino == casino and backup.at < made_before:
-                backup.path.unlink()
+    if not isinstance(database, Sqlite) and (path := await meta.read(database, meta.MOVED_FROM)):
+        await asyncio.to_thread(_delete_set_aside, old := Path(path), casino, made_before)
+        for backup in files.of_casino(old, casino, made_before - 1):  # nothing else prunes these
+            backup.path.unlink()
         await _empty_moved(old, casino, made_before)
 
 
 def _delete_set_aside(home: Path, casino: str, made_before: float) -> None:
     async def is_another_casino(tx: Transaction) -> bool:
-        return await casino_tag(tx) != casino and await has_players(tx)
+        return (await summary(tx)).tag != casino and await has_players(tx)
 
     files.clear_scratch(home.resolve().parent, files.RESTORING)  # a killed restore's
     for aside, at in files.set_aside(home).items():
@@ -62,9 +60,9 @@ async def _empty_moved(file: Path, casino: str, made_before: float) -> None:
     with suppress(Refusal, Fault):  # it is gone, or is no casino any more
         async with existing(f"sqlite:///{file}", or_older=True, or_moved=True) as old:
             assert isinstance(old, Sqlite)
-            move = await old.read(moves.departure)
-            is_due = move and move.at < made_before * 1000 and await old.read(casino_tag) == casino
+            moved_at = int(await meta.read(old, meta.MOVED_AT) or 0)
+            is_due = 0 < moved_at < made_before * 1000 and (await old.read(summary)).tag == casino
             if is_due and await old.read(has_players):
-                await old.write(moves.empty)
+                await old.write(copying.empty)
                 await old.shrink()
                 log.info("Emptied %s, from which the casino moved to PostgreSQL", file)

@@ -33,7 +33,7 @@ _ENDINGS = re.compile(r"(\.\w+)?(\.gz)?$", re.IGNORECASE)
 
 
 class Backup(NamedTuple):
-    """One that the bot made. `at` is in Unix seconds, and `casino` is from `casino_tag`."""
+    """One that the bot made. `at` is in Unix seconds, and `casino` is its `Summary.tag`."""
 
     at: float
     casino: str
@@ -45,12 +45,13 @@ class Backup(NamedTuple):
 class Broken(Exception):
     """A copy is not fit to be the casino. The arguments say what is wrong with it."""
 
+    def __str__(self) -> str:
+        return f"the database is damaged ({self.args[0]})"
+
 
 def home_of(url: str) -> Path:
     """Return the SQLite file beside which the bot keeps its copies. PostgreSQL uses the default."""
-    path = sqlite_path(url) or sqlite_path(DEFAULT_DATABASE_URL)
-    assert path
-    return path
+    return sqlite_path(url) or Path(DEFAULT_DATABASE_URL.removeprefix("sqlite:///"))
 
 
 def folder_of(home: Path) -> Path:
@@ -87,6 +88,11 @@ def listed(home: Path) -> list[Backup]:
     return sorted(found, key=lambda backup: backup.at, reverse=True)
 
 
+def of_casino(home: Path, casino: str, now: float) -> list[Backup]:
+    """Return one casino's, newest first, but for any that a wrong clock dated in the future."""
+    return [backup for backup in listed(home) if backup.casino == casino and backup.at <= now]
+
+
 def name_to_set_aside(home: Path, at: float) -> Path:
     """Return a free name under which to keep a database that a restore replaces."""
     start = f"{home.stem}-before-restore-{_stamp(at)}"
@@ -112,9 +118,8 @@ def prune(home: Path, newest: Path, kept: int) -> None:
     Another casino's are spared, or one that was started by mistake would push out the real ones.
     A damaged one pushes out only other damaged ones.
     """
-    backups = listed(home)
-    (new,) = [backup for backup in backups if backup.path == newest]
-    older = [backup for backup in backups if backup.casino == new.casino and backup is not new]
+    (new,) = [backup for backup in listed(home) if backup.path == newest]
+    older = [b for b in listed(home) if b.casino == new.casino and b != new]
     older = [backup for backup in older if backup.is_damaged or not new.is_damaged]
     # An upgrade that keeps failing must not push the others out either.
     repeats = [b for b in older if new.before_upgrade and b.before_upgrade == new.before_upgrade]
@@ -122,6 +127,11 @@ def prune(home: Path, newest: Path, kept: int) -> None:
     others.sort(key=lambda backup: backup.at > new.at)  # those dated by a wrong clock go first
     for backup in repeats + others[kept - 1 :]:
         backup.path.unlink(missing_ok=True)
+
+
+def disk_of(home: Path) -> Path:
+    """Return the database's folder or, until that is made, the nearest one above it."""
+    return next(folder for folder in home.resolve().parents if folder.exists())
 
 
 def prepare_folder(home: Path) -> None:
@@ -155,7 +165,7 @@ async def checked_copy(database: Database, target: Path) -> AsyncIterator[Path]:
     """Yield a private copy of the casino at one moment, which is deleted unless it is kept."""
     if altered := await database.read(schema.drift):
         raise Broken(*altered)
-    check_room(target.parent, room_needed(await database.read(checks.size)))
+    check_room(target.parent, room_needed((await database.read(checks.summary)).size))
     # Beside the target, because a rename is atomic only within one file system.
     with tempfile.TemporaryDirectory(prefix=BACKING_UP, dir=target.parent) as folder:
         copy = Path(folder, "copy.db")

@@ -1,6 +1,7 @@
 """Quick questions about a database, asked before it is copied or trusted."""
 
 from hashlib import sha256
+from typing import NamedTuple
 
 from bot.store import meta, schema
 from bot.store.database import Transaction
@@ -12,22 +13,18 @@ async def damage(tx: Transaction) -> list[str]:
     return [fault for (fault,) in found if fault != "ok"] or await schema.drift(tx)
 
 
-async def first_entry_at(tx: Transaction) -> int | None:
-    """Return when the casino's first chips were made. None: nobody has played."""
-    at: int | None = await tx.value("SELECT at FROM ledger ORDER BY id LIMIT 1")
-    return at
-
-
 async def has_players(tx: Transaction) -> bool:
     """Say whether anyone has a record, which a break or a ban makes too."""
     return bool(await schema.version(tx) and await tx.one("SELECT 1 FROM players LIMIT 1"))
 
 
-async def size(tx: Transaction) -> int:
-    """Return about how many bytes a copy takes."""
-    return int(await tx.value(tx.SIZE))
+class Summary(NamedTuple):
+    tag: str  # six characters that tell this casino's backups from those of one that it replaced
+    first_entry_at: int | None  # when its first chips were made. None: nobody has played
+    size: int  # about how many bytes a copy takes
 
 
-async def casino_tag(tx: Transaction) -> str:
-    """Return six characters that tell this casino's backups from those of one that it replaced."""
-    return sha256(f"backups of {await meta.get(tx, 'erasure_key')}".encode()).hexdigest()[:6]
+async def summary(tx: Transaction) -> Summary:
+    tag = sha256(f"backups of {await meta.get(tx, 'erasure_key')}".encode()).hexdigest()[:6]
+    first_entry_at = await tx.value("SELECT at FROM ledger ORDER BY id LIMIT 1")
+    return Summary(tag, first_entry_at, int(await tx.value(tx.SIZE)))

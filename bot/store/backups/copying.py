@@ -5,19 +5,18 @@ transaction can wait for SQLite, but not the other way round. So each copy is on
 PostgreSQL, and one for each page of rows in SQLite.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from bot.store import schema
 from bot.store.backends.sqlite import Sqlite, drop_indexes
 from bot.store.backends.sqlite_files import create_private
-from bot.store.database import Database, Row, Transaction, Work, marks
+from bot.store.database import Database, Row, Transaction, marks
 
 Progress = Callable[[int], object]  # is told of each page's number of rows
-_Perform = Callable[[Work[Any]], Awaitable[Any]]
 
 _PAGE = 5_000
 
@@ -37,7 +36,10 @@ async def snapshot(source: Database, path: Path) -> None:
     async def copy(tx: Transaction) -> None:
         version = await schema.stored_version(tx)
         indexes = await file.write(partial(_make_bare_tables, version=version))
-        await _copy_rows(lambda work: work(tx), file.write, version, lambda _: None)
+        for table in await file.read(partial(_tables, version=version)):
+            rows: Sequence[Row] = ()
+            while rows := await table.page_after(tx, rows):
+                await file.write(partial(table.insert, rows=rows))
         await file.write(lambda tx: tx.run_script(indexes))
 
     async with aclosing(Sqlite(path)) as file:
@@ -51,7 +53,11 @@ async def replace_all(target: Transaction, source: Database, progress: Progress)
     tables = schema.layout(schema.latest()).tables
     # With RESTART IDENTITY, a rollback also undoes the `setval` below.
     await target.run(f"TRUNCATE {', '.join(tables)} RESTART IDENTITY")
-    await _copy_rows(source.read, lambda work: work(target), schema.latest(), progress)
+    for copied in await source.read(partial(_tables, version=schema.latest())):
+        rows: Sequence[Row] = ()
+        while rows := await source.read(partial(copied.page_after, previous=rows)):
+            await copied.insert(target, rows)
+            progress(len(rows))
     await target.run(f"ANALYZE {', '.join(tables)}")
     for table, column in await target.run(
         "SELECT table_name, column_name FROM information_schema.columns"
@@ -60,6 +66,12 @@ async def replace_all(target: Transaction, source: Database, progress: Progress)
         if table in tables:
             last = f"SELECT setval(pg_get_serial_sequence(?, ?), MAX({column})) FROM {table}"
             await target.run(last, table, column)
+
+
+async def empty(tx: Transaction) -> None:
+    """Delete all that a moved file holds, but for `meta`, which says where its casino went."""
+    for table in set(await tx.lock_schema()) - {"meta"}:
+        await tx.run(f'DELETE FROM "{table}"')
 
 
 async def _make_bare_tables(tx: Transaction, version: int) -> str:
@@ -72,30 +84,29 @@ async def _make_bare_tables(tx: Transaction, version: int) -> str:
     return indexes
 
 
-async def _copy_rows(read: _Perform, write: _Perform, version: int, progress: Progress) -> None:
-    for table, key in schema.primary_keys(version).items():
-        others = [column for column in schema.layout(version).tables[table] if column not in key]
-        columns = ", ".join([*key, *others])
-        after: Row = ()
-        while rows := await read(partial(_page, table, columns, key, after)):
-            await write(partial(_insert, f"{table} ({columns})", rows))
-            progress(len(rows))
-            after = rows[-1][: len(key)]
+class _Table(NamedTuple):
+    name: str
+    key: list[str]  # the columns of its primary key
+    columns: str  # all of them, starting with the key
+
+    async def page_after(self, tx: Transaction, previous: Sequence[Row]) -> Sequence[Row]:
+        order, last = ", ".join(self.key), previous[-1][: len(self.key)] if previous else ()
+        where = f"WHERE ({order}) > ({marks(last)})" if last else ""
+        select = f"SELECT {self.columns} FROM {self.name} {where} ORDER BY {order} LIMIT {_PAGE}"
+        return await tx.run(select, *last)
+
+    async def insert(self, tx: Transaction, rows: Sequence[Row]) -> None:
+        insert = f"INSERT INTO {self.name} ({self.columns}) VALUES ({marks(rows[0])})"
+        await tx.run_many(insert, [[_portable(value) for value in row] for row in rows])
 
 
-async def _page(
-    table: str, columns: str, key: Sequence[str], after: Row, tx: Transaction
-) -> Sequence[Row]:
-    order = ", ".join(key)
-    where = f"WHERE ({order}) > ({marks(key)})" if after else ""
-    return await tx.run(
-        f"SELECT {columns} FROM {table} {where} ORDER BY {order} LIMIT {_PAGE}", *after
-    )
-
-
-async def _insert(into: str, rows: Sequence[Row], tx: Transaction) -> None:
-    portable = [[_portable(value) for value in row] for row in rows]
-    await tx.run_many(f"INSERT INTO {into} VALUES ({marks(rows[0])})", portable)
+async def _tables(sqlite: Transaction, version: int) -> list[_Table]:
+    found = []
+    for name, columns in schema.layout(version).tables.items():
+        rows = await sqlite.run("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", name)
+        key = [column for (column,) in rows]
+        found.append(_Table(name, key, ", ".join(dict.fromkeys([*key, *columns]))))
+    return found
 
 
 def _portable(value: object) -> object:

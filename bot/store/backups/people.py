@@ -7,10 +7,11 @@ relied on, and whatever cannot be read is passed over.
 import sqlite3
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from bot.store import meta
+from bot.store.backups.restores import REOPENED
 from bot.store.database import Row, Transaction
 from bot.store.ledger.movements import Reason
 from bot.store.server_erasure import ERASED_SERVER
@@ -62,11 +63,7 @@ class People:
 async def read(tx: Transaction) -> People:
     """Read a SQLite database."""
     people = People()
-
-    async def rows(table: str, key: str, columns: str) -> list[Row]:
-        found, is_whole = await _readable_rows(tx, table, key, columns)
-        people.is_whole &= is_whole
-        return found
+    rows = partial(_readable_rows, tx, people)
 
     async def columns_of(table: str) -> list[str]:
         return [name for (name,) in await tx.run("SELECT name FROM pragma_table_info(?)", table)]
@@ -105,7 +102,7 @@ def _note_value(people: People, key: str, value: str) -> None:
     try:
         if key == "erasure_key":
             people.erasure_key = bytes.fromhex(value)
-        elif key == "restore_reopened_at":
+        elif key == REOPENED:
             people.last_restore = value
         elif key == _ERASED_RECORDS:
             people.erased |= {Record(*map(int, record.split(":"))) for record in value.split()}
@@ -116,9 +113,9 @@ def _note_value(people: People, key: str, value: str) -> None:
 
 
 async def _readable_rows(
-    tx: Transaction, table: str, key: str, columns: str
-) -> tuple[list[Row], bool]:
-    """Read from each end of a table as far as any damage. Say too whether that was all of it."""
+    tx: Transaction, people: People, table: str, key: str, columns: str
+) -> list[Row]:
+    """Read from each end of a table as far as any damage, which is noted in `people`."""
     found: list[Row] = []
     for beyond, order in ((">", "ASC"), ("<", "DESC")):
         last: Sequence[object] = ()
@@ -132,10 +129,11 @@ async def _readable_rows(
                 most //= 10
                 continue
             if not page:
-                return found, order == "ASC"
+                return found
             found += page
             last = page[-1][:1]
-    return found, False
+        people.is_whole = False
+    return found
 
 
 async def keep_trace(tx: Transaction, digest: str, trace: dict[str, Any]) -> None:

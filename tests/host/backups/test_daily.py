@@ -10,9 +10,8 @@ from prometheus_client import CollectorRegistry
 from bot.engine.refusal import Refusal
 from bot.host.backups import files
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
-from bot.host.notices.causes import Cause
 from bot.store import connect, schema
-from bot.store.backups.checks import casino_tag
+from bot.store.backups.checks import summary
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import MONDAY, WIN, opened
@@ -53,7 +52,7 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
         await pit.play(*await pit.join(1), WIN)
         files.prepare_folder(path)
         (folder / ".cutcard-backup-killed").mkdir()
-        casino = await pit.database.read(casino_tag)
+        casino = (await pit.database.read(summary)).tag
         files.new_name(path, casino, MONDAY / 1000 - DAY).touch()
         (aside := files.name_to_set_aside(path, MONDAY / 1000 - DAY)).touch()
         for _ in range(2):
@@ -68,7 +67,7 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
         with monkeypatch.context() as patch:
             patch.setattr(sys, "executable", str(tmp_path / "missing"))
             await daily.back_up_if_due()
-        assert daily.is_wrong == {Cause.BACKUP: True, Cause.AUDIT: False}
+        assert daily.has_failed == {"backup": True, "audit": False}
         assert list(backup.parent.iterdir()) == [backup]
         assert "daily backup failed" in caplog.text
         assert registry.get_sample_value("cutcard_last_backup_timestamp_seconds") == MONDAY / 1000
@@ -80,7 +79,7 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
     damaged, sound = files.listed(path)
     assert (damaged.is_damaged, damaged.at, sound.path) == (True, pit.now / 1000, backup)
     assert "checksum" in caplog.text
-    assert daily.is_wrong == {Cause.BACKUP: False, Cause.AUDIT: True}
+    assert daily.has_failed == {"backup": False, "audit": True}
     assert registry.get_sample_value("cutcard_backup_failures_total") == 2
 
 

@@ -6,7 +6,7 @@ import pytest
 from bot.engine.refusal import Refusal
 from bot.host.backups import files
 from bot.host.backups.expiry import expire
-from bot.store.backups.checks import casino_tag
+from bot.store.backups.checks import summary
 from bot.store.connect import connect
 from tests.fixtures import released
 from tests.store.commands import cutcard
@@ -17,7 +17,7 @@ DAY = 86_400
 
 async def daily_backup(pit, home, at):
     files.prepare_folder(home)
-    (backup := files.new_name(home, await pit.database.read(casino_tag), at)).touch()
+    (backup := files.new_name(home, (await pit.database.read(summary)).tag, at)).touch()
     return backup
 
 
@@ -35,7 +35,7 @@ async def test_a_replaced_database_expires_unless_it_is_a_casinos_only_good_copy
         await daily_backup(pit, home, 2 * DAY)
         await daily_backup(pit, home, 999 * DAY)  # by a wrong clock
         files.marked_damaged(
-            files.new_name(home, await pit.database.read(casino_tag), 3 * DAY)
+            files.new_name(home, (await pit.database.read(summary)).tag, 3 * DAY)
         ).touch()
         await expire(pit.database, home, 2, 4 * DAY)
         assert set(tmp_path.glob("*before-restore*")) == everything >= {ours}

@@ -1,4 +1,4 @@
-"""Private. `cutcard run`: the bot."""
+"""`cutcard run`: the bot."""
 
 import argparse
 import asyncio
@@ -8,38 +8,26 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 import discord
-from discord import app_commands
 
 from bot.engine import Chance, Refusal
+from bot.host import logins
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.host.backups.expiry import make_copies_private
 from bot.host.backups.files import home_of
 from bot.host.client import Cutcard, connector
-from bot.host.database_check import DatabaseCheck
 from bot.host.gateway import Pulse, keep_trying, limit_handshakes
-from bot.host.health import serve_health
-from bot.host.login_advice import HOW_TO_GET_A_TOKEN, ban_seconds
-from bot.host.logins import (
-    LOGIN_SECONDS,
-    failures_explained,
-    logged_in,
-    wait_for_budget,
-    wait_for_turn,
-    wait_out,
-)
+from bot.host.health import DatabaseCheck, serve_health
 from bot.host.logs import start_logging
-from bot.host.lost_casino import REMOVE_NEW_CASINO, check_not_lost, is_new
-from bot.host.mounted_disk import check_disk
-from bot.host.notices.watch import Watch
+from bot.host.lost_casino import REMOVE_NEW_CASINO, check_disk, check_not_lost, is_new
+from bot.host.notices import Watch
 from bot.host.settings import Settings, load_settings
 from bot.host.steady_time import SteadyTime, follow_responses
 from bot.store import Database, Fault, connect
-from bot.store.database import Unreachable
+from bot.store.database import Displaced, Unreachable
 from bot.ui.access import install_link, invite_link
 
 log = logging.getLogger(__name__)
@@ -63,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = load_settings()
     if not settings.token:
-        raise Refusal(HOW_TO_GET_A_TOKEN)
+        raise Refusal(logins.HOW_TO_GET_A_TOKEN)
     check_disk(settings)
     start_logging(settings)
     # With Python's default thresholds, the objects of presses under way cause full garbage
@@ -72,11 +60,11 @@ def run(args: argparse.Namespace) -> int:
     gc.set_threshold(10_000, 5, 30)
     try:
         if sys.platform == "win32":
-            asyncio.run(_run(settings, settings.token, args.wait))
+            asyncio.run(_run(settings, args.wait))
         else:
             import uvloop
 
-            uvloop.run(_run(settings, settings.token, args.wait))
+            uvloop.run(_run(settings, args.wait))
     except (Refusal, Fault):
         raise
     except Exception:
@@ -123,14 +111,14 @@ class _Bot(Cutcard):
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         if self.get_shard(shard_id or 0):  # it has logged in before, and may be doing so in a loop
-            await wait_for_budget(self)
+            await logins.wait_for_budget(self)
         if self.shard_count == 1:
             await super().before_identify_hook(shard_id, initial=initial)
         else:
-            await wait_for_turn(self._database, (shard_id or 0) % self.logins_at_once)
+            await logins.wait_for_turn(self._database, (shard_id or 0) % self.logins_at_once)
 
 
-async def _run(settings: Settings, token: str, waits: bool) -> None:
+async def _run(settings: Settings, waits: bool) -> None:
     """Serve until a signal comes, the bot fails, or another process takes its shards."""
     loop = asyncio.get_running_loop()
     stop: asyncio.Future[Refusal | None] = loop.create_future()
@@ -142,12 +130,13 @@ async def _run(settings: Settings, token: str, waits: bool) -> None:
     async def serve() -> None:
         while True:
             try:
-                return await _serve(settings, token, opened, request_stop)
+                return await _serve(settings, opened, request_stop)
             except Unreachable as error:
-                if not (seconds := ban_seconds(error.__cause__) or waits * _RETRY_SECONDS):
+                if not (seconds := logins.ban_seconds(error.__cause__) or waits * _RETRY_SECONDS):
                     raise
                 await opened.aclose()
-                await wait_out(str(error), seconds)
+                log.warning("%s Trying again in %d seconds.", error, seconds)
+                await asyncio.sleep(seconds)
 
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which cancels this task
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -178,46 +167,39 @@ def _exit_soon(reason: Refusal | None) -> None:
     timer.start()
 
 
-async def _serve(
-    settings: Settings, token: str, opened: AsyncExitStack, displaced: Callable[[Refusal], None]
-) -> None:
-    await _refuse_if_lost(settings, token)
-    database = await connect.connect(settings.database_url)
+async def _serve(settings: Settings, opened: AsyncExitStack, displaced: Displaced) -> None:
+    url, kept = settings.database_url, settings.backups_kept
+    if await is_new(url):  # ask Discord before a casino is made, so that a refusal leaves it new
+        async with logins.logged_in(settings.token) as client:
+            await check_not_lost(settings, client)
+    elif settings.new_casino:
+        log.warning(REMOVE_NEW_CASINO)
+    database = await connect.connect(url)
     opened.push_async_callback(database.close)
     await database.own(settings.shard_count, settings.shard_ids, displaced)
-    await migrate_with_backup(database, settings.database_url, settings.backups_kept)
+    await migrate_with_backup(database, url, kept)
     bot = _Bot(database, settings)
     await bot.__aenter__()  # without it, discord.py cannot close a bot that has not logged in
     opened.push_async_callback(_close, bot)
-    url, kept, casino = settings.database_url, settings.backups_kept, bot.casino
+    casino = bot.casino
     make_copies_private(home_of(url))
     casino.scheduler.every(_SCRUB_SECONDS, ("Overwriting the erased",), database.finish_scrubbing)
     backups = DailyBackups(database, url, kept, casino.clock.now)
-    if kept and settings.holds_backups:
+    if settings.holds_backups:
         backups.start(casino.scheduler, bot.registry)
     check = DatabaseCheck(database, casino.clock, f"health_{casino.shards.first}")
     if settings.http_port:
         pages = serve_health(bot, check, settings.http_port, metrics=settings.serves_metrics)
         await opened.enter_async_context(pages)
-    with failures_explained():
-        async with asyncio.timeout(LOGIN_SECONDS):
-            await bot.login(token)
+    with logins.failures_explained():
+        async with asyncio.timeout(logins.LOGIN_SECONDS):
+            await bot.login(settings.token)
         await Watch(bot, settings, check, backups).start()
         log.info("Invite the bot to a server: %s", invite_link(bot))
         if link := install_link(bot):
             log.info("Add it to your account, to play in any chat: %s", link)
-        bot.logins_at_once = await wait_for_budget(bot)
+        bot.logins_at_once = await logins.wait_for_budget(bot)
         await bot.connect()
-
-
-async def _refuse_if_lost(settings: Settings, token: str) -> None:
-    """Ask Discord before a casino is made, so that a refusal leaves the database new."""
-    if not await is_new(settings.database_url):
-        if settings.new_casino:
-            log.warning(REMOVE_NEW_CASINO)
-        return
-    async with logged_in(token) as client:
-        await check_not_lost(settings, app_commands.CommandTree(client))
 
 
 async def _close(bot: Cutcard) -> None:

@@ -1,1 +1,0 @@
-"""Private. Telling the application's owner, in a DM, when a person is needed."""
