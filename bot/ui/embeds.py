@@ -9,10 +9,14 @@ from bot.ui.theme import FELT
 from bot.words import Language, Text, joined
 
 
-def text_embed(say: Language, *paragraphs: Iterable[Text | None]) -> discord.Embed:
+def text_embed(
+    say: Language, *paragraphs: Iterable[Text | None], title: Text = "", footer: Text = ""
+) -> discord.Embed:
     """Return paragraphs of lines as an embed, leaving out whatever is empty."""
     texts = [say(joined(lines, "\n")) for lines in paragraphs]
-    return discord.Embed(description="\n\n".join(filter(None, texts)), colour=FELT)
+    embed = discord.Embed(description="\n\n".join(filter(None, texts)), colour=FELT)
+    embed.title = say(title) or None
+    return embed.set_footer(text=say(footer)) if footer else embed
 
 
 def illustrate(embed: discord.Embed, png: bytes) -> discord.File:

@@ -15,7 +15,7 @@ from bot.engine import events
 from bot.engine.transcript import Line, public
 from bot.store import Account, Database, Place, Transaction, Wallets, player_rows, results
 from bot.store.ledger import ledger_queries
-from bot.ui.download_file import Download
+from bot.ui.download_file import download
 from cogs.privacy import queries
 
 _ROUNDS_AT_ONCE = 10
@@ -43,17 +43,20 @@ async def my_data(database: Database, account: Account, now: int, limit: int) ->
         "tournament_ledger": _entries(database, stacks),
         "tournament_rounds": _rounds(database, stacks),
     }
-    download = Download("cutcard-data.json", limit)
-    download.write(json.dumps(head, indent=1).removesuffix("\n}"))
+    return await download("cutcard-data.json", _json(head, lists), limit)
+
+
+async def _json(head: object, lists: dict[str, AsyncIterator[object]]) -> AsyncIterator[str]:
+    """Write the object `head`, with the lists as further keys and one row to a line."""
+    yield json.dumps(head, indent=1).removesuffix("\n}")
     for key, rows in lists.items():
-        download.write(f',\n "{key}": [')
+        yield f',\n "{key}": ['
         comma = ""
         async for row in rows:
-            download.write(f"{comma}\n  {json.dumps(row)}")
+            yield f"{comma}\n  {json.dumps(row)}"
             comma = ","
-        download.write("\n ]")
-    download.write("\n}\n")
-    return download.finish()
+        yield "\n ]"
+    yield "\n}\n"
 
 
 async def _entries(database: Database, accounts: list[Account]) -> AsyncIterator[object]:

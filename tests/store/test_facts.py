@@ -4,7 +4,7 @@ from bot.store import connect, results, schema
 from bot.store.ledger.wallets import Wallets
 from bot.words import ENGLISH
 from cogs.admin import queries
-from cogs.admin.screens.actions import actions_embed
+from cogs.admin.screens.ledger import actions_embed
 from cogs.records.screens.stats import mistake_sentence
 from tests.store.pit import CHANNEL, GUILD
 

@@ -23,7 +23,6 @@ from bot.ui.delivery.private_notes import PrivateNotes
 from bot.ui.delivery.reply import TROUBLE, Reply, is_our_fault
 from bot.ui.routing.backlog import Backlog
 from bot.ui.routing.context import Context
-from bot.ui.routing.rights import remembered_rights
 from bot.ui.routing.throttle import Throttle
 from bot.ui.routing.user_installs import UserInstalls
 from bot.ui.shortcuts import claim_button
@@ -67,7 +66,8 @@ class Dispatcher:
         self._clock = clock = casino.clock
         self.routes: dict[str, Route] = {"cancel": Route(_cancel, 1)}
         self.time_to_see = TimeToSee(clock.elapsed)
-        self.rights = remembered_rights(clock.elapsed)
+        # What managers had when they were given buttons, for managers.py. All cogs share it.
+        self.rights = FIFOCache[tuple[int, ...], tuple[set[int], discord.Permissions]](10_000)
         self.notes = PrivateNotes(clock)
         self._user_installs = UserInstalls(clock.elapsed)
         self._refusals = Throttle(clock.elapsed)

@@ -14,11 +14,10 @@ from bot.engine import Refusal
 from bot.ui.routing.cog import BaseCog
 from bot.ui.routing.context import Context
 from bot.ui.routing.dispatcher import Route
-from bot.ui.routing.rights import PANEL_SECONDS, Rights, rights_of
 from bot.ui.time_to_see import Waits
 from bot.words import msg
 
-CONFIRMATION_SECONDS = 300
+PANEL_SECONDS, CONFIRMATION_SECONDS = 3600, 300
 
 
 class Owner(NamedTuple):
@@ -28,15 +27,14 @@ class Owner(NamedTuple):
     until: int
 
 
-# What is asked of someone whose earlier rights a restart has made the bot forget.
-_ANY_MANAGER = Rights(frozenset(), discord.Permissions(manage_guild=True))
-
-
 class ManagerCog(BaseCog):
     def owner(self, ctx: Context, seconds: int = PANEL_SECONDS) -> Owner:
         """Note the rights of a manager who is about to be given buttons."""
         owner = Owner(ctx.request.user, self.casino.clock.now() // 1000 + seconds)
-        self.dispatcher.rights[ctx.request.guild, *owner] = rights_of(ctx.interaction)
+        self.dispatcher.rights[ctx.request.guild, *owner] = (
+            roles_of(ctx),
+            ctx.interaction.permissions,
+        )
         return owner
 
     def guarded(
@@ -64,11 +62,12 @@ class ManagerCog(BaseCog):
                     "buttons last an hour. Use the command again."
                 )
             )
-        had = self.dispatcher.rights.get((ctx.request.guild, *owner), _ANY_MANAGER)
-        has = rights_of(ctx.interaction)
-        if had.roles <= has.roles and had.permissions <= has.permissions:
+        had = self.dispatcher.rights.get((ctx.request.guild, *owner))
+        # A restart makes the bot forget what they had. Then Manage Server is asked of them.
+        roles, permissions = had or (set(), discord.Permissions(manage_guild=True))
+        if roles <= roles_of(ctx) and permissions <= ctx.interaction.permissions:
             return
-        if had is _ANY_MANAGER:
+        if not had:
             raise Refusal(
                 msg("The bot has restarted since you opened this. Use the command again.")
             )
@@ -78,3 +77,9 @@ class ManagerCog(BaseCog):
                 "If you are still a manager, use the command again."
             )
         )
+
+
+def roles_of(ctx: Context) -> set[int]:
+    """Return the ids of the asker's roles."""
+    member = ctx.interaction.user
+    return {role.id for role in member.roles} if isinstance(member, discord.Member) else set()

@@ -1,8 +1,11 @@
 """`setup`: one panel for every rule and setting."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
+import discord
 from cachetools import LRUCache
 from discord import app_commands
 
@@ -11,61 +14,44 @@ from bot.casino.parsing.time_zones import read_time_zone
 from bot.engine import Refusal
 from bot.engine.presets import PRESETS
 from bot.store import Fault
-from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.store.servers import SERVER_DEFAULT
 from bot.ui.delivery.reply import TROUBLE
-from bot.ui.forms import Field, form, typed
+from bot.ui.forms import form, typed
 from bot.ui.pages import show_page
 from bot.ui.routing import Context, ManagerCog, Owner, Parts, Route, served
 from bot.ui.shortcuts import OPEN_SETUP
-from bot.words import LANGUAGES, Message, joined, msg, msg_in
+from bot.words import LANGUAGES, Message, joined, msg
 from cogs.admin.logic.actions import set_rules, set_settings
-from cogs.admin.screens import forms, panel
+from cogs.admin.screens import forms
+from cogs.admin.screens.panel import Panel
 from cogs.admin.screens.summary import Setup, what_changed
 
 _MOST_REFUSED = 1000
+
+Page = Callable[[Panel], dict[str, Any]]
+# Saves what was chosen or typed, given the setup until then, and says what changed.
+Save = Callable[[Context, Setup], Awaitable[Message]]
 
 
 class SetupCog(ManagerCog):
     """What the panel shares with the `rules`, `settings` and `status` commands."""
 
     async def look(self, ctx: Context, channel: int = SERVER_DEFAULT) -> Setup:
-        request = ctx.request
+        request, server = ctx.request, await self.casino.servers.get(ctx.request.guild)
         parent = request.parent if channel == request.channel else None  # no other can be a thread
-        return Setup(
-            await self.casino.servers.get(request.guild), ctx.interaction.guild, channel, parent
-        )
+        return Setup(server, ctx.interaction.guild, channel, parent)
 
     async def change_rules(
-        self, ctx: Context, channel: int, changes: Mapping[str, object], restore: bool = False
+        self, ctx: Context, old: Setup, changes: Mapping[str, object], restore: bool = False
     ) -> Message:
-        """Save rules, and say what changed."""
-        old = await self.look(ctx, channel)
         if changes or restore:
-            await set_rules(self.casino, ctx.request, channel, old.parent, changes, restore)
-        return what_changed(old, await self.look(ctx, channel))
+            await set_rules(self.casino, ctx.request, old.channel, old.parent, changes, restore)
+        return what_changed(old, await self.look(ctx, old.channel))
 
-    async def change_settings(
-        self, ctx: Context, change: Callable[[Settings], Settings]
-    ) -> Message:
-        """Save settings, and say what changed."""
-        old = await self.look(ctx)
-        if (new := change(old.server.settings)) != old.server.settings:
-            await set_settings(self.casino, ctx.request, asdict(new))
-        return what_changed(old, await self.look(ctx))
-
-    async def read_unit(self, ctx: Context, typed: str) -> str:
-        """Read a name for chips. The bot keeps no list of a server's emojis, so it asks."""
-        old, guild, emojis = await self.unit(ctx), ctx.interaction.guild, {}
-        if guild and names_emoji(typed):
-            try:
-                emojis = {emoji.name: str(emoji) for emoji in await guild.fetch_emojis()}
-            except TROUBLE:
-                raise Refusal(
-                    msg("Discord did not list this server's emojis. Nothing was saved: try again.")
-                ) from None
-        if typed == as_typed(old) and typed.strip(":") not in emojis:
-            return old  # left as it was, so the form's other answers still count
-        return read_chips_name(typed, emojis)
+    async def change_settings(self, ctx: Context, old: Setup, **changes: Any) -> Message:
+        if replace(old.settings, **changes) != old.settings:
+            await set_settings(self.casino, ctx.request, changes)
+        return what_changed(old, await self.look(ctx, old.channel))
 
     async def edge(self, setup: Setup) -> float | None:
         """Return the house edge, unless the coach is too busy. The rest is worth showing anyway."""
@@ -82,25 +68,30 @@ class AdminSetup(SetupCog):
         self._refused = LRUCache[tuple[int, Owner], dict[str, str]](_MOST_REFUSED)
 
     def routes(self) -> dict[str, Route]:
+        def leads_to(page: Page, save: Save | None = None) -> Route:
+            return self.guarded(partial(self._show, page=page, save=save), 1)
+
         return {
             OPEN_SETUP: Route(self._open_for_a_manager, 0, points=1),
-            "setup": self.guarded(self._show, 1),
             "setup-place": self.guarded(self._choose_place, 0),
-            "setup-preset": self.guarded(self._choose_preset, 1),
-            "setup-drop": self.guarded(self._drop_rules, 1),
-            "setup-rules": self.guarded(self._ask_rules, 2),
-            "setup-set": self._submitting(self._set_rules),
-            "setup-chips": self.guarded(self._ask_chips, 1),
-            "setup-set-chips": self._submitting(self._set_chips),
-            "setup-zone": self.guarded(self._ask_zone, 1),
-            "setup-set-zone": self._submitting(self._set_zone),
-            "setup-language": self.guarded(self._set_language, 1),
-            "setup-channels": self.guarded(self._show_channels, 1),
-            "setup-allow": self.guarded(self._allow, 1),
-            "setup-allow-all": self.guarded(self._allow, 1),  # choosing no channel allows all
-            "setup-post": self.guarded(self._show_post, 1),
-            "setup-post-in": self.guarded(self._post_in, 1),
-            "setup-post-off": self.guarded(self._post_in, 1),
+            "setup-rules": self.guarded(partial(self._ask, forms.rules_form), 2),
+            "setup-chips": self.guarded(partial(self._ask, forms.chips_form), 1),
+            "setup-zone": self.guarded(partial(self._ask, forms.zone_form), 1),
+            "setup": leads_to(Panel.home),
+            "setup-preset": leads_to(Panel.home, self._save_preset),
+            "setup-drop": leads_to(
+                Panel.home, partial(self.change_rules, changes={}, restore=True)
+            ),
+            "setup-set": leads_to(Panel.home, self._save_rules),
+            "setup-set-chips": leads_to(Panel.home, self._save_chips),
+            "setup-set-zone": leads_to(Panel.home, self._save_zone),
+            "setup-language": leads_to(Panel.home, self._save_language),
+            "setup-channels": leads_to(Panel.channels),
+            "setup-allow": leads_to(Panel.channels, self._save_channels),
+            "setup-allow-all": leads_to(Panel.channels, self._save_channels),  # none are chosen
+            "setup-post": leads_to(Panel.daily_post),
+            "setup-post-in": leads_to(Panel.daily_post, self._save_post),
+            "setup-post-off": leads_to(Panel.daily_post, self._save_post),
         }
 
     @app_commands.command(description="Set up the casino: rules, limits, channels and chips")
@@ -115,117 +106,90 @@ class AdminSetup(SetupCog):
                 msg("Only a manager can use Setup. You need the Manage Server permission.")
             )
         setup = await self.look(ctx)
-        await ctx.private(
-            **panel.home(setup, self.owner(ctx), await self.edge(setup), None, ctx.say)
-        )
-
-    async def _show(
-        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
-    ) -> None:
-        self._refused.pop((ctx.request.guild, owner), None)
-        setup = await self.look(ctx, channel)
-        await show_page(ctx, **panel.home(setup, owner, await self.edge(setup), news, ctx.say))
-
-    async def _ask(
-        self,
-        ctx: Context,
-        title: Message,
-        action: str,
-        owner: Owner,
-        channel: int,
-        fields: list[Field],
-    ) -> None:
-        before = self._refused.get((ctx.request.guild, owner), {})
-        fields = [field.filled(before) for field in fields]
-        await ctx.form(form(ctx.say(title), action, *owner, channel, fields=fields))
-
-    def _submitting(self, save: Callable[[Context, Owner, int], Awaitable[None]]) -> Route:
-        """Route a form. If it is refused, the panel says why, and its answers are kept."""
-
-        async def submit(ctx: Context, owner: Owner, channel: int) -> None:
-            try:
-                await save(ctx, owner, channel)
-            except Refusal as refusal:
-                kept = msg("Open the form again to fix it: what you typed is still there.")
-                await self._show(ctx, owner, channel, joined(["❌", refusal.message, kept]))
-                self._refused[ctx.request.guild, owner] = typed(ctx.interaction.data)
-
-        return self.guarded(submit, 1)
+        await ctx.private(**Panel(setup, self.owner(ctx), await self.edge(setup), ctx.say).home())
 
     async def _choose_place(self, ctx: Context, owner: Owner) -> None:
         await self._show(ctx, owner, int(ctx.chosen[0]) if ctx.chosen else SERVER_DEFAULT)
 
-    async def _choose_preset(self, ctx: Context, owner: Owner, channel: int) -> None:
-        await self._save(ctx, owner, channel, PRESETS[ctx.chosen[0]].rules.of_play())
-
-    async def _drop_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
-        news = await self.change_rules(ctx, channel, {}, restore=True)
-        await self._show(ctx, owner, channel, news)
-
-    async def _ask_rules(self, ctx: Context, owner: Owner, channel: int, place: int) -> None:
-        shown, rules = forms.RULE_FORMS[place], (await self.look(ctx, channel)).rules
-        fields = forms.rule_fields(shown, rules, ctx.say)
-        await self._ask(ctx, shown.name, "setup-set", owner, channel, fields)
-
-    async def _set_rules(self, ctx: Context, owner: Owner, channel: int) -> None:
-        changes = forms.read_rules(typed(ctx.interaction.data), await self.unit(ctx))
-        await self._save(ctx, owner, channel, changes)
-
-    async def _save(
-        self, ctx: Context, owner: Owner, channel: int, changes: Mapping[str, object]
+    async def _show(
+        self,
+        ctx: Context,
+        owner: Owner,
+        channel: int,
+        page: Page = Panel.home,
+        save: Save | None = None,
     ) -> None:
-        rules = (await self.look(ctx, channel)).rules
-        if rules.changed(changes) == rules:
-            changes = {}  # or an unchanged form would give the channel rules of its own
-        await self._show(ctx, owner, channel, await self.change_rules(ctx, channel, changes))
+        """If a form is refused, the panel says why, and its answers are kept."""
+        self._refused.pop((ctx.request.guild, owner), None)
+        try:
+            news = await save(ctx, await self.look(ctx, channel)) if save else None
+        except Refusal as refusal:
+            if ctx.interaction.type is not discord.InteractionType.modal_submit:
+                raise
+            self._refused[ctx.request.guild, owner] = typed(ctx.interaction.data)
+            kept = msg("Open the form again to fix it: what you typed is still there.")
+            news = joined(["❌", refusal.message, kept])
+        setup = await self.look(ctx, channel)
+        await show_page(ctx, **page(Panel(setup, owner, await self.edge(setup), ctx.say, news)))
 
-    async def _ask_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
-        fields = forms.chips_fields((await self.look(ctx)).server.settings, ctx.say)
-        await self._ask(ctx, msg_in("setup", "Currency"), "setup-set-chips", owner, channel, fields)
+    async def _ask(
+        self, make: Callable[..., forms.Form], ctx: Context, owner: Owner, channel: int, *which: int
+    ) -> None:
+        title, action, fields = make(await self.look(ctx, channel), ctx.say, *which)
+        before = self._refused.get((ctx.request.guild, owner), {})
+        fields = [field.filled(before) for field in fields]
+        await ctx.form(form(ctx.say(title), action, *owner, channel, fields=fields))
 
-    async def _set_chips(self, ctx: Context, owner: Owner, channel: int) -> None:
-        answers = typed(ctx.interaction.data)
-        name, before = answers.get("chips_name", ""), await self.unit(ctx)
-        if name == forms.name_shown(before, ctx.say):
-            name = as_typed(before)  # so that the default name goes on being translated
-        unit = await self.read_unit(ctx, name)
-        news = await self.change_settings(ctx, lambda old: forms.read_chips(answers, unit, old))
-        await self._show(ctx, owner, channel, news)
+    async def _save_preset(self, ctx: Context, old: Setup) -> Message:
+        return await self._change_if_new(ctx, old, PRESETS[ctx.chosen[0]].rules.of_play())
 
-    async def _ask_zone(self, ctx: Context, owner: Owner, channel: int) -> None:
-        zone = (await self.look(ctx)).server.settings.time_zone
-        title, field = (
-            msg_in("setting", "Time zone"),
-            forms.setting_field("time_zone", zone, ctx.say),
+    async def _save_rules(self, ctx: Context, old: Setup) -> Message:
+        changes = forms.read_rules(typed(ctx.interaction.data), old.settings.unit)
+        return await self._change_if_new(ctx, old, changes)
+
+    async def _change_if_new(
+        self, ctx: Context, old: Setup, rules: Mapping[str, object]
+    ) -> Message:
+        """An unchanged form must not give a channel rules of its own."""
+        return await self.change_rules(
+            ctx, old, {} if old.rules.changed(rules) == old.rules else rules
         )
-        await self._ask(ctx, title, "setup-set-zone", owner, channel, [field])
 
-    async def _set_zone(self, ctx: Context, owner: Owner, channel: int) -> None:
+    async def _save_chips(self, ctx: Context, old: Setup) -> Message:
+        answers = typed(ctx.interaction.data)
+        name = answers.get("chips_name", "")
+        if name == forms.name_shown(old.settings.unit, ctx.say):
+            name = as_typed(old.settings.unit)  # so that the default name goes on being translated
+        unit = await read_unit(old, name)
+        return await self.change_settings(
+            ctx, old, unit=unit, **forms.read_chips(answers, old.settings)
+        )
+
+    async def _save_zone(self, ctx: Context, old: Setup) -> Message:
         zone = read_time_zone(typed(ctx.interaction.data).get("time_zone", ""))
-        news = await self.change_settings(ctx, lambda old: replace(old, time_zone=zone))
-        await self._show(ctx, owner, channel, news)
+        return await self.change_settings(ctx, old, time_zone=zone)
 
-    async def _set_language(self, ctx: Context, owner: Owner, channel: int) -> None:
+    async def _save_language(self, ctx: Context, old: Setup) -> Message:
         code = ctx.chosen[0] if ctx.chosen[0] in LANGUAGES else ""
-        news = await self.change_settings(ctx, lambda old: replace(old, language=code))
-        await self._show(ctx, owner, channel, news)
+        return await self.change_settings(ctx, old, language=code)
 
-    async def _show_channels(
-        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
-    ) -> None:
-        await ctx.update(**panel.channels(await self.look(ctx, channel), owner, news, ctx.say))
+    async def _save_channels(self, ctx: Context, old: Setup) -> Message:
+        return await self.change_settings(ctx, old, channels=tuple(map(int, ctx.chosen)))
 
-    async def _allow(self, ctx: Context, owner: Owner, channel: int) -> None:
-        chosen = tuple(map(int, ctx.chosen))
-        news = await self.change_settings(ctx, lambda old: replace(old, channels=chosen))
-        await self._show_channels(ctx, owner, channel, news)
-
-    async def _show_post(
-        self, ctx: Context, owner: Owner, channel: int, news: Message | None = None
-    ) -> None:
-        await ctx.update(**panel.daily_post(await self.look(ctx, channel), owner, news, ctx.say))
-
-    async def _post_in(self, ctx: Context, owner: Owner, channel: int) -> None:
+    async def _save_post(self, ctx: Context, old: Setup) -> Message:
         chosen = int(ctx.chosen[0]) if ctx.chosen else 0
-        news = await self.change_settings(ctx, lambda old: replace(old, club_channel=chosen))
-        await self._show_post(ctx, owner, channel, news)
+        return await self.change_settings(ctx, old, club_channel=chosen)
+
+
+async def read_unit(setup: Setup, name: str) -> str:
+    """Read a name for chips. The bot keeps no list of a server's emojis, so it asks."""
+    old, emojis = setup.settings.unit, {}
+    if setup.guild and names_emoji(name):
+        try:
+            emojis = {emoji.name: str(emoji) for emoji in await setup.guild.fetch_emojis()}
+        except TROUBLE:
+            failed = msg("Discord did not list this server's emojis. Nothing was saved: try again.")
+            raise Refusal(failed) from None
+    if name == as_typed(old) and name.strip(":") not in emojis:
+        return old  # left as it was, so the form's other answers still count
+    return read_chips_name(name, emojis)

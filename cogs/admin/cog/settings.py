@@ -1,6 +1,5 @@
 """`rules` and `settings`: what the setup panel does, in one command each."""
 
-from dataclasses import replace
 from typing import Any, Literal, cast
 
 import discord
@@ -13,7 +12,7 @@ from bot.engine import CHIP, Refusal
 from bot.engine.money import MAX_BET
 from bot.engine.presets import PRESETS
 from bot.engine.rules import KEYS, RULES
-from bot.store.servers import SERVER_DEFAULT, Settings
+from bot.store.servers import SERVER_DEFAULT
 from bot.ui.channels import MOST_ALLOWED, existing
 from bot.ui.embeds import text_embed
 from bot.ui.options import SlashOption, with_options
@@ -21,7 +20,7 @@ from bot.ui.routing import Context, served
 from bot.ui.rules_text import by_group
 from bot.ui.time_zones import TimeZone, suggest_time_zones
 from bot.words import LANGUAGES, msg
-from cogs.admin.cog.panel import SetupCog
+from cogs.admin.cog.panel import SetupCog, read_unit
 from cogs.admin.screens.forms import SETTINGS
 from cogs.admin.screens.panel import AUTOMATIC, edge_explained
 from cogs.admin.screens.summary import about_rules, settings_said, warnings
@@ -66,20 +65,19 @@ class AdminSettings(SetupCog):
     ) -> None:
         if channel and scope == "server":
             raise Refusal(msg("Choose a `channel` or `scope:server`, not both."))
-        where = (
-            SERVER_DEFAULT if scope == "server" else channel.id if channel else ctx.request.channel
-        )
+        where = channel.id if channel else ctx.request.channel
+        old = await self.look(ctx, SERVER_DEFAULT if scope == "server" else where)
         changes = PRESETS[preset].rules.of_play() if preset else {}
         changes |= {key: value for key, value in rules.items() if value is not None}
         if "turn_seconds" in changes:
             changes.setdefault("solo_seconds", changes["turn_seconds"])
-        news = await self.change_rules(ctx, where, changes, restore) if changes or restore else None
-        setup = await self.look(ctx, where)
+        news = await self.change_rules(ctx, old, changes, restore) if changes or restore else None
+        setup = await self.look(ctx, old.channel)
         edge = await self.edge(setup)
         about = about_rules(setup, edge, msg("To delete those rules, use `restore:True`."))
         groups = [msg("**{name}:** {rules}", name=n, rules=r) for n, r in by_group(setup.rules)]
-        embed = text_embed(ctx.say, [news, *warnings(setup, edge)], about, groups)
-        await ctx.private(embed=embed.set_footer(text=ctx.say(edge_explained(edge))))
+        top, footer = [news, *warnings(setup, edge)], edge_explained(edge)
+        await ctx.private(embed=text_embed(ctx.say, top, about, groups, footer=footer))
 
     @app_commands.command(description="See or change this server's settings")
     @app_commands.describe(
@@ -118,6 +116,7 @@ class AdminSettings(SetupCog):
     ) -> None:
         if club_channel and no_club_channel:
             raise Refusal(msg("Choose a `club_channel` or `no_club_channel`, not both."))
+        old = await self.look(ctx)
         given: dict[str, Any] = {
             "starting_chips": None if starting_chips is None else starting_chips * CHIP,
             "daily_chips": None if daily_chips is None else daily_chips * CHIP,
@@ -125,21 +124,15 @@ class AdminSettings(SetupCog):
             "language": "" if language == AUTOMATIC else language,
             "time_zone": time_zone and read_time_zone(time_zone),
             "club_channel": 0 if no_club_channel else club_channel and club_channel.id,
-            "unit": None if chips_name is None else await self.read_unit(ctx, chips_name),
+            "unit": None if chips_name is None else await read_unit(old, chips_name),
         }
         changes = {key: value for key, value in given.items() if value is not None}
-        listing = allow_channel or remove_channel or all_channels
-
-        def change(old: Settings) -> Settings:
-            if listing:
-                kept = () if all_channels else existing(ctx.interaction.guild, old.channels)
-                old = replace(old, channels=_channels(kept, allow_channel, remove_channel))
-            return replace(old, **changes)
-
-        news = await self.change_settings(ctx, change) if changes or listing else None
+        if allow_channel or remove_channel or all_channels:
+            kept = () if all_channels else existing(old.guild, old.settings.channels)
+            changes["channels"] = _channels(kept, allow_channel, remove_channel)
+        news = await self.change_settings(ctx, old, **changes) if changes else None
         setup = await self.look(ctx)
-        said = settings_said(setup.server.settings, setup.guild).values()
-        about = [msg("**Settings**"), *said]
+        about = [msg("**Settings**"), *settings_said(setup).values()]
         await ctx.private(embed=text_embed(ctx.say, [news, *warnings(setup)], about))
 
 

@@ -21,10 +21,9 @@ from bot.ui.text import named
 from bot.words import msg, msg_in
 from cogs.admin import queries
 from cogs.admin.cog.panel import SetupCog
-from cogs.admin.screens.actions import actions_embed
 from cogs.admin.screens.activity_chart import activity_png
 from cogs.admin.screens.downloads import balances_csv, ledger_csv
-from cogs.admin.screens.ledger import ledger_embed
+from cogs.admin.screens.ledger import actions_embed, ledger_embed
 from cogs.admin.screens.status import status_embed
 from cogs.admin.screens.summary import warnings
 
@@ -46,10 +45,10 @@ class AdminStatus(SetupCog):
         in_use = await self.casino.tables.in_use(guild)
         tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
         refused = await self.casino.database.read(lambda tx: queries.post_refused_in(tx, guild))
-        setup = (await self.look(ctx))._replace(post_refused_in=refused)
-        missing, unit = missing_permissions(ctx.interaction), setup.server.settings.unit
-        backup = await self._last_backup(ctx)
-        embed = status_embed(found, tables, unit, missing, warnings(setup), backup, ctx.say)
+        setup = await self.look(ctx)
+        missing, unit = missing_permissions(ctx.interaction), setup.settings.unit
+        backup, trouble = await self._last_backup(ctx), warnings(setup, post_refused_in=refused)
+        embed = status_embed(found, tables, unit, missing, trouble, backup, ctx.say)
         parts: dict[str, Any] = {"view": view(await self._buttons(ctx))}
         if found.rounds:
             days = [(found.players[day], found.rounds[day]) for day in found.days]

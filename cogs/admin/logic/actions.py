@@ -36,7 +36,7 @@ async def set_rules(
         new = (await servers.load(tx, request.guild)).rules(channel, parent).changed(changes)
         if changes:
             await servers.save_rules(tx, request.guild, channel, new)
-        changed = _changes(old.as_dict(), new.as_dict())
+        changed = {key: now for key, now in new.as_dict().items() if now != getattr(old, key)}
         await _record(tx, wallets.now, manager, "rules", None, channel=channel, changes=changed)
 
     await _configure(casino, request, work)
@@ -46,10 +46,7 @@ async def set_settings(casino: Casino, request: Request, changes: Mapping[str, A
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> None:
         await change_settings(tx, manager, changes, wallets.now)
 
-    try:
-        await _configure(casino, request, work)
-    finally:  # a commit that failed may have been made all the same
-        casino.stored_work.look(request.guild)
+    await _configure(casino, request, work)
 
 
 async def adjust(
@@ -107,7 +104,11 @@ async def close(
     tables = [live for live in in_use if not live.state.closed]
     matches = 0 if number else await casino.call_off_games(request.guild, request.channel)
     if not (tables or matches):
-        raise Refusal(_nothing_to_close(number, bool(in_use)))
+        if in_use:
+            raise Refusal(msg("Already closed. Players are just finishing their hands."))
+        if number:
+            raise Refusal(msg("Nobody is sitting at table {table} in this channel.", table=number))
+        raise Refusal(msg("Nobody is sitting at any table in this channel or its threads."))
 
     async def work(tx: Transaction, _: Wallets, manager: Account) -> None:
         for channel in sorted({live.address.channel for live in tables}):
@@ -195,8 +196,9 @@ async def _configure(
     """Do work that changes a server's settings or rules, and have its tables follow."""
     try:
         await casino.bank.transact(request, work)
-    finally:
+    finally:  # a commit that failed may have been made all the same
         casino.servers.forget(request.guild)
+        casino.stored_work.look(request.guild)
         with suppress(Unavailable):  # each table then gets the rules at its next press
             await casino.tables.follow_server(request.guild)
 
@@ -204,20 +206,12 @@ async def _configure(
 async def _record(
     tx: Transaction, now: int, manager: Account, action: str, target: int | None, **facts: object
 ) -> None:
-    """Put an action on record. `cogs/admin/screens/actions.py` puts its facts into words."""
+    """Put an action on record. `cogs/admin/screens/ledger.py` puts its facts into words."""
     await servers.record_action(tx, manager.guild, now, manager.id, action, target, facts)
 
 
 def numbers_in(channel: int, tables: list[LiveTable]) -> list[int]:
     return [live.address.number for live in tables if live.address.channel == channel]
-
-
-def _nothing_to_close(number: int | None, is_closing: bool) -> Message:
-    if is_closing:
-        return msg("Already closed. Players are just finishing their hands.")
-    if number:
-        return msg("Nobody is sitting at table {table} in this channel.", table=number)
-    return msg("Nobody is sitting at any table in this channel or its threads.")
 
 
 def _to_take(typed: str, account: Account, unit: str) -> int:
@@ -242,7 +236,3 @@ def out_of_reach(account: Account) -> Message | None:
         "That member also has {amount} at stake, which you can't take until the round ends.",
         amount=chips(account.staked),
     )
-
-
-def _changes(old: Mapping[str, object], new: Mapping[str, object]) -> dict[str, object]:
-    return {key: value for key, value in new.items() if value != old[key]}

@@ -4,7 +4,8 @@ Programs read them, so their columns and values are the same in every language.
 """
 
 import csv
-from collections.abc import AsyncIterable
+import io
+from collections.abc import AsyncIterable, AsyncIterator
 from datetime import UTC, datetime
 
 import discord
@@ -12,17 +13,18 @@ import discord
 from bot.engine import chips
 from bot.store import Account
 from bot.store.ledger.ledger_queries import Entry
-from bot.ui.download_file import Download
+from bot.ui.download_file import download
 from cogs.admin.queries import Holder
 from cogs.admin.screens.ledger import reason_text
 
 _LEDGER_COLUMNS = "entry,time_utc,reason,amount,balance,other,channel,table,round,owner,owner_id"
+_BALANCES_COLUMNS = "user_id,balance,at_stake,name,mention"
 
 
 async def ledger_csv(entries: AsyncIterable[Entry], account: Account, limit: int) -> discord.File:
     owner = _no_formula(account.name or ""), f"id {account.user_id}"  # as text, never rounded
-    rows = ((*_csv_row(entry), *owner) async for entry in entries)
-    return await _csv("ledger.csv", _LEDGER_COLUMNS, rows, limit)
+    rows = ((*_entry_row(entry), *owner) async for entry in entries)
+    return await download("ledger.csv", _csv(_LEDGER_COLUMNS, rows), limit)
 
 
 async def balances_csv(holders: AsyncIterable[Holder], limit: int) -> discord.File:
@@ -30,31 +32,23 @@ async def balances_csv(holders: AsyncIterable[Holder], limit: int) -> discord.Fi
 
     A spreadsheet rounds `user_id` but leaves `mention` alone, and the import then goes by that.
     """
-    rows = (
-        (
-            one.user,
-            _number(one.balance),
-            _number(one.staked),
-            _no_formula(one.name or ""),
-            f"<@{one.user}>",
-        )
-        async for one in holders
-    )
-    return await _csv("balances.csv", "user_id,balance,at_stake,name,mention", rows, limit)
+    rows = (_holder_row(holder) async for holder in holders)
+    return await download("balances.csv", _csv(_BALANCES_COLUMNS, rows), limit)
 
 
-async def _csv(
-    name: str, header: str, rows: AsyncIterable[tuple[object, ...]], limit: int
-) -> discord.File:
-    download = Download(name, limit)
-    download.write(f"\ufeff{header}\r\n")  # without the mark, Excel misreads names
-    writer = csv.writer(download)
+async def _csv(header: str, rows: AsyncIterable[tuple[object, ...]]) -> AsyncIterator[str]:
+    yield f"\ufeff{header}\r\n"  # without the mark, Excel misreads names
     async for row in rows:
-        writer.writerow(row)
-    return download.finish()
+        csv.writer(line := io.StringIO()).writerow(row)
+        yield line.getvalue()
 
 
-def _csv_row(entry: Entry) -> tuple[object, ...]:
+def _holder_row(one: Holder) -> tuple[object, ...]:
+    name = _no_formula(one.name or "")
+    return one.user, _number(one.balance), _number(one.staked), name, f"<@{one.user}>"
+
+
+def _entry_row(entry: Entry) -> tuple[object, ...]:
     time = datetime.fromtimestamp(entry.at // 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
     amounts = _number(entry.amount), _number(entry.balance)
     # A cell that starts with our own word can be no formula, and no long id gets rounded.

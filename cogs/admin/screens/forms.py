@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from bot.casino.parsing.amounts import MAX_LENGTH, parse_fixed_amount
 from bot.casino.parsing.chips_name import LONGEST_TYPED, as_typed
 from bot.casino.parsing.numerals import simplify
-from bot.engine import CHIP, Refusal, Rules
+from bot.engine import CHIP, Refusal
 from bot.engine.money import MAX_BET
 from bot.engine.rules import GROUPS, RULES, keys_in
 from bot.store.servers import Settings
@@ -18,7 +17,7 @@ from bot.ui.buttons import Option
 from bot.ui.forms import Field
 from bot.ui.text import currency, plain
 from bot.words import Language, Message, figure, joined, msg, msg_in
-from cogs.admin.screens.summary import setting_said
+from cogs.admin.screens.summary import Setup, setting_said
 
 # What each setting is called on the form, and what it means there and as a slash option.
 SETTINGS = {
@@ -41,28 +40,29 @@ _SWITCH = {"on": True, "off": False}
 _AMOUNTS = range(MAX_BET // CHIP + 1)
 
 
-class RuleForm(NamedTuple):
-    name: Message
-    keys: list[str]
+class Form(NamedTuple):
+    title: Message
+    action: str
+    fields: list[Field]
 
 
-# Each group has a form. One with more rules than a form holds goes on in another: "Dealer 2".
+# Each form's name and rules. A group that one form can't hold goes on in another: "Dealer 2".
 RULE_FORMS = [
-    RuleForm(joined([group, str(page + 1)]) if page else group, keys)
+    (joined([group, str(page + 1)]) if page else group, keys)
     for page in range(len(RULES))
     for group in GROUPS
     if (keys := keys_in(group)[page * limits.FORM_FIELDS :][: limits.FORM_FIELDS])
 ]
 
 
-def rule_fields(shown: RuleForm, rules: Rules, say: Language) -> list[Field]:
-    def field(key: str) -> Field:
-        rule, now = RULES[key], getattr(rules, key)
+def rules_form(setup: Setup, say: Language, place: int) -> Form:
+    (title, keys), fields = RULE_FORMS[place], []
+    for key in keys:
+        rule, now = RULES[key], getattr(setup.rules, key)
         options = [Option(str(v), say(rule.says(v)), default=v == now) for v in _listed(key)]
         label, meaning = say(rule.name), say(rule.meaning)
-        return Field(key, label, meaning, str(now), longest=MAX_LENGTH, options=options)
-
-    return list(map(field, shown.keys))
+        fields.append(Field(key, label, meaning, str(now), longest=MAX_LENGTH, options=options))
+    return Form(title, "setup-set", fields)
 
 
 def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
@@ -74,20 +74,27 @@ def read_rules(typed: Mapping[str, str], unit: str) -> dict[str, object]:
     }
 
 
-def chips_fields(settings: Settings, say: Language) -> list[Field]:
+def chips_form(setup: Setup, say: Language) -> Form:
+    settings = setup.settings
     gifts = [
         Option(value, say(setting_said("gifts", on)), default=on == settings.gifts)
         for value, on in _SWITCH.items()
     ]
-    return [
-        setting_field("starting_chips", str(settings.starting_chips // CHIP), say),
-        setting_field("daily_chips", str(settings.daily_chips // CHIP), say),
-        setting_field("chips_name", name_shown(settings.unit, say), say),
-        setting_field("gifts", "", say)._replace(options=gifts),
+    fields = [
+        _field("starting_chips", str(settings.starting_chips // CHIP), say),
+        _field("daily_chips", str(settings.daily_chips // CHIP), say),
+        _field("chips_name", name_shown(settings.unit, say), say),
+        _field("gifts", "", say)._replace(options=gifts),
     ]
+    return Form(msg_in("setup", "Currency"), "setup-set-chips", fields)
 
 
-def setting_field(key: str, value: str, say: Language) -> Field:
+def zone_form(setup: Setup, say: Language) -> Form:
+    field = _field("time_zone", setup.settings.time_zone, say)
+    return Form(SETTINGS["time_zone"][0], "setup-set-zone", [field])
+
+
+def _field(key: str, value: str, say: Language) -> Field:
     name, meaning = SETTINGS[key]
     return Field(key, say(name), say(meaning), value, longest=LONGEST_TYPED)
 
@@ -97,19 +104,13 @@ def name_shown(unit: str, say: Language) -> str:
     return say(currency(unit)) if unit == Settings.unit else as_typed(unit)
 
 
-def read_chips(typed: Mapping[str, str], unit: str, old: Settings) -> Settings:
-    """Return the form's answers. `unit` is the name that it gave, read already."""
-
-    def amount(key: str) -> int:
-        return _number(typed.get(key, ""), SETTINGS[key][0], _AMOUNTS, old.unit) * CHIP
-
-    return replace(
-        old,
-        starting_chips=amount("starting_chips"),
-        daily_chips=amount("daily_chips"),
-        unit=unit,
-        gifts=_SWITCH.get(typed.get("gifts", ""), old.gifts),
-    )
+def read_chips(typed: Mapping[str, str], old: Settings) -> dict[str, int]:
+    """Return the form's answers, but for the currency's name."""
+    amounts = {
+        key: _number(typed.get(key, ""), SETTINGS[key][0], _AMOUNTS, old.unit) * CHIP
+        for key in ("starting_chips", "daily_chips")
+    }
+    return amounts | {"gifts": _SWITCH.get(typed.get("gifts", ""), old.gifts)}
 
 
 def _listed(key: str) -> Sequence[object]:

@@ -1,16 +1,39 @@
-"""A member's ledger, as a manager sees it."""
+"""What `ledger` shows: every change to a member's chips, or what managers did."""
 
 from collections.abc import Sequence
 
 import discord
 
 from bot.engine import chips, signed
+from bot.engine.rules import RULES
 from bot.store import Reason
 from bot.store.ledger.ledger_queries import Entry
-from bot.ui.text import currency, named, plain
-from bot.ui.theme import FELT
-from bot.words import Language, Message, Text, figure, joined, msg, msg_in
+from bot.ui.embeds import text_embed
+from bot.ui.text import currency, length, named, plain
+from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 from bot.words.times import date_and_time
+from cogs.admin.queries import Action
+from cogs.admin.screens.summary import setting_said
+
+_MOST_CHARACTERS = 560  # ten actions must fit the 6,000 characters of one embed
+
+# A new kind of action needs a line here, and a case in `_what` if it has facts to tell.
+_TITLES = {
+    "rules": msg_in("a manager's action", "Changed the rules"),
+    "settings": msg_in("a manager's action", "Changed the settings"),
+    "grant": msg_in("a manager's action", "Granted"),
+    "take": msg_in("a manager's action", "Took away"),
+    "ban": msg_in("a manager's action", "Banned"),
+    "unban": msg_in("a manager's action", "Unbanned"),
+    "close": msg_in("a manager's action", "Closed tables"),
+    "import": msg_in("a manager's action", "Imported balances"),
+    "import-undo": msg_in("a manager's action", "Undid an import"),
+    "tournament": msg_in("a manager's action", "Set up a tournament"),
+    "tournament-end": msg_in("a manager's action", "Ended a tournament early"),
+    "tournament-cancel": msg_in("a manager's action", "Cancelled a tournament"),
+    "shop": msg_in("a manager's action", "Changed the shop"),
+    "reset": msg_in("a manager's action", "Reset all balances"),
+}
 
 
 def reason_text(reason: str, other: Text) -> Message:
@@ -50,13 +73,13 @@ def ledger_embed(
     name: str | None, entries: Sequence[Entry], page: int, unit: str, say: Language
 ) -> discord.Embed:
     head = msg("{name}, in {unit}, newest first.", name=named(name), unit=currency(unit))
-    embed = discord.Embed(title=say(msg("Ledger")), description=say(head), colour=FELT)
+    footer = msg("Page {number}", number=figure(page + 1))
+    embed = text_embed(say, [head], title=msg("Ledger"), footer=footer)
     for entry in entries:
         balance = msg("Balance {amount}", amount=chips(entry.balance))
-        details: list[Text] = [balance, date_and_time(entry.at)]
-        lines = [joined(details, " · "), _place(entry)]
+        lines = [joined([balance, date_and_time(entry.at)], " · "), _place(entry)]
         embed.add_field(name=say(_heading(entry)), value=say(joined(lines, "\n")), inline=False)
-    return embed.set_footer(text=say(msg("Page {number}", number=figure(page + 1))))
+    return embed
 
 
 def _heading(entry: Entry) -> Message:
@@ -80,3 +103,64 @@ def _place(entry: Entry) -> Message | None:
         return None
     where = {"channel": f"<#{entry.channel}>", "table": entry.table, "number": entry.round}
     return msg("{channel} table {table}, round {number}", **where)
+
+
+def actions_embed(actions: Sequence[Action], page: int, unit: str, say: Language) -> discord.Embed:
+    footer = msg("Page {page} · Name a member to see their ledger", page=figure(page + 1))
+    nothing = None if actions else msg("Nothing yet.")
+    embed = text_embed(say, [nothing], title=msg("What managers have done"), footer=footer)
+    for action in actions:
+        title = say(_TITLES.get(action.action, action.action))
+        manager = named(action.manager_name)
+        when = msg("{time} by {name}", time=date_and_time(action.at), name=manager)
+        what = [named(action.target_name) if action.target else None, _what(action, currency(unit))]
+        text = say(joined([when, joined(what, " · ")], "\n")).strip()
+        while length(title + text) > _MOST_CHARACTERS:  # cut whole words, never a channel's id
+            text = text.removesuffix(" …").rpartition(" ")[0] + " …"
+        embed.add_field(name=title, value=text, inline=False)
+    return embed
+
+
+def _what(action: Action, unit: Text) -> Text | None:
+    match action.action, action.facts:
+        case "rules", {"channel": channel, "changes": changes}:
+            where = f"<#{channel}>" if channel else msg("Server default")
+            what = joined([RULES[key].says(value) for key, value in changes.items()], " · ")
+            return msg("{place}: {changes}", place=where, changes=what or msg("No change"))
+        case "settings", {"changes": changes}:
+            return joined([setting_said(*change) for change in changes.items()], " · ")
+        case "grant" | "take", {"amount": amount}:
+            return msg("{amount} {unit}", amount=chips(amount), unit=unit)
+        case "import" | "import-undo", {"members": members, "amount": amount}:
+            return plural(
+                "{count} member, {amount} {unit} in all",
+                "{count} members, {amount} {unit} in all",
+                members,
+                amount=chips(amount),
+                unit=unit,
+            )
+        case "shop", {"role": role, "price": price}:
+            sold = msg("{amount} {unit}", amount=chips(price), unit=unit)
+            return joined([f"<@&{role}>", sold if price else msg("no longer for sale")], " · ")
+        case "reset", {"amount": amount}:
+            return msg(
+                "Everyone starts again with {amount} {unit}", amount=chips(amount), unit=unit
+            )
+        case "close", {"channel": channel, "tables": tables}:
+            return plural(
+                "Table {numbers} in {channel}",
+                "Tables {numbers} in {channel}",
+                len(tables),
+                numbers=listed(map(str, tables)),
+                channel=f"<#{channel}>",
+            )
+        case "close", {"channel": channel, "matches": matches}:
+            where = f"<#{channel}>"
+            return plural(
+                "{count} match in {channel}", "{count} matches in {channel}", matches, channel=where
+            )
+        case _, {"tournament": number, "channel": channel}:
+            return msg("Tournament {number} in {channel}", number=number, channel=f"<#{channel}>")
+        case _, {"text": text}:  # an old record that could not be read as facts
+            return plain(text)
+    return None

@@ -54,10 +54,9 @@ def status_embed(
         None if backup_at is None else _backup(backup_at),
     ]
     trouble = [lacks if missing else None, *warnings]
-    embed = text_embed(say, trouble, _activity(found), _chips(found, unit), state)
-    days = say(msg("Days begin at 00:00 UTC, and weeks on Monday"))
-    release = f"Cutcard {version('cutcard')}"
-    return embed.set_footer(text=f"{days}\n{release}")
+    days = msg("Days begin at 00:00 UTC, and weeks on Monday")
+    footer = joined([days, f"Cutcard {version('cutcard')}"], "\n")
+    return text_embed(say, trouble, _activity(found), _chips(found, unit), state, footer=footer)
 
 
 def _backup(at: int) -> Message:
@@ -69,11 +68,8 @@ def _backup(at: int) -> Message:
 def _activity(found: Overview) -> list[Message]:
     def counts(day: int) -> Message:
         players, rounds = found.since(day)
-        both = [
-            plural("{count} player", "{count} players", players),
-            plural("{count} round", "{count} rounds", rounds),
-        ]
-        return joined(both, " · ")
+        people = plural("{count} player", "{count} players", players)
+        return joined([people, plural("{count} round", "{count} rounds", rounds)], " · ")
 
     today = date(1970, 1, 1) + timedelta(found.today)
     return [
@@ -89,6 +85,8 @@ def _chips(found: Overview, unit: str) -> list[Text | None]:
     sources.append((_OTHER, sum(n for reason, n in found.made.items() if reason not in _SOURCES)))
     at_tables = msg("Won at the tables") if found.won > 0 else msg("Lost at the tables")
     sources.append((at_tables, found.won))
+    amounts = [joined([name, signed(amount)], "\u00a0") for name, amount in sources if amount]
+    staked = msg("{amount} of it is at stake now.", amount=chips(found.staked))
     return [
         plural(
             "**{amount} {unit}** in total, in {count} wallet",
@@ -97,12 +95,8 @@ def _chips(found: Overview, unit: str) -> list[Text | None]:
             amount=chips(found.held + found.staked),
             unit=currency(unit),
         ),
-        joined(
-            [joined([name, signed(amount)], "\u00a0") for name, amount in sources if amount], " · "
-        ),
-        msg("{amount} of it is at stake now.", amount=chips(found.staked))
-        if found.staked
-        else None,
+        joined(amounts, " · "),
+        staked if found.staked else None,
     ]
 
 
@@ -120,7 +114,5 @@ def _bans(found: Overview) -> Message:
         return msg("**Banned:** nobody")
     names = [plain(one.name) if one.name else f"<@{one.user}>" for one in found.banned[:_NAMED]]
     line = msg("**Banned:** {names}", names=first_few(names, len(found.banned)))
-    more = (
-        msg("See the list with `/blackjack-admin unban`.") if len(found.banned) > _NAMED else None
-    )
-    return joined([line, more], " · ")
+    more = msg("See the list with `/blackjack-admin unban`.")
+    return joined([line, more if len(found.banned) > _NAMED else None], " · ")

@@ -22,7 +22,10 @@ class Setup(NamedTuple):
     guild: discord.Guild | None
     channel: int = SERVER_DEFAULT
     parent: int | None = None
-    post_refused_in: int = 0  # the channel where Discord refused the latest daily post
+
+    @property
+    def settings(self) -> Settings:
+        return self.server.settings
 
     @property
     def rules(self) -> Rules:
@@ -44,11 +47,8 @@ def about_rules(setup: Setup, edge: float | None, hint: Message | None = None) -
     heading = msg("**Rules for {channel}**", channel=f"<#{setup.channel}>")
     if setup.channel == SERVER_DEFAULT:
         heading, own = msg("**Rules for the whole server**"), list(setup.own_rules())
-        reach = (
-            msg("These channels keep their own rules: {channels}", channels=mentions(own))
-            if own
-            else ""
-        )
+        keep = msg("These channels keep their own rules: {channels}", channels=mentions(own))
+        reach = keep if own else ""
     elif setup.has_own_rules:
         reach = joined([msg("This channel has its own rules."), hint])
     elif setup.parent in setup.server.channel_rules:
@@ -100,19 +100,19 @@ def setting_said(key: str, value: Any) -> Text:
     return plain(f"{key}={value}")
 
 
-def settings_said(settings: Settings, guild: discord.Guild | None) -> dict[str, Text]:
+def settings_said(setup: Setup) -> dict[str, Text]:
     """Say how each setting stands, by the name of its field. Deleted channels are left out."""
-    said = {key: setting_said(key, value) for key, value in asdict(settings).items()}
-    if (left := existing(guild, settings.channels)) or not settings.channels:
+    said = {key: setting_said(key, value) for key, value in asdict(setup.settings).items()}
+    if (left := existing(setup.guild, setup.settings.channels)) or not setup.settings.channels:
         return said | {"channels": setting_said("channels", left)}
     return said | {"channels": msg("No channels to play in")}
 
 
 def what_changed(old: Setup, new: Setup) -> Message:
     """Answer a change of the rules or of the settings."""
-    was, now = old.server.settings, new.server.settings
+    was, now = old.settings, new.settings
     rules = differences(old.rules, new.rules)
-    said = settings_said(now, new.guild)
+    said = settings_said(new)
     changes = [*rules, *[said[key] for key in said if getattr(was, key) != getattr(now, key)]]
     if old.has_own_rules and not new.has_own_rules:
         changes.insert(0, msg("Channel rules deleted"))
@@ -128,9 +128,9 @@ def what_changed(old: Setup, new: Setup) -> Message:
     return joined(lines, "\n")
 
 
-def warnings(setup: Setup, edge: float | None = None) -> list[Message]:
-    """Point out what is allowed, but probably not meant."""
-    settings, found = setup.server.settings, []
+def warnings(setup: Setup, edge: float | None = None, post_refused_in: int = 0) -> list[Message]:
+    """Point out what is allowed, but probably not meant, and where the daily post cannot go."""
+    settings, found = setup.settings, []
     allowed = settings.channels
     if allowed and not existing(setup.guild, allowed):
         found.append(msg("Every allowed channel was deleted, so nobody can bet. Choose others."))
@@ -156,7 +156,7 @@ def warnings(setup: Setup, edge: float | None = None) -> list[Message]:
     if (post_in := settings.club_channel) and setup.guild:
         if is_deleted(setup.guild, post_in):
             found.append(msg("The daily post's channel was deleted. Choose another."))
-        elif post_in == setup.post_refused_in or not can_post(setup.guild, post_in):
+        elif post_in == post_refused_in or not can_post(setup.guild, post_in):
             found.append(
                 msg(
                     "I can't send the daily post in {channel}. I need View Channel, Send Messages "

@@ -48,9 +48,9 @@ async def test_a_new_manager_sets_up_without_the_manual(club):
 
 async def test_the_panel_reaches_every_rule_and_setting(club):
     panel, usual, wanted = await setup(club), Rules().as_dict(), {}
-    for group in RULE_FORMS:
-        other = {k: next(v for v in RULES[k].values if v != usual[k]) for k in group.keys}
-        await panel.fill(str(group.name), **{key: str(value) for key, value in other.items()})
+    for name, keys in RULE_FORMS:
+        other = {k: next(v for v in RULES[k].values if v != usual[k]) for k in keys}
+        await panel.fill(str(name), **{key: str(value) for key, value in other.items()})
         wanted |= other
     assert sorted(wanted) == sorted(KEYS)
     await panel.fill(
