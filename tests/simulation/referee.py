@@ -99,9 +99,10 @@ class Referee:
         self.winners[number] = {owner for owner, mark in marks.items() if mark == order[0]}
         return +due
 
-    async def announce(self, standings):
+    async def announce(self, _standings):
         self._counts["announcement"] += 1
-        return standings.tournament.id if self._world.random.random() < 0.9 else None
+        if self._world.random.random() < 0.15:
+            raise NotYet
 
     async def give_role(self, _guild, _role, user):
         winners = {self._users[player] for won in self.winners.values() for player in won}
@@ -115,10 +116,6 @@ class Referee:
     async def take_role(self, _guild, _role, _user):
         return RoleTrouble.DISCORD if self._world.random.random() < 0.2 else None
 
-    async def close_announcement(self, _standings):
-        if self._world.random.random() < 0.2:
-            raise NotYet
-
     async def show_podium(self, standings):
         if self._world.random.random() < 0.2:
             raise NotYet
@@ -126,4 +123,3 @@ class Referee:
         podium = [(entrant.player, entrant.place) for entrant in standings.entrants]
         same = self.podiums.setdefault(number, podium) == podium
         self._world.guard(require, same, "a podium never changes", number)
-        return number

@@ -81,6 +81,15 @@ class Wallets:
             await self.drop_trace(guild, user)
         return account
 
+    async def open_stack(self, guild: int, owner: int, amount: int) -> int:
+        """Make an account that holds a free stack, and return its number."""
+        await self._tx.insert("players (guild, season, has_wallet, owner)", [(guild, 0, 0, owner)])
+        # The test for 0 lets the databases use the index, which leaves out people.
+        newest = "SELECT MAX(id) FROM players WHERE owner = ? AND owner <> 0"
+        (stack,) = await self._select(f"id = ({newest})", owner)
+        self.mint(stack, Reason.STACK, amount)
+        return stack.id
+
     async def open_empty(self, guild: int, names: Mapping[int, str]) -> dict[int, Account]:
         """Return many people's accounts by their Discord id, with no starting chips for new ones.
 

@@ -160,12 +160,9 @@ async def forget_invitations(tx: Transaction, player: int) -> None:
 async def _stacked(tx: Transaction, wallets: Wallets, match: Match, seat: Seat) -> Seat:
     """Give a seat its stack. The coach is nobody, so its stack is its own owner."""
     owner = seat.player or -match.id  # for the coach, only until its stack has a number
-    await tx.insert("players (guild, season, has_wallet, owner)", [(match.guild, 0, 0, owner)])
-    stack = await tx.value("SELECT MAX(id) FROM players WHERE owner = ? AND owner <> 0", owner)
+    stack = await wallets.open_stack(match.guild, owner, STACK)
     if seat.is_coach:
         await tx.run("UPDATE players SET owner = id, name = ? WHERE id = ?", _COACH_NAME, stack)
-    await wallets.load([stack])
-    wallets.mint(wallets.accounts[stack], Reason.STACK, STACK)
     return seat._replace(stack=stack)
 
 

@@ -5,26 +5,54 @@ A step is either one transaction or safe to repeat, so after a kill or a fault t
 simply carries on.
 """
 
+from bisect import bisect_left, bisect_right, insort
 from contextlib import suppress
 from functools import partial
 
 from cachetools import LRUCache
 
 from bot.casino.casino import Casino
+from bot.casino.scheduler import NotYet
+from bot.casino.tables.live_table import LiveTable
 from bot.engine import Refusal, commands
+from bot.store import Kind
 from bot.store.event_log import Damaged
 from cogs.tournaments.logic.ending import Announcer, Ending
-from cogs.tournaments.logic.ranking import Ranking
 from cogs.tournaments.queries import entries, schedule
 from cogs.tournaments.queries import standings as places
 from cogs.tournaments.queries.schedule import State, Tournament
-from cogs.tournaments.queries.standings import Standings
+from cogs.tournaments.queries.standings import Entrant, Standings, score
 
 SHOWN_PLACES = 10
 _MOST_KNOWN = 20_000
 _LOOK_MS = 60_000  # the longest time between visits, since `cutcard erase` tells nobody
 _RESTING_LOOK_MS = 3_600_000  # instead, where more visits would keep a serverless database awake
 _GRACE_MS = 60_000  # for the hands in play at the end
+
+
+class Ranking:
+    """A running tournament's scores in memory, so that a press can show a place without a query."""
+
+    def __init__(self, tournament: Tournament, entrants: list[Entrant]) -> None:
+        self.tournament = tournament
+        self._by_stack = {e.stack: score(tournament, e.chips, e.played) for e in entrants}
+        self._sorted = sorted(self._by_stack.values())
+
+    def __len__(self) -> int:
+        return len(self._sorted)
+
+    def __contains__(self, stack: int) -> bool:
+        return stack in self._by_stack
+
+    def put(self, stack: int, chips: int, played: int) -> int:
+        """Note how a stack stands now, and return its place."""
+        old, new = self._by_stack.get(stack), score(self.tournament, chips, played)
+        if old != new:
+            if old:
+                del self._sorted[bisect_left(self._sorted, old)]
+            insort(self._sorted, new)
+            self._by_stack[stack] = new
+        return len(self._sorted) - bisect_right(self._sorted, new) + 1
 
 
 class Director:
@@ -39,6 +67,7 @@ class Director:
         self.rankings: dict[int, Ranking] = {}  # of the open tournaments, by id
         self.known: LRUCache[int, Tournament] = LRUCache(_MOST_KNOWN)  # as last read, by id
         casino.on_open("Taking up the tournaments", self._recover)
+        casino.tables.stepped.listen(self._stepped)
         casino.bank.ban_changed.listen(lambda account: self._rank_again(account.guild))
         casino.bank.erased.listen(lambda guild, *_: self._rank_again(guild))
 
@@ -49,6 +78,16 @@ class Director:
     def changed(self, guild: int, number: int) -> None:
         """Have the standings shown soon, or in a minute if the announcement is failing."""
         self._visit_within(self.edit_ms if number in self._shown else _LOOK_MS, guild, number)
+
+    def _stepped(self, live: LiveTable, _: object) -> None:
+        """After a step that ends a hand, update the ranking and have the announcement edited."""
+        guild, number, _ = live.address
+        ranking = self.rankings.get(number)
+        if ranking is not None and live.place.kind is Kind.TOURNAMENT and not live.state.live:
+            for stack, player in live.players.items():
+                if stack in ranking:
+                    ranking.put(stack, player.balance, player.played)
+            self.changed(guild, number)
 
     def _rank_again(self, guild: int) -> None:
         """Read a server's standings anew, as a ban, its lifting or an erasure has changed them."""
@@ -74,15 +113,11 @@ class Director:
         """Do what is due. Return how long until the next visit, or None if all is done."""
         read = partial(places.read, guild=guild, number=number)
         standings, now = await self._database.read(read), self._clock.now()
-        if standings:
-            self.known[number] = standings.tournament
-        if not standings or standings.tournament.state is not State.OPEN:
-            self.rankings.pop(number, None)
-            self._shown.pop(number, None)
-            if standings:
-                await self._conclude(standings)
+        assert standings  # no tournament is ever deleted
+        tournament = self.known[number] = standings.tournament
+        if tournament.state is not State.OPEN:
+            await self._conclude(standings)
             return None
-        tournament = standings.tournament
         self.rankings[number] = Ranking(tournament, standings.entrants)
         if now < tournament.announce_at:
             return tournament.announce_at - now
@@ -96,7 +131,7 @@ class Director:
         if await self._finish_hands(tournament, by_force=grace_ms <= 0):
             await self._announce(standings)
             return grace_ms  # or sooner, when one of them ends
-        freeze = partial(places.freeze, guild=guild, number=number, now=now)
+        freeze = partial(places.freeze, guild=guild, number=number)
         await self._casino.bank.with_wallets(now, freeze)
         return await self._advance(guild, number)
 
@@ -119,17 +154,16 @@ class Director:
         drawn_from = is_running, len(entrants), entrants[:SHOWN_PLACES]
         if drawn_from == self._shown.get(tournament.id):
             return
-        if message := await self._announcer.announce(standings):
-            if message != tournament.message:
-                await self._database.write(
-                    partial(schedule.update, number=tournament.id, message=message)
-                )
+        try:
+            await self._announcer.announce(standings)
             self._shown[tournament.id] = drawn_from
-        else:
+        except NotYet:
             self._shown.pop(tournament.id, None)
 
     async def _conclude(self, standings: Standings) -> None:
         tournament, _, following = standings
+        self.rankings.pop(tournament.id, None)
+        self._shown.pop(tournament.id, None)
         if following and following.id not in self.rankings:
             self.attend(following)
         if not tournament.told:

@@ -5,6 +5,7 @@ says how things stand with the role, so it is shown again whenever that changes.
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -26,14 +27,11 @@ _ANNOUNCEMENT, _PODIUM, _ROLE = "tournament-announcement", "tournament-podium", 
 class Announcer(Protocol):
     """What tournaments need of Discord. Each may be asked again after a kill."""
 
-    async def announce(self, standings: Standings) -> int | None:
-        """Post or edit the announcement, and return its id. None: try again later."""
+    async def announce(self, standings: Standings) -> None:
+        """Post or edit the announcement, or raise `NotYet`."""
 
-    async def close_announcement(self, standings: Standings) -> None:
-        """Have the announcement say how it ended, or raise `NotYet`."""
-
-    async def show_podium(self, standings: Standings) -> int | None:
-        """Post or edit the podium, or raise `NotYet`. Return its id, unless the channel is gone."""
+    async def show_podium(self, standings: Standings) -> None:
+        """Post or edit the podium, or raise `NotYet`."""
 
     async def give_role(self, guild: int, role: int, user: int) -> RoleTrouble | None: ...
 
@@ -45,9 +43,10 @@ class Ending:
         self._casino, self._database = casino, casino.database
         self._announcer = announcer
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
-        casino.stored_work.handle(_ANNOUNCEMENT, self._close_announcement)
-        casino.stored_work.handle(_PODIUM, self._show_podium)
-        casino.stored_work.handle(_ROLE, self._pass_role, give_up=self._give_up_role)
+        handle, run = casino.stored_work.handle, self._run
+        handle(_ANNOUNCEMENT, partial(run, announcer.announce))
+        handle(_PODIUM, partial(run, announcer.show_podium))
+        handle(_ROLE, partial(run, self._pass_role), give_up=partial(run, self._give_up_role))
         casino.bank.erased.listen(self._take_roles_soon)
 
     async def begin(self, over: Tournament) -> None:
@@ -63,63 +62,59 @@ class Ending:
 
         await self._database.write(work)
 
-    async def _close_announcement(self, job: Job) -> None:
-        await self._announcer.close_announcement(await self._read(job))
+    async def _run(self, work: Callable[[Standings], Awaitable[None]], job: Job) -> None:
+        """Do a server's jobs of one kind in turn, so that an older never undoes a newer."""
+        async with self._locks.setdefault((job.guild, job.kind), asyncio.Lock()):
+            read = partial(places.read, guild=job.guild, number=job.subject)
+            if standings := await self._database.read(read):
+                await work(standings)
 
-    async def _show_podium(self, job: Job) -> None:
-        async with self._one_at_a_time(job):
-            if podium := await self._announcer.show_podium(await self._read(job)):
-                await self._database.write(
-                    lambda tx: schedule.update(tx, job.subject, podium=podium)
-                )
+    async def _pass_role(self, standings: Standings) -> None:
+        tournament, entrants, _ = standings
+        guild, role, note = tournament.guild, tournament.role, partial(self._note, tournament)
+        firsts = [entrant.user for entrant in entrants if entrant.is_winner]
+        winners = list(filter(None, firsts))  # less any who have been erased since
+        if tournament.role_passed or not (role and firsts):
+            return
+        of_any_role = await self._database.read(partial(places.holders, guild=guild))
+        holders = [holder for holder in of_any_role if holder.role == role]
+        if holders[-1].tournament != tournament.id:
+            await note(RolePassed.TO_A_LATER_WINNER)
+            return
+        others = {holder.user for holder in holders if holder.user}.difference(winners)
+        taken = [await self._announcer.take_role(guild, role, user) for user in others]
+        given = [await self._announcer.give_role(guild, role, user) for user in winners]
+        trouble = next((t for t in given + taken if t and t is not RoleTrouble.LEFT), None)
+        if not trouble:
+            has_left = RoleTrouble.LEFT in given or None in firsts
+            await note(RolePassed.TO_THOSE_PRESENT if has_left else RolePassed.YES)
+        elif trouble.is_final:
+            await note(RolePassed.NO, trouble)
+        else:
+            # The podium names only what a manager can mend. Discord's own trouble soon passes.
+            if trouble not in (RoleTrouble.DISCORD, tournament.role_trouble):
+                await note(None, trouble)
+            raise NotYet(trouble)
 
-    async def _pass_role(self, job: Job) -> None:
-        async with self._one_at_a_time(job):
-            tournament, entrants, _ = await self._read(job)
-            guild, role = tournament.guild, tournament.role
-            firsts = [entrant.user for entrant in entrants if entrant.is_winner]
-            winners = list(filter(None, firsts))  # less any who have been erased since
-            if tournament.role_passed or not (role and firsts):
-                return
-            holders = await self._database.read(partial(places.holders, guild=guild, role=role))
-            if holders[-1].tournament != tournament.id:
-                await self._note(job, RolePassed.TO_A_LATER_WINNER, None)
-                return
-            others = {holder.user for holder in holders if holder.user}.difference(winners)
-            taken = [await self._announcer.take_role(guild, role, user) for user in others]
-            given = [await self._announcer.give_role(guild, role, user) for user in winners]
-            troubles = [t for t in given + taken if t and t is not RoleTrouble.LEFT]
-            if not troubles:
-                has_left = RoleTrouble.LEFT in given or None in firsts
-                await self._note(
-                    job, RolePassed.TO_THOSE_PRESENT if has_left else RolePassed.YES, None
-                )
-            elif (trouble := troubles[0]).is_final:
-                await self._note(job, RolePassed.NO, trouble)
-            else:
-                # The podium names only what a manager can mend. Discord's own trouble soon passes.
-                if trouble not in (RoleTrouble.DISCORD, tournament.role_trouble):
-                    await self._note(job, None, trouble)
-                raise NotYet(trouble)
+    async def _give_up_role(self, standings: Standings) -> None:
+        tournament = standings.tournament
+        await self._note(tournament, RolePassed.NO, tournament.role_trouble or RoleTrouble.DISCORD)
 
-    async def _give_up_role(self, job: Job) -> None:
-        trouble = (await self._read(job)).tournament.role_trouble
-        await self._note(job, RolePassed.NO, trouble or RoleTrouble.DISCORD)
-
-    async def _note(self, job: Job, passed: RolePassed | None, trouble: str | None) -> None:
+    async def _note(
+        self, over: Tournament, passed: RolePassed | None, trouble: str | None = None
+    ) -> None:
         """Save how things stand with the role, and have the podium say so."""
-        # Due later than the podium's first job, or finishing that one would delete this one.
-        due = max(self._casino.clock.now(), job.due + 1)
-        number, word = None if passed is None else int(passed), trouble and str(trouble)
+        # Due later than the podium's earlier job, or finishing that one would delete this one.
+        podium = Job(over.guild, _PODIUM, over.id, self._casino.clock.now() + 1)
 
         async def work(tx: Transaction) -> None:
-            await schedule.update(tx, job.subject, role_passed=number, role_trouble=word)
-            await jobs.add(tx, job._replace(kind=_PODIUM, due=due))
+            await schedule.update(tx, over.id, role_passed=passed, role_trouble=trouble)
+            await jobs.add(tx, podium)
 
         try:
             await self._database.write(work)
         finally:  # a commit that failed may have been made all the same
-            self._casino.stored_work.look(job.guild)
+            self._casino.stored_work.look(over.guild)
 
     def _take_roles_soon(self, guild: int, player: int, user: int) -> None:
         """Take any prize role from someone just erased, since the next winner's job can't.
@@ -135,12 +130,3 @@ class Ending:
                 scheduler.retry(key, work)
 
         scheduler.after(0, key, work)
-
-    async def _read(self, job: Job) -> Standings:
-        found = await self._database.read(partial(places.read, guild=job.guild, number=job.subject))
-        assert found
-        return found
-
-    def _one_at_a_time(self, job: Job) -> asyncio.Lock:
-        """Keep a server's jobs of one kind in order, so that an older never undoes a newer."""
-        return self._locks.setdefault((job.guild, job.kind), asyncio.Lock())

@@ -9,7 +9,7 @@ from bot.casino.request import Request
 from bot.casino.tables.games import Game, NextRound
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Bet, Refusal, Stale, Table, commands
-from bot.store import Account, Kind, Transaction, Wallets, tables
+from bot.store import Account, Transaction, Wallets, tables
 from bot.store.tables import Player
 from bot.words import msg
 from bot.words.times import countdown
@@ -40,7 +40,6 @@ class Entrants(Game):
         self._clock = casino.clock
         # Entrants' tables by server, tournament and user, for as long as they are in memory.
         self._known: WeakValueDictionary[tuple[int, ...], LiveTable] = WeakValueDictionary()
-        casino.tables.stepped.listen(self.follow)
 
     async def enter(self, request: Request) -> Seat:
         """Return the asker's table in the server's tournament, entering them if need be."""
@@ -112,18 +111,6 @@ class Entrants(Game):
 
         if not await self._tables.apply(seat.live, place, only_if=is_next, check=check):
             raise Stale
-
-    def follow(self, live: LiveTable, _: object) -> None:
-        """After a step that ends a hand, update the ranking and have the announcement edited."""
-        guild, number, _ = live.address
-        ranking = (
-            self._director.rankings.get(number) if live.place.kind is Kind.TOURNAMENT else None
-        )
-        if ranking is not None and not live.state.live:
-            for stack, player in live.players.items():
-                if stack in ranking:
-                    ranking.put(stack, player.balance, player.played)
-            self._director.changed(guild, number)
 
     def place(self, seat: Seat) -> tuple[int, int] | None:
         """Return an entrant's place and how many there are, or None if it is over or on a ban."""

@@ -19,24 +19,24 @@ from bot.words import joined, msg
 from cogs.tournaments.queries import schedule
 from cogs.tournaments.queries.schedule import WEEK_MS, State, Tournament
 
-USUAL_HANDS, MOST_HANDS = 20, 500
+_USUAL_HANDS, MOST_HANDS = 20, 500
 _USUAL_STACK, _LEAST_STACK, _MOST_STACK = 1000 * CHIP, 10 * CHIP, 10**6 * CHIP
 _LONGEST_SECONDS = 31 * DAY_MS // 1000
 
 
 class Terms(NamedTuple):
-    """A tournament as a manager typed it. Empty text stands for the default."""
+    """A tournament as a manager typed it. None stands for the default."""
 
-    duration: str
-    hands: int = USUAL_HANDS
-    starts_in: str = ""
+    duration: str | None = None
+    hands: int | None = None
+    starts_in: str | None = None
     weekly: bool = False
-    stack: str = ""
-    min_bet: str = ""
-    max_bet: str = ""
-    prizes: tuple[str, str, str] = ("", "", "")
+    prizes: tuple[str | None, ...] = (None, None, None)
     role: int | None = None
-    time_zone: str = ""  # the server keeps it
+    stack: str | None = None
+    min_bet: str | None = None
+    max_bet: str | None = None
+    time_zone: str | None = None  # the server keeps it
 
 
 async def check(casino: Casino, request: Request, terms: Terms) -> tuple[Tournament, str]:
@@ -54,12 +54,11 @@ async def start(casino: Casino, request: Request, terms: Terms) -> Tournament:
     asked, zone = await check(casino, request, terms)
 
     async def work(tx: Transaction, wallets: Wallets, manager: Account) -> Tournament:
-        guild, now = request.guild, wallets.now
-        await _check_none_is_on(tx, guild)
+        await _check_none_is_on(tx, request.guild)
         if terms.time_zone:
-            await change_settings(tx, manager, {"time_zone": zone}, now)
+            await change_settings(tx, manager, {"time_zone": zone}, wallets.now)
         made = await schedule.create(tx, asked)
-        await _record(tx, manager, "tournament", made, now)
+        await _record(tx, manager, "tournament", made, wallets.now)
         return made
 
     try:
@@ -107,7 +106,7 @@ async def _record(
 def _read(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> Tournament:
     """Return the tournament that a manager asks for, with no id yet, or refuse its terms."""
 
-    def amount(option: str, typed: str, usual: int, least: int, most: int) -> int:
+    def amount(option: str, typed: str | None, usual: int, least: int, most: int) -> int:
         with _naming(option):
             value = parse_fixed_amount(typed, unit) if typed else usual
             if not least <= value <= most:
@@ -115,35 +114,29 @@ def _read(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> T
                 raise Refusal(msg("Choose from {least} to {most}.", **limits))
         return value
 
-    def length(option: str, typed: str) -> int:
+    def length(option: str, typed: str | None) -> int:
         with _naming(option):
             limits = msg("Choose from one minute to 31 days.")
-            return parse_duration(typed, _LONGEST_SECONDS, limits) * 1000
+            return parse_duration(typed, _LONGEST_SECONDS, limits) * 1000 if typed else 0
 
     lasts = length("duration", terms.duration)
     if terms.weekly and lasts > WEEK_MS:
         raise Refusal(msg("A weekly tournament can last a week at most."))
-    starts = now + (length("starts_in", terms.starts_in) if terms.starts_in else 0)
+    starts = now + length("starts_in", terms.starts_in)
     stack = amount("stack", terms.stack, _USUAL_STACK, _LEAST_STACK, _MOST_STACK)
     hundredth, half = max(stack // CHIP // 100, 1) * CHIP, stack // CHIP // 2 * CHIP
     most = amount("max_bet", terms.max_bet, half, CHIP, MAX_BET)
     least = amount("min_bet", terms.min_bet, min(hundredth, most), CHIP, MAX_BET)
     with _naming("min_bet"):
         if least > stack:
+            whole = chips(stack)
             raise Refusal(
-                msg(
-                    "That is more than the stack of {stack}, so nobody could bet.",
-                    stack=chips(stack),
-                )
+                msg("That is more than the stack of {stack}, so nobody could bet.", stack=whole)
             )
         if least > most:
-            why = (
-                None
-                if terms.max_bet
-                else msg("The largest bet is half the stack unless you set `max_bet`.")
-            )
+            why = msg("The largest bet is half the stack unless you set `max_bet`.")
             above = msg("That is more than the largest bet, which is {most}.", most=chips(most))
-            raise Refusal(joined([above, why]))
+            raise Refusal(joined([above, None if terms.max_bet else why]))
     options = zip(("first_prize", "second_prize", "third_prize"), terms.prizes, strict=True)
     prizes = [amount(option, typed, 0, 0, MAX_BET) for option, typed in options]
     if prizes != sorted(prizes, reverse=True):
@@ -165,7 +158,7 @@ def _read(terms: Terms, request: Request, here: Rules, unit: str, now: int) -> T
         announce_at=now,
         starts_at=starts,
         ends_at=starts + lasts,
-        hands=terms.hands,
+        hands=terms.hands or _USUAL_HANDS,
         stack=stack,
         rules=rules,
         prizes=tuple(filter(None, prizes)),

@@ -5,8 +5,8 @@ from collections import Counter
 from bot.engine import chips
 from bot.store import Kind, Transaction
 from cogs.tournaments.queries import schedule
-from cogs.tournaments.queries import standings as places
 from cogs.tournaments.queries.schedule import Tournament
+from cogs.tournaments.queries.standings import frozen, with_prizes
 
 
 async def problems(tx: Transaction) -> list[str]:
@@ -14,11 +14,8 @@ async def problems(tx: Transaction) -> list[str]:
     due: Counter[int] = Counter()
     for tournament in await schedule.every(tx):
         found += await _check_stacks(tx, tournament)
-        entrants = await places.frozen(tx, tournament.id)
-        for entrant, share in zip(
-            entrants, places.shares(tournament.prizes, entrants), strict=True
-        ):
-            due[entrant.player] += share
+        for entrant in with_prizes(tournament.prizes, await frozen(tx, tournament.id)):
+            due[entrant.player] += entrant.prize
     rows = await tx.run(
         "SELECT player, SUM(mint) FROM ledger WHERE mint <> 0 AND reason = 'prize' GROUP BY player"
     )

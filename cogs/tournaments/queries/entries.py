@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.engine import Refusal
-from bot.store import Account, Kind, Reason, Transaction, Wallets
+from bot.store import Account, Kind, Transaction, Wallets
 from bot.words import msg
 from cogs.tournaments.queries.schedule import Tournament
 
@@ -39,12 +39,7 @@ async def enter(
             )
         )
     person.entered = tournament.id
-    await tx.insert("players (guild, season, has_wallet, owner)", [(person.guild, 0, 0, person.id)])
-    stack = await tx.value(
-        "SELECT id FROM players WHERE owner = ? ORDER BY id DESC LIMIT 1", person.id
-    )
-    await wallets.load([stack])
-    wallets.mint(wallets.accounts[stack], Reason.STACK, tournament.stack)
+    stack = await wallets.open_stack(person.guild, person.id, tournament.stack)
     last = await tx.value("SELECT MAX(table_no) FROM entries WHERE tournament = ?", tournament.id)
     entry = Entry(stack, last + 1 if last else Kind.TOURNAMENT.value)
     await tx.insert(

@@ -63,13 +63,9 @@ _FIELDS = Tournament._fields
 
 async def create(tx: Transaction, new: Tournament) -> Tournament:
     """Store a tournament in a server that has no open one, and return it with its id."""
-    values = new._asdict() | {
-        "rules": json.dumps(write_rules(new.rules)),
-        "prizes": json.dumps(new.prizes),
-        "state": new.state.value,
-    }
-    del values["id"]
-    await tx.insert(f"tournaments ({', '.join(values)})", [list(values.values())])
+    stored = {"rules": json.dumps(write_rules(new.rules)), "prizes": json.dumps(new.prizes)}
+    values = list((new._asdict() | stored).values())
+    await tx.insert(f"tournaments ({', '.join(_FIELDS[1:])})", [values[1:]])
     made = await current(tx, new.guild)
     assert made
     return made

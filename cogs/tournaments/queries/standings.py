@@ -47,6 +47,7 @@ class Standings(NamedTuple):
 class Holder(NamedTuple):
     """A winner who may have a prize role. One who was erased has no user."""
 
+    role: int
     tournament: int
     player: int
     user: int | None
@@ -90,40 +91,33 @@ async def _placed(tx: Transaction, tournament: Tournament) -> list[Entrant]:
 
 
 async def frozen(tx: Transaction, tournament: int, down_to: int = 2**31) -> list[Entrant]:
-    rows = await tx.run(
-        f"SELECT e.place, {_ENTRANTS} AND e.place <= ? ORDER BY e.place, e.table_no",
-        tournament,
-        down_to,
-    )
-    return [Entrant(*row) for row in rows]
+    query = f"SELECT e.place, {_ENTRANTS} AND e.place <= ? ORDER BY e.place, e.table_no"
+    return [Entrant(*row) for row in await tx.run(query, tournament, down_to)]
 
 
-def shares(prizes: Sequence[int], entrants: Sequence[Entrant]) -> list[int]:
-    """Return each entrant's prize. Those who tie split their places' chips, rounded down."""
+def with_prizes(prizes: Sequence[int], entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Give each entrant their prize. Those who tie split their places' chips, rounded down."""
     tied = Counter(entrant.place for entrant in entrants)
-    return [
-        sum(prizes[place - 1 : place - 1 + tied[place]]) // tied[place] if played else 0
-        for place, played in [(entrant.place, entrant.played) for entrant in entrants]
-    ]
+    shares = {at: sum(prizes[at - 1 : at - 1 + count]) // count for at, count in tied.items()}
+    return [one._replace(prize=shares[one.place] if one.played else 0) for one in entrants]
 
 
-async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int, now: int) -> None:
+async def freeze(tx: Transaction, wallets: Wallets, guild: int, number: int) -> None:
     """Fix the places, pay the prizes and schedule any repeat, unless that has been done."""
-    tournament = await schedule.get(tx, guild, number, lock=True)
+    tournament, now = await schedule.get(tx, guild, number, lock=True), wallets.now
     if not tournament or tournament.state is not State.OPEN:
         return
-    entrants = await _placed(tx, tournament)
-    prizes = list(zip(entrants, shares(tournament.prizes, entrants), strict=True))
+    entrants = with_prizes(tournament.prizes, await _placed(tx, tournament))
     await tx.run_many(
         "UPDATE entries SET place = ?, prize = ? WHERE player = ? AND tournament = ?",
-        [(entrant.place, prize, entrant.player, number) for entrant, prize in prizes],
+        [(entrant.place, entrant.prize, entrant.player, number) for entrant in entrants],
     )
-    for entrant, prize in prizes:
-        if prize and entrant.user:
+    for entrant in entrants:
+        if entrant.prize and entrant.user:
             account = await wallets.enter(guild, entrant.user, entrant.name or "")
             # Like any win, a prize is paid in full, even past the most that a player may bet from.
-            wallets.mint(account, Reason.PRIZE, prize)
-    await schedule.update(tx, number, state=State.ENDED.value)
+            wallets.mint(account, Reason.PRIZE, entrant.prize)
+    await schedule.update(tx, number, state=State.ENDED)
     await tell_finished(tx, [e.player for e in entrants if e.played and e.place <= TOP_PLACES], now)
     if tournament.repeat_ms:
         await schedule.repeat(tx, tournament, now)
@@ -139,33 +133,23 @@ async def places_of(tx: Transaction, player: int) -> list[tuple[int, int]]:
     return [(ends_at, place) for ends_at, place in rows]
 
 
-async def holders(tx: Transaction, guild: int, role: int) -> list[Holder]:
-    """Return the last winners to whom a role passed without trouble, then every winner since."""
+async def holders(tx: Transaction, guild: int) -> list[Holder]:
+    """Return, for each prize role, the last winners to whom it passed and every winner since."""
     rows = await tx.run(
-        "SELECT t.id, p.id, p.user_id FROM tournaments t"
+        "SELECT t.role, t.id, p.id, p.user_id FROM tournaments t"
         " JOIN entries e ON e.tournament = t.id AND e.place = 1"
         " JOIN players s ON s.id = e.stack JOIN players p ON p.id = e.player"
-        " WHERE t.guild = ? AND t.role = ? AND s.played > 0 AND t.id >= (SELECT"
-        "  COALESCE(MAX(id), 0) FROM tournaments WHERE guild = ? AND role = ?"
-        "  AND role_passed IN (?, ?))"
-        " ORDER BY t.id, p.id",
-        *(guild, role, guild, role, RolePassed.YES.value, RolePassed.TO_THOSE_PRESENT.value),
+        " WHERE t.guild = ? AND t.role IS NOT NULL AND s.played > 0 AND NOT EXISTS ("
+        "  SELECT 1 FROM tournaments later WHERE later.guild = t.guild AND later.id > t.id"
+        "  AND later.role = t.role AND later.role_passed IN (?, ?)) ORDER BY t.id, p.id",
+        *(guild, RolePassed.YES, RolePassed.TO_THOSE_PRESENT),
     )
     return [Holder(*row) for row in rows]
 
 
 async def roles_of(tx: Transaction, guild: int, player: int) -> list[int]:
     """Return the prize roles that a player has won, and that have not passed on since."""
-    won = await tx.run(
-        "SELECT DISTINCT t.role FROM entries e JOIN tournaments t ON t.id = e.tournament"
-        " WHERE e.player = ? AND e.place = 1 AND t.role IS NOT NULL ORDER BY 1",
-        player,
-    )
-    return [
-        role
-        for (role,) in won
-        if any(holder.player == player for holder in await holders(tx, guild, role))
-    ]
+    return sorted({holder.role for holder in await holders(tx, guild) if holder.player == player})
 
 
 async def lost_at_erasure(tx: Transaction, account: Account) -> Message:

@@ -6,12 +6,17 @@
 So a second tap on Stand or on Deal lands on Standings. Ids begin with the tournament and the round.
 """
 
+from typing import Any
+
 import discord
 from discord import ButtonStyle
 
+from bot.casino.clock import Clock
+from bot.casino.tables.live_table import LiveTable
 from bot.engine import CHIP, Box, Round, chips
 from bot.engine.events import Forced
 from bot.ui.buttons import Button, button, view
+from bot.ui.delivery.screen import Screen
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.table import seats
 from bot.ui.table.buttons import BET, move_buttons
@@ -20,32 +25,43 @@ from bot.ui.table.notices import insurance_offer
 from bot.ui.table.seats import DOT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from bot.words.times import countdown
-from cogs.tournaments.logic.entrants import Seat
+from cogs.tournaments.logic.entrants import Entrants, Seat
 from cogs.tournaments.screens.standings import TITLE, hands_left, standings_button
 
 PREFIX = "t-"  # of every action at a tournament's table
 
 
-def table_embed(
+def paint(
+    entrants: Entrants,
+    cards: CardEmojis,
+    clock: Clock,
+    live: LiveTable,
+    screen: Screen,
+    say: Language,
+) -> dict[str, Any]:
+    seat, now = entrants.seat_at(live), clock.now()
+    embed = _embed(seat, entrants.place(seat), cards, now, say)
+    return {"embed": embed, "view": _view(seat, screen, now, say)}
+
+
+def _embed(
     seat: Seat, place: tuple[int, int] | None, emojis: CardEmojis, now: int, say: Language
 ) -> discord.Embed:
     """`place` is the entrant's, and how many there are."""
     tournament, table, player = seat.tournament, seat.live.state, seat.player
-    stack = msg("stack {amount}", amount=chips(player.balance))
+    amount = chips(player.balance)
     lines: list[Text | None]
     if (round_ := table.round) and (box := round_.box(seat.stack)):
         style = next(styles(round_, emojis, is_alone=True, back=player.card_back))
         lines = [seats.dealer_line(round_, style), *seats.own_lines(box, round_, style)]
-        lines.append(joined([_stake_or_result(box, round_), stack], DOT))
         lines.append(
-            joined([*seats.side_results(box, round_), insurance_offer(seat.live, round_)], DOT)
+            joined([_stake_or_result(box, round_), msg("stack {amount}", amount=amount)], DOT)
         )
+        insurance = [*seats.side_results(box, round_), insurance_offer(seat.live, round_)]
+        lines.append(joined(insurance, DOT))
     else:
         lines = [
-            msg(
-                "Your stack is **{amount}**. Your wallet is not at stake.",
-                amount=chips(player.balance),
-            ),
+            msg("Your stack is **{amount}**. Your wallet is not at stake.", amount=amount),
             msg("Stop when you like: **Play** brings you back."),
         ]
     progress = hands_left(tournament, player.played) if player.played < tournament.hands else None
@@ -62,8 +78,7 @@ def table_embed(
     return embed.set_footer(text=say(footer(table, round_))) if round_ else embed
 
 
-def table_view(seat: Seat, stake: int | None, now: int, say: Language) -> discord.ui.View:
-    """`stake` is what ½ or ×2 has put on Deal."""
+def _view(seat: Seat, screen: Screen, now: int, say: Language) -> discord.ui.View:
     tournament, table = seat.tournament, seat.live.state
     at = tournament.id, table.seal.round
     if table.live:
@@ -74,16 +89,17 @@ def table_view(seat: Seat, stake: int | None, now: int, say: Language) -> discor
         played = tournament.id, table.number, table.round.number
         buttons.insert(0, button(say(msg_in("button", "Review")), "t-review", *played))
     if not _why_no_deal(seat, now):
-        buttons += _stake_buttons(seat, allowed(seat, stake or last_stake(seat)), at, say)
+        buttons += _stake_buttons(seat, next_stake(seat, screen), at, say)
     return view(buttons)
 
 
-def last_stake(seat: Seat) -> int:
-    round_ = seat.live.state.round
-    return round_.boxes[0].bet.main if round_ else seat.tournament.rules.min_bet * CHIP
+def next_stake(seat: Seat, screen: Screen) -> int:
+    """Return the stake on Deal: what ½ or ×2 has chosen, or else the last one or the smallest."""
+    table = seat.live.state
+    return _allowed(seat, screen.stake(table) or (table.round.bets[0].main if table.round else 0))
 
 
-def allowed(seat: Seat, stake: int) -> int:
+def _allowed(seat: Seat, stake: int) -> int:
     """Return the nearest stake that the limits allow and the stack can pay."""
     rules = seat.tournament.rules
     most = min(rules.max_bet, seat.player.balance // CHIP)
@@ -93,7 +109,7 @@ def allowed(seat: Seat, stake: int) -> int:
 def _stake_buttons(seat: Seat, stake: int, at: tuple[int, int], say: Language) -> list[Button]:
     # Translators: Starts the next hand. {stake} is the bet, not a hand's total.
     deal = say(msg_in("button", "Deal {stake}", stake=chips(stake)))
-    half, twice = allowed(seat, stake // 2), allowed(seat, stake * 2)
+    half, twice = _allowed(seat, stake // 2), _allowed(seat, stake * 2)
     return [
         button(deal, "t-again", *at, stake, style=ButtonStyle.success, row=1),
         button("½", "t-half", *at, half, row=1, enabled=half < stake),

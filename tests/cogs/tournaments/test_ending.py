@@ -35,7 +35,26 @@ async def test_the_role_passes_on_through_errors_and_a_restart(club):
     assert len(club.channel.history()) == 4
 
 
-async def test_a_refused_podium_holds_up_nothing_else(club):
+def faults_logged(caplog):
+    """Take the errors out of the log, where no other test may leave any."""
+    errors = [record.message for record in caplog.records if record.levelname == "ERROR"]
+    caplog.clear()
+    return [error.partition(" failed")[0] for error in errors]
+
+
+async def test_an_announcement_is_tried_until_it_is_up_and_replaced_if_deleted(club, caplog):
+    club.env.inject_error("POST", POSTS, status=403, code=50001, times=3)
+    await club.manage("tournament", duration="1h")
+    await club.env.advance_time(200)
+    assert faults_logged(caplog) == ["Showing the message of tournament 1"]
+    (notice,) = club.channel.history()
+    bob = await Entrant.enter(club, club.bob, notice)
+    club.env.backend.delete_message(club.channel.id, notice.id)
+    await bob.play(WIN)
+    assert "Bob · 1,010" in latest(club)
+
+
+async def test_a_refused_podium_holds_up_nothing_else(club, caplog):
     role = prize_role(club)
     notice = await played_by(club, club.bob, role)
     club.env.inject_error("POST", POSTS, status=403, code=50013, times=3)
@@ -44,15 +63,17 @@ async def test_a_refused_podium_holds_up_nothing_else(club):
     assert holders(club, role) == ["Bob"]
     await club.env.advance_time(600)
     assert ("🥇 Bob" in latest(club), len(club.channel.history())) == (True, 2)
+    assert faults_logged(caplog) == ["Showing the podium of tournament 1"]
 
 
-async def test_a_refused_edit_holds_up_nothing_else(club):
+async def test_a_refused_edit_holds_up_nothing_else(club, caplog):
     notice = await played_by(club, club.bob, prize_role(club))
     club.env.inject_error("PATCH", f"{POSTS}/{notice.id}", status=403, code=50001, times=2)
     await stop(club)
     assert "The tournament is over" in latest(club)
     await club.env.advance_time(60)
     assert buttons(club.now(notice)) == {}
+    assert faults_logged(caplog) == ["Showing the message of tournament 1"]
 
 
 @pytest.mark.parametrize(

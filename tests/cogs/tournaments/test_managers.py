@@ -79,17 +79,6 @@ async def test_a_prize_is_paid_in_full_and_a_winner_who_left_is_not_said_to_have
     assert holders(club, role) == []
 
 
-async def test_an_announcement_that_keeps_failing_is_logged_once(club, caplog):
-    club.env.inject_error("*", "/channels/*", status=403, code=50001, times=None)
-    await club.manage("tournament", duration="1h")
-    for _ in range(3):
-        await club.env.advance_time(61)
-    assert [record.name for record in caplog.records if "ournament" in record.message] == [
-        "bot.store.faults"
-    ]
-    caplog.clear()  # it is an error, which no other test may log
-
-
 async def test_a_weekly_series_keeps_its_time_of_day_when_the_clocks_change(club):
     berlin, now = ZoneInfo("Europe/Berlin"), club.env.now()
     # A week later the clocks skip from 2:00 to 3:00, so that 2:30 never comes.
@@ -103,5 +92,5 @@ async def test_a_weekly_series_keeps_its_time_of_day_when_the_clocks_change(club
         await stop(club, "End now", "End permanently")
         following = await club.database.read(lambda tx: schedule.current(tx, club.guild.id))
         starts.append(datetime.fromtimestamp(following.starts_at / 1000, berlin))
-        await club.env.advance_time(following.starts_at / 1000 - club.env.now().timestamp())
+        await club.env.advance_time(following.starts_at / 1000 - club.env.now().timestamp() + 1)
     assert [f"{start:%d %b %H:%M}" for start in starts] == ["30 Mar 03:30", "06 Apr 02:30"]
