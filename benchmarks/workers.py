@@ -7,7 +7,7 @@ import psutil
 from benchmarks.rig import Rig, Seat
 from bot.ui.buttons import custom_id
 from bot.ui.shortcuts import RECORD
-from bot.words.language import LANGUAGES
+from bot.words import LANGUAGES
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.user import User
 from tests.loopback.world import Channel

@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.engine import Refusal, Rules
 from bot.engine.presets import PRESETS
 from bot.engine.rules import RULES
@@ -57,6 +58,13 @@ def _read_preset(typed: str) -> Rules:
     if len(found) != 1:
         raise Refusal(f"--preset takes one of {', '.join(_PRESETS)}, not {typed[:40]!r}.")
     return found[0].rules
+
+
+def read_chips(option: str, typed: str) -> int:
+    try:
+        return parse_fixed_amount(typed, "chips")
+    except Refusal as refusal:
+        raise Refusal(f"{option} {typed[:40]!r}: {refusal}") from None
 
 
 def add_channel(parser: argparse.ArgumentParser) -> None:

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         for name, codes in rows.items():
             print(_line(f"{name},{name}" if title == "pairs" else name, codes))
     used = {cell[:2] for rows in chart for cells in rows.values() for cell in cells}
-    print("\nEach column is the dealer's upcard. A soft hand counts an ace as 11.")
+    print("\nEach column is the dealer's face-up card. A soft hand counts an ace as 11.")
     for cell in sorted(used, key=lambda cell: (len(cell), cell)):
         print(f"  {code(cell):<4}{', else '.join(cell)}")
     print("Decline insurance.")

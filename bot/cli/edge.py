@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     for _, label, edge in edges:
         print(f"{label:<30}{edge:>9.4%}" + ("  in the player's favour" if edge < 0 else ""))
     dealt_from = f"the {sum(shoe)} cards left" if shoe else "a fresh shoe"
-    print(f"Each is a share of the initial bet, off the top of {dealt_from}.")
+    print(f"Each is how much of a bet the house keeps on average, dealing from {dealt_from}.")
     return 0
 
 

@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bot.cards import Card, EmptyDeckError, Suit
-from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.cli._cards import TypedCard, read_cards
-from bot.cli._options import add_json, add_rules, read_rules, words
-from bot.engine import Bet, Box, Move, Phase, Refusal, Round, Rules, dealer, signed
-from bot.engine.bets import check_limits, limits
-from bot.engine.events import Event, Moved, Settled
-from bot.engine.hands import score
+from bot.cli._options import add_json, add_rules, read_chips, read_rules, words
+from bot.engine import Bet, Box, Move, Phase, Refusal, Round, Rules, dealer
+from bot.engine.bets import check_limits
+from bot.engine.events import Event, Moved
+from bot.engine.hands import PlayerHand, score
 from bot.engine.money import as_number
-from bot.engine.narration import narrate
+from bot.engine.narration import story
 from bot.engine.payout import hand_result, insurance_net, side_bets
 from bot.engine.round import evolve_round, legal_moves, start_round
 from bot.engine.shoe import Draw, Shoe
@@ -27,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cards",
         required=True,
-        help="the shoe from the top: one to each seat, the upcard, one to each, the hole card, ...",
+        help="as dealt: one to each seat, one to the dealer, then the same again, then any draws",
     )
     parser.add_argument("--bet", action="append", required=True, help="once for each seat")
     parser.add_argument("--moves", default="", help=f"in order, from: {', '.join(Move)}")
@@ -36,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add_json(parser)
     parser.epilog = (
-        "Seats act in order, funds are unlimited and extra cards are ignored. "
+        "Seats act in order, chips are unlimited and extra cards are ignored. "
         "Only side bets need suits. Example: "
         'cutcard hand --cards "8S 6H 8D TC 3C 9D TH 5S" --bet 10 --moves "split hit stand stand"'
     )
@@ -66,12 +65,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_as_json(round_)))
         return 0
-    for event, before, after in steps:
-        told = narrate(event, before, after, "Seat {}".format)
-        if told and not isinstance(event, Settled):
-            print(told)
-    for box in round_.boxes:
-        print(f"Seat {box.player} nets {signed(box.net)} ({', '.join(_parts(box, round_))}).")
+    print(story(steps, range(1, len(bets) + 1), "Seat {}".format))
     print(f"{len(round_.drawn)} cards used.")
     return 0
 
@@ -89,16 +83,10 @@ def _with_suits(typed: list[TypedCard]) -> list[Card]:
 
 
 def _read_bets(args: argparse.Namespace, rules: Rules) -> tuple[Bet, ...]:
-    def amount(option: str, text: str) -> int:
-        try:
-            return parse_fixed_amount(text, "chips")
-        except Refusal as refusal:
-            raise Refusal(f"{option} {text[:40]!r}: {refusal} {limits(rules)}") from None
-
     if len(args.bet) > rules.seats:
         raise Refusal(f"There are {len(args.bet)} bets, but the table seats {rules.seats}.")
-    sides = {key: amount(flag, getattr(args, key)) for key, flag in _SIDE_FLAGS.items()}
-    mains = [amount("--bet", text) for text in args.bet]
+    sides = {key: read_chips(flag, getattr(args, key)) for key, flag in _SIDE_FLAGS.items()}
+    mains = [read_chips("--bet", text) for text in args.bet]
     bets = tuple(Bet(seat, main, sides) for seat, main in enumerate(mains, start=1))
     for bet in bets:
         check_limits(bet, rules)
@@ -136,17 +124,6 @@ def _move(round_: Round, moves: list[str], used: int, draw: Draw) -> Moved:
     return dealer.judge(round_, box, Move(moves[used]), draw, 0)
 
 
-def _parts(box: Box, round_: Round) -> Iterator[str]:
-    """Say what a seat's net is made of."""
-    for hand in box.hands:
-        outcome, net = hand_result(hand, round_)
-        yield f"{hand.cards}: {outcome} {signed(net)}"
-    if box.insurance:
-        yield f"insurance: {signed(insurance_net(box, round_))}"
-    for side in side_bets(box, round_):
-        yield f"{side.name}: {side.line.name if side.line else 'loss'} {signed(side.net)}"
-
-
 def _as_json(round_: Round) -> dict[str, object]:
     return {
         "seats": [_seat_json(box, round_) for box in round_.boxes],
@@ -156,21 +133,20 @@ def _as_json(round_: Round) -> dict[str, object]:
 
 
 def _seat_json(box: Box, round_: Round) -> dict[str, object]:
-    hands = []
-    for hand in box.hands:
-        outcome, net = hand_result(hand, round_)
-        hands.append(
-            {
-                "cards": list(map(str, hand.cards)),
-                "total": hand.score.total,
-                "stake": as_number(hand.stake),
-                "outcome": outcome,
-                "net": as_number(net),
-            }
-        )
     return {
         "net": as_number(box.net),
-        "hands": hands,
+        "hands": [_hand_json(hand, round_) for hand in box.hands],
         "insurance_net": as_number(insurance_net(box, round_)),
         "side_bets_net": as_number(sum(side.net for side in side_bets(box, round_))),
+    }
+
+
+def _hand_json(hand: PlayerHand, round_: Round) -> dict[str, object]:
+    outcome, net = hand_result(hand, round_)
+    return {
+        "cards": list(map(str, hand.cards)),
+        "total": hand.score.total,
+        "stake": as_number(hand.stake),
+        "outcome": outcome,
+        "net": as_number(net),
     }

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = read_rules(args)
-    with progress_bar(len(VALUES), "upcards") as advance:
+    with progress_bar(len(VALUES), "dealer cards") as advance:
         for upcard in VALUES:
             plays_against(rules, upcard)
             advance(1)
@@ -38,8 +38,8 @@ def run(args: argparse.Namespace) -> int:
             f"{_hand(play) or 'any':<9}{_NAMES[play.upcard]:<8}{play.move:<11}{index:>4}"
             f"  {play.otherwise}"
         )
-    print("\nMake each move from that Hi-Lo true count, rounded down. Surrender comes first.")
-    print("The plays are in order of what they gain a counter, the most valuable at the top.")
+    print("\nMake the move when the Hi-Lo true count, rounded down, is at least that number.")
+    print("Check for surrender first. The most valuable plays are at the top.")
     return 0
 
 

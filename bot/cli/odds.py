@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="CARDS",
         help='your cards, as in "A 7", or their total, as in 16, "soft 18" or "hard 9"',
     )
-    parser.add_argument("--dealer", required=True, metavar="CARD", help="the dealer's upcard")
+    parser.add_argument("--dealer", required=True, metavar="CARD", help="the dealer's face-up card")
     add_removed(parser)
     add_rules(parser)
     add_json(parser)
@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rules, dealer = read_rules(args), read_cards(args.dealer)
     if len(dealer) != 1:
-        raise Refusal(f"--dealer takes one card, the upcard, and has {len(dealer)}.")
+        raise Refusal(f"--dealer takes one card, the face-up one, but got {len(dealer)}.")
     others = dealer + read_cards(" ".join(args.removed))  # the upcard, then the discards
     if total := _TOTAL.fullmatch(" ".join(args.hand.lower().split())):
         check_supply(rules.decks, others)
@@ -68,13 +68,13 @@ def run(args: argparse.Namespace) -> int:
     for move in ranked:
         print(f"  {move.capitalize():<10}{values[move]:+.4f}" + ("  best" * (move == ranked.best)))
     if len(hands) > 1:
-        print("Each hand counts as often as it is dealt.")
+        print("These are averages over those hands, by how often each is dealt.")
     if total_of(position.hand) == 21:
-        print("A hand of 21 stands by itself.")
-    print(f"Values are the average gain per chip of the initial bet{_about_naturals(position)}.")
+        print("A hand of 21 stands automatically.")
+    print(f"Each figure is the average win or loss for a bet of 1{_about_naturals(position)}.")
     if insurance is not None:
         verdict = "worth it" if insurance > 0 else "not worth it"
-        print(f"Insurance is {verdict}: {insurance:+.4f} per chip of insurance.")
+        print(f"Insurance is {verdict}: {insurance:+.4f} for each chip put on it.")
     return 0
 
 
@@ -85,7 +85,7 @@ def _about_naturals(position: Position) -> str:
         return ", counting the risk of a dealer's blackjack"
     if position.unseen[10 - position.upcard] == sum(position.unseen):
         return ". The dealer must have blackjack, which ends the round"
-    return ", once the dealer has peeked and has no blackjack"
+    return ", if the dealer has no blackjack"
 
 
 def _of_cards(
@@ -114,7 +114,7 @@ def _of_total(
     if not lowest <= total <= 20:
         raise Refusal(
             f"A {kind} total that has a move to make is from {lowest} to 20, not {total}. "
-            "A hand of 21 stands by itself."
+            "A hand of 21 stands automatically."
         )
     shoe = without(full_shoe(rules.decks), *values_of(others))
     ways = {
@@ -141,7 +141,7 @@ def _position(rules: Rules, hand: tuple[int, ...], others: list[TypedCard]) -> P
     upcard, *gone = values_of(others)
     unseen = without(full_shoe(rules.decks), *hand, upcard, *gone)
     if rules.peek and not any(unseen):
-        raise Refusal("That leaves no card to be the dealer's hole card.")
+        raise Refusal("That leaves no card to be the dealer's hidden card.")
     discards = tuple(gone.count(value) for value in VALUES)
     return Position(rules, hand, upcard, unseen, open_moves(rules, hand), discards=discards)
 

@@ -2,18 +2,17 @@
 
 import argparse
 import json
-import re
 import secrets
 import time
 from collections import Counter
-from contextlib import closing
-from fractions import Fraction
+from contextlib import closing, suppress
 
+from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.cli._options import add_json, add_rules, read_rules
 from bot.cli._progress import progress_bar
 from bot.coach.edge import chart_edge
 from bot.coach.simulation import cores, estimate, simulate
-from bot.engine import Refusal
+from bot.engine import CHIP, Refusal
 
 _MOST_ROUNDS = 10**10
 
@@ -52,25 +51,17 @@ def run(args: argparse.Namespace) -> int:
         }
         print(json.dumps(figures))
         return 0
-    spread = "" if error is None else f" ± {error:.3%} (one standard error)"
+    spread = "" if error is None else f" ± {error:.3%} (the typical effect of luck)"
     print(f"Rounds      {rounds:,} of basic strategy, with seed {seed}, at {rate:,.0f} a second")
     print(f"House edge  {edge:.3%}{spread}")
-    print(f"Computed    {computed:.3%} for the same chart, off the top of a fresh shoe")
+    print(f"Computed    {computed:.3%} for the same strategy, on the first hand of a shoe")
     if rules.penetration:
-        print("A cut card adds a little to the edge. Compare with --rule penetration=0.")
+        print("Later hands add a little to the edge. --rule penetration=0 shuffles every round.")
     return 0
 
 
 def _read_rounds(typed: str) -> int:
-    """Read `1000000`, `1,000,000`, `1e6` or `1m`."""
-    text = typed.strip().lower()
-    if re.fullmatch(r"\d{1,3}([, _]\d{3})+", text):
-        text = re.sub(r"\D", "", text)
-    text = text.replace("k", "e3").replace("m", "e6")
-    readable = re.fullmatch(r"\d{1,20}(\.\d{1,2})?(e\d{1,2})?", text)
-    rounds = Fraction(text if readable else 0)
-    if rounds.denominator != 1 or not 1 <= rounds <= _MOST_ROUNDS:
-        raise Refusal(
-            f"--rounds takes a whole number from 1 to {_MOST_ROUNDS:,}, not {typed[:40]!r}."
-        )
-    return int(rounds)
+    with suppress(Refusal):
+        if 1 <= (rounds := parse_fixed_amount(typed, "rounds") // CHIP) <= _MOST_ROUNDS:
+            return rounds
+    raise Refusal(f"--rounds takes a whole number from 1 to {_MOST_ROUNDS:,}, not {typed[:40]!r}.")

@@ -1,15 +1,43 @@
 """A round in words, for the terminal and for History. Never a hidden card or secret."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from bot.cards import Card
 from bot.engine import events
+from bot.engine.bets import Bet
 from bot.engine.events import Event, Forced
 from bot.engine.hands import Move, is_natural, score, score_name
 from bot.engine.money import chips, signed
-from bot.engine.round import Round
+from bot.engine.payout import SideResult, hand_result, insurance_net, outcome_name, side_bets
+from bot.engine.round import Box, Round
 from bot.engine.shoe import Shoe
 from bot.words import Message, Text, joined, msg, msg_in
+
+
+def story(
+    steps: Iterable[tuple[Event, Round | None, Round]],
+    players: Container[int | None],
+    name: Callable[[int], Text],
+    face: Callable[[Card], str] = str,
+) -> Message:
+    """Tell what the dealer and these players did in a round, from their bets to their results."""
+    lines: list[Message | None] = []
+    for event, before, after in steps:
+        boxes = [box for box in after.boxes if box.player in players]
+        told = narrate(event, before, after, name, face)
+        match event:
+            case events.Dealt():
+                lines += [_bet(name(box.player), box.bet) for box in boxes]
+                lines.append(told)
+                for box in boxes:
+                    lines += [_side_bet(name(box.player), side) for side in side_bets(box, after)]
+            case events.Settled() if event.player in players:
+                lines += [*_results(name(event.player), after.box(event.player), after), told]
+            case events.Moved() | events.Drew() if event.player in players:
+                lines.append(told)
+            case events.DealerPlayed():
+                lines.append(told)
+    return joined(lines, "\n")
 
 
 def narrate(
@@ -25,15 +53,8 @@ def narrate(
         return " ".join(map(face, cards))
 
     match event:
-        case events.BetPlaced(bet=bet) if bet.sides:
-            return msg(
-                "{name} bets {amount} and {sides} on the side.",
-                name=name(bet.player),
-                amount=chips(bet.main),
-                sides=chips(bet.total - bet.main),
-            )
         case events.BetPlaced(bet=bet):
-            return msg("{name} bets {amount}.", name=name(bet.player), amount=chips(bet.main))
+            return _bet(name(bet.player), bet)
         case events.Dealt() if after:
             opening = (
                 msg("Round {number} is dealt from a fresh shoe.", number=event.round)
@@ -74,6 +95,13 @@ def narrate(
             net = signed(event.returned - event.staked)
             return msg("Result for {name}: {amount}.", name=name(event.player), amount=net)
     return None
+
+
+def _bet(name: Text, bet: Bet) -> Message:
+    main, sides = chips(bet.main), chips(bet.total - bet.main)
+    if not bet.sides:
+        return msg("{name} bets {amount}.", name=name, amount=main)
+    return msg("{name} bets {amount} and {sides} on the side.", name=name, amount=main, sides=sides)
 
 
 def _bust(total: int) -> Message:
@@ -118,3 +146,32 @@ def _dealer_played(round_: Round, hole: str | None, cards: str) -> Message:
     if cards:
         return msg("The dealer draws {cards} ({total}).", cards=cards, total=total)
     return msg("The dealer draws nothing ({total}).", total=total)
+
+
+def _results(name: Text, box: Box | None, round_: Round) -> Iterator[Message]:
+    """Yield how each hand and any insurance ended, unless the round's net says it all."""
+    if not box or not (len(box.hands) > 1 or box.insurance or box.bet.total > box.bet.main):
+        return
+    for number, hand in enumerate(box.hands, start=1):
+        outcome, won = hand_result(hand, round_)
+        how, net = outcome_name(outcome), signed(won)
+        if len(box.hands) > 1:
+            yield msg(
+                "{name}'s hand {number}: {outcome}, {net}.",
+                name=name,
+                number=number,
+                outcome=how,
+                net=net,
+            )
+        else:
+            yield msg("{name}'s hand: {outcome}, {net}.", name=name, outcome=how, net=net)
+    if box.insurance:
+        yield msg("{name}'s insurance: {net}.", name=name, net=signed(insurance_net(box, round_)))
+
+
+def _side_bet(name: Text, side: SideResult) -> Message:
+    bet, net = side.name, signed(side.net)
+    if not side.line:
+        return msg("{name}'s {side_bet}: lost, {net}.", name=name, side_bet=bet, net=net)
+    line = side.line.name
+    return msg("{name}'s {side_bet}: {line}, {net}.", name=name, side_bet=bet, line=line, net=net)

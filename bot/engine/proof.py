@@ -1,4 +1,4 @@
-"""What checked rounds prove. Verify and `cutcard verify` both word this one verdict."""
+"""What checked rounds prove. Verify and `cutcard verify` both give this one verdict."""
 
 from collections.abc import Iterable, Sequence, Set
 from enum import StrEnum, auto
@@ -9,6 +9,7 @@ from bot.engine.events import Committed
 from bot.engine.round import next_shoe
 from bot.engine.transcript import Line
 from bot.engine.verify import Checked, Mismatch, verify_round
+from bot.words import Message, Text, msg
 
 
 class Order(StrEnum):
@@ -22,27 +23,63 @@ class Order(StrEnum):
     OTHER_SEEDS = auto()  # another seat's may have been chosen by the host, after these
 
 
-class Contents(StrEnum):
-    """What is known of the cards in the shoe. A seal holds for a stacked shoe too."""
-
-    FRESH = auto()
-    FOLLOWED = auto()  # from round to round, since it was fresh
-    UNPROVED = auto()
-
-    @staticmethod
-    def of(checked: Checked) -> "Contents":
-        if checked.fresh_in is None:
-            return Contents.UNPROVED
-        return Contents.FRESH if checked.fresh_in == checked.round.number else Contents.FOLLOWED
+_ADDS_UP = msg("**Proved:** the cards match the seal, and every move and payout is right.")
+_NOT_PROVED: dict[Order, Text] = {
+    Order.NO_SEED: msg(
+        "**Not proved:** that the host didn't pick this deal, because you set no seed."
+    ),
+    Order.KNOWN_SEED: msg(
+        "**Not proved:** that the host didn't pick this deal, because your seed was set before "
+        "the seal or used before."
+    ),
+    Order.OTHER_SEEDS: msg(
+        "**Not proved:** that the host didn't pick this deal, because another player set a seed "
+        "too."
+    ),
+    # Only the command line can meet this one.
+    Order.NO_SEAL: (
+        "**Not proved:** that the host didn't pick this deal, because you gave no --seal."
+    ),
+    Order.OLD_SCHEME: msg(
+        "**Not proved:** that the host didn't pick this deal, because it used an older, weaker "
+        "seal."
+    ),
+}
+_PINNED = msg(
+    "**Proved:** if your seed was new, and you saw this seal before you chose your seed, nobody "
+    "could pick or change the order of the cards."
+)
 
 
 class Proof(NamedTuple):
+    checked: Checked
     order: Order
-    shoe: Contents
 
     @property
     def is_full(self) -> bool:
-        return self.order is Order.PINNED and self.shoe is not Contents.UNPROVED
+        """Say whether the shoe is proved too. A seal holds for a stacked shoe as well."""
+        return self.order is Order.PINNED and self.checked.fresh_in is not None
+
+    def claims(self) -> list[Text]:
+        """Say what is proved, and then what is not."""
+        shoe = about_shoe(self.checked)
+        if self.order is not Order.PINNED:
+            return [_ADDS_UP, shoe, _NOT_PROVED[self.order]]
+        if len(self.checked.round.boxes) == 1:
+            return [_PINNED, shoe, msg("The bot's host can still see the cards.")]
+        seen = msg("The bot's host can still see the cards, and could tell another player.")
+        return [_PINNED, shoe, seen]
+
+
+def about_shoe(checked: Checked) -> Message:
+    if checked.fresh_in is None:
+        return msg("**Not proved:** that the shoe held the right cards.")
+    if checked.fresh_in == checked.round.number:
+        return msg("**Proved:** the shoe was fresh, with no card added or missing.")
+    return msg(
+        "**Proved:** the shoe was fresh in round {number}, and has lost only the cards dealt.",
+        number=checked.fresh_in,
+    )
 
 
 def proof(checked: Checked, own: Set[str], used: Set[str], noted_seal: bool = True) -> Proof:
@@ -62,7 +99,7 @@ def proof(checked: Checked, own: Set[str], used: Set[str], noted_seal: bool = Tr
         order = Order.OTHER_SEEDS
     else:
         order = Order.PINNED if noted_seal else Order.NO_SEAL
-    return Proof(order, Contents.of(checked))
+    return Proof(checked, order)
 
 
 def verify_rounds(channel: int, table: int, rounds: Iterable[Sequence[Line]]) -> list[Checked]:

@@ -37,6 +37,8 @@ class Replaced(NamedTuple):
 class Checked(NamedTuple):
     """A round that holds up."""
 
+    channel: int
+    table: int
     round: Round
     seal: Seal
     replaced: tuple[Replaced, ...]  # its earlier seals
@@ -234,7 +236,8 @@ class Verifier:
         self._last, self._dealt = round_, None
         if shoe == Shoe.fresh(rules.decks):
             self._fresh_in = number
-        return Checked(round_, seal, dealt.replaced, dealt.event.at, self._fresh_in)
+        where = self._channel, self._table
+        return Checked(*where, round_, seal, dealt.replaced, dealt.event.at, self._fresh_in)
 
     def _check_in_play(self, dealt: _DealtRound) -> Round:
         """Check all that needs no secret: that the cards were in the shoe, and the moves legal."""

@@ -15,11 +15,11 @@ FIELD = re.compile(r"\{(\w+)\}")
 
 
 @cache
-def catalogue(code: str) -> NullTranslations:
+def load(code: str) -> NullTranslations:
     """Load a language when first needed. A region's, such as `es_419`, falls back on `es`."""
     translations = read(LOCALES / f"{code}.po")
     if "_" in code:
-        translations.add_fallback(catalogue(code.partition("_")[0]))
+        translations.add_fallback(load(code.partition("_")[0]))
     return translations
 
 

@@ -20,6 +20,7 @@ def hand(capsys):
 def test_a_round_is_told_in_order(hand):
     told = hand("--cards '8S 6H 8D TC 3C 9D TH 3S' --bet 10 --moves 'split hit stand stand'")
     assert told.splitlines() == [
+        "Seat 1 bets 10.",
         "Round 1 is dealt. Seat 1 gets 8♠ 8♦ (16). The dealer shows 6♥.",
         "Seat 1 splits.",
         "Seat 1's hand 1 becomes 8♠ 3♣ (11).",
@@ -28,7 +29,9 @@ def test_a_round_is_told_in_order(hand):
         "Seat 1's hand 2 becomes 8♦ 10♥ (18).",
         "Seat 1 stands.",
         "The dealer turns 10♣ and draws 3♠ (19).",
-        "Seat 1 nets 0 (8♠ 3♣ 9♦: win +10, 8♦ 10♥: loss -10).",
+        "Seat 1's hand 1: win, +10.",
+        "Seat 1's hand 2: loss, -10.",
+        "Result for Seat 1: 0.",
         "8 cards used.",
     ]
 
@@ -69,10 +72,8 @@ def test_seven_seats(hand):
 
 def test_insurance_and_side_bets_are_itemised(hand):
     told = hand("--cards 'KS AH KC QD' --bet 10 --moves insure --perfect-pairs 2 --21plus3 3")
-    assert (
-        "Seat 1 nets +21 (K♠ K♣: loss -10, insurance: +10, "
-        "Perfect Pairs: coloured pair +24, 21+3: loss -3)."
-    ) in told
+    assert "Seat 1's Perfect Pairs: coloured pair, +24.\nSeat 1's 21+3: lost, -3.\n" in told
+    assert "hand: loss, -10.\nSeat 1's insurance: +10.\nResult for Seat 1: +21.\n" in told
 
 
 def test_ordinary_variations_of_typing(hand):
@@ -99,8 +100,8 @@ def test_ordinary_variations_of_typing(hand):
         ("--bet lots", "--bet 'lots': "),
         ("--bet all", "Enter a number"),
         ("--bet 0", "whole numbers from 5 to 10,000"),
-        ("--bet -1", "whole numbers from 5 to 10,000"),
-        ("--bet 55.5", "whole numbers from 5 to 10,000"),
+        ("--bet -1", "--bet '-1': An amount cannot be negative"),
+        ("--bet 55.5", "a whole number, such as 55 or 56"),
         ("--bet 10001", "whole numbers from 5 to 10,000"),
         ("--bet 5 " * 7, "8 bets, but the table seats 7"),
         ("--perfect-pairs 5 --rule side_bets=false", "Side bets are off"),
@@ -115,4 +116,5 @@ def test_bad_input_exits_2_and_says_which(hand, line, cause):
 def test_only_side_bets_need_suits(hand):
     line = "--cards '8 6 8S t 3 9 10 5' --bet 10 --moves 'split hit stand stand'"
     assert "Give the first 3 cards theirs" in hand(f"{line} --perfect-pairs 5", status=2)
-    assert "Seat 1 nets -20 (8♥ 3♠ 9♠: loss -10, 8♠ 10♥: loss -10)" in hand(line)
+    seat = hand(f"{line} --json")["seats"][0]
+    assert [" ".join(each["cards"]) for each in seat["hands"]] == ["8♥ 3♠ 9♠", "8♠ 10♥"]

@@ -65,7 +65,7 @@ def test_insurance_is_judged_under_an_ace(odds):
 
 def test_21_stands_by_itself(odds):
     assert odds("--hand 'A K' --dealer 6 --json") == {"ev": {"stand": 1.5}, "best": "stand"}
-    assert "stands by itself" in odds("--hand '7 7 7' --dealer 6")
+    assert "stands automatically" in odds("--hand '7 7 7' --dealer 6")
 
 
 def test_a_certain_natural_is_named(odds):
@@ -81,7 +81,7 @@ def test_a_certain_natural_is_named(odds):
         ("--hand 'A X' --dealer 9", "'X' is not a card"),
         ("--hand 8 --dealer 9", 'a total of 8, write --hand "hard 8"'),
         ("--hand 'soft 11' --dealer 9", "from 12 to 20"),
-        ("--hand 21 --dealer 9", "stands by itself"),
+        ("--hand 21 --dealer 9", "stands automatically"),
         ("--hand 'soft 18' --dealer 7 --removed 777", "No two of the cards"),
         ("--hand 16 --dealer 9 --preset reno", "vegas-strip"),
         ("--hand 'A 7' --dealer '9 9'", "one card"),
@@ -90,7 +90,7 @@ def test_a_certain_natural_is_named(odds):
         ("--hand 'K K' --dealer K --removed 'KS k'", "5 cards of rank K"),
         ("--hand 'AS AS' --dealer 5", "2 of A♠"),
         (f"--hand 'K Q' --dealer J --removed {'T' * 14}", "17 ten-value cards"),
-        (f"--hand '8 8' --dealer A --removed '{ALL_BUT_FOUR_TENS} TTTT'", "hole card"),
+        (f"--hand '8 8' --dealer A --removed '{ALL_BUT_FOUR_TENS} TTTT'", "hidden card"),
     ],
 )
 def test_impossible_input_is_refused(capsys, line, cause):

@@ -90,23 +90,23 @@ def test_split_double_and_hit_by_word_or_letter(play):
     assert "hand 1 of 2: 8♠ 3♣ (hard 11) against 6♦ [h]it, [s]tand, [d]ouble:" in out
     assert "hand 2 of 2: 8♥ A♥ A♦ (soft 20) against 6♦ [h]it, [s]tand:" in out
     assert out.index("10♣") == out.index("10♣ and draws K♠ (26, bust)")
-    assert "nets +30 and has 1,030 chips" in out
+    assert "won 30 and has 1,030 chips" in out
 
 
 @pytest.mark.parametrize(
     ("cards", "typed", "asked", "net"),
     [
-        ("9S AD 9H KC", "y/", "insurance for 5?", "0"),
-        ("9S AD 9H KC", "No insurance/", "insurance for 5?", "-10"),
-        ("9S AD 7H 5C", "insure/r/", "peeks: no blackjack", "-10"),
-        ("AS AD KH 5C", "even money/", "even money, a sure win of 10?", "+10"),
-        ("AS AD KH 5C", "h/n/", "Answer y or n first", "+15"),
+        ("9S AD 9H KC", "y/", "insurance for 5?", "broke even"),
+        ("9S AD 9H KC", "No insurance/", "insurance for 5?", "lost 10"),
+        ("9S AD 7H 5C", "insure/r/", "hidden card: no blackjack", "lost 10"),
+        ("AS AD KH 5C", "even money/", "even money, a sure win of 10?", "won 10"),
+        ("AS AD KH 5C", "h/n/", "Answer y or n first", "won 15"),
     ],
 )
 def test_insurance(play, cards, typed, asked, net):
     out = play(f"10/{typed}", cards=[cards])
     assert asked in out
-    assert f"nets {net} and" in out
+    assert f"Player 1 {net} and" in out
 
 
 def test_what_cannot_be_paid_for_is_not_offered_and_the_broke_are_out(play):
@@ -139,7 +139,7 @@ def test_a_hint_moves_nothing_and_a_mistake_is_named_after_the_round(play):
 def test_side_bets_are_paid_and_repeated_after_a_restart(play):
     out = play("ALL, Pairs=5 21 + 3: 10/s/", "--chips", "100", cards=["9S 9D 9C TC"])
     assert "coloured pair bet 5 win +60 21+3 trips bet 10 win +300" in out
-    assert "nets +275 and has 375 chips" in out
+    assert "won 275 and has 375 chips" in out
     assert "Perfect Pairs bet 5 loss -5" in play("//", cards=["9S 2D 5C TC"])
 
 
@@ -187,7 +187,7 @@ def test_bad_input_asks_again(play, line, why):
     out = play(b"\xef\xbb\xbf" + line + b"\r\n20\r\ns", cards=["TS 9D TH 9C"])
     assert why in out.partition("Your bet")[2]
     assert out.partition("Round 2")[0].count("Your bet") == 2
-    assert "nets +20" in out
+    assert "won 20" in out
 
 
 @pytest.mark.parametrize(

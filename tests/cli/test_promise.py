@@ -132,12 +132,12 @@ def test_at_a_shared_table_only_another_seed_changes_the_order_and_the_check_say
     for bets in ([theirs, mine], [mine, theirs | {"seed": MINE}], [mine]):
         forged, cards = deal_from(given | {"bets": bets}, reseal=False)
         assert cards[:4] == game.round.drawn[:4]
-        assert "the cards is pinned" in check(forged, *noted)[1]
+        assert "nobody could pick" in check(forged, *noted)[1]
     forged, cards = deal_from(given | {"bets": [mine, theirs | {"seed": THEIRS}]}, reseal=False)
     assert cards[:4] != game.round.drawn[:4]
     status, said = check(forged, *noted)
-    assert (status, "Not pinned: another seat" in said, "had 2 seats" in said) == (0, True, True)
-    assert "the cards is pinned" in check(forged, *noted, "--seed", "theirs")[1]
+    assert (status, "another player set a seed" in said, "had 2 seats" in said) == (0, True, True)
+    assert "nobody could pick" in check(forged, *noted, "--seed", "theirs")[1]
 
 
 def test_the_options_pick_a_round_from_a_log_and_refuse_what_cannot_be_right(check):
@@ -145,13 +145,13 @@ def test_the_options_pick_a_round_from_a_log_and_refuse_what_cannot_be_right(che
     log = game.export()
     for options, status, says in [
         (["--seal", f" `{seal.upper()}`\n", "--seed", " mine "], 0, "round 2 has your seal and"),
-        (["--seal", seal], 0, "Not pinned: without a --seed"),
-        (["--seed", "mine"], 0, "Not pinned: without --seal"),
+        (["--seal", seal], 0, "give it with --seed"),
+        (["--seed", "mine"], 0, "you gave no --seal"),
         (["--seal", seal, "--seed", "Mine"], 1, "dealt without your seed"),
         (["--seal", game.table.next_seal.commitment], 1, "no finished round in the file"),
         (["--seed", "other"], 1, "no finished round in the file"),
-        (["--seal", seal[1:]], 2, "64 hex digits"),
-        (["--seal", ""], 2, "64 hex digits"),
+        (["--seal", seal[1:]], 2, "64 letters and digits"),
+        (["--seal", ""], 2, "64 letters and digits"),
         (["--seal", seal, "--seed", " "], 2, "--seed is empty"),
     ]:
         found, said = check(log, *options)
@@ -216,8 +216,8 @@ def test_a_log_that_passes_from_the_first_scheme_to_the_second_verifies(check):
     assert game.round.opening_shoe == left
     log = game.export()
     status, said = check(log, "--seal", shown, "--seed", "mine")
-    assert (status, "Not pinned: it was dealt by the first scheme" in said) == (0, True)
-    assert "the cards is pinned" in check(log, "--seal", seal, "--seed", "theirs")[1]
+    assert (status, "an older, weaker seal" in said) == (0, True)
+    assert "nobody could pick" in check(log, "--seal", seal, "--seed", "theirs")[1]
     del log[-1]["scheme"]
     assert "out of turn" in check(log)[1]
 

@@ -35,7 +35,7 @@ def test_one_round_has_no_standard_error(capsys):
     assert "±" not in out
 
 
-@pytest.mark.parametrize("rounds", ["0", "-5", "1.5", "1.000", "1,00", "lots", "", "1e99"])
+@pytest.mark.parametrize("rounds", ["0", "-5", "1.5", "1,00,0", "half", "lots", "", "1e99"])
 def test_a_bad_number_of_rounds_is_refused(capsys, rounds):
     assert main(["simulate", f"--rounds={rounds}"]) == 2
     assert "--rounds takes a whole number from 1" in capsys.readouterr().err

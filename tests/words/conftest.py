@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from bot.words import language
-from bot.words.catalogue import catalogue, read
+from bot.words.catalogue import load, read
 
 _read_once = cache(read)
 
@@ -16,7 +16,7 @@ def install(monkeypatch):
 
     def install(code, translations):
         installed[code] = translations
-        catalogue.cache_clear()
+        load.cache_clear()
 
     def read_installed(path):
         return copy(installed.get(path.stem) or _read_once(path))  # it may be given a fallback
@@ -25,4 +25,4 @@ def install(monkeypatch):
     language.cache_clear()  # a test may add to the known languages
     yield install
     language.cache_clear()
-    catalogue.cache_clear()
+    load.cache_clear()

@@ -1,1 +1,1 @@
-"""Private. Reading what people type or upload: amounts, lengths of time, files of balances."""
+"""Private. Reading what people type: amounts, bets, lengths of time, time zones and names."""

@@ -18,13 +18,10 @@ _SCALE = any_of(*[word for words in SCALES.values() for word in words])
 _COUNT = re.compile(rf"(?P<number>{NUMBER}) ?(?:(?P<scale>{_SCALE})|e\+?(?P<power>[0-9]{{1,2}}))?")
 
 
-class NotAnAmount(Refusal):
-    """`reason` leaves out the examples, some of which make no sense where there is no balance."""
-
-    reason = msg("That is not an amount.")
-
+class _NotAnAmount(Refusal):
     def __init__(self) -> None:
-        super().__init__(joined([self.reason, msg("Try 100, 2.5k, 25%, half or all.")]))
+        examples = msg("Try 100, 2.5k, 25%, half or all.")
+        super().__init__(joined([msg("That is not an amount."), examples]))
 
 
 def needs_balance(text: str, unit: str = "chips") -> bool:
@@ -36,7 +33,7 @@ def needs_balance(text: str, unit: str = "chips") -> bool:
 def parse_fixed_amount(text: str, unit: str, step: int = CHIP) -> int:
     """Read an amount where there is no balance to take a share of, as for a grant or a prize."""
     if not needs_balance(text, unit):
-        with suppress(NotAnAmount):  # whose examples include shares
+        with suppress(_NotAnAmount):  # whose examples include shares
             return parse_amount(text, balance=0, unit=unit, step=step)
     raise Refusal(msg("Enter a number, like 100 or 2.5k."))
 
@@ -69,7 +66,7 @@ def parse_amount(
         share = balance * percent // 100
         return share // step * step if share == balance else share // CHIP * CHIP
     if not (found := _COUNT.fullmatch(bare)):
-        raise NotAnAmount
+        raise _NotAnAmount
     count = _count(found)
     if count * CHIP % step:
         if step < CHIP:
@@ -98,7 +95,7 @@ def _count(found: re.Match[str]) -> Fraction:
     if not scales:
         # Nobody writes chips to three places, so 1.000 is a thousand just as 1,000 is.
         if grouped is None and re.search("[.,]0{3,}$", found["number"]):
-            raise NotAnAmount
+            raise _NotAnAmount
         return Fraction(grouped or decimal or 0)
     counts = [count for count in (grouped, decimal) if count is not None]
     least, *others = sorted({count * times for count in counts for times in scales})

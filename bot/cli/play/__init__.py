@@ -4,12 +4,13 @@ import argparse
 from contextlib import closing
 
 from bot.cli._options import add_rules
-from bot.cli.play import coach, screen, turns
+from bot.cli.play import screen
 from bot.cli.play.answers import Quit, ask, read_bet, read_move, read_yes
+from bot.cli.play.game import Game, Setup, answer_bet, answer_move
 from bot.cli.play.options import conflicts, read_setup, rules_without_effect
-from bot.cli.play.save import FILE, Game, SaveFile, Setup
+from bot.cli.play.save import FILE, SaveFile
 from bot.cli.play.text import DIM, paint, say
-from bot.engine import CHIP, Bet, Chance, Move, Phase, Round, Table, events
+from bot.engine import Bet, Chance, Move, Phase, Round, Table, events
 from bot.engine.decide import Decision, reseal
 from bot.engine.hands import most_value, price
 from bot.engine.round import legal_moves
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--chips", help="each player's chips at the start (default 1000)")
     add_rules(parser)
     parser.add_argument(
-        "--verbose", action="store_true", help="resume without asking, and tell every saved event"
+        "--verbose", action="store_true", help="resume without asking, and print every saved event"
     )
     parser.epilog = f"Every step is saved in {FILE}, in the working directory. Ctrl+C pauses."
 
@@ -42,14 +43,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _start(file: SaveFile, args: argparse.Namespace, wanted: Setup) -> Game:
-    saved = file.open()
+    game = file.open()
     if unused := rules_without_effect(args):
-        say(f"No effect here, where seats act in turn and no clock runs: {', '.join(unused)}.")
-    if saved:
-        game, history = saved
+        say(f"These rules do nothing here, where nobody is timed: {', '.join(unused)}.")
+    if game:
         if args.verbose:
-            say(f"Replaying {len(history):,} events from {FILE}:")
-            told = screen.story(game, Table(game.table.channel, game.table.number), history)
+            say(f"Replaying {len(game.log):,} events from {FILE}:")
+            empty = Table(game.table.channel, game.table.number)
+            told = screen.story(game, empty, [line.event for line in game.log])
             for number, (_, line) in enumerate(told, start=1):
                 say(f"{paint(f'{number:5}', DIM)}  {line}")
         if game.is_over:
@@ -70,7 +71,7 @@ def _start(file: SaveFile, args: argparse.Namespace, wanted: Setup) -> Game:
 def _resumes(args: argparse.Namespace, wanted: Setup, game: Game) -> bool:
     say(f"A game is saved here, {screen.standing(game)}")
     if differing := conflicts(args, wanted, game.setup):
-        say("A resumed game keeps its own set-up. These apply only to a new one:")
+        say("A saved game keeps its own settings. These apply only to a new game:")
         say("\n".join(f"  {option}" for option in differing))
     if args.verbose:
         say("Resuming." + " For a new game, run without --verbose." * bool(differing))
@@ -89,21 +90,21 @@ def _play(file: SaveFile, game: Game, chance: Chance) -> None:
     while not game.is_over:
         before = game.table
         if before.live:
-            step = turns.answer_move(game, _ask_move(game, before.live), chance)
+            step = answer_move(game, _ask_move(game, before.live), chance)
             game = file.commit(game, step)
         else:
-            step, sitting_out = turns.answer_bet(game, _ask_bet(game), chance)
+            step, sitting_out = answer_bet(game, _ask_bet(game), chance)
             game = file.commit(game, step, sitting_out)
             if not step.events and not sitting_out:
                 say("Nobody has bet, so no cards are dealt. q saves and quits.")
-        _tell(file, game, before, step)
+        _tell(game, before, step)
     rounds = game.coming_round - 1
     say(f"\nGame over after {rounds:,} round{'s' * (rounds > 1)}: nobody has the chips to bet.")
 
 
 def _ask_bet(game: Game) -> Bet | None:
     player, rules = game.yet_to_bet[0], game.setup.rules
-    usual = game.last_bets.get(player) or Bet(player, rules.min_bet * CHIP)
+    usual = game.usual_bet(player)
     return ask(
         screen.bet_prompt(game, usual),
         lambda text: read_bet(text, usual, game.balances[player], rules),
@@ -124,11 +125,11 @@ def _ask_move(game: Game, round_: Round) -> Move:
         screen.move_prompt(game, round_, offered),
         lambda text: read_move(text, costs, balance),
         screen.INSURANCE_HELP if Move.INSURE in offered else screen.MOVE_HELP,
-        lambda: coach.hint(game, round_),
+        lambda: screen.hint(game, round_),
     )
 
 
-def _tell(file: SaveFile, game: Game, before: Table, step: Decision) -> None:
+def _tell(game: Game, before: Table, step: Decision) -> None:
     """Show a step that has been saved. The table is drawn when another hand is to be played."""
     was, round_ = before.live, step.table.round
     if not round_ or not (was or round_ is not before.round):
@@ -142,9 +143,9 @@ def _tell(file: SaveFile, game: Game, before: Table, step: Decision) -> None:
         _show(game, round_)
     play_begins = round_.phase is Phase.PLAYING and not (was and was.phase is Phase.PLAYING)
     if play_begins and round_.hole and most_value(round_.dealer[0]) >= 10:
-        say("The dealer peeks: no blackjack.")
+        say("The dealer checks the hidden card: no blackjack.")
     if round_.phase is Phase.ENDED:
-        for mistake in coach.mistakes(file, game, round_):
+        for mistake in screen.mistakes(game, round_):
             say(mistake)
         if not game.is_over:
             say(screen.heading(game))

@@ -3,9 +3,8 @@
 import argparse
 import re
 
-from bot.casino.parsing.amounts import parse_fixed_amount
-from bot.cli._options import read_rules
-from bot.cli.play.save import Setup
+from bot.cli._options import read_chips, read_rules
+from bot.cli.play.game import Setup
 from bot.engine import CHIP, Refusal, Rules, chips
 from bot.engine.money import MAX_BET
 from bot.engine.rules import PACE, keys_in, read_key
@@ -24,7 +23,7 @@ def read_setup(args: argparse.Namespace) -> Setup:
     names = _read_names("1" if args.players is None else args.players)
     if len(names) > rules.seats:
         raise Refusal(f"There are {len(names)} players, but the rules say seats={rules.seats}.")
-    start = Settings().starting_chips if args.chips is None else _read_chips(args.chips)
+    start = Settings().starting_chips if args.chips is None else read_chips("--chips", args.chips)
     if not rules.min_bet * CHIP <= start <= MAX_BET:
         raise Refusal(
             f"--chips must be from the minimum bet, {rules.min_bet:,}, to {chips(MAX_BET)}, "
@@ -75,10 +74,3 @@ def _read_names(text: str) -> tuple[str, ...]:
     if len({"dealer", *map(str.casefold, names)}) <= len(names):
         raise Refusal("Each player needs a name of their own, and Dealer is taken.")
     return names
-
-
-def _read_chips(text: str) -> int:
-    try:
-        return parse_fixed_amount(text, "chips")
-    except Refusal as refusal:
-        raise Refusal(f"--chips {text[:40]!r}: {refusal}") from None

@@ -3,16 +3,16 @@
 import asyncio
 import json
 import signal
-from collections.abc import Coroutine, Iterator, Sequence
+from collections.abc import Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from bot.cli._time import now
-from bot.engine import CHIP, Bet, Refusal, Rules, Table
+from bot.cli.play.game import Game, Setup
+from bot.engine import Refusal, Rules, Table
 from bot.engine.decide import Decision
-from bot.engine.events import BetPlaced, Event
 from bot.engine.transcript import Line
 from bot.store import (
     Address,
@@ -23,7 +23,6 @@ from bot.store import (
     connect,
     event_log,
     meta,
-    results,
     servers,
     tables,
 )
@@ -39,41 +38,6 @@ _SITTING_OUT = "terminal_sitting_out"
 _ADVICE = "Check the file and its folder, or play in another folder."
 
 
-class Setup(NamedTuple):
-    names: tuple[str, ...]
-    chips: int
-    rules: Rules
-
-
-class Game(NamedTuple):
-    """Everything that play depends on. Players are numbered from 1, in the order of their names."""
-
-    setup: Setup
-    table: Table
-    balances: dict[int, int]
-    last_bets: dict[int, Bet]
-    sitting_out: tuple[int, ...]
-
-    def name(self, player: int) -> str:
-        return self.setup.names[player - 1]
-
-    def can_bet(self, player: int) -> bool:
-        return self.balances[player] >= self.setup.rules.min_bet * CHIP
-
-    @property
-    def coming_round(self) -> int:
-        return self.table.next_seal.round or 1
-
-    @property
-    def yet_to_bet(self) -> list[int]:
-        answered = {*self.sitting_out, *(bet.player for bet in self.table.bets)}
-        return [p for p in self.balances if p not in answered and self.can_bet(p)]
-
-    @property
-    def is_over(self) -> bool:
-        return not (self.table.live or self.yet_to_bet)
-
-
 class SaveFile:
     """Blocking calls: the event loop runs only within each, and so never holds up a prompt."""
 
@@ -81,8 +45,8 @@ class SaveFile:
         self._loop = asyncio.new_event_loop()
         self._opened = AsyncExitStack()
 
-    def open(self) -> tuple[Game, list[Event]] | None:
-        """Take the file for this process. Return its game, if it has one, and that game's log."""
+    def open(self) -> Game | None:
+        """Take the file for this process. Return its game, if it has one."""
         with _explained():
             self._wait(self._connect())
         with _explained("You can play in another folder."):
@@ -103,7 +67,7 @@ class SaveFile:
         with _explained():
             self._wait(self._database.write(work))
         balances = dict.fromkeys(range(1, len(setup.names) + 1), setup.chips)
-        return Game(setup, Table(_CHANNEL, _TABLE), balances, {}, ())
+        return Game(setup, Table(_CHANNEL, _TABLE), balances)
 
     def commit(self, game: Game, decision: Decision, sitting_out: tuple[int, ...] = ()) -> Game:
         """Save a step and the chips that it moves, all or nothing. Return the game after it."""
@@ -123,17 +87,8 @@ class SaveFile:
             raise Refusal(
                 f"{FILE} cannot be written ({trouble.cause}). The game is paused before that step."
             ) from None
-        return Game(game.setup, after, balances, game.last_bets | _last_bets(events), sitting_out)
-
-    def finished_round(self, number: int, player: int) -> tuple[list[Line], int]:
-        """Return a round's events, and what a player's wallet held just before it was paid."""
-
-        async def work(tx: Transaction) -> tuple[list[Line], int]:
-            lines = await event_log.read_round(tx, *_ADDRESS, number)
-            return lines or [], await results.spare(tx, player, _CHANNEL, _TABLE, number)
-
-        with _explained():
-            return self._wait(self._database.read(work))
+        lines = [Line(*each) for each in enumerate(events, start=game.table.version + 1)]
+        return Game(game.setup, after, balances, [*game.log, *lines], sitting_out)
 
     def set_aside(self) -> str:
         """Give the file a name that is free, return that name, and open an empty file."""
@@ -172,7 +127,7 @@ class SaveFile:
                 signal.raise_signal(signal.SIGINT)
 
 
-async def _load(tx: Transaction) -> tuple[Game, list[Event]] | None:
+async def _load(tx: Transaction) -> Game | None:
     wallets = Wallets(tx, now())
     await wallets.load(range(1, Rules().seats + 1))
     sitting_out = await meta.get(tx, _SITTING_OUT)
@@ -187,15 +142,9 @@ async def _load(tx: Transaction) -> tuple[Game, list[Event]] | None:
     names = tuple(str(account.name) for account in accounts)
     setup = Setup(names, server.settings.starting_chips, server.rules(_CHANNEL))
     table = (await tables.load(tx, _ADDRESS, now())).state
-    events = [
-        line.event for line in await event_log.read_all(tx, _CHANNEL, _TABLE, 1, table.version)
-    ]
+    log = await event_log.read_all(tx, _CHANNEL, _TABLE, 1, table.version)
     balances = {account.id: account.balance for account in accounts}
-    return Game(setup, table, balances, _last_bets(events), tuple(json.loads(sitting_out))), events
-
-
-def _last_bets(events: Sequence[Event]) -> dict[int, Bet]:
-    return {event.bet.player: event.bet for event in events if isinstance(event, BetPlaced)}
+    return Game(setup, table, balances, log, tuple(json.loads(sitting_out)))
 
 
 @contextmanager

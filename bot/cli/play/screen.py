@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from textwrap import fill
 
 from bot.cli.play.answers import SIDE_BETS_EXAMPLE
-from bot.cli.play.save import Game
-from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint
-from bot.engine import Bet, Box, Move, Phase, Round, Rules, Table, chips
+from bot.cli.play.game import Game
+from bot.cli.play.text import BOLD, DIM, columns, face, faces, gain, paint, won_or_lost
+from bot.coach import grading
+from bot.engine import CHIP, Bet, Box, Move, Phase, Round, Rules, Table, chips
 from bot.engine.codec import encode
 from bot.engine.events import Event
-from bot.engine.hands import PlayerHand, is_natural, score
+from bot.engine.hands import PlayerHand, is_natural, move_name, score
 from bot.engine.narration import narrate
 from bot.engine.payout import hand_result, insurance_net, is_even_money, side_bets
 from bot.engine.round import next_shoe
@@ -17,6 +18,9 @@ from bot.engine.rules import KEYS, said
 from bot.engine.shoe import Shoe
 from bot.engine.side_bets import SIDE_BETS
 from bot.engine.table import evolve
+from bot.engine.transcript import round_lines
+from bot.ui.reasons import aside, hint_title, why, why_not
+from bot.words import joined
 
 _WIDTH = 72
 _KEYS = {
@@ -51,7 +55,7 @@ def bet_help(rules: Rules) -> str:
     sides = f"Side bets follow the main bet: {SIDE_BETS_EXAMPLE}.\n  " * rules.side_bets
     hint = "With cards in hand, hint gives the best move.\n  " * rules.hints
     return (
-        "Bet 25, 1k, half or all. Enter bets what is in brackets; skip sits out.\n  "
+        "Bet 25, 1k, half or all. Enter bets the amount in brackets; skip sits out.\n  "
         f"{sides}{hint}At any prompt, ? helps and q saves and quits."
     )
 
@@ -128,8 +132,34 @@ def results(game: Game, round_: Round) -> str:
         balance = chips(game.balances[box.player] + coming)
         name = game.name(box.player)
         out = "" if coming or game.can_bet(box.player) else f" {name} is out of the game."
-        lines.append(f"{name} nets {gain(box.net)} and has {balance} chips.{out}")
+        lines.append(f"{name} {won_or_lost(box.net)} and has {balance} chips.{out}")
     return "\n".join(lines)
+
+
+def hint(game: Game, round_: Round) -> str:
+    if not round_.rules.hints:
+        return "Hints are off in this game."
+    box = round_.awaited[0]
+    advice = grading.advise(grading.situation(round_, box), game.balances[box.player])
+    lines = [f"{hint_title(advice)}.", why(advice), aside(advice)]
+    return "\n  ".join(str(line) for line in lines if line)
+
+
+def mistakes(game: Game, round_: Round) -> Iterator[str]:
+    """Name each mistake of a round that has ended."""
+    lines = round_lines(game.log, round_.number) or []
+    for box in round_.boxes:
+        spare = game.balances[box.player] - (box.returned or 0)
+        for decision in grading.review(lines, box.player, spare):
+            if decision.cost:
+                advice, seen, made = decision.advice, decision.advice.situation, decision.move
+                wrong = why_not(made, advice.values[made], advice.chart, seen.position.hand)
+                yield (
+                    f"{game.name(box.player)}'s mistake: {move_name(decision.move)} with "
+                    f"{faces(seen.cards)} ({score(seen.cards)}) against {face(seen.upcard)}.\n"
+                    f"  Best: {move_name(advice.chart)}, by {decision.cost / CHIP:,.2f} on average."
+                    f"\n  {joined([why(advice), wrong])}"
+                )
 
 
 def _box_rows(name: str, box: Box, round_: Round) -> Iterator[list[str]]:

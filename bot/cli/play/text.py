@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from bot.cards import Card
-from bot.engine import signed
+from bot.engine import chips, signed
 
 BOLD, DIM = "1", "2"
 _GREEN, _RED = "1;32", "1;31"
@@ -43,6 +43,12 @@ def faces(cards: Iterable[Card], face_down: bool = False) -> str:
 
 def gain(amount: int) -> str:
     return paint(signed(amount), _GREEN if amount > 0 else _RED if amount else BOLD)
+
+
+def won_or_lost(net: int) -> str:
+    if not net:
+        return paint("broke even", BOLD)
+    return paint(f"won {chips(net)}", _GREEN) if net > 0 else paint(f"lost {chips(-net)}", _RED)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:

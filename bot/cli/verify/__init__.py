@@ -8,21 +8,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from textwrap import shorten
 
 from bot.cli._options import add_json
 from bot.cli._time import in_utc
-from bot.cli.verify.noted import Found, Noted, about_shoe
+from bot.cli.verify.noted import Noted
 from bot.cli.verify.transcripts import MAX_FILE_BYTES, TOO_LARGE, LogLine, Transcript, read_records
 from bot.engine import Refusal, chips, signed
 from bot.engine.events import Dealt, Hinted, Restored
-from bot.engine.proof import verify_rounds
+from bot.engine.proof import Proof, about_shoe, verify_rounds
 from bot.engine.round import next_shoe
 from bot.engine.verify import Checked, Mismatch, Verifier, Voiding
+from bot.words import Text
 
-_MOST_ROUNDS_LISTED = 20
 _MOST_TRANSCRIPTS = 20_000  # they are held in memory, to be put in order
 _ALL_THAT_IS_CHECKED = "the seal, every card, every move and every payout"
-_NOT_SIGNED = "A file is not signed. --seal and --seed hold it to what you noted beforehand."
+_NOT_SIGNED = "Anyone can make up a file. Add --seal and --seed to match it with your own notes."
 
 
 @dataclass
@@ -71,12 +72,25 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(failed) if args.json else f"Mismatch at {mismatch}.")
         return 1
     if args.json:
-        judged = verdict.as_json() if verdict else None
+        judged = _as_json(verdict) if verdict else None
         print(json.dumps({"verified": True, "rounds": rounds, "verdict": judged, "report": report}))
         return 0
     print(f"Verified {rounds:,} round{'s' * (rounds > 1)}: {_ALL_THAT_IS_CHECKED} check out.")
-    print(*report, *(verdict.lines() if verdict else [_NOT_SIGNED]), sep="\n")
+    ending = map(_plain, noted.in_words(verdict)) if verdict else [_NOT_SIGNED]
+    print(*report, *ending, sep="\n")
     return 0
+
+
+def _as_json(verdict: Proof) -> dict[str, object]:
+    checked, number = verdict.checked, verdict.checked.round.number
+    shoe = {None: "unproved", number: "fresh"}.get(checked.fresh_in, "followed")
+    where = {"channel": str(checked.channel), "table": checked.table, "round": number}
+    return where | {"fully_proved": verdict.is_full, "order": verdict.order, "shoe": shoe}
+
+
+def _plain(text: Text) -> str:
+    """Take Discord's marks for bold out of a message."""
+    return str(text).replace("**", "")
 
 
 def _read(name: str) -> Iterator[Transcript | LogLine]:
@@ -111,7 +125,7 @@ def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> tuple[int, 
             logs[at] = _Log(Verifier(*at, whole=True), record.line.seq)
         if checked := logs[at].verifier.feed(record.line):
             logs[at].add(checked)
-            noted.look_at(Found(*at, checked))
+            noted.look_at(checked)
             logged += 1
     report = [line for at, log in logs.items() for line in _about_log(*at, log)]
     for at, given in transcripts.items():
@@ -119,8 +133,8 @@ def _check(records: Iterable[Transcript | LogLine], noted: Noted) -> tuple[int, 
             _check_head(transcript, logs[at].rounds if at in logs else range(0))
         before = None
         for checked in verify_rounds(*at, [transcript.lines for transcript in given]):
-            noted.look_at(Found(*at, checked))
-            report += _about_round(*at, checked, before)
+            noted.look_at(checked)
+            report += _about_round(checked, before)
             before = checked
     if not logged + saved:
         raise Refusal("The log has no finished round to check. Export it again after one ends.")
@@ -139,36 +153,35 @@ def _check_head(transcript: Transcript, logged: range) -> None:
             raise Mismatch(f"{where}, event {seq}: it does not belong to this transcript")
 
 
-def _about_round(
-    channel: int, table: int, checked: Checked, before: Checked | None
-) -> Iterator[str]:
+def _about_round(checked: Checked, before: Checked | None) -> Iterator[str]:
     round_, shoe = checked.round, checked.round.opening_shoe
-    yield f"Channel {channel}, table {table}, round {round_.number}"
+    yield f"Channel {checked.channel}, table {checked.table}, round {round_.number}"
     yield f"  Seal (scheme {checked.seal.scheme}): {checked.seal.commitment}"
     for replaced in checked.replaced:
         cause = "A restart of the bot" if replaced.by_restart else "A change of rules"
         yield f"  {cause} replaced an earlier seal: {replaced.commitment}"
     for box in round_.boxes:
         hands = " | ".join(str(hand.cards) for hand in box.hands)
-        yield f"  Player {box.player}: {hands}, staked {chips(box.staked)}, net {signed(box.net)}"
+        yield f"  Player {box.player}: {hands}, bet {chips(box.staked)}, result {signed(box.net)}"
     yield f"  Dealer: {round_.dealer}"
-    yield f"  {about_shoe(checked).capitalize()}."
+    yield f"  {_plain(about_shoe(checked))}"
     if before and before.round.number + 1 < round_.number:
         yield f"  Round {round_.number - 1} is not given, so the shoe is not checked against it."
     elif before and shoe != next_shoe(before.round, round_.rules):
-        yield "  No shuffle was due. Only a restore or a reset explains it. A log shows which."
+        yield "  It was shuffled early. Only a restore or a reset allows that: see the log."
     elif before and not checked.fresh_in:
         yield f"  It does hold just the cards that round {before.round.number} left."
     if not checked.fresh_in:  # so that a shoe that was stacked before its seal can be seen
         ranks = [f"{rank}:{sum(shoe.counts[at::13])}" for at, rank in enumerate("A23456789TJQK")]
         yield f"  The sealed shoe held {shoe.size} cards. By rank: {' '.join(ranks)}"
+        yield "  To prove the shoe, give every round since its last shuffle."
 
 
 def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
     committed, rounds = log.verifier.finish(), log.rounds
     if len(rounds) > 1:
-        span = f"rounds {rounds[0]} to {rounds[-1]}, each shoe following from the last"
-        span += ", or fresh after a restore or a reset" * bool(log.verifier.voidings)
+        span = f"rounds {rounds[0]} to {rounds[-1]}, with no card added or missing"
+        span += " (a restore or a reset brings a fresh shoe)" * bool(log.verifier.voidings)
     else:
         span = f"round {rounds[0]}, from a fresh shoe" if rounds else "no finished round"
     yield f"Channel {channel}, table {table}: {span}"
@@ -177,7 +190,8 @@ def _about_log(channel: int, table: int, log: _Log) -> Iterator[str]:
     for voiding in log.verifier.voidings:
         yield from _about_voiding(voiding)
     if log.restarted:
-        yield f"  A restart of the bot replaced the seal of {_rounds(log.restarted)}."
+        numbers = shorten(", ".join(map(str, log.restarted)), 200)
+        yield f"  Rounds whose seal was replaced when the bot restarted: {numbers}"
     if log.verifier.unfinished:
         yield f"  Round {log.verifier.unfinished} is in play: its cards cannot be checked yet."
     if committed:
@@ -196,10 +210,4 @@ def _about_voiding(voiding: Voiding) -> Iterator[str]:
     for refund in event.refunds:
         yield f"    Player {refund.player} got {chips(refund.amount)} back."
     if withdrawn:
-        yield f"    Seal for round {withdrawn.round}, replaced unproved: {withdrawn.commitment}"
-
-
-def _rounds(rounds: list[int]) -> str:
-    listed = ", ".join(map(str, rounds[:_MOST_ROUNDS_LISTED]))
-    more = f" and {len(rounds) - _MOST_ROUNDS_LISTED:,} more" * (len(rounds) > _MOST_ROUNDS_LISTED)
-    return f"round{'s' * (len(rounds) > 1)} {listed}{more}"
+        yield f"    Seal for round {withdrawn.round}, never used: {withdrawn.commitment}"

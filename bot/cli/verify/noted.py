@@ -2,68 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from bot.engine import Refusal
 from bot.engine.fairness import hash_seed
-from bot.engine.proof import Contents, Order, Proof, proof
+from bot.engine.proof import Order, Proof, proof
 from bot.engine.verify import Checked, Mismatch
+from bot.words import Text
 
-_NOT_PINNED = {
-    Order.OLD_SCHEME: "it was dealt by the first scheme, which left the host a choice.",
-    Order.NO_SEAL: "without --seal, the secret could have been chosen after your seed.",
-    Order.NO_SEED: "without a --seed of yours, the host could have chosen a secret that suited "
-    "them.",
-    Order.KNOWN_SEED: "the seed was used before, or sent before the seal could be read.",
-    Order.OTHER_SEEDS: "another seat added a seed, and could have chosen it after yours. If you "
-    "trust that player, add theirs with another --seed.",
+_ADVICE = {
+    Order.NO_SEED: "If you did set one, give it with --seed.",
+    Order.OTHER_SEEDS: "If you trust that player, give their seed with another --seed.",
 }
-
-
-class Found(NamedTuple):
-    channel: int
-    table: int
-    checked: Checked
-
-    def came_before(self, other: "Found") -> bool:
-        if (self.channel, self.table) == (other.channel, other.table):
-            return self.checked.round.number < other.checked.round.number
-        return self.checked.dealt_at <= other.checked.dealt_at
-
-
-class Verdict(NamedTuple):
-    """The round that has what the player noted, and what is proved of it."""
-
-    found: Found
-    matched: str  # `seal`, `seed` or both, in words
-    proof: Proof
-
-    def as_json(self) -> dict[str, object]:
-        channel, table, checked = self.found
-        where = {"channel": str(channel), "table": table, "round": checked.round.number}
-        return where | {"fully_proved": self.proof.is_full} | self.proof._asdict()
-
-    def lines(self) -> Iterator[str]:
-        round_, (order, _) = self.found.checked.round, self.proof
-        yield f"Table {self.found.table}, round {round_.number} has your {self.matched}."
-        shoe = about_shoe(self.found.checked)
-        if order is not Order.PINNED:
-            yield f"Not pinned: {_NOT_PINNED[order]}"
-            yield f"{shoe.capitalize()}."
-        else:
-            how_far, and_ = ("Fully", "and") if self.proof.is_full else ("Partly", "but")
-            yield f"{how_far} proved: the order of the cards is pinned, {and_} {shoe}."
-            yield "That holds if your seed was new, and you chose it after you saw this seal."
-        if (seats := len(round_.boxes)) > 1:
-            yield f"It had {seats} seats. Their order and their moves decided who got which card."
-
-
-def about_shoe(checked: Checked) -> str:
-    return {
-        Contents.FRESH: "the shoe was fresh",
-        Contents.FOLLOWED: f"the shoe follows from a fresh one in round {checked.fresh_in}",
-        Contents.UNPROVED: "the shoe is not proved: that takes every round since its shuffle",
-    }[Contents.of(checked)]
 
 
 class Noted:
@@ -72,20 +21,20 @@ class Noted:
     def __init__(self, seal: str | None, seeds: Sequence[str]) -> None:
         self._seal = "".join((seal or "").split()).strip("`").lower()
         if seal is not None and not re.fullmatch("[0-9a-f]{64}", self._seal):
-            raise Refusal("--seal should be the 64 hex digits that Verify showed.")
+            raise Refusal("--seal should be the 64 letters and digits that Verify showed.")
         self._seeds = {hash_seed(seed.strip()) for seed in seeds}
         if "" in self._seeds:
             raise Refusal("--seed is empty. Give the words that you typed, or leave it out.")
-        self._found: Found | None = None
-        self._first_uses: dict[tuple[str, int, int], Found] = {}  # by seed, channel and table
+        self._given = ["seal"] * bool(self._seal) + ["seed"] * bool(self._seeds)
+        self._found: Checked | None = None
+        self._first_uses: dict[tuple[str, int, int], Checked] = {}  # by seed, channel and table
 
-    def look_at(self, found: Found) -> None:
+    def look_at(self, checked: Checked) -> None:
         """Take the next round. Each table's must come in order."""
-        channel, table, checked = found
-        where = f"table {table}, round {checked.round.number}"
+        where = f"table {checked.table}, round {checked.round.number}"
         seeds = self._seeds & {bet.seed for bet in checked.round.bets}
         for seed in seeds:
-            self._first_uses.setdefault((seed, channel, table), found)
+            self._first_uses.setdefault((seed, checked.channel, checked.table), checked)
         for replaced in checked.replaced:
             if self._seal == replaced.commitment != checked.seal.commitment:
                 why = "the bot restarted" if replaced.by_restart else "the rules changed"
@@ -93,15 +42,30 @@ class Noted:
         if self._seal == checked.seal.commitment and seeds != self._seeds:
             raise Mismatch(f"{where}: it has your seal, but was dealt without your seed")
         if seeds == self._seeds and self._seal in ("", checked.seal.commitment):
-            self._found = found
+            self._found = checked
 
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> Proof | None:
         """Judge the round that matched, once all have been looked at. None: nothing was noted."""
-        given = ["seal"] * bool(self._seal) + ["seed"] * bool(self._seeds)
-        if not given:
+        if not self._given:
             return None
         if not (found := self._found):
-            raise Mismatch(f"--{given[0]}: no finished round in the file has that {given[0]}")
-        used = {seed for (seed, *_), use in self._first_uses.items() if use.came_before(found)}
-        judged = proof(found.checked, self._seeds, used, noted_seal=bool(self._seal))
-        return Verdict(found, " and ".join(given), judged)
+            first = self._given[0]
+            raise Mismatch(f"--{first}: no finished round in the file has that {first}")
+        used = {seed for (seed, *_), use in self._first_uses.items() if _came_before(use, found)}
+        return proof(found, self._seeds, used, noted_seal=bool(self._seal))
+
+    def in_words(self, verdict: Proof) -> Iterator[Text]:
+        table, round_ = verdict.checked.table, verdict.checked.round
+        yield f"Table {table}, round {round_.number} has your {' and '.join(self._given)}."
+        yield "Fully proved." if verdict.is_full else "Partly proved."
+        yield from verdict.claims()
+        if verdict.order in _ADVICE:
+            yield _ADVICE[verdict.order]
+        if (seats := len(round_.boxes)) > 1:
+            yield f"It had {seats} seats. Their order and their moves decided who got which card."
+
+
+def _came_before(one: Checked, other: Checked) -> bool:
+    if (one.channel, one.table) == (other.channel, other.table):
+        return one.round.number < other.round.number
+    return one.dealt_at <= other.dealt_at

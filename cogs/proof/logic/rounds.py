@@ -10,15 +10,12 @@ from bot.engine import Refusal, Round
 from bot.engine.proof import Proof, proof, verify_rounds
 from bot.engine.shoe import Shoe
 from bot.engine.transcript import Line, replay_round
-from bot.engine.verify import Checked, Mismatch
+from bot.engine.verify import Mismatch
 from bot.store import Address, Transaction, Wallets, event_log, latest, player_rows, results
 from bot.store.results import Result
 from bot.words import msg
 
 _ROUNDS_BACK = 10
-
-
-Outcome = tuple[Checked, Proof] | Mismatch
 
 
 class PastRound(NamedTuple):
@@ -76,7 +73,7 @@ async def read_shoe(casino: Casino, past: PastRound) -> PastRound:
     return await casino.database.read(work)
 
 
-def check(past: PastRound) -> Outcome:
+def check(past: PastRound) -> Proof | Mismatch:
     """Judge a round for its asker, from just the rounds that its file will hold."""
     try:
         *earlier, checked = verify_rounds(*past.address[1:], past.with_earlier)
@@ -84,7 +81,7 @@ def check(past: PastRound) -> Outcome:
         return mismatch
     own = {bet.seed for bet in checked.round.bets if bet.player == past.me}
     used = {bet.seed for before in earlier for bet in before.round.bets}
-    return checked, proof(checked, own, used)
+    return proof(checked, own, used)
 
 
 def _as_dealt(lines: list[Line]) -> Round:

@@ -11,9 +11,9 @@ from bot.casino.parsing.stakes import MAX_SEED_LENGTH
 from bot.casino.place_names import table_name
 from bot.engine import Round, signed
 from bot.engine.hands import score
-from bot.engine.proof import Contents, Order, Proof
+from bot.engine.proof import Order, Proof
 from bot.engine.transcript import transcript
-from bot.engine.verify import Checked, Mismatch
+from bot.engine.verify import Mismatch
 from bot.ui import forms, limits
 from bot.ui.buttons import Button, button
 from bot.ui.images.card_emojis import CardEmojis, text_cards
@@ -21,38 +21,20 @@ from bot.ui.table.notes import as_typed
 from bot.ui.text import length, short_name
 from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in
-from cogs.proof.logic.rounds import Outcome, PastRound
+from cogs.proof.logic.rounds import PastRound
 from cogs.proof.logic.seeds import Coming
 
 NOT_YOURS = msg("You weren't in that round. `/blackjack history` has your own.")
-_ADDS_UP = msg("**Proved:** the cards match the seal, and every move and payout is right.")
-_NOT_PROVED = {
-    Order.NO_SEED: msg(
-        "**Not proved:** that the host didn't pick this deal, because you set no seed."
-    ),
-    Order.KNOWN_SEED: msg(
-        "**Not proved:** that the host didn't pick this deal, because your seed was set before "
-        "the seal or used before."
-    ),
-    Order.OTHER_SEEDS: msg(
-        "**Not proved:** that the host didn't pick this deal, because another player set a seed "
-        "too."
-    ),
-    Order.OLD_SCHEME: msg(
-        "**Not proved:** that the host didn't pick this deal, because it used an older, weaker "
-        "seal."
-    ),
-}
-_PINNED = msg(
-    "**Proved:** if your seed was new, and you saw this seal before you chose your seed, nobody "
-    "could pick or change the order of the cards."
-)
 
 
 def verdict(
-    past: PastRound, outcome: Outcome, coming: Coming | None, cards: CardEmojis, say: Language
+    past: PastRound,
+    proof: Proof | Mismatch,
+    coming: Coming | None,
+    cards: CardEmojis,
+    say: Language,
 ) -> discord.Embed:
-    if isinstance(outcome, Mismatch):
+    if isinstance(proof, Mismatch):
         title = msg(
             "❌ {table}, round {number} does not check out",
             table=table_name(past.address),
@@ -61,11 +43,11 @@ def verdict(
         # The place is for the host, so it is in English, just as `cutcard verify` words it.
         text = msg(
             "The record contradicts itself at {place}. Show this to the bot's host.",
-            place=str(outcome),
+            place=str(proof),
         )
         embed = discord.Embed(title=say(title), description=say(joined([_absent(past), text])))
     else:
-        embed = _checked(past, *outcome, cards, say)
+        embed = _checked(past, proof, cards, say)
     if coming:
         _add_next_seal(embed, coming, say)
     return embed
@@ -81,13 +63,13 @@ def transcript_file(past: PastRound) -> discord.File:
 
 
 def buttons(
-    past: PastRound, outcome: Outcome, coming: Coming | None, user: int, say: Language
+    past: PastRound, proof: Proof | Mismatch, coming: Coming | None, user: int, say: Language
 ) -> list[Button]:
     _, channel, table = past.address
     offered = []
     if coming and coming.seal:
         offered.append(button(say(msg_in("button", "Set seed")), "seed", table, coming.mark))
-    if not (isinstance(outcome, Mismatch) or past.earlier) and outcome[1].shoe is Contents.UNPROVED:
+    if isinstance(proof, Proof) and not (proof.checked.fresh_in or past.earlier):
         label = say(msg_in("button", "Check shoe"))
         offered.append(button(label, "past-shoe", user, channel, table, past.number))
     return offered
@@ -118,17 +100,12 @@ def seed_is_set(coming: Coming, typed: str) -> Message:
     return joined([done, f"`{coming.seal}`", then], "\n")
 
 
-def _checked(
-    past: PastRound, checked: Checked, proof: Proof, cards: CardEmojis, say: Language
-) -> discord.Embed:
-    round_ = checked.round
+def _checked(past: PastRound, proof: Proof, cards: CardEmojis, say: Language) -> discord.Embed:
+    checked, claims = proof.checked, joined(proof.claims(), "\n")
     for write in (cards.write, text_cards):
-        parts = [
-            _absent(past),
-            joined(_hands(past, round_, write), "\n"),
-            joined(_claims(checked, proof), "\n"),
-        ]
-        if length(text := say(joined(parts, "\n\n"))) <= limits.DESCRIPTION:
+        hands = joined(_hands(past, checked.round, write), "\n")
+        text = say(joined([_absent(past), hands, claims], "\n\n"))
+        if length(text) <= limits.DESCRIPTION:
             break
     embed = discord.Embed(title=say(_title(past, proof)), description=text, colour=FELT)
     name = msg("This round's seal")
@@ -170,26 +147,6 @@ def _hands(
         else:
             name = short_name(past.names[box.player])
             yield msg("{cards} · {name} {net}", cards=hands, name=name, net=net)
-
-
-def _claims(checked: Checked, proof: Proof) -> Iterator[Message]:
-    """Yield what is proved, and then what is not."""
-    yield _PINNED if proof.order is Order.PINNED else _ADDS_UP
-    if proof.shoe is Contents.FRESH:
-        yield msg("**Proved:** the shoe was fresh, with no card added or missing.")
-    elif proof.shoe is Contents.FOLLOWED:
-        yield msg(
-            "**Proved:** the shoe was fresh in round {number}, and has lost only the cards dealt.",
-            number=checked.fresh_in or 0,
-        )
-    else:
-        yield msg("**Not proved:** that the shoe held the right cards.")
-    if proof.order is not Order.PINNED:
-        yield _NOT_PROVED[proof.order]
-    elif len(checked.round.boxes) == 1:
-        yield msg("The bot's host can still see the cards.")
-    else:
-        yield msg("The bot's host can still see the cards, and could tell another player.")
 
 
 def _add_next_seal(embed: discord.Embed, coming: Coming, say: Language) -> None:

@@ -34,9 +34,10 @@ def check(tmp_path, capsys):
         answer = json.loads(capsys.readouterr().out or "{}")
         if verdict := answer.get("verdict"):
             assert verdict["fully_proved"] == ("Fully proved" in said)
-            assert (verdict["order"] == "pinned") == ("Not pinned" not in said)
+            assert (verdict["order"] == "pinned") == ("nobody could pick" in said)
+            assert (verdict["order"] == "pinned") != ("Not proved: that the host" in said)
             assert (verdict["shoe"] == "unproved") == (
-                "is not proved" in said.split(" has your ")[1]
+                "Not proved: that the shoe" in said.split(" has your ")[1]
             )
         return status, said, answer
 
@@ -71,7 +72,7 @@ def test_a_stacked_shoe_under_an_honest_seal_is_not_proved(check):
     status, said, answer = check([transcript(5, 1, lines)], "--seal", seal, "--seed", "lucky")
     ranks = "A:0 2:0 3:0 4:0 5:0 6:0 7:0 8:0 9:0 T:24 J:24 Q:24 K:24"
     assert f"The sealed shoe held 96 cards. By rank: {ranks}\n" in said
-    assert "the order of the cards is pinned, but the shoe is not proved" in said
+    assert "Partly proved." in said
     where = {"channel": "5", "table": 1, "round": 9}
     claims = {"fully_proved": False, "order": "pinned", "shoe": "unproved"}
     assert (status, answer["verdict"]) == (0, where | claims)
@@ -95,12 +96,9 @@ def test_a_shoe_is_proved_only_by_every_round_since_it_was_fresh(check, given, s
 
 def test_a_fresh_shoe_or_a_log_proves_fully(check):
     game, noted = played("", "mine", penetration=0)
-    assert "pinned, and the shoe was fresh" in check([game.transcript(2)], *noted)[1]
+    assert "Proved: the shoe was fresh, with no" in check([game.transcript(2)], *noted)[1]
     game, noted = played("", "mine")
-    assert (
-        "pinned, and the shoe follows from a fresh one in round 1"
-        in check([game.export()], *noted)[1]
-    )
+    assert "Proved: the shoe was fresh in round 1," in check([game.export()], *noted)[1]
 
 
 def test_a_fresh_shoe_after_a_restore_is_reported_and_is_no_mismatch(check):
@@ -109,7 +107,7 @@ def test_a_fresh_shoe_after_a_restore_is_reported_and_is_no_mismatch(check):
     game.bet()
     game.stand_all()
     status, said, _ = check(transcripts(game))
-    assert (status, "No shuffle was due" in said) == (0, True)
+    assert (status, "shuffled early" in said) == (0, True)
 
 
 def test_a_reset_voids_a_hand_and_its_refund_must_be_the_whole_stake(check):
@@ -131,7 +129,7 @@ def test_a_reused_seed_pins_only_the_first_round_that_had_it(check):
     game, second = played("", "mine", "mine")
     first = "--seal", game.transcript(2)["events"][1]["commitment"], "--seed", "mine"
     for files in (transcripts(game), [game.export()]):
-        assert "Not pinned: the seed was used before" in check(files, *second)[1]
+        assert "your seed was set before the seal or used before" in check(files, *second)[1]
         assert "Fully proved" in check(files, *first)[1]
     elsewhere, _ = played("mine", number=2)
     assert check([game.export(), elsewhere.export()], *first)[2]["verdict"]["order"] == "known_seed"

@@ -22,15 +22,15 @@ def test_a_transcript_says_what_it_shows_and_what_it_cannot(verify):
     assert said.startswith("Verified 1 round: ")
     assert f"Channel {CHANNEL}, table 1, round 2\n" in said
     assert f"Seal (scheme 2): {game.table.seal.commitment}" in said
-    assert f"Player 1: {game.hands()[0]}, staked 10" in said
-    assert "The shoe is not proved" in said
+    assert f"Player 1: {game.hands()[0]}, bet 10" in said
+    assert "Not proved: that the shoe held" in said
 
 
 def test_a_log_names_its_rounds_and_the_one_in_play(verify):
     game = in_play()
     status, said = verify(game.export() + wandered(0, 40, number=2).export())
     assert status == 0
-    assert "table 1: rounds 1 to 2, each shoe following from the last\n" in said
+    assert "table 1: rounds 1 to 2, with no card added or missing\n" in said
     assert "Round 3 is in play: its cards cannot be checked yet." in said
     assert "table 2: " in said
     game.stand_all()

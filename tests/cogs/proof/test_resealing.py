@@ -108,7 +108,7 @@ async def test_a_waiting_bet_is_dealt_without_its_seed_and_the_log_says_why(club
     exported = await cutcard(club.url, "export", "--channel", club.channel.id)
     (file := tmp_path / "log").write_text(exported.out)
     assert main(["verify", str(file)]) == 0
-    assert "A restart of the bot replaced the seal of round 2" in capsys.readouterr().out
+    assert "was replaced when the bot restarted: 2\n" in capsys.readouterr().out
 
 
 async def test_a_seed_sent_with_the_bet_that_reseals_pins_nothing(club):

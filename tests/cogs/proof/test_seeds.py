@@ -48,7 +48,7 @@ async def test_a_reused_seed_proves_nothing_in_discord_or_from_its_file(
         assert "order proved" not in private(answer)
         (file := tmp_path / "round.json").write_bytes(club.download(answer)[1])
         assert main(["verify", str(file), "--seal", seal, "--seed", "lucky"]) == 0
-        assert "Not pinned: the seed was used before" in capsys.readouterr().out
+        assert "before the seal or used before" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("restarts", [False, True])
