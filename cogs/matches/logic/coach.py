@@ -16,10 +16,9 @@ from typing import NamedTuple
 from bot.coach.grading import situation
 from bot.coach.position import Position
 from bot.engine import CHIP, Box, Move, Round
-from bot.engine.hands import PlayerHand, price
+from bot.engine.hands import PlayerHand, least_value, price
 from bot.engine.round import legal_moves
 from bot.engine.rules import NATURAL_PAYS
-from bot.engine.score import least_value
 from cogs.matches.logic.chances import (
     BUST,
     DRAWS,
