@@ -13,8 +13,7 @@ from collections.abc import Collection
 from random import Random
 from typing import NamedTuple
 
-from cogs.club.logic.points import RATES, Source, beaten
-from cogs.club.logic.tally import Tally
+from cogs.club.logic.points import RATES, Source, Tally, beaten
 from cogs.matches import Match, Seat
 
 DAYS, MEMBERS, SECOND_ACCOUNTS = range(30), 40, 20

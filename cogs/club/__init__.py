@@ -11,7 +11,7 @@ from cogs.club.logic.achievements import ACHIEVEMENTS
 from cogs.club.logic.post import follow_settings
 
 SHARE = Share(
-    audit=counting.problems,
+    audit=queries.problems,
     erase_server=queries.erase_server,
     graded=counting.count_graded,
     finished=counting.count_finished,

@@ -1,14 +1,14 @@
 """The club's SQL. The banned are on no board, and win no trophy."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.store import Account, Transaction
 from bot.store.database import marks
 from bot.store.days import month_of
-from cogs.club.logic.points import Earned, Source
-from cogs.club.logic.tally import Tally
+from cogs.club.logic.achievements import ACHIEVEMENTS
+from cogs.club.logic.points import RATES, Earned, Source, Tally
 
 _PROFILE = "counted", "run", "best_run", "puzzle_run", "unnamed"
 _ON_BOARD = (
@@ -61,9 +61,8 @@ async def save(tx: Transaction, account: Account, old: Tally, new: Tally) -> Non
     rows, gains = [], Counter[int]()
     for (slot, source), earned in new.earned.items() - old.earned.items():
         rows.append((player, slot, source.value, guild, month_of(earned.day), *earned))
-        gains[month_of(earned.day)] += (
-            earned.points - old.earned.get((slot, source), Earned(0)).points
-        )
+        before = old.earned.get((slot, source), Earned(0))
+        gains[month_of(earned.day)] += earned.points - before.points
     await tx.insert(
         "points (player, slot, source, guild, month, day, chances, points)",
         rows,
@@ -89,10 +88,8 @@ def _replacing(columns: Collection[str]) -> str:
 
 
 async def rank(tx: Transaction, guild: int, month: int, points: int) -> int:
-    above = await tx.value(
-        f"SELECT COUNT(*) {_ON_BOARD} AND points > ?", guild, month, guild, points
-    )
-    return int(above) + 1
+    sql = f"SELECT COUNT(*) + 1 {_ON_BOARD} AND points > ?"
+    return int(await tx.value(sql, guild, month, guild, points))
 
 
 async def trophies(tx: Transaction, player: int) -> list[tuple[int, int]]:
@@ -169,7 +166,8 @@ async def may_be_named(tx: Transaction, guild: int, day: int, now: int) -> set[i
     return {player for (player,) in await tx.run(sql, now, guild, day, Source.MATCH.value)}
 
 
-async def problems(tx: Transaction, caps: Mapping[str, int], known: Collection[int]) -> list[str]:
+async def problems(tx: Transaction) -> list[str]:
+    caps, known = {source.value: rate.cap for source, rate in RATES.items()}, list(ACHIEVEMENTS)
     found = [
         f"player {player} has {points} points from {source} in one day, which it cannot give"
         for source, points, player in await tx.run(

@@ -17,9 +17,9 @@ from bot.ui.text import named
 from bot.words import Language, msg
 from cogs.records import logic
 from cogs.records.logic import Period
-from cogs.records.queries import Board
+from cogs.records.queries import BOARDS, Board
 from cogs.records.screens.history import history_screen
-from cogs.records.screens.leaderboard import BOARDS, leaderboard_screen
+from cogs.records.screens.leaderboard import leaderboard_screen
 from cogs.records.screens.result_chart import result_png
 from cogs.records.screens.stats import chart_points, stats_embed
 
@@ -51,11 +51,9 @@ class Records(BaseCog):
         chart = asyncio.create_task(drawing)
         await asyncio.wait([chart], timeout=_CHART_SECONDS)
         if chart.done() and not chart.exception():
-            await ctx.private(
-                None, embed=embed, view=buttons, file=illustrate(embed, chart.result())
-            )
+            await ctx.private(embed=embed, view=buttons, file=illustrate(embed, chart.result()))
             return
-        await ctx.private(None, embed=embed, view=buttons)
+        await ctx.private(embed=embed, view=buttons)
         with suppress(Refusal, Fault):  # the figures are worth having without their chart
             picture = illustrate(embed, await chart)
             if ctx.latest:

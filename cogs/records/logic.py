@@ -104,10 +104,10 @@ async def stats(casino: Casino, account: Account) -> Stats:
     if progress.is_regrade or progress.graded < account.played:
         await casino.grader.catch_up(account.id)
     now = casino.clock.now()
-    return await casino.database.read(lambda tx: read_stats(tx, account.id, now))
+    return await casino.database.read(lambda tx: _read_stats(tx, account.id, now))
 
 
-async def read_stats(tx: Transaction, player: int, now: int) -> Stats:
+async def _read_stats(tx: Transaction, player: int, now: int) -> Stats:
     account = await Wallets(tx, now).peek(player)
     first = account.played - account.rounds + 1
     spread = range(first, account.played + 1, account.rounds // _CHART_POINTS + 1)

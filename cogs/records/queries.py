@@ -1,7 +1,6 @@
 """Leaderboards, each read from an index of its own. The banned are on none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import product
 from typing import NamedTuple
@@ -13,10 +12,13 @@ from bot.store.days import Calendar
 
 
 class Board(StrEnum):
-    POINTS = "points"
     PROFIT = "profit"
     CHIPS = "chips"
     ACCURACY = "accuracy"
+    POINTS = "points"
+
+
+BOARDS = list(Board)  # button ids hold an index into this
 
 
 class Standing(NamedTuple):
@@ -48,8 +50,7 @@ _SOURCES = {
 }
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     """A board in SQL. `rows` is `table WHERE ...`, and `column` holds their values."""
 
     guild: int
@@ -61,7 +62,7 @@ class Query:
     def listed(self) -> str:
         return f"FROM {self.rows} AND id NOT IN ({_BANNED})"
 
-    async def count(self, tx: Transaction, condition: str = "", *values: int) -> int:
+    async def how_many(self, tx: Transaction, condition: str = "", *values: int) -> int:
         sql = f"SELECT COUNT(*) {self.listed} {condition}"
         return int(await tx.value(sql, *self.parameters, self.guild, *values))
 
@@ -83,7 +84,7 @@ class Query:
             if rows and value == rows[-1].value:
                 place = rows[-1].rank
             elif skip and not rows:  # the first row may tie with some on earlier pages
-                place -= await self.count(tx, f"AND {self.column} = ? AND id > ?", value, player)
+                place -= await self.how_many(tx, f"AND {self.column} = ? AND id > ?", value, player)
             rows.append(Standing(place, player, name, value, user))
         return rows
 
@@ -100,11 +101,11 @@ async def standings(
     rows = await query.page(tx, skip, most)
     mine = await query.named(tx, "AND id = ?", me) if me else []
     if not mine:
-        return Standings(rows, await query.count(tx), None)
+        return Standings(rows, await query.how_many(tx), None)
     player, name, value, user = mine[0]
     # Counting each side of the asker gives their rank and the total in one pass of the index.
-    above = await query.count(tx, f"AND {query.column} > ?", value)
-    players = above + await query.count(tx, f"AND {query.column} <= ?", value)
+    above = await query.how_many(tx, f"AND {query.column} > ?", value)
+    players = above + await query.how_many(tx, f"AND {query.column} <= ?", value)
     return Standings(rows, players, Standing(above + 1, player, name, value, user))
 
 

@@ -33,8 +33,9 @@ class Shop(NamedTuple):
     purchases: list[Purchase]
     now: int
 
-    def find(self, kind: str, number: int) -> Item | None:
-        return next((item for item in self.items if item[:2] == (kind, number)), None)
+    def find(self, item: Item) -> Item | None:
+        """Return an item on today's terms, if it is still for sale."""
+        return next((one for one in self.items if one[:2] == item[:2]), None)
 
     def bought(self, item: Item) -> list[Purchase]:
         return [purchase for purchase in self.purchases if purchase.is_of(*item[:2])]
@@ -80,7 +81,7 @@ async def buy(
         account.check_welcome(now)
         check_seen(account, now, stopped=msg("Nothing was bought."))
         shop = await read(tx, account, now)
-        item = shop.find(*shown[:2])
+        item = shop.find(shown)
         if len(shop.bought(shown)) != times or shop.waiting(shown) or shop.owns(shown):
             raise Outdated(msg("You already bought that, and were not charged again."))
         if not item or (item.price, item.days) != (shown.price, shown.days):
@@ -96,12 +97,8 @@ async def buy(
         if item.kind is not Kind.ROLE:
             _use(account, item)
             return None
-        facts = {
-            "player": account.id,
-            "season": account.season,
-            "role": item.number,
-            "days": item.days,
-        }
+        buyer = {"player": account.id, "season": account.season}
+        facts = buyer | {"role": item.number, "days": item.days}
         job = Job(request.guild, GIVE_ROLE, request.interaction, now + _GIVE_AGAIN_MS, facts)
         await jobs.add(tx, job)
         return job
@@ -125,9 +122,8 @@ async def settle(casino: Casino, job: Job, is_given: bool) -> None:
             # A reset since then would have taken these chips, so they must not come back.
             refund = purchase.paid if account.season == job.facts["season"] else 0
             wallets.mint(account, Reason.SHOP_BACK, refund)
-            await queries.save(
-                tx, purchase._replace(state=State.FAILED, paid=purchase.paid - refund)
-            )
+            failed = purchase._replace(state=State.FAILED, paid=purchase.paid - refund)
+            await queries.save(tx, failed)
             return
         for one in shop.bought(role):
             await jobs.finish(tx, Job(job.guild, END_ROLE, one.id, one.ends))

@@ -1,6 +1,6 @@
 """The shop as a player sees it, and its roles as a manager does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import discord
@@ -12,6 +12,7 @@ from bot.ui.buttons import Button, Option, button, select, view
 from bot.ui.delivery.posts import made_at
 from bot.ui.embeds import text_embed
 from bot.ui.images.card_emojis import CardEmojis
+from bot.ui.roles import why_not_now
 from bot.ui.text import currency
 from bot.ui.theme import TABLE_COLOURS
 from bot.words import Language, Message, Text, joined, msg, msg_in, plural
@@ -80,28 +81,25 @@ def shop_screen(
             msg("Card backs and table colours show on your table. Nothing here changes the odds."),
             *map(role_line, roles),
         ]
-    embed = text_embed(say, top, lines, [has])
+    embed = text_embed(say, top, lines, [has], title=_TITLE)
     colour = chosen.number if chosen and chosen.kind is Kind.COLOUR else shop.account.table_colour
-    embed.title, embed.colour = say(_TITLE), TABLE_COLOURS[colour]
+    embed.colour = TABLE_COLOURS[colour]
     return {"embed": embed, "view": view(controls)}
 
 
 def roles_screen(
-    items: list[Item],
-    names: Mapping[int, str],
-    troubles: Sequence[Text | None],
-    owner: tuple[int, int],
-    say: Language,
+    items: list[Item], guild: discord.Guild | None, owner: tuple[int, int], say: Language
 ) -> dict[str, Any]:
     lines: list[Text | None] = []
-    for item, trouble in zip(items, troubles, strict=True):
-        lines += [role_line(item), trouble and joined(["⚠️", trouble])]
+    for item in items:
+        trouble = guild and why_not_now(guild, item.number, item.unseen)
+        lines += [role_line(item), joined(["⚠️", trouble]) if trouble else None]
     how = msg(
         "`/blackjack-admin shop` adds a role, or changes its price. Card backs and table colours "
         "are always for sale."
     )
-    embed = text_embed(say, lines or [msg("No roles are for sale.")], [how])
-    embed.title = say(_TITLE)
+    embed = text_embed(say, lines or [msg("No roles are for sale.")], [how], title=_TITLE)
+    names = role_names(guild)
     options = [
         Option(str(item.number), names.get(item.number, str(item.number)), say(terms(item)))
         for item in items

@@ -24,10 +24,6 @@ _WELCOME = msg(
 
 
 class Welcome(BaseCog):
-    def __init__(self, parts: Parts) -> None:
-        super().__init__(parts)
-        self._client = parts.client
-
     @BaseCog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         channel, joined_at = guild.system_channel, guild.me and guild.me.joined_at
@@ -38,17 +34,12 @@ class Welcome(BaseCog):
 
         async def greet() -> None:
             server = await self.casino.servers.get(guild.id)
-            say = posts.language_of(self._client, guild.id, server.settings)
-            buttons = [
-                play_button(say),
-                match_button(say),
-                button(say(msg_in("button", "Setup")), OPEN_SETUP),
-            ]
+            say = posts.language_of(self.client, guild.id, server.settings)
+            setup = button(say(msg_in("button", "Setup")), OPEN_SETUP)
+            buttons = view([play_button(say), match_button(say), setup])
             key = f"welcome {guild.id} {joined_at}"
             try:
-                await posts.post(
-                    self._client, channel.id, key, content=say(_WELCOME), view=view(buttons)
-                )
+                await posts.post(self.client, channel.id, key, content=say(_WELCOME), view=buttons)
             except TROUBLE as error:  # it is not tried again, as it may have arrived
                 log.warning("Cannot post the welcome in server %d: %r", guild.id, error)
 

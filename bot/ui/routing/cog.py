@@ -35,6 +35,7 @@ class BaseCog(commands.Cog):
     works_anywhere = False
 
     def __init__(self, parts: Parts) -> None:
+        self.client = parts.client
         self.dispatcher = parts.dispatcher
         self.casino = parts.casino
         self.presenter = parts.presenter

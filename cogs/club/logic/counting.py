@@ -10,9 +10,8 @@ from bot.store import DAY_MS, Account, Place, Transaction, Wallets, servers
 from bot.store.days import Calendar, first_day
 from bot.store.shares import GradedRounds
 from cogs.club import queries
-from cogs.club.logic.achievements import ACHIEVEMENTS, match_facts, round_facts
-from cogs.club.logic.points import RATES, Source, beaten
-from cogs.club.logic.tally import Tally
+from cogs.club.logic.achievements import match_facts, round_facts
+from cogs.club.logic.points import Source, Tally, beaten
 from cogs.learning import Stage, finished_puzzles, stages_passed
 from cogs.matches import Record, ended_between, record_of
 from cogs.tournaments import TOP_PLACES, places_of
@@ -131,8 +130,3 @@ async def crown(tx: Transaction, guild: int, calendar: Calendar, now: int) -> No
         return
     await queries.give_trophies(tx, guild, club.crowned + 1, month)
     await queries.update_club(tx, guild, crowned=month - 1)
-
-
-async def problems(tx: Transaction) -> list[str]:
-    caps = {source.value: rate.cap for source, rate in RATES.items()}
-    return await queries.problems(tx, caps, ACHIEVEMENTS)

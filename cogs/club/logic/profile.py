@@ -9,8 +9,7 @@ from bot.store.days import Calendar, month_of
 from bot.store.results import Skill
 from cogs.club import queries
 from cogs.club.logic.counting import Career, count_career, crown, tallying
-from cogs.club.logic.points import Earned, Source
-from cogs.club.logic.tally import Tally
+from cogs.club.logic.points import Earned, Source, Tally
 
 
 class Profile(NamedTuple):

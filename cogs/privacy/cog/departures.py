@@ -26,7 +26,6 @@ _CHECK_SECONDS = 3600
 class Departures(BaseCog):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._client = parts.client
         self._application = parts.client.application_id or 0
         self._online: set[int] = set()  # shards
         self._noted: set[int] = set()  # servers, so that each costs one write
@@ -34,7 +33,7 @@ class Departures(BaseCog):
     @BaseCog.listener()
     async def on_shard_connect(self, shard: int) -> None:
         self._online.add(shard)
-        known = [guild.id for guild in self._client.guilds if guild.shard_id == shard]
+        known = [guild.id for guild in self.client.guilds if guild.shard_id == shard]
         self._note_present(("shard", shard), [g for g in known if not self._is_absent(g)])
         warn = partial(self._warn_of_unknown_servers, shard)
         self.casino.scheduler.after(0, ("Looking for unknown servers on shard", shard), warn)
@@ -67,7 +66,7 @@ class Departures(BaseCog):
         self._check_later()
 
     def _is_absent(self, guild: int) -> bool:
-        return self.casino.shards.of(guild) in self._online and not self._client.get_guild(guild)
+        return self.casino.shards.of(guild) in self._online and not self.client.get_guild(guild)
 
     def _note_present(self, source: tuple[str, int], guilds: list[int]) -> None:
         self._noted.update(guilds)
@@ -94,7 +93,7 @@ class Departures(BaseCog):
     async def _is_surely_gone(self, guild: int) -> bool:
         """Ask Discord, since erasing cannot be undone and the news of a return can get lost."""
         try:
-            await self._client.fetch_guild(guild, with_counts=False)
+            await self.client.fetch_guild(guild, with_counts=False)
         except TROUBLE as error:
             return isinstance(error, discord.NotFound | discord.Forbidden)
         self._note_present(("server", guild), [guild])
@@ -115,9 +114,8 @@ class Departures(BaseCog):
 
     async def _warn_of_unknown_servers(self, shard: int) -> None:
         unknown = await self.casino.database.read(lambda tx: queries.unknown(tx, self._application))
-        if found := [
-            g for g in unknown if self.casino.shards.of(g) == shard and self._is_absent(g)
-        ]:
+        found = [g for g in unknown if self.casino.shards.of(g) == shard and self._is_absent(g)]
+        if found:
             log.warning(
                 "The database holds people of servers that this bot is not in, and has no record "
                 "of leaving (%d in all): %s. Is DISCORD_TOKEN the right application's? If they "

@@ -83,10 +83,8 @@ class MyData(BaseCog):
                 amount=chips(account.balance),
             )
         more = await self.casino.database.read(lambda tx: also_lost(tx, account))
-        text, yes = (
-            joined([question, more, _what_stays(ctx)], "\n"),
-            msg_in("button", "Erase permanently"),
-        )
+        text = joined([question, more, _what_stays(ctx)], "\n")
+        yes = msg_in("button", "Erase permanently")
         await ctx.update(**ctx.confirmation(text, yes, "erase", user, account.id))
 
     async def _erase(self, ctx: Context, user: int, player: int) -> None:

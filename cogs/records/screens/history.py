@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-import discord
-
 from bot.engine import Box, Move, Round, chips, signed
 from bot.engine.hands import PlayerHand
 from bot.engine.payout import hand_result, insurance_net, outcome_name, side_bets
 from bot.store import Account
 from bot.store.results import Result
 from bot.ui.buttons import button, view
+from bot.ui.embeds import text_embed
 from bot.ui.pages import Page
-from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg, msg_in
 from bot.words.times import countdown
 from cogs.records.logic import Played
 
 _SITTING_GAP_MS = 30 * 60 * 1000  # rounds at one table that are closer than this share a heading
+_NOT_LISTED = msg(
+    "Tournament hands are not listed here. You can download them with `/blackjack mydata`."
+)
 
 
 def history_screen(
@@ -32,17 +33,11 @@ def history_screen(
         lines.append(joined([f"`#{result.round}` **{say(signed(result.net))}**", *parts], " · "))
         later = result
     if me.entered and not page.number:
-        lines.append(
-            msg(
-                "Tournament hands are not listed here. You can download them with `/blackjack "
-                "mydata`."
-            )
-        )
+        lines.append(_NOT_LISTED)
     nothing = msg("No rounds yet. Matches are not listed here. Try `/blackjack play`.")
-    text = joined(lines, "\n") if lines else nothing
-    embed = discord.Embed(title=say(msg("Your rounds")), description=say(text), colour=FELT)
     hint = msg("Press a number to open that round") if page.rows else None
-    embed.set_footer(text=say(joined([page.footer(), hint], " · ")) or None)
+    footer = joined([page.footer(), hint], " · ")
+    embed = text_embed(say, lines or [nothing], title=msg("Your rounds"), footer=footer)
     numbers = [result.round for result, _ in page.rows]
     buttons = [
         button(say(_label(r, numbers)), "past", user, r.channel, r.table, r.round, row=index // 5)
@@ -63,14 +58,10 @@ def _same_sitting(one: Result, later: Result) -> bool:
 
 
 def _heading(result: Result, is_personal: bool) -> Message:
+    table, when, channel = result.table, countdown(result.at), f"<#{result.channel}>"
     if is_personal:  # a DM has no mention
-        return msg("Table {table}, {when}", table=result.table, when=countdown(result.at))
-    return msg(
-        "{channel} table {table}, {when}",
-        channel=f"<#{result.channel}>",
-        table=result.table,
-        when=countdown(result.at),
-    )
+        return msg("Table {table}, {when}", table=table, when=when)
+    return msg("{channel} table {table}, {when}", channel=channel, table=table, when=when)
 
 
 def _parts(box: Box, round_: Round) -> Iterator[Text]:
@@ -79,11 +70,9 @@ def _parts(box: Box, round_: Round) -> Iterator[Text]:
     if len(box.hands) == 1 and not (sides or box.insurance):
         (hand,) = box.hands
         yield outcome_name(hand_result(hand, round_)[0])
-        bet = chips(box.bet.main)
+        bet, stake = chips(box.bet.main), chips(hand.stake)
         if hand.last is Move.DOUBLE:
-            yield msg_in(
-                "a round in a list", "{bet} doubled to {stake}", bet=bet, stake=chips(hand.stake)
-            )
+            yield msg_in("a round in a list", "{bet} doubled to {stake}", bet=bet, stake=stake)
         else:
             yield msg_in("a round in a list", "bet {amount}", amount=bet)
         return

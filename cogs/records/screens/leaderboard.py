@@ -2,31 +2,29 @@
 
 from typing import Any
 
-import discord
-
 from bot.casino.request import Request
 from bot.engine import chips, signed
 from bot.ui.buttons import Button, button, view
+from bot.ui.embeds import text_embed
 from bot.ui.pages import Page
 from bot.ui.shortcuts import MY_POINTS
 from bot.ui.text import named, named_or_mentioned, rank_mark
-from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 from cogs.records.logic import Leaderboard, Period
-from cogs.records.queries import Board, Standing
+from cogs.records.queries import BOARDS, Board, Standing
 
-BOARDS = (
-    Board.PROFIT,
-    Board.CHIPS,
-    Board.ACCURACY,
-    Board.POINTS,
-)  # button ids hold an index into this
 _NAMES = {
     Board.POINTS: msg_in("leaderboard", "Points"),
     Board.PROFIT: msg_in("leaderboard", "Profit"),
     Board.CHIPS: msg_in("leaderboard", "Balance"),
     # Translators: The share of right moves, not betting odds.
     Board.ACCURACY: msg_in("leaderboard", "Accuracy"),
+}
+_MEANINGS = {
+    Board.POINTS: msg("For right moves, puzzles and wins against other players"),
+    Board.PROFIT: msg("Winnings minus losses"),
+    Board.CHIPS: msg("Counts bets on a table, but not gifts or match pots"),
+    Board.ACCURACY: msg("How often each player made the best move"),
 }
 _PERIODS = {
     Period.THIS_MONTH: msg_in("leaderboard", "This month"),
@@ -66,27 +64,22 @@ def leaderboard_screen(
 ) -> dict[str, Any]:
     page, period = Page(number, found.standings.rows, found.standings.players), found.period
     rows = [_row(standing, found) for standing in page.rows]
-    empty = (
-        msg("Nobody was on this board.")
-        if period.has_ended
-        else msg("Nobody is on this board yet.")
-    )
-    if page.total:
-        empty = msg("There is no such page.")
-    text = [joined(rows, "\n") if rows else empty, _own_rank(found, named(asker.name))]
     title = (_TITLES | _SEASON_TITLES if found.was_reset else _TITLES)[found.board, period]
-    embed = discord.Embed(title=say(title), description=say(joined(text, "\n\n")), colour=FELT)
-    meaning = {
-        Board.POINTS: msg("For right moves, puzzles and wins against other players"),
-        Board.PROFIT: msg("Winnings minus losses"),
-        Board.CHIPS: msg("Counts bets on a table, but not gifts or match pots"),
-        Board.ACCURACY: msg("How often each player made the best move"),
-    }[found.board]
-    weeks = msg("Weeks start on Monday, 00:00 UTC") if period.is_week else None
+    when = msg("Weeks start on Monday, 00:00 UTC") if period.is_week else None
     if period is Period.LAST_SEASON:
-        weeks = msg("The top three at the last reset")
-    embed.set_footer(text=say(joined([page.footer(), meaning, weeks], " · ")))
+        when = msg("The top three at the last reset")
+    footer = joined([page.footer(), _MEANINGS[found.board], when], " · ")
+    own = _own_rank(found, named(asker.name))
+    embed = text_embed(say, rows or [_why_empty(found)], [own], title=title, footer=footer)
     return {"embed": embed, "view": view(_buttons(found, page, asker.user, say))}
+
+
+def _why_empty(found: Leaderboard) -> Message:
+    if found.standings.players:
+        return msg("There is no such page.")
+    if found.period.has_ended:
+        return msg("Nobody was on this board.")
+    return msg("Nobody is on this board yet.")
 
 
 def _buttons(found: Leaderboard, page: Page[Standing], user: int, say: Language) -> list[Button]:

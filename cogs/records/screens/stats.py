@@ -6,30 +6,28 @@ from bot.coach.grading import Mistake
 from bot.engine import CHIP, chips, signed
 from bot.engine.hands import move_name
 from bot.store import Account
+from bot.ui.embeds import text_embed
 from bot.ui.text import season_in_brief
-from bot.ui.theme import FELT
-from bot.words import Language, Message, figure, joined, msg, msg_in, plural
+from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 from cogs.records.logic import Stats
 
 
 def stats_embed(stats: Stats, unit: str, say: Language) -> discord.Embed:
     account = stats.account
-    headline = season_in_brief(account, unit)
-    parts = [joined([headline, _record(account)], "\n"), _accuracy(stats), _sources(stats)]
-    embed = discord.Embed(description=say(joined(parts, "\n\n")), colour=FELT)
+    footer: Text = ""
     if stats.regrading:
-        embed.set_footer(text=say(msg("Old rounds are being graded again, by a fairer rule.")))
+        footer = msg("Old rounds are being graded again, by a fairer rule.")
     elif waiting := account.played - account.graded:
-        still = plural(
+        footer = plural(
             "Still to be graded: {count} round. Ask again for more.",
             "Still to be graded: {count} rounds. Ask again for more.",
             waiting,
         )
-        embed.set_footer(text=say(still))
-    return embed
+    head = [season_in_brief(account, unit), *_record(account)]
+    return text_embed(say, head, _accuracy(stats), _sources(stats), footer=footer)
 
 
-def _record(account: Account) -> Message:
+def _record(account: Account) -> list[Message | None]:
     # Rounds count by their net, so an even one is not always a push: side bets can cancel a win.
     rounds = msg(
         "Wins {wins} · Even {even} · Losses {losses}",
@@ -52,10 +50,10 @@ def _record(account: Account) -> Message:
         now = plural("Now {count} win in a row", "Now {count} wins in a row", account.streak)
     elif account.streak < -1:
         now = plural("Now {count} loss in a row", "Now {count} losses in a row", -account.streak)
-    return joined([rounds, highs, streaks, now], "\n")
+    return [rounds, highs, streaks, now]
 
 
-def _accuracy(stats: Stats) -> Message:
+def _accuracy(stats: Stats) -> list[Message | None]:
     rule = msg("Following the chart scores 100%. Hinted and timed-out moves don't count.")
     commonest = None
     if stats.mistake and stats.mistake[1] > 1:
@@ -65,14 +63,14 @@ def _accuracy(stats: Stats) -> Message:
             stats.mistake[1],
             mistake=mistake_sentence(stats.mistake[0]),
         )
-    return joined([joined([stats.skill.in_words(), rule]), commonest], "\n")
+    return [joined([stats.skill.in_words(), rule]), commonest]
 
 
-def _sources(stats: Stats) -> Message | None:
+def _sources(stats: Stats) -> list[Message]:
     """Split the season's result into parts that add up to it."""
     graded = [point for point in stats.points if point.expected is not None]
     if not graded:
-        return None
+        return []
     skill, profit, total = stats.skill, graded[-1].profit, stats.account.profit or 0
     edge, mistakes, forced = (
         -round(cost) for cost in (skill.edge_cost, skill.mistake_cost, skill.forced_cost)
@@ -88,7 +86,7 @@ def _sources(stats: Stats) -> Message | None:
         lines.append(msg("Automatic moves **{amount}**", amount=signed(forced)))
     if total != profit:
         lines.append(msg("Rounds not graded yet **{amount}**", amount=signed(total - profit)))
-    return joined(lines, "\n")
+    return lines
 
 
 def chart_points(stats: Stats) -> list[tuple[int, float, float | None]]:

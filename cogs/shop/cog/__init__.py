@@ -1,6 +1,5 @@
 from bot.ui.routing import BaseCog, Parts
-from cogs.shop.cog.managers import AdminShop
-from cogs.shop.cog.players import Shopping
+from cogs.shop.cog.commands import AdminShop, Shopping
 
 
 def setup(parts: Parts) -> list[BaseCog]:

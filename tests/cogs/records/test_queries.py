@@ -57,7 +57,7 @@ async def test_a_new_season_empties_the_boards_and_keeps_bans(pit):
     await pit.change(2, lambda _, account: setattr(account, "banned", 1))
     settings = servers.Settings(starting_chips=300 * CHIP)
     await pit.database.write(lambda tx: servers.start_season(tx, GUILD, settings))
-    assert [(await board(pit, which, season=1)).players for which in list(Board)[1:]] == [0, 0, 0]
+    assert [(await board(pit, which, season=1)).players for which in list(Board)[:3]] == [0, 0, 0]
     await pit.play(ann, LOSS)
     assert (await pit.change(2)).banned
     assert places(await board(pit, Board.PROFIT, season=1)) == [(1, ann, -10)]
