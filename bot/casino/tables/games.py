@@ -25,6 +25,10 @@ class Game(ABC):
         """Return its table here that the asker is in, if that comes before an ordinary one."""
         return None
 
+    async def channels(self, guild: int) -> list[int]:
+        """Return the channel of each of its games that a manager's `close` would end."""
+        return []
+
     async def call_off(self, guild: int, channel: int | None) -> int:
         """End its games that hold wallets' chips, as a manager asks, and return how many.
 

@@ -44,6 +44,8 @@ class AdminStatus(SetupCog):
         found = await queries.overview(self.casino.database, guild, now)
         in_use = await self.casino.tables.in_use(guild)
         tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
+        for game in self.casino.games.values():
+            tables.update(await game.channels(guild))
         refused = await self.casino.database.read(lambda tx: queries.post_refused_in(tx, guild))
         setup = await self.look(ctx)
         missing, unit = missing_permissions(ctx.interaction), setup.settings.unit

@@ -35,6 +35,10 @@ class Players(Game):
                 return await self._tables.get(*match.address)
         return None
 
+    async def channels(self, guild: int) -> list[int]:
+        found = await self._database.read(lambda tx: matches.unfinished(tx, guild))
+        return [match.channel for match in found]
+
     async def call_off(self, guild: int, channel: int | None) -> int:
         return await self._referee.call_off(guild, channel, State.CLOSED)
 

@@ -1,5 +1,8 @@
 """Opening a match, its seats and antes, and every way in which it can end early."""
 
+from functools import partial
+from itertools import product
+
 import pytest
 
 from bot.store.audit import audit
@@ -95,20 +98,15 @@ async def test_the_command_brings_down_a_match_that_the_asker_is_in(club):
     assert "hand 1 of 5" in new.shows
     assert old.shows.startswith("Match 1 has moved down.")
     assert not old.message.embeds
-
-
-async def test_table_and_leave_know_of_a_match(club):
-    await Game.started(club)
-    assert "hand 1 of 5" in text((await club.ask(club.cy, "table")).response)
     assert "You are in a match here" in private(await club.ask(club.cy, "leave"))
 
 
-@pytest.mark.parametrize("command", ["table", "help", "stats"])
-async def test_other_screens_lead_to_a_match(club, command):
-    screen = (await club.ask(club.bob, command)).response
-    lobby = (await club.press(club.bob, screen, "Match")).response
-    assert not lobby.ephemeral
-    assert "Match · 5 hands" in text(lobby)
+async def test_other_screens_lead_to_a_match(club):
+    for who, command in zip(club.members, ("table", "help", "stats"), strict=True):
+        screen = (await club.ask(who, command)).response
+        lobby = (await club.press(who, screen, "Match")).response
+        assert not lobby.ephemeral
+        assert "Match · 5 hands" in text(lobby)
 
 
 async def test_a_lost_ante_is_a_gift_that_no_rescue_replaces(club):
@@ -130,24 +128,21 @@ async def test_a_damaged_match_returns_its_antes(club, caplog):
     caplog.clear()
 
 
-@pytest.mark.parametrize(
-    ("damage", "finding"),
-    [
-        ("chips = chips + 100", "but their hands give"),
-        ("place = 3 - place", "did not go to the largest stack"),
-        ("prize = 20000 - prize", "but their seat gives"),
-    ],
-)
-async def test_the_audit_finds_a_wrong_result(club, damage, finding):
+async def test_the_audit_finds_a_wrong_result(club):
     game = await Game.started(club, ante="100", hands=1)
     await game.hand(FIRST_WINS, 50, 50)
 
-    async def damaged(tx):
+    async def audit_after(damage, tx):
         await tx.run(f"UPDATE match_seats SET {damage}")
         raise LookupError((await audit(tx)).problems)
 
-    with pytest.raises(LookupError, match=finding):
-        await club.database.write(damaged)
+    for damage, finding in (
+        ("chips = chips + 100", "but their hands give"),
+        ("place = 3 - place", "did not go to the largest stack"),
+        ("prize = 20000 - prize", "but their seat gives"),
+    ):
+        with pytest.raises(LookupError, match=finding):
+            await club.database.write(partial(audit_after, damage))
 
 
 async def test_a_lobby_lapses_five_minutes_after_its_last_change(club):
@@ -164,6 +159,7 @@ async def test_a_lobby_lapses_five_minutes_after_its_last_change(club):
 
 
 async def close(club, game):
+    assert f"Open tables: 1, in {club.channel.mention}" in private(await club.manage("status"))
     assert "Ended 1 match" in private(await club.manage("close"))
     assert "A manager ended this match" in game.shows
     assert "1 match in" in private(await club.manage("ledger"))
@@ -197,11 +193,14 @@ async def erase_the_server(club, _):
     assert ran.status == 0, ran.err
 
 
-ENDINGS = close, reset, restore_a_backup, delete_the_channel, lose_access, erase_the_server
+# A reset and a deleted channel end a match as `close` does, and a restore as an erasure does.
+BETWEEN_HANDS = close, lose_access, erase_the_server
+IN_A_HAND = close, reset, restore_a_backup, delete_the_channel, lose_access, erase_the_server
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
-@pytest.mark.parametrize("in_a_hand", [False, True])
+@pytest.mark.parametrize(
+    ("ending", "in_a_hand"), [*product(BETWEEN_HANDS, [False]), *product(IN_A_HAND, [True])]
+)
 async def test_every_early_end_returns_the_antes(club, ending, in_a_hand):
     game = await Game.started(club, ante="300", hands=2)
     await game.hand(FIRST_WINS, 500, 500)
