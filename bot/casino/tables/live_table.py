@@ -29,13 +29,14 @@ class LiveTable:
         self.players: dict[int, Player] = {}
         self.seeds: dict[int, WaitingSeed] = {}  # by player
         self.game: object = None  # what the table's feature keeps beside the log, such as a match
+        self.game_waits = False  # that game waits for its players, even between rounds
         # Who has left or had a bet returned since the deal, with the chips that went back.
         self.withdrawn: dict[int, int] = {}
         self.settings = Settings()
         self.offered: Rules | None = None  # the channel's rules, which the next first bet takes
         self.loaded = False  # False again whenever the database may know better
         self.owed_time = False  # its players could not act, so its clocks must start again
-        self.rescued_round = 0  # the last round that got new clocks because its message was gone
+        self.rescued_round = -1  # the last round that got new clocks because its message was gone
         self._last_dealt: list[int] = []  # to the round before, which a screen may still recall
 
     @property

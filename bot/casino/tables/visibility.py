@@ -79,8 +79,8 @@ class Visibility:
 
     def message_was_lost(self, live: LiveTable) -> None:
         """Give full time to players whose table had to be posted anew, but only once a round."""
-        if (round_ := live.state.live) and live.rescued_round != round_.number:
-            live.owed_time, live.rescued_round = True, round_.number
+        if (live.state.live or live.game_waits) and live.rescued_round != live.state.seal.round:
+            live.owed_time, live.rescued_round = True, live.state.seal.round
 
     async def will_repost(self, live: LiveTable) -> None:
         """Mark a table that is about to be posted again, so a start looks for both messages."""

@@ -173,8 +173,11 @@ class ByChannel(Transport):
             screen.is_result = False  # as the last run left it
         is_editable = not repost and self._age_seconds < _TOO_OLD_TO_EDIT_SECONDS
         if not (message and is_editable and await posts.edit(*where, message, **parts)):
-            if not repost and not state.deadline and screen.version == state.version:
-                return  # nothing new, and nothing at stake: not worth a message
+            if (
+                not (repost or state.deadline or live.game_waits)
+                and screen.version == state.version
+            ):
+                return  # nothing new, and nobody is awaited: not worth a message
             posted = await posts.post(*where, self._key(live), **parts)
             if not posted.embeds or posted.embeds[0].description != parts["embed"].description:
                 await posts.edit(*where, posted.id, **parts)  # it is the earlier one with this key

@@ -1,8 +1,8 @@
 """Running matches: keeping each in step with its table, and doing whatever is due.
 
-A match in memory is `LiveTable.game`, and changes only while its table is held. `advance` looks at
-nothing but the match and its table, and each thing that it does is one transaction. So it carries
-on after a press, a time-out and a kill alike.
+A match in memory is `LiveTable.game`, and changes only while its table is held. `_due` looks at
+nothing but the match and its table, and each thing that it finds is one transaction. So a match
+carries on after a press, a time-out and a kill alike.
 """
 
 import logging
@@ -105,9 +105,7 @@ class Referee:
         """End a server's matches, or those of a channel and its threads. Return how many."""
         ended, parent_of = 0, self._casino.servers.parent_of
         for found in await self._database.read_latest(partial(matches.unfinished, guild=guild)):
-            is_meant = channel in (None, found.channel) or channel == parent_of(
-                guild, found.channel
-            )
+            is_meant = not channel or channel in (found.channel, parent_of(guild, found.channel))
             if not (is_meant and (live := await self._undamaged(found.address))):
                 continue
             async with self.changing(live) as match:
@@ -188,7 +186,7 @@ class Referee:
             if not match.due:
                 seconds = table.rules.solo_seconds if match.is_alone else BET_SECONDS
                 match = match._replace(due=self._clock.now() + seconds * 1000, unseen_since=0)
-        live.game = match
+        live.game, live.game_waits = match, not match.ended_at
         for seat in match.seats:
             if (player := live.players.get(seat.stack)) and player.user != seat.user:
                 live.players[seat.stack] = player._replace(user=seat.user, name=seat.name)

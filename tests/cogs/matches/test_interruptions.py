@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cogs.matches.playing import FIRST_WINS, Game
-from tests.simulated import private
+from tests.simulated import buttons, private, text
 
 FIRST_OF_THREE_WINS = "TS TH TD 9S QS 7H 7D 9C"
 
@@ -50,6 +50,18 @@ async def test_the_time_to_bet_is_given_in_full_after_trouble(club, trouble):
     assert "30 seconds to bet" in game.shows
     await club.env.advance_time(10)
     assert "Bet 50" in game.shows
+
+
+async def test_a_message_deleted_between_hands_comes_back_before_anyone_misses_a_bet(club):
+    game = await Game.started(club)
+    await game.hand(FIRST_WINS, 50, 50)
+    club.env.backend.delete_message(club.channel.id, game.id)
+    game.id = (await club.ask(club.cy, "table")).response.id
+    assert "hand 2 of 5" in game.shows
+    club.env.backend.delete_message(club.channel.id, game.id)
+    await club.env.advance_time(55)
+    (again,) = club.channel.history()
+    assert ("hand 2 of 5" in text(again), "500" in buttons(again)) == (True, True)
 
 
 async def test_a_break_that_would_cost_an_ante_asks_first(club):
