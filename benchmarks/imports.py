@@ -15,7 +15,7 @@ from contextlib import asynccontextmanager
 import psutil
 
 from benchmarks.rig import Rig
-from cogs.imports.logic.reading.sheet import MOST_COLUMNS, MOST_MEGABYTES, MOST_ROWS, MOST_VALUES
+from cogs.imports.logic.sheets import MOST_COLUMNS, MOST_MEGABYTES, MOST_ROWS, MOST_VALUES
 from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.screen import Message
 from tests.loopback.uploads import uploaded

@@ -11,7 +11,7 @@ from bot.store.backends.sqlite import Sqlite
 from bot.store.backups import copying
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
-from cogs.imports.queries import imports
+from cogs.imports import queries as imports
 from cogs.learning.queries.course import Learner, save_learner
 from cogs.matches.logic.match import Match, Seat
 from cogs.matches.queries import matches
@@ -46,7 +46,6 @@ async def source(tmp_path):
             for table in (
                 "imports",
                 "import_rows",
-                "import_files",
                 "training",
                 "training_cells",
                 "course_stages",

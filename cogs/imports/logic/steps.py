@@ -5,8 +5,8 @@ A batch is deleted in the transaction that acts on it, so a kill neither loses n
 
 from bot.engine.money import MAX_BALANCE
 from bot.store import Reason, Transaction, Wallets, servers
-from cogs.imports.queries import imports
-from cogs.imports.queries.imports import Import, State
+from cogs.imports import queries
+from cogs.imports.queries import Import, State
 
 BATCH = 100  # wallets in one transaction, which a press may have to wait for
 GRACE_MS = 2000  # for a press that was made just before the preview lapsed
@@ -14,7 +14,7 @@ GRACE_MS = 2000  # for a press that was made just before the preview lapsed
 
 async def move_chips(tx: Transaction, wallets: Wallets, import_id: int) -> Import | None:
     """Set or undo the next batch of an import that is under way, and return how it stands."""
-    found = await imports.find(tx, import_id)
+    found = await queries.find(tx, import_id)
     if not found or not found.is_under_way:
         return found
     if tx.DIALECT == "postgresql":
@@ -22,20 +22,20 @@ async def move_chips(tx: Transaction, wallets: Wallets, import_id: int) -> Impor
         await tx.run("DISCARD PLANS")
     server = await servers.load(tx, found.guild)
     if server.season != found.season:  # a reset came later, so it wins
-        await imports.change(tx, import_id, state=State.DROPPED.value)
+        await queries.change(tx, import_id, state=State.DROPPED.value)
     elif found.state == State.RUNNING:
         await _set(tx, wallets, found)
     else:
         await _undo(tx, wallets, found, server.settings.starting_chips)
-    return await imports.find(tx, import_id)
+    return await queries.find(tx, import_id)
 
 
 async def _set(tx: Transaction, wallets: Wallets, one: Import) -> None:
-    if not (batch := await imports.take_rows(tx, one.id, BATCH)):
-        await imports.change(tx, one.id, state=State.DONE.value)
+    if not (batch := await queries.take_rows(tx, one.id, BATCH)):
+        await queries.change(tx, one.id, state=State.DONE.value)
         return
     names = {user: name for user, _, name in batch}
-    had_wallets = await imports.with_wallets(tx, one.guild, list(names))
+    had_wallets = await queries.with_wallets(tx, one.guild, list(names))
     accounts = await wallets.open_empty(one.guild, names)
     changes = []
     for user, amount, _ in batch:
@@ -46,13 +46,13 @@ async def _set(tx: Transaction, wallets: Wallets, one: Import) -> None:
             wallets.mint(account, Reason.IMPORT, difference, one.manager)
             if one.undo_until and (difference or is_new):
                 changes.append((account.id, difference, int(is_new)))
-    await imports.add_changes(tx, one.id, changes)
-    await imports.change(tx, one.id, applied=one.applied + len(accounts))
+    await queries.add_changes(tx, one.id, changes)
+    await queries.change(tx, one.id, applied=one.applied + len(accounts))
 
 
 async def _undo(tx: Transaction, wallets: Wallets, one: Import, starting_chips: int) -> None:
-    if not (batch := await imports.take_changes(tx, one.id, BATCH)):
-        await imports.change(tx, one.id, state=State.UNDONE.value)
+    if not (batch := await queries.take_changes(tx, one.id, BATCH)):
+        await queries.change(tx, one.id, state=State.UNDONE.value)
         return
     await wallets.load([player for player, _, _ in batch])
     shortfall = int(one.shortfall)
@@ -69,26 +69,26 @@ async def _undo(tx: Transaction, wallets: Wallets, one: Import, starting_chips: 
         shortfall += max(amount + back, 0)
         if opened_wallet and is_unused:  # they are a newcomer again, and on no leaderboard
             account.has_wallet = account.untold_loss = 0
-    await imports.change(tx, one.id, undone=one.undone + len(batch), shortfall=str(shortfall))
+    await queries.change(tx, one.id, undone=one.undone + len(batch), shortfall=str(shortfall))
 
 
 async def tidy(tx: Transaction, import_id: int, now: int) -> bool:
     """Delete some of what an import no longer needs. Say whether more may be left."""
-    one = await imports.find(tx, import_id)
+    one = await queries.find(tx, import_id)
     if not one or one.is_under_way:
         return False
     if one.state == State.OFFERED:
         if now < one.until + GRACE_MS:
-            await imports.look_at(tx, one, one.until + GRACE_MS)
+            await queries.look_at(tx, one, one.until + GRACE_MS)
             return False
-        await imports.change(tx, one.id, state=State.DROPPED.value)
-    if await imports.drop_part(tx, one.upload) or await imports.take_rows(tx, one.id):
+        await queries.change(tx, one.id, state=State.DROPPED.value)
+    if await queries.take_rows(tx, one.id):
         return True
     can_be_undone = one.state == State.DONE and now < one.undo_until
-    if not can_be_undone and await imports.take_changes(tx, one.id):
+    if not can_be_undone and await queries.take_changes(tx, one.id):
         return True
     if now < (last_needed := max(one.until + GRACE_MS, one.undo_until)):
-        await imports.look_at(tx, one, last_needed)  # until then, it answers for its buttons
+        await queries.look_at(tx, one, last_needed)  # until then, it answers for its buttons
     else:
-        await imports.forget(tx, one.id)
+        await queries.forget(tx, one.id)
     return False

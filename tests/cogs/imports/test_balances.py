@@ -1,14 +1,14 @@
 """Files of balances as bots export them and spreadsheets save them."""
 
 import json
-import zlib
+import marshal
 
 import pytest
 
-from bot.engine.refusal import Refusal
-from cogs.imports.logic.reading import json_sheet, sheet
-from cogs.imports.logic.reading.balances import Choices, read_balances, unpack
-from cogs.imports.logic.reading.cells import Skip
+from bot.engine import Refusal
+from cogs.imports.logic import sheets
+from cogs.imports.logic.balances import read_balances
+from cogs.imports.logic.cells import Skip
 
 ANN, BOB, CY = 198736292039753729, 261674810914897931, 1161674810914897935
 HERE, THERE = 705129477627969547, 805129477627969549
@@ -20,12 +20,12 @@ def reading_of(content, **choices):
     if not isinstance(content, str | bytes):
         content = json.dumps(content)
     data = content if isinstance(content, bytes) else content.encode()
-    return read_balances(zlib.compress(data), HERE, Choices(**choices))
+    return read_balances(data, choices, HERE)
 
 
 def read(content, **choices):
     reading = reading_of(content, **choices)
-    found = {one.user: one.amount for batch in reading.batches for one in unpack(batch)}
+    found = {user: n for batch in reading.batches for user, n, _ in marshal.loads(batch)}
     return found, reading.skipped
 
 
@@ -93,7 +93,7 @@ SPELLINGS = [
 def test_every_shape_and_spelling_gives_the_same_balances(content):
     assert read(content) == (CLEAN, {})
     reading = reading_of(content)
-    assert not any((reading.missing_pages, reading.may_be_partial, reading.other_lists))
+    assert (reading.missing_pages, reading.other_lists) == (0, [])
 
 
 @pytest.mark.parametrize(
@@ -171,13 +171,11 @@ def test_the_whole_column_decides_its_number_format(first, second, hundredths):
 def test_two_readings_are_asked_about_and_each_column_has_its_own_answer(beside):
     content = f"id;chips\n{ANN};12.000\n{BOB};{beside}"
     asked = reading_of(content)
-    assert (asked.members, asked.asks_format.example) == (
-        0,
-        (2, "12.000", {".": 1200, ",": 1200000}),
-    )
-    assert read(content, decimal_marks={"1": "."})[0][ANN] == 12_00
-    assert read(content, decimal_marks={"1": ","})[0][ANN] == 12000_00
-    assert reading_of(content, decimal_marks={"0": ","}).asks_format
+    assert asked.members == 0
+    assert asked.asks_format[1:4] == (2, "12.000", {".": 1200, ",": 1200000})
+    assert read(content, **{"format:1": ["."]})[0][ANN] == 12_00
+    assert read(content, **{"format:1": [","]})[0][ANN] == 12000_00
+    assert reading_of(content, **{"format:0": [","]}).asks_format
 
 
 def test_a_number_in_json_has_only_one_reading():
@@ -191,8 +189,9 @@ def test_only_this_servers_rows_count_and_without_any_the_server_is_asked_for():
     assert reading_of(content.format(HERE)).other_servers == 2
     asked = reading_of(content.format(HERE + 1))
     assert (asked.members, asked.servers) == (0, [(str(THERE), 2), (str(HERE + 1), 1)])
-    assert read(content.format(HERE + 1), server=str(THERE))[0] == {ANN: 900, CY: 800}
+    assert read(content.format(HERE + 1), server=[str(THERE)])[0] == {ANN: 900, CY: 800}
     assert reading_of(EXPORTS["Tatsu"] | {"guild_id": THERE}).asks_server
+    assert reading_of({"pages": [{"users": MEMBERS}], "guild_id": THERE}).asks_server
 
 
 def test_missing_pages_and_unread_lists_are_noticed():
@@ -204,14 +203,16 @@ def test_missing_pages_and_unread_lists_are_noticed():
     assert pages({"page": 1, "total_pages": 2}, {"page": 1, "total_pages": 2}).missing_pages == 1
     assert pages({"page": 0}, {"page": 2}).missing_pages == 1
     full = [{"id": str(ANN + n), "xp": 1} for n in range(100)]
-    assert reading_of({"page": 0, "players": full}).may_be_partial
-    assert reading_of({"rankings": [{"rank": 101, "score": 1, "user_id": ANN}]}).may_be_partial
+    assert reading_of({"page": 0, "players": full}).missing_pages is None
+    assert (
+        reading_of({"rankings": [{"rank": 101, "score": 1, "user_id": ANN}]}).missing_pages is None
+    )
     assert reading_of({"cash": AMOUNTS, "bank": {ANN: 5}}).other_lists == ["bank"]
 
 
 def test_names_arrive_whole():
     def name(written, encoding):
-        return reading_of(f"id,chips,name\n{ANN},1,{written}".encode(encoding)).richest[0].name
+        return reading_of(f"id,chips,name\n{ANN},1,{written}".encode(encoding)).richest[0][2]
 
     assert name("😀é", "utf-8") == name("😀é", "utf-16-le") == "😀é"
     assert name("Jürgen", "cp1252") == "Jürgen"
@@ -230,15 +231,15 @@ def test_names_arrive_whole():
         (f"id,chips\n{ANN},1" + "," * 100_000, "Row 2 is over 100,000 characters"),
         ("id,chips" + ",x" * 200 + f"\n{ANN},1", "over 200 columns"),
         ([{f"key {n}": 1 for n in range(201)}], "over 200 columns"),
-        ("id,chips\n" + f"{ANN},1\n" * 6, "over 5 rows"),
-        (MEMBERS * 2, "over 5 rows"),
+        ("id,chips\n" + f"{ANN},1\n" * 6, "rows. Split it up"),
+        (MEMBERS * 2, "rows. Split it up"),
         ({"a": [0] * 3000}, "over 3,000 values"),
     ],
     ids=range(13),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(content, says, monkeypatch):
-    monkeypatch.setattr(sheet, "MOST_ROWS", 5)
-    monkeypatch.setattr(json_sheet, "MOST_VALUES", 3000)
+    monkeypatch.setattr(sheets, "MOST_ROWS", 5)
+    monkeypatch.setattr(sheets, "MOST_VALUES", 3000)
     with pytest.raises(Refusal, match=says):
         read(content)
 

@@ -1,7 +1,6 @@
 """An import that is interrupted, erased or undone, and a server's figures, on both databases."""
 
 import asyncio
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -15,18 +14,13 @@ from bot.store.account import DAY_MS
 from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
 from cogs.admin.queries import overview
-from cogs.imports import undoable
 from cogs.imports.logic import steps
+from cogs.imports.logic.balances import read_balances
 from cogs.imports.logic.importing import Imports
-from cogs.imports.logic.previews import Previews
-from cogs.imports.queries.imports import State
+from cogs.imports.queries import State, undoable
 from tests.fixtures.released import restore
 from tests.store.pit import CHANNEL, GUILD, LOSS, USERS, WIN, Pit, opened
 from tests.unwatched import unwatched_casino
-
-
-async def _run_here(job, *args):
-    return job(*args)
 
 
 @pytest.fixture
@@ -35,8 +29,7 @@ async def casino(pit, monkeypatch):
     monkeypatch.setattr(steps, "BATCH", 2)
     casino = unwatched_casino(pit.database, lambda: pit.now)
     casino.imports = Imports(casino)
-    casino.previews = Previews(casino, casino.imports)
-    casino.previews.worker.run, casino.stored_work.look = _run_here, lambda _: None
+    casino.stored_work.look = lambda _: None
     yield casino
     await casino.close()
     assert await pit.problems() == []
@@ -48,8 +41,8 @@ def request(pit):
 
 async def offer(pit, casino, balances):
     rows = "".join(f"<@{USERS + user}>,{amount}\n" for user, amount in balances.items())
-    asked = request(pit)
-    await casino.previews.open(asked, f"id,chips\n{rows}".encode(), pit.now + 300_000)
+    asked, reading = request(pit), read_balances(f"id,chips\n{rows}".encode(), {}, GUILD)
+    await casino.imports.offer(asked, reading, pit.now + 300_000)
     return asked.interaction
 
 
@@ -183,8 +176,6 @@ async def test_erasure_and_a_later_reset_both_win_over_an_import(pit, casino):
     await erase(2)
     assert await kept(pit) == {"imports", "import_rows"}
     assert not await pit.sql(f"SELECT 1 FROM import_rows WHERE user_id = {USERS + 2}")
-    with pytest.raises(Refusal, match="erased their data"):
-        await casino.previews.choose(request(pit), file, partial(replace, ids=0))
     await casino.imports.confirm(request(pit), file)
     await one_batch(pit, casino, file)
     assert await wallets(pit) == {3: 7}
@@ -193,7 +184,7 @@ async def test_erasure_and_a_later_reset_both_win_over_an_import(pit, casino):
     assert await wallets(pit) == {3: 7}
 
     await offer(pit, casino, {3: 1})
-    assert len(await kept(pit)) == 4
+    assert len(await kept(pit)) == 3
     await erase_everyone(pit.database, GUILD, pit.now)
     assert await kept(pit) == set()
 

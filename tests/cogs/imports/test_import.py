@@ -13,11 +13,7 @@ STRANGER = 261674810914897931
 
 
 async def awaiting(club):
-    return await club.database.read(
-        lambda tx: tx.value(
-            "SELECT (SELECT COUNT(*) FROM import_rows) + COUNT(*) FROM import_files"
-        )
-    )
+    return await club.database.read(lambda tx: tx.value("SELECT COUNT(*) FROM import_rows"))
 
 
 async def test_a_file_is_previewed_and_then_sets_balances_once(club):
@@ -47,7 +43,7 @@ async def test_a_file_is_previewed_and_then_sets_balances_once(club):
     assert f"<@{STRANGER}> · 9,000" in text(board)
 
 
-async def test_the_manager_answers_questions_and_chooses_columns_across_a_restart(club):
+async def test_the_manager_answers_questions_and_chooses_columns(club):
     ids = f"<@{club.bob.id}>;<@{club.cy.id}>"
     preview = await upload(club, f"server;user;inviter;cash;vault\n{STRANGER};{ids};1.500;20")
     assert "Which server" in preview.text
@@ -57,11 +53,12 @@ async def test_the_manager_answers_questions_and_chooses_columns_across_a_restar
     await preview.choose("numbers", ",")
     assert "could be money too: vault" in preview.text
     earlier = preview.message
-    await club.restart()
     await preview.choose("balance columns", "3", "4")
     await preview.choose("id column", "2")
     assert "1,520 chips in all, from cash + vault" in preview.text
     assert "closed" in private(await club.press_id(club.ann, earlier, buttons(earlier)["Import"]))
+    await club.restart()
+    assert "Upload the file again" in private(await preview.choose("id column", "1"))
     await preview.press("Import")
     assert (await club.balance(club.bob), await club.balance(club.cy)) == (1000, 1520)
     assert await awaiting(club) == 0
@@ -123,6 +120,7 @@ async def test_a_preview_ends_with_cancel_a_reset_a_lost_role_or_five_minutes(cl
     assert "lost a role" in await preview.refusal("Import")
     await club.env.advance_time(303)
     assert "five minutes" in await preview.refusal("Import")
+    assert not club.bot.get_cog("AdminImport")._uploads
     assert await awaiting(club) == 0
     assert not await club.bot.casino.bank.find(club.guild.id, STRANGER)
 
@@ -163,7 +161,7 @@ async def test_status_names_a_missing_permission_and_a_failed_worker_is_explaine
         raise Fault("no chart", None)
 
     await finish(club, club.bob)
-    club.bot.casino.slow_worker.run = club.bot.get_cog("AdminImport").previews.worker.run = broken
+    club.bot.casino.slow_worker.run = club.bot.get_cog("AdminImport").worker.run = broken
     overwrites = {club.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
     bare = club.guild.create_text_channel("bare", overwrites=overwrites)
     answer = (await club.ann.slash(bare, "blackjack-admin status")).response

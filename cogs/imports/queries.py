@@ -1,15 +1,23 @@
-"""An import's own row, and the file and balances that are kept with it while it waits."""
+"""An import's own row, the balances that wait to be set, and the changes that Undo takes back."""
 
-from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.engine import chips
 from bot.store import Transaction, jobs, servers
 from bot.store.database import Row
+from bot.store.shares import Rows, StatusButton
+from bot.words import msg_in
 
 JOB = "import"
+ASK_TO_UNDO = "import-undo-ask"  # a button's action. Its numbers are an Owner and the import's id
 _DROPPED_AT_ONCE = 1000
+# A file names people by their Discord id, as most of them have no number yet.
+_OF_PLAYER = (
+    "FROM import_rows WHERE user_id = (SELECT user_id FROM players WHERE id = ?) AND import_id IN"
+    " (SELECT i.id FROM imports i JOIN players p ON p.guild = i.guild WHERE p.id = ?)"
+)
 
 
 class State(StrEnum):
@@ -33,8 +41,6 @@ class Import(NamedTuple):
     until: int  # when the preview lapses
     members: int
     total: str
-    upload: int  # 0 once its file is no longer kept
-    choices: str
     counts_stakes: int  # whether the file's balances include what is on the tables
     manager: int | None = None  # who confirmed it or, later, who undid it
     applied: int = 0  # balances set so far
@@ -92,22 +98,6 @@ async def forget(tx: Transaction, import_id: int) -> None:
     await tx.run("DELETE FROM imports WHERE id = ?", import_id)
 
 
-async def add_part(tx: Transaction, upload: int, part: int, data: bytes) -> None:
-    await tx.insert("import_files (upload, part, data)", [(upload, part, b64encode(data).decode())])
-
-
-async def read_part(tx: Transaction, upload: int, part: int) -> bytes:
-    sql = "SELECT data FROM import_files WHERE upload = ? AND part = ?"
-    return b64decode(await tx.value(sql, upload, part) or "")
-
-
-async def drop_part(tx: Transaction, upload: int) -> bool:
-    """Delete one part of a file. False: none was left."""
-    part = await tx.value("SELECT MAX(part) FROM import_files WHERE upload = ?", upload)
-    await tx.run("DELETE FROM import_files WHERE upload = ? AND part = ?", upload, part)
-    return part is not None
-
-
 async def add_rows(tx: Transaction, import_id: int, balances: Sequence[Row]) -> None:
     rows = [(import_id, *balance) for balance in balances]
     await tx.insert("import_rows (import_id, user_id, amount, name)", rows)
@@ -157,3 +147,44 @@ async def with_wallets(tx: Transaction, guild: int, users: Sequence[int]) -> set
         *users,
     )
     return {user for user, has_wallet in rows if has_wallet}
+
+
+async def problems(tx: Transaction) -> list[str]:
+    """Name anything that Undo would take, or has taken, though no import gave it."""
+    unfounded = await tx.run(
+        "SELECT import_id, player, amount FROM import_changes c WHERE amount <> 0 AND NOT EXISTS"
+        " (SELECT 1 FROM ledger l WHERE l.player = c.player AND reason = 'import'"
+        " AND mint = -c.amount AND mint <> 0) ORDER BY 1, 2"
+    )
+    repeated = await tx.run(
+        "SELECT player FROM ledger WHERE mint <> 0 AND reason IN ('import', 'undo') GROUP BY player"
+        " HAVING SUM(CASE reason WHEN 'undo' THEN 1 ELSE -1 END) > 0 ORDER BY 1"
+    )
+    return [
+        f"import {number}: its change of {chips(amount)} for player {player} is not in the ledger"
+        for number, player, amount in unfounded
+    ] + [f"player {player} has had more imports undone than made" for (player,) in repeated]
+
+
+async def player_rows(tx: Transaction, player: int) -> Rows:
+    rows = await tx.run(f"SELECT amount, name {_OF_PLAYER}", player, player)
+    waiting = [{"amount": amount, "name": name} for amount, name in rows]
+    return {"awaiting_import": waiting} if waiting else {}
+
+
+async def erase_player(tx: Transaction, player: int) -> None:
+    await tx.run(f"DELETE {_OF_PLAYER}", player, player)
+
+
+async def erase_server(tx: Transaction, guild: int) -> None:
+    for table in ("import_rows", "import_changes"):
+        await tx.run(
+            f"DELETE FROM {table} WHERE import_id IN (SELECT id FROM imports WHERE guild = ?)",
+            guild,
+        )
+    await tx.run("DELETE FROM imports WHERE guild = ?", guild)
+
+
+async def undo_button(tx: Transaction, guild: int, now: int) -> StatusButton | None:
+    latest = await undoable(tx, guild, now)
+    return (msg_in("button", "Undo the last import"), ASK_TO_UNDO, latest.id) if latest else None

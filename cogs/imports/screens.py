@@ -1,19 +1,24 @@
-"""What a file would import: first what is doubtful, then a question or the balances."""
+"""An import's preview, with what is doubtful first; how it ended; and undoing it."""
 
 import io
 from collections.abc import Iterable
 
 import discord
+from discord import ButtonStyle
 
 from bot.engine import chips
 from bot.engine.money import MAX_BALANCE
+from bot.ui.buttons import Button, Option, button, select
 from bot.ui.embeds import text_embed
 from bot.ui.text import currency, named_or_mentioned
 from bot.ui.theme import FELT, LOST
-from bot.words import Figure, Language, Message, Text, figure, joined, listed, msg, plural
-from cogs.imports.logic.reading import headings
-from cogs.imports.logic.reading.balances import Reading, TwoReadings
-from cogs.imports.logic.reading.cells import Skip
+from bot.words import Figure, Language, Message, Text, figure, joined, listed, msg, msg_in, plural
+from bot.words.times import date_and_time
+from cogs.imports.logic.balances import Reading, TwoReadings
+from cogs.imports.logic.cells import Skip
+from cogs.imports.logic.columns import MOST_ADDED, Column, looks_like_money
+from cogs.imports.logic.importing import UNDO_MS
+from cogs.imports.queries import Import, State
 
 _NAMED = 4  # rows for each cause, and columns
 _WHY = {
@@ -33,6 +38,11 @@ _WHAT_IMPORT_DOES = msg(
     "Import replaces these members' balances. Other members, and bets on a table, are not "
     "changed. You can undo the import for a week."
 )
+_WHAT_UNDO_DOES = msg(
+    "Undo takes back what the import changed. Wins and losses since then stay, and no wallet goes "
+    "below zero."
+)
+_MARKS = {".": msg("The point marks decimals"), ",": msg("The comma marks decimals")}
 
 
 def preview_embed(reading: Reading, unit: str, say: Language) -> discord.Embed:
@@ -56,6 +66,54 @@ def preview_embed(reading: Reading, unit: str, say: Language) -> discord.Embed:
     return embed
 
 
+def controls(reading: Reading, numbers: tuple[int, ...], say: Language) -> list[Button]:
+    """A select shows its choice in place of its placeholder, so each label says what it is for."""
+
+    def option(column: Column, label: Text, is_chosen: bool) -> Option:
+        example = say(msg("Such as {example}", example=column.example)) if column.example else None
+        return Option(str(column.place), say(label), example, is_chosen)
+
+    ids = [
+        option(one, msg("Ids: {column}", column=one.heading), one == reading.ids)
+        for one in reading.id_columns
+    ]
+    amounts = [
+        option(one, msg("Balances: {column}", column=one.heading), one in reading.amounts)
+        for one in reading.number_columns
+    ]
+    most, add_up = min(len(amounts), MOST_ADDED), say(msg("The balance columns, to add up"))
+    found = [
+        select(say(msg("The id column")), "import-ids", *numbers, options=ids, row=0),
+        select(add_up, "import-amounts", *numbers, options=amounts, row=1, most=most),
+    ]
+    servers = [
+        Option(
+            server,
+            say(msg("Server {server}", server=server)),
+            say(plural("{count} row", "{count} rows", rows)),
+            server == reading.server,
+        )
+        for server, rows in reading.servers
+    ]
+    if servers:
+        ask = say(msg("Choose a server"))
+        found.append(select(ask, "import-server", *numbers, options=servers, row=2))
+    if reading.formats:
+        column, _, cell, by_mark, chosen = reading.asks_format or reading.formats[-1]
+        marks = [
+            Option(mark, f"{cell} → {say(_unmarked(amount))}", say(_MARKS[mark]), mark == chosen)
+            for mark, amount in by_mark.items()
+        ]
+        ask = say(msg("Choose how to read the numbers"))
+        found.append(select(ask, "import-format", *numbers, column.place, options=marks, row=3))
+    # Cancel comes first, as Undo will lie there, and a second tap on Import must not reach it.
+    found.append(button(say(msg_in("button", "Cancel")), "import-cancel", *numbers, row=4))
+    if reading.members:
+        label = say(msg_in("button", "Import"))
+        found.append(button(label, "import", *numbers, style=ButtonStyle.danger, row=4))
+    return found
+
+
 def skipped_file(reading: Reading, say: Language) -> list[discord.File]:
     """Return a file with the number of every skipped row, if the preview has no room for all."""
     if all(len(lines) <= _NAMED for lines in reading.skipped.values()):
@@ -64,7 +122,7 @@ def skipped_file(reading: Reading, say: Language) -> list[discord.File]:
     return [discord.File(io.BytesIO("\n".join(parts).encode()), "skipped-rows.txt")]
 
 
-def reading_text(amount: int | None) -> Text:
+def _unmarked(amount: int | None) -> Text:
     """Write an amount with no mark between thousands, which could be read two ways again."""
     return msg("skipped") if amount is None else Figure(chips(amount).replace(",", ""))
 
@@ -105,7 +163,7 @@ def _doubts(reading: Reading) -> list[Message]:
                 reading.missing_pages,
             )
         )
-    elif reading.may_be_partial:
+    elif reading.missing_pages is None:
         doubts.append(msg("That looks like part of a leaderboard. Check that no page is missing."))
     if reading.other_lists:
         names = _some(reading.other_lists)
@@ -117,11 +175,11 @@ def _format_question(doubt: TwoReadings) -> Message:
     return msg(
         "Row {line} has {cell} under {column}. Is that **{first}** or **{second}**? Your answer "
         "is used for the whole column.",
-        line=figure(doubt.example.line),
-        cell=_code(doubt.example.cell),
+        line=figure(doubt.line),
+        cell=_code(doubt.cell),
         column=_code(doubt.column.heading),
-        first=reading_text(doubt.example.by_mark["."]),
-        second=reading_text(doubt.example.by_mark[","]),
+        first=_unmarked(doubt.by_mark["."]),
+        second=_unmarked(doubt.by_mark[","]),
     )
 
 
@@ -140,12 +198,11 @@ def _balances(reading: Reading, unit: str) -> list[Text | None]:
 
 
 def _notes(reading: Reading) -> list[Text | None]:
-    is_sure = all(headings.looks_like_money(column.heading) for column in reading.amounts)
+    is_sure = all(looks_like_money(column.heading) for column in reading.amounts)
     money = [
         column.heading
         for column in reading.number_columns
-        if column not in reading.amounts
-        and (headings.looks_like_money(column.heading) or not is_sure)
+        if column not in reading.amounts and (looks_like_money(column.heading) or not is_sure)
     ]
     other = msg("Not added, though it could be money too: {names}", names=_some(money))
     rounded = plural(
@@ -169,3 +226,46 @@ def _skipped(reading: Reading) -> list[Text]:
             )
         )
     return lines if count else []
+
+
+def imported(ended: Import | None) -> Message:
+    if not ended or ended.state == State.DROPPED:
+        return msg("A manager reset all balances, so the import stopped.")
+    done = plural("✅ {count} balance is set.", "✅ {count} balances are set.", ended.applied)
+    left_out = plural(
+        "{count} member had erased their data, and was left out.",
+        "{count} members had erased their data, and were left out.",
+        ended.members - ended.applied,
+    )
+    undo = joined(
+        [_WHAT_UNDO_DOES, msg("You can undo the import for a week, in `/blackjack-admin status`.")]
+    )
+    return joined([joined([done, left_out if ended.members > ended.applied else None]), undo], "\n")
+
+
+def undo_question(found: Import, unit: str) -> Message:
+    question = plural(
+        "**Undo the import of {time}?** It set {count} balance, {amount} {unit} in all.",
+        "**Undo the import of {time}?** It set {count} balances, {amount} {unit} in all.",
+        found.applied,
+        time=date_and_time(found.undo_until - UNDO_MS),
+        amount=chips(int(found.total)),
+        unit=currency(unit),
+    )
+    return joined([question, _WHAT_UNDO_DOES], "\n")
+
+
+def undone(ended: Import | None, unit: str) -> Message:
+    if not ended or ended.state == State.DROPPED:
+        return msg("A manager reset all balances, so nothing is left to undo.")
+    done = plural(
+        "✅ The import is undone, in {count} wallet.",
+        "✅ The import is undone, in {count} wallets.",
+        ended.undone,
+    )
+    short = msg(
+        "Not taken back, because it was lost, given away or is at stake: {amount} {unit}.",
+        amount=chips(int(ended.shortfall)),
+        unit=currency(unit),
+    )
+    return joined([done, short if int(ended.shortfall) else None], "\n")
