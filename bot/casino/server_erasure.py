@@ -6,7 +6,7 @@ from functools import partial
 from bot.casino.bank import forget
 from bot.engine import Chance, Refusal, commands
 from bot.engine.decide import decide
-from bot.store import Address, Database, Transaction, Wallets, server_erasure, tables
+from bot.store import Address, Database, Transaction, Wallets, servers, tables
 from bot.store.commits import Step, save_steps
 from bot.store.event_log import Damaged
 from bot.store.shares import shares
@@ -22,7 +22,7 @@ async def erase_everyone(
     It stops early once `go_on` says no. After that or a kill, another call finishes the work.
     """
     await database.write(partial(_erase_shares, guild=guild))
-    newest = await database.read(partial(server_erasure.newest_player, guild=guild))
+    newest = await database.read(partial(servers.newest_player, guild=guild))
     if newest is None:
         return None
     total = 0
@@ -49,7 +49,7 @@ async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int
     for address in await tables.unfinished(tx, guild):
         await _close(tx, address, now)
     wallets = Wallets(tx, now)
-    await wallets.load(await server_erasure.people(tx, guild, newest, _AT_ONCE))
+    await wallets.load(await servers.people(tx, guild, newest, _AT_ONCE))
     for account in wallets.accounts.values():
         if account.staked:
             raise Refusal(
@@ -63,8 +63,7 @@ async def _erase_some(tx: Transaction, guild: int, newest: int, now: int) -> int
                 await wallets.drop_trace(guild, user)
     await wallets.save()
     if not wallets.accounts:
-        await server_erasure.start_afresh(tx, guild)
-        await server_erasure.note_erased(tx, guild, now)
+        await servers.start_afresh(tx, guild, now)
     return len(wallets.accounts)
 
 

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.cli._progress import progress_bar
 from bot.store import Database, Transaction, schema
 from bot.store.audit import Report, audit, count_events
 from bot.store.backups import copying
-from bot.store.connect import existing, place_of, read_upgraded
+from bot.store.connect import existing, place_of
 
 
 async def audit_url(url: str) -> Report:
@@ -15,7 +17,14 @@ async def audit_url(url: str) -> Report:
     async with existing(url, or_older=True) as database:
         if problems := await database.read(schema.drift):
             return Report(problems)
-        return await read_upgraded(database, audit_with_progress)
+        if await database.read(schema.version) == schema.latest():
+            return await database.read(audit_with_progress)
+        # Upgrade a copy, as the database may be read-only, or in use by the older bot.
+        with TemporaryDirectory(prefix="cutcard-") as folder:
+            await copying.snapshot(database, Path(folder, "copy.db"))
+            async with existing(f"sqlite:///{folder}/copy.db", or_older=True) as copy:
+                await copy.write(schema.upgrade)
+                return await copy.read(audit_with_progress)
 
 
 async def audit_with_progress(tx: Transaction) -> Report:

@@ -13,6 +13,7 @@ from bot.host.backups import files
 from bot.host.backups.files import GZIP_HEAD, SQLITE_HEAD
 from bot.host.settings import load_settings
 from bot.store.backends.sqlite_files import JOURNALS, files_of
+from bot.store.backups.checks import Broken
 from bot.store.connect import existing
 
 
@@ -39,7 +40,7 @@ async def run(args: argparse.Namespace) -> int:
             if report.problems:
                 _check_target(target := files.marked_damaged(target), home)
             files.keep(copy, target)
-    except files.Broken as broken:
+    except Broken as broken:
         return failed(broken.args, f"The copy failed its check, so {args.file} is left as it was.")
     except OSError as error:
         raise Refusal(f"{args.file} cannot be written ({error.strerror or error}).") from None

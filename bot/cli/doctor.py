@@ -97,14 +97,14 @@ async def _check_machine(say: _Findings, settings: Settings) -> None:
 async def _check_database(say: _Findings, url: str) -> checks.Summary:
     try:
         async with existing(url, or_older=True) as database:
-            if problems := await database.read(checks.damage):
-                fix = "Undo any change made by hand, or restore a backup into an empty database."
-                fix = HOW_TO_RESTORE if sqlite_path(url) else fix
-                raise Refusal(f"{place_of(url)} is damaged: {problems[0]}. {fix}")
+            await database.read(schema.refuse_drift)
+            await database.read(checks.refuse_damage)
             is_old = await database.read(schema.version) < schema.latest()
             casino = await database.read(checks.summary)
             if await meta.read(database, DMS_REFUSED):
                 say(_WRONG, "Owner", HOW_TO_OPEN_DMS)
+    except checks.Broken as broken:
+        raise Refusal(f"{place_of(url)} is damaged: {broken.args[0]}. {HOW_TO_RESTORE}") from None
     except Empty:
         casino = checks.Summary(tag="", first_entry_at=None, size=0)
     if casino.first_entry_at is not None:

@@ -8,12 +8,11 @@ from pathlib import Path
 from bot.cli._auditing import audit_with_progress, checked, failed, fill_postgres
 from bot.cli._time import now
 from bot.engine import Refusal
-from bot.host.backups.files import Broken
 from bot.host.settings import load_settings
 from bot.store import Database, Transaction, meta, schema
 from bot.store.audit import Report
 from bot.store.backends.postgres_url import plain_url
-from bot.store.backups.checks import has_players
+from bot.store.backups.checks import Broken, has_players
 from bot.store.connect import connect, existing, sqlite_path
 
 

@@ -33,7 +33,6 @@ from bot.store.backups.restores import undo_unfinished_play
 from bot.store.connect import connect, existing, migrate, place_of, sqlite_path
 
 _CHUNK = 2**20
-_USE_AN_EMPTY_ONE = "Nothing was changed. Point DATABASE_URL at an empty database, and try again."
 
 
 class _Prepared(NamedTuple):
@@ -82,7 +81,7 @@ async def run(args: argparse.Namespace) -> int:
                     await _replace_rows(postgres, copy, old, aside)
                 else:
                     swap_in(copy, home, aside)
-    except files.Broken as broken:
+    except checks.Broken as broken:
         return failed(broken.args, f"{unfit}.")
     except OSError as error:
         raise Refusal(f"The restore stopped ({error}).") from None
@@ -109,21 +108,17 @@ async def _taken_over(url: str, home: Path) -> AsyncIterator[Database | None]:
     """Keep any bot off the database that is to be replaced. Yield it, unless it is a file."""
     home.parent.mkdir(parents=True, exist_ok=True)
     if sqlite_path(url):
-        with closing(sqlite_files.keep_bots_out(home)):
+        with closing(sqlite_files.take_lock(home)):
             _give_to_owner(Path(f"{home}.lock"), home)
             yield None
         return
-    try:
-        database = await connect(url)
-    except schema.TooNew as refusal:
-        raise Refusal(f"{str(refusal).partition('. ')[0]}. {_USE_AN_EMPTY_ONE}") from None
-    async with aclosing(database):
+    async with aclosing(await connect(url)) as database:
         try:
             await database.own(1, [0])
         except Refusal:
             raise Refusal("Cutcard is running on that database. Stop it first.") from None
-        if await database.read(schema.version) and (altered := await database.read(schema.drift)):
-            raise Refusal(f"The database has been altered: {altered[0]}. {_USE_AN_EMPTY_ONE}")
+        if await database.read(schema.version):
+            await database.read(schema.refuse_drift)
         yield database
 
 
@@ -155,8 +150,7 @@ async def _prepare(copy: Path, name: str, old: Path) -> _Prepared:
     """Check an unpacked backup, bring it up to date, make it safe to play in, and audit it."""
     try:
         async with existing(f"sqlite:///{copy}", or_older=True, or_moved=True) as database:
-            if faults := await database.read(checks.damage):
-                raise files.Broken(*faults)
+            await database.read(checks.refuse_damage)
             await migrate(database)
             await database.write(lambda tx: meta.drop(tx, meta.MOVED_TO, meta.MOVED_AT))
             backup = await database.read(people.read)

@@ -162,7 +162,7 @@ class _Notes:
         self.unsaved: dict[str, str] = {}
 
     def set(self, key: str, value: str) -> None:
-        """An empty value deletes the note."""
+        """An empty value cancels the note."""
         if self.values.get(key, "") != value:
             self.values[key] = self.unsaved[key] = value
 
@@ -172,9 +172,7 @@ class _Notes:
 
         async def work(tx: Transaction) -> dict[str, str]:
             for key, value in saving.items():
-                await (
-                    meta.put(tx, _PREFIX + key, value) if value else meta.drop(tx, _PREFIX + key)
-                )
+                await meta.put(tx, _PREFIX + key, value)
             return await meta.starting_with(tx, _PREFIX)
 
         with suppress(Unavailable):

@@ -1,21 +1,16 @@
 """Opening a database by its URL."""
 
 import os
-import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from bot.engine import Refusal
 from bot.store import meta, schema
 from bot.store.backends import sqlite_files
 from bot.store.backends.sqlite import HOW_TO_RESTORE, Sqlite
-from bot.store.backups import copying
 from bot.store.backups.checks import has_players
-from bot.store.database import Database, Unavailable, Work
-
-T = TypeVar("T")
+from bot.store.database import Database, Unavailable
 
 
 class Empty(Refusal):
@@ -48,8 +43,8 @@ async def existing(
 ) -> AsyncIterator[Database]:
     """Open a casino that a bot may be running, without owning or upgrading it.
 
-    With `or_older` it may have an older schema, so read it through `read_upgraded`. With
-    `or_moved` it may be a SQLite file whose casino has since moved to PostgreSQL.
+    With `or_older` it may have an older schema. With `or_moved` it may be a SQLite file whose
+    casino has since moved to PostgreSQL.
     """
     if (path := sqlite_path(url)) and not os.path.isfile(path):  # noqa: ASYNC240, PTH113 - never raises
         raise Empty(f"There is no database at {path}. Check the folder and DATABASE_URL.")
@@ -68,18 +63,6 @@ async def existing(
 async def migrate(database: Database) -> None:
     """Apply every migration that the database lacks, all or none."""
     await database.write(schema.upgrade)
-
-
-async def read_upgraded(database: Database, work: Work[T]) -> T:
-    """Do work that only reads, on the data as the bot's next start would leave it."""
-    if await database.read(schema.version) == schema.latest():
-        return await database.read(work)
-    # On a copy, as the database may be read-only, or in use by the older bot.
-    with tempfile.TemporaryDirectory(prefix="cutcard-") as folder:
-        await copying.snapshot(database, Path(folder, "copy.db"))
-        async with existing(f"sqlite:///{folder}/copy.db", or_older=True) as copy:
-            await migrate(copy)
-            return await copy.read(work)
 
 
 async def _open(

@@ -4,6 +4,8 @@ from bot.store.database import Database, Transaction, marks
 
 LAST_BACKUP = "last_backup"  # when the bot made its latest sound one, in Unix milliseconds
 LAST_AUDIT = "last_audit"  # likewise, of the daily audit that runs when backups are off
+# With a server's id, says when that was erased, so that restoring an older backup erases it again.
+ERASED_SERVER = "erased_server_"
 # A SQLite file that has moved to PostgreSQL holds the host and database that it went to, and when.
 # PostgreSQL holds that file's path, so that what is left in it can expire.
 MOVED_TO, MOVED_AT, MOVED_FROM = "moved_to", "moved_at", "moved_from"

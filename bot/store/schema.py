@@ -19,10 +19,6 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 _WORD = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|(\$\w*\$).*?\1|\{(\w+)\}""", re.DOTALL)
 
 
-class TooNew(Refusal):
-    """A later release has upgraded the database."""
-
-
 def latest() -> int:
     """Return the number of the last migration."""
     return max(int(file.name[:4]) for file in MIGRATIONS.glob("[0-9][0-9][0-9][0-9]_*"))
@@ -35,9 +31,9 @@ async def version(tx: Transaction) -> int:
         raise Refusal("That database holds another program's tables. Give Cutcard its own.")
     found = await stored_version(tx) if tables else 0
     if found > latest():
-        raise TooNew(
+        raise Refusal(
             f"The database is from a newer Cutcard (schema {found}; this one knows "
-            f"{latest()}). Upgrade Cutcard, or restore an older backup."
+            f"{latest()}). Upgrade Cutcard, or restore an older backup{_where_to_restore(tx)}."
         )
     return found
 
@@ -60,8 +56,14 @@ async def refuse_drift(tx: Transaction) -> None:
     if problems := await drift(tx):
         raise Refusal(
             f"The database is not what its version says: {'; '.join(problems)}. "
-            "Nothing was changed. Undo any change made by hand, or restore a backup."
+            "Nothing was changed. Undo any change made by hand, or restore a backup"
+            f"{_where_to_restore(tx)}."
         )
+
+
+def _where_to_restore(tx: Transaction) -> str:
+    """A restore replaces any SQLite file, but only PostgreSQL tables that this release knows."""
+    return " with `cutcard restore`" if tx.DIALECT == "sqlite" else " into an empty database"
 
 
 async def drift(tx: Transaction) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a server's managers have set, and the record of what they did."""
+"""What a server's managers have set, the record of what they did, and erasing both."""
 
 import json
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from bot.engine import CHIP, Rules
 from bot.engine.codec import read_rules, write_rules
+from bot.store import meta
 from bot.store.database import Transaction
 
 SERVER_DEFAULT = 0  # stands for a channel's id
@@ -98,3 +99,22 @@ async def record_action(
         "actions (guild, at, manager, action, target, facts)",
         [(guild, at, manager, action, target, json.dumps(facts))],
     )
+
+
+async def newest_player(tx: Transaction, guild: int) -> int | None:
+    found: int | None = await tx.value("SELECT MAX(id) FROM players WHERE guild = ?", guild)
+    return found
+
+
+async def people(tx: Transaction, guild: int, newest: int, most: int) -> list[int]:
+    """Return the numbers of some players who are not erased, up to the number `newest`."""
+    sql = "SELECT id FROM players WHERE guild = ? AND user_id IS NOT NULL AND id <= ? LIMIT ?"
+    return [player for (player,) in await tx.run(sql, guild, newest, most)]
+
+
+async def start_afresh(tx: Transaction, guild: int, now: int) -> None:
+    """Drop what managers set and did. The new season gives the erased their starting chips."""
+    await tx.run("DELETE FROM channel_rules WHERE guild = ?", guild)
+    await tx.run("DELETE FROM actions WHERE guild = ?", guild)
+    await start_season(tx, guild, Settings())
+    await meta.put(tx, f"{meta.ERASED_SERVER}{guild}", str(now))

@@ -36,8 +36,8 @@ async def test_each_table_is_printed_whole_and_verifies(database_url, monkeypatc
 
 
 @pytest.mark.parametrize("spoilt", ["nothing", "snapshot", "last step"])
-async def test_a_round_in_play_keeps_its_hole_card_and_secret(database_url, spoilt):
-    async with opened(database_url) as pit:
+async def test_a_round_in_play_keeps_its_hole_card_and_secret(tmp_path, spoilt):
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         (ann,) = await pit.join(1)
         await pit.play(ann, WIN)
         await pit.deal(ann, "2S 9H 3D 7D 4S")
@@ -53,8 +53,8 @@ async def test_a_round_in_play_keeps_its_hole_card_and_secret(database_url, spoi
         assert hidden not in ran.out + ran.err
 
 
-async def test_a_damaged_table_is_named_and_the_others_still_print(database_url):
-    async with opened(database_url) as pit:
+async def test_a_damaged_table_is_named_and_the_others_still_print(tmp_path):
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         (ann,) = await pit.join(1)
         await pit.play(ann, WIN, LOSS)
         await pit.play(ann, WIN, number=2)

@@ -65,8 +65,8 @@ async def test_a_bot_that_still_has_the_hand_in_memory_cannot_settle_it_too(data
         assert await pit.problems() == []
 
 
-async def test_damage_from_before_the_snapshot_can_be_released(database_url):
-    async with opened(database_url) as pit:
+async def test_damage_from_before_the_snapshot_can_be_released(tmp_path):
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         (ann,) = await pit.join(1)
         await pit.play(ann, WIN)
         early = pit.state().version
@@ -77,8 +77,8 @@ async def test_damage_from_before_the_snapshot_can_be_released(database_url):
         assert await pit.problems() == []
 
 
-async def test_a_second_release_before_any_deal_skips_its_own_round(database_url):
-    async with opened(database_url) as pit:
+async def test_a_second_release_before_any_deal_skips_its_own_round(tmp_path):
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         (ann,) = await pit.join(1)
         await pit.deal(ann)
         for coming in (3, 4):
@@ -90,8 +90,8 @@ async def test_a_second_release_before_any_deal_skips_its_own_round(database_url
             await pit.do(pit.betting(ann))
 
 
-async def test_a_sound_or_unknown_table_is_refused(database_url):
-    async with opened(database_url) as pit:
+async def test_a_sound_or_unknown_table_is_refused(tmp_path):
+    async with opened(f"sqlite:///{tmp_path}/cutcard.db") as pit:
         await pit.deal(*await pit.join(1))
         before = await pit.contents()
         for number, why in [(1, "not damaged"), (2, "no table 2"), (10**30, "table's number")]:

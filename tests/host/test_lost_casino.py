@@ -16,6 +16,7 @@ from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
 from tests.process.test_lifecycle import cutcard_run, refusal
 from tests.process.venue import PATIENCE
+from tests.store.commands import cutcard
 from tests.store.pit import opened
 
 
@@ -98,9 +99,11 @@ def test_the_image_needs_a_disk_under_the_databases_folder(monkeypatch, mounts, 
     assert not is_refused("postgresql://db/casino")
 
 
-async def test_the_image_refuses_to_start_without_a_disk(tmp_path):
+async def test_the_image_refuses_to_start_without_a_disk(monkeypatch):
     dockerfile = (Path(__file__).parents[2] / "Dockerfile").read_text()
     assert ("IMAGE_NEEDS_DISK=1" in dockerfile, "VOLUME" in dockerfile) == (True, False)
-    env = {"IMAGE_NEEDS_DISK": "1", "DATABASE_URL": "sqlite:////no-such-folder/cutcard.db"}
+    monkeypatch.setenv("IMAGE_NEEDS_DISK", "1")
     async with FakeDiscord() as discord:
-        assert "not on a mounted disk" in await refusal(cutcard_run(discord, tmp_path, **env))
+        aim_at(discord, monkeypatch)
+        status, _, err = await cutcard("sqlite:////no-such-folder/cutcard.db", "run")
+    assert (status, "not on a mounted disk" in err) == (2, True)

@@ -1,14 +1,16 @@
 """Every kind of damage is found by loading, if it touches the table in use, and by an audit."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from bot.engine.events import Settled
 from bot.engine.hands import Move
-from bot.store import event_log
+from bot.store import Address, event_log, tables
+from bot.store.audit import audit
 from bot.store.ledger.movements import movements_of
-from tests.store.pit import CHANNEL, LOSS, WIN
+from tests.store.pit import CHANNEL, GUILD, LOSS, WIN
 
 LAST = "table_no = 1 AND seq = (SELECT MAX(seq) FROM log)"
 ENTRY = "id = (SELECT MIN(id) FROM ledger WHERE reason = '{}')".format
@@ -87,26 +89,45 @@ async def played(pit):
     return pit
 
 
-@pytest.mark.parametrize("kind", STOPS_THE_TABLE)
-async def test_damage_stops_its_own_table_alone(played, kind):
-    statement, why = STOPS_THE_TABLE[kind]
-    await played.sql(statement)
-    with pytest.raises(event_log.Damaged) as damage:
-        await played.load(1)
-    assert damage.value.cause.startswith(f"channel {CHANNEL}, table 1: ")
-    assert why in damage.value.cause
-    assert (await played.load(2)).state == played.state(2)
-    problems = await played.problems()
-    assert problems
-    assert all(", table 1: " in problem for problem in problems)
+class Undo(Exception):
+    """Ends a transaction, so that the next kind of damage meets a sound casino."""
 
 
-@pytest.mark.parametrize("kind", FOUND_BY_AUDIT)
-async def test_an_audit_finds_what_loading_does_not(played, kind):
-    statement, why = FOUND_BY_AUDIT[kind]
-    await played.sql(statement)
-    await played.load(1)
-    assert why in "\n".join(await played.problems())
+async def check_each(pit, kinds, check):
+    async def work(tx, statement, why):
+        await tx.run(statement)
+        await check(tx, why)
+        raise Undo
+
+    for statement, why in kinds.values():
+        with pytest.raises(Undo):
+            await pit.database.write(partial(work, statement=statement, why=why))
+
+
+async def load(tx, number):
+    return (await tables.load(tx, Address(GUILD, CHANNEL, number), 0)).state
+
+
+async def test_damage_stops_its_own_table_alone(played):
+    async def check(tx, why):
+        with pytest.raises(event_log.Damaged) as damage:
+            await load(tx, 1)
+        assert damage.value.cause.startswith(f"channel {CHANNEL}, table 1: ")
+        assert why in damage.value.cause
+        assert await load(tx, 2) == played.state(2)
+        problems = (await audit(tx)).problems
+        assert problems
+        assert all(", table 1: " in problem for problem in problems)
+
+    await check_each(played, STOPS_THE_TABLE, check)
+
+
+async def test_an_audit_finds_what_loading_does_not(played):
+    async def check(tx, why):
+        await load(tx, 1)
+        assert why in "\n".join((await audit(tx)).problems)
+
+    await check_each(played, FOUND_BY_AUDIT, check)
 
 
 async def test_an_audit_finds_a_wrong_payout_on_which_log_and_ledger_agree(pit):

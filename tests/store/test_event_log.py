@@ -25,7 +25,8 @@ def read_round(pit, number, guild=GUILD):
     return pit.database.read(lambda tx: event_log.read_round(tx, guild, CHANNEL, 1, number))
 
 
-async def test_a_snapshot_loads_what_the_whole_log_replays_in_every_phase(pit):
+async def test_a_snapshot_loads_what_the_whole_log_replays_in_every_phase(sqlite_pit):
+    pit = sqlite_pit
     random, players, seen = seeded(pit, 1), await pit.join(1, 2, 3), set()
     replayed = Table(CHANNEL, 1)
     for _ in range(500):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
-from bot.store import Database, Transaction, Wallets, server_erasure
+from bot.store import Database, Transaction, Wallets, meta
 from bot.store.backends.sqlite import salvage
 from bot.store.backups import people
 from bot.store.backups.people import People, Person
@@ -43,7 +43,9 @@ async def carry_over(restored: Database, backup: People, old: Path, now: int) ->
     for guild, at in replaced.erased_servers.items():
         if at > backup.erased_servers.get(guild, 0 if is_same else backup.last_entry_at):
             await erase_everyone(restored, guild, now)
-            await restored.write(partial(server_erasure.note_erased, guild=guild, at=at))
+            await restored.write(
+                partial(meta.put, key=f"{meta.ERASED_SERVER}{guild}", value=str(at))
+            )
 
     async def work(tx: Transaction) -> Carried:
         for who, person in backup.present.items():

@@ -16,7 +16,7 @@ from bot.casino.scheduler import Scheduler
 from bot.engine import Refusal
 from bot.host.backups import expiry, files
 from bot.store import DAY_MS, Database, Fault, Unavailable, meta, schema
-from bot.store.backups.checks import summary
+from bot.store.backups.checks import Broken, summary
 from bot.store.connect import migrate, place_of
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ async def migrate_with_backup(database: Database, url: str, kept: int) -> None:
     if kept and 0 < version < schema.latest():
         try:
             await database.without_upgrades(partial(_back_up_for_upgrade, database, home, kept))
-        except (OSError, Refusal, Fault, files.Broken) as error:
+        except (OSError, Refusal, Fault, Broken) as error:
             raise Refusal(
                 "The database needs an upgrade, but the backup before it failed: "
                 f"{str(error).rstrip('.')}. Nothing was changed. Fix that, or set BACKUPS_KEPT=0 "

@@ -42,13 +42,6 @@ class Backup(NamedTuple):
     path: Path
 
 
-class Broken(Exception):
-    """A copy is not fit to be the casino. The arguments say what is wrong with it."""
-
-    def __str__(self) -> str:
-        return f"the database is damaged ({self.args[0]})"
-
-
 def home_of(url: str) -> Path:
     """Return the SQLite file beside which the bot keeps its copies. PostgreSQL uses the default."""
     return sqlite_path(url) or Path(DEFAULT_DATABASE_URL.removeprefix("sqlite:///"))
@@ -164,28 +157,22 @@ def megabytes(size: int) -> str:
 async def checked_copy(database: Database, target: Path) -> AsyncIterator[Path]:
     """Yield a private copy of the casino at one moment, which is deleted unless it is kept."""
     if altered := await database.read(schema.drift):
-        raise Broken(*altered)
+        raise checks.Broken(*altered)
     check_room(target.parent, room_needed((await database.read(checks.summary)).size))
     # Beside the target, because a rename is atomic only within one file system.
     with tempfile.TemporaryDirectory(prefix=BACKING_UP, dir=target.parent) as folder:
         copy = Path(folder, "copy.db")
         await copying.snapshot(database, copy)
         async with existing(f"sqlite:///{copy}", or_older=True) as copied:
-            if faults := await copied.read(checks.damage):
-                raise Broken(*faults)
+            await copied.read(checks.refuse_damage)
         yield copy
 
 
 def keep(copy: Path, target: Path) -> None:
     """Make a checked copy the target in one step, compressed if that name ends in `.gz`."""
     if target.suffix.lower() == ".gz":
-        packed = copy.with_suffix(".gz")
-        packed.touch(0o600)
-        with (
-            copy.open("rb") as plain,
-            packed.open("wb") as file,
-            gzip.GzipFile(target.stem, "wb", 6, file) as packing,
-        ):
+        (packed := copy.with_name(target.name)).touch(0o600)
+        with copy.open("rb") as plain, gzip.open(packed, "wb", 6) as packing:
             shutil.copyfileobj(plain, packing)
         copy = packed
     replace_durably(copy, target)

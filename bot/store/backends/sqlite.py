@@ -268,20 +268,14 @@ class Sqlite(Database):
     async def own(
         self, shard_count: int, shard_ids: Collection[int], displaced: Displaced | None = None
     ) -> None:
+        self._owner = sqlite_files.take_lock(self.path)
         try:
-            self._owner = sqlite_files.take_lock(self.path)
-            if self._owner:
-                # This proves that we can write, and tells the file from any copy made until now.
-                job = _Job("BEGIN IMMEDIATE", lambda tx: tx.run("SELECT 1"), always_stamps=True)
-                await self._connections[0].executescript(job)
-                await self.empty_journal()
+            # This proves that we can write, and tells the file from any copy made until now.
+            job = _Job("BEGIN IMMEDIATE", lambda tx: tx.run("SELECT 1"), always_stamps=True)
+            await self._connections[0].executescript(job)
+            await self.empty_journal()
         except sqlite3.Error as error:
             raise self._cannot_open(error) from None
-        if not self._owner:
-            raise Refusal(
-                f"Another Cutcard is already running on {self.path}. Two would deal at the "
-                "same tables: stop the other one first."
-            )
 
     async def copy_to(self, path: Path) -> None:
         """Write one moment's data to an empty file, as a database that needs no journal."""

@@ -8,7 +8,7 @@ number, and with the number that it replaces. A journal that has neither is anot
 import secrets
 import sqlite3
 import struct
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from bot.engine import Refusal
@@ -40,32 +40,26 @@ def make_private(*paths: Path) -> None:
                 path.chmod(mode & 0o700)
 
 
-def take_lock(database: Path) -> sqlite3.Connection | None:
-    """Shut out every other bot until the result is closed. None: one has the lock already."""
+def take_lock(database: Path) -> sqlite3.Connection:
+    """Keep other bots off a file, even a missing or damaged one, until the result is closed."""
     # An open transaction on a file beside the database: a lock that works on every system and
     # that dies with the process.
     file = Path(f"{database.resolve()}.lock")
-    with suppress(OSError):  # SQLite is about to say what is wrong
+    try:
         create_private(file)
-    lock = sqlite3.connect(file, timeout=0)
-    try:
-        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        lock.close()
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            return None
-        raise
-    return lock
-
-
-def keep_bots_out(database: Path) -> sqlite3.Connection:
-    """Take the lock of a file that may be missing or damaged, or else refuse."""
-    try:
-        lock = take_lock(database)
-    except sqlite3.Error as error:
-        raise Refusal(f"Nothing can be written beside {database} ({error}).") from None
-    if not lock:
-        raise Refusal(f"Cutcard is running on {database}. Stop it first. Nothing was changed.")
+        with ExitStack() as if_refused:
+            lock = if_refused.enter_context(closing(sqlite3.connect(file, timeout=0)))
+            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+            if_refused.pop_all()
+    except (OSError, sqlite3.Error) as error:
+        if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
+            raise Refusal(
+                f"Another Cutcard is already running on {database}. Stop it first."
+            ) from None
+        raise Refusal(
+            f"The database {database} cannot be opened for writing ({error}). Check the file and "
+            "its folder, or set DATABASE_URL to another place."
+        ) from None
     return lock
 
 

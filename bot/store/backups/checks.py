@@ -7,10 +7,18 @@ from bot.store import meta, schema
 from bot.store.database import Transaction
 
 
-async def damage(tx: Transaction) -> list[str]:
-    """Return what makes a database unusable: a broken SQLite file, or else an altered schema."""
+class Broken(Exception):
+    """A database is not fit to be the casino. The arguments say what is wrong with it."""
+
+    def __str__(self) -> str:
+        return f"the database is damaged ({self.args[0]})"
+
+
+async def refuse_damage(tx: Transaction) -> None:
+    """Raise Broken for a broken SQLite file, or else for an altered schema."""
     found = await tx.run("PRAGMA integrity_check") if tx.DIALECT == "sqlite" else []
-    return [fault for (fault,) in found if fault != "ok"] or await schema.drift(tx)
+    if faults := [fault for (fault,) in found if fault != "ok"] or await schema.drift(tx):
+        raise Broken(*faults)
 
 
 async def has_players(tx: Transaction) -> bool:

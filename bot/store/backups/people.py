@@ -14,7 +14,7 @@ from bot.store import meta
 from bot.store.backups.restores import REOPENED
 from bot.store.database import Row, Transaction
 from bot.store.ledger.movements import Reason
-from bot.store.server_erasure import ERASED_SERVER
+from bot.store.meta import ERASED_SERVER
 
 _ERASED_RECORDS = "erased_records"
 _PAGE = 1000
