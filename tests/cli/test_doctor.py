@@ -16,6 +16,7 @@ from bot.host.health import DatabaseCheck, serve_health
 from bot.store.backends.sqlite import Sqlite
 from bot.store.backups.checks import summary
 from bot.ui.images.card_emojis import EMOJI_NAMES
+from tests.english_commands import english_commands
 from tests.host.backups.test_daily import fill_disk
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
@@ -35,7 +36,8 @@ def aim_at(discord, monkeypatch):
 async def discord(monkeypatch):
     async with FakeDiscord(emojis=list(EMOJI_NAMES)[1:]) as discord:
         aim_at(discord, monkeypatch)
-        yield discord
+        with english_commands():
+            yield discord
         assert discord.gateway.identifies == []
         assert discord.count() == discord.count("GET *")
 

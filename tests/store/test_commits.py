@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -37,7 +38,7 @@ async def test_a_refused_step_drops_out_of_a_shared_commit_alone(pit):
 async def test_a_step_that_the_database_rejects_does_not_take_the_others_down(pit):
     ann, bob = await pit.join(1, 2)
     good, bad = pit.step(pit.betting(ann), 1), pit.step(pit.betting(bob), 2)
-    (failed, saved), _ = await together(pit, bad._replace(guild=None), good)
+    (failed, saved), _ = await together(pit, replace(bad, guild=None), good)
     assert (issubclass(failed, Exception), saved) == (True, dict)
     assert (await pit.account(bob)).balance == 1000 * CHIP
     assert await pit.problems() == []

@@ -9,7 +9,6 @@ from bot.engine.events import Settled
 from bot.engine.hands import Move
 from bot.store import Address, event_log, tables
 from bot.store.audit import audit
-from bot.store.ledger.movements import movements_of
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN
 
 LAST = "table_no = 1 AND seq = (SELECT MAX(seq) FROM log)"
@@ -138,7 +137,7 @@ async def test_an_audit_finds_a_wrong_payout_on_which_log_and_ledger_agree(pit):
         replace(event, returned=2000) if isinstance(event, Settled) else event
         for event in step.events
     ]
-    await pit.save(step._replace(events=events, movements=movements_of(step.before, events)))
+    await pit.save(replace(step, events=events))
     (problem,) = await pit.problems()
     assert "paid player 1 20 on 10, but the cards give 0 on 10" in problem
 

@@ -9,7 +9,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.round import Phase
 from bot.engine.table import Table
 from bot.engine.verify import verify_round
-from bot.store import event_log, tables
+from bot.store import event_log, table_messages, tables
 from bot.store.places import Address
 from tests.store.pit import CHANNEL, GUILD, LOSS, WIN
 from tests.store.spy import Spy
@@ -95,7 +95,7 @@ async def test_unfinished_tables_and_their_messages_are_remembered(pit):
     await pit.deal(ann, number=2)
     await pit.do(commands.Gather(ann, pit.rules), 3)
     idle = Address(GUILD, CHANNEL, 3)
-    await pit.database.write(lambda tx: tables.save_messages(tx, idle, 11, 12))
+    await pit.database.write(lambda tx: table_messages.save(tx, idle, 11, 12))
     assert {address.number for address in await pit.database.read(tables.unfinished)} == {2, 3}
     assert await pit.database.read(lambda tx: tables.unfinished(tx, GUILD + 1)) == []
     assert (await pit.load(3))[2:4] == (11, 12)
