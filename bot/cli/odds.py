@@ -83,7 +83,7 @@ def _about_naturals(position: Position) -> str:
         return ""
     if not position.rules.peek:
         return ", counting the risk of a dealer's blackjack"
-    if position.unseen[10 - position.upcard] == sum(position.unseen):
+    if not _past_the_peek(position):
         return ". The dealer must have blackjack, which ends the round"
     return ", if the dealer has no blackjack"
 

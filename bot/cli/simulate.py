@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
         }
         print(json.dumps(figures))
         return 0
-    spread = "" if error is None else f" ± {error:.3%} (the typical effect of luck)"
+    spread = "" if error is None else f" ± {error:.3%} (luck typically moves it this far)"
     print(f"Rounds      {rounds:,} of basic strategy, with seed {seed}, at {rate:,.0f} a second")
     print(f"House edge  {edge:.3%}{spread}")
     print(f"Computed    {computed:.3%} for the same strategy, on the first hand of a shoe")

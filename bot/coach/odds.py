@@ -7,7 +7,6 @@ from bot.coach.hands import all_hands, growing_from, solve
 from bot.coach.position import MOVES, Position, without
 from bot.coach.short_shoe import could_run_out, short_split_gain, unsplit_gains
 from bot.coach.splits import most_hands, most_resplit_cards, split_gain, unsplit_plan
-from bot.engine import Refusal
 from bot.engine.rules import NATURAL_PAYS
 
 
@@ -18,8 +17,6 @@ def move_values(position: Position) -> dict[str, float]:
     the stakes that one would take.
     """
     rules, hand = position.rules, position.hand
-    if sum(hand) > 21:
-        raise Refusal(f"A hand of {sum(hand)} is bust, and has no moves.")
     values = unsplit_gains(position)
     no_natural = values["no_natural"]  # the chance that the dealer has none
     natural = sorted(hand) == [1, 10] and position.hands == 1

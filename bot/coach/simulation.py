@@ -9,7 +9,6 @@ from functools import partial
 from math import sqrt
 from multiprocessing.pool import Pool
 from random import Random
-from typing import NamedTuple
 
 from bot.coach.strategy import Chart, basic_strategy
 from bot.engine import CHIP, Bet, Chance, Move, Round, Rules, Table
@@ -23,13 +22,6 @@ from bot.engine.round import legal_moves
 # not depend on how many cores share them. A batch is some dozens of shoes.
 BATCH_ROUNDS = 2_000
 _PLAYER = 1
-
-
-class Estimate(NamedTuple):
-    """Fractions of the initial bet. One round gives no standard error."""
-
-    house_edge: float
-    standard_error: float | None
 
 
 def simulate(
@@ -47,14 +39,15 @@ def simulate(
         yield from pool.imap_unordered(play, starts)
 
 
-def estimate(rules: Rules, nets: Counter[int]) -> Estimate:
+def estimate(rules: Rules, nets: Counter[int]) -> tuple[float, float | None]:
+    """Return the house edge and its standard error, of which one round gives none."""
     rounds, bet = nets.total(), rules.min_bet * CHIP
     total = sum(net * count for net, count in nets.items())
     squares = sum(net * net * count for net, count in nets.items())
     if rounds == 1:
-        return Estimate(-total / bet, None)
+        return -total / bet, None
     variance = (squares * rounds - total * total) / (rounds * (rounds - 1))
-    return Estimate(-total / (rounds * bet), sqrt(variance / rounds) / bet)
+    return -total / (rounds * bet), sqrt(variance / rounds) / bet
 
 
 def cores() -> int:

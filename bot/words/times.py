@@ -3,16 +3,12 @@
 
 def countdown(at: int) -> str:
     """Return a time that counts down by itself, such as "in 5 minutes"."""
-    return _timestamp(at, "R")
+    return f"<t:{at // 1000}:R>"
 
 
 def date_and_time(at: int) -> str:
-    return _timestamp(at, "f")
+    return f"<t:{at // 1000}:f>"
 
 
 def short_date(at: int) -> str:
-    return _timestamp(at, "d")
-
-
-def _timestamp(at: int, style: str) -> str:
-    return f"<t:{at // 1000}:{style}>"
+    return f"<t:{at // 1000}:d>"

@@ -29,7 +29,8 @@ def test_the_text_says_when_the_player_is_ahead(capsys):
 
 def test_removing_a_deck_from_two_leaves_the_edge_of_one(capsys):
     def edge(*options):
-        assert main(["edge", "--json", "--preset", "Single deck", *options]) == 0
+        rules = "--preset", "Single deck", "--rule", "max_hands=2"
+        assert main(["edge", "--json", *rules, *options]) == 0
         return json.loads(capsys.readouterr().out)
 
     one, left = edge(), edge("--rule", "decks=2", "--removed", "A23456789TJQK" * 4)

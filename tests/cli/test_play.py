@@ -165,9 +165,8 @@ def test_a_shuffle_is_announced(play):
     assert "shoe shuffled, 52 cards" in out.partition("Round 2")[2]
 
 
-@pytest.mark.parametrize(
-    ("line", "why"),
-    [
+def test_bad_input_asks_again(play):
+    refused = [
         (b"lots", "not an amount"),
         (b"0", "from 5 to 10,000"),
         (b"55.5", "whole number"),
@@ -180,14 +179,13 @@ def test_a_shuffle_is_announced(play):
         (b"\x1b[A", "not plain utf-8 text"),
         (b"1\r000", "not plain utf-8 text"),
         (b"?", "skip sits out"),
-    ],
-    ids=lambda value: repr(value[:12]),
-)
-def test_bad_input_asks_again(play, line, why):
-    out = play(b"\xef\xbb\xbf" + line + b"\r\n20\r\ns", cards=["TS 9D TH 9C"])
-    assert why in out.partition("Your bet")[2]
-    assert out.partition("Round 2")[0].count("Your bet") == 2
-    assert "won 20" in out
+    ]
+    typed = b"".join(line + b"\r\n" for line, _ in refused)
+    out = play(b"\xef\xbb\xbf" + typed + b"20\r\ns", cards=["TS 9D TH 9C"])
+    _, *answers, played = out.partition("Round 2")[0].split("Your bet")
+    for (_, why), answer in zip(refused, answers, strict=True):
+        assert why in answer
+    assert "won 20" in played
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,11 @@ import pytest
 
 from bot.cli import main
 
+QUICK = "--rule", "max_hands=1"  # most of the time for a chart goes into its splits
+
 
 def figures(capsys, *words):
-    assert main(["simulate", "--json", *words]) == 0
+    assert main(["simulate", "--json", *QUICK, *words]) == 0
     out, err = capsys.readouterr()
     assert not err  # no progress bar, as this is no terminal
     return json.loads(out)
@@ -29,7 +31,7 @@ def test_the_reported_seed_repeats_a_run(capsys):
 
 
 def test_one_round_has_no_standard_error(capsys):
-    assert main(["simulate", "--rounds", "1"]) == 0
+    assert main(["simulate", "--rounds", "1", *QUICK]) == 0
     out = capsys.readouterr().out
     assert "House edge" in out
     assert "±" not in out
@@ -47,7 +49,7 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_leaves_no_worker():
 
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
-    command = [sys.executable, "-m", "bot.cli", "simulate", "--rounds", "100,000,000"]
+    command = [sys.executable, "-m", "bot.cli", "simulate", "--rounds", "100,000,000", *QUICK]
     with subprocess.Popen(
         command,
         stderr=terminal,

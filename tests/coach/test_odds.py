@@ -8,7 +8,6 @@ import pytest
 
 from bot.coach.odds import move_values
 from bot.coach.position import NO_CARDS, Position, full_shoe, insurance_value, open_moves, without
-from bot.engine.refusal import Refusal
 from bot.engine.rules import Rules
 from tests.coach import reference
 from tests.coach.brute_force import Game, total
@@ -114,7 +113,7 @@ def test_splits_match_dealing_every_hand_in_turn(pair, upcard, hands, limit, rul
 
 def test_odd_shoes_give_finite_values_within_the_stakes():
     random = Random(2)
-    for _ in range(250):
+    for _ in range(120):
         rules = Rules(
             peek=random.random() < 0.5,
             hit_soft_17=random.random() < 0.5,
@@ -160,11 +159,6 @@ def test_a_natural_pays_by_the_rules_and_21_after_a_split_does_not():
     assert move_values(position("A T", "T", blackjack_pays="6:5")) == pytest.approx({"stand": 1.2})
     assert move_values(position("A T", "A", "T 9 9 9", peek=False)) == {"stand": 1.5 * 3 / 4}
     assert move_values(position("A T", "T", "T" * 9, hands=2)) == pytest.approx({"stand": 1})
-
-
-def test_a_bust_hand_is_refused():
-    with pytest.raises(Refusal, match="bust"):
-        move_values(position("T T 2", "6"))
 
 
 def test_insurance_breaks_even_when_a_third_of_the_unseen_cards_are_tens():

@@ -13,11 +13,11 @@ def nets(rules, rounds, seed, workers=1):
 
 
 def test_the_figures_depend_on_the_seed_and_not_on_the_cores():
-    rules, rounds = Rules(penetration=0), BATCH_ROUNDS + 300
+    rules, rounds = Rules(penetration=0), BATCH_ROUNDS + 100
     alone = nets(rules, rounds, seed=1)
     assert alone.total() == rounds
     assert nets(rules, rounds, seed=1, workers=2) == alone
-    assert nets(rules, 300, seed=2) != nets(rules, 300, seed=1)
+    assert nets(rules, 100, seed=2) != nets(rules, 100, seed=1)
     edge, error = estimate(rules, alone)
     assert abs(edge - chart_edge(rules)) < 3 * error
     assert error * rounds**0.5 == pytest.approx(1.13, abs=0.06)

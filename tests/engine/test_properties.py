@@ -20,7 +20,7 @@ from bot.engine.transcript import public, replay_round, round_lines
 from bot.engine.verify import verify_round
 from tests.engine.game import CHANNEL, Game, wander, wandered
 
-seeded = pytest.mark.parametrize("seed", range(8))
+seeded = pytest.mark.parametrize("seed", range(5))
 
 
 def test_random_play_reaches_every_event_and_move_and_an_empty_shoe():

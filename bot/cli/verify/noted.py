@@ -56,7 +56,7 @@ class Noted:
 
     def in_words(self, verdict: Proof) -> Iterator[Text]:
         table, round_ = verdict.checked.table, verdict.checked.round
-        yield f"Table {table}, round {round_.number} has your {' and '.join(self._given)}."
+        yield f"\nTable {table}, round {round_.number} has your {' and '.join(self._given)}."
         yield "Fully proved." if verdict.is_full else "Partly proved."
         yield from verdict.claims()
         if verdict.order in _ADVICE:

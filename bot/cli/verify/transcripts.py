@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from bot.engine import Refusal, codec
@@ -14,8 +15,9 @@ MAX_FILE_BYTES = 10**9
 TOO_LARGE = "The file is over the limit of 1 GB. Check one table's lines at a time."
 # The longest transcript, seven seats that all split, is under a tenth of this when indented.
 _MAX_RECORD = 10**6
-# Files that were joined keep their BOMs, and text copied from a chat keeps its code fence.
-_SPACE = re.compile(r"(?:[ \t\n\ufeff]++|```(?:jsonl?)?)*+")
+# What may stand between records. Files that were joined keep their BOMs, and text copied from a
+# chat keeps its code fence.
+_BETWEEN = re.compile(r"(?:[][, \t\n\ufeff]++|```(?:jsonl?)?)++")
 
 
 class Transcript(NamedTuple):
@@ -34,80 +36,52 @@ class LogLine(NamedTuple):
 def read_records(file: io.BufferedReader) -> Iterator[Transcript | LogLine]:
     """Yield what a file holds: JSON objects one after another, or in an array."""
     encoding = json.detect_encoding(file.peek(4)[:4])
-    reader = _JsonReader(io.TextIOWrapper(file, encoding))
+    chunks = iter(partial(io.TextIOWrapper(file, encoding).read, 4 * _MAX_RECORD), "")
+    text, at = "", 0  # what is in memory, which always holds a whole record, and the place in it
+    lines_before = size = open_arrays = 0
     try:
-        while reader.next_character():
-            for value in _array(reader) if reader.skip("[") else [reader.value()]:
+        while True:
+            if len(text) - at <= 2 * _MAX_RECORD and (more := next(chunks, "")):
+                if (size := size + len(more)) > MAX_FILE_BYTES:  # a pipe has no size beforehand
+                    raise Refusal(TOO_LARGE)
+                lines_before += text.count("\n", 0, at)
+                text, at = text[at:] + more, 0
+            elif between := _BETWEEN.match(text, at):
+                open_arrays += between[0].count("[") - between[0].count("]")
+                at = between.end()
+            elif at < len(text):
+                value, end = _decode(text, at)
                 yield _record(value)
+                at = end
+            elif open_arrays:
+                raise ValueError("an array's opening or closing bracket is missing")
+            else:
+                return
     except UnicodeError:
         raise Refusal(f"The file is not text: it cannot be read as {encoding.upper()}.") from None
     except ValueError as error:
-        raise Refusal(f"Line {reader.line} cannot be read: {str(error).rstrip('.')}.") from None
+        cause = str(error).rstrip(".")
+        if isinstance(error, json.JSONDecodeError):
+            cause, at = error.msg, error.pos
+        line = lines_before + text.count("\n", 0, at) + 1
+        raise Refusal(f"Line {line} cannot be read: {cause}.") from None
 
 
-class _JsonReader:
-    """Decodes one value at a time from a buffer that always holds a whole record.
-
-    `line` is where the latest value starts, or where the JSON breaks.
-    """
-
-    def __init__(self, file: io.TextIOWrapper) -> None:
-        self._file = file
-        self._decoder = json.JSONDecoder(object_pairs_hook=_object)
-        self._buffer = ""
-        self._at = self._lines_counted_to = self._characters_read = 0
-        self._ended = False
-        self.line = 1
-
-    def next_character(self) -> str:
-        """Pass over white space and return what follows it, or nothing at the end."""
-        while True:
-            space = _SPACE.match(self._buffer, self._at)
-            self._move_to(space.end() if space else self._at)
-            if self._ended or len(self._buffer) - self._at > 2 * _MAX_RECORD:
-                return self._buffer[self._at : self._at + 1]
-            more = self._file.read(4 * _MAX_RECORD)
-            self._characters_read += len(more)
-            if self._characters_read > MAX_FILE_BYTES:  # a pipe, whose size was not known
-                raise Refusal(TOO_LARGE)
-            self._buffer, self._ended = self._buffer[self._at :] + more, not more
-            self._at = self._lines_counted_to = 0
-
-    def skip(self, character: str) -> bool:
-        found = self.next_character() == character
-        self._at += found
-        return found
-
-    def value(self) -> object:
-        self.next_character()
-        too_long = ValueError(f"one record is over the limit of {_MAX_RECORD:,} characters")
-        try:
-            value, end = self._decoder.raw_decode(self._buffer, self._at)
-        except RecursionError:
-            raise ValueError("it is nested too deeply for a transcript or a log") from None
-        except json.JSONDecodeError as error:
-            reached = len(self._buffer) if error.msg.startswith("Unterminated") else error.pos
-            if reached - self._at > _MAX_RECORD:
-                raise too_long from None
-            self._move_to(error.pos)
-            if self._ended and reached == len(self._buffer):
-                raise ValueError("the file stops in the middle of a record") from None
-            raise ValueError(f"it is not JSON ({error.msg.removesuffix(' at')})") from None
-        if end - self._at > _MAX_RECORD:
-            raise too_long
-        self._at = end
-        return value
-
-    def _move_to(self, place: int) -> None:
-        self.line += self._buffer.count("\n", self._lines_counted_to, place)
-        self._at = self._lines_counted_to = place
-
-
-def _array(reader: _JsonReader) -> Iterator[object]:
-    while not reader.skip("]"):
-        yield reader.value()
-        if not reader.skip(",") and reader.next_character() != "]":
-            raise ValueError("a comma or the array's closing bracket is missing")
+def _decode(text: str, at: int) -> tuple[object, int]:
+    """Return the JSON value that starts here, and where it ends."""
+    try:
+        value, end = json.JSONDecoder(object_pairs_hook=_object).raw_decode(text, at)
+    except RecursionError:
+        raise ValueError("it is nested too deeply for a transcript or a log") from None
+    except json.JSONDecodeError as error:
+        value, end = None, len(text) if error.msg.startswith("Unterminated") else error.pos
+        if end - at <= _MAX_RECORD:
+            cause = f"it is not JSON ({error.msg.removesuffix(' at')})"
+            error.msg = "the file stops in the middle of a record" if end == len(text) else cause
+            raise
+    if end - at > _MAX_RECORD:
+        raise ValueError(f"one record is over the limit of {_MAX_RECORD:,} characters")
+    return value, end
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

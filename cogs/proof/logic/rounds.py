@@ -11,7 +11,16 @@ from bot.engine.proof import Proof, proof, verify_rounds
 from bot.engine.shoe import Shoe
 from bot.engine.transcript import Line, replay_round
 from bot.engine.verify import Mismatch
-from bot.store import Address, Transaction, Wallets, event_log, latest, player_rows, results
+from bot.store import (
+    Account,
+    Address,
+    Transaction,
+    Wallets,
+    event_log,
+    latest,
+    player_rows,
+    results,
+)
 from bot.store.results import Result
 from bot.words import msg
 
@@ -96,47 +105,39 @@ async def find_round(
     A number alone means the asker's own round, as History lists it. But if their latest hand was
     played with a free stack, as in a tournament, that game is meant for as long as it has one.
     """
-    now = casino.clock.now()
-    own, hand = await casino.database.read(lambda tx: _own(tx, request, table, number, now))
-    if hand and not table and (number or 0) <= hand.round:
-        return hand.channel, hand.table, number or hand.round
-    if own and (own[0] == request.channel or not table):
-        return own
-    if number:
-        return request.channel, table or await _last_table(casino, request), number
-    raise Refusal(
-        msg(
-            "You have no finished round to check. Play a round, or enter a `round` from a table's "
-            "footer and the `table` from its title."
+
+    async def work(tx: Transaction) -> tuple[int, int, int]:
+        wallets, last_table = Wallets(tx, casino.clock.now()), None
+        if me := await wallets.find(request.guild, request.user):
+            hand = await _latest_if_free(tx, wallets, me)
+            if hand and not table and (number or 0) <= hand.round:
+                return hand.channel, hand.table, number or hand.round
+            own = await tx.one(
+                "SELECT channel, table_no, round FROM results WHERE player = ? AND n > ?"
+                " AND table_no = COALESCE(?, table_no) AND round = COALESCE(?, round)"
+                " ORDER BY channel = ? DESC, n DESC LIMIT 1",
+                *(me.id, 0 if number else me.played - _ROUNDS_BACK, table, number, request.channel),
+            )
+            if own and (own[0] == request.channel or not table):
+                return own[0], own[1], own[2]
+            last_table = await latest.table_in(tx, me, request.channel)
+        if number:
+            return request.channel, table or last_table or 1, number
+        raise Refusal(
+            msg(
+                "You have no finished round to check. Play a round, or enter a `round` from a "
+                "table's footer and the `table` from its title."
+            )
         )
-    )
+
+    return await casino.database.read(work)
 
 
-async def _own(
-    tx: Transaction, request: Request, table: int | None, number: int | None, now: int
-) -> tuple[tuple[int, int, int] | None, Result | None]:
-    """Return the asker's latest round that fits, those of this channel first, and the last hand
-    of a free stack, if that is what they played last."""
-    wallets = Wallets(tx, now)
-    if not (me := await wallets.find(request.guild, request.user)):
-        return None, None
-    row = await tx.one(
-        "SELECT channel, table_no, round FROM results"
-        " WHERE player = ? AND table_no = COALESCE(?, table_no) AND round = COALESCE(?, round)"
-        " AND n > ? ORDER BY channel = ? DESC, n DESC LIMIT 1",
-        *(me.id, table, number, 0 if number else me.played - _ROUNDS_BACK, request.channel),
-    )
-    own = (row[0], row[1], row[2]) if row else None
+async def _latest_if_free(tx: Transaction, wallets: Wallets, me: Account) -> Result | None:
+    """Return a player's latest hand, if they played it with a free stack."""
     if not (stacks := await player_rows.stacks_of(tx, me.id)):
-        return own, None
+        return None
     stack = await wallets.peek(stacks[-1])
     hands = await results.results(tx, stack.id, [stack.played])
     rounds = await results.results(tx, me.id, [me.played])
-    return own, hands[0] if hands and not (rounds and rounds[0].at > hands[0].at) else None
-
-
-async def _last_table(casino: Casino, request: Request) -> int:
-    me = await casino.bank.look_up(request.guild, request.user)
-    if not me:
-        return 1
-    return await casino.database.read(lambda tx: latest.table_in(tx, me, request.channel)) or 1
+    return hands[0] if hands and not (rounds and rounds[0].at > hands[0].at) else None

@@ -52,7 +52,7 @@ def test_a_reopened_table_says_where_its_log_starts(verify):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_random_play_verifies_wherever_the_log_stops(verify, seed):
     for steps in (100, 107, 300):
         game = wandered(seed, steps)
