@@ -5,7 +5,6 @@ from bot.casino.clock import Clock
 from bot.casino.grader import Grader
 from bot.casino.outside import Outside
 from bot.casino.request import Request
-from bot.casino.resets import Resets
 from bot.casino.scheduler import Scheduler, Work
 from bot.casino.servers import Servers
 from bot.casino.shards import Shards
@@ -46,7 +45,6 @@ class Casino:
         )
         self.visibility = Visibility(database, tables, scheduler, clock, shards, outside)
         self.deadlines = Deadlines(database, tables, self.visibility, scheduler, clock, shards)
-        self.resets = Resets(database, scheduler, clock)
         self.dropped_seeds = DroppedSeeds(database, tables)
         self.time_outs = TimeOuts(tables)
         self.bank = Bank(database, tables, self.servers, clock, OpenHands(database, tables, clock))

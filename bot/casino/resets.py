@@ -3,43 +3,33 @@
 from contextlib import suppress
 from functools import partial
 
-from bot.casino.clock import Clock
-from bot.casino.scheduler import Scheduler
-from bot.store import Database, Transaction, Unavailable, Wallets
-from bot.store.ledger import wallets
+from bot.casino.casino import Casino
+from bot.store import Transaction, Unavailable, Wallets
+from bot.store.ledger.wallets import behind
 
 _BATCH = 100  # wallets in one transaction, which a press may have to wait for
 
 
-class Resets:
-    def __init__(self, database: Database, scheduler: Scheduler, clock: Clock) -> None:
-        self._database = database
-        self._scheduler = scheduler
-        self._clock = clock
+async def reset_wallets(casino: Casino, guild: int) -> None:
+    """Put wallets that a reset has not reached on the chips board: a batch now, the rest soon.
 
-    async def catch_up(self, guild: int) -> None:
-        """Put wallets that a reset has not reached on the chips board: a batch now, the rest soon.
+    A wallet is right without this whenever it is used. So after a kill, the rest can wait for the
+    next look at the board.
+    """
+    key = "Resetting the wallets of server", guild
 
-        A wallet is right without this whenever it is used. So after a kill, the rest can wait for
-        the next look at the board.
-        """
-        key = "Resetting the wallets of server", guild
+    async def batch() -> None:
+        if await casino.database.write(partial(_reset_some, guild=guild, now=casino.clock.now())):
+            casino.scheduler.after(0, key, batch)
+
+    if key not in casino.scheduler:
         with suppress(Unavailable):
-            if key not in self._scheduler and await self._batch(guild):
-                self._scheduler.after(0, key, partial(self._finish, guild))
+            await batch()
 
-    async def _finish(self, guild: int) -> None:
-        while await self._batch(guild):
-            pass
 
-    async def _batch(self, guild: int) -> bool:
-        """Bring some wallets into the new season. Say whether more may be left."""
-        now = self._clock.now()
-
-        async def work(tx: Transaction) -> bool:
-            found = Wallets(tx, now)
-            await found.load(await wallets.behind(tx, guild, _BATCH))
-            await found.save()
-            return len(found.accounts) == _BATCH
-
-        return await self._database.write(work)
+async def _reset_some(tx: Transaction, guild: int, now: int) -> bool:
+    """Say whether more may be left."""
+    wallets = Wallets(tx, now)
+    await wallets.load(await behind(tx, guild, _BATCH))
+    await wallets.save()
+    return len(wallets.accounts) == _BATCH

@@ -23,12 +23,11 @@ _NAMED = (
 
 
 class Club(NamedTuple):
-    """A row of `clubs`."""
+    """What the club reads of a row of `clubs`."""
 
     crowned: int = 0
     posted: int = 0
     sent_at: int = 0
-    refused_in: int = 0
 
 
 class Named(NamedTuple):

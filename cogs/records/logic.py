@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.request import Request
+from bot.casino.resets import reset_wallets
 from bot.coach.grading import Mistake
 from bot.engine import Round
 from bot.engine.transcript import replay_round
@@ -75,7 +76,7 @@ async def leaderboard(
     guild, now = request.guild, casino.clock.now()
     me = await casino.bank.find(guild, request.user)
     if board is Board.CHIPS:
-        await casino.resets.catch_up(guild)
+        await reset_wallets(casino, guild)
     elif board is not Board.PROFIT and not skip:
         if me and me.graded < me.played:
             await casino.grader.catch_up(me.id)

@@ -9,6 +9,7 @@ from bot.casino.bank import above_zero, check_room
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
+from bot.casino.resets import reset_wallets
 from bot.casino.servers import change_settings
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Refusal, chips, commands
@@ -157,7 +158,7 @@ async def reset(casino: Casino, request: Request, season: int, amount: int) -> N
             await casino.tables.reload(request.guild)
     finally:
         casino.bank.resetting -= Counter([request.guild])
-    await casino.resets.catch_up(request.guild)
+    await reset_wallets(casino, request.guild)
 
 
 async def _meant(casino: Casino, request: Request, number: int | None) -> list[LiveTable]:

@@ -107,16 +107,13 @@ class MyData(BaseCog):
         raise Refusal(await self._with_policy(ctx, nothing))
 
     async def _with_policy(self, ctx: Context, held: Message) -> Message:
-        about_them = joined([held, await self._other_wallet(ctx)])
-        return joined([about_them, privacy_policy(ctx.interaction.client)], "\n\n")
-
-    async def _other_wallet(self, ctx: Context) -> Message | None:
         personal = ctx.personal_request
-        if ctx.is_personal or not await self.casino.bank.find(personal.guild, personal.user):
-            return None
-        return msg(
+        separate = msg(
             "Your personal wallet is separate. To see that data, use this command in a DM with me."
         )
+        if not ctx.is_personal and await self.casino.bank.find(personal.guild, personal.user):
+            held = joined([held, separate])
+        return joined([held, privacy_policy(ctx.interaction.client)], "\n\n")
 
 
 def _what_stays(ctx: Context) -> Message:

@@ -41,12 +41,11 @@ async def test_a_board_never_invites_someone_who_may_not_play(club):
     assert "no wallet" in private(await club.manage("ledger", member=club.bob))
 
 
-async def test_a_ban_on_someone_imported_without_a_name_is_recorded_by_their_id(database_url):
+async def test_a_ban_on_someone_imported_without_a_name_is_recorded_by_their_id(club):
     user = "123456789012345678"
-    async with open_club(database_url, workers=False) as club:
-        await (await upload(club, f"user_id,balance\n{user},5")).press("Import")
-        await Panel(club, await club.manage("ban")).choose("leader", user)
-        assert f"by Ann\n{user}" in private(await club.manage("ledger"))
+    await (await upload(club, f"user_id,balance\n{user},5")).press("Import")
+    await Panel(club, await club.manage("ban")).choose("leader", user)
+    assert f"by Ann\n{user}" in private(await club.manage("ledger"))
 
 
 async def test_the_list_of_bans_has_pages(club):

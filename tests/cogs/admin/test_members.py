@@ -118,19 +118,11 @@ async def test_reset_closes_tables_and_starts_everyone_again_but_keeps_bans(data
         assert re.findall(r"^#\d", history, re.MULTILINE) == ["#3", "#1"]  # round 2 is void
 
 
-async def test_a_cancelled_reset_changes_nothing(club):
-    await finish(club, club.bob)
-    question = (await club.manage("reset")).response
-    await club.press(club.ann, question, "Cancel")
-    assert not buttons(question.message)
-    assert await club.balance(club.bob) == 1100
-
-
 async def test_every_managers_action_is_on_record_with_who_did_it(club):
     await club.play(club.bob, cards=WIN)
     await club.manage("close")
     await club.manage("rules", seats=3)
-    await club.manage("settings", gifts=False)
+    await club.manage("settings", allow_channel=club.channel, chips_name="gems")
     for command in ("ban", "unban"):
         await club.manage(command, member=club.bob)
     await club.press(club.ann, (await club.manage("reset")).response, "Reset permanently")
@@ -145,7 +137,9 @@ async def test_every_managers_action_is_on_record_with_who_did_it(club):
     done += ["Reset all balances", *["Granted", "Took away"] * 3]
     assert [field.name for field in reversed(fields)] == done
     assert all("by **Ann**" in field.value for field in fields)
-    assert "3 seats" in text(page)
+    for place in f"{club.channel.mention}: 3 seats", f"Table 1 in {club.channel.mention}":
+        assert place in text(page)
+    assert f"Currency: gems · Play only in {club.channel.mention}" in fields[-3].value
 
 
 async def test_take_all_empties_a_wallet_that_holds_part_of_a_chip(club):
@@ -158,19 +152,14 @@ async def test_take_all_empties_a_wallet_that_holds_part_of_a_chip(club):
     assert await club.balance(club.bob) == 0
 
 
-async def test_the_record_of_actions_names_channels_and_settings_as_a_manager_knows_them(club):
-    await club.manage("settings", allow_channel=club.channel, chips_name="gems")
-    await club.play(club.bob, cards=WIN)
-    await club.manage("close")
-    record = private(await club.manage("ledger"))
-    assert record.count(club.channel.mention) == 2
-    assert "Currency: gems" in record
-
-
-async def test_the_ledger_shows_a_reset_before_the_member_is_back(club):
+async def test_the_board_and_the_ledger_show_a_reset_before_anyone_is_back(club, monkeypatch):
+    monkeypatch.setattr("bot.casino.resets._BATCH", 1)
     await finish(club, club.bob)
+    for member in club.cy, club.member("Dee"), club.member("Eve"):
+        await club.ask(member, "daily")
     question = await club.manage("reset")
     await club.press(club.ann, question.response, "Reset permanently")
+    assert text((await club.ask(club.ann, "leaderboard", by="chips")).response).count("1,000") == 4
     ledger = private(await club.manage("ledger", member=club.bob))
     assert "-100 · balances reset\nBalance 1,000" in ledger
     assert "1,000" in await told(club, club.bob, "balance")

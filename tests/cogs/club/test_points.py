@@ -113,12 +113,13 @@ async def test_achievements_come_from_rounds_matches_and_what_was_stored_before(
     assert "Puzzle 0 " in await profile(club, club.bob, "Points")  # old days earn no points
 
 
-async def test_the_balance_board_leaves_out_gifts_and_pots(club):
+async def test_the_boards_leave_out_gifts_and_pots(club):
     await club.ask(club.ann, "give", member=club.bob, amount="900")
     await (await Game.started(club, hands=1, ante="200")).hand(FIRST_WINS, 100, 50)
     await finish(club, club.bob, NATURAL, moves="")
     assert await club.balance(club.bob) == 2250
     assert await board(club, by="chips") == ["Bob · 1,150", "Cy · 800", "Ann · 100"]
+    assert await board(club, by="profit") == ["Bob · +150"]
     assert (await board(club, by="chips", period="this week"))[0] == "Bob · +150"
     await club.ask(club.bob, "give", member=club.ann, amount="1000")
     assert await board(club, by="chips") == ["Bob · 1,150", "Ann · 1,000", "Cy · 800"]

@@ -29,8 +29,8 @@ async def test_it_tells_of_yesterday_each_morning_and_is_silent_after_an_idle_da
         game = await Game.started(club, hands=2)
         await game.hand(FIRST_WINS, 100, 50)
         await game.hand(BOTH_WIN, 50, 250)
-        await club.manage("tournament", duration="1h", starts_in="2 days")
         await go_to(club, 7.99, zone=zone)
+        await club.manage("tournament", duration="1 min", starts_in="3h")
         assert len(posts(club)) == 1
         await go_to(club, 10, zone=zone)
         _, puzzle, match, moment, leaders, tournament = posts(club)[1].splitlines()

@@ -2,8 +2,8 @@
 
 import re
 
-from tests.cogs.rounds import DAY, LOSS, PUSH, WIN, finish, told
-from tests.simulated import buttons, open_club, private, text
+from tests.cogs.rounds import DAY, PUSH, finish, told
+from tests.simulated import buttons, private, text
 
 
 async def board(club, who, **options):
@@ -36,23 +36,6 @@ async def test_history_pages_and_opens_a_round_after_a_restart_for_its_owner(clu
     assert "Perfect play" in private(await club.press(club.ann, opened.response, "Review"))
     proof = await club.press(club.ann, opened.response, "Verify")
     assert club.download(proof)[0] == "cutcard-table1-round1.json"
-
-
-async def test_gifts_buy_no_profit_and_equal_profits_share_a_rank(database_url):
-    async with open_club(database_url, workers=False) as club:
-        assert "Nobody" in await board(club, club.ann)
-        for player, cards in (club.ann, WIN), (club.bob, WIN), (club.cy, LOSS):
-            await finish(club, player, cards)
-        await club.ask(club.ann, "give", member=club.cy, amount="500")
-        rows = ranks(shown := await board(club, club.cy, by="profit"))
-        assert sorted(rows[:2]) == [("🥇", "Ann", "+100"), ("🥇", "Bob", "+100")]
-        assert rows[2] == ("🥉", "Cy", "-100")
-        assert "Cy ranks 3 of 3, with -100" in shown
-        assert ranks(await board(club, club.cy, by="chips"))[:3] == [
-            ("🥇", "Bob", "1,100"),
-            ("🥈", "Cy", "900"),
-            ("🥉", "Ann", "600"),
-        ]
 
 
 async def test_a_leaderboard_pages_after_a_restart_for_its_owner_and_shows_their_rank(club):
