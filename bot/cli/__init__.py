@@ -86,9 +86,11 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"cutcard {version('cutcard')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in _SUBCOMMANDS.items():
+    chosen = [name for name in words[:1] if name in _SUBCOMMANDS]
+    for name in chosen or _SUBCOMMANDS:
+        summary = _SUBCOMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         # Importing only the chosen module keeps numpy out of the bot and Discord out of `odds`.
-        if words[:1] == [name]:
+        if chosen:
             import_module(f"bot.cli.{name}").configure(command)
     return parser
