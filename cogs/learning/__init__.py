@@ -1,9 +1,7 @@
 """Private. Learning to play well: the help, the trainer with its course, and the daily puzzle."""
 
 from bot.store.shares import Share
-from cogs.learning.queries.course import Stage, problems, stages_passed
-from cogs.learning.queries.puzzles import finished_puzzles
-from cogs.learning.queries.training import note_mistakes
+from cogs.learning.queries import Stage, finished_puzzles, note_mistakes, problems, stages_passed
 
 __all__ = ["OPEN_PUZZLE", "SHARE", "Stage", "finished_puzzles", "stages_passed"]
 

@@ -12,7 +12,7 @@ from bot.store.backups import copying
 from bot.store.connect import connect
 from bot.store.ledger.wallets import Wallets
 from cogs.imports import queries as imports
-from cogs.learning.queries.course import Learner, save_learner
+from cogs.learning.queries import Learner, save_learner
 from cogs.matches.logic.match import Match, Seat
 from cogs.matches.queries import matches
 from cogs.privacy import queries as memberships

@@ -1,7 +1,7 @@
 """Play in DMs, groups and servers that lack the bot: one personal wallet, and tokens alone."""
 
 import math
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
@@ -148,8 +148,10 @@ async def test_answers_forced_private_still_take_a_form_and_explain_a_share(venu
     assert "Stand" in table.labels
     assert "Bet 20" in table.text
 
-    marks = (True,) * 5
-    monkeypatch.setattr(daily_puzzle, "share", AsyncMock(return_value=(marks, 1)))
+    solved = Mock(day=20000, streak=1, **{"mine.marks": (True,) * 5})
+    monkeypatch.setattr(daily_puzzle, "look", AsyncMock(return_value=solved))
+    monkeypatch.setattr(daily_puzzle, "share", AsyncMock())
+    monkeypatch.setattr(daily_puzzle, "unshare", AsyncMock())
     shared = await cy.press(table, custom_id="bj:puzzle-share:20000")
     await venue.until(lambda: shared.followups)
     assert "You can copy it from here" in shared.followups[0].text

@@ -1,11 +1,10 @@
 """Hi-Lo drills whose answer is a number: the running count, the true count, or a bet."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
 from typing import NamedTuple
 
 from bot.cards import Card
-from bot.coach.counting import DECK_SIZE, bet_at, hi_lo, running_count, true_count
+from bot.coach.counting import DECK_SIZE, bet_at, running_count, true_count
 from bot.coach.position import Counts, full_shoe, without
 from bot.coach.practice.dice import Dice
 from bot.engine import Rules
@@ -18,42 +17,23 @@ _FIRST_BATCHES = 5, 8  # a gentle start. Together they are a quarter deck, as ev
 _BATCHES_TO_TRUE_COUNT = 4
 
 
-class CountQuestion(NamedTuple):
-    """The running count after `cards`, or with no cards the true count.
+class NumberQuestion(NamedTuple):
+    """It asks for the running count after `cards` or, with none, for the true count or the bet.
 
-    `code` numbers the questions of one shoe.
+    The fields with defaults are for a drill that deals a shoe, whose questions `code` numbers.
     """
-
-    code: int
-    cards: tuple[Card, ...]
-    unseen: Counts
-    is_last: bool
-    choices: Sequence[int] = ()
-
-    @property
-    def running(self) -> int:
-        return running_count(self.unseen)
-
-    @property
-    def before(self) -> int:
-        return self.running - hi_lo(map(least_value, self.cards))
-
-    @property
-    def best(self) -> int:
-        return self.running if self.cards else true_count(self.running, sum(self.unseen))
-
-
-class ShoeQuestion(NamedTuple):
-    """The true count, or the bet, at this running count with so many cards left."""
 
     running: int
     cards_left: int
     best: int
     choices: Sequence[int]
     code: int = 0
+    cards: tuple[Card, ...] = ()
+    unseen: Counts = ()
+    is_last: bool = False
 
 
-def count_question(rules: Rules, step: int, *seed: int, true_counts: bool) -> CountQuestion | None:
+def count_question(rules: Rules, step: int, *seed: int, true_counts: bool) -> NumberQuestion | None:
     """Return a question about the shoe that the seed shuffles. None: the shoe ended before it."""
     sizes = [size for size in _batch_sizes(rules) if size or true_counts]
     if step >= len(sizes):
@@ -61,20 +41,22 @@ def count_question(rules: Rules, step: int, *seed: int, true_counts: bool) -> Co
     shoe = Dice("shoe", *seed).shuffled(CARDS * rules.decks)
     start, end = sum(sizes[:step]), sum(sizes[: step + 1])
     unseen = without(full_shoe(rules.decks), *map(least_value, shoe[:end]))
-    question = CountQuestion(step, tuple(shoe[start:end]), unseen, step == len(sizes) - 1)
-    return question._replace(choices=around(question.best, Dice("choices", step, *seed)))
+    running, left, cards = running_count(unseen), sum(unseen), tuple(shoe[start:end])
+    best = running if cards else true_count(running, left)
+    choices = around(best, Dice("choices", step, *seed))
+    return NumberQuestion(running, left, best, choices, step, cards, unseen, step == len(sizes) - 1)
 
 
-def tray_question(rules: Rules, dice: Dice) -> ShoeQuestion:
+def tray_question(rules: Rules, dice: Dice) -> NumberQuestion:
     """Ask for a true count, where the decks left must be judged from the discards."""
     running, left = _some_shoe(rules, dice.below(10) - 4, dice)
     count = true_count(running, left)
-    return ShoeQuestion(running, left, count, around(count, dice))
+    return NumberQuestion(running, left, count, around(count, dice))
 
 
-def bet_question(rules: Rules, bets: Sequence[int], dice: Dice) -> ShoeQuestion:
+def bet_question(rules: Rules, bets: Sequence[int], dice: Dice) -> NumberQuestion:
     running, left = _some_shoe(rules, len(bets) - dice.below(8), dice)
-    return ShoeQuestion(running, left, bet_at(bets, true_count(running, left)), sorted(set(bets)))
+    return NumberQuestion(running, left, bet_at(bets, true_count(running, left)), sorted(set(bets)))
 
 
 def around(answer: int, dice: Dice) -> range:
@@ -109,7 +91,7 @@ def _some_shoe(rules: Rules, count: int, dice: Dice) -> tuple[int, int]:
 def _batch_sizes(rules: Rules) -> Iterator[int]:
     """Yield how many cards each question deals, which is 0 for a true count."""
     quarters = cards_dealt(rules) // _QUARTER_DECK
-    batches = list(chain(_FIRST_BATCHES, repeat(_QUARTER_DECK, quarters - 1)))
+    batches = [*_FIRST_BATCHES, *[_QUARTER_DECK] * (quarters - 1)]
     for dealt, size in enumerate(batches, start=1):
         yield size
         if dealt % _BATCHES_TO_TRUE_COUNT == 0 or dealt == len(batches):

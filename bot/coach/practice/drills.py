@@ -11,6 +11,8 @@ from bot.coach.practice.dice import Dice
 from bot.coach.practice.lessons import INSURANCE, Course, Hand, Kind, Spot
 from bot.engine import Move
 
+# A button's id names a move by its place in this, and a number by its place among the choices.
+ANSWERS = Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT, Move.SURRENDER, Move.INSURE, Move.DECLINE
 KNOWN_AFTER = 2  # right answers in a row, which the screens call "twice"
 _REVISIT_ONE_IN = 4  # this often, a drill asks a cell that was last answered wrongly
 _INSURANCE_ONE_IN = 6  # of the questions on index plays, as it is worth the most

@@ -4,14 +4,13 @@ from contextlib import suppress
 
 from discord import app_commands
 
+from bot.coach.practice.drills import ANSWERS
 from bot.engine import Refusal
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import COSTLY, BaseCog, Context, Route, Waits, served
 from bot.words import joined, msg
 from cogs.learning.logic import daily_puzzle
-from cogs.learning.logic.daily_puzzle import Attempt
-from cogs.learning.logic.trainer import ANSWERS
-from cogs.learning.screens.puzzle import explanation_screen, puzzle_screen, shared_result
+from cogs.learning.screens.puzzle import puzzle_screen, shared_result
 
 
 class Puzzle(BaseCog):
@@ -33,24 +32,17 @@ class Puzzle(BaseCog):
 
     async def _open(self, ctx: Context) -> None:
         attempt = await daily_puzzle.look(self.casino, ctx.request)
-        await ctx.private(**puzzle_screen(attempt, self.cards.write, ctx.say))
+        await ctx.private(**puzzle_screen(attempt, None, self.cards.write, ctx.say))
         ctx.game = "puzzle"
 
     async def _answer(self, ctx: Context, day: int, index: int, answer: int) -> None:
         move = dict(enumerate(ANSWERS)).get(answer)
-        await self._show(
-            ctx, await daily_puzzle.answer(self.casino, ctx.request, day, index, move), index
-        )
+        attempt = await daily_puzzle.answer(self.casino, ctx.request, day, index, move)
+        await ctx.update(**puzzle_screen(attempt, index, self.cards.write, ctx.say))
 
     async def _look(self, ctx: Context, day: int, index: int | None = None) -> None:
-        await self._show(ctx, await daily_puzzle.look(self.casino, ctx.request, day), index)
-
-    async def _show(self, ctx: Context, attempt: Attempt, index: int | None = None) -> None:
-        """Explain the hand at `index` if it has been answered, or else show what comes next."""
-        if index is not None and index < len(attempt.mine.moves):
-            await ctx.update(**explanation_screen(attempt, index, self.cards.write, ctx.say))
-        else:
-            await ctx.update(**puzzle_screen(attempt, self.cards.write, ctx.say))
+        attempt = await daily_puzzle.look(self.casino, ctx.request, day)
+        await ctx.update(**puzzle_screen(attempt, index, self.cards.write, ctx.say))
 
     async def _share(self, ctx: Context, day: int) -> None:
         settings = (await self.casino.servers.get(ctx.request.guild)).settings
@@ -58,11 +50,12 @@ class Puzzle(BaseCog):
             raise Refusal(
                 joined([elsewhere, msg("To share your result, use `/blackjack puzzle` there.")])
             )
-        marks, streak = await daily_puzzle.share(self.casino, ctx.request, day)
-        post = shared_result(ctx.request.name, day, marks, streak, ctx.say_publicly)
+        attempt = await daily_puzzle.look(self.casino, ctx.request, day)
+        await daily_puzzle.share(self.casino, attempt)
+        post = shared_result(ctx.request.name, attempt, ctx.say_publicly)
         with suppress(*TROUBLE):
             await ctx.public(**post)
         if not ctx.latest or ctx.latest.is_private:
-            await daily_puzzle.unshare(self.casino, ctx.request, day)
+            await daily_puzzle.unshare(self.casino, attempt)
             note = msg("Discord would not post your result. You can copy it from here:")
             await ctx.private(joined([note, post["content"]], "\n"))

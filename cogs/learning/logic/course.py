@@ -2,23 +2,20 @@
 
 import re
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_fixed_amount
 from bot.casino.request import Request
-from bot.coach.practice.drills import Drill
-from bot.coach.practice.lessons import Course, course
-from bot.engine import CHIP, Refusal, Rules
+from bot.coach.practice import lessons
+from bot.coach.practice.drills import Drill, Memory, Subject
+from bot.engine import CHIP, Move, Refusal, Rules
 from bot.engine.codec import write_rules
 from bot.store import Account, Transaction, Wallets
 from bot.words import msg
-from cogs.learning.queries import course as queries
-from cogs.learning.queries import training
-from cogs.learning.queries.course import Learner, Stage
-from cogs.learning.queries.training import Progress
+from cogs.learning import queries
+from cogs.learning.queries import Learner, Marks, Progress, Sitting, Stage
 
 TEST_QUESTIONS = 10
 # Each stage's drill, whose questions its test asks too. The whole shoe is a drill of its own.
@@ -32,11 +29,14 @@ DRILLS = {
 STAGES = {drill: stage for stage, drill in DRILLS.items()}
 
 
-class Standing(NamedTuple):
-    user: int
-    account: Account
+class Student(NamedTuple):
+    """A player's training, as one press found it."""
+
+    casino: Casino
+    request: Request
     channel_rules: Rules
-    has_begun: bool
+    account: Account
+    has_begun: bool  # the course
     learner: Learner
     progress: Progress
     passed: dict[Stage, int]
@@ -46,8 +46,9 @@ class Standing(NamedTuple):
         return self.learner.rules or self.channel_rules
 
     @property
-    def next_stage(self) -> Stage | None:
-        return next((stage for stage in Stage if stage not in self.passed), None)
+    def rules_of_play(self) -> Rules:
+        """Leave out limits and clocks, so that all who play alike share one course."""
+        return Rules(**self.rules.of_play())
 
     @property
     def fingerprint(self) -> int:
@@ -56,60 +57,80 @@ class Standing(NamedTuple):
         stored = ", ".join(f"{key}={value!r}" for key, value in write_rules(self.rules).items())
         return zlib.crc32(f"Rules({stored})".encode())
 
+    @property
+    def shoe(self) -> Sitting | None:
+        """Return their latest whole shoe, unless their rules have changed since."""
+        sitting = self.learner.shoe
+        return sitting if sitting and sitting.rules == self.fingerprint else None
+
+    async def course(self) -> lessons.Course:
+        return await self.casino.slow_worker.shared(lessons.course, self.rules_of_play)
+
+    async def save(
+        self,
+        learner: Learner | None = None,
+        progress: Progress | None = None,
+        passed: Stage | None = None,
+        memory: tuple[Subject, Move, Memory] | None = None,
+    ) -> "Student":
+        """Store what is given, unless another press has changed this student first.
+
+        Return them as they then stand. An account that is made for them here has no wallet.
+        """
+        now, request = self.casino.clock.now(), self.request
+
+        async def work(tx: Transaction) -> Student:
+            wallets = Wallets(tx, now)
+            account = await wallets.register(request.guild, request.user, request.name)
+            await wallets.save()
+            found = await _load(tx, self.casino, request, self.channel_rules, account, now)
+            if (found.learner, found.progress) != (self.learner, self.progress):
+                return found
+            if learner:
+                await queries.save_learner(tx, account.id, learner)
+            if progress:
+                await queries.save_progress(tx, account.id, progress)
+            if passed:
+                await queries.pass_stage(tx, account.id, passed, now)
+            if memory:
+                await queries.save_memory(tx, account.id, *memory)
+            return await _load(tx, self.casino, request, self.channel_rules, account, now)
+
+        return await self.casino.database.write(work)
+
+
+async def look_up(casino: Casino, request: Request) -> Student:
+    """Return the asker, and store nothing."""
+    rules = (await casino.servers.get(request.guild)).rules(request.channel, request.parent)
+    now = casino.clock.now()
+
+    async def work(tx: Transaction) -> Student:
+        account = await Wallets(tx, now).preview(request.guild, request.user, request.name)
+        return await _load(tx, casino, request, rules, account, now)
+
+    return await casino.database.read(work)
+
+
+async def _load(
+    tx: Transaction, casino: Casino, request: Request, rules: Rules, account: Account, now: int
+) -> Student:
+    account.check_welcome(now)
+    learner, progress = (
+        await queries.learner(tx, account.id),
+        await queries.progress(tx, account.id),
+    )
+    passed = await queries.stages_passed(tx, account.id) if learner else {}
+    return Student(
+        casino, request, rules, account, bool(learner), learner or Learner(), progress, passed
+    )
+
 
 def mistakes_allowed(answers: int) -> int:
     return round(answers / 10)
 
 
-def passes(marks: tuple[bool, ...]) -> bool:
+def passes(marks: Marks) -> bool:
     return marks.count(False) <= mistakes_allowed(len(marks))
-
-
-def of_play(rules: Rules) -> Rules:
-    """Leave out limits and clocks, so that all who play alike share one course."""
-    return Rules(**rules.of_play())
-
-
-async def course_for(casino: Casino, rules: Rules) -> Course:
-    return await casino.slow_worker.shared(course, of_play(rules))
-
-
-async def standing(casino: Casino, request: Request) -> Standing:
-    """Look a player up, and store nothing."""
-    rules = (await casino.servers.get(request.guild)).rules(request.channel, request.parent)
-    now = casino.clock.now()
-
-    async def work(tx: Transaction) -> Standing:
-        account = await Wallets(tx, now).preview(request.guild, request.user, request.name)
-        account.check_welcome(now)
-        learner = await queries.learner(tx, account.id)
-        progress = await training.progress(tx, account.id)
-        passed = await queries.stages_passed(tx, account.id) if learner else {}
-        return Standing(
-            request.user, account, rules, bool(learner), learner or Learner(), progress, passed
-        )
-
-    return await casino.database.read(work)
-
-
-async def enrolled(tx: Transaction, request: Request, now: int) -> int:
-    """Return a player's number, and lock their account. One made for them here has no wallet."""
-    wallets = Wallets(tx, now)
-    account = await wallets.register(request.guild, request.user, request.name)
-    account.check_welcome(now)
-    await wallets.save()
-    return account.id
-
-
-async def change(casino: Casino, request: Request, edit: Callable[[Learner], Learner]) -> Standing:
-    now = casino.clock.now()
-
-    async def work(tx: Transaction) -> None:
-        player = await enrolled(tx, request, now)
-        await queries.save_learner(tx, player, edit(await queries.learner(tx, player) or Learner()))
-
-    await casino.database.write(work)
-    return await standing(casino, request)
 
 
 def read_bets(text: str, usual: tuple[int, ...]) -> tuple[int, ...]:

@@ -4,50 +4,60 @@ from itertools import groupby
 
 from bot.coach.counting import DECK_SIZE, hi_lo, true_count
 from bot.coach.position import insurance_value
-from bot.coach.practice.counting import CountQuestion
+from bot.coach.practice.counting import NumberQuestion
+from bot.coach.practice.drills import Drill
 from bot.coach.practice.lessons import Course
 from bot.coach.practice.shoe_worth import estimated_edge
 from bot.engine.hands import least_value
 from bot.ui.reasons import signed
 from bot.words import Figure, Message, figure, joined, msg
-from cogs.learning.screens.hands import Write
+from cogs.learning.screens.parts import Write
 
 _ACROSS = 5  # cards on a line, so that a phone does not wrap it
 _CLEAR_EDGE = 0.002  # the estimate of the very cards' edge can be out by nearly this
 
 
-def count_prompt(question: CountQuestion, write: Write) -> Message:
-    if not question.cards:
-        shoe = count_and_decks(question.running, sum(question.unseen))
-        return joined(
-            [msg("## What is the true count?"), shoe, msg("Divide, and round down.")], "\n"
-        )
-    cards = question.cards
-    lines = [f"# {write(cards[at : at + _ACROSS])}" for at in range(0, len(cards), _ACROSS)]
-    if question.code:
-        ask = msg("**Running count now?** It was {before}.", before=signed(question.before))
-    else:
-        ask = msg(
+def prompt(question: NumberQuestion, drill: Drill, write: Write) -> Message:
+    if cards := question.cards:
+        lines = [f"# {write(cards[at : at + _ACROSS])}" for at in range(0, len(cards), _ACROSS)]
+        before = question.running - hi_lo(map(least_value, cards))
+        again = msg("**Running count now?** It was {before}.", before=signed(before))
+        first = msg(
             "A fresh shoe starts at 0. Add 1 for each 2 to 6, and take 1 off for each 10, picture "
             "card or ace. **What is the running count?**"
         )
-    return joined([*lines, ask], "\n")
+        return joined([*lines, again if question.code else first], "\n")
+    running, heading = signed(question.running), msg("## What is the true count?")
+    if drill is Drill.TRUE_COUNT:
+        by_the_tray = msg(
+            "The running count is **{running}**, and the tray holds the cards dealt so far. Divide "
+            "by the decks left, and round down.",
+            running=running,
+        )
+        return joined([heading, by_the_tray], "\n")
+    count = msg("Running count: **{running}**", running=running)
+    shoe = joined([count, decks_left(question.cards_left)], " · ")
+    if drill is Drill.BETTING:
+        return joined([msg("## How many units do you bet?"), shoe], "\n")
+    return joined([heading, shoe, msg("Divide, and round down.")], "\n")
 
 
-def tray_prompt(running: int) -> Message:
-    ask = msg(
-        "The running count is **{running}**, and the tray holds the cards dealt so far. Divide by "
-        "the decks left, and round down.",
-        running=signed(running),
+def verdict(question: NumberQuestion, drill: Drill, answer: int, course: Course) -> Message:
+    running, cards_left, best, *_ = question
+    if drill is Drill.BETTING:
+        return bet_verdict(running, cards_left, best, answer)
+    ended = msg("That was the cut card, so here is a new shoe.") if question.is_last else None
+    if not question.cards:
+        said = joined([_division(running, cards_left), _you_said(signed(answer), answer == best)])
+        return joined([said, _meaning(question, course) if question.unseen else None, ended], "\n")
+    tags = [hi_lo([least_value(card)]) for card in question.cards]
+    why = msg(
+        "Low cards added {low} and high cards took off {high}, starting from {before}.",
+        low=tags.count(1),
+        high=tags.count(-1),
+        before=signed(running - sum(tags)),
     )
-    return joined([msg("## What is the true count?"), ask], "\n")
-
-
-def count_and_decks(running: int, cards_left: int) -> Message:
-    return joined(
-        [msg("Running count: **{running}**", running=signed(running)), decks_left(cards_left)],
-        " · ",
-    )
+    return joined([running_verdict(running, answer), why, ended], "\n")
 
 
 def decks_left(cards_left: int) -> Message:
@@ -61,37 +71,9 @@ def running_verdict(running: int, answer: int) -> Message:
     return msg("The running count is **{count}**, not {given}.", count=count, given=signed(answer))
 
 
-def true_verdict(running: int, cards_left: int, answer: int | None = None) -> Message:
-    count = true_count(running, cards_left)
-    division = msg(
-        "{running} ÷ {decks} = {exact}, so the true count is **{count}**.",
-        running=signed(running),
-        decks=_decks(cards_left),
-        exact=figure(round(running * DECK_SIZE / cards_left, 2), "+g" if running else "g"),
-        count=signed(count),
-    )
-    return joined([division, None if answer in (None, count) else _you_said(signed(answer or 0))])
-
-
 def bet_verdict(running: int, cards_left: int, bet: int, answer: int) -> Message:
     due = msg("Units to bet: **{bet}**.", bet=bet)
-    wrong = None if answer == bet else _you_said(figure(answer))
-    return joined([true_verdict(running, cards_left), due, wrong])
-
-
-def count_verdict(question: CountQuestion, answer: int, course: Course) -> Message:
-    ended = msg("That was the cut card, so here is a new shoe.") if question.is_last else None
-    if not question.cards:
-        said = true_verdict(question.running, sum(question.unseen), answer)
-        return joined([said, _meaning(question, course), ended], "\n")
-    tags = [hi_lo([least_value(card)]) for card in question.cards]
-    why = msg(
-        "Low cards added {low} and high cards took off {high}, starting from {before}.",
-        low=tags.count(1),
-        high=tags.count(-1),
-        before=signed(question.before),
-    )
-    return joined([running_verdict(question.running, answer), why, ended], "\n")
+    return joined([_division(running, cards_left), due, _you_said(figure(answer), answer == bet)])
 
 
 def spread(bets: tuple[int, ...]) -> list[tuple[Figure, int, int]]:
@@ -108,7 +90,7 @@ def spread(bets: tuple[int, ...]) -> list[tuple[Figure, int, int]]:
     return runs
 
 
-def _meaning(question: CountQuestion, course: Course) -> Message:
+def _meaning(question: NumberQuestion, course: Course) -> Message:
     """Say what a true count means, and then where the very cards left say otherwise."""
     edge, insure = course.edge_at(question.best), question.best >= course.insurance.from_count
     size = figure(abs(edge), ".1%")
@@ -130,14 +112,24 @@ def _meaning(question: CountQuestion, course: Course) -> Message:
             msg(
                 "The count is misleading for insurance here: {tens} of the cards left are worth "
                 "10, and insurance needs over a third.",
-                tens=figure(question.unseen[9] / sum(question.unseen), ".1%"),
+                tens=figure(question.unseen[9] / question.cards_left, ".1%"),
             )
         )
     return joined(lines)
 
 
-def _you_said(given: Figure) -> Message:
-    return msg("You said {given}.", given=given)
+def _division(running: int, cards_left: int) -> Message:
+    return msg(
+        "{running} ÷ {decks} = {exact}, so the true count is **{count}**.",
+        running=signed(running),
+        decks=_decks(cards_left),
+        exact=figure(round(running * DECK_SIZE / cards_left, 2), "+g" if running else "g"),
+        count=signed(true_count(running, cards_left)),
+    )
+
+
+def _you_said(given: Figure, is_right: bool) -> Message | None:
+    return None if is_right else msg("You said {given}.", given=given)
 
 
 def _decks(cards: int) -> Figure:

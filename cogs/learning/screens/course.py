@@ -1,8 +1,7 @@
 """The course's screens: where a learner stands, their rules, a lesson, and what it is all worth."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import discord
 from discord import ButtonStyle
@@ -12,45 +11,39 @@ from bot.coach.practice.lessons import Course
 from bot.engine import Rules
 from bot.engine.presets import PRESETS, preset_of
 from bot.engine.rules import GROUPS, RULES, keys_in
-from bot.ui.buttons import Button, Option, button, select, view
+from bot.ui.buttons import Button, Option, button, select
 from bot.ui.forms import Field, form
 from bot.ui.rules_text import in_brief
 from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from bot.words.times import short_date
-from cogs.learning.logic.course import DRILLS, TEST_QUESTIONS, Standing, mistakes_allowed
-from cogs.learning.logic.whole_shoe import latest
-from cogs.learning.queries.course import Stage
+from cogs.learning.logic.course import DRILLS, TEST_QUESTIONS, Student, mistakes_allowed
+from cogs.learning.queries import Stage
 from cogs.learning.screens.counting import spread
-from cogs.learning.screens.hands import bold
 from cogs.learning.screens.lessons import STAGE_NAMES, lesson
+from cogs.learning.screens.parts import (
+    COURSE,
+    PRACTISE,
+    PRIMARY,
+    TEST,
+    WORTH,
+    Screen,
+    bold,
+    course_button,
+    screen,
+)
 
-CHANNEL = "channel"  # the menu's value for the channel's rules. A preset's is its key
-COURSE, TEST = msg_in("button and title", "Course"), msg_in("button", "Test")
-_WORTH, _MY_RULES = msg("Does counting pay?"), msg_in("button and title", "My rules")
-_CHANNELS = msg("This channel's rules")
+_VEGAS = PRESETS["Las Vegas"].rules
+_VEGAS_AT_3_TO_2 = replace(_VEGAS, blackjack_pays="3:2")
+# Besides the student's and the channel's, `rules_screen` needs the house edge of each of these.
+RULES_COMPARED = *(preset.rules for preset in PRESETS.values()), _VEGAS_AT_3_TO_2
+_MY_RULES, _CHANNELS = msg_in("button and title", "My rules"), msg("This channel's rules")
 # The groups of rules that change the odds, by their place among all the groups.
 _FORMS = {
     place: keys
     for place, group in enumerate(GROUPS)
     if (keys := [key for key in keys_in(group) if RULES[key].of_play])
 }
-
-
-def screen(
-    title: Text,
-    lines: Iterable[Text | None],
-    footer: Text | None,
-    buttons: Iterable[Button],
-    say: Language,
-    colour: int = FELT,
-) -> dict[str, Any]:
-    embed = discord.Embed(title=say(title), description=say(joined(lines, "\n")), colour=colour)
-    return {"embed": embed.set_footer(text=footer and say(footer)), "view": view(buttons)}
-
-
-def course_button(say: Language, row: int) -> Button:
-    return button(say(COURSE), "course", row=row)
 
 
 def working(done: int, steps: int, say: Language) -> discord.Embed:
@@ -60,64 +53,53 @@ def working(done: int, steps: int, say: Language) -> discord.Embed:
     return discord.Embed(description=say(text), colour=FELT)
 
 
-def overview(standing: Standing, edge: float, say: Language) -> dict[str, Any]:
-    coming, lines = standing.next_stage, list[Text | None]()
+def overview(student: Student, edge: float, say: Language) -> Screen:
+    coming = next((stage for stage in Stage if stage not in student.passed), None)
+    lines: list[Text | None] = []
     for stage in Stage:
-        at = standing.passed.get(stage)
-        mark = "✅" if at is not None else "👉" if stage is coming else "⬜"
-        lines.append(
-            joined([joined([mark, _numbered(stage)]), short_date(at) if at else None], " · ")
-        )
+        if stage in student.passed:
+            lines.append(joined(["✅", _numbered(stage), "·", short_date(student.passed[stage])]))
+        else:
+            lines.append(joined(["👉" if stage is coming else "⬜", _numbered(stage)]))
     after = msg("Each stage has a lesson, a drill and a test. You can open any of them.")
     lines += [" ", after if coming else msg("🎓 **You have passed the whole course.**")]
     options = [Option(str(stage.value), say(_numbered(stage))) for stage in Stage]
     buttons = [
         *([next_button(coming, say)] if coming else []),
         select(say(msg("Open a stage")), "course-stages", options=options, row=1),
-        button(say(_WORTH), "course-worth", row=2, style=_style(not coming)),
+        button(
+            say(WORTH), "course-worth", row=2, style=ButtonStyle.secondary if coming else PRIMARY
+        ),
         button(say(_MY_RULES), "course-rules", row=3),
         button(say(msg_in("button", "Drills")), "train-back", 0, row=3),
     ]
-    return screen(COURSE, lines, _rules_and_edge(standing, edge), buttons, say)
+    return screen(COURSE, lines, _rules_and_edge(student, edge), buttons, say)
 
 
 def next_button(stage: Stage, say: Language) -> Button:
     label = msg("Next: {stage}", stage=STAGE_NAMES[stage])
-    return button(say(label), "course-stage", stage, style=ButtonStyle.primary)
+    return button(say(label), "course-stage", stage, style=PRIMARY)
 
 
-def rules_to_value(standing: Standing) -> list[Rules]:
-    """Return the rules whose house edge `rules_screen` needs."""
-    six_to_five = PRESETS["Las Vegas"].rules
-    presets = [preset.rules for preset in PRESETS.values()]
-    return [standing.channel_rules, standing.rules, *presets, _at_three_to_two(six_to_five)]
-
-
-def rules_screen(standing: Standing, edges: Mapping[Rules, float], say: Language) -> dict[str, Any]:
-    choices = {CHANNEL: (_CHANNELS, standing.channel_rules)}
+def rules_screen(student: Student, edges: Mapping[Rules, float], say: Language) -> Screen:
+    choices = {"channel": (_CHANNELS, student.channel_rules)}
     choices |= {key: (preset.name, preset.rules) for key, preset in PRESETS.items()}
-    shown = [*choices.values(), *[(_MY_RULES, standing.rules)] * (_name(standing) is _MY_RULES)]
-    vegas = PRESETS["Las Vegas"].rules
+    chosen = _name(student)
+    shown = [*choices.values(), *([(_MY_RULES, student.rules)] if chosen is _MY_RULES else [])]
     lines: list[Text] = [
         msg(
             "Choose the rules to learn. The house edge is how much of each bet you lose on "
             "average, even with perfect play:"
         ),
         *(
-            joined(
-                [
-                    "👉" if name is _name(standing) else "▫️",
-                    name,
-                    bold(_percent(edges[rules])),
-                ]
-            )
+            joined(["👉" if name is chosen else "▫️", name, bold(figure(edges[rules], ".2%"))])
             for name, rules in shown
         ),
         " ",
         msg(
             "**6:5 costs you a lot.** A blackjack on a bet of 100 wins 120, not 150. That alone "
             "costs {cost} for every 100 you bet.",
-            cost=figure(100 * (edges[vegas] - edges[_at_three_to_two(vegas)]), ".2f"),
+            cost=figure(100 * (edges[_VEGAS] - edges[_VEGAS_AT_3_TO_2]), ".2f"),
         ),
         msg("To set rules of your own, use the grey buttons."),
     ]
@@ -128,9 +110,9 @@ def rules_screen(standing: Standing, edges: Mapping[Rules, float], say: Language
     buttons = [
         select(say(msg("Choose the rules")), "course-preset", options=options, row=0),
         *(button(say(GROUPS[place]), "course-form", place, row=1) for place in _FORMS),
-        button(say(msg_in("button", "Use these rules")), "course-begin", row=2, style=_style(True)),
+        button(say(msg_in("button", "Use these rules")), "course-begin", row=2, style=PRIMARY),
     ]
-    footer = in_brief(standing.rules, *standing.rules.of_play())
+    footer = in_brief(student.rules, *student.rules.of_play())
     return screen(_MY_RULES, lines, footer, buttons, say)
 
 
@@ -144,37 +126,31 @@ def rules_form(place: int, rules: Rules, say: Language) -> discord.ui.Modal:
     return form(say(GROUPS[place]), "course-set", fields=map(field, _FORMS[place]))
 
 
-def lesson_screen(
-    stage: Stage, standing: Standing, course: Course, say: Language
-) -> dict[str, Any]:
-    practise = say(msg_in("button", "Practise"))
+def lesson_screen(stage: Stage, student: Student, course: Course, say: Language) -> Screen:
     footer = msg(
         "The test has {questions} questions, and you pass with {right} right.",
         questions=TEST_QUESTIONS,
         right=TEST_QUESTIONS - mistakes_allowed(TEST_QUESTIONS),
     )
     if stage in DRILLS:
-        buttons = [button(practise, "train-back", DRILLS[stage], style=_style(True))]
+        buttons = [button(say(PRACTISE), "train-back", DRILLS[stage], style=PRIMARY)]
     else:
-        buttons = [button(practise, "shoe-new", style=_style(True))]
+        buttons = [button(say(PRACTISE), "shoe-new", style=PRIMARY)]
         footer = msg("You pass with about 9 in 10 right on each of count, bets and plays.")
-    buttons += [button(say(TEST), "course-test", stage), course_button(say, row=1)]
+    buttons += [button(say(TEST), "course-test", stage), course_button(say)]
     if stage in (Stage.CHART, Stage.INDEX_PLAYS):
         label = say(msg_in("button and title", "Strategy chart"))
         buttons.append(button(label, "course-chart", int(stage is Stage.INDEX_PLAYS), row=1))
-    elif stage is Stage.WHOLE_SHOE and (sitting := latest(standing)):
+    elif stage is Stage.WHOLE_SHOE and (sitting := student.shoe):
         buttons.append(button(say(msg_in("button", "My last shoe")), "shoe", sitting.seed, row=1))
-    return screen(_numbered(stage), lesson(stage, course), footer, buttons, say)
+    return screen(_numbered(stage), [lesson(stage, course)], footer, buttons, say)
 
 
-def worth_screen(standing: Standing, course: Course, say: Language) -> dict[str, Any]:
-    bets, bankroll = standing.learner.bets or course.bets, standing.learner.bankroll
+def worth_screen(student: Student, course: Course, say: Language) -> Screen:
+    bets, bankroll = student.learner.bets or course.bets, student.learner.bankroll
     found = worth(course.rounds, bets, bankroll)
-    ruin = (
-        figure(found.risk_of_ruin, ".1%")
-        if found.risk_of_ruin >= 0.001
-        else joined(["<", figure(0.001, ".1%")], "")
-    )
+    is_tiny = found.risk_of_ruin < 0.001
+    ruin = joined(["<" * is_tiny, figure(max(found.risk_of_ruin, 0.001), ".1%")], "")
     steps = [
         joined([counts, f"**{bet}**"], ":\N{NO-BREAK SPACE}") for counts, _, bet in spread(bets)
     ]
@@ -201,14 +177,14 @@ def worth_screen(standing: Standing, course: Course, say: Language) -> dict[str,
         ),
     ]
     buttons = [
-        button(say(msg_in("button", "Bets and bankroll")), "course-bets", style=_style(True)),
+        button(say(msg_in("button", "Bets and bankroll")), "course-bets", style=PRIMARY),
         button(say(_MY_RULES), "course-rules", row=1),
-        course_button(say, row=1),
+        course_button(say),
     ]
     footer = joined(
-        [_rules_and_edge(standing, course.house_edge), in_brief(course.rules, "penetration")], " · "
+        [_rules_and_edge(student, course.house_edge), in_brief(course.rules, "penetration")], " · "
     )
-    return screen(_WORTH, lines, footer, buttons, say)
+    return screen(WORTH, lines, footer, buttons, say)
 
 
 def bets_form(bets: tuple[int, ...], bankroll: int, say: Language) -> discord.ui.Modal:
@@ -219,30 +195,18 @@ def bets_form(bets: tuple[int, ...], bankroll: int, say: Language) -> discord.ui
         Field("bets", say(msg("Bets, in units")), say(how), " ".join(map(str, bets))),
         Field("bankroll", say(msg("Bankroll, in units")), default=str(bankroll)),
     ]
-    return form(say(_WORTH), "course-set-bets", fields=fields)
+    return form(say(WORTH), "course-set-bets", fields=fields)
 
 
 def _numbered(stage: Stage) -> Message:
     return joined([f"{stage.value}.", STAGE_NAMES[stage]])
 
 
-def _name(standing: Standing) -> Message:
-    if not standing.learner.rules:
+def _name(student: Student) -> Message:
+    if not student.learner.rules:
         return _CHANNELS
-    return preset.name if (preset := preset_of(standing.rules)) else _MY_RULES
+    return preset.name if (preset := preset_of(student.rules)) else _MY_RULES
 
 
-def _rules_and_edge(standing: Standing, edge: float) -> Message:
-    return joined([_name(standing), msg("House edge: {edge}", edge=_percent(edge))], " · ")
-
-
-def _at_three_to_two(rules: Rules) -> Rules:
-    return replace(rules, blackjack_pays="3:2")
-
-
-def _percent(edge: float) -> Text:
-    return figure(edge, ".2%")
-
-
-def _style(is_next: bool) -> ButtonStyle:
-    return ButtonStyle.primary if is_next else ButtonStyle.secondary
+def _rules_and_edge(student: Student, edge: float) -> Message:
+    return joined([_name(student), msg("House edge: {edge}", edge=figure(edge, ".2%"))], " · ")

@@ -7,10 +7,10 @@ from bot.coach.practice.lessons import Course
 from bot.engine.hands import move_name
 from bot.ui.images.grid import CARD_NAMES
 from bot.ui.reasons import signed
-from bot.words import Message, Text, figure, joined, msg, msg_in
-from cogs.learning.queries.course import Stage
+from bot.words import Message, figure, joined, msg, msg_in
+from cogs.learning.queries import Stage
 from cogs.learning.screens.counting import spread
-from cogs.learning.screens.hands import bold
+from cogs.learning.screens.parts import bold
 
 STAGE_NAMES = {
     Stage.CHART: msg_in("stage", "The chart"),
@@ -22,9 +22,9 @@ STAGE_NAMES = {
 }
 
 
-def lesson(stage: Stage, course: Course) -> list[Text]:
+def lesson(stage: Stage, course: Course) -> Message:
     paragraphs = (_chart, _running_count, _true_count, _index_plays, _betting, _whole_shoe)
-    return [joined(paragraphs[stage - 1](course), "\n\n")]
+    return joined(paragraphs[stage - 1](course), "\n\n")
 
 
 def _chart(course: Course) -> Iterator[Message | None]:

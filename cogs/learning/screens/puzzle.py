@@ -4,14 +4,14 @@ A move's button stays in its place, unlit, while the hand is explained, and Next
 own. So the second tap of a double tap lands on something unlit.
 """
 
+from collections import Counter
 from datetime import UTC, datetime
-from typing import Any
 
-import discord
 from discord import ButtonStyle
 
 from bot.coach.position import DECK, Counts
 from bot.coach.practice.puzzle import HANDS, RULES, Decision
+from bot.engine import Move
 from bot.engine.hands import least_value, move_name
 from bot.store import DAY_MS
 from bot.ui.buttons import Button, button, view
@@ -21,19 +21,13 @@ from bot.ui.text import named
 from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from bot.words.times import countdown
-from cogs.learning.logic.daily_puzzle import Attempt, Outcome
-from cogs.learning.queries.puzzles import Marks
-from cogs.learning.screens.hands import (
-    PLAYS,
-    Write,
-    hand_lines,
-    hand_name,
-    move_button,
-    squares,
-    verdict,
-)
+from cogs.learning.logic.daily_puzzle import Attempt
+from cogs.learning.queries import Marks
+from cogs.learning.screens import parts
+from cogs.learning.screens.parts import PRIMARY, Screen, Write, hand_name, screen, squares
 
 _STATED = "decks", "hit_soft_17", "peek", "double_on", "double_after_split", "surrender"
+_TRY_TODAYS = msg_in("button", "Try today's puzzle")
 _LEVELS = (
     msg("An everyday hand. You have one try, and no clock."),
     msg("A little harder."),
@@ -43,97 +37,76 @@ _LEVELS = (
 )
 
 
-def puzzle_screen(attempt: Attempt, write: Write, say: Language) -> dict[str, Any]:
-    """Show the hand that waits for an answer, or the result."""
-    if attempt.outcome:
-        return _result(attempt, attempt.outcome, say)
-    index = len(attempt.mine.moves)
-    decision = attempt.puzzle[index]
-    lines = [_LEVELS[index], _unseen(decision), _hand(decision, write)]
-    embed = _embed(attempt, lines, FELT, say)
-    buttons = [
-        move_button(move, "puzzle", attempt.day, index, say=say, enabled=move in decision.values)
-        for move in PLAYS
-    ]
-    buttons += [_next(attempt, say, enabled=False), *_other_day(attempt, say)]
-    return {"embed": embed, "view": view(buttons)}
+def puzzle_screen(attempt: Attempt, index: int | None, write: Write, say: Language) -> Screen:
+    """Explain the hand at `index` if it has been answered, or else show what comes next."""
+    moves, marks, _ = attempt.mine
+    index = len(moves) if index is None else min(index, len(moves))
+    if index == HANDS:
+        return _result(attempt, say)
+    decision, numbers, is_answered = attempt.puzzle[index], (attempt.day, index), index < len(moves)
+    hand = [_unseen(decision), parts.hand_lines(decision.cards, decision.upcard, RULES.peek, write)]
+    label, style = say(msg_in("button", "Next")), PRIMARY if is_answered else ButtonStyle.secondary
+    buttons = [button(label, "puzzle-day", attempt.day, style=style, row=1, enabled=is_answered)]
+    if is_answered:
+        lines = [*hand, *_explanation(decision, moves[index], marks[index])]
+        styles = {moves[index]: ButtonStyle.danger, decision.values.best: ButtonStyle.success}
+        buttons += parts.move_buttons("puzzle", numbers, (), say, styles=styles)
+    else:
+        lines = [_LEVELS[index], *hand]
+        buttons += parts.move_buttons("puzzle", numbers, decision.values, say)
+        buttons += _other_day(attempt, say)
+    footer, colour = in_brief(RULES, *_STATED), LOST if is_answered and not marks[index] else FELT
+    return screen(_title(attempt), [squares(marks, HANDS), *lines], footer, buttons, say, colour)
 
 
-def explanation_screen(attempt: Attempt, index: int, write: Write, say: Language) -> dict[str, Any]:
-    decision, made = attempt.puzzle[index], attempt.mine.moves[index]
-    right = attempt.mine.marks[index]
-    hand = hand_name(decision.cards, decision.upcard, decision.values)
+def _explanation(decision: Decision, made: Move, right: bool) -> list[Message]:
+    hand, best = hand_name(decision.cards, decision.upcard, decision.values), decision.values.best
+    wrong = None if right else why_not(made, decision.values[made], best, decision.hand)
     values = [joined([move_name(move), signed(100 * v)]) for move, v in decision.values.items()]
-    lines = [
-        _unseen(decision),
-        _hand(decision, write),
-        joined(["✅" if right else "❌", verdict(hand, made, decision.values.best, right)]),
-        joined(
-            [
-                _why(decision),
-                None
-                if right
-                else why_not(made, decision.values[made], decision.values.best, decision.hand),
-            ]
-        ),
+    return [
+        joined([parts.tick(right), parts.verdict(hand, made, best, right)]),
+        joined([_why(decision), wrong]),
         msg("On average, for a bet of 100: {values}", values=joined(values, " · ")),
     ]
-    styles = {made: ButtonStyle.danger, decision.values.best: ButtonStyle.success}
-    buttons = [
-        move_button(m, "puzzle", attempt.day, index, say=say, enabled=False, style=styles.get(m))
-        for m in PLAYS
-    ]
-    embed = _embed(attempt, lines, FELT if right else LOST, say)
-    return {"embed": embed, "view": view([*buttons, _next(attempt, say, enabled=True)])}
 
 
-def shared_result(name: str, day: int, marks: Marks, streak: int, say: Language) -> dict[str, Any]:
+def shared_result(name: str, attempt: Attempt, say: Language) -> Screen:
     """Return the post for the channel, which names no card and no move."""
-    heading = msg("{name} · blackjack puzzle {date}", name=named(name), date=_date(day))
-    row = joined([_score(marks), _days(streak) if streak > 1 else None], " · ")
-    label = say(msg_in("button", "Try today's puzzle"))
+    heading = msg("{name} · blackjack puzzle {date}", name=named(name), date=_date(attempt.day))
+    days = _days(attempt.streak) if attempt.streak > 1 else None
     return {
-        "content": say(joined([heading, row], "\n")),
-        "view": view([button(label, "puzzle-open", style=ButtonStyle.primary)]),
+        "content": say(joined([heading, joined([_score(attempt.mine.marks), days], " · ")], "\n")),
+        "view": view([button(say(_TRY_TODAYS), "puzzle-open", style=PRIMARY)]),
     }
 
 
-def _result(attempt: Attempt, outcome: Outcome, say: Language) -> dict[str, Any]:
+def _result(attempt: Attempt, say: Language) -> Screen:
     marks, tomorrow = attempt.mine.marks, countdown((attempt.today + 1) * DAY_MS)
-    streak = joined([_days(outcome.streak), msg("best {best}", best=outcome.best_streak)], " · ")
-    parts = [
-        joined([joined(["##", _score(marks)]), streak, _server(marks, outcome)], "\n"),
-        joined([_recap(attempt, outcome, index) for index in range(HANDS)], "\n"),
-        joined(
-            [
-                msg("Press a number for that hand's explanation."),
-                msg("The next puzzle comes {when}.", when=tomorrow)
-                if attempt.day == attempt.today
-                else None,
-            ]
-        ),
+    streak = joined([_days(attempt.streak), msg("best {best}", best=attempt.best_streak)], " · ")
+    coming = msg("The next puzzle comes {when}.", when=tomorrow)
+    press = msg("Press a number for that hand's explanation.")
+    paragraphs = [
+        joined([joined(["##", _score(marks)]), streak, _server(marks, attempt.server)], "\n"),
+        joined([_recap(attempt, index) for index in range(HANDS)], "\n"),
+        joined([press, coming if attempt.day == attempt.today else None]),
     ]
-    embed = discord.Embed(
-        title=_title(attempt, say),
-        description=say(joined(parts, "\n\n")),
-        colour=WON if all(marks) else FELT,
-    )
+    styles = {True: ButtonStyle.success, False: ButtonStyle.danger}
     buttons = [
-        button(str(index + 1), "puzzle-hand", attempt.day, index, style=_colour(right))
+        button(str(index + 1), "puzzle-hand", attempt.day, index, style=styles[right])
         for index, right in enumerate(marks)
     ]
     # Share is not where Next was, or a double tap on Next would post to the channel.
-    share = say(msg_in("button", "Share"))
     buttons += [
         button(say(msg_in("button", "Keep training")), "train-open", row=1),
-        button(share, "puzzle-share", attempt.day, style=ButtonStyle.primary, row=1),
+        button(say(msg_in("button", "Share")), "puzzle-share", attempt.day, style=PRIMARY, row=1),
         *_other_day(attempt, say),
     ]
-    return {"embed": embed, "view": view(buttons)}
+    text, colour = joined(paragraphs, "\n\n"), WON if all(marks) else FELT
+    return screen(_title(attempt), [text], None, buttons, say, colour)
 
 
-def _server(marks: Marks, outcome: Outcome) -> Message | None:
-    server, players = outcome.server, outcome.server.total()
+def _server(marks: Marks, server: Counter[Marks]) -> Message | None:
+    players = server.total()
     if not players:
         return None
     if players == 1:
@@ -153,8 +126,8 @@ def _server(marks: Marks, outcome: Outcome) -> Message | None:
     return joined([finished, rank, msg("Next to each hand is how many players got it right.")])
 
 
-def _recap(attempt: Attempt, outcome: Outcome, index: int) -> Message:
-    decision, server = attempt.puzzle[index], outcome.server
+def _recap(attempt: Attempt, index: int) -> Message:
+    decision, server = attempt.puzzle[index], attempt.server
     hand = hand_name(decision.cards, decision.upcard, decision.values)
     answer = msg("{hand}: **{best}**", hand=hand, best=move_name(decision.values.best))
     solved = sum(count for row, count in server.items() if row[index])
@@ -199,20 +172,8 @@ def _unseen(decision: Decision) -> Message | None:
     return joined([tens, f"```\n{faces}\n{counts}\n```"], "\n")
 
 
-def _hand(decision: Decision, write: Write) -> Message:
-    return hand_lines(decision.cards, decision.upcard, RULES.peek, write)
-
-
-def _embed(
-    attempt: Attempt, lines: list[Message | None], colour: int, say: Language
-) -> discord.Embed:
-    text = say(joined([squares(attempt.mine.marks, HANDS), *lines], "\n"))
-    embed = discord.Embed(title=_title(attempt, say), description=text, colour=colour)
-    return embed.set_footer(text=say(in_brief(RULES, *_STATED)))
-
-
-def _title(attempt: Attempt, say: Language) -> str:
-    return say(msg("Daily puzzle · {date}", date=_date(attempt.day)))
+def _title(attempt: Attempt) -> Message:
+    return msg("Daily puzzle · {date}", date=_date(attempt.day))
 
 
 def _date(day: int) -> str:
@@ -227,21 +188,11 @@ def _days(streak: int) -> Message:
     return plural("🔥 {count} day in a row", "🔥 {count} days in a row", streak)
 
 
-def _colour(right: bool) -> ButtonStyle:
-    return ButtonStyle.success if right else ButtonStyle.danger
-
-
-def _next(attempt: Attempt, say: Language, enabled: bool) -> Button:
-    style = ButtonStyle.primary if enabled else ButtonStyle.secondary
-    label = say(msg_in("button", "Next"))
-    return button(label, "puzzle-day", attempt.day, style=style, row=1, enabled=enabled)
-
-
 def _other_day(attempt: Attempt, say: Language) -> list[Button]:
     if attempt.yesterday_waits:
         label, day = msg_in("button", "Finish yesterday's"), attempt.day - 1
-    elif attempt.outcome and attempt.day < attempt.today:
-        label, day = msg_in("button", "Try today's puzzle"), attempt.today
+    elif attempt.mine.is_finished and attempt.day < attempt.today:
+        label, day = _TRY_TODAYS, attempt.today
     else:
         return []
     return [button(say(label), "puzzle-day", day, row=1)]

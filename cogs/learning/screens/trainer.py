@@ -1,36 +1,31 @@
 """The trainer's one message: the last answer's verdict, then the next question."""
 
 from collections import Counter
-from typing import Any
 
-from discord import ButtonStyle
-
-from bot.coach.practice.counting import CountQuestion
-from bot.coach.practice.drills import Drill, HandQuestion, Level, subjects_in
+from bot.coach.practice.counting import NumberQuestion
+from bot.coach.practice.drills import ANSWERS, Drill, HandQuestion, Level, subjects_in
 from bot.engine import Move
-from bot.engine.hands import INSURANCE_MOVES, move_name
+from bot.engine.hands import move_name
 from bot.ui.buttons import Button, Option, button, select
 from bot.ui.reasons import by_index, reason, signed, why_not
 from bot.ui.rules_text import in_brief
 from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 from cogs.learning.logic.course import STAGES, TEST_QUESTIONS, passes
-from cogs.learning.logic.trainer import Answered, Question, Turn
-from cogs.learning.queries.course import Stage
-from cogs.learning.screens import counting
-from cogs.learning.screens.course import TEST, course_button, next_button, screen
-from cogs.learning.screens.hands import (
-    PLAYS,
-    Write,
-    hand_lines,
-    hand_name,
-    move_button,
-    squares,
-    verdict,
-)
+from cogs.learning.logic.trainer import Question, Turn, is_right
+from cogs.learning.queries import Stage
+from cogs.learning.screens import counting, parts
+from cogs.learning.screens.course import next_button
 from cogs.learning.screens.lessons import STAGE_NAMES
-from cogs.learning.screens.mastery_chart import Cells
-from cogs.learning.screens.whole_shoe import result
+from cogs.learning.screens.parts import (
+    PRACTISE,
+    PRIMARY,
+    TEST,
+    Screen,
+    Write,
+    course_button,
+    screen,
+)
 
 _DRILLS = {
     Drill.CHART: (msg_in("drill", "Whole chart"), msg("Mostly the hands you don't know yet")),
@@ -43,52 +38,42 @@ _DRILLS = {
 _INVITATION = msg("**Course** teaches you to count cards, in six stages.")
 
 
-def trainer_screen(turn: Turn, note: Text | None, write: Write, say: Language) -> dict[str, Any]:
+def trainer_screen(turn: Turn, note: Text | None, write: Write, say: Language) -> Screen:
     """`note` stands where the verdict would, to say why there is none."""
     question, marks = turn.question, turn.marks
     if isinstance(question, HandQuestion) and not question.play and marks is None:
-        invitation = None if turn.standing.has_begun else _INVITATION
+        invitation = None if turn.student.has_begun else _INVITATION
         ask = msg("What is the best move? Nothing is at stake, and there is no clock.")
         note = note or joined([ask, invitation])
-    lines = [_verdict(turn, turn.last) if turn.last else note]
-    colour = LOST if turn.last and not turn.last.is_right else FELT
+    lines, colour = [note], FELT
+    if turn.last:
+        right = bool(is_right(turn.last, turn.student.progress.answer))
+        lines, colour = [_verdict(turn, turn.last, right)], FELT if right else LOST
+    buttons = _answers(turn, question, say) if question else []
     if marks is None:
         name = _DRILLS[turn.drill][0] if turn.drill in _DRILLS else STAGE_NAMES[STAGES[turn.drill]]
-        title = msg("Training · {drill}", drill=name)
+        title, buttons = msg("Training · {drill}", drill=name), buttons + _ways_on(turn, say)
         lines += [
             _prompt(turn, question, write) if question else _nothing_to_ask(turn),
             _streak(turn),
         ]
-        return screen(
-            title, lines, _footer(turn), [*_answers(turn, say), *_ways_on(turn, say)], say, colour
-        )
-    stage = STAGES[turn.drill]
-    title, so_far = joined([TEST, STAGE_NAMES[stage]], " · "), squares(marks, TEST_QUESTIONS)
+        return screen(title, lines, _footer(turn), buttons, say, colour)
+    stage, so_far = STAGES[turn.drill], parts.squares(marks, TEST_QUESTIONS)
     if question:
         lines += [_prompt(turn, question, write), so_far]
-        return screen(
-            title, lines, None, [*_answers(turn, say), course_button(say, 1)], say, colour
-        )
-    lines += [result(passes(marks)), f"{so_far} {sum(marks)}/{len(marks)}"]
-    buttons = [next_button(Stage(stage + 1), say)]
-    if not passes(marks):
-        practise = say(msg_in("button", "Practise"))
-        buttons = [
-            button(practise, "train-back", turn.drill, style=ButtonStyle.primary),
-            button(say(TEST), "course-test", stage),
-        ]
-    buttons.append(course_button(say, 1))
-    return screen(title, lines, None, buttons, say, WON if passes(marks) else LOST)
+    else:
+        lines += [parts.result(passes(marks)), f"{so_far} {sum(marks)}/{len(marks)}"]
+        colour, buttons = WON, [next_button(Stage(stage + 1), say)]
+        if not passes(marks):
+            practise = button(say(PRACTISE), "train-back", turn.drill, style=PRIMARY)
+            colour, buttons = LOST, [practise, button(say(TEST), "course-test", stage)]
+    title = joined([TEST, STAGE_NAMES[stage]], " · ")
+    return screen(title, lines, None, [*buttons, course_button(say)], say, colour)
 
 
-def chart_cells(turn: Turn) -> Cells:
-    lessons = turn.course.lessons.items()
-    return {spot: (lesson.move, turn.memories[spot].level) for spot, lesson in lessons}
-
-
-def chart_screen(turn: Turn, say: Language) -> dict[str, Any]:
+def chart_screen(turn: Turn, say: Language) -> Screen:
     """Return what goes with the picture of a player's chart."""
-    progress = turn.standing.progress
+    progress = turn.student.progress
     record = plural(
         "{correct} of {count} answer right, and a best streak of {best}.",
         "{correct} of {count} answers right, and a best streak of {best}.",
@@ -98,47 +83,34 @@ def chart_screen(turn: Turn, say: Language) -> dict[str, Any]:
     )
     how = msg("A cell turns green when you get it right twice in a row.")
     label = say(msg_in("button", "Back to training"))
-    back = button(label, "train-back", turn.drill, style=ButtonStyle.primary)
+    back = button(label, "train-back", turn.drill, style=PRIMARY)
     text = joined([record if progress.answered else None, how])
     return screen(msg("Your chart"), [text], _known(turn, Drill.CHART), [back], say)
 
 
 def _prompt(turn: Turn, question: Question, write: Write) -> Message:
-    if isinstance(question, CountQuestion):
-        return counting.count_prompt(question, write)
-    if isinstance(question, HandQuestion):
-        lines = [hand_lines(question.cards, question.upcard, turn.course.rules.peek, write)]
-        if Move.INSURE in question.hand.values:
-            lines.append(msg("The dealer offers insurance."))
-        if question.play:
-            count = signed(question.true_count)
-            lines.append(msg("The true count is **{count}**. What does it call for?", count=count))
-        return joined(lines, "\n")
-    if turn.drill is Drill.TRUE_COUNT:
-        return counting.tray_prompt(question.running)
-    shoe = counting.count_and_decks(question.running, question.cards_left)
-    return joined([msg("## How many units do you bet?"), shoe], "\n")
+    if isinstance(question, NumberQuestion):
+        return counting.prompt(question, turn.drill, write)
+    lines = [parts.hand_lines(question.cards, question.upcard, turn.course.rules.peek, write)]
+    if Move.INSURE in question.hand.values:
+        lines.append(msg("The dealer offers insurance."))
+    if question.play:
+        count = signed(question.true_count)
+        lines.append(msg("The true count is **{count}**. What does it call for?", count=count))
+    return joined(lines, "\n")
 
 
-def _verdict(turn: Turn, last: Answered) -> Message:
-    question, mark = last.question, "✅" if last.is_right else "❌"
-    if isinstance(question, HandQuestion):
-        return _hand_verdict(question, Move(str(last.answer)), mark)
-    answer = int(last.answer)
-    if isinstance(question, CountQuestion):
-        return joined([mark, counting.count_verdict(question, answer, turn.course)])
-    if turn.drill is Drill.TRUE_COUNT:
-        return joined([mark, counting.true_verdict(question.running, question.cards_left, answer)])
-    return joined([mark, counting.bet_verdict(*question[:3], answer)])
-
-
-def _hand_verdict(question: HandQuestion, move: Move, mark: str) -> Message:
-    hand, best, is_right = question.hand, question.best, move in question.accepted
-    name = hand_name(question.cards, question.upcard, hand.values)
-    said = joined([mark, verdict(name, move, best, is_right)])
+def _verdict(turn: Turn, question: Question, right: bool) -> Message:
+    answer = turn.student.progress.answer
+    if isinstance(question, NumberQuestion):
+        said = counting.verdict(question, turn.drill, question.choices[answer], turn.course)
+        return joined([parts.tick(right), said])
+    hand, best, move = question.hand, question.best, ANSWERS[answer]
+    name = parts.hand_name(question.cards, question.upcard, hand.values)
+    said = joined([parts.tick(right), parts.verdict(name, move, best, right)])
     if question.play:
         why = by_index(question.play, question.true_count)
-        if move is hand.chart and not is_right:
+        if move is hand.chart and not right:
             said = msg(
                 "❌ {hand}: this count calls for **{best}**. {move} is the chart's move, which "
                 "Review accepts, but this stage asks for the count's.",
@@ -149,7 +121,7 @@ def _hand_verdict(question: HandQuestion, move: Move, mark: str) -> Message:
     elif play := hand.right.get(move):
         why = by_index(play, hand.true_count)
     else:
-        wrong = None if is_right else why_not(move, hand.values[move], best, hand.cards)
+        wrong = None if right else why_not(move, hand.values[move], best, hand.cards)
         why = joined([reason(best, hand.cards, hand.upcard), wrong])
     return joined([said, why], "\n")
 
@@ -164,7 +136,7 @@ def _nothing_to_ask(turn: Turn) -> Message:
 
 
 def _streak(turn: Turn) -> Message | None:
-    streak, best = turn.standing.progress.streak, turn.standing.progress.best_streak
+    streak, best = turn.student.progress.streak, turn.student.progress.best_streak
     values = {"streak": figure(streak), "best": figure(best)}
     if streak and streak == best:
         return msg("🏆 **{streak} in a row** · your best", **values)
@@ -182,8 +154,8 @@ def _known(turn: Turn, drill: Drill) -> Message:
 
 
 def _footer(turn: Turn) -> Message:
-    if isinstance(turn.question, CountQuestion):
-        left = plural("{count} card left", "{count} cards left", sum(turn.question.unseen))
+    if isinstance(turn.question, NumberQuestion) and turn.question.unseen:
+        left = plural("{count} card left", "{count} cards left", turn.question.cards_left)
         return joined([msg("2–6: +1 · 7–9: 0 · 10–A: -1"), left], " · ")
     progress = _known(turn, turn.drill) if turn.question and turn.drill.is_of_the_chart else None
     if turn.drill is Drill.MISTAKES and turn.question:
@@ -192,24 +164,14 @@ def _footer(turn: Turn) -> Message:
     return joined([progress, in_brief(turn.course.rules, "decks", "hit_soft_17")], " · ")
 
 
-def _answers(turn: Turn, say: Language) -> list[Button]:
-    question, standing = turn.question, turn.standing
-    if not question:
-        return []
+def _answers(turn: Turn, question: Question, say: Language) -> list[Button]:
     action, place = ("train", ()) if turn.marks is None else ("train-test", (len(turn.marks),))
-    asked = *place, standing.progress.answered, standing.fingerprint, turn.drill, question.code
-    if not isinstance(question, HandQuestion):
-        name = figure if turn.drill is Drill.BETTING else signed
-        return [
-            button(say(name(number)), action, *asked, answer, style=ButtonStyle.primary)
-            for answer, number in enumerate(question.choices)
-        ]
-    moves = question.hand.values
-    shown = INSURANCE_MOVES if Move.INSURE in moves else PLAYS
-    return [
-        move_button(move, action, *asked, say=say, enabled=move in moves)
-        for move in (*shown, *[Move.SURRENDER] * turn.course.rules.surrender)
-    ]
+    student, surrender = turn.student, turn.course.rules.surrender
+    asked = *place, student.progress.answered, student.fingerprint, turn.drill, question.code
+    if isinstance(question, HandQuestion):
+        return parts.move_buttons(action, asked, question.hand.values, say, surrender)
+    name = figure if turn.drill is Drill.BETTING else signed
+    return parts.number_buttons(action, asked, [say(name(number)) for number in question.choices])
 
 
 def _ways_on(turn: Turn, say: Language) -> list[Button]:

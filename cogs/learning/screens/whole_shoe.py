@@ -1,13 +1,9 @@
 """A whole shoe: the table with what it asks, and the grades at the end."""
 
-from typing import Any
-
-from discord import ButtonStyle
-
 from bot.coach.grading import situation
 from bot.coach.practice.whole_shoe import Ask, Skill
 from bot.engine import Move
-from bot.engine.hands import INSURANCE_MOVES, move_name
+from bot.engine.hands import move_name
 from bot.ui.buttons import Button, button
 from bot.ui.reasons import reason, signed
 from bot.ui.table.seats import Style, dealer_line, own_lines
@@ -15,11 +11,11 @@ from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from cogs.learning.logic.course import passes
 from cogs.learning.logic.whole_shoe import Shoe
-from cogs.learning.queries.course import Stage, Step
+from cogs.learning.queries import Stage, Step
+from cogs.learning.screens import parts
 from cogs.learning.screens.counting import bet_verdict, decks_left, running_verdict
-from cogs.learning.screens.course import TEST, course_button, screen
-from cogs.learning.screens.hands import PLAYS, Write, hand_name, verdict
 from cogs.learning.screens.lessons import STAGE_NAMES
+from cogs.learning.screens.parts import PRACTISE, PRIMARY, TEST, WORTH, Screen, Write, screen, tick
 
 _SKILLS = {
     Skill.COUNT: msg_in("what a shoe is graded on", "Count"),
@@ -34,7 +30,7 @@ _PROMPTS = {
 _MISTAKES_SHOWN = 3
 
 
-def shoe_screen(shoe: Shoe, write: Write, say: Language) -> dict[str, Any]:
+def shoe_screen(shoe: Shoe, write: Write, say: Language) -> Screen:
     ask, is_test = shoe.asks[-1], shoe.sitting.is_test
     title = joined([TEST if is_test else None, STAGE_NAMES[Stage.WHOLE_SHOE]], " · ")
     if not ask:
@@ -46,30 +42,20 @@ def shoe_screen(shoe: Shoe, write: Write, say: Language) -> dict[str, Any]:
         box, style = round_.boxes[0], Style(write, "# " if len(round_.boxes[0].hands) == 1 else "")
         lines += [dealer_line(round_, style), *own_lines(box, round_, style)]
         if box.returned is not None:
-            lines.append(
-                msg("Result in units: {net}", net=figure(box.net / 100, "+g" if box.net else "g"))
-            )
+            net = figure(box.net / 100, "+g" if box.net else "g")
+            lines.append(msg("Result in units: {net}", net=net))
     lines += [decks_left(ask.left_by_eye(shoe.course.rules)), _PROMPTS[ask.skill]]
     footer = msg("Round {round}", round=ask.round_number)
-    return screen(title, lines, footer, [*_answers(shoe, ask, say), course_button(say, 1)], say)
+    return screen(title, lines, footer, [*_answers(shoe, ask, say), parts.course_button(say)], say)
 
 
 def _answers(shoe: Shoe, ask: Ask, say: Language) -> list[Button]:
-    def one(label: Text, place: int, row: int = 0, enabled: bool = True) -> Button:
-        numbers = shoe.sitting.seed, len(shoe.sitting.steps), place
-        style = ButtonStyle.primary if enabled else ButtonStyle.secondary
-        return button(say(label), "shoe-answer", *numbers, style=style, row=row, enabled=enabled)
-
-    if ask.skill is not Skill.PLAY:
-        name = signed if ask.skill is Skill.COUNT else figure
-        return [one(name(int(number)), place) for place, number in enumerate(ask.choices)]
-    # A move that is not open keeps its place, unlit, so that the others stay where they were.
-    unlit = () if ask.choices == INSURANCE_MOVES else [m for m in PLAYS if m not in ask.choices]
-    moves = list(enumerate(map(Move, map(str, (*ask.choices, *unlit)))))
-    return [
-        one(move_name(move), place, int(move is Move.SURRENDER), move in ask.choices)
-        for place, move in sorted(moves, key=lambda each: list(Move).index(each[1]))
-    ]
+    numbers, choices = (shoe.sitting.seed, len(shoe.sitting.steps)), ask.choices
+    if ask.skill is Skill.PLAY:
+        surrender, places = Move.SURRENDER in choices, [*choices, *Move]
+        return parts.move_buttons("shoe-answer", numbers, choices, say, surrender, places)
+    name = signed if ask.skill is Skill.COUNT else figure
+    return parts.number_buttons("shoe-answer", numbers, [say(name(int(n))) for n in choices])
 
 
 def _verdict(shoe: Shoe, ask: Ask, step: Step) -> Message:
@@ -83,31 +69,27 @@ def _verdict(shoe: Shoe, ask: Ask, step: Step) -> Message:
         said = bet_verdict(ask.running, left, int(due), int(given))
     else:
         assert ask.shown
-        seen, made, best = (
-            situation(ask.shown, ask.shown.boxes[0]),
-            Move(str(given)),
-            Move(str(due)),
-        )
-        hand = hand_name(seen.cards, seen.upcard, ask.choices)
+        seen = situation(ask.shown, ask.shown.boxes[0])
+        made, best = Move(str(given)), Move(str(due))
+        hand = parts.hand_name(seen.cards, seen.upcard, ask.choices)
         why = None if step.is_right else reason(best, seen.position.hand, seen.position.upcard)
         if step.is_index_play:
-            count = signed(seen.true_count)
             why = msg(
                 "At a true count of {count}, the right move is {move}.",
-                count=count,
+                count=signed(seen.true_count),
                 move=move_name(best),
             )
-        said = joined([verdict(hand, made, made if step.is_right else best, step.is_right), why])
-    return joined(["✅" if step.is_right else "❌", said])
+        said = joined(
+            [parts.verdict(hand, made, made if step.is_right else best, step.is_right), why]
+        )
+    return joined([tick(step.is_right), said])
 
 
-def _grades(shoe: Shoe, title: Text, say: Language) -> dict[str, Any]:
-    lines: list[Text | None] = [result(shoe.passes) if shoe.sitting.is_test else None]
+def _grades(shoe: Shoe, title: Text, say: Language) -> Screen:
+    lines: list[Text | None] = [parts.result(shoe.passes) if shoe.sitting.is_test else None]
     for skill, name in _SKILLS.items():
         marks = shoe.marks(skill)
-        lines.append(
-            joined(["✅" if passes(marks) else "❌", name, f"**{sum(marks)}/{len(marks)}**"])
-        )
+        lines.append(joined([tick(passes(marks)), name, f"**{sum(marks)}/{len(marks)}**"]))
     if called := [step for step in shoe.sitting.steps if step.is_index_play]:
         made = sum(step.answer == step.due for step in called)
         lines.append(msg("Index plays made: {made} of {called}", made=made, called=len(called)))
@@ -115,13 +97,9 @@ def _grades(shoe: Shoe, title: Text, say: Language) -> dict[str, Any]:
     for ask, step in wrong[:_MISTAKES_SHOWN]:
         lines += [" ", msg("Round {round}", round=ask.round_number), _verdict(shoe, ask, step)]
     if shoe.passes and shoe.sitting.is_test:
-        first = button(say(msg("Does counting pay?")), "course-worth", style=ButtonStyle.primary)
+        first = button(say(WORTH), "course-worth", style=PRIMARY)
     else:
-        first = button(say(TEST), "course-test", Stage.WHOLE_SHOE, style=ButtonStyle.primary)
-    again = button(say(msg_in("button", "Practise")), "shoe-new", row=1)
+        first = button(say(TEST), "course-test", Stage.WHOLE_SHOE, style=PRIMARY)
+    again = button(say(PRACTISE), "shoe-new", row=1)
     colour = FELT if not shoe.sitting.is_test else WON if shoe.passes else LOST
-    return screen(title, lines, None, [first, again, course_button(say, 1)], say, colour)
-
-
-def result(has_passed: bool) -> Message:
-    return msg("## 🎉 Passed") if has_passed else msg("## Not passed yet")
+    return screen(title, lines, None, [first, again, parts.course_button(say)], say, colour)

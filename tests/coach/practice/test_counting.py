@@ -48,7 +48,7 @@ def test_a_tray_and_a_bet_are_asked_of_shoes_that_could_be_and_offer_their_answe
     rules, bets = Rules(decks=decks), (1, 1, 2, 4, 8, 12)
     trays = [tray_question(rules, Dice(n)) for n in range(200)]
     wagers = [bet_question(rules, bets, Dice(n)) for n in range(200)]
-    for running, left, best, choices, _ in trays + wagers:
+    for running, left, best, choices, *_ in trays + wagers:
         assert abs(running) <= min(52 * decks - left, left)
         assert best in choices
     assert all(q.best <= q.running * 52 / q.cards_left < q.best + 1 for q in trays)

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from bot.coach.position import full_shoe, without
-from bot.coach.practice.counting import CountQuestion
+from bot.coach.practice.counting import NumberQuestion
+from bot.coach.practice.drills import Drill
 from bot.coach.practice.lessons import course
 from bot.coach.strategy import chart_move
 from bot.engine import Refusal, Rules
@@ -18,7 +19,7 @@ from bot.store.audit import audit
 from bot.store.connect import connect
 from cogs.learning import Stage, stages_passed
 from cogs.learning.logic.course import read_bankroll, read_bets
-from cogs.learning.screens.counting import count_verdict
+from cogs.learning.screens.counting import verdict
 from tests.cogs.practice import Sheet
 from tests.cogs.rounds import figure
 from tests.simulated import open_club, private
@@ -262,8 +263,9 @@ def test_bets_and_a_bankroll_are_read_as_people_type_them():
 
 def test_the_counting_drill_teaches_from_the_count_and_says_where_the_very_cards_disagree():
     def said(*gone):
-        question = CountQuestion(0, (), without(full_shoe(6), *gone), False)
-        return str(count_verdict(question, question.best, lessons))
+        unseen, count = without(full_shoe(6), *gone), hi_lo(gone)
+        question = NumberQuestion(count, sum(unseen), count * 52 // sum(unseen), (), unseen=unseen)
+        return str(verdict(question, Drill.COUNTING, question.best, lessons))
 
     lessons = course(Rules())
     plain = said(*[5, 6, 10] * 24)

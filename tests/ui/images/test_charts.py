@@ -14,7 +14,7 @@ from bot.ui.images.strategy_chart import strategy_png
 from bot.words import ENGLISH
 from bot.words.catalogue import LOCALES
 from cogs.admin.screens.activity_chart import activity_png
-from cogs.learning.screens.mastery_chart import mastery_png
+from cogs.learning.screens.pictures import mastery_png
 from cogs.records.screens.result_chart import result_png
 
 

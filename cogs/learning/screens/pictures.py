@@ -1,16 +1,15 @@
-"""A player's own chart as a picture, each cell coloured by how well they know it."""
+"""The trainer's pictures, which a worker draws: a player's own chart, and the tray of discards."""
 
 from collections.abc import Mapping
 
+from bot.coach.counting import DECK_SIZE
 from bot.coach.practice.drills import Level
 from bot.coach.practice.lessons import HIGHEST_HARD, INSURANCE, LOWEST_HARD, Kind, Spot
 from bot.engine import Move
 from bot.engine.hands import move_name
 from bot.ui.images.canvas import Canvas
-from bot.ui.images.grid import CARD_NAMES, DARK, FELT, GOLD, Grid, Row, Tile, pair_name
-from bot.words import Language, msg_in
-
-Cells = Mapping[Spot, tuple[Move, Level]]  # the chart's move, and how well it is known
+from bot.ui.images.grid import CARD_NAMES, DARK, FELT, GOLD, LIGHT, Grid, Row, Tile, pair_name
+from bot.words import Language, msg_in, plural
 
 _GRID = Grid(name_width=74, tile_width=36, row_height=36, text_size=28)
 _MARGIN, _KEY_WIDTH = 16, _GRID.width // 2
@@ -32,7 +31,8 @@ _BLOCKS = {
 }
 
 
-def mastery_png(cells: Cells, say: Language) -> bytes:
+def mastery_png(cells: Mapping[Spot, tuple[Move, Level]], say: Language) -> bytes:
+    """Show each cell's move, coloured by how well it is known."""
     tiles = {
         spot: Tile(_LETTERS.get(move, "×"), *_LEVELS[level][1:])
         for spot, (move, level) in cells.items()
@@ -61,3 +61,31 @@ def _row(tiles: Mapping[Spot, Tile], kind: Kind, number: int) -> Row:
     ends = {LOWEST_HARD: f"≤{number}", HIGHEST_HARD: f"≥{number}"} if kind is Kind.HARD else {}
     name = pair_name(number) if kind is Kind.PAIR else ends.get(number, str(number))
     return name, {spot.upcard: tiles[spot] for spot in spots if spot in tiles}
+
+
+def tray_png(decks: int, discards: int, say: Language) -> bytes:
+    """Draw a tray that holds the whole shoe, with a notch for each deck, and one deck beside it."""
+    canvas, deck = Canvas(640, 400, FELT), 340 / max(decks, 2)  # a deck's height
+    floor, left_wall, right_wall = 372, 230, 450
+    wall, card_edge, card_back = "#7d9a8c", "#b9b5a8", "#24449c"
+
+    def stack(left: int, right: int, height: float) -> None:
+        canvas.rounded_box((left, floor - height), (right, floor), 1, LIGHT)
+        for y in range(floor - 3, int(floor - height), -4):
+            canvas.line([(left, y), (right, y)], card_edge)
+        canvas.line([(left, floor - height + 1), (right, floor - height + 1)], card_back, 3)
+
+    def label(at: tuple[float, float], count: int, anchor: str) -> None:
+        text = say(plural("{count} deck", "{count} decks", count))
+        canvas.write(at, text, 32, GOLD, anchor, bold=True, max_width=160)
+
+    top, bottom = floor - decks * deck, floor + 4
+    corners = [(left_wall, top), (left_wall, bottom), (right_wall, bottom), (right_wall, top)]
+    canvas.line(corners, wall, 5)
+    for notch in (floor - number * deck for number in range(1, decks + 1)):
+        canvas.line([(right_wall, notch), (right_wall + 14, notch)], wall, 3)
+    label((right_wall + 22, top), decks, "lm")
+    stack(left_wall + 10, right_wall - 10, discards / DECK_SIZE * deck)
+    stack(30, 190, deck)
+    label((110, floor - deck - 24), 1, "mm")
+    return canvas.png()
