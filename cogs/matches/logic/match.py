@@ -150,6 +150,13 @@ class Match(NamedTuple):
         return [seat for seat in self.rivals if seat.player not in here]
 
     @property
+    def has_everyone(self) -> bool:
+        """Say whether a lobby's opponent has joined, or a rematch has all of its players again."""
+        is_back = self.rematch_of and not self.awaited_rivals
+        has_accepted = self.opponent and self.seat_of(self.opponent)
+        return len(self.seats) > 1 and bool(is_back or has_accepted)
+
+    @property
     def has_all_bets(self) -> bool:
         return all(seat.pick for seat in self.people if seat.is_in)
 
@@ -196,6 +203,10 @@ def table_rules(channel: Rules) -> Rules:
 def stake_for(chips: int, stake: int) -> int:
     """Return the bet that a stake's button makes: every whole chip, if the stack is smaller."""
     return min(stake, chips // CHIP * CHIP)
+
+
+def started(lobby: Match) -> Match:
+    return lobby._replace(state=State.PLAYING, opponent=None, due=0, rivals=())
 
 
 def without(match: Match, leaver: Seat) -> Match:

@@ -64,10 +64,8 @@ class Players(Game):
                 msg("You can't be your own opponent. Choose a friend, or press **Coach**.")
             )
         await self._check_open(request, ante)
-        now = self._clock.now()
-        empty = Match(
-            0, request.guild, request.channel, hands, ante, now, before.id if before else 0
-        )
+        now, rematch_of = self._clock.now(), before.id if before else 0
+        empty = Match(0, request.guild, request.channel, hands, ante, now, rematch_of)
 
         async def work(tx: Transaction, wallets: Wallets) -> Address:
             await interactions.claim(tx, request.interaction, now)
@@ -78,11 +76,7 @@ class Players(Game):
                 lobby = lobby._replace(opponent=opponent)
             return await matches.add(tx, wallets, lobby)
 
-        live = await self._referee.take_on(request.guild, self._bank.with_wallets(now, work))
-        async with self._referee.changing(live) as match:
-            if _has_everyone(match):
-                await self._referee.save(live, _started(match))
-        return live
+        return await self._referee.take_on(request.guild, self._bank.with_wallets(now, work))
 
     async def join(self, request: Request, live: LiveTable) -> None:
         async with self._referee.changing(live) as match:
@@ -98,9 +92,7 @@ class Players(Game):
 
             async def seated(wallets: Wallets) -> Match:
                 seat = await _seat_for(request, match.ante, wallets)
-                new = _with_seats(match, [*match.seats, seat], wallets.now)
-                is_ready = request.user == match.opponent or _has_everyone(new)
-                return _started(new) if is_ready else new
+                return _with_seats(match, [*match.seats, seat], wallets.now)
 
             await self._referee.save(live, seated, request.interaction)
 
@@ -122,7 +114,7 @@ class Players(Game):
                 raise Refusal(
                     msg("A match needs two players. Wait for a friend to press **Join**.")
                 )
-            await self._referee.save(live, _started(match), request.interaction)
+            await self._referee.save(live, game.started(match), request.interaction)
 
     async def bet(self, request: Request, live: LiveTable, after: int, stake: int) -> int | None:
         """Pick the bet on the hand after hand `after`. Return it if it only replaces another."""
@@ -162,12 +154,10 @@ class Players(Game):
         if not match.ended_at:
             raise Stale
         async with self._tables.memory.at(ended.place).lock:  # so that two presses open one lobby
-            open_ones = [
-                m for m in await self._unfinished_here(request) if m.rematch_of == match.id
-            ]
-            if not open_ones:
+            here = await self._unfinished_here(request)
+            if not (found := [other for other in here if other.rematch_of == match.id]):
                 return await self.open(request, match.hands, match.ante, before=match), True
-        live = await self._tables.get(*open_ones[0].address)
+        live = await self._tables.get(*found[0].address)
         if not match_at(live).seat_of(request.user):
             await self.join(request, live)
         return live, False
@@ -211,15 +201,6 @@ async def _seat_for(request: Request, ante: int, wallets: Wallets) -> Seat:
             amounts = {"ante": chips(ante), "balance": chips(account.balance)}
             raise Refusal(msg("The ante is {ante} and you have {balance}.", **amounts))
     return Seat(account.id, user=request.user, name=request.name)
-
-
-def _has_everyone(lobby: Match) -> bool:
-    """Say whether a rematch has all of its players again."""
-    return bool(lobby.rematch_of) and not lobby.awaited_rivals and len(lobby.seats) > 1
-
-
-def _started(lobby: Match) -> Match:
-    return lobby._replace(state=State.PLAYING, opponent=None, due=0, rivals=())
 
 
 def _check_host(match: Match, request: Request) -> None:

@@ -58,7 +58,8 @@ class Referee:
             raise
         if not live.game:  # looked for by a button whose match a restore undid, with the same id
             live.loaded = False
-        return live
+        async with self.changing(live):  # which opens the table
+            return live
 
     @asynccontextmanager
     async def changing(self, live: LiveTable) -> AsyncIterator[Match]:
@@ -129,6 +130,8 @@ class Referee:
             return partial(save, game.without(match, barred[0]))
         if not table.version:
             return partial(self._open_table, live)
+        if match.state is State.LOBBY and match.has_everyone:
+            return partial(save, game.started(match))
         if match.state is State.LOBBY:
             why = State.EMPTY if not match.people else State.LAPSED if now >= match.due else None
             return partial(save, game.called_off(match, why, now)) if why else None

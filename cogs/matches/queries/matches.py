@@ -72,10 +72,8 @@ async def record_of(tx: Transaction, player: int) -> Record:
 async def player_rows(tx: Transaction, player: int) -> Rows:
     """Return the matches that a player's rows of `match_seats` are part of."""
     columns = "id", "channel", "hands", "ante", "opened_at", "state", "played", "ended_at", "margin"
-    query = f"SELECT {', '.join(columns)} FROM matches m WHERE {_PLAYED_BY} ORDER BY id"
-    return {
-        "matches": [dict(zip(columns, row, strict=True)) for row in await tx.run(query, player)]
-    }
+    found = await _select(tx, _PLAYED_BY, player)
+    return {"matches": [{column: getattr(one, column) for column in columns} for one in found]}
 
 
 async def lost_at_break(tx: Transaction, account: Account) -> Message | None:
@@ -185,10 +183,10 @@ async def _with_wins(tx: Transaction, match: Match) -> Match:
     """Count the matches, up to this one, in which each of its players beat all the others."""
     players = [seat.player for seat in match.seats]
     rows = await tx.run(
-        "SELECT s.player FROM match_seats mine JOIN match_seats s ON s.match_id = mine.match_id"
+        "SELECT s.player FROM match_seats s"
         " JOIN match_seats beaten ON beaten.match_id = s.match_id AND beaten.place > s.place"
-        f" WHERE mine.player = ? AND mine.match_id <= ? AND s.player IN ({marks(players)})"
-        f" AND beaten.player IN ({marks(players)})"
+        " WHERE s.match_id IN (SELECT match_id FROM match_seats WHERE player = ? AND match_id <= ?)"
+        f" AND s.player IN ({marks(players)}) AND beaten.player IN ({marks(players)})"
         " GROUP BY s.match_id, s.player HAVING COUNT(*) = ?",
         *(match.people[0].player, match.id, *players, *players, len(players) - 1),
     )

@@ -31,28 +31,25 @@ _GRACE_MS = 60_000  # for the hands in play at the end
 
 
 class Ranking:
-    """A running tournament's scores in memory, so that a press can show a place without a query."""
+    """A running tournament's scores in memory, so that a press can show a place without a query.
+
+    Each visit makes it anew. In between, a stack's score is noted whenever its table is drawn.
+    """
 
     def __init__(self, tournament: Tournament, entrants: list[Entrant]) -> None:
         self.tournament = tournament
-        self._by_stack = {e.stack: score(tournament, e.chips, e.played) for e in entrants}
-        self._sorted = sorted(self._by_stack.values())
+        self.by_stack = {e.stack: score(tournament, e.chips, e.played) for e in entrants}
+        self._sorted = sorted(self.by_stack.values())
 
-    def __len__(self) -> int:
-        return len(self._sorted)
-
-    def __contains__(self, stack: int) -> bool:
-        return stack in self._by_stack
-
-    def put(self, stack: int, chips: int, played: int) -> int:
-        """Note how a stack stands now, and return its place."""
-        old, new = self._by_stack.get(stack), score(self.tournament, chips, played)
+    def put(self, stack: int, chips: int, played: int) -> tuple[int, int]:
+        """Note how a stack stands now. Return its place, and how many there are."""
+        old, new = self.by_stack.get(stack), score(self.tournament, chips, played)
         if old != new:
             if old:
                 del self._sorted[bisect_left(self._sorted, old)]
             insort(self._sorted, new)
-            self._by_stack[stack] = new
-        return len(self._sorted) - bisect_right(self._sorted, new) + 1
+            self.by_stack[stack] = new
+        return len(self._sorted) - bisect_right(self._sorted, new) + 1, len(self._sorted)
 
 
 class Director:
@@ -80,13 +77,8 @@ class Director:
         self._visit_within(self.edit_ms if number in self._shown else _LOOK_MS, guild, number)
 
     def _stepped(self, live: LiveTable, _: object) -> None:
-        """After a step that ends a hand, update the ranking and have the announcement edited."""
         guild, number, _ = live.address
-        ranking = self.rankings.get(number)
-        if ranking is not None and live.place.kind is Kind.TOURNAMENT and not live.state.live:
-            for stack, player in live.players.items():
-                if stack in ranking:
-                    ranking.put(stack, player.balance, player.played)
+        if live.place.kind is Kind.TOURNAMENT and number in self.rankings and not live.state.live:
             self.changed(guild, number)
 
     def _rank_again(self, guild: int) -> None:

@@ -64,8 +64,7 @@ class Entrants(Game):
         tournament, entry, banned = await self._bank.transact(request, work)
         self._director.changed(request.guild, tournament.id)
         seat = await self._sit(request, tournament, entry)
-        ranking = self._director.rankings.get(tournament.id)
-        if ranking is not None and not banned and seat.stack not in ranking:
+        if not banned and (ranking := self._director.rankings.get(tournament.id)):
             ranking.put(seat.stack, seat.player.balance, seat.player.played)
         return seat
 
@@ -115,10 +114,10 @@ class Entrants(Game):
     def place(self, seat: Seat) -> tuple[int, int] | None:
         """Return an entrant's place and how many there are, or None if it is over or on a ban."""
         ranking = self._director.rankings.get(seat.tournament.id)
-        if ranking is None or seat.stack not in ranking:
+        if not ranking or seat.stack not in ranking.by_stack:
             return None
         chips = seat.player.balance + seat.live.state.stakes.get(seat.stack, 0)
-        return ranking.put(seat.stack, chips, seat.player.played), len(ranking)
+        return ranking.put(seat.stack, chips, seat.player.played)
 
     async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
         live = await self._tables.get(request.guild, tournament.id, entry.table)

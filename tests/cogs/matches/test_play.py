@@ -157,6 +157,15 @@ async def test_a_rematch_starts_when_the_same_players_have_pressed(club):
     assert await club.balance(club.bob) == 1200
 
 
+async def test_a_rematch_does_not_wait_for_a_player_who_can_no_longer_come(club):
+    game = await Game.started(club, club.bob, club.cy, club.ann, hands=1)
+    await game.hand("TS TH TD 9S QS 7H 7D 9C", 50, 50, 50)
+    again = Game(club, (await game.press(club.bob, "Rematch")).response)
+    await again.press(club.ann, "Join")
+    await club.manage("ban", member=club.cy)
+    assert "Rematch · hand 1 of 1" in again.shows
+
+
 async def test_the_coach_plays_at_once_and_waits_for_a_lone_player(club):
     game = await Game.started(club, club.bob, hands=2)
     assert "🤖 Coach 1,000 · ✅" in game.shows
