@@ -24,6 +24,7 @@ Where to look:
     gateway.py      `discord.gateway`: drop, outage, silence, set_logins, identifies, shards
     rate_limits.py  `discord.rate_limits`: enabled, buckets
     process.py      BotProcess: start, kill, terminate, wait, output, pid
+    forked.py       ForkedBot: the same, but quick to start
     unguarded.py    `cutcard` without its guard against double taps, for whoever presses quickly
 
 Kinds of violation: "late acknowledgement", "double acknowledgement", "never acknowledged" (only

@@ -27,7 +27,7 @@ class BotProcess:
 
     def __init__(self, discord, module, *arguments, cwd, env=None, ready=True):
         self._discord, self._cwd, self._ready = discord, cwd, ready
-        self._command = ["-m", "tests.loopback.launch", discord.url, module, *arguments]
+        self._arguments = [discord.url, module, *arguments]
         inherited = {key: value for key, value in os.environ.items() if key not in SETTINGS}
         path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         own = {"DISCORD_TOKEN": discord.token, "PYTHONPATH": path, "PYTHONUNBUFFERED": "1"}
@@ -65,15 +65,7 @@ class BotProcess:
         if self._process and self.returncode is None:
             raise RuntimeError("the bot is still running")
         self.started_at = time.monotonic()
-        self._process = await asyncio.create_subprocess_exec(
-            sys.executable,
-            *self._command,
-            cwd=self._cwd,
-            env=self.env,
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
+        self._process = await self._spawn()
         self._reader = asyncio.create_task(self._read(self._process.stdout))
         if ready:
             await self.ready()
@@ -116,6 +108,16 @@ class BotProcess:
             raise TimeoutError(f"still running after {within} s:\n{self.output}") from None
         await asyncio.wait([reader], timeout=1)
         return process.returncode
+
+    async def _spawn(self):
+        return await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "tests.loopback.launch", *self._arguments),
+            cwd=self._cwd,
+            env=self.env,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
 
     async def _signal(self, number, within):
         if self.returncode is None:

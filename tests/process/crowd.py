@@ -7,7 +7,7 @@ import re
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.payloads import MANAGE_GUILD
-from tests.loopback.process import BotProcess
+from tests.loopback.forked import ForkedBot
 from tests.loopback.screen import Button
 from tests.process.sight import on_screen, read
 from tests.process.unhurried import PATIENCE
@@ -28,7 +28,7 @@ def patient_discord(**options):
 
 def cutcard_run(discord, folder, url, *, ready=True, **settings):
     env = {"DATABASE_URL": url, **settings}
-    return BotProcess(discord, "tests.process.unhurried", "run", cwd=folder, env=env, ready=ready)
+    return ForkedBot(discord, "tests.process.unhurried", "run", cwd=folder, env=env, ready=ready)
 
 
 async def manage(discord, channel, command, **options):
@@ -61,13 +61,20 @@ def tables_of(user, channel):
     return [message for message in on_screen(channel).values() if named.search(message.text)]
 
 
+def is_personal(channel):
+    return not channel.guild.has_bot
+
+
 def bet_button(table):
     """Return a table's Bet button, whether or not it is on show now."""
     return Button("Bet", table.button("Join").custom_id.replace("join", "bet"))
 
 
 class Crowd:
-    """In each channel, a table for each size in `parties`: a host, and friends who join them."""
+    """In each channel, a table for each size in `parties`: a host, and friends who join them.
+
+    A DM with the bot has one player.
+    """
 
     def __init__(self, discord, channels, parties, random):
         self._discord, self._random = discord, random
@@ -75,9 +82,11 @@ class Crowd:
         self.actions = 0
         self.on_lone_move = lambda interaction: None
         for channel in channels:
-            for size in parties:
+            for size in (1,) if channel.is_dm_with_bot else parties:
                 first = len(discord.world.users)
                 party = [discord.add_user(f"P{first + n}") for n in range(size)]
+                for user in party:
+                    user.has_installed = is_personal(channel)
                 self._seats += [(user, party[0], channel) for user in party]
 
     @contextlib.asynccontextmanager

@@ -6,10 +6,10 @@ import random
 import re
 import signal
 from collections import Counter
+from functools import partial
 
-from bot.store.connect import existing
 from tests.process.crowd import MOVES, PATIENCE, manage
-from tests.process.witness import cutcard, verify
+from tests.process.witness import cutcard, sql, verify
 
 SIZES = 1, 2, 3  # of the parties. One who is alone plays the coach, and so for no ante
 _AWAITED = re.compile(r"(\w+) [\d,.]+ · 👉|· (\w+)(?: 👈)?[^#]*?\n👉")
@@ -66,6 +66,7 @@ class MatchOrdeal:
         self._discord, self._bot, self._folder = discord, bot, folder
         self._url, self._luck = bot.env["DATABASE_URL"], random.Random(seed)
         self._parties = [Party(discord, size, self._luck) for size in SIZES * channels]
+        self._sql = partial(sql, self._url)
         self._on_action = lambda action: None
         self.tally = Counter()
 
@@ -130,10 +131,6 @@ class MatchOrdeal:
             yield
             for task in tasks:
                 task.cancel()
-
-    async def _sql(self, statement):
-        async with existing(self._url) as database:
-            return await database.read(lambda tx: tx.run(statement))
 
     async def _unfinished(self):
         return await self._sql("SELECT id FROM matches WHERE ended_at IS NULL")

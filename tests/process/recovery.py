@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from tests.process.crowd import PATIENCE
+from tests.process.crowd import PATIENCE, is_personal
 from tests.process.sight import STANDING, on_screen, read
 
 SWEEP_SECONDS = 20  # for all that a crowd's tables need, even on a busy machine
@@ -21,13 +21,17 @@ def screens(discord):
 
 
 async def count_stale(discord, witness):
-    """Give the bot time to mend the screens unasked, and count what still misleads."""
+    """Give the bot time to mend the screens unasked, and count what still misleads.
+
+    A personal table does not count, as only a press lets the bot reach its message.
+    """
     await witness.catch_up()
-    logged = witness.tables
+    channels = {id_: at for id_, at in discord.world.channels.items() if not is_personal(at)}
+    logged = {place: state for place, state in witness.tables.items() if place[0] in channels}
 
     def faults():
         shown = {place: [] for place in logged}
-        for channel in discord.world.channels.values():
+        for channel in channels.values():
             for sight in filter(None, (read(message.picture) for message in channel.messages)):
                 shown.setdefault((channel.id, sight.table), []).append(sight.version)
         stale = sum(max(shown[place], default=0) < logged[place].version for place in logged)
@@ -49,6 +53,11 @@ async def check_recovery(discord, witness, before):
         tally["hands in play"] += bool(state.live)
         tally["rounds without a message"] += bool(state.live) and place not in before
     tally += await _press_old_buttons(discord, witness, before)
+    for place, state in witness.tables.items():
+        channel = discord.world.channels[place[0]]
+        if is_personal(channel) and state.deadline:
+            tally["personal tables in play"] += 1
+            await _call_up(discord, channel, state, witness.names)
     await asyncio.gather(*(_finish(discord, *table) for table in witness.tables.items()))
     await witness.compare()
     return tally
@@ -79,6 +88,15 @@ async def _press_old_buttons(discord, witness, before):
     assert not wanted - witness.moves, f"no move by {wanted - witness.moves}{answers}"
     assert witness.moves == wanted, f"stale presses made moves: {witness.moves - wanted}{answers}"
     return tally
+
+
+async def _call_up(discord, channel, logged, names):
+    """Ask for a personal table if it is out of date, and has no move to press."""
+    message = on_screen(channel).get(logged.number)
+    sight = message and read(message.picture)
+    if not sight or not (sight.awaited or sight.version == logged.version):
+        player = (logged.live.boxes if logged.live else logged.bets)[0].player
+        await _user(discord, names[player]).command(channel, "blackjack table")
 
 
 async def _finish(discord, place, logged):

@@ -12,7 +12,7 @@ from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback import payloads
 from tests.loopback.fake import FakeDiscord
-from tests.loopback.process import BotProcess
+from tests.loopback.forked import ForkedBot
 from tests.ports import free_port
 from tests.process.crowd import bet_button
 from tests.process.unhurried import PATIENCE
@@ -56,7 +56,7 @@ class Venue:
         self.port = free_port()
         self.path = folder / "data" / "cutcard.db"
         env = {"HTTP_PORT": str(self.port)}
-        self.bot = BotProcess(discord, "tests.process.low_cards", "run", cwd=folder, env=env)
+        self.bot = ForkedBot(discord, "tests.process.low_cards", "run", cwd=folder, env=env)
 
     def until(self, condition):
         return self.discord.until(condition, PATIENCE, slack=0.05)

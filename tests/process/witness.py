@@ -81,6 +81,11 @@ class Witness:
             self.tally["splits"] += event.move == "split"
 
 
+async def sql(url, statement):
+    async with existing(url) as database:
+        return await database.read(lambda tx: tx.run(statement))
+
+
 async def cutcard(url, *words):
     """Run a subcommand that must succeed, and return what it printed. Run one at a time."""
     status, out, errors = await commands.cutcard(url, *words)

@@ -7,6 +7,8 @@ from functools import partial
 from tests.simulation.failure import require
 from tests.unwatched import NoDiscord
 
+_TOKEN_MS = 900_000
+
 
 class Screens:
     """What outlasts a restart, by each table's address."""
@@ -20,12 +22,20 @@ class Screens:
 class Audience(NoDiscord):
     def __init__(self, world, connection):
         self._world, self._screens, self._connection = world, world.screens, connection
+        self._tokens = {}  # when each table's lapses. A restart loses them
+
+    async def answer(self, live):
+        self._tokens[live.address] = self._world.now() + _TOKEN_MS
+        await self.show(live)
 
     async def show(self, live):
         if self._connection.killed:
             return False
         self._check(live)
         casino, version = self._world.casino, live.state.version
+        has_token = self._tokens.get(live.address, 0) > self._world.now()
+        if live.place.is_personal and not has_token:
+            return await self._play_on_unseen(casino, live)
         seen = await self._post(casino, live)
         if table := self._world.books.tables.get(live.address[1:]):
             table.unseen = (None, 0) if seen else (version, self._world.now())
@@ -33,6 +43,17 @@ class Audience(NoDiscord):
                 table.seen = version, self._world.now()
         await (casino.visibility.shown(live, version) if seen else casino.visibility.failed(live))
         return seen
+
+    async def _play_on_unseen(self, casino, live):
+        """As the presenter does: a hand may time out unseen, but a countdown to a deal pauses."""
+        self._world.counts["personal table out of reach"] += 1
+        if live.state.bets and not live.state.live:
+            await casino.visibility.failed(live)
+            return False
+        if table := self._world.books.tables.get(live.address[1:]):
+            table.unseen = None, 0
+        casino.visibility.out_of_reach(live)
+        return True
 
     async def _post(self, casino, live):
         world, screens, state = self._world, self._screens, live.state

@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from bot.store.database import marks
+from bot.store.places import PERSONAL
 from bot.store.short_events import lengthen
 from tests.simulation.failure import require
 from tests.simulation.table import Table
@@ -14,6 +15,7 @@ DAY_MS = 86_400_000
 # The presses that may lie behind a ledger entry away from the tables.
 _ASKED_BY = {"daily": "daily", "rescue": "daily", "gave": "give", "grant": "grant", "take": "take"}
 _MAY_MOVE_NOTHING = {"ban", "unban", "break", "erase", "rules", "settings", "close", "reset"}
+_MAY_MOVE_NOTHING |= {"stock"}
 
 
 class Changes(NamedTuple):
@@ -25,8 +27,8 @@ class Changes(NamedTuple):
 
 
 class Books:
-    def __init__(self, now, counts):
-        self.now, self.counts = now, counts
+    def __init__(self, now, counts, shop):
+        self.now, self.counts, self._shop = now, counts, shop
         self.digest = sha256()
         self.started = 0  # when the running process did
         self.in_flight = []
@@ -154,7 +156,7 @@ class Books:
         return due
 
     def _follow_entry(self, number, player, reason, wallet, escrow, house, mint, balance, *rest):
-        channel, _, other, at = rest
+        channel, table, other, at = rest
         self._last_entry = number
         self.counts[f"ledger {reason}"] += 1
         self.balances[player] += wallet
@@ -164,7 +166,15 @@ class Books:
         who = self.who.get(player)
         if reason in _ASKED_BY:
             self.claim((_ASKED_BY[reason],), player=player).amount = abs(wallet)
-        if reason == "gave":
+        if channel:
+            guild = self.tables[channel, table].guild
+            require(who[0] == guild, "a table takes the wallets of its own place", number)
+            self.counts["personal stake"] += guild == PERSONAL and reason == "bet"
+        elif reason == "shop":
+            self._shop.paid(player, -wallet)
+        elif reason == "shop_back":
+            self._shop.refunded(player, wallet)
+        elif reason == "gave":
             self._gift = player, other, -wallet
             require(who[0] == self.who[other][0], "nothing crosses servers", number)
         elif reason == "gift":

@@ -9,11 +9,16 @@ from bot.engine.hands import Move
 from bot.engine.round import legal_moves
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.ledger.movements import Reason
+from bot.store.ledger.wallets import Wallets
+from bot.store.places import PERSONAL
 from cogs.admin.logic import actions
 from cogs.privacy.logic import erase
+from cogs.shop import logic as shop
+from cogs.shop.queries import Item, Kind
 from cogs.table.logic.seating import Seating
 from cogs.wallet import logic as wallet
 from tests.simulation.press import Press
+from tests.simulation.shop import BAD_ROLE, GOOD_ROLE
 
 _BETS = ("5", "10", "10", "15", "25", "25", "50", "101", "10%", "half", "all")
 _AMOUNTS = ("1", "20", "100", "1k", "1k", "half", "all")
@@ -37,13 +42,15 @@ _RULES = {
 }
 _WEIGHTS = {"move": 90, "play": 14, "bet": 28, "join": 8, "again": 20, "table": 5, "leave": 5}
 _WEIGHTS |= {"give": 4, "grant": 5, "take": 2, "ban": 2, "unban": 4, "take_break": 1, "erase": 2}
-_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1, "daily": 5}
+_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1, "daily": 5, "buy": 8}
+# Personal play has no managers.
+_OF_MANAGERS = {"grant", "take", "ban", "unban", "rules", "settings", "close", "reset", "stock"}
 
 
 class Crowd:
     def __init__(self, world):
         self._world, self._random = world, world.random
-        self._guilds = range(1, self._random.randint(2, 3) + 1)
+        self._guilds = [*range(1, self._random.randint(2, 3) + 1), PERSONAL]
         self._channels = self._random.randint(1, 3)
         self._users = range(101, 101 + self._random.choice((3, 6, 12)))
         self._interactions = 0
@@ -57,6 +64,8 @@ class Crowd:
             self._guild, self._user = random.choice(self._guilds), random.choice(self._users)
         (kind,) = random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
         press = (self._next.pop() if self._next else getattr(self, f"_{kind}"))() or self._play()
+        if press.request.is_personal and press.kind in _OF_MANAGERS:
+            press = self._play()
         press.at = self._world.now()
         return press
 
@@ -180,6 +189,35 @@ class Crowd:
             until=self._world.now() + seconds * 1000,
         )
 
+    def _buy(self):
+        world, random = self._world, self._random
+        if not (player := world.books.players.get((self._guild, self._user))):
+            return None
+
+        async def on_sale(tx):
+            account = await Wallets(tx, world.now()).peek(player)
+            return (await shop.read(tx, account, world.now())).items
+
+        items = world.real.read(on_sale)
+        roles = [item for item in items if item.kind is Kind.ROLE]
+        if len(roles) < 2 and random.random() < 0.5:
+            return self._stock()
+        item = random.choice(roles if roles and random.random() < 0.6 else items)
+        times = world.shop.purchases[player, *item[:2]]
+
+        async def call(casino, request):
+            try:
+                if job := await shop.buy(casino, request, item, times, has_role=False):
+                    await world.bought_roles.give(job)
+            finally:
+                casino.stored_work.look(request.guild)
+
+        return Press("buy", self._visit(), call, round=times, item=item)
+
+    def _stock(self):
+        item = Item(Kind.ROLE, self._random.choice((GOOD_ROLE, BAD_ROLE)), price=1000, days=1)
+        return Press("stock", self._visit(user=100), lambda c, v: shop.set_role(c, v, item))
+
     def _erase(self):
         player = self._world.books.players.get((self._guild, self._user))
         return player and Press("erase", self._visit(), lambda c, v: erase(c, v, player))
@@ -227,6 +265,7 @@ class Crowd:
         changes = {
             "channels": random.choice(((), (), (), (self._guild * 10,))),
             "starting_chips": random.choice((2_000, 100_000, 100_000)),
+            "daily_chips": random.choice((500, 500, 50_000)),  # which sets the shop's prices
             "gifts": random.random() < 0.8,
         }
         return self._manage("settings", "set_settings", lambda old: replace(old, **changes))

@@ -8,7 +8,10 @@ from bot.casino.request import Request
 
 @dataclass(eq=False)
 class Press:
-    """`call` takes a casino and a request. `round` and `version` are the pressed picture's."""
+    """`call` takes a casino and a request. `round` and `version` are the pressed picture's.
+
+    In the shop, `round` is how often the picture had the `item` as bought.
+    """
 
     kind: str
     request: Request
@@ -20,6 +23,7 @@ class Press:
     legal: bool = False
     target: int = 0
     until: int = 0
+    item: tuple = ()
     deliveries: int = 0
     saved: bool = False
     acknowledged: bool = False

@@ -12,7 +12,7 @@ from tests.simulation.tournaments import TournamentWorld
 from tests.simulation.world import simulate
 
 ELSEWHERE = Reason.RELEASE, Reason.RESTORE, Reason.IMPORT, Reason.UNDO, Reason.STACK, Reason.PRIZE
-ELSEWHERE += (*ANTE_REASONS, Reason.SHOP, Reason.SHOP_BACK)
+ELSEWHERE += tuple(ANTE_REASONS)
 EXERCISED = {
     *(f"accepted {kind}" for kind in ("play", "table", "bet", "again", "leave", "ban", "unban")),
     *(f"accepted {kind}" for kind in ("break", "erase", "rules", "settings", "close", "reset")),
@@ -25,7 +25,8 @@ EXERCISED = {
     *("idle", "away", "press at a deadline", "rules_changed", "paused", "resumed", "repost"),
     *("failed commit", "failed read", "lost answer", "reconnection", "outage", "stall"),
     *("restart", "restart with work in flight", "room left memory", "round verified"),
-    "round voided",
+    *("bought a back", "bought a colour", "bought a role", "role delivered"),
+    *("round voided", "personal stake", "personal table out of reach"),
 }
 
 

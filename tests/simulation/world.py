@@ -18,11 +18,13 @@ from bot.store.audit import audit
 from bot.store.commits import Broke
 from bot.store.database import Unavailable
 from bot.store.interactions import Redelivered
+from cogs.shop.cog.bought_roles import BoughtRoles
 from tests.simulation.audience import Audience, Screens
 from tests.simulation.books import Books
 from tests.simulation.crowd import Crowd
 from tests.simulation.database import Connection, RealDatabase
 from tests.simulation.failure import Failure, require
+from tests.simulation.shop import Shop
 from tests.simulation.virtual_time import VirtualLoop
 
 _AUDIT_EVERY = 1000
@@ -46,7 +48,8 @@ def simulate(seed, steps, url, enough=lambda world: False, kind=None):
         )
         logging.getLogger("bot").addHandler(errors)
         try:
-            runner.run(world.run(steps, enough))
+            with world.shop.in_place_of_discord():
+                runner.run(world.run(steps, enough))
         except Exception as error:
             option = "" if url.startswith("sqlite") else " --postgres"
             option += world.option
@@ -67,7 +70,8 @@ class World:
         secrets = Random(f"secrets {seed}")
         self._chance = Chance(new_secret=lambda: secrets.randbytes(32))
         self.counts = Counter()
-        self.books, self.screens = Books(now, self.counts), Screens()
+        self.shop = Shop(self)
+        self.books, self.screens = Books(now, self.counts, self.shop), Screens()
         self._crowd = Crowd(self)
         self.step = self.failure_rate = self.outage_until = self._troubled = 0
         self._stalls = 0
@@ -124,7 +128,8 @@ class World:
         self.casino.open()
 
     def _add_features(self):
-        """Make the features that keep something in memory. Ordinary tables need none."""
+        """Make the features that keep something in memory, or have stored jobs."""
+        self.bought_roles = BoughtRoles(None, self.casino)
 
     async def _kill(self):
         await self._connection.close()
@@ -209,7 +214,7 @@ class World:
                 self._acknowledged(press, result)
             self.books.in_flight.remove(press)
             if isinstance(result, LiveTable):
-                await self._audience.show(result)
+                await self._audience.answer(result)
         except Exception as error:
             self.fail(error)
 
@@ -293,4 +298,5 @@ class World:
         require(not self.books.in_flight, "every press is answered", self.books.in_flight)
         left = self.casino.tables.memory.places
         require(not left, "idle tables leave memory", *left)
+        self.shop.check_nothing_is_owed()
         self._audit()
