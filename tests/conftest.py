@@ -2,10 +2,13 @@
 
 import gc
 import os
+import shutil
+import tempfile
 
 import pytest
 
 from tests.loopback.unguarded import switch_off_guard
+from tests.new_casino import make_if_missing
 from tests.postgres import Postgres, binaries
 from tests.store.pit import opened
 
@@ -13,10 +16,18 @@ from tests.store.pit import opened
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+def pytest_configure():
+    """Keep temporary files in memory if there is room, so that no commit waits for the disk."""
+    memory = "/dev/shm"
+    is_usable = os.access(memory, os.W_OK) and not os.statvfs(memory).f_flag & os.ST_NOEXEC
+    if is_usable and shutil.disk_usage(memory).free > 2**32 and "TMPDIR" not in os.environ:
+        os.environ["TMPDIR"] = tempfile.tempdir = memory
+
+
 def pytest_collection_finish():
     """Spare the garbage collector what was imported. Going over it took 8% of the tests' CPU."""
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
@@ -35,13 +46,15 @@ def database_url(request, tmp_path):
 
 @pytest.fixture
 async def pit(database_url):
+    await make_if_missing(database_url)
     async with opened(database_url) as pit:
         yield pit
 
 
 @pytest.fixture
 async def sqlite_pit(tmp_path):
-    async with opened(f"sqlite:///{tmp_path / 'cutcard.db'}") as pit:
+    await make_if_missing(url := f"sqlite:///{tmp_path / 'cutcard.db'}")
+    async with opened(url) as pit:
         yield pit
 
 

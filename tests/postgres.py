@@ -25,12 +25,6 @@ def lacking(program):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
 
 
-def _memory():
-    """Return a roomy folder in memory, if any. Each database is 8 MB in 300 files."""
-    folder = Path("/dev/shm")
-    return folder if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > 2**32 else None
-
-
 class Postgres:
     """Any user but `guarded` gets in without a password.
 
@@ -47,9 +41,7 @@ class Postgres:
         self.port = free_port()
 
     def __enter__(self):
-        self._folder = tempfile.mkdtemp(
-            prefix="cutcard-pg-", dir=None if self._durable else _memory()
-        )
+        self._folder = tempfile.mkdtemp(prefix="cutcard-pg-")
         if self._user:
             shutil.chown(self._folder, self._user)
         self._run("initdb", "-D", "data", "-U", "cutcard", "-A", "trust", "-E", "UTF8", "--no-sync")
@@ -63,7 +55,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._durable}"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._durable} -c autovacuum=off"
         self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
     def stop(self):

@@ -9,10 +9,10 @@ from simcord.actors import _component_interaction
 
 from bot.casino.request import Request
 from bot.host.client import Cutcard
-from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import AS_TEXT
 from tests.english_commands import english_commands
+from tests.new_casino import open_casino
 from tests.stacked import Stacked
 from tests.virtual_time import virtual_time_for_simcord
 
@@ -62,8 +62,7 @@ class Club:
         self._workers = workers
 
     async def new_bot(self):
-        self.database = await connect.connect(self.url)
-        await connect.migrate(self.database)
+        self.database = await open_casino(self.url)
         self.bot = Cutcard(self.database, self.cards.chance)
         if not self._art:
             self.bot.cards.fetch = _no_art

@@ -58,7 +58,9 @@ class _Child:
 def _forker():
     ours, theirs = socket.socketpair()
     with theirs:
-        process = subprocess.Popen([sys.executable, "-um", __name__], cwd=ROOT, stdin=theirs)
+        # A bot inherits what Python has noted of its output, which must not seem to be a file.
+        command = [sys.executable, "-um", __name__]
+        process = subprocess.Popen(command, cwd=ROOT, stdin=theirs, stdout=subprocess.PIPE)
     atexit.register(process.wait)
     atexit.register(ours.close)  # which runs first, and ends it
     return ours

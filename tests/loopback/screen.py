@@ -45,7 +45,7 @@ class File(NamedTuple):
     data: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Picture:
     """A message at one moment (`at`, by `time.monotonic`)."""
 

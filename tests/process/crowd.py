@@ -6,8 +6,8 @@ import re
 
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
-from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.forked import ForkedBot
+from tests.loopback.payloads import MANAGE_GUILD
 from tests.loopback.screen import Button
 from tests.process.sight import on_screen, read
 from tests.process.unhurried import PATIENCE

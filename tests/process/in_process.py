@@ -8,13 +8,13 @@ import pytest
 
 from bot.cli import run
 from bot.host import gateway
-from bot.store import connect
 from bot.store.audit import audit
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from bot.ui.routing import dispatcher
 from tests.english_commands import english_commands
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.launch import redirections
+from tests.new_casino import open_casino
 from tests.process.low_cards import deal_low_cards
 from tests.process.venue import Venue
 from tests.virtual_time import virtual_time
@@ -64,9 +64,8 @@ class _Venue(Venue):
 
 @asynccontextmanager
 async def _running(venue):
-    database = await connect.connect(f"sqlite:///{venue.path}")
+    database = await open_casino(f"sqlite:///{venue.path}")
     try:
-        await connect.migrate(database)
         async with run._Bot(database, SimpleNamespace(shard_count=1, shard_ids=[0])) as bot:
             venue.bot = bot
             bot.casino.slow_worker.stop()  # grading would start a process

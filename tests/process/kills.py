@@ -186,7 +186,9 @@ def main():
     parser.add_argument("--matches", action="store_true", help="in place of tables and the shop")
     args = parser.parse_args()
     kind, tally = MatchOrdeal if args.matches else Ordeal, Counter()
-    with Postgres(binaries(), durable=True) if args.postgres else contextlib.nullcontext() as server:
+    with (
+        Postgres(binaries(), durable=True) if args.postgres else contextlib.nullcontext() as server
+    ):
         for first in range(0, args.kills, KILLS_PER_CASINO):
             numbers = range(first, min(first + KILLS_PER_CASINO, args.kills))
             with tempfile.TemporaryDirectory(prefix="cutcard-kills-") as folder:

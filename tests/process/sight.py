@@ -1,6 +1,7 @@
 """What a player can read off a table's message, and what the log says they should read."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.money import chips, signed
@@ -24,6 +25,7 @@ class Sight(NamedTuple):
     bets: dict  # by name, for the next round
 
 
+@lru_cache(maxsize=1000)  # a crowd looks at the same ones again and again
 def read(picture):
     """Return what a picture shows, or None if it is not a table with buttons."""
     if not picture.components:

@@ -54,13 +54,16 @@ async def test_a_hand_outlives_the_bot(tmp_path):
 async def test_kills_under_load_lose_nothing(database_url, tmp_path):
     async with ordeal(database_url, tmp_path, seed=1, channels=1) as trial:
         # The long run kills both databases at every moment.
-        for moment in MOMENTS[:3] if database_url.startswith("sqlite") else MOMENTS[3:4]:
+        for moment in (
+            (*MOMENTS[:3], *MOMENTS[5::3]) if database_url.startswith("sqlite") else MOMENTS[3:4]
+        ):
             await trial.kill(moment)
             await trial.restart()
         audit, verdict = await trial.conclude()
     assert audit.startswith("Every chip is in place")
     assert verdict.startswith("Verified")
     assert trial.tally["hands in play"]
+    assert trial.tally["personal hands"]
     assert trial.tally[STALE] == trial.tally[TWINS] == 0
 
 

@@ -14,6 +14,7 @@ import pytest
 from bot.store import connect
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.loopback.fake import FakeDiscord
+from tests.loopback.forked import ForkedBot
 from tests.loopback.process import BotProcess
 from tests.ports import free_port
 from tests.process.venue import PATIENCE, edits, open_venue, posts, said
@@ -23,8 +24,8 @@ SYNC, UPLOAD = "PUT /applications/*/commands", "POST /applications/*/emojis"
 on_linux = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads /proc")
 
 
-def cutcard_run(discord, folder, **env):
-    return BotProcess(discord, "bot.cli", "run", cwd=folder, env=env, ready=False)
+def cutcard_run(discord, folder, kind=ForkedBot, **env):
+    return kind(discord, "bot.cli", "run", cwd=folder, env=env, ready=False)
 
 
 async def refusal(bot):
@@ -102,7 +103,7 @@ async def test_a_port_in_use_gives_one_plain_message(tmp_path):
 async def test_with_few_logins_left_it_waits_and_can_be_stopped(tmp_path):
     async with FakeDiscord(emojis=EMOJI_NAMES) as discord:
         discord.gateway.set_logins(99, reset_after=3600)
-        async with cutcard_run(discord, tmp_path) as bot:
+        async with cutcard_run(discord, tmp_path, kind=BotProcess) as bot:
             await discord.until(lambda: "Only 99 of today's logins" in bot.output, PATIENCE)
             assert await bot.terminate() == 0
             assert discord.gateway.identifies == []

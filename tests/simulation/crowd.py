@@ -1,5 +1,6 @@
 """Players and managers, who press what their screens show, sensibly or not."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.casino.parsing.stakes import TypedBet
@@ -8,6 +9,7 @@ from bot.engine.commands import Play
 from bot.engine.hands import Move
 from bot.engine.round import legal_moves
 from bot.engine.side_bets import SIDE_BETS
+from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.places import PERSONAL
@@ -208,7 +210,8 @@ class Crowd:
         async def call(casino, request):
             try:
                 if job := await shop.buy(casino, request, item, times, has_role=False):
-                    await world.bought_roles.give(job)
+                    with suppress(Unavailable):  # it is paid for, so its job must see to it
+                        await world.bought_roles.give(job)
             finally:
                 casino.stored_work.look(request.guild)
 
@@ -268,7 +271,7 @@ class Crowd:
             "daily_chips": random.choice((500, 500, 50_000)),  # which sets the shop's prices
             "gifts": random.random() < 0.8,
         }
-        return self._manage("settings", "set_settings", lambda old: replace(old, **changes))
+        return self._manage("settings", "set_settings", changes)
 
     def _close(self):
         self._pick_bettor()

@@ -5,8 +5,8 @@ import threading
 
 from bot.signals import Signal
 from bot.store import meta
-from bot.store.connect import connect, migrate
 from bot.store.database import Unavailable, unchanged
+from tests.new_casino import open_casino
 
 
 class RealDatabase:
@@ -19,8 +19,7 @@ class RealDatabase:
 
     def __enter__(self):
         self._thread.start()
-        self._database = self._wait(connect(self._url))
-        self._wait(migrate(self._database))
+        self._database = self._wait(open_casino(self._url))
         self.write(lambda tx: meta.put(tx, "erasure_key", "00" * 32))
         return self
 

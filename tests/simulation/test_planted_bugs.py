@@ -115,7 +115,12 @@ def bans_leave_bets_in_place(patch):
 )
 def test_a_planted_bug_is_caught(plant, broken, monkeypatch, tmp_path):
     plant(monkeypatch.setattr)
-    seed = 8 if plant is restarts_give_no_new_timer else 1  # each finds its bug within seconds
-    with pytest.raises(Failure, match=broken) as caught:
-        simulate(seed, 5000, f"sqlite:///{tmp_path / 'cutcard.db'}")
-    assert f"python -m tests.simulation --seed {seed} --steps " in str(caught.value)
+    for seed in range(1, 21):  # as a bug may first break some other promise, or none for long
+        try:
+            simulate(seed, 600, f"sqlite:///{tmp_path / f'{seed}.db'}")
+        except Failure as failure:
+            if broken in (report := str(failure)):
+                break
+    else:
+        pytest.fail("No seed caught it")
+    assert f"python -m tests.simulation --seed {seed} --steps " in report
