@@ -68,12 +68,12 @@ def _forker():
 
 def _preload():
     from bot.store.shares import features
-    from bot.words.catalogue import LOCALES, catalogue
+    from bot.words import language, msg
 
     for module in ("bot.cli.run", "uvloop", *(f"{feature}.cog" for feature in features())):
         import_module(module)
-    for path in LOCALES.glob("*.po"):
-        catalogue(path.stem)
+    for locale in import_module("discord").Locale:
+        language(locale)(msg("Hit"))
     gc.freeze()
 
 
