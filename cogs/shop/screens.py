@@ -1,6 +1,5 @@
 """The shop as a player sees it, and its roles as a manager does."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import discord
@@ -47,13 +46,14 @@ def shop_screen(
     shop: Shop,
     chosen: Item | None,
     news: Text | None,
-    names: Mapping[int, str],
+    guild: discord.Guild | None,
     held_roles: set[int],
     cards: CardEmojis,
     unit: str,
     say: Language,
 ) -> dict[str, Any]:
-    """Show the item that is `chosen`, or else the whole shop. Deleted roles have no name."""
+    """Show the item that is `chosen`, or else the whole shop. Deleted roles are left out."""
+    names = _role_names(guild)
     items = [item for item in shop.items if item.kind is not Kind.ROLE or item.number in names]
     has = msg(
         "You have **{amount}** {unit}.", amount=chips(shop.account.balance), unit=currency(unit)
@@ -99,7 +99,7 @@ def roles_screen(
         "are always for sale."
     )
     embed = text_embed(say, lines or [msg("No roles are for sale.")], [how], title=_TITLE)
-    names = role_names(guild)
+    names = _role_names(guild)
     options = [
         Option(str(item.number), names.get(item.number, str(item.number)), say(terms(item)))
         for item in items
@@ -109,7 +109,7 @@ def roles_screen(
     return {"embed": embed, "view": view(controls)}
 
 
-def role_names(guild: discord.Guild | None) -> dict[int, str]:
+def _role_names(guild: discord.Guild | None) -> dict[int, str]:
     return {role.id: role.name for role in guild.roles} if guild else {}
 
 

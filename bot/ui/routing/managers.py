@@ -31,10 +31,8 @@ class ManagerCog(BaseCog):
     def owner(self, ctx: Context, seconds: int = PANEL_SECONDS) -> Owner:
         """Note the rights of a manager who is about to be given buttons."""
         owner = Owner(ctx.request.user, self.casino.clock.now() // 1000 + seconds)
-        self.dispatcher.rights[ctx.request.guild, *owner] = (
-            roles_of(ctx),
-            ctx.interaction.permissions,
-        )
+        rights = roles_of(ctx), ctx.interaction.permissions
+        self.dispatcher.rights[ctx.request.guild, *owner] = rights
         return owner
 
     def guarded(

@@ -71,6 +71,7 @@ class AdminSetup(SetupCog):
         def leads_to(page: Page, save: Save | None = None) -> Route:
             return self.guarded(partial(self._show, page=page, save=save), 1)
 
+        drop_rules = partial(self.change_rules, changes={}, restore=True)
         return {
             OPEN_SETUP: Route(self._open_for_a_manager, 0, points=1),
             "setup-place": self.guarded(self._choose_place, 0),
@@ -79,9 +80,7 @@ class AdminSetup(SetupCog):
             "setup-zone": self.guarded(partial(self._ask, forms.zone_form), 1),
             "setup": leads_to(Panel.home),
             "setup-preset": leads_to(Panel.home, self._save_preset),
-            "setup-drop": leads_to(
-                Panel.home, partial(self.change_rules, changes={}, restore=True)
-            ),
+            "setup-drop": leads_to(Panel.home, drop_rules),
             "setup-set": leads_to(Panel.home, self._save_rules),
             "setup-set-chips": leads_to(Panel.home, self._save_chips),
             "setup-set-zone": leads_to(Panel.home, self._save_zone),
@@ -141,19 +140,16 @@ class AdminSetup(SetupCog):
         await ctx.form(form(ctx.say(title), action, *owner, channel, fields=fields))
 
     async def _save_preset(self, ctx: Context, old: Setup) -> Message:
-        return await self._change_if_new(ctx, old, PRESETS[ctx.chosen[0]].rules.of_play())
+        return await self._save_if_new(ctx, old, PRESETS[ctx.chosen[0]].rules.of_play())
 
     async def _save_rules(self, ctx: Context, old: Setup) -> Message:
         changes = forms.read_rules(typed(ctx.interaction.data), old.settings.unit)
-        return await self._change_if_new(ctx, old, changes)
+        return await self._save_if_new(ctx, old, changes)
 
-    async def _change_if_new(
-        self, ctx: Context, old: Setup, rules: Mapping[str, object]
-    ) -> Message:
+    async def _save_if_new(self, ctx: Context, old: Setup, rules: Mapping[str, object]) -> Message:
         """An unchanged form must not give a channel rules of its own."""
-        return await self.change_rules(
-            ctx, old, {} if old.rules.changed(rules) == old.rules else rules
-        )
+        is_new = old.rules.changed(rules) != old.rules
+        return await self.change_rules(ctx, old, rules if is_new else {})
 
     async def _save_chips(self, ctx: Context, old: Setup) -> Message:
         answers = typed(ctx.interaction.data)
@@ -161,9 +157,8 @@ class AdminSetup(SetupCog):
         if name == forms.name_shown(old.settings.unit, ctx.say):
             name = as_typed(old.settings.unit)  # so that the default name goes on being translated
         unit = await read_unit(old, name)
-        return await self.change_settings(
-            ctx, old, unit=unit, **forms.read_chips(answers, old.settings)
-        )
+        others = forms.read_chips(answers, old.settings)
+        return await self.change_settings(ctx, old, unit=unit, **others)
 
     async def _save_zone(self, ctx: Context, old: Setup) -> Message:
         zone = read_time_zone(typed(ctx.interaction.data).get("time_zone", ""))

@@ -113,6 +113,5 @@ class AdminStatus(SetupCog):
         account = await self._account(ctx, member)
         entries = ledger_queries.whole(self.casino.database, account.id)
         file = await ledger_csv(entries, account, ctx.interaction.filesize_limit)
-        await ctx.private(
-            msg("The ledger of {name}, newest first.", name=named(account.name)), file=file
-        )
+        about = msg("The ledger of {name}, newest first.", name=named(account.name))
+        await ctx.private(about, file=file)

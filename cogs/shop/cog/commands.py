@@ -83,8 +83,8 @@ class Shopping(BaseCog):
     async def _show(self, ctx: Context, item: Item | None = None, news: Text | None = None) -> None:
         shop, unit = await self._read(ctx), await self.unit(ctx)
         chosen = shop.find(item) if item else None
-        names, held = screens.role_names(ctx.interaction.guild), roles_of(ctx)
-        screen = screens.shop_screen(shop, chosen, news, names, held, self.cards, unit, ctx.say)
+        guild, held = ctx.interaction.guild, roles_of(ctx)
+        screen = screens.shop_screen(shop, chosen, news, guild, held, self.cards, unit, ctx.say)
         await show_page(ctx, **screen)
 
 
