@@ -14,7 +14,7 @@ from bot.host.backups import files as backup_files
 from bot.host.client import Cutcard
 from bot.host.health import DatabaseCheck, serve_health
 from bot.store.backends.sqlite import Sqlite
-from bot.store.backups.checks import summary
+from bot.store.backups.checks import casino_tag
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.english_commands import english_commands
 from tests.host.backups.test_daily import fill_disk
@@ -109,7 +109,7 @@ async def test_what_is_wrong_on_the_machine_is_named(discord, tmp_path, monkeypa
     async with opened(url := f"sqlite:///{path}") as pit:
         pit.now = int(time.time() - 3 * 86_400) * 1000
         await pit.play(*await pit.join(1), WIN)
-        casino = (await pit.database.read(summary)).tag
+        casino = await pit.database.read(casino_tag)
     assert "none yet" in (await problems(url))["Backups"]
     backup_files.prepare_folder(path)
     backup_files.new_name(path, casino, time.time() - 48 * 3600).touch()

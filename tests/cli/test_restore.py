@@ -71,7 +71,9 @@ async def test_the_first_releases_casino_restores_to_an_empty_machine_and_verifi
     for _ in range(2):
         assert (await cutcard(url, "restore", FIRST_RELEASE)).status == 0
     refunded = rows(live, "SELECT channel, table_no FROM ledger WHERE reason = 'restore'")
-    assert {*rows(live, "SELECT channel, table_no FROM tables WHERE unshown")} == {*refunded} != set()
+    assert (
+        {*rows(live, "SELECT channel, table_no FROM tables WHERE unshown")} == {*refunded} != set()
+    )
     assert rows(live, "SELECT SUM(staked) FROM players") == [(0,)]
     chips = "SELECT id, balance + staked FROM players"
     assert rows(live, chips) == rows(shutil.copy(FIRST_RELEASE, tmp_path), chips)

@@ -1,12 +1,13 @@
 """Starting where a casino was lost, or would be."""
 
 import math
-import shutil
+from contextlib import AsyncExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from bot.cli import run
 from bot.engine.refusal import Refusal
 from bot.host.lost_casino import Lost, check_disk, check_not_lost
 from bot.host.settings import Settings
@@ -14,37 +15,43 @@ from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.cli.test_doctor import aim_at, problems
 from tests.loopback.fake import FakeDiscord
 from tests.loopback.process import BotProcess
-from tests.process.test_lifecycle import cutcard_run, refusal
 from tests.process.venue import PATIENCE
 from tests.store.commands import cutcard
 from tests.store.pit import opened
 
 
-async def start_and_stop(discord, folder, **env):
-    async with BotProcess(discord, "bot.cli", "run", cwd=folder, env=env) as bot:
-        await discord.until(lambda: discord.commands and "Connected" in bot.output, PATIENCE)
-    return bot.output
+async def refused_start(discord, url):
+    with pytest.raises(Refusal) as refusal:
+        async with AsyncExitStack() as opened:
+            await run._serve(Settings(discord.token, url, 1, (0,), None), opened, print)
+    return str(refusal.value)
 
 
 async def test_after_a_wipe_every_start_is_refused_until_the_host_chooses(tmp_path, monkeypatch):
+    url = f"sqlite:///{tmp_path}/data/cutcard.db"
     async with FakeDiscord(emojis=EMOJI_NAMES) as discord:
-        await start_and_stop(discord, tmp_path)
-        shutil.rmtree(tmp_path / "data")
-        message = await refusal(cutcard_run(discord, tmp_path))
+        aim_at(discord, monkeypatch)
+        old = {"id": "1", "application_id": "1", "type": 1, "description": "From before the wipe"}
+        discord.commands += [old | {"name": name} for name in ("blackjack", "blackjack-admin")]
+        message = await refused_start(discord, url)
         assert all(way in message for way in ("cutcard restore", "DATABASE_URL", "NEW_CASINO=1"))
         assert not list(tmp_path.iterdir())  # so the next try meets the same refusal
+        assert (await problems(url))["Casino"] == message
 
-        aim_at(discord, monkeypatch)
-        url = f"sqlite:///{tmp_path}/data/cutcard.db"
-        assert (await problems(url))["Casino"] in message
-        assert "new, empty casino" in await start_and_stop(discord, tmp_path, NEW_CASINO="1")
+        env = {"NEW_CASINO": "1"}
+        async with BotProcess(discord, "bot.cli", "run", cwd=tmp_path, env=env) as bot:
+            await discord.until(lambda: "Slash commands updated" in bot.output, PATIENCE)
+        assert "new, empty casino" in bot.output
         assert await problems(url) == {}
 
 
-async def test_no_casino_is_made_while_discord_cannot_say_whether_there_was_one(tmp_path):
+async def test_no_casino_is_made_while_discord_cannot_say_whether_there_was_one(
+    tmp_path, monkeypatch
+):
     async with FakeDiscord() as discord:
+        aim_at(discord, monkeypatch)
         discord.network.fail("GET /applications/*/commands", 403, times=math.inf)
-        assert "HTTP status 403" in await refusal(cutcard_run(discord, tmp_path))
+        assert "HTTP status 403" in await refused_start(discord, f"sqlite:///{tmp_path}/a.db")
     assert not list(tmp_path.iterdir())
 
 

@@ -5,19 +5,22 @@ import socket
 
 import pytest
 
+from bot.cli import run
 from bot.host.logins import logged_in
+from bot.host.settings import Settings
 from bot.store.backends import postgres as backend
 from bot.ui.buttons import Option
 from bot.ui.forms import Field, form
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.cli.test_doctor import aim_at
+from tests.english_commands import english_commands
 from tests.loopback import limits, payloads
 from tests.loopback.errors import ApiError
 from tests.loopback.fake import FakeDiscord
-from tests.loopback.process import BotProcess
 from tests.process.in_process import venue_in_process
 from tests.process.venue import PATIENCE, said
 from tests.store.pit import opened
+from tests.virtual_time import virtual_time
 
 
 async def test_an_entry_point_command_is_kept(tmp_path):
@@ -82,12 +85,17 @@ async def test_names_are_looked_up_by_the_system(monkeypatch):
             assert asked == ["localhost"]
 
 
-async def test_a_ban_of_the_address_is_waited_out(tmp_path):
-    async with FakeDiscord(emojis=EMOJI_NAMES) as discord:
-        discord.network.ban_address(retry_after=0)
-        async with BotProcess(discord, "bot.cli", "run", cwd=tmp_path) as bot:
-            await discord.until(lambda: "Connected" in bot.output, PATIENCE)
-    assert ("token is fine" in bot.output, "ERROR" in bot.output) == (True, False)
+async def test_a_ban_of_the_address_is_waited_out(tmp_path, monkeypatch, caplog):
+    with virtual_time(), english_commands():
+        async with FakeDiscord(emojis=EMOJI_NAMES) as discord:
+            aim_at(discord, monkeypatch)
+            discord.network.ban_address(retry_after=0)
+            settings = Settings(discord.token, f"sqlite:///{tmp_path}/a.db", 1, (0,), None)
+            running = asyncio.create_task(run._run(settings, waits=False))
+            await discord.until(lambda: discord.gateway.identifies, PATIENCE)
+            assert ("token is fine" in caplog.text, "ERROR" in caplog.text) == (True, False)
+            running.cancel()
+            await asyncio.wait([running])
 
 
 async def test_a_silent_failover_refuses_no_reader_and_no_writer(postgres, monkeypatch):

@@ -16,7 +16,7 @@ from bot.casino.scheduler import Scheduler
 from bot.engine import Refusal
 from bot.host.backups import expiry, files
 from bot.store import DAY_MS, Database, Fault, Unavailable, meta, schema
-from bot.store.backups.checks import Broken, summary
+from bot.store.backups.checks import Broken, casino_tag, summary
 from bot.store.connect import migrate, place_of
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ async def _back_up_for_upgrade(database: Database, home: Path, kept: int) -> Non
         return  # another process was quicker
     if await database.read(schema.drift):
         return  # the migration refuses it, and says why
-    target = files.new_name(home, (await database.read(summary)).tag, time.time(), version)
+    target = files.new_name(home, await database.read(casino_tag), time.time(), version)
     log.info("The database needs an upgrade. Backing it up first, to %s", target)
     files.prepare_folder(home)
     # There is no audit here. It would delay a large casino's start, and one damaged table would

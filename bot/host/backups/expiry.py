@@ -16,7 +16,7 @@ from bot.store import Database, Fault, Transaction, meta
 from bot.store.backends.sqlite import Sqlite, salvage
 from bot.store.backends.sqlite_files import files_of, make_private
 from bot.store.backups import copying
-from bot.store.backups.checks import has_players, summary
+from bot.store.backups.checks import casino_tag, has_players
 from bot.store.connect import existing
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def make_copies_private(home: Path) -> None:
 
 async def expire(database: Database, home: Path, kept: int, now: float) -> None:
     """Delete the copies that have had their time. `now` is in Unix seconds."""
-    casino = (await database.read(summary)).tag
+    casino = await database.read(casino_tag)
     sound = [backup.at for backup in files.of_casino(home, casino, now) if not backup.is_damaged]
     if len(sound) < kept:
         return
@@ -45,7 +45,7 @@ async def expire(database: Database, home: Path, kept: int, now: float) -> None:
 
 def _delete_set_aside(home: Path, casino: str, made_before: float) -> None:
     async def is_another_casino(tx: Transaction) -> bool:
-        return (await summary(tx)).tag != casino and await has_players(tx)
+        return await casino_tag(tx) != casino and await has_players(tx)
 
     files.clear_scratch(home.resolve().parent, files.RESTORING)  # a killed restore's
     for aside, at in files.set_aside(home).items():
@@ -61,7 +61,7 @@ async def _empty_moved(file: Path, casino: str, made_before: float) -> None:
         async with existing(f"sqlite:///{file}", or_older=True, or_moved=True) as old:
             assert isinstance(old, Sqlite)
             moved_at = int(await meta.read(old, meta.MOVED_AT) or 0)
-            is_due = 0 < moved_at < made_before * 1000 and (await old.read(summary)).tag == casino
+            is_due = 0 < moved_at < made_before * 1000 and await old.read(casino_tag) == casino
             if is_due and await old.read(has_players):
                 await old.write(copying.empty)
                 await old.shrink()

@@ -33,7 +33,7 @@ _ENDINGS = re.compile(r"(\.\w+)?(\.gz)?$", re.IGNORECASE)
 
 
 class Backup(NamedTuple):
-    """One that the bot made. `at` is in Unix seconds, and `casino` is its `Summary.tag`."""
+    """One that the bot made. `at` is in Unix seconds, and `casino` is from `casino_tag`."""
 
     at: float
     casino: str

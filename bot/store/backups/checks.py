@@ -26,13 +26,17 @@ async def has_players(tx: Transaction) -> bool:
     return bool(await schema.version(tx) and await tx.one("SELECT 1 FROM players LIMIT 1"))
 
 
+async def casino_tag(tx: Transaction) -> str:
+    """Return six characters that tell this casino's backups from those of one that it replaced."""
+    return sha256(f"backups of {await meta.get(tx, 'erasure_key')}".encode()).hexdigest()[:6]
+
+
 class Summary(NamedTuple):
-    tag: str  # six characters that tell this casino's backups from those of one that it replaced
+    tag: str
     first_entry_at: int | None  # when its first chips were made. None: nobody has played
     size: int  # about how many bytes a copy takes
 
 
 async def summary(tx: Transaction) -> Summary:
-    tag = sha256(f"backups of {await meta.get(tx, 'erasure_key')}".encode()).hexdigest()[:6]
     first_entry_at = await tx.value("SELECT at FROM ledger ORDER BY id LIMIT 1")
-    return Summary(tag, first_entry_at, int(await tx.value(tx.SIZE)))
+    return Summary(await casino_tag(tx), first_entry_at, int(await tx.value(tx.SIZE)))

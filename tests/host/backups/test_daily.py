@@ -11,7 +11,7 @@ from bot.engine.refusal import Refusal
 from bot.host.backups import files
 from bot.host.backups.daily import DailyBackups, migrate_with_backup
 from bot.store import connect, schema
-from bot.store.backups.checks import summary
+from bot.store.backups.checks import casino_tag
 from tests.fixtures import released
 from tests.store.commands import cutcard
 from tests.store.pit import MONDAY, WIN, opened
@@ -52,7 +52,7 @@ async def test_a_backup_comes_once_a_day_and_a_failure_spares_the_earlier_ones(
         await pit.play(*await pit.join(1), WIN)
         files.prepare_folder(path)
         (folder / ".cutcard-backup-killed").mkdir()
-        casino = (await pit.database.read(summary)).tag
+        casino = await pit.database.read(casino_tag)
         files.new_name(path, casino, MONDAY / 1000 - DAY).touch()
         (aside := files.name_to_set_aside(path, MONDAY / 1000 - DAY)).touch()
         for _ in range(2):

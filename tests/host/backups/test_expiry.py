@@ -1,12 +1,14 @@
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
 from bot.engine.refusal import Refusal
 from bot.host.backups import files
 from bot.host.backups.expiry import expire
-from bot.store.backups.checks import summary
+from bot.store.backups.checks import casino_tag
 from bot.store.connect import connect
 from tests.fixtures import released
 from tests.store.commands import cutcard
@@ -17,7 +19,7 @@ DAY = 86_400
 
 async def daily_backup(pit, home, at):
     files.prepare_folder(home)
-    (backup := files.new_name(home, (await pit.database.read(summary)).tag, at)).touch()
+    (backup := files.new_name(home, await pit.database.read(casino_tag), at)).touch()
     return backup
 
 
@@ -28,6 +30,8 @@ async def test_a_replaced_database_expires_unless_it_is_a_casinos_only_good_copy
         await pit.database.copy_to(ours := files.name_to_set_aside(home, DAY))
         await pit.database.copy_to(recent := files.name_to_set_aside(home, 3.5 * DAY))
         shutil.copy(released.file(12, ".db"), another := files.name_to_set_aside(home, DAY))
+        with closing(sqlite3.connect(another)) as damaged:
+            damaged.execute("ALTER TABLE ledger RENAME COLUMN at TO unreadable")
         (ruined := files.name_to_set_aside(home, DAY)).write_text("Player 1" * 99)
         ruined.with_name(f"{files.name_to_set_aside(home, 0).name}-wal").touch()
         everything = set(tmp_path.glob("*before-restore*"))
@@ -35,7 +39,7 @@ async def test_a_replaced_database_expires_unless_it_is_a_casinos_only_good_copy
         await daily_backup(pit, home, 2 * DAY)
         await daily_backup(pit, home, 999 * DAY)  # by a wrong clock
         files.marked_damaged(
-            files.new_name(home, (await pit.database.read(summary)).tag, 3 * DAY)
+            files.new_name(home, await pit.database.read(casino_tag), 3 * DAY)
         ).touch()
         await expire(pit.database, home, 2, 4 * DAY)
         assert set(tmp_path.glob("*before-restore*")) == everything >= {ours}
