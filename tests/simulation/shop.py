@@ -32,20 +32,24 @@ class Shop:
         self.purchases[thing] += 1
         self._world.counts[f"bought a {press.item.kind}"] += 1
         if press.item.kind == "role":
-            season = books.seasons[press.request.guild]
-            self._owed[player, press.item.number] = press, season
+            if (order := (player, press.item.number)) in self._owed:
+                self._check_excused(order)
+            self._owed[order] = press, books.seasons[press.request.guild]
 
     def refunded(self, player, amount):
         press, _ = self._owed.pop((player, BAD_ROLE), (None, 0))
         require(press and amount == press.item.price, "only a missing role is refunded", player)
 
     def check_nothing_is_owed(self):
+        for order in self._owed:
+            self._check_excused(order)
+
+    def _check_excused(self, order):
         """A reset takes the chips that a refund would return, and an erasure takes everything."""
-        books = self._world.books
-        for (player, _), (press, season) in self._owed.items():
-            is_reset = books.seasons[press.request.guild] != season
-            is_excused = books.players.get(press.who) != player or is_reset
-            require(is_excused, "a role is delivered or refunded", press)
+        books, (press, season) = self._world.books, self._owed[order]
+        is_reset = books.seasons[press.request.guild] != season
+        is_erased = books.players.get(press.who) != order[0]
+        require(is_reset or is_erased, "a role is delivered or refunded", press)
 
     async def _give(self, _client, guild, role, user):
         if role == BAD_ROLE:
