@@ -4,6 +4,7 @@ import math
 from contextlib import AsyncExitStack
 from pathlib import Path
 from types import SimpleNamespace
+from types import SimpleNamespace
 
 import pytest
 
@@ -114,3 +115,14 @@ async def test_the_image_refuses_to_start_without_a_disk(monkeypatch):
         aim_at(discord, monkeypatch)
         status, _, err = await cutcard("sqlite:////no-such-folder/cutcard.db", "run")
     assert (status, "not on a mounted disk" in err) == (2, True)
+
+
+async def test_the_image_names_its_user_when_the_disk_is_anothers(monkeypatch, tmp_path):
+    disk = SimpleNamespace(mountpoint=tmp_path.resolve(), fstype="ext4")
+    monkeypatch.setattr("psutil.disk_partitions", lambda **_: [disk])
+    monkeypatch.setattr("os.access", lambda *_: False)  # as tests may run as root
+    monkeypatch.setenv("IMAGE_NEEDS_DISK", "1")
+    async with FakeDiscord() as discord:
+        aim_at(discord, monkeypatch)
+        status, _, err = await cutcard(f"sqlite:///{tmp_path}/new/cutcard.db", "run")
+    assert (status, f"10001, cannot write to {disk.mountpoint}." in err) == (2, True)
