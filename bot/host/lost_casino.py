@@ -64,7 +64,7 @@ def check_disk(settings: Settings) -> None:
             "`--volume cutcard:/app/data` to `docker run`, or attach a persistent disk in your "
             "hosting service's settings. Or set DATABASE_URL to a PostgreSQL database."
         )
-    if not os.access(folder := next(at for at in folders if at.exists()), os.W_OK):
+    if (folder := folders[0]).exists() and not os.access(folder, os.W_OK):
         raise Refusal(
             f"The container's user, 10001, cannot write to {folder}. Mount the disk as writable, "
             "and give it to that user: `sudo chown -R 10001 FOLDER` on the host, or in your "

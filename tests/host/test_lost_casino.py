@@ -4,7 +4,6 @@ import math
 from contextlib import AsyncExitStack
 from pathlib import Path
 from types import SimpleNamespace
-from types import SimpleNamespace
 
 import pytest
 
@@ -124,5 +123,5 @@ async def test_the_image_names_its_user_when_the_disk_is_anothers(monkeypatch, t
     monkeypatch.setenv("IMAGE_NEEDS_DISK", "1")
     async with FakeDiscord() as discord:
         aim_at(discord, monkeypatch)
-        status, _, err = await cutcard(f"sqlite:///{tmp_path}/new/cutcard.db", "run")
+        status, _, err = await cutcard(f"sqlite:///{tmp_path}/cutcard.db", "run")
     assert (status, f"10001, cannot write to {disk.mountpoint}." in err) == (2, True)
