@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
 from http.client import HTTPConnection
@@ -323,7 +324,8 @@ def test_without_the_extra_one_line_says_what_to_do(words, advice, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("DISCORD_TOKEN", raising=False)
     monkeypatch.setitem(sys.modules, "simcord", None)
-    assert main(words) == 2
+    with ThreadPoolExecutor() as pool:  # Playwright may be running an event loop on this thread
+        assert pool.submit(main, words).result() == 2
     out, errors = capsys.readouterr()
     assert (out, errors.count("\n")) == ("", 1)
     assert advice in errors
