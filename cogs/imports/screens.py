@@ -60,8 +60,7 @@ def preview_embed(reading: Reading, unit: str, say: Language) -> discord.Embed:
     doubts = [joined(["⚠️", doubt]) for doubt in _doubts(reading)]
     notes = _notes(reading) if reading.members else []
     last = [_WHAT_IMPORT_DOES if reading.members else None]
-    embed = text_embed(say, doubts, body, notes, _skipped(reading), last)
-    embed.title = say(title)
+    embed = text_embed(say, doubts, body, notes, _skipped(reading), last, title=title)
     embed.colour = FELT if body else LOST
     return embed
 

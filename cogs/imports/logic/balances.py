@@ -162,29 +162,30 @@ def _in_one_format(
 def _judge(sheet: Sheet, totals: list[Amount], misaligned: list[int], reading: Reading) -> None:
     """Give a reading its balances, and the rows that are skipped."""
     users = cells.user_ids(sheet.column(reading.ids.place))
-    names = map(cells.name, sheet.column(columns.find(sheet.headings, columns.NAMES)))
+    names = list(map(cells.name, sheet.column(columns.find(sheet.headings, columns.NAMES))))
+    lines, sheet.rows = [row.line for row in sheet.rows], []  # to free their memory
     skipped = defaultdict(list, {Skip.MISALIGNED: misaligned})
     first: dict[int, tuple[int, int, str]] = {}  # each member's balance, line and name
     again, conflicting = defaultdict[int, list[int]](list), set()
-    for row, user, total, name in zip(sheet.rows, users, totals, names, strict=True):
+    for line, user, total, name in zip(lines, users, totals, names, strict=True):
         if isinstance(user, Skip):
-            skipped[user].append(row.line)
+            skipped[user].append(line)
         elif not isinstance(total, Decimal):
-            skipped[total or Skip.NO_AMOUNT].append(row.line)
+            skipped[total or Skip.NO_AMOUNT].append(line)
         elif total < 0 or (amount := cells.hundredths(total)) > MAX_BALANCE:
-            skipped[Skip.NEGATIVE if total < 0 else Skip.TOO_LARGE].append(row.line)
+            skipped[Skip.NEGATIVE if total < 0 else Skip.TOO_LARGE].append(line)
         elif user in first:
-            again[user].append(row.line)
+            again[user].append(line)
             if amount != first[user][0]:
                 conflicting.add(user)
         else:
-            first[user] = amount, row.line, name
+            first[user] = amount, line, name
             reading.rounded += amount != total * CHIP
-    for user, lines in again.items():
+    for user, later in again.items():
         if user in conflicting:
-            skipped[Skip.CONFLICTING] += [first.pop(user)[1], *lines]
+            skipped[Skip.CONFLICTING] += [first.pop(user)[1], *later]
         else:
-            skipped[Skip.REPEATED] += lines
+            skipped[Skip.REPEATED] += later
     # The store keeps them in the order of their ids.
     kept = [(user, first[user][0], first[user][2]) for user in sorted(first)]
     reading.skipped = {why: sorted(skipped[why]) for why in Skip if skipped[why]}

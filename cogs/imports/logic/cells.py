@@ -125,7 +125,7 @@ def _read(form: re.Pattern[str], sign: str, digits: str, power: str | None) -> A
     whole, fraction = parts.groups("")
     if power and len(fraction) < int(power):  # a spreadsheet has dropped its last digits
         return Skip.ROUNDED_AMOUNT
-    return Decimal(f"{sign}{_digits(whole)}.{fraction}e{power or 0}")
+    return Decimal(f"{sign}{_digits(whole)}.{fraction}e{power or '0'}")
 
 
 def add(total: Amount, amount: Amount) -> Amount:

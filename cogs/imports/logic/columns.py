@@ -69,7 +69,7 @@ def sort_out(headings: list[str], sample: list[list[Cell]]) -> tuple[list[Column
     ids: dict[Column, tuple[bool, bool, int]] = {}
     numbers = []
     for place, heading in enumerate(headings):
-        cells = [row[place] for row in sample if place < len(row) and str(row[place]).strip()]
+        cells = [cell for cell in sample[place] if str(cell).strip()]
         example = " ".join(str(cells[0])[:LONGEST_CELL].split()) if cells else ""
         column = Column(place, heading or f"#{place + 1}", example)
         if is_among(heading, MONEY):

@@ -59,7 +59,8 @@ class Sheet:
     pages: list[tuple[Cell, Cell]] = field(default_factory=list)  # number, and how many exist
     other_lists: list[str] = field(default_factory=list)  # the names of those that hold balances
 
-    def add(self, line: int, cells: list[Cell], aligned: int = MOST_COLUMNS) -> None:
+    def add(self, line: int, cells: list[str] | dict[int, Cell], aligned: int) -> None:
+        """Add a row. One of JSON may leave most columns out, so its cells come by their places."""
         self.rows.append(Row(line, marshal.dumps(cells), aligned))
         if len(self.rows) > MOST_ROWS:
             raise Refusal(_TOO_MANY_ROWS)
@@ -70,12 +71,18 @@ class Sheet:
         """Return a cell for each row, which is empty if there is no such column."""
         if place is None:
             return [""] * len(self.rows)
-        rows = (marshal.loads(row.packed) for row in self.rows)
-        return [cells[place] if place < len(cells) else "" for cells in rows]
+        return [_at(marshal.loads(row.packed), place) for row in self.rows]
 
     def sample(self, size: int) -> list[list[Cell]]:
-        """Return the cells of some rows from all through the sheet."""
-        return [marshal.loads(row.packed) for row in self.rows[:: len(self.rows) // size + 1]]
+        """Return each column, with the cells of only some rows from all through the sheet."""
+        rows = [marshal.loads(row.packed) for row in self.rows[:: len(self.rows) // size + 1]]
+        return [[_at(cells, place) for cells in rows] for place in range(len(self.headings))]
+
+
+def _at(cells: list[str] | dict[int, Cell], place: int) -> Cell:
+    if isinstance(cells, dict):
+        return cells.get(place, "")
+    return cells[place] if place < len(cells) else ""
 
 
 def read_sheet(data: bytes) -> Sheet:
@@ -116,9 +123,7 @@ def _read_csv(start: str, text: IO[str]) -> Sheet:
         is_pushed = (
             len(row) > len(titles) and delimiter == "," and _SPLIT_NUMBER.search(",".join(row))
         )
-        sheet.add(
-            line, [*row[:width]], 0 if is_pushed or "".join(row[width:]).strip() else len(row)
-        )
+        sheet.add(line, row[:width], 0 if is_pushed or "".join(row[width:]).strip() else len(row))
     return sheet
 
 
@@ -213,6 +218,7 @@ class _JsonReader:
         # Pages of a leaderboard may be saved one after another.
         self._events = ijson.basic_parse(source, multiple_values=True, allow_comments=True)
         self._sheets = defaultdict[str, Sheet](Sheet)  # by path
+        self._places = defaultdict[str, dict[str, int]](dict)  # each one's columns, by heading
         self._rows: list[Row] = []  # of all the sheets
         self._pages: list[tuple[Cell, Cell]] = []
         self._values = 0
@@ -280,10 +286,11 @@ class _JsonReader:
                 raise Refusal(_TOO_MANY_COLUMNS)
 
     def _add(self, path: str, cells: dict[str, Cell]) -> None:
-        sheet = self._sheets[path]
-        known = [cells.pop(heading, "") for heading in sheet.headings]
-        sheet.headings += cells
-        sheet.add(len(sheet.rows) + 1, [*known, *cells.values()])
+        sheet, places = self._sheets[path], self._places[path]
+        row = {places.setdefault(heading, len(places)): cell for heading, cell in cells.items()}
+        if len(places) > len(sheet.headings):
+            sheet.headings = list(places)
+        sheet.add(len(sheet.rows) + 1, row, MOST_COLUMNS)
         self._rows.append(sheet.rows[-1])
         if len(self._rows) > 3 * MOST_ROWS:  # a member's row may hold lists of its own
             raise Refusal(_TOO_MANY_ROWS)
@@ -303,6 +310,6 @@ def _cell(value: object) -> Cell:
 
 def _rank(sheet: Sheet) -> tuple[int, int]:
     """Rate a sheet: 1 if it has ids, 2 if it has a known heading of amounts too. Then its size."""
-    has_ids = any(is_id(cell) for row in sheet.sample(20) for cell in row if cell)
+    has_ids = any(is_id(cell) for column in sheet.sample(20) for cell in column if cell)
     has_amounts = any(is_among(heading, MONEY + SCORES) for heading in sheet.headings)
     return has_ids * (1 + has_amounts), len(sheet.rows)
