@@ -94,12 +94,10 @@ def is_right(question: Question, answer: int) -> bool | None:
 
 
 async def _turn(student: Student, drill: Drill, is_test: bool) -> Turn:
-    course, player = await student.course(), student.account.id
+    course, player, database = await student.course(), student.account.id, student.casino.database
     memories: Memories = {}
     if drill.is_of_the_chart:
-        memories = await student.casino.database.read(
-            lambda tx: queries.memories(tx, player, course)
-        )
+        memories = await database.read(lambda tx: queries.memories(tx, player, course))
     return Turn(drill, student, course, memories, () if is_test else None)
 
 
@@ -137,8 +135,7 @@ async def _question(turn: Turn, number: int, code: int) -> Question | None:
     for missed in turn.memories:
         if isinstance(missed, MissedHand) and missed.code == code:
             moves = open_moves(rules, missed.cards).intersection(missed.moves)
-            hand = await turn.student.casino.quick_worker.shared(
-                fresh_hand, rules, *missed[:2], moves
-            )
+            worker = turn.student.casino.quick_worker
+            hand = await worker.shared(fresh_hand, rules, missed.cards, missed.upcard, moves)
             return HandQuestion(code, missed, hand, *dice.deal(hand.cards, hand.upcard))
     return drills.chart_question(turn.course, code, dice)

@@ -1,7 +1,6 @@
 """A whole shoe: the table with what it asks, and the grades at the end."""
 
 from bot.coach.grading import situation
-from bot.coach.practice.whole_shoe import Ask, Skill
 from bot.engine import Move
 from bot.engine.hands import move_name
 from bot.ui.buttons import Button, button
@@ -10,7 +9,7 @@ from bot.ui.table.seats import Style, dealer_line, own_lines
 from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from cogs.learning.logic.course import passes
-from cogs.learning.logic.whole_shoe import Shoe
+from cogs.learning.logic.whole_shoe import Ask, Played, Skill
 from cogs.learning.queries import Stage, Step
 from cogs.learning.screens import parts
 from cogs.learning.screens.counting import bet_verdict, decks_left, running_verdict
@@ -30,7 +29,7 @@ _PROMPTS = {
 _MISTAKES_SHOWN = 3
 
 
-def shoe_screen(shoe: Shoe, write: Write, say: Language) -> Screen:
+def shoe_screen(shoe: Played, write: Write, say: Language) -> Screen:
     ask, is_test = shoe.asks[-1], shoe.sitting.is_test
     title = joined([TEST if is_test else None, STAGE_NAMES[Stage.WHOLE_SHOE]], " · ")
     if not ask:
@@ -49,7 +48,7 @@ def shoe_screen(shoe: Shoe, write: Write, say: Language) -> Screen:
     return screen(title, lines, footer, [*_answers(shoe, ask, say), parts.course_button(say)], say)
 
 
-def _answers(shoe: Shoe, ask: Ask, say: Language) -> list[Button]:
+def _answers(shoe: Played, ask: Ask, say: Language) -> list[Button]:
     numbers, choices = (shoe.sitting.seed, len(shoe.sitting.steps)), ask.choices
     if ask.skill is Skill.PLAY:
         surrender, places = Move.SURRENDER in choices, [*choices, *Move]
@@ -58,7 +57,7 @@ def _answers(shoe: Shoe, ask: Ask, say: Language) -> list[Button]:
     return parts.number_buttons("shoe-answer", numbers, [say(name(int(n))) for n in choices])
 
 
-def _verdict(shoe: Shoe, ask: Ask, step: Step) -> Message:
+def _verdict(shoe: Played, ask: Ask, step: Step) -> Message:
     given, due = ask.choices[step.answer], ask.choices[step.due]
     if ask.skill is Skill.COUNT:
         said = running_verdict(ask.running, int(given))
@@ -85,7 +84,7 @@ def _verdict(shoe: Shoe, ask: Ask, step: Step) -> Message:
     return joined([tick(step.is_right), said])
 
 
-def _grades(shoe: Shoe, title: Text, say: Language) -> Screen:
+def _grades(shoe: Played, title: Text, say: Language) -> Screen:
     lines: list[Text | None] = [parts.result(shoe.passes) if shoe.sitting.is_test else None]
     for skill, name in _SKILLS.items():
         marks = shoe.marks(skill)

@@ -158,13 +158,13 @@ def by_the_chart(sheet):
     dealer, *hands = [line for line in sheet.text.splitlines() if sheet.values(line)]
     hand = sheet.values(next((line for line in hands if "👈" in line), hands[0]))
     allowed = [label.lower() for label in sheet.buttons]
-    return chart_move(Rules(decks=2), hand, sheet.values(dealer)[0], allowed).title()
+    return chart_move(Rules(decks=1), hand, sheet.values(dealer)[0], allowed).title()
 
 
 async def test_a_whole_shoe_is_graded_at_the_end_kept_over_a_restart_and_erased(database_url):
     async with open_club(database_url, workers=False) as club:
         sheet = await Sheet.open(club, club.bob, "train", drill="course")
-        await sheet.fill("Dealer", decks="2")
+        await sheet.fill("Dealer", decks="1")
         await sheet.press("Use these rules")
         await sheet.choose(Stage.WHOLE_SHOE)
         await sheet.press("Test")
@@ -192,7 +192,7 @@ async def test_a_whole_shoe_is_graded_at_the_end_kept_over_a_restart_and_erased(
         mydata = await Sheet.open(club, club.bob, "mydata")
         held = json.loads(club.download(await mydata.press("Download"))[1])
         assert [row["stage"] for row in held["course_stages"]] == [6]
-        assert json.loads(held["learners"][0]["rules"])["decks"] == 2
+        assert json.loads(held["learners"][0]["rules"])["decks"] == 1
         await club.database.write(lambda tx: tx.run("UPDATE learners SET rules = '[1]'"))
         assert "cannot be read" in (await club.database.read(audit)).problems[0]
         await mydata.press("Erase")
