@@ -5,10 +5,10 @@ import discord
 from bot.coach.grading import Advice, Situation
 from bot.engine import CHIP, Move
 from bot.engine.hands import move_name, score, score_name
+from bot.ui.embeds import text_embed
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reasons import aside, hint_title, why
 from bot.ui.text import currency
-from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg
 
 
@@ -28,11 +28,7 @@ def hint_embed(advice: Advice, unit: str, cards: CardEmojis, say: Language) -> d
     if advice.situation.is_inexact:
         figures.append(msg("With so few cards left, the number for Split is only an estimate."))
     words = [hand_against(advice.situation, cards), why(advice), aside(advice)]
-    return discord.Embed(
-        title=say(hint_title(advice)),
-        description=say(joined([joined(words, "\n"), joined(figures, "\n")], "\n\n")),
-        colour=FELT,
-    )
+    return text_embed(say, words, figures, title=hint_title(advice))
 
 
 def _worth(move: Move, value: float) -> Message:

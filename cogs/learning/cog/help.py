@@ -1,11 +1,11 @@
 """`help`, and turning its pages."""
 
-import discord
 from discord import app_commands
 
 from bot.ui.application import privacy_link, privacy_policy
 from bot.ui.routing import BaseCog, Context, Route, served
 from cogs.learning.screens.help import STRATEGY_PAGES, Here, help_page
+from cogs.learning.screens.parts import Screen
 from cogs.learning.screens.strategy_text import strategy_lines
 
 
@@ -18,14 +18,12 @@ class Help(BaseCog):
     @app_commands.command(description="Learn to play, in two minutes")
     @served(1)
     async def help(self, ctx: Context) -> None:
-        embed, menu = await self._page(ctx, "start")
-        await ctx.private(embed=embed, view=menu)
+        await ctx.private(**await self._page(ctx, "start"))
 
     async def _turn(self, ctx: Context) -> None:
-        embed, menu = await self._page(ctx, "".join(ctx.chosen))
-        await ctx.update(embed=embed, view=menu)
+        await ctx.update(**await self._page(ctx, "".join(ctx.chosen)))
 
-    async def _page(self, ctx: Context, page: str) -> tuple[discord.Embed, discord.ui.View]:
+    async def _page(self, ctx: Context, page: str) -> Screen:
         request = ctx.request
         server = await self.casino.servers.get(request.guild)
         rules = server.rules(request.channel, request.parent)

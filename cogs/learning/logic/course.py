@@ -73,7 +73,7 @@ class Student(NamedTuple):
         passed: Stage | None = None,
         memory: tuple[Subject, Move, Memory] | None = None,
     ) -> "Student":
-        """Store what is given, unless another press has changed this student first.
+        """Store what is given, unless another press has stored something since the look-up.
 
         Return them as they then stand. An account that is made for them here has no wallet.
         """

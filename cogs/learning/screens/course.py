@@ -12,26 +12,17 @@ from bot.engine import Rules
 from bot.engine.presets import PRESETS, preset_of
 from bot.engine.rules import GROUPS, RULES, keys_in
 from bot.ui.buttons import Button, Option, button, select
+from bot.ui.embeds import text_embed
 from bot.ui.forms import Field, form
 from bot.ui.rules_text import in_brief
-from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from bot.words.times import short_date
 from cogs.learning.logic.course import DRILLS, TEST_QUESTIONS, Student, mistakes_allowed
 from cogs.learning.queries import Stage
+from cogs.learning.screens import parts
 from cogs.learning.screens.counting import spread
 from cogs.learning.screens.lessons import STAGE_NAMES, lesson
-from cogs.learning.screens.parts import (
-    COURSE,
-    PRACTISE,
-    PRIMARY,
-    TEST,
-    WORTH,
-    Screen,
-    bold,
-    course_button,
-    screen,
-)
+from cogs.learning.screens.parts import PRACTISE, PRIMARY, TEST, WORTH, Screen, screen
 
 _VEGAS = PRESETS["Las Vegas"].rules
 _VEGAS_AT_3_TO_2 = replace(_VEGAS, blackjack_pays="3:2")
@@ -47,10 +38,8 @@ _FORMS = {
 
 
 def working(done: int, steps: int, say: Language) -> discord.Embed:
-    text = joined(
-        [msg("The coach is working these rules out."), "▰" * done + "▱" * (steps - done)], "\n"
-    )
-    return discord.Embed(description=say(text), colour=FELT)
+    bar = "▰" * done + "▱" * (steps - done)
+    return text_embed(say, [msg("The coach is working these rules out."), bar])
 
 
 def overview(student: Student, edge: float, say: Language) -> Screen:
@@ -64,16 +53,15 @@ def overview(student: Student, edge: float, say: Language) -> Screen:
     after = msg("Each stage has a lesson, a drill and a test. You can open any of them.")
     lines += [" ", after if coming else msg("🎓 **You have passed the whole course.**")]
     options = [Option(str(stage.value), say(_numbered(stage))) for stage in Stage]
+    style = ButtonStyle.secondary if coming else PRIMARY
     buttons = [
         *([next_button(coming, say)] if coming else []),
         select(say(msg("Open a stage")), "course-stages", options=options, row=1),
-        button(
-            say(WORTH), "course-worth", row=2, style=ButtonStyle.secondary if coming else PRIMARY
-        ),
+        button(say(WORTH), "course-worth", row=2, style=style),
         button(say(_MY_RULES), "course-rules", row=3),
         button(say(msg_in("button", "Drills")), "train-back", 0, row=3),
     ]
-    return screen(COURSE, lines, _rules_and_edge(student, edge), buttons, say)
+    return screen(parts.COURSE, lines, _rules_and_edge(student, edge), buttons, say)
 
 
 def next_button(stage: Stage, say: Language) -> Button:
@@ -92,7 +80,7 @@ def rules_screen(student: Student, edges: Mapping[Rules, float], say: Language) 
             "average, even with perfect play:"
         ),
         *(
-            joined(["👉" if name is chosen else "▫️", name, bold(figure(edges[rules], ".2%"))])
+            joined(["👉" if name is chosen else "▫️", name, parts.bold(figure(edges[rules], ".2%"))])
             for name, rules in shown
         ),
         " ",
@@ -137,7 +125,7 @@ def lesson_screen(stage: Stage, student: Student, course: Course, say: Language)
     else:
         buttons = [button(say(PRACTISE), "shoe-new", style=PRIMARY)]
         footer = msg("You pass with about 9 in 10 right on each of count, bets and plays.")
-    buttons += [button(say(TEST), "course-test", stage), course_button(say)]
+    buttons += [button(say(TEST), "course-test", stage), parts.course_button(say)]
     if stage in (Stage.CHART, Stage.INDEX_PLAYS):
         label = say(msg_in("button and title", "Strategy chart"))
         buttons.append(button(label, "course-chart", int(stage is Stage.INDEX_PLAYS), row=1))
@@ -179,7 +167,7 @@ def worth_screen(student: Student, course: Course, say: Language) -> Screen:
     buttons = [
         button(say(msg_in("button", "Bets and bankroll")), "course-bets", style=PRIMARY),
         button(say(_MY_RULES), "course-rules", row=1),
-        course_button(say),
+        parts.course_button(say),
     ]
     footer = joined(
         [_rules_and_edge(student, course.house_edge), in_brief(course.rules, "penetration")], " · "

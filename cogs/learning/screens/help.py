@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import discord
-
 from bot.engine import CHIP, Rules, chips
 from bot.engine.rules import NATURAL_PAYS
 from bot.engine.side_bets import SIDE_BETS, Line
 from bot.store.servers import Settings
-from bot.ui.buttons import Option, select, view
+from bot.ui.buttons import Option, select
 from bot.ui.shortcuts import match_button
-from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg
+from cogs.learning.screens.parts import Screen, screen
 
 STRATEGY_PAGES = ("hard", "soft")
 
@@ -31,20 +29,18 @@ class Here(NamedTuple):
     strategy: Mapping[str, Sequence[Message]] = {}  # needed for STRATEGY_PAGES alone
 
 
-def help_page(page: str, here: Here, say: Language) -> tuple[discord.Embed, discord.ui.View]:
+def help_page(page: str, here: Here, say: Language) -> Screen:
     page = page if page in _PAGES else "start"
     title, paragraphs = _PAGES[page]
-    text = say(joined(paragraphs(here), "\n\n"))
-    embed = discord.Embed(title=say(title), description=text, colour=FELT)
-    if page == "start":
-        embed.set_footer(text=say(msg("It's just for fun: no real money goes in or comes out.")))
+    fun = msg("It's just for fun: no real money goes in or comes out.") if page == "start" else None
     options = [
         Option(key, say(name))
         for key, (name, _) in _PAGES.items()
         if key != page and (key != "sides" or here.rules.side_bets)
     ]
     more = select(say(msg("More help")), "help", options=options, row=0)
-    return embed, view([more, match_button(say, row=1)])
+    text = joined(paragraphs(here), "\n\n")
+    return screen(title, [text], fun, [more, match_button(say, row=1)], say)
 
 
 def _lines(*lines: Text | None) -> Message:

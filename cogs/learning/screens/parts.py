@@ -1,4 +1,4 @@
-"""What the screens of the trainer, the course and the puzzle share."""
+"""What the screens of the help, the trainer, the course and the puzzle share."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any

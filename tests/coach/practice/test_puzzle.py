@@ -32,7 +32,7 @@ def solved(hand, upcard, unseen):
     )
 
 
-def test_a_year_of_puzzles_has_clear_answers_and_ends_each_day_against_the_chart(monkeypatch):
+def test_puzzles_have_clear_answers_and_end_each_day_against_the_chart(monkeypatch):
     tried, real = [], puzzles._values
 
     def spy(*position):
@@ -40,8 +40,8 @@ def test_a_year_of_puzzles_has_clear_answers_and_ends_each_day_against_the_chart
         return tried[-1]
 
     monkeypatch.setattr(puzzles, "_values", spy)
-    year = [puzzle(day("2027-01-01") + n) for n in range(365)]
-    for *everyday, last in year:
+    days = [puzzle(day("2027-01-01") + n) for n in range(120)]  # enough to deal every listed hand
+    for *everyday, last in days:
         assert len(everyday) == 4
         for decision in *everyday, last:
             hand = tuple(sorted(map(least_value, decision.cards)))
@@ -58,7 +58,7 @@ def test_a_year_of_puzzles_has_clear_answers_and_ends_each_day_against_the_chart
         braver = (last.chart_move, last.values.best) in {("hit", "stand"), ("hit", "double")}
         braver |= last.values.best == "double"
         assert (last.unseen[9] > 16) if braver else (last.unseen[9] < 16), written(last)
-    assert len({tuple(map(written, decisions)) for decisions in year}) == 365
+    assert len({tuple(map(written, decisions)) for decisions in days}) == len(days)
     # No shoe, taken or passed over, is so near the line that a platform's rounding could decide.
     margins = [first - second for first, second, *_ in (values.values() for values in tried)]
     assert min(abs(margin - LAST_MARGIN) for margin in margins) > 1e-7

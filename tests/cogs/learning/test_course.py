@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 from PIL import Image
 
+from bot.casino.request import Request
 from bot.coach.position import full_shoe, without
 from bot.coach.practice.counting import NumberQuestion
 from bot.coach.practice.drills import Drill
@@ -18,7 +19,7 @@ from bot.store import schema
 from bot.store.audit import audit
 from bot.store.connect import connect
 from cogs.learning import Stage, stages_passed
-from cogs.learning.logic.course import read_bankroll, read_bets
+from cogs.learning.logic.course import look_up, read_bankroll, read_bets
 from cogs.learning.screens.counting import verdict
 from tests.cogs.practice import Sheet
 from tests.cogs.rounds import figure
@@ -135,6 +136,15 @@ async def test_any_stage_opens_and_its_test_allows_one_slip_and_keeps_the_first_
     assert (list(times[1]), times[2]) == ([Stage.BETTING], times[1])
     await sheet.press("Course")
     assert "👉 1. The chart" in sheet.text
+
+
+async def test_of_two_presses_that_overlap_only_the_first_is_stored(club):
+    request = Request(club.guild.id, club.channel.id, None, club.bob.id, "Bob", 1)
+    student = await look_up(club.bot.casino, request)
+    first = await student.save(progress=student.progress.after(0, 0, False))
+    second = await student.save(progress=student.progress.after(0, 1, True), passed=Stage.CHART)
+    assert (second.progress, await passed(club)) == (first.progress, {})
+    assert (first.progress.answered, first.progress.correct) == (1, 0)
 
 
 async def play_shoe(sheet, slip):
