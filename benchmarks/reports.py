@@ -131,10 +131,12 @@ async def _drain(chunks: AsyncIterator[object]) -> None:
 async def time_commands(path: Path, players: int, now: int) -> None:
     spent: list[tuple[float, float]] = []
 
-    async def timed(transact: Callable[..., Awaitable[object]], *work: object) -> object:
+    async def timed(
+        transact: Callable[..., Awaitable[object]], *work: object, **named: object
+    ) -> object:
         wall, cpu = time.perf_counter(), time.process_time()
         try:
-            return await transact(*work)
+            return await transact(*work, **named)
         finally:
             spent.append((1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)))
 

@@ -93,7 +93,7 @@ class Bank:
         """Say what `daily` would give in this channel, or when it next gives anything."""
         server, now = await self._servers.get(request.guild), self._clock.now()
         least = server.rules(request.channel, request.parent).min_bet * CHIP
-        return await self._database.read(lambda tx: free_chips(tx, account, server, least, now))
+        return await self._database.read(free_chips, account, server, least, now)
 
     async def look_up(self, guild: int, user: int) -> Account | None:
         """Return someone's account if they have one, with any reset entered in its ledger."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from bot.casino.clock import Clock
 from bot.casino.scheduler import Scheduler
@@ -103,7 +102,7 @@ class Grader:
         return self._is_quiet() or self._waits >= _MOST_WAITS
 
     async def _next_after(self, cursor: Cursor) -> Cursor | None:
-        return await self._database.read(partial(grading.next_after, cursor=cursor))
+        return await self._database.read(grading.next_after, cursor)
 
     async def _grade_some(self, player: int) -> bool:
         """Grade the next batch of a player's rounds. Say whether there are more."""

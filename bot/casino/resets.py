@@ -1,7 +1,6 @@
 """Bringing every wallet into the new season after a reset."""
 
 from contextlib import suppress
-from functools import partial
 
 from bot.casino.casino import Casino
 from bot.store import Transaction, Unavailable, Wallets
@@ -19,7 +18,7 @@ async def reset_wallets(casino: Casino, guild: int) -> None:
     key = "Resetting the wallets of server", guild
 
     async def batch() -> None:
-        if await casino.database.write(partial(_reset_some, guild=guild, now=casino.clock.now())):
+        if await casino.database.write(_reset_some, guild, casino.clock.now()):
             casino.scheduler.after(0, key, batch)
 
     if key not in casino.scheduler:

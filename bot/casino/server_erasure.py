@@ -1,7 +1,6 @@
 """Erasing everyone in a server, a few at a time so that no press elsewhere waits for it."""
 
 from collections.abc import Callable
-from functools import partial
 
 from bot.casino.bank import forget
 from bot.engine import Chance, Refusal, commands
@@ -21,13 +20,13 @@ async def erase_everyone(
 
     It stops early once `go_on` says no. After that or a kill, another call finishes the work.
     """
-    await database.write(partial(_erase_shares, guild=guild))
-    newest = await database.read(partial(servers.newest_player, guild=guild))
+    await database.write(_erase_shares, guild)
+    newest = await database.read(servers.newest_player, guild)
     if newest is None:
         return None
     total = 0
     while go_on():
-        erased = await database.write(partial(_erase_some, guild=guild, newest=newest, now=now))
+        erased = await database.write(_erase_some, guild, newest, now)
         if not erased:
             break
         total += erased

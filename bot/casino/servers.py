@@ -29,7 +29,7 @@ class Servers:
         if server := self._known.get(guild):
             return server
         changes = self._changes
-        server = await self._database.read_latest(lambda tx: servers.load(tx, guild))
+        server = await self._database.read_latest(servers.load, guild)
         if changes == self._changes:  # or else what we read may be old already
             self._known[guild] = server
         return server

@@ -42,7 +42,7 @@ class StoredWork:
     async def _look(self, guild: int | None) -> None:
         if not guild:  # as at each start
             self._started = self._clock.elapsed()
-        for job in await self._database.read(partial(jobs.waiting, guild=guild)):
+        for job in await self._database.read(jobs.waiting, guild):
             is_ours = job.kind in self._handlers and self._shards.serves(job.guild)
             if is_ours and (not guild or ("Stored work", *job[:4]) not in self._scheduler):
                 self._schedule(job)
@@ -58,7 +58,7 @@ class StoredWork:
         self._schedule(job)
 
     async def _run(self, job: Job) -> None:
-        if not await self._database.read(partial(jobs.is_waiting, job=job)):
+        if not await self._database.read(jobs.is_waiting, job):
             return
         handler, give_up = self._handlers[job.kind]
         try:
@@ -69,5 +69,5 @@ class StoredWork:
             log.warning("Giving up on %s in server %d after a day: %s", job.kind, job.guild, error)
             if give_up:
                 await give_up(job)
-        await self._database.write(partial(jobs.finish, job=job))
+        await self._database.write(jobs.finish, job)
         self.look(job.guild)  # for any job that the handler has added

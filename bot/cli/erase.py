@@ -1,7 +1,6 @@
 """`cutcard erase`: `/blackjack mydata`'s erasure, for someone who has left, or a whole server."""
 
 import argparse
-from functools import partial
 
 from bot.casino.bank import forget
 from bot.casino.server_erasure import erase_everyone
@@ -38,7 +37,7 @@ async def run(args: argparse.Namespace) -> int:
     place = "the personal wallets" if guild == PERSONAL else f"server {guild}"
     async with existing(load_settings().database_url) as database:
         if not args.everyone:
-            await database.write(partial(_erase, guild=guild, user=args.user, place=place))
+            await database.write(_erase, guild, args.user, place)
             await database.scrub()
             print(f"Erased user {args.user} in {place}.")
         elif (people := await erase_everyone(database, guild, now())) is None:

@@ -34,7 +34,7 @@ async def run(args: argparse.Namespace) -> int:
     channel, status = read_channel(args.channel), 0
     _make_output_private()
     async with existing(load_settings().database_url) as database:
-        if not (extents := await database.read(partial(_extents, channel=channel))):
+        if not (extents := await database.read(_extents, channel)):
             raise Refusal(f"Channel {channel} has no log: nobody has played there.")
         for address, first, last in extents:
             head = {"channel": str(address.channel), "table": address.number}
@@ -76,7 +76,7 @@ async def _public_log(
     read = partial(event_log.read_page, channel=address.channel, number=address.number, last=last)
     try:
         while first <= last:
-            for line in await database.read(partial(read, first=first)):
+            for line in await database.read(read, first=first):
                 first += 1
                 held.append(line)
                 if isinstance(line.event, Dealt):
@@ -86,7 +86,7 @@ async def _public_log(
                     for ended in held:
                         yield public(ended, voided)
                     held, in_play = [], None
-        await database.read(lambda tx: tables.load(tx, address, 0))
+        await database.read(tables.load, address, 0)
     except Damaged as error:
         damage = error
     for line in held:

@@ -2,7 +2,6 @@
 
 import argparse
 from contextlib import aclosing
-from functools import partial
 from pathlib import Path
 
 from bot.cli._auditing import audit_with_progress, checked, failed, fill_postgres
@@ -56,7 +55,7 @@ async def _migrate(file: Path, target_url: str) -> Report:
         await source.own(1, [0])
         async with aclosing(await connect(target_url, setting="--to")) as target:
             await target.own(1, [0])
-            return await target.write(partial(_move, source=source, file=file, to=to))
+            return await target.write(_move, source, file, to)
 
 
 async def _move(tx: Transaction, source: Database, file: Path, to: str) -> Report:

@@ -26,9 +26,9 @@ async def run(args: argparse.Namespace) -> int:
     if not 0 < args.table < 2**63:
         raise Refusal("--table takes a table's number, from 1 up.")
     async with existing(load_settings().database_url) as database:
-        readable = await database.read(lambda tx: tables.is_readable(tx, channel, args.table))
+        readable = await database.read(tables.is_readable, channel, args.table)
         refunds = await database.write(
-            lambda tx: tables.release(tx, channel, args.table, now(), unreadable=not readable)
+            tables.release, channel, args.table, now(), unreadable=not readable
         )
     for refund in refunds:
         print(f"Refunded {refund}.")

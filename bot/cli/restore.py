@@ -12,7 +12,6 @@ import time
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
-from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -152,9 +151,9 @@ async def _prepare(copy: Path, name: str, old: Path) -> _Prepared:
         async with existing(f"sqlite:///{copy}", or_older=True, or_moved=True) as database:
             await database.read(checks.refuse_damage)
             await migrate(database)
-            await database.write(lambda tx: meta.drop(tx, meta.MOVED_TO, meta.MOVED_AT))
+            await database.write(meta.drop, meta.MOVED_TO, meta.MOVED_AT)
             backup = await database.read(people.read)
-            undone = await database.write(lambda tx: undo_unfinished_play(tx, now(), Chance()))
+            undone = await database.write(undo_unfinished_play, now(), Chance())
             carried = await carry_over(database, backup, old, now())
             return _Prepared(await database.read(audit_with_progress), *undone, carried)
     except (Refusal, Fault) as error:
@@ -170,7 +169,7 @@ async def _replace_rows(postgres: Database, copy: Path, old: Path, aside: Path) 
         _give_to_owner(old, aside)
         files.replace_durably(old, aside)
     async with existing(f"sqlite:///{copy}") as source:
-        await postgres.write(partial(fill_postgres, source=source))
+        await postgres.write(fill_postgres, source)
 
 
 def swap_in(copy: Path, database: Path, aside: Path) -> None:

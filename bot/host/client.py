@@ -96,8 +96,9 @@ class Cutcard(commands.AutoShardedBot):
         self.tree.error(self.dispatcher.unreadable)
 
     async def setup_hook(self) -> None:
-        note = partial(restores.reopened_at, now=self.casino.clock.now())
-        self.casino.restored_at = await self.casino.database.write(note)
+        self.casino.restored_at = await self.casino.database.write(
+            restores.reopened_at, self.casino.clock.now()
+        )
         await self.add_commands()
         self._publish()
 

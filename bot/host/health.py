@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import partial
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, ProcessCollector, generate_latest
@@ -46,9 +45,10 @@ class DatabaseCheck:
             return self.away_since is None
 
     async def _check(self, now: int) -> None:
-        stamp = partial(meta.put, key=self._key, value=str(self._clock.now()))
         # Not cancelled when it is late, or a database that is slow to wake would never be reached.
-        writing = asyncio.ensure_future(self._database.write(stamp))
+        writing = asyncio.ensure_future(
+            self._database.write(meta.put, self._key, str(self._clock.now()))
+        )
         writing.add_done_callback(lambda done: done.cancelled() or done.exception())
         try:
             await asyncio.wait_for(asyncio.shield(writing), _PATIENCE_SECONDS)

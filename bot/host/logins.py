@@ -5,7 +5,6 @@ import logging
 import platform
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from functools import partial
 
 import aiohttp
 import discord
@@ -122,9 +121,8 @@ async def _limits(bot: discord.AutoShardedClient) -> discord.SessionStartLimits:
 async def wait_for_turn(database: Database, bucket: int) -> None:
     """Wait until no process of this bot has logged in from this bucket for five seconds."""
     while True:
-        turn = partial(meta.take_turn, key=f"login_{bucket}", now=now(), gap_ms=_GAP_MS)
         try:
-            wait = await database.write(turn)
+            wait = await database.write(meta.take_turn, f"login_{bucket}", now(), _GAP_MS)
         except Unavailable:
             wait = _GAP_MS
         if not wait:

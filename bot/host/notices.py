@@ -8,7 +8,6 @@ passed on, as it could hold a secret or a name.
 import logging
 import shutil
 from contextlib import suppress
-from functools import partial
 
 import discord
 
@@ -126,7 +125,7 @@ class Watch:
         for key in self._damaged():
             channel, number = map(int, key.removeprefix(_DAMAGED).split("_"))
             try:
-                await self._database.read(partial(_load, channel=channel, number=number))
+                await self._database.read(_load, channel, number)
             except Damaged:
                 stopped = msg(
                     "**A table's record is damaged**, so I have stopped that table. To refund its "

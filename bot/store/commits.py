@@ -99,7 +99,7 @@ class Committer:
     async def _commit(self, steps: list[Step]) -> Sequence[Saved | Exception]:
         now = self._now()
         try:
-            return await self._database.write(lambda tx: save_steps(tx, steps, now))
+            return await self._database.write(save_steps, steps, now)
         except Exception as error:
             if isinstance(error, Unavailable) or len(steps) == 1:
                 return [error] * len(steps)

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from bot.engine import Refusal
 from bot.signals import Signal
 from bot.store.faults import Fault, FaultLog
 from bot.words import Text, msg
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Row = Sequence[Any]
 
@@ -108,6 +109,7 @@ class Transaction(ABC):
 # A transaction's work. It may await nothing but its transaction and must touch nothing that the
 # event loop owns, because SQLite runs all of it on another thread in one hop.
 Work = Callable[[Transaction], Coroutine[Any, Any, T]]
+Query = Callable[Concatenate[Transaction, P], Coroutine[Any, Any, T]]  # work with more arguments
 # Called, with the reason to stop, if another process takes over this one's shards.
 Displaced = Callable[[Refusal], None]
 
@@ -123,20 +125,22 @@ class Database(ABC):
         self.failed = Signal[Fault]()  # a transaction did, as for a full disk or a damaged log
         self.reconnected = Signal[[]]()  # another process may have changed this one's tables
 
-    async def write(self, work: Work[T]) -> T:
-        """Do the work in one durable transaction, which any exception undoes."""
-        return await self._logged("Writing to the database", self._write(work))
+    async def write(self, work: Query[P, T], /, *args: P.args, **named: P.kwargs) -> T:
+        """Do `work(tx, *args)` in one durable transaction, which any exception undoes."""
+        writing = self._write(lambda tx: work(tx, *args, **named))
+        return await self._logged("Writing to the database", writing)
 
-    async def read(self, work: Work[T]) -> T:
+    async def read(self, work: Query[P, T], /, *args: P.args, **named: P.kwargs) -> T:
         """Do the work on one consistent view of the data. It may queue behind a long report."""
-        return await self._logged("Reading the database", self._read(work))
+        reading = self._read(lambda tx: work(tx, *args, **named))
+        return await self._logged("Reading the database", reading)
 
-    async def read_latest(self, work: Work[T]) -> T:
+    async def read_latest(self, work: Query[P, T], /, *args: P.args, **named: P.kwargs) -> T:
         """Read what a press needs, on the connection that writes.
 
         There it sees every write that was asked for earlier, and never queues behind a report.
         """
-        return await self.write(work)
+        return await self.write(work, *args, **named)
 
     async def _logged(self, what: str, transaction: Awaitable[T]) -> T:
         try:

@@ -17,7 +17,7 @@ async def get(tx: Transaction, key: str) -> str | None:
 
 
 async def read(database: Database, key: str) -> str | None:
-    return await database.read(lambda tx: get(tx, key))
+    return await database.read(get, key)
 
 
 async def put(tx: Transaction, key: str, value: str) -> None:

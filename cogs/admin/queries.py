@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from bot.casino.request import Person
@@ -80,14 +79,14 @@ class Overview:
 async def overview(database: Database, guild: int, now: int) -> Overview:
     found = Overview(now // DAY_MS)
     async for some in holders(database, guild):
-        await database.read(partial(_add, overview=found, found=some))
+        await database.read(_add, found, some)
     return found
 
 
 async def holders(database: Database, guild: int) -> AsyncIterator[list[Holder]]:
     """Yield a server's accounts a slice at a time, in the order of their owners' ids."""
     after = 0
-    while found := await database.read(partial(_slice, guild=guild, after=after)):
+    while found := await database.read(_slice, guild, after):
         yield found
         after = found[-1].user
 

@@ -125,7 +125,7 @@ async def club(tx: Transaction, guild: int) -> Club:
     return Club(*row or ())
 
 
-async def update_club(tx: Transaction, guild: int, **values: int) -> None:
+async def update_club(tx: Transaction, guild: int, /, **values: int) -> None:
     await tx.insert(
         f"clubs (guild, {', '.join(values)})",
         [(guild, *values.values())],

@@ -70,7 +70,7 @@ async def _rounds(database: Database, accounts: list[Account]) -> AsyncIterator[
         read = partial(results.with_events, account=account)
         for first in range(1, account.played + 1, _ROUNDS_AT_ONCE):
             numbers = range(first, first + _ROUNDS_AT_ONCE)
-            for result, lines in await database.read(partial(read, numbers=numbers)):
+            for result, lines in await database.read(read, numbers=numbers):
                 yield _textual(result._asdict()) | {"events": list(_own(lines, account.id))}
 
 

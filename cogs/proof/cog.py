@@ -85,7 +85,7 @@ class Rounds(BaseCog):
         if (me := past.me) is None:
             await ctx.private(verdict.NOT_YOURS, view=view([verify]))
             return
-        spare = await self.casino.database.read(lambda tx: results.spare(tx, me, *where))
+        spare = await self.casino.database.read(results.spare, me, *where)
         decisions = await self.casino.quick_worker.run(grading.review, past.lines, me, spare)
         unit = await self.unit(ctx)
         embed = review_embed(past.address, past.number, decisions, unit, self.cards, ctx.say)

@@ -101,11 +101,11 @@ async def leaderboard(
 
 async def stats(casino: Casino, account: Account) -> Stats:
     """Return a player's season, grading their latest rounds first."""
-    progress = await casino.database.read(lambda tx: grading.load(tx, account))
+    progress = await casino.database.read(grading.load, account)
     if progress.is_regrade or progress.graded < account.played:
         await casino.grader.catch_up(account.id)
     now = casino.clock.now()
-    return await casino.database.read(lambda tx: _read_stats(tx, account.id, now))
+    return await casino.database.read(_read_stats, account.id, now)
 
 
 async def _read_stats(tx: Transaction, player: int, now: int) -> Stats:
@@ -125,7 +125,7 @@ async def _read_stats(tx: Transaction, player: int, now: int) -> Stats:
 async def history(casino: Casino, account: Account, skip: int, most: int) -> list[Played]:
     """Return some of a player's rounds, newest first."""
     numbers = range(account.played, 0, -1)[skip : skip + most]
-    found = await casino.database.read(lambda tx: results.with_events(tx, account, numbers))
+    found = await casino.database.read(results.with_events, account, numbers)
     return [
         (result, [None, *(after for _, _, after in replay_round(lines))][-1])
         for result, lines in reversed(found)

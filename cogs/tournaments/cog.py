@@ -93,8 +93,11 @@ class Tournament(TableCog):
         ctx.game = "tournament"
 
     async def _standings(self, ctx: Context, number: int) -> None:
-        read = partial(places.read, guild=ctx.request.guild, number=number)
-        if not (standings := await self.casino.database.read(read)):
+        if not (
+            standings := await self.casino.database.read(
+                places.read, guild=ctx.request.guild, number=number
+            )
+        ):
             raise Refusal(OVER)
         unit, now = await self.unit(ctx), self.casino.clock.now()
         embed = screens.standings_embed(standings, unit, now, ctx.say, ctx.request.user)
@@ -209,7 +212,7 @@ class AdminTournament(RoleCog):
         return joined([said, repeats if terms.weekly else None, manage])
 
     async def _show(self, ctx: Context) -> None:
-        current = await self.casino.database.read(lambda tx: places.read(tx, ctx.request.guild))
+        current = await self.casino.database.read(places.read, ctx.request.guild)
         now = self.casino.clock.now()
         if not current:
             await ctx.private(joined([msg("No tournament is on."), _HOW_TO_START]))
@@ -224,8 +227,7 @@ class AdminTournament(RoleCog):
         await ctx.private(embed=embed, view=view(buttons))
 
     async def _ask(self, ctx: Context, _: Owner, number: int, cancel: int) -> None:
-        read = partial(schedule.get, guild=ctx.request.guild, number=number)
-        found = await self.casino.database.read(read)
+        found = await self.casino.database.read(schedule.get, ctx.request.guild, number)
         if cancel:
             label = msg_in("button", "Cancel permanently")
             question = msg("**Cancel the tournament?** It will have no winner and pay no prizes.")

@@ -80,7 +80,7 @@ class Wallet(BaseCog):
         seconds, bank = durations.parse_duration(duration), self.casino.bank
         until, user = self.casino.clock.now() + seconds * 1000, ctx.request.user
         account = await bank.preview(ctx.request)
-        lost = await self.casino.database.read_latest(lambda tx: logic.lost_at_break(tx, account))
+        lost = await self.casino.database.read_latest(logic.lost_at_break, account)
         is_long = seconds > _LONGEST_UNCONFIRMED_BREAK_SECONDS
         if until <= account.break_until or not (
             lost or is_long or durations.is_spelt_out(duration)

@@ -97,11 +97,11 @@ class Direct:
     def __init__(self, real):
         self._real, self.reconnected = real, Signal()
 
-    async def read(self, work):
-        return self._real.read(work)
+    async def read(self, *work, **named):
+        return self._real.read(*work, **named)
 
-    async def write(self, work):
-        return self._real.write(work)
+    async def write(self, *work, **named):
+        return self._real.write(*work, **named)
 
 
 def test_a_job_outlasts_a_kill_is_done_once_and_is_given_up_after_a_day(database_url):

@@ -154,9 +154,9 @@ async def test_a_move_that_stops_at_its_very_end_can_be_repeated(source, postgre
         await write(self, work)
         raise Refusal("killed")
 
-    target, write = postgres.new_database(), Sqlite.write
+    target, write = postgres.new_database(), Sqlite._write
     with monkeypatch.context() as patch:
-        patch.setattr(Sqlite, "write", stop_after)
+        patch.setattr(Sqlite, "_write", stop_after)
         assert "killed" in (await cutcard(source, "migrate", "--to", target)).err
     assert await is_empty(target)
     assert (await cutcard(source, "migrate", "--to", target)).status == 0

@@ -29,11 +29,11 @@ class RealDatabase:
         self._thread.join()
         self._loop.close()
 
-    def write(self, work):
-        return self._wait(self._database.write(work))
+    def write(self, *work, **named):
+        return self._wait(self._database.write(*work, **named))
 
-    def read(self, work):
-        return self._wait(self._database.read(work))
+    def read(self, *work, **named):
+        return self._wait(self._database.read(*work, **named))
 
     def _wait(self, job):
         return asyncio.run_coroutine_threadsafe(job, self._loop).result()
@@ -51,7 +51,7 @@ class Connection:
         self.killed = False
         self.dropped = False
 
-    async def write(self, work):
+    async def write(self, work, *args, **named):
         world = self._world
         async with self._writer:
             await self._travel()
@@ -62,7 +62,7 @@ class Connection:
                 self.reconnected.send()
             loses_answer = not fails and world.random.random() < world.failure_rate / 2
             try:
-                result = self._commit(work, fails, loses_answer)
+                result = self._commit(lambda tx: work(tx, *args, **named), fails, loses_answer)
             finally:
                 await self._travel()
             if loses_answer:
@@ -73,13 +73,13 @@ class Connection:
 
     read_latest = write
 
-    async def read(self, work):
+    async def read(self, *work, **named):
         async with self._reader:
             await self._travel()
             if self._fails():
                 self._world.trouble("failed read")
                 raise unchanged("cannot be reached", "simulated")
-            result = self._world.real.read(work)
+            result = self._world.real.read(*work, **named)
             await self._travel()
             return result
 

@@ -32,16 +32,16 @@ class Scene:
     def request(self, user):
         return Request(1, 10, None, user, "Ann", next(self._interactions))
 
-    async def write(self, work):
+    async def write(self, *work, **named):
         await asyncio.sleep(self.hangs)
         if self.fails:
             raise unchanged("is read-only", "on cue")
-        return self._real.write(work)
+        return self._real.write(*work, **named)
 
     read_latest = write
 
-    async def read(self, work):
-        return self._real.read(work)
+    async def read(self, *work, **named):
+        return self._real.read(*work, **named)
 
 
 @pytest.fixture

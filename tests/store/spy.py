@@ -30,4 +30,4 @@ class Spy:
             tx.run = noted
             return tx
 
-        return lambda work: transact(lambda tx: work(watch(tx)))
+        return lambda work, *args, **named: transact(lambda tx: work(watch(tx), *args, **named))

@@ -16,10 +16,10 @@ from tests.store.pit import LOSS, WIN
 
 async def together(pit, *steps):
     """Save steps at once. Return the kind of each outcome, and how many commits that took."""
-    write, commits = pit.database.write, []
-    pit.database.write = lambda work: commits.append(work) or write(work)
+    write, commits = pit.database._write, []
+    pit.database._write = lambda work: commits.append(work) or write(work)
     outcomes = await asyncio.gather(*map(pit.committer.save, steps), return_exceptions=True)
-    del pit.database.write
+    del pit.database._write
     return [type(outcome) for outcome in outcomes], len(commits)
 
 

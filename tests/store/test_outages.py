@@ -72,7 +72,7 @@ async def test_sqlite_out_of_pages(sqlite_pit):
 async def test_sqlite_cannot_grow_its_journal(sqlite_pit, tmp_path):
     resource = pytest.importorskip("resource")
     await sqlite_pit.join(1)
-    write, usual = sqlite_pit.database.write, resource.getrlimit(resource.RLIMIT_FSIZE)
+    write, usual = sqlite_pit.database._write, resource.getrlimit(resource.RLIMIT_FSIZE)
     room = (tmp_path / "cutcard.db-wal").stat().st_size + 5_000  # enough for a part of a commit
 
     async def cramped(work):
@@ -82,8 +82,8 @@ async def test_sqlite_cannot_grow_its_journal(sqlite_pit, tmp_path):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
-    sqlite_pit.database.write = cramped
-    await refused_then_well(sqlite_pit, "disk", lambda: delattr(sqlite_pit.database, "write"))
+    sqlite_pit.database._write = cramped
+    await refused_then_well(sqlite_pit, "disk", lambda: delattr(sqlite_pit.database, "_write"))
 
 
 async def test_postgresql_reports_a_full_disk(postgres):

@@ -96,7 +96,7 @@ class Deadlines:
         """
         if not address.place.is_personal or self._shards.share == 1:
             return self._shards.serves(address.guild)
-        shard = await self._database.read(lambda tx: tables.last_shard(tx, address))
+        shard = await self._database.read(tables.last_shard, address)
         return shard % self._shards.total in self._shards.ids
 
     async def _pick_up(self, live: LiveTable) -> None:

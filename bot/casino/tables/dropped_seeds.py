@@ -5,7 +5,6 @@ still waits was dropped, and its player is told so at their next act.
 """
 
 from contextlib import suppress
-from functools import partial
 
 from bot.casino.place_names import table_name
 from bot.casino.request import Request
@@ -39,7 +38,7 @@ class DroppedSeeds:
                 async with live.lock:
                     if not (why := self._why_dropped(live, seed)):
                         continue
-                    if await self._database.write(partial(seeds.take, waiting=seed)):
+                    if await self._database.write(seeds.take, seed):
                         live.seeds.pop(seed.player, None)
                         news.append(why)
         what_next = msg("You can set a new seed in Verify, between rounds.")
@@ -51,7 +50,7 @@ class DroppedSeeds:
             self._has_read_holders = True
         if (guild, user) not in self._holders:
             return []
-        held = await self._database.read_latest(lambda tx: seeds.held_by(tx, guild, user))
+        held = await self._database.read_latest(seeds.held_by, guild, user)
         if not held:
             self._holders.discard((guild, user))
         return held

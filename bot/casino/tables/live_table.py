@@ -147,5 +147,5 @@ class InMemory:
                     live.loaded = False
         if self.places:
             self._tidy_later()
-        while await self._database.write(lambda tx: interactions.forget_old(tx, now)):
+        while await self._database.write(interactions.forget_old, now):
             pass

@@ -6,7 +6,6 @@ finished table's advice on getting chips depends on the balance too, as do Again
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from bot.casino.clock import Clock
 from bot.casino.tables.live_table import LiveTable
@@ -64,8 +63,7 @@ class OpenHands:
     async def _renew(self, live: LiveTable, account: Account, player: Player) -> None:
         least, now = live.state.rules.min_bet * CHIP, self._clock.now()
         with suppress(Unavailable):
-            ask = partial(free_chips_if_broke, account=account, least=least, now=now)
-            free = await self._database.read(ask)
+            free = await self._database.read(free_chips_if_broke, account, least, now)
             # Unless a step has brought newer figures, or the player has been erased.
             if live.players.get(account.id) is player and account.user_id:
                 live.players[account.id] = Player.of(account, now, player.paid, free)

@@ -80,7 +80,7 @@ class TableRunner:
         """Return a place's tables in order, without any that are damaged."""
         here = self.memory.at(place)
         if not here.is_complete:
-            for number in await self._database.read_latest(partial(tables.numbers, place=place)):
+            for number in await self._database.read_latest(tables.numbers, place):
                 here.table(number)
             here.is_complete = True
         for number in sorted(here.tables):
@@ -95,14 +95,14 @@ class TableRunner:
 
     async def in_use(self, guild: int) -> list[LiveTable]:
         """Return every table of a server that may have a seat taken, or a bet on its way."""
-        for address in await self._database.read(lambda tx: tables.unfinished(tx, guild)):
+        for address in await self._database.read(tables.unfinished, guild):
             with suppress(Damaged):
                 await self.get(*address)
         return self.in_memory(guild)
 
     async def load_stakes(self, account: Account) -> None:
         """Bring the tables that hold a player's chips into memory."""
-        for address in await self._database.read(lambda tx: tables.staked_at(tx, account)):
+        for address in await self._database.read(tables.staked_at, account):
             with suppress(Damaged):
                 await self.get(*address)
 

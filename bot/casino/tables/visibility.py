@@ -87,9 +87,7 @@ class Visibility:
         if not live.state.deadline:  # a start looks at the others in any case
             self._unsaved.pop(live.address, None)
             with suppress(Unavailable):
-                await self._database.write(
-                    partial(table_messages.mark_unshown, address=live.address)
-                )
+                await self._database.write(table_messages.mark_unshown, live.address)
 
     def out_of_reach(self, live: LiveTable) -> None:
         """Note that only a press can show a table. Its clocks run on, and no start redraws it."""
@@ -124,7 +122,7 @@ class Visibility:
         versions, self._unsaved = self._unsaved, {}
         if versions:
             with suppress(Unavailable):
-                await self._database.write(partial(table_messages.mark_shown, shown=versions))
+                await self._database.write(table_messages.mark_shown, versions)
 
     def _spare_redraw(self, address: Address, version: int) -> None:
         if not self._unsaved:

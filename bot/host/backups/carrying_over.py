@@ -5,7 +5,6 @@ casino, or one that has gone its own way since an earlier restore. So a break is
 ban is lifted only by a manager's later unban, and nobody is erased just for having a number.
 """
 
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,9 +42,7 @@ async def carry_over(restored: Database, backup: People, old: Path, now: int) ->
     for guild, at in replaced.erased_servers.items():
         if at > backup.erased_servers.get(guild, 0 if is_same else backup.last_entry_at):
             await erase_everyone(restored, guild, now)
-            await restored.write(
-                partial(meta.put, key=f"{meta.ERASED_SERVER}{guild}", value=str(at))
-            )
+            await restored.write(meta.put, f"{meta.ERASED_SERVER}{guild}", str(at))
 
     async def work(tx: Transaction) -> Carried:
         for who, person in backup.present.items():

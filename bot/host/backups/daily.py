@@ -118,7 +118,7 @@ class DailyBackups:
             return
         has_failed, said = await _run_command(self._url, "audit")
         # First, so that a database that has gone away is not reported as a damaged one.
-        await self._database.write(partial(meta.put, key=meta.LAST_AUDIT, value=str(now)))
+        await self._database.write(meta.put, meta.LAST_AUDIT, str(now))
         self.has_failed["audit"] = has_failed
         log.log(logging.ERROR if has_failed else logging.INFO, "The daily audit: %s", said)
 
@@ -127,7 +127,7 @@ class DailyBackups:
         casino = await self._database.read(summary)
         backups = files.of_casino(self._home, casino.tag, self._now() / 1000)
         sound_at = max([int(b.at * 1000) for b in backups if not b.is_damaged], default=0)
-        await self._database.write(partial(meta.put, key=meta.LAST_BACKUP, value=str(sound_at)))
+        await self._database.write(meta.put, meta.LAST_BACKUP, str(sound_at))
         self.stored_bytes = casino.size
         if backups and not backups[0].before_upgrade:  # one made for an upgrade has had no audit
             self.has_failed["audit"] = backups[0].is_damaged

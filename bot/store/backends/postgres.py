@@ -156,7 +156,7 @@ class Postgres(Database):
         # Set first: from here on, a new connection writes only once it has the shards.
         self._shards = shard_count, shard_ids
         try:
-            await self.write(lambda tx: _lock_shards(tx, shard_count, shard_ids))
+            await self.write(_lock_shards, shard_count, shard_ids)
         except BaseException:
             await self.close()  # a rollback would not give back the locks taken so far
             raise

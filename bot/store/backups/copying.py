@@ -7,7 +7,6 @@ PostgreSQL, and one for each page of rows in SQLite.
 
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,11 +34,11 @@ async def snapshot(source: Database, path: Path) -> None:
 
     async def copy(tx: Transaction) -> None:
         version = await schema.stored_version(tx)
-        indexes = await file.write(partial(_make_bare_tables, version=version))
-        for table in await file.read(partial(_tables, version=version)):
+        indexes = await file.write(_make_bare_tables, version)
+        for table in await file.read(_tables, version):
             rows: Sequence[Row] = ()
             while rows := await table.page_after(tx, rows):
-                await file.write(partial(table.insert, rows=rows))
+                await file.write(table.insert, rows=rows)
         await file.write(lambda tx: tx.run_script(indexes))
 
     async with aclosing(Sqlite(path)) as file:
@@ -53,9 +52,9 @@ async def replace_all(target: Transaction, source: Database, progress: Progress)
     tables = schema.layout(schema.latest()).tables
     # With RESTART IDENTITY, a rollback also undoes the `setval` below.
     await target.run(f"TRUNCATE {', '.join(tables)} RESTART IDENTITY")
-    for copied in await source.read(partial(_tables, version=schema.latest())):
+    for copied in await source.read(_tables, schema.latest()):
         rows: Sequence[Row] = ()
-        while rows := await source.read(partial(copied.page_after, previous=rows)):
+        while rows := await source.read(copied.page_after, previous=rows):
             await copied.insert(target, rows)
             progress(len(rows))
     await target.run(f"ANALYZE {', '.join(tables)}")

@@ -1,7 +1,6 @@
 """Reading a wallet's entries in the ledger."""
 
 from collections.abc import AsyncIterator
-from functools import partial
 from typing import NamedTuple
 
 from bot.store.database import Database, Transaction
@@ -41,7 +40,7 @@ async def entries(tx: Transaction, player: int, before: int | None, most: int) -
 async def whole(database: Database, player: int) -> AsyncIterator[Entry]:
     """Yield every entry, newest first, reading few at a time to leave the bot responsive."""
     before = None
-    while some := await database.read(partial(entries, player=player, before=before, most=_CHUNK)):
+    while some := await database.read(entries, player, before, _CHUNK):
         for entry in some:
             yield entry
         before = some[-1].id

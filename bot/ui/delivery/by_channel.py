@@ -258,7 +258,7 @@ class ByChannel(Transport):
         """Remember where the table is shown. If that fails, its next press says where."""
         shown = self.address, self.message, self.screen.ping
         with suppress(Unavailable):
-            await self._casino.database.write(lambda tx: table_messages.save(tx, *shown))
+            await self._casino.database.write(table_messages.save, *shown)
 
     def _must_move(self, live: LiveTable, message: int | None) -> bool:
         has_new_round = live.state.seal.round > self.screen.round

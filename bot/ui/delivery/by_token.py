@@ -132,16 +132,16 @@ class ByToken(Transport):
 
     async def _remember(self, live: LiveTable, shown: Direct) -> None:
         if shown != self._in_dm:
-            save = partial(table_messages.save_direct, address=live.address, shown=shown)
             with suppress(Unavailable):  # its next press tries again
-                await self._casino.database.write(save)
+                await self._casino.database.write(table_messages.save_direct, live.address, shown)
                 self._in_dm = shown
 
     async def _show_in_dm(self, live: LiveTable) -> bool:
         """Edit the message by its id, if it is in a DM with the bot. Say whether that worked."""
         with suppress(Unavailable, *TROUBLE):
-            load = partial(table_messages.load_direct, address=live.address)
-            shown = self._in_dm or await self._casino.database.read(load)
+            shown = self._in_dm or await self._casino.database.read(
+                table_messages.load_direct, live.address
+            )
             if shown and posts.made_at(shown.message) >= self._casino.restored_at:
                 self._in_dm, self._say = shown, language(shown.locale)
                 state, parts = self.screen.draw(live, self._say)

@@ -69,7 +69,7 @@ class AdminActions(ManagerCog):
             await ctx.private(await self._ban(ctx, person(member)))
             return
         guild, now = ctx.request.guild, self.casino.clock.now()
-        people = await self.casino.database.read(lambda tx: queries.leaders(tx, guild, now))
+        people = await self.casino.database.read(queries.leaders, guild, now)
         if not people:
             raise Refusal(msg("Nobody is on the leaderboards. Name a `member` to ban."))
         text = msg(

@@ -46,7 +46,7 @@ class AdminStatus(SetupCog):
         tables = Counter(live.address.channel for live in in_use if live.state.seated(now))
         for game in self.casino.games.values():
             tables.update(await game.channels(guild))
-        refused = await self.casino.database.read(lambda tx: queries.post_refused_in(tx, guild))
+        refused = await self.casino.database.read(queries.post_refused_in, guild)
         setup = await self.look(ctx)
         missing, unit = missing_permissions(ctx.interaction), setup.settings.unit
         backup, trouble = await self._last_backup(ctx), warnings(setup, post_refused_in=refused)
@@ -63,11 +63,11 @@ class AdminStatus(SetupCog):
         """Only whoever runs the bot is told of it."""
         if ctx.request.user not in owners(ctx.interaction.client):
             return None
-        return int(await self.casino.database.read(lambda tx: meta.get(tx, meta.LAST_BACKUP)) or 0)
+        return int(await self.casino.database.read(meta.get, meta.LAST_BACKUP) or 0)
 
     async def _buttons(self, ctx: Context) -> list[Button]:
         owner, guild, now = self.owner(ctx), ctx.request.guild, self.casino.clock.now()
-        offered = await self.casino.database.read(lambda tx: queries.status_buttons(tx, guild, now))
+        offered = await self.casino.database.read(queries.status_buttons, guild, now)
         buttons = [button(ctx.say(msg_in("button", "Download balances")), "balances-csv", *owner)]
         return buttons + [button(ctx.say(text), action, *owner, n) for text, action, n in offered]
 

@@ -1,7 +1,6 @@
 """Sending the daily post, once a day whatever happens to the process."""
 
 import logging
-from functools import partial
 
 import discord
 
@@ -37,13 +36,13 @@ class DailyPost(BaseCog):
         settings = (await self.casino.servers.get(guild)).settings
         calendar = Calendar(settings.zone)
         today = calendar.day(now)
-        club = await self._database.read(partial(queries.club, guild=guild))
+        club = await self._database.read(queries.club, guild)
         if settings.club_channel and club.posted < today and due(guild, calendar, today) <= now:
             sent_at = club.sent_at if calendar.day(club.sent_at) == today else None
             is_refused = not await self._post(guild, settings, now, sent_at)
             done = {"posted": today, "refused_in": settings.club_channel if is_refused else 0}
-            await self._database.write(lambda tx: queries.update_club(tx, guild, **done))
-        await self._database.write(lambda tx: schedule_post(tx, guild, now))
+            await self._database.write(queries.update_club, guild, **done)
+        await self._database.write(schedule_post, guild, now)
 
     async def _post(self, guild: int, settings: Settings, now: int, sent_at: int | None) -> bool:
         """Post what there is to tell, unless a try at `sent_at` did. False: Discord refuses."""
@@ -54,13 +53,13 @@ class DailyPost(BaseCog):
             return False
         calendar = Calendar(settings.zone)
         await self.casino.grader.catch_up_server(guild)
-        await self._database.write(lambda tx: crown(tx, guild, calendar, now))
-        if not (found := await self._database.read(lambda tx: report(tx, guild, calendar, now))):
+        await self._database.write(crown, guild, calendar, now)
+        if not (found := await self._database.read(report, guild, calendar, now)):
             return True
         parts = post_screen(found, settings, now, posts.language_of(self.client, guild, settings))
         try:
             if not sent_at:
-                await self._database.write(lambda tx: queries.update_club(tx, guild, sent_at=now))
+                await self._database.write(queries.update_club, guild, sent_at=now)
             elif await self._has_arrived(channel, sent_at):
                 return True
             await posts.post(self.client, channel, f"{JOB} {guild} {calendar.day(now)}", **parts)

@@ -105,7 +105,7 @@ class Imports:
     async def check_undo(self, guild: int, import_id: int) -> Import:
         """Return an import, unless it cannot be undone."""
         now = self._clock.now()
-        return await self._database.read_latest(lambda tx: _to_undo(tx, guild, import_id, now))
+        return await self._database.read_latest(_to_undo, guild, import_id, now)
 
     async def undo(self, request: Request, import_id: int) -> None:
         """Commit to undoing an import. That too is finished whatever happens, and only once."""

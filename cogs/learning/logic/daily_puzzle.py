@@ -90,7 +90,7 @@ async def share(casino: Casino, attempt: Attempt) -> None:
 
 async def unshare(casino: Casino, attempt: Attempt) -> None:
     """Let a player share again at once, as their result was not posted."""
-    await casino.database.write(lambda tx: queries.note_shared(tx, attempt.player, attempt.day, 0))
+    await casino.database.write(queries.note_shared, attempt.player, attempt.day, 0)
 
 
 async def _puzzle(casino: Casino, day: int) -> Puzzle:

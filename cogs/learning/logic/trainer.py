@@ -97,7 +97,7 @@ async def _turn(student: Student, drill: Drill, is_test: bool) -> Turn:
     course, player, database = await student.course(), student.account.id, student.casino.database
     memories: Memories = {}
     if drill.is_of_the_chart:
-        memories = await database.read(lambda tx: queries.memories(tx, player, course))
+        memories = await database.read(queries.memories, player, course)
     return Turn(drill, student, course, memories, () if is_test else None)
 
 

@@ -36,7 +36,7 @@ class Players(Game):
         return None
 
     async def channels(self, guild: int) -> list[int]:
-        found = await self._database.read(lambda tx: matches.unfinished(tx, guild))
+        found = await self._database.read(matches.unfinished, guild)
         return [match.channel for match in found]
 
     async def call_off(self, guild: int, channel: int | None) -> int:
@@ -172,7 +172,7 @@ class Players(Game):
 
     async def _unfinished_here(self, request: Request) -> list[Match]:
         here = request.guild, request.channel
-        return await self._database.read_latest(lambda tx: matches.unfinished_in(tx, *here))
+        return await self._database.read_latest(matches.unfinished_in, *here)
 
     async def _check_open(self, request: Request, ante: int) -> None:
         await self._servers.rules_for_betting(request)

@@ -105,7 +105,7 @@ class Referee:
     async def call_off(self, guild: int, channel: int | None, why: State) -> int:
         """End a server's matches, or those of a channel and its threads. Return how many."""
         ended, parent_of = 0, self._casino.servers.parent_of
-        for found in await self._database.read_latest(partial(matches.unfinished, guild=guild)):
+        for found in await self._database.read_latest(matches.unfinished, guild):
             is_meant = not channel or channel in (found.channel, parent_of(guild, found.channel))
             if not (is_meant and (live := await self._undamaged(found.address))):
                 continue
@@ -247,8 +247,9 @@ class Referee:
         """Return a match's table or, if its log is damaged, call the match off."""
         with suppress(Damaged):
             return await self._tables.get(*address)
-        end = partial(matches.call_off, guild=address.guild, damaged=address.game)
-        if await self._database.write(partial(end, now=self._clock.now())):
+        if await self._database.write(
+            matches.call_off, address.guild, damaged=address.game, now=self._clock.now()
+        ):
             log.warning("Match %d has a damaged log, so its antes went back", address.game)
         return None
 
@@ -277,7 +278,7 @@ class Referee:
             raise
 
     async def _recover(self, guild: int | None = None) -> None:
-        for match in await self._database.read_latest(partial(matches.unfinished, guild=guild)):
+        for match in await self._database.read_latest(matches.unfinished, guild):
             if await self._casino.deadlines.is_ours(match.address):
                 self._casino.deadlines.pick_up(match.address)
                 visit = partial(self._visit, match.address)  # in case its log is damaged

@@ -80,12 +80,12 @@ class Departures(BaseCog):
 
     async def _check(self) -> None:
         database = self.casino.database
-        stored = await database.read(lambda tx: queries.absences(tx, self._application))
+        stored = await database.read(queries.absences, self._application)
         if not (absent := [guild for guild in stored if self._is_absent(guild)]):
             return
         self._check_later()
         self._noted.difference_update(absent)
-        await database.write(lambda tx: queries.add_absence(tx, absent, _CHECK_SECONDS * 1000))
+        await database.write(queries.add_absence, absent, _CHECK_SECONDS * 1000)
         for guild in absent:
             if stored[guild] >= _GRACE_DAYS * DAY_MS and await self._is_surely_gone(guild):
                 await self._erase(guild)
@@ -110,10 +110,10 @@ class Departures(BaseCog):
             casino.servers.forget(guild)
         log.info("Server %d removed the bot long ago. People erased: %d", guild, people)
         if still_gone():
-            await casino.database.write(partial(queries.drop, guild=guild))
+            await casino.database.write(queries.drop, guild)
 
     async def _warn_of_unknown_servers(self, shard: int) -> None:
-        unknown = await self.casino.database.read(lambda tx: queries.unknown(tx, self._application))
+        unknown = await self.casino.database.read(queries.unknown, self._application)
         found = [g for g in unknown if self.casino.shards.of(g) == shard and self._is_absent(g)]
         if found:
             log.warning(

@@ -82,7 +82,7 @@ class MyData(BaseCog):
                 "your stats and your history.",
                 amount=chips(account.balance),
             )
-        more = await self.casino.database.read(lambda tx: also_lost(tx, account))
+        more = await self.casino.database.read(also_lost, account)
         text = joined([question, more, _what_stays(ctx)], "\n")
         yes = msg_in("button", "Erase permanently")
         await ctx.update(**ctx.confirmation(text, yes, "erase", user, account.id))

@@ -71,14 +71,14 @@ async def set_seed(casino: Casino, request: Request, number: int, mark: int, typ
     async with live.lock:
         coming = _check_unchanged(_coming(live, rules, player), mark)
         waiting = seeds.Waiting(*live.address[1:], player, coming.round, coming.seal, seed)
-        if await casino.database.read_latest(lambda tx: seeds.is_used(tx, seed, coming.seal)):
+        if await casino.database.read_latest(seeds.is_used, seed, coming.seal):
             raise Refusal(
                 msg(
                     "That seed has been used before, so it would prove nothing. "
                     "Press **Set seed** and type new words."
                 )
             )
-        await casino.database.write(lambda tx: seeds.save(tx, waiting))
+        await casino.database.write(seeds.save, waiting)
         casino.dropped_seeds.watch(request.guild, request.user)
         live.seeds[player], bet = WaitingSeed(coming.seal, seed), live.state.bet_of(player)
     if bet:

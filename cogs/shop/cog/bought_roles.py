@@ -29,7 +29,7 @@ class BoughtRoles:
         """Give the role, or refund it and say why. Discord's own trouble leaves it waiting."""
         role = job.facts["role"]
         async with self._one_at_a_time(job.facts["player"]):
-            if not (user := await self._database.read_latest(partial(self._buyer, job=job))):
+            if not (user := await self._database.read_latest(self._buyer, job=job)):
                 return None
             trouble = await roles.give(self._client, job.guild, role, user)
             if trouble and await roles.holds(self._client, job.guild, role, user):
@@ -45,19 +45,17 @@ class BoughtRoles:
     async def _end(self, job: Job) -> None:
         player, role = job.facts["player"], job.facts["role"]
         async with self._one_at_a_time(player):
-            bought = await self._database.read_latest(partial(queries.purchases, player=player))
+            bought = await self._database.read_latest(queries.purchases, player)
             if any(one.is_of(Kind.ROLE, role) and one.state == State.WAITING for one in bought):
                 raise NotYet("it is being renewed")
-            if user := await self._database.read_latest(partial(self._buyer, job=job)):
+            if user := await self._database.read_latest(self._buyer, job=job):
                 trouble = await roles.take(self._client, job.guild, role, user)
                 if trouble and not trouble.is_final:
                     raise NotYet(trouble)
 
     async def _try_for_another_day(self, job: Job) -> None:
         """Otherwise a timed role would stay for ever, after a day without Manage Roles."""
-        await self._database.write(
-            partial(jobs.add, job=job._replace(due=self._casino.clock.now()))
-        )
+        await self._database.write(jobs.add, job._replace(due=self._casino.clock.now()))
 
     def _end_at_erasure(self, guild: int, player: int, user: int) -> None:
         """No row may name them any more, so their timed roles end now, with only a few tries."""
@@ -65,14 +63,14 @@ class BoughtRoles:
 
         async def work() -> None:
             async with self._one_at_a_time(player):
-                for job in await self._database.read_latest(partial(jobs.waiting, guild=guild)):
+                for job in await self._database.read_latest(jobs.waiting, guild):
                     is_ours = job.kind in (GIVE_ROLE, END_ROLE)
                     if is_ours and job.facts["player"] == player and job.facts["days"]:
                         trouble = await roles.take(self._client, guild, job.facts["role"], user)
                         if trouble is RoleTrouble.DISCORD:
                             scheduler.retry(key, work)
                         else:
-                            await self._database.write(partial(jobs.finish, job=job))
+                            await self._database.write(jobs.finish, job)
 
         scheduler.after(0, key, work)
 

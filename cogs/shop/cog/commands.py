@@ -78,7 +78,7 @@ class Shopping(BaseCog):
 
     async def _read(self, ctx: Context) -> Shop:
         account, now = await self.casino.bank.preview(ctx.request), self.casino.clock.now()
-        return await self.casino.database.read_latest(lambda tx: logic.read(tx, account, now))
+        return await self.casino.database.read_latest(logic.read, account, now)
 
     async def _show(self, ctx: Context, item: Item | None = None, news: Text | None = None) -> None:
         shop, unit = await self._read(ctx), await self.unit(ctx)
@@ -134,5 +134,5 @@ class AdminShop(roles.RoleCog):
         await ctx.update(**await self._screen(ctx, owner))
 
     async def _screen(self, ctx: Context, owner: Owner) -> dict[str, Any]:
-        items = await self.casino.database.read(partial(queries.roles, guild=ctx.request.guild))
+        items = await self.casino.database.read(queries.roles, ctx.request.guild)
         return screens.roles_screen(items, ctx.interaction.guild, owner, ctx.say)

@@ -88,7 +88,7 @@ class Seating(Game):
         if not waiting and account.balance < rules.min_bet * CHIP:
             async with self.advising(request):
                 raise Broke(rules.min_bet * CHIP, account.balance)
-        last = waiting or await self._database.read(lambda tx: latest.bet(tx, account))
+        last = waiting or await self._database.read(latest.bet, account)
         return Offer(rules, account.balance, last, live.state.next_seal.round if waiting else None)
 
     async def bet(
@@ -178,7 +178,7 @@ class Seating(Game):
         account = await self._bank.look_up(request.guild, request.user)
         if not account:
             return None
-        number = await self._database.read(lambda tx: latest.table_in(tx, account, request.channel))
+        number = await self._database.read(latest.table_in, account, request.channel)
         for live in tables:
             state = live.state
             is_over = state.gathering or state.closed
@@ -227,7 +227,7 @@ class Seating(Game):
 
     async def _last_stake(self, live: LiveTable, account: Account, rules: Rules, most: int) -> int:
         """Return the player's last main bet if it is allowed and at most `most`, or the least."""
-        last = await self._database.read(lambda tx: latest.main_stake(tx, account))
+        last = await self._database.read(latest.main_stake, account)
         coming = live.state.next_rules(rules)
         least = coming.min_bet * CHIP
         return last if least <= last <= min(coming.max_bet * CHIP, most) else least
@@ -259,8 +259,7 @@ class Seating(Game):
         if state.live and state.live.box(account.id):
             last = state.live.rules
         elif account.played:
-            read = partial(latest.rules_in, account=account, channel=live.address.channel)
-            last = await self._database.read(read)
+            last = await self._database.read(latest.rules_in, account, live.address.channel)
         # A player whose bet is waiting has already agreed to the next round's rules.
         rules = (last, state.next_rules(offered)) if last and not state.bet_of(account.id) else None
         check_seen(account, self._clock.now(), rules)

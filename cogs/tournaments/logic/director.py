@@ -103,8 +103,10 @@ class Director:
 
     async def _advance(self, guild: int, number: int) -> int | None:
         """Do what is due. Return how long until the next visit, or None if all is done."""
-        read = partial(places.read, guild=guild, number=number)
-        standings, now = await self._database.read(read), self._clock.now()
+        standings, now = (
+            await self._database.read(places.read, guild=guild, number=number),
+            self._clock.now(),
+        )
         assert standings  # no tournament is ever deleted
         tournament = self.known[number] = standings.tournament
         if tournament.state is not State.OPEN:
@@ -130,7 +132,7 @@ class Director:
     async def _finish_hands(self, tournament: Tournament, by_force: bool) -> bool:
         """Say whether hands are still in play. By force, they all stand."""
         # The latest state has every bet that beat the end, and the store refuses any later one.
-        playing = await self._database.read_latest(lambda tx: entries.in_play(tx, tournament.id))
+        playing = await self._database.read_latest(entries.in_play, tournament.id)
         for stack, table in playing if by_force else ():
             # A refusal means that the hand has just ended. If a table's log is damaged, its hand
             # can't be finished, and the stake counts as part of the stack.

@@ -65,8 +65,9 @@ class Ending:
     async def _run(self, work: Callable[[Standings], Awaitable[None]], job: Job) -> None:
         """Do a server's jobs of one kind in turn, so that an older never undoes a newer."""
         async with self._locks.setdefault((job.guild, job.kind), asyncio.Lock()):
-            read = partial(places.read, guild=job.guild, number=job.subject)
-            if standings := await self._database.read(read):
+            if standings := await self._database.read(
+                places.read, guild=job.guild, number=job.subject
+            ):
                 await work(standings)
 
     async def _pass_role(self, standings: Standings) -> None:
@@ -76,7 +77,7 @@ class Ending:
         winners = list(filter(None, firsts))  # less any who have been erased since
         if tournament.role_passed or not (role and firsts):
             return
-        of_any_role = await self._database.read(partial(places.holders, guild=guild))
+        of_any_role = await self._database.read(places.holders, guild=guild)
         holders = [holder for holder in of_any_role if holder.role == role]
         if holders[-1].tournament != tournament.id:
             await note(RolePassed.TO_A_LATER_WINNER)
@@ -124,7 +125,7 @@ class Ending:
         key, scheduler = ("Taking the prize roles of player", player), self._casino.scheduler
 
         async def work() -> None:
-            roles = await self._database.read(partial(places.roles_of, guild=guild, player=player))
+            roles = await self._database.read(places.roles_of, guild, player)
             troubles = [await self._announcer.take_role(guild, role, user) for role in roles]
             if RoleTrouble.DISCORD in troubles:
                 scheduler.retry(key, work)

@@ -87,7 +87,7 @@ class Entrants(Game):
 
     async def next_round(self, request: Request, table: int) -> NextRound:
         """Return the asker's table in the tournament that is on, or refuse if it deals no more."""
-        current = await self._database.read(partial(schedule.current, guild=request.guild))
+        current = await self._database.read(schedule.current, request.guild)
         if not (current and current.is_running(self._clock.now())):
             raise Refusal(OVER)
         seat = await self.seat(request, current.id)
@@ -122,8 +122,10 @@ class Entrants(Game):
     async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
         live = await self._tables.get(request.guild, tournament.id, entry.table)
         if not live.players:  # no hand is on the table, so loading it found nobody
-            read = partial(tables.players, numbers=[entry.stack], now=self._clock.now())
-            live.players = await self._database.read_latest(read) | live.players
+            live.players = (
+                await self._database.read_latest(tables.players, [entry.stack], self._clock.now())
+                | live.players
+            )
         self._known[request.guild, tournament.id, request.user] = live
         self._director.known[tournament.id] = tournament
         return Seat(tournament, live, entry.stack)

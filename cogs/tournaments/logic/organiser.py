@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
@@ -46,7 +45,7 @@ async def check(casino: Casino, request: Request, terms: Terms) -> tuple[Tournam
     asked = _read(terms, request, here, settings.unit, casino.clock.now())
     with _naming("time_zone"):
         zone = read_time_zone(terms.time_zone) if terms.time_zone else settings.time_zone
-    await casino.database.read(partial(_check_none_is_on, guild=request.guild))
+    await casino.database.read(_check_none_is_on, request.guild)
     return asked, zone
 
 

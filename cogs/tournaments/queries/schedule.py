@@ -110,7 +110,7 @@ async def every(tx: Transaction) -> list[Tournament]:
     return await _select(tx, "TRUE ORDER BY id")
 
 
-async def update(tx: Transaction, number: int, **values: int | str | None) -> None:
+async def update(tx: Transaction, number: int, /, **values: int | str | None) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
     await tx.run(f"UPDATE tournaments SET {assignments} WHERE id = ?", *values.values(), number)
 

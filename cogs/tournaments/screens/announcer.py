@@ -70,9 +70,7 @@ class Announcer:
         self._faults.worked(what)
         if message != known:
             saved = {column: message}
-            await self._casino.database.write(
-                lambda tx: schedule.update(tx, tournament.id, **saved)
-            )
+            await self._casino.database.write(schedule.update, tournament.id, **saved)
 
     async def _edit(
         self, tournament: Tournament, message: int | None, parts: dict[str, Any]

@@ -205,7 +205,7 @@ async def test_the_audit_names_an_undo_that_no_import_accounts_for(pit, casino):
 async def test_a_database_that_fails_part_way_says_that_the_import_goes_on(
     pit, casino, monkeypatch
 ):
-    async def away(_work):
+    async def away(*_):
         raise Unavailable("away", None)
 
     file = await offer(pit, casino, {1: 5})

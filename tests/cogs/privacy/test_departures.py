@@ -111,7 +111,7 @@ async def test_only_thirty_days_of_the_right_shards_running_time_count(pit, capl
 async def test_a_return_starts_the_count_again_even_unannounced_or_at_the_last(pit, monkeypatch):
     monkeypatch.setattr(server_erasure, "_AT_ONCE", 1)
     await pit.change(2, guild=GONE)
-    run, write, gone = Run(pit, STAYS), pit.database.write, SimpleNamespace(id=GONE)
+    run, write, gone = Run(pit, STAYS), pit.database._write, SimpleNamespace(id=GONE)
 
     async def gone_30_days():
         await pit.sql("UPDATE memberships SET absent_ms = ? WHERE guild = ?", 30 * DAY_MS, GONE)
@@ -136,6 +136,6 @@ async def test_a_return_starts_the_count_again_even_unannounced_or_at_the_last(p
         return result
 
     await gone_30_days()
-    pit.database.write = returns_meanwhile
+    pit.database._write = returns_meanwhile
     await run.days(3)
     assert (await held(pit)).count(GONE) == 1
