@@ -30,6 +30,14 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _coach_works_once(tmp_path_factory):
+    from tests.coach_memo import share_in  # not above: numpy must load after the line for OpenBLAS
+
+    own = tmp_path_factory.getbasetemp()
+    share_in((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "coach")
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with Postgres(binaries()) as server:

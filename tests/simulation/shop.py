@@ -5,6 +5,7 @@ from collections import Counter
 from unittest.mock import patch
 
 from bot.casino.role_trouble import RoleTrouble
+from bot.store import jobs
 from bot.ui import roles
 from tests.simulation.failure import require
 
@@ -32,24 +33,23 @@ class Shop:
         self.purchases[thing] += 1
         self._world.counts[f"bought a {press.item.kind}"] += 1
         if press.item.kind == "role":
-            if (order := (player, press.item.number)) in self._owed:
-                self._check_excused(order)
-            self._owed[order] = press, books.seasons[press.request.guild]
+            self._owed[player, press.item.number] = press, books.seasons[press.request.guild]
 
     def refunded(self, player, amount):
         press, _ = self._owed.pop((player, BAD_ROLE), (None, 0))
         require(press and amount == press.item.price, "only a missing role is refunded", player)
 
-    def check_nothing_is_owed(self):
-        for order in self._owed:
-            self._check_excused(order)
-
-    def _check_excused(self, order):
-        """A reset takes the chips that a refund would return, and an erasure takes everything."""
-        books, (press, season) = self._world.books, self._owed[order]
-        is_reset = books.seasons[press.request.guild] != season
-        is_erased = books.players.get(press.who) != order[0]
-        require(is_reset or is_erased, "a role is delivered or refunded", press)
+    def check_owed_roles(self, may_wait):
+        """A role may be owed only while a job waits to give it."""
+        books = self._world.books
+        waiting = self._world.real.read(jobs.waiting) if may_wait and self._owed else ()
+        for (player, role), (press, season) in list(self._owed.items()):
+            if not any(job.subject == press.request.interaction for job in waiting):
+                # A reset takes the chips that a refund would return. An erasure takes everything.
+                is_reset = books.seasons[press.request.guild] != season
+                is_erased = books.players.get(press.who) != player
+                require(is_reset or is_erased, "a role is delivered or refunded", press)
+                del self._owed[player, role]
 
     async def _give(self, _client, guild, role, user):
         if role == BAD_ROLE:

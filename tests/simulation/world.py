@@ -261,6 +261,7 @@ class World:
     def _check(self):
         if self._failure:
             raise self._failure
+        self.shop.check_owed_roles(may_wait=True)
         if self.now() < self._troubled + _RECOVERY_MS:
             return
         in_memory = {live.address[1:]: live for live in self.casino.tables.memory}
@@ -298,5 +299,5 @@ class World:
         require(not self.books.in_flight, "every press is answered", self.books.in_flight)
         left = self.casino.tables.memory.places
         require(not left, "idle tables leave memory", *left)
-        self.shop.check_nothing_is_owed()
+        self.shop.check_owed_roles(may_wait=False)
         self._audit()
