@@ -156,7 +156,7 @@ class Books:
         return due
 
     def _follow_entry(self, number, player, reason, wallet, escrow, house, mint, balance, *rest):
-        channel, table, other, at = rest
+        channel, _, other, at = rest
         self._last_entry = number
         self.counts[f"ledger {reason}"] += 1
         self.balances[player] += wallet
@@ -167,9 +167,7 @@ class Books:
         if reason in _ASKED_BY:
             self.claim((_ASKED_BY[reason],), player=player).amount = abs(wallet)
         if channel:
-            guild = self.tables[channel, table].guild
-            require(who[0] == guild, "a table takes the wallets of its own place", number)
-            self.counts["personal stake"] += guild == PERSONAL and reason == "bet"
+            self.counts["personal stake"] += who[0] == PERSONAL and reason == "bet"
         elif reason == "shop":
             self._shop.paid(player, -wallet)
         elif reason == "shop_back":

@@ -206,6 +206,8 @@ class Crowd:
             return self._stock()
         item = random.choice(roles if roles and random.random() < 0.6 else items)
         times = world.shop.purchases[player, *item[:2]]
+        if times and random.random() < 0.3:  # on an old screen
+            times -= 1
 
         async def call(casino, request):
             try:
