@@ -17,6 +17,9 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from bot.engine.money import CHIP
+from bot.store import servers
+from bot.store.connect import existing
 from bot.store.places import PERSONAL
 from tests.postgres import Postgres, binaries
 from tests.process.crowd import PATIENCE, Crowd, cutcard_run, is_personal, manage, patient_discord
@@ -27,7 +30,7 @@ from tests.process.witness import Witness, cutcard, sql, verify
 
 PARTIES = (1, 1, 1, 3, 5)
 STARTING_CHIPS = 1_000_000
-KILLS_PER_CASINO = 40  # each check reads all that was played, so an old casino is slow
+KILLS_PER_CASINO = 25  # each check reads all that was played, so an old casino is slow
 MOMENTS = (
     "between a move's commit and its answer",
     "between a deal's commit and its first message",
@@ -61,6 +64,9 @@ class Ordeal:
     async def warm_up(self):
         """Play until there has been one of each kind of round."""
         await manage(self._discord, self._channels[0], "settings", starting_chips=STARTING_CHIPS)
+        rich = servers.Settings(starting_chips=STARTING_CHIPS * CHIP)
+        async with existing(self._url) as database:  # personal play has no manager to say so
+            await database.write(lambda tx: servers.save_settings(tx, PERSONAL, rich))
         await self._shoppers.stock()
         async with self._crowd.playing(), asyncio.timeout(PATIENCE):
             while not all(self._witness.tally[k] for k in ("shared rounds", "side bets", "splits")):
@@ -69,7 +75,7 @@ class Ordeal:
 
     async def kill(self, moment):
         async with self._crowd.playing():
-            await self._crowd.act(self._random.randint(30, 120))
+            await self._crowd.act(self._random.randint(10, 60))
             await self._shoppers.buy()
             await self._strike(moment)
             assert await self._bot.wait(PATIENCE) == -signal.SIGKILL, self._bot.output

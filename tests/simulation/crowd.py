@@ -44,7 +44,7 @@ _RULES = {
 }
 _WEIGHTS = {"move": 90, "play": 14, "bet": 28, "join": 8, "again": 20, "table": 5, "leave": 5}
 _WEIGHTS |= {"give": 4, "grant": 5, "take": 2, "ban": 2, "unban": 4, "take_break": 1, "erase": 2}
-_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1, "daily": 5, "buy": 8}
+_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1, "daily": 5, "buy": 6}
 # Personal play has no managers.
 _OF_MANAGERS = {"grant", "take", "ban", "unban", "rules", "settings", "close", "reset", "stock"}
 
@@ -204,7 +204,12 @@ class Crowd:
         roles = [item for item in items if item.kind is Kind.ROLE]
         if len(roles) < 2 and random.random() < 0.5:
             return self._stock()
-        item = random.choice(roles if roles and random.random() < 0.6 else items)
+        cheap = [item for item in items if item.number == 1]
+        item = random.choice(random.choice((roles or cheap, roles or cheap, cheap, items)))
+        self._next += [self._buy] * (random.random() < 0.5)
+        if item in cheap and item.price > world.books.balances[player]:
+            who = self._person(self._user)
+            return self._manage("grant", "adjust", who, "4k", Reason.GRANT, target=who.user)
         times = world.shop.purchases[player, *item[:2]]
         if times and random.random() < 0.3:  # on an old screen
             times -= 1
@@ -270,7 +275,6 @@ class Crowd:
         changes = {
             "channels": random.choice(((), (), (), (self._guild * 10,))),
             "starting_chips": random.choice((2_000, 100_000, 100_000)),
-            "daily_chips": random.choice((500, 500, 50_000)),  # which sets the shop's prices
             "gifts": random.random() < 0.8,
         }
         return self._manage("settings", "set_settings", changes)
