@@ -106,7 +106,7 @@ class MatchOrdeal:
             self._playing(lambda party: not party.is_between_matches),
             asyncio.timeout(PATIENCE),
         ):
-            while await self._unfinished() or not all(p.is_between_matches for p in self._parties):  # noqa: ASYNC110
+            while not all(p.is_between_matches for p in self._parties) or await self._unfinished():  # noqa: ASYNC110
                 await asyncio.sleep(0.2)
         await self._compare()
         assert self._discord.violations == []

@@ -82,6 +82,7 @@ async def _press_old_buttons(discord, witness, before):
     with suppress(TimeoutError):
         async with asyncio.timeout(PATIENCE):
             while wanted - witness.moves:  # a slow bot acknowledges before it commits
+                await asyncio.sleep(0.05)
                 await witness.catch_up()
     await witness.catch_up()
     answers = "".join(f"\n{press!r}: {press.outcome}" for press in presses)

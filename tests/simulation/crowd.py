@@ -43,8 +43,8 @@ _RULES = {
     **dict.fromkeys(("double_after_split", "surrender", "side_bets"), (True, True, False)),
 }
 _WEIGHTS = {"move": 90, "play": 14, "bet": 28, "join": 8, "again": 20, "table": 5, "leave": 5}
-_WEIGHTS |= {"give": 4, "grant": 5, "take": 2, "ban": 2, "unban": 4, "take_break": 1, "erase": 2}
-_WEIGHTS |= {"rules": 4, "settings": 1, "close": 2, "reset": 1, "daily": 5, "buy": 6}
+_WEIGHTS |= {"give": 4, "grant": 5, "take": 2, "ban": 2, "unban": 4, "take_break": 2, "erase": 2}
+_WEIGHTS |= {"rules": 4, "settings": 2, "close": 3, "reset": 1, "daily": 5, "buy": 8}
 # Personal play has no managers.
 _OF_MANAGERS = {"grant", "take", "ban", "unban", "rules", "settings", "close", "reset", "stock"}
 

@@ -31,7 +31,7 @@ class Shop:
         require((thing, press.round) not in self._sold, "one screen buys once", press)
         self._sold.add((thing, press.round))
         self.purchases[thing] += 1
-        self._world.counts[f"bought a {press.item.kind}"] += 1
+        self._world.counts["bought a role" if press.item.kind == "role" else "bought a look"] += 1
         if press.item.kind == "role":
             self._owed[player, press.item.number] = press, books.seasons[press.request.guild]
 

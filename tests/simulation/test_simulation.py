@@ -25,7 +25,7 @@ EXERCISED = {
     *("idle", "away", "press at a deadline", "rules_changed", "paused", "resumed", "repost"),
     *("failed commit", "failed read", "lost answer", "reconnection", "outage", "stall"),
     *("restart", "restart with work in flight", "room left memory", "round verified"),
-    *("bought a back", "bought a colour", "bought a role", "role delivered"),
+    *("bought a look", "bought a role", "role delivered"),
     *("round voided", "personal stake", "personal table out of reach"),
 }
 
