@@ -163,7 +163,7 @@ def above_zero(amount: int) -> int:
     return amount
 
 
-def check_room(account: Account, amount: int) -> None:
+def check_under_limit(account: Account, amount: int) -> None:
     if account.balance + account.staked + amount > MAX_BALANCE:
         most = chips(MAX_BALANCE)
         raise Refusal(msg("That would put a wallet over the limit of {most}.", most=most))

@@ -12,7 +12,7 @@ class RoleTrouble(StrEnum):
     POWERS = "powers"  # it carries a moderator's
     PERMISSION = "permission"  # the bot lacks Manage Roles, or a higher role
     TWO_FACTOR = "two-factor"  # the server requires it, and the bot's owner has none
-    DISCORD = "discord"  # it failed or did not answer, which is nobody's to mend
+    DISCORD = "discord"  # it failed or did not answer, which is nobody's to fix
 
     @property
     def is_final(self) -> bool:

@@ -96,7 +96,7 @@ class Worker:
         return bool(task and task.done() and not task.cancelled() and not task.exception())
 
     def stop(self) -> None:
-        """End the process for good, even in the middle of a job."""
+        """End the process and start no other, even in the middle of a job."""
         self._stopped = True
         self._end()
 

@@ -1,4 +1,4 @@
-"""Saying no to a request, for a reason that the person can mend."""
+"""Saying no to a request, for a reason that the person can fix."""
 
 from bot.words import Text, msg
 

@@ -1,4 +1,4 @@
-"""Trouble that is the host's to mend, not the user's: a database that is away, a dead worker."""
+"""Trouble that is the host's to fix, not the user's: a database that is away, a dead worker."""
 
 import logging
 

@@ -1,11 +1,10 @@
-"""What the bot needs in a channel to run a table there, and how to mend what is missing."""
+"""What the bot needs in a channel to run a table there, and how to fix what is missing."""
 
 import discord
 
 from bot.engine import Refusal
 from bot.ui.delivery import posts
-from bot.ui.delivery.reply import TROUBLE
-from bot.ui.places import is_personal
+from bot.ui.delivery.reply import TROUBLE, is_personal
 from bot.words import Message, listed, msg, msg_in
 
 PERMISSIONS = discord.Permissions(

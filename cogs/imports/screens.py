@@ -9,9 +9,8 @@ from discord import ButtonStyle
 from bot.engine import chips
 from bot.engine.money import MAX_BALANCE
 from bot.ui.buttons import Button, Option, button, select
-from bot.ui.embeds import text_embed
+from bot.ui.embeds import FELT, LOST, text_embed
 from bot.ui.text import currency, named_or_mentioned
-from bot.ui.theme import FELT, LOST
 from bot.words import Figure, Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 from bot.words.times import date_and_time
 from cogs.imports.logic.balances import Reading, TwoReadings
@@ -50,17 +49,17 @@ def preview_embed(reading: Reading, unit: str, say: Language) -> discord.Embed:
     if reading.asks_server:
         title = msg("Which server's balances?")
         body = [msg("No row of that file is from this server. Choose the server to import from.")]
-    elif doubt := reading.asks_format:
-        title, body = msg("How are these numbers written?"), [_format_question(doubt)]
+    elif number := reading.asks_format:
+        title, body = msg("How are these numbers written?"), [_format_question(number)]
     elif reading.members:
         title = plural("Set {count} balance?", "Set {count} balances?", reading.members)
         body = _balances(reading, unit)
     else:
         title = msg("Nothing to import")
-    doubts = [joined(["⚠️", doubt]) for doubt in _doubts(reading)]
+    warnings = [joined(["⚠️", warning]) for warning in _warnings(reading)]
     notes = _notes(reading) if reading.members else []
     last = [_WHAT_IMPORT_DOES if reading.members else None]
-    embed = text_embed(say, doubts, body, notes, _skipped(reading), last, title=title)
+    embed = text_embed(say, warnings, body, notes, _skipped(reading), last, title=title)
     embed.colour = FELT if body else LOST
     return embed
 
@@ -136,10 +135,10 @@ def _some(names: Iterable[str]) -> Text:
     return listed(shown) if len(shown) <= _NAMED else ", ".join([*shown[:_NAMED], "…"])
 
 
-def _doubts(reading: Reading) -> list[Message]:
-    doubts: list[Message] = []
+def _warnings(reading: Reading) -> list[Message]:
+    warnings: list[Message] = []
     if Skip.ROUNDED_ID in reading.skipped:
-        doubts.append(
+        warnings.append(
             msg(
                 "A spreadsheet or JavaScript has rounded ids in that file, and the lost digits "
                 "cannot be recovered. Upload the original export, or save it again with the ids "
@@ -147,7 +146,7 @@ def _doubts(reading: Reading) -> list[Message]:
             )
         )
     if reading.other_servers and not reading.asks_server:
-        doubts.append(
+        warnings.append(
             plural(
                 "{count} row is from another server, and is left out.",
                 "{count} rows are from other servers, and are left out.",
@@ -155,7 +154,7 @@ def _doubts(reading: Reading) -> list[Message]:
             )
         )
     if reading.missing_pages:
-        doubts.append(
+        warnings.append(
             plural(
                 "{count} page of that leaderboard is missing. Its members get nothing.",
                 "{count} pages of that leaderboard are missing. Their members get nothing.",
@@ -163,22 +162,24 @@ def _doubts(reading: Reading) -> list[Message]:
             )
         )
     elif reading.missing_pages is None:
-        doubts.append(msg("That looks like part of a leaderboard. Check that no page is missing."))
+        warnings.append(
+            msg("That looks like part of a leaderboard. Check that no page is missing.")
+        )
     if reading.other_lists:
         names = _some(reading.other_lists)
-        doubts.append(msg("The file has other lists, which are not read: {names}", names=names))
-    return doubts
+        warnings.append(msg("The file has other lists, which are not read: {names}", names=names))
+    return warnings
 
 
-def _format_question(doubt: TwoReadings) -> Message:
+def _format_question(number: TwoReadings) -> Message:
     return msg(
         "Row {line} has {cell} under {column}. Is that **{first}** or **{second}**? Your answer "
         "is used for the whole column.",
-        line=figure(doubt.line),
-        cell=_code(doubt.cell),
-        column=_code(doubt.column.heading),
-        first=_unmarked(doubt.by_mark["."]),
-        second=_unmarked(doubt.by_mark[","]),
+        line=figure(number.line),
+        cell=_code(number.cell),
+        column=_code(number.column.heading),
+        first=_unmarked(number.by_mark["."]),
+        second=_unmarked(number.by_mark[","]),
     )
 
 

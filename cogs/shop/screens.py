@@ -9,11 +9,10 @@ from bot.engine import chips
 from bot.store import DAY_MS
 from bot.ui.buttons import Button, Option, button, select, view
 from bot.ui.delivery.posts import made_at
-from bot.ui.embeds import text_embed
+from bot.ui.embeds import TABLE_COLOURS, text_embed
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.roles import why_not_now
 from bot.ui.text import currency
-from bot.ui.theme import TABLE_COLOURS
 from bot.words import Language, Message, Text, joined, msg, msg_in, plural
 from bot.words.times import date_and_time
 from cogs.shop.logic import Shop

@@ -1,6 +1,6 @@
 """The daily gift, rescues, gifts between players, and breaks."""
 
-from bot.casino.bank import above_zero, check_room
+from bot.casino.bank import above_zero, check_under_limit
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount
 from bot.casino.request import Person, Request
@@ -25,7 +25,7 @@ async def daily(casino: Casino, request: Request) -> tuple[Account, FreeChips]:
         free = await free_chips(tx, account, server, least, now)
         if not free.due:
             raise Refusal(joined([msg("You already claimed today's gift."), free.advice]))
-        check_room(account, free.due)
+        check_under_limit(account, free.due)
         if free.streak:
             account.daily_day, account.daily_streak = now // DAY_MS, free.streak
         else:
@@ -69,7 +69,7 @@ async def give(
         erased = await wallets.is_erased(request.guild, to.user)
         if erased or (receiver := await wallets.enter(request.guild, *to)).banned:
             raise Refusal(msg("That member can't receive gifts."))
-        check_room(receiver, amount)
+        check_under_limit(receiver, amount)
         wallets.give(giver, receiver, amount)
         return amount, giver, receiver
 

@@ -1,4 +1,4 @@
-"""Random choices that a seed fixes for good, on every Python version and platform.
+"""Random choices that a seed fixes, the same on every Python version and platform.
 
 `random` promises that only for `random()` itself, so these come from SHA-256 and whole numbers.
 """

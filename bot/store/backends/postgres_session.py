@@ -39,7 +39,7 @@ _POOLER_TRIALS = 3
 
 
 async def first_session(url: str, setting: str) -> tuple[Target, "Connection"]:
-    """Connect, or else tell the host what to mend in `setting`."""
+    """Connect, or else tell the host what to fix in `setting`."""
     try:
         target = read_url(url, setting)
         connection = await open_session(target, checked_as=setting)

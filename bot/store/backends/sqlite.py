@@ -333,7 +333,7 @@ class Sqlite(Database):
 
     def _cannot_open(self, error: OSError | sqlite3.Error) -> Refusal:
         why = trouble(error) if isinstance(error, sqlite3.Error) else None
-        mend = "Check the file and its folder, or set DATABASE_URL to another place."
+        advice = "Check the file and its folder, or set DATABASE_URL to another place."
         if why == _TROUBLES[sqlite3.SQLITE_CORRUPT]:  # another place would be an empty casino
-            mend = HOW_TO_RESTORE
-        return Refusal(f"The database {self.path} {why or f'cannot be opened ({error})'}. {mend}")
+            advice = HOW_TO_RESTORE
+        return Refusal(f"The database {self.path} {why or f'cannot be opened ({error})'}. {advice}")

@@ -13,7 +13,6 @@ import discord
 
 from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.patience import Patience
-from bot.ui.places import is_personal
 from bot.words import Text, language, msg
 
 TOKEN_MS = 14 * 60_000  # a minute short, for a slow request
@@ -261,3 +260,13 @@ def _has_files(parts: dict[str, Any]) -> bool:
 
 def _seconds_for(parts: dict[str, Any], without_files: float) -> float:
     return _UPLOAD_SECONDS if _has_files(parts) else without_files
+
+
+def is_personal(interaction: discord.Interaction) -> bool:
+    """Say whether this is outside the servers that have the bot, whoever installed the app."""
+    guild = interaction.guild_id
+    if guild is None:
+        return True
+    # A server that has just added the bot may not be listed yet, but then it has installed the app.
+    is_new = interaction.is_guild_integration() and interaction.app_permissions.view_channel
+    return not (interaction.client.get_guild(guild) or is_new)

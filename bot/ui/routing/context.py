@@ -11,7 +11,6 @@ from bot.store import Place
 from bot.ui.access import invite_link
 from bot.ui.buttons import button, view
 from bot.ui.delivery.reply import Reply
-from bot.ui.places import predates_bot
 from bot.words import Text, msg, msg_in
 
 _CANCEL = msg_in("button", "Cancel")
@@ -28,7 +27,7 @@ class Context(Reply):
         guild, channel, user = interaction.guild_id, interaction.channel, interaction.user
         if not (guild and channel) or self.is_personal:
             return self.personal_request
-        if predates_bot(interaction):
+        if _predates_bot(interaction):
             raise Refusal(
                 msg(
                     "That button is from before this server added me, so it did nothing. Any hand "
@@ -98,3 +97,13 @@ def present(user: discord.User | discord.Member) -> Person:
     if not isinstance(user, discord.Member):
         raise Refusal(msg("That person is not in this server. Choose a member."))
     return person(user)
+
+
+def _predates_bot(interaction: discord.Interaction) -> bool:
+    """Say whether a press in a server is on a message from the time before it had the bot."""
+    message, guild = interaction.message, interaction.guild
+    origin = message and message.interaction_metadata
+    if not (message and origin and guild) or origin.is_guild_integration():
+        return False
+    joined = guild.me and guild.me.joined_at
+    return bool(origin.is_user_integration() and joined and message.created_at < joined)

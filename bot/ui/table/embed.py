@@ -17,12 +17,12 @@ from bot.engine.round import next_shoe
 from bot.engine.shoe import Shoe
 from bot.store.shares import shares
 from bot.ui import limits
+from bot.ui.embeds import EVEN, LOST, TABLE_COLOURS, WON
 from bot.ui.images.card_emojis import CardEmojis, card_text, text_cards
 from bot.ui.table import seats
 from bot.ui.table.notices import clock_line, insurance_offer, notices, voided
 from bot.ui.table.seats import DOT, Style
 from bot.ui.text import length, short_name
-from bot.ui.theme import EVEN, LOST, TABLE_COLOURS, WON
 from bot.words import Language, Message, Text, joined, listed, msg, msg_in, plural
 
 _MARKERS = "🟢🔵🟣🟠🔴🟡🟤⚪🟩🟦🟪🟧🟥🟨🟫⬜💚💙💜🧡💛🤎🤍🔷🔶"  # one for each table number

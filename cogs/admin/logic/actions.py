@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from bot.casino.bank import above_zero, check_room
+from bot.casino.bank import above_zero, check_under_limit
 from bot.casino.casino import Casino
 from bot.casino.parsing.amounts import parse_amount, parse_fixed_amount
 from bot.casino.request import Person, Request
@@ -60,7 +60,7 @@ async def adjust(
         if reason is Reason.GRANT:
             account = await wallets.enter(request.guild, *who)
             amount = above_zero(parse_fixed_amount(typed, unit, step=1))
-            check_room(account, amount)
+            check_under_limit(account, amount)
         else:
             account = await wallets.register(request.guild, *who)
             amount = _to_take(typed, account, unit)

@@ -66,7 +66,7 @@ class Reading:
 
     @property
     def asks_format(self) -> TwoReadings | None:
-        return next((doubt for doubt in self.formats if not doubt.chosen), None)
+        return next((number for number in self.formats if not number.chosen), None)
 
 
 def read_balances(data: bytes, choices: Choices, guild: int) -> Reading:

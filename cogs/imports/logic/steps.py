@@ -61,8 +61,8 @@ async def _undo(tx: Transaction, wallets: Wallets, one: Import, starting_chips: 
         is_unused = account.balance == amount and not (account.played or account.staked)
         if opened_wallet and not is_unused:  # but for the import, they would have had these
             wallets.mint(account, Reason.START, starting_chips)
-        room = max(MAX_BALANCE - account.balance - account.staked, 0)
-        back = min(max(-amount, -account.balance), room)
+        most_that_fits = max(MAX_BALANCE - account.balance - account.staked, 0)
+        back = min(max(-amount, -account.balance), most_that_fits)
         wallets.mint(account, Reason.UNDO, back, one.manager)
         if back > 0:  # a loss that has been made good is no news
             account.untold_loss = max(account.untold_loss - back, 0)

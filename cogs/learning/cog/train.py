@@ -14,11 +14,10 @@ from bot.coach.practice.counting import NumberQuestion
 from bot.coach.practice.drills import Drill
 from bot.engine import Refusal
 from bot.engine.presets import PRESETS
-from bot.ui.embeds import illustrate
+from bot.ui.embeds import FELT, illustrate
 from bot.ui.forms import typed
 from bot.ui.images.strategy_chart import strategy_png
 from bot.ui.routing import COSTLY, BaseCog, Context, Route, Waits, served
-from bot.ui.theme import FELT
 from bot.words import Text, msg
 from cogs.learning.logic import trainer, whole_shoe
 from cogs.learning.logic.course import DRILLS, Student, look_up, read_bankroll, read_bets
@@ -201,7 +200,9 @@ class Train(BaseCog):
         steps = [step for step in dict.fromkeys(steps) if not worker.has(job, *step)]
         for done, step in enumerate(steps):
             if ctx.interaction.message and done % _STEPS_A_SIGN == 0:
-                await ctx.update(embed=screens.working(done, len(steps), ctx.say), attachments=[])
+                await ctx.update(
+                    embed=screens.progress_bar(done, len(steps), ctx.say), attachments=[]
+                )
             await worker.shared(job, *step)
 
     # The learner's rules

@@ -37,7 +37,7 @@ _FORMS = {
 }
 
 
-def working(done: int, steps: int, say: Language) -> discord.Embed:
+def progress_bar(done: int, steps: int, say: Language) -> discord.Embed:
     bar = "▰" * done + "▱" * (steps - done)
     return text_embed(say, [msg("The coach is working these rules out."), bar])
 

@@ -10,9 +10,9 @@ from bot.coach.practice.drills import ANSWERS
 from bot.engine import Move
 from bot.engine.hands import INSURANCE_MOVES, least_value, move_name, score, score_name
 from bot.ui.buttons import Button, button, view
+from bot.ui.embeds import FELT
 from bot.ui.reasons import card_name
 from bot.ui.table.seats import Style
-from bot.ui.theme import FELT
 from bot.words import Language, Message, Text, joined, msg, msg_in
 
 Screen = dict[str, Any]

@@ -15,10 +15,10 @@ from bot.engine import Move
 from bot.engine.hands import least_value, move_name
 from bot.store import DAY_MS
 from bot.ui.buttons import Button, button, view
+from bot.ui.embeds import FELT, LOST, WON
 from bot.ui.reasons import reason, signed, why_not
 from bot.ui.rules_text import in_brief
 from bot.ui.text import named
-from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from bot.words.times import countdown
 from cogs.learning.logic.daily_puzzle import Attempt

@@ -7,9 +7,9 @@ from bot.coach.practice.drills import ANSWERS, Drill, HandQuestion, Level, subje
 from bot.engine import Move
 from bot.engine.hands import move_name
 from bot.ui.buttons import Button, Option, button, select
+from bot.ui.embeds import FELT, LOST, WON
 from bot.ui.reasons import by_index, reason, signed, why_not
 from bot.ui.rules_text import in_brief
-from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in, plural
 from cogs.learning.logic.course import STAGES, TEST_QUESTIONS, passes
 from cogs.learning.logic.trainer import Question, Turn, is_right

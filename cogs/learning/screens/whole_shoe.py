@@ -4,9 +4,9 @@ from bot.coach.grading import situation
 from bot.engine import Move
 from bot.engine.hands import move_name
 from bot.ui.buttons import Button, button
+from bot.ui.embeds import FELT, LOST, WON
 from bot.ui.reasons import reason, signed
 from bot.ui.table.seats import Style, dealer_line, own_lines
-from bot.ui.theme import FELT, LOST, WON
 from bot.words import Language, Message, Text, figure, joined, msg, msg_in
 from cogs.learning.logic.course import passes
 from cogs.learning.logic.whole_shoe import Ask, Played, Skill

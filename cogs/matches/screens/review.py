@@ -9,7 +9,7 @@ from bot.casino.place_names import table_name
 from bot.engine import chips
 from bot.store.results import Result
 from bot.ui.buttons import button, view
-from bot.ui.theme import FELT
+from bot.ui.embeds import FELT
 from bot.words import Language, Message, joined, msg, msg_in
 from cogs.matches.logic.match import STACK, Match
 from cogs.matches.screens.table import net

@@ -11,13 +11,13 @@ from bot.engine.events import Forced
 from bot.engine.rules import NATURAL_PAYS
 from bot.ui import limits
 from bot.ui.delivery.screen import Screen
+from bot.ui.embeds import EVEN, FELT, WON
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.table import seats
 from bot.ui.table.embed import footer, styles
 from bot.ui.table.notices import clock_line, insurance_line
 from bot.ui.table.seats import DOT, Style
 from bot.ui.text import length, rank_mark, short_name
-from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, joined, listed, msg, plural
 from bot.words.times import countdown
 from cogs.matches.logic.match import BET_SECONDS, STACK, Match, Seat, State, Status, standings

@@ -12,10 +12,10 @@ from bot.engine.events import Forced
 from bot.engine.hands import move_name, score, score_name
 from bot.store import Address
 from bot.ui.advice import hand_against
+from bot.ui.embeds import FELT
 from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.reasons import aside, by_index, why, why_not
 from bot.ui.text import currency
-from bot.ui.theme import FELT
 from bot.words import Figure, Language, Message, figure, joined, msg, plural
 
 _ONE_SCREEN = 550  # characters, on a phone

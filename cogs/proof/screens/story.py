@@ -6,9 +6,9 @@ from bot.casino.place_names import table_name
 from bot.engine.narration import story
 from bot.engine.transcript import replay_round
 from bot.ui import limits
+from bot.ui.embeds import FELT
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.text import length, named
-from bot.ui.theme import FELT
 from bot.words import Language, Text, joined, msg
 from cogs.proof.logic.rounds import PastRound
 

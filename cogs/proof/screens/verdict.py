@@ -16,10 +16,10 @@ from bot.engine.transcript import transcript
 from bot.engine.verify import Mismatch
 from bot.ui import forms, limits
 from bot.ui.buttons import Button, button
+from bot.ui.embeds import FELT
 from bot.ui.images.card_emojis import CardEmojis, text_cards
 from bot.ui.table.notes import as_typed
 from bot.ui.text import length, short_name
-from bot.ui.theme import FELT
 from bot.words import Language, Message, joined, msg, msg_in
 from cogs.proof.logic.rounds import PastRound
 from cogs.proof.logic.seeds import Coming

@@ -9,11 +9,10 @@ from bot.engine import Refusal, Rules
 from bot.engine.rules import differences
 from bot.store import Fault
 from bot.ui.buttons import button, view
-from bot.ui.embeds import illustrate
+from bot.ui.embeds import FELT, illustrate
 from bot.ui.images.strategy_chart import strategy_png
 from bot.ui.routing import COSTLY, BaseCog, Context, Route, served
 from bot.ui.rules_text import by_group, edge_sentence, other_payouts
-from bot.ui.theme import FELT
 from bot.words import Text, joined, msg, msg_in
 
 _CHART = msg_in("button and title", "Strategy chart")

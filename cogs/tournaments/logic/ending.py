@@ -92,7 +92,7 @@ class Ending:
         elif trouble.is_final:
             await note(RolePassed.NO, trouble)
         else:
-            # The podium names only what a manager can mend. Discord's own trouble soon passes.
+            # The podium names only what a manager can fix. Discord's own trouble soon passes.
             if trouble not in (RoleTrouble.DISCORD, tournament.role_trouble):
                 await note(None, trouble)
             raise NotYet(trouble)

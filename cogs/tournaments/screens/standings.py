@@ -8,10 +8,10 @@ from discord import ButtonStyle
 from bot.casino.role_trouble import RoleTrouble
 from bot.engine import CHIP, chips
 from bot.ui.buttons import Button, button
+from bot.ui.embeds import EVEN, FELT, WON
 from bot.ui.roles import explain
 from bot.ui.table.seats import DOT
 from bot.ui.text import currency, named, rank_mark
-from bot.ui.theme import EVEN, FELT, WON
 from bot.words import Language, Message, Text, figure, joined, listed, msg, msg_in, plural
 from bot.words.times import countdown, date_and_time, short_date
 from cogs.tournaments.logic.director import SHOWN_PLACES

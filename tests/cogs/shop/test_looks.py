@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bot.store.audit import audit
+from bot.ui.embeds import FELT, TABLE_COLOURS, WON
 from bot.ui.images.card_emojis import EMOJI_NAMES
-from bot.ui.theme import FELT, TABLE_COLOURS, WON
 from tests.cogs.erasing import ask_to_erase, erase
 from tests.cogs.restoring import back_up, restore
 from tests.cogs.rounds import TWO_WIN, WIN, together
