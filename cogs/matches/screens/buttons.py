@@ -29,10 +29,10 @@ def match_view(match: Match, live: LiveTable, hand: int | None, say: Language) -
         return button(say(label), action, *at, **looks)
 
     leave = one(msg_in("button", "Leave"), "m-leave", row=1)
-    review = one(msg_in("button", "Review"), "m-review", row=1 if hand else 0)
-    reviews = [review] if table.round else []
     if hand and table.live:
         return view([*move_buttons(live, table.live, at, say, PREFIX), leave])
+    review = one(msg_in("button", "Review"), "m-review", row=1 if hand else 0)
+    reviews = [review] if table.round else []
     if hand:
         stakes = [one(chips(s), stake_action(s), style=ButtonStyle.primary) for s in STAKES]
         return view([*stakes, *reviews, leave])
