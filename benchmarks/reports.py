@@ -22,8 +22,8 @@ from bot.store.ledger import ledger_queries
 from bot.store.ledger.movements import Reason
 from bot.store.places import Address
 from bot.ui.pages import ROWS, read_page
+from cogs.admin import logic as actions
 from cogs.admin import queries
-from cogs.admin.logic import actions
 from cogs.club.logic import profile
 from cogs.privacy import logic as privacy
 from cogs.privacy.screens import my_data

@@ -9,7 +9,7 @@ from bot.engine.side_bets import SIDE_BETS
 from bot.ui import forms
 from bot.ui.table.bet_form import how_much
 from bot.words import Language, Text, msg
-from cogs.table.logic.seating import Offer
+from cogs.table.logic import Offer
 
 
 def bet_form(table: int, offer: Offer, draft: TypedBet | None, say: Language) -> discord.ui.Modal:

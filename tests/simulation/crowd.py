@@ -13,11 +13,11 @@ from bot.store.database import Unavailable
 from bot.store.ledger.movements import Reason
 from bot.store.ledger.wallets import Wallets
 from bot.store.places import PERSONAL
-from cogs.admin.logic import actions
+from cogs.admin import logic as actions
 from cogs.privacy.logic import erase
 from cogs.shop import logic as shop
 from cogs.shop.queries import Item, Kind
-from cogs.table.logic.seating import Seating
+from cogs.table.logic import Seating
 from cogs.wallet import logic as wallet
 from tests.simulation.press import Press
 from tests.simulation.shop import BAD_ROLE, GOOD_ROLE

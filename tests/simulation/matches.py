@@ -8,7 +8,7 @@ from bot.engine import CHIP, Chance, Move
 from bot.engine.round import legal_moves
 from bot.store import Kind, Reason
 from bot.store.backups.restores import undo_unfinished_play
-from cogs.admin.logic import actions
+from cogs.admin import logic as actions
 from cogs.matches.logic.match import STAKES, State
 from cogs.matches.logic.players import Players
 from cogs.matches.logic.referee import Referee, match_at

@@ -13,7 +13,7 @@ from bot.engine.refusal import Stale
 from bot.engine.rules import Rules
 from bot.signals import Signal
 from bot.store.database import unchanged
-from cogs.table.logic.seating import Seating
+from cogs.table.logic import Seating
 from tests.simulation.database import RealDatabase
 from tests.simulation.virtual_time import VirtualLoop
 from tests.unwatched import unwatched_casino

@@ -11,7 +11,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.round import legal_moves
 from bot.store import jobs
 from bot.store.database import Unavailable
-from cogs.admin.logic import actions
+from cogs.admin import logic as actions
 from cogs.privacy.logic import erase
 from cogs.tournaments.logic import organiser
 from cogs.tournaments.logic.director import Director

@@ -15,8 +15,7 @@ from bot.ui.routing.context import person, present
 from bot.ui.routing.managers import CONFIRMATION_SECONDS
 from bot.ui.text import currency, named, named_or_mentioned
 from bot.words import Message, joined, msg, msg_in
-from cogs.admin import queries
-from cogs.admin.logic import actions
+from cogs.admin import logic, queries
 from cogs.admin.screens import closing
 
 
@@ -44,7 +43,7 @@ class AdminActions(ManagerCog):
         await self._adjust(ctx, person(member), amount, Reason.TAKE)
 
     async def _adjust(self, ctx: Context, who: Person, typed: str, reason: Reason) -> None:
-        amount, account = await actions.adjust(self.casino, ctx.request, who, typed, reason)
+        amount, account = await logic.adjust(self.casino, ctx.request, who, typed, reason)
         facts = {
             "amount": chips(amount),
             "unit": currency(await self.unit(ctx)),
@@ -57,7 +56,7 @@ class AdminActions(ManagerCog):
             await ctx.private(joined([done, staked if account.staked else None]))
         else:
             done = msg("Took **{amount}** {unit} from {name}, who now has {balance}.", **facts)
-            await ctx.private(joined([done, actions.out_of_reach(account)]))
+            await ctx.private(joined([done, logic.out_of_reach(account)]))
 
     @app_commands.command(description="Stop a member from playing, and hide them on leaderboards")
     @app_commands.describe(
@@ -90,7 +89,7 @@ class AdminActions(ManagerCog):
             await self._bans(ctx, self.owner(ctx), 0)
 
     async def _ban(self, ctx: Context, who: Person) -> Message:
-        for live, amount in (await actions.set_banned(self.casino, ctx.request, who, True)).items():
+        for live, amount in (await logic.set_banned(self.casino, ctx.request, who, True)).items():
             self.casino.clock.start(closing.tell_removed(ctx.interaction, live, who.user, amount))
         return msg(
             "{name} is banned from blackjack, and off the leaderboards. Bets that are waiting for "
@@ -100,7 +99,7 @@ class AdminActions(ManagerCog):
         )
 
     async def _unban(self, ctx: Context, who: Person) -> Message:
-        await actions.set_banned(self.casino, ctx.request, who, False)
+        await logic.set_banned(self.casino, ctx.request, who, False)
         return msg("{name} is no longer banned.", name=named_or_mentioned(who.name, who.user))
 
     async def _chosen(self, ctx: Context) -> Person:
@@ -136,7 +135,7 @@ class AdminActions(ManagerCog):
     async def close(
         self, ctx: Context, table: app_commands.Range[int, 1, 25] | None = None
     ) -> None:
-        closed, matches = await actions.close(self.casino, ctx.request, table)
+        closed, matches = await logic.close(self.casino, ctx.request, table)
         await ctx.private(closing.summary(closed, matches, ctx.request.channel))
         for live in closed:
             await closing.tell_refunded(ctx.interaction.client, live)
@@ -160,7 +159,7 @@ class AdminActions(ManagerCog):
         await ctx.private(**ctx.confirmation(question, yes, "reset-to", *owner, *terms))
 
     async def _reset(self, ctx: Context, _: Owner, season: int, amount: int) -> None:
-        await actions.reset(self.casino, ctx.request, season, amount)
+        await logic.reset(self.casino, ctx.request, season, amount)
         done = msg("All balances are reset. Each player is told before their next bet.")
         await ctx.update(content=ctx.say(done), view=None)
 

@@ -21,7 +21,7 @@ from bot.ui.pages import show_page
 from bot.ui.routing import Context, ManagerCog, Owner, Parts, Route, served
 from bot.ui.shortcuts import OPEN_SETUP
 from bot.words import LANGUAGES, Message, joined, msg
-from cogs.admin.logic.actions import set_rules, set_settings
+from cogs.admin.logic import set_rules, set_settings
 from cogs.admin.screens import forms
 from cogs.admin.screens.panel import Panel
 from cogs.admin.screens.summary import Setup, what_changed

@@ -9,7 +9,7 @@ from bot.engine import chips
 from bot.ui.delivery import posts
 from bot.ui.delivery.reply import TROUBLE
 from bot.words import Message, joined, listed, msg, plural
-from cogs.admin.logic.actions import numbers_in
+from cogs.admin.logic import numbers_in
 
 
 def summary(closed: list[LiveTable], matches: int, here: int) -> Message:

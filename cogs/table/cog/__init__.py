@@ -10,7 +10,7 @@ from bot.words import Language
 from cogs.table.cog.betting import Betting
 from cogs.table.cog.moves import Play
 from cogs.table.cog.rules import HouseRules
-from cogs.table.logic.seating import Seating
+from cogs.table.logic import Seating
 
 
 def setup(parts: Parts) -> list[BaseCog]:

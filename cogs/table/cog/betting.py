@@ -25,7 +25,7 @@ from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box, shown_round
 from bot.ui.table.notes import seed_note
 from bot.words import joined, msg
-from cogs.table.logic.seating import Seating
+from cogs.table.logic import Seating
 from cogs.table.screens import bet_form
 
 _DRAFT_MS = 10 * 60_000

@@ -16,7 +16,7 @@ from bot.ui.routing import COSTLY, Context, Parts, Route, served
 from bot.ui.table.cog import TableCog
 from bot.ui.table.embed import lone_box
 from bot.words import Message, joined, msg
-from cogs.table.logic.seating import Seating
+from cogs.table.logic import Seating
 
 _CARDS_CAME = msg(
     "The cards were already dealt, so you still have your seat. You can leave at any time with "

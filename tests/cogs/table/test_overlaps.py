@@ -4,8 +4,8 @@ import asyncio
 
 from bot.casino.request import Request
 from bot.store import results
-from cogs.admin.logic import actions
-from cogs.table.logic.seating import Seating
+from cogs.admin import logic as actions
+from cogs.table.logic import Seating
 from tests.cogs.rounds import WIN, finish
 from tests.simulated import private
 
