@@ -16,7 +16,7 @@ from bot.ui.delivery.patience import Patience
 
 log = logging.getLogger(__name__)
 
-SECONDS_APART = 0.04
+SECONDS_APART = 0.06  # small beside the trip from a phone to Discord and back
 _SECONDS_APART_WHEN_BEHIND = 0.005
 _MOST_IN_BATCH = 32  # counting the steps of earlier ones that still wait to be saved
 _TOO_LATE_SECONDS = 1.5  # of Discord's three: the rest is needed to save the move and to answer
