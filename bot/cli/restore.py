@@ -134,7 +134,7 @@ def _unpack(source: Path | None, name: str, copy: Path) -> None:
                 )
             with copy.open("wb") as plain:
                 while chunk:
-                    files.check_under_limit(copy.parent, len(chunk) + files.SPARE_BYTES)
+                    files.check_free_space(copy.parent, len(chunk) + files.SPARE_BYTES)
                     plain.write(chunk)
                     chunk = data.read(_CHUNK)
         except (EOFError, gzip.BadGzipFile, zlib.error):

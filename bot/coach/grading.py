@@ -113,10 +113,10 @@ class Mistake(NamedTuple):
     @classmethod
     def made(cls, move: Move, seen: Situation, best: Move) -> "Mistake":
         position = seen.position
-        row = row_of(position.hand, Move.SPLIT in position.moves)
-        return cls(
-            move, *("insurance", 0) if move in INSURANCE_MOVES else row, position.upcard, best
-        )
+        if move in INSURANCE_MOVES:
+            return cls(move, "insurance", 0, position.upcard, best)
+        hand, total = row_of(position.hand, Move.SPLIT in position.moves)
+        return cls(move, hand, total, position.upcard, best)
 
 
 class RoundGrade(NamedTuple):

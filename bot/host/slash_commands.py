@@ -19,10 +19,8 @@ from bot.words import ENGLISH, Sentence, language
 log = logging.getLogger(__name__)
 
 _ENTRY_POINT = 4  # a type of command
-_MEANINGFUL = (
-    *("name", "description", "type", "required", "value"),
-    *("min_value", "max_value", "min_length", "max_length"),
-)
+_LIMITS = "min_value", "max_value", "min_length", "max_length"
+_MEANINGFUL = "name", "description", "type", "required", "value", *_LIMITS
 CONTEXT = "in the list of commands, at most 100 characters"
 _LONGEST = 100  # one text over this would make Discord refuse every command
 _TRANSLATED = {

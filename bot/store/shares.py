@@ -13,6 +13,7 @@ from bot.words import Message
 
 Rows = dict[str, list[dict[str, Any]]]  # by a key in the file that `mydata` downloads
 GradedRounds = Sequence[tuple[Result, RoundGrade]]
+Names = Collection[str]
 StatusButton = tuple[Message, str, int]
 
 
@@ -35,9 +36,7 @@ class Share(NamedTuple):
     finished: Callable[[Transaction, Collection[int], int], Awaitable[None]] | None = None
     achievements: Mapping[int, Message] = {}  # what a table says of `Account.untold_achievement`
     # Given a server, the names of the settings that a manager has just changed, and the time.
-    settings_changed: Callable[[Transaction, int, Collection[str], int], Awaitable[None]] | None = (
-        None
-    )
+    settings_changed: Callable[[Transaction, int, Names, int], Awaitable[None]] | None = None
     # Given a server and the time, returns the Discord ids and names of those who lead in it.
     leaders: Callable[[Transaction, int, int], Awaitable[list[tuple[int, str]]]] | None = None
     # Given a server and the time, returns any button for `status`: its label, action and number.

@@ -1,4 +1,4 @@
-"""Loading tables, and remembering where each is shown."""
+"""Finding and loading tables, and releasing a damaged one."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress

@@ -84,6 +84,7 @@ async def test_the_first_releases_casino_restores_to_an_empty_machine_and_verifi
     assert status == 0
     assert out.count("The host restored a backup") == len(rows(live, "SELECT * FROM tables"))
     assert "Round 8 was cancelled" in out
+    assert ", replaced unchecked: " in out  # the play that was lost may have used that seal
 
     events = [json.loads(line) for line in text.splitlines()]
     at = next(at for at, event in enumerate(events) if event.get("refunds"))

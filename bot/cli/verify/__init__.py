@@ -83,7 +83,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _as_json(verdict: Proof) -> dict[str, object]:
     checked, number = verdict.checked, verdict.checked.round.number
-    shoe = {None: "unproved", number: "fresh"}.get(checked.fresh_in, "followed")
+    shoe = "unproved"
+    if checked.fresh_in is not None:
+        shoe = "fresh" if checked.fresh_in == number else "followed"
     where = {"channel": str(checked.channel), "table": checked.table, "round": number}
     return where | {"fully_proved": verdict.is_full, "order": verdict.order, "shoe": shoe}
 
@@ -210,4 +212,4 @@ def _about_voiding(voiding: Voiding) -> Iterator[str]:
     for refund in event.refunds:
         yield f"    Player {refund.player} got {chips(refund.amount)} back."
     if withdrawn:
-        yield f"    Seal for round {withdrawn.round}, never used: {withdrawn.commitment}"
+        yield f"    Seal for round {withdrawn.round}, replaced unchecked: {withdrawn.commitment}"

@@ -143,7 +143,7 @@ def room_needed(size: int) -> int:
     return size * 3 // 2 + SPARE_BYTES
 
 
-def check_under_limit(folder: Path, needed: int) -> None:
+def check_free_space(folder: Path, needed: int) -> None:
     if (free := shutil.disk_usage(folder).free) < needed:
         why = f"{megabytes(needed)} of free disk space is needed, and there is {megabytes(free)}"
         raise OSError(errno.ENOSPC, why)
@@ -158,7 +158,7 @@ async def checked_copy(database: Database, target: Path) -> AsyncIterator[Path]:
     """Yield a private copy of the casino at one moment, which is deleted unless it is kept."""
     if altered := await database.read(schema.drift):
         raise checks.Broken(*altered)
-    check_under_limit(target.parent, room_needed((await database.read(checks.summary)).size))
+    check_free_space(target.parent, room_needed((await database.read(checks.summary)).size))
     # Beside the target, because a rename is atomic only within one file system.
     with tempfile.TemporaryDirectory(prefix=BACKING_UP, dir=target.parent) as folder:
         copy = Path(folder, "copy.db")

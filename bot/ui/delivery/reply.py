@@ -15,10 +15,10 @@ from bot.ui.delivery.command_mentions import with_mentions
 from bot.ui.delivery.patience import Patience
 from bot.words import Text, language, msg
 
-TOKEN_MS = 14 * 60_000  # a minute short, for a slow request
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+TOKEN_MS = 14 * 60_000  # a minute short, for a slow request
 # Every way in which a request to Discord fails. discord.py lets connection errors through raw.
 TROUBLE = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 # discord.py would sit out a rate limit or retry for far longer, while the picture grew old.
