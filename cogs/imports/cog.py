@@ -38,7 +38,7 @@ class AdminImport(ManagerCog):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self.imports = Imports(self.casino)
-        # Its own, as the coach's gives way to every other program, and may have a queue.
+        # Not one of the coach's workers, which run at a low priority and may have a queue.
         self.worker = Worker(self.casino.clock, most_waiting=10, niceness=0, seconds=30)
         self._uploads = LRUCache[int, Upload](4 * _MOST_BYTES, lambda upload: len(upload.data))
 
@@ -88,8 +88,10 @@ class AdminImport(ManagerCog):
             raise Fault(why, fault.cause) from None
         await self.imports.offer(ctx.request, reading, owner.until * 1000, replaces)
         await self._forget(replaces)
-        import_id, seconds = ctx.request.interaction, owner.until - self.casino.clock.now() / 1000
-        self._uploads[import_id], forget = upload, partial(self._forget, import_id)
+        import_id = ctx.request.interaction
+        self._uploads[import_id] = upload
+        seconds = owner.until - self.casino.clock.now() / 1000
+        forget = partial(self._forget, import_id)
         self.casino.scheduler.after(seconds, ("Forgetting an upload", import_id), forget)
         ctx.asks_to_confirm = bool(reading.members)
         embed = screens.preview_embed(reading, await self.unit(ctx), ctx.say)

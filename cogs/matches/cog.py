@@ -152,8 +152,8 @@ class Matches(TableCog):
             raise Refusal(msg("No hand of this match was finished."))
         played, advice = [], None
         if seat := match.seat_of(user):
-            hands, read = range(1, match.played + 1), self.casino.database.read
-            played = await read(lambda tx: results.results(tx, seat.stack, hands))
+            hands = range(1, match.played + 1)
+            played = await self.casino.database.read(results.results, seat.stack, hands)
             if stacks := stacks_at_last_hand(match, seat):
                 stake = await self.casino.quick_worker.run(coach.last_bet, *stacks)
                 advice = coachs_advice(stake, *stacks)

@@ -41,7 +41,7 @@ _HOW_TO_START = msg(
 
 
 class Tournament(TableCog):
-    """The ids of an entrant's buttons name the tournament, where an ordinary table's name it."""
+    """An entrant's button ids hold the tournament's number, in place of the table's."""
 
     works_anywhere = False
     after_restore = msg(
@@ -71,8 +71,8 @@ class Tournament(TableCog):
     @served(COSTLY)
     async def tournament(self, ctx: Context) -> None:
         guild, now, say = ctx.request.guild, self.casino.clock.now(), ctx.say
-        embeds, buttons, text, read = [], [], None, self.casino.database.read
-        if current := await read(partial(places.read, guild=guild)):
+        embeds, buttons, text = [], [], None
+        if current := await self.casino.database.read(places.read, guild):
             unit = await self.unit(ctx)
             embeds.append(screens.standings_embed(current, unit, now, say, ctx.request.user))
             buttons = screens.play_button(current.tournament, now, say)
@@ -81,7 +81,7 @@ class Tournament(TableCog):
                 "No tournament is on. A manager can start one: `/blackjack-admin tournament`"
             )
         is_on = current and current.tournament.starts_at <= now
-        if not is_on and (past := await read(partial(places.past_winners, guild=guild))):
+        if not is_on and (past := await self.casino.database.read(places.past_winners, guild)):
             embeds.append(screens.past_embed(past, say))
             label = say(msg_in("button", "Last standings"))
             buttons.append(button(label, screens.STANDINGS, past[0].tournament.id))
@@ -93,11 +93,8 @@ class Tournament(TableCog):
         ctx.game = "tournament"
 
     async def _standings(self, ctx: Context, number: int) -> None:
-        if not (
-            standings := await self.casino.database.read(
-                places.read, guild=ctx.request.guild, number=number
-            )
-        ):
+        standings = await self.casino.database.read(places.read, ctx.request.guild, number)
+        if not standings:
             raise Refusal(OVER)
         unit, now = await self.unit(ctx), self.casino.clock.now()
         embed = screens.standings_embed(standings, unit, now, ctx.say, ctx.request.user)

@@ -48,7 +48,7 @@ class Panel(NamedTuple):
             button(say(name), "setup-rules", *self._ids, place, row=2 if 1 <= place <= 5 else 1)
             for place, (name, _) in enumerate(RULE_FORMS)
         ]
-        place, here = say(msg("Rules for one channel or forum")), self._existing([setup.channel])
+        label, here = say(msg("Rules for one channel or forum")), self._existing([setup.channel])
         controls = [
             self._presets(),
             forms[0],
@@ -57,7 +57,7 @@ class Panel(NamedTuple):
             button(say(msg_in("setup", "Shop")), LIST_ROLES, *owner, row=1),
             self._button(msg_in("setup", "Daily post"), "setup-post"),
             *forms[1:],
-            channel_select(place, "setup-place", *owner, kinds=KINDS, chosen=here, most=1, row=3),
+            channel_select(label, "setup-place", *owner, kinds=KINDS, chosen=here, most=1, row=3),
         ]
         if setup.channel == SERVER_DEFAULT:
             controls.append(self._languages())

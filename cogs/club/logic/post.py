@@ -59,7 +59,8 @@ async def report(tx: Transaction, guild: int, calendar: Calendar, now: int) -> R
     day, month = calendar.day(now) - 1, calendar.month(now)
     named = partial(queries.named, tx, guild, now)
     winners = []
-    if (await queries.club(tx, guild)).posted < first_day(month) > day - _CROWNING_DAYS:
+    is_months_first_post = (await queries.club(tx, guild)).posted < first_day(month)
+    if is_months_first_post and day < first_day(month) + _CROWNING_DAYS:
         winners = await named("scores", "-trophy", "month = ? AND trophy > 0", month - 1, most=5)
     if not (winners or await named("points", "points", "day = ?", day)):
         return None

@@ -141,7 +141,9 @@ def _in_one_format(
     """Read a column by the one decimal mark that its cells call for, or else ask which it has."""
     written = sheet.column(column.place)
     both = list(map(cells.readings, written))
-    examples: dict[str, int] = {}  # of cells that the marks read differently, by those that fit
+    # Of the cells that the two marks read differently, this has the place of the first that only
+    # "." fits, of the first that only "," fits, and under ".," of the first that both fit.
+    examples: dict[str, int] = {}
     for at, (point, comma) in enumerate(both):
         if point is not comma and point != comma:
             fitting = "." * (point is not Skip.NO_AMOUNT) + "," * (comma is not Skip.NO_AMOUNT)

@@ -123,7 +123,8 @@ def _read_csv(start: str, text: IO[str]) -> Sheet:
         is_pushed = (
             len(row) > len(titles) and delimiter == "," and _SPLIT_NUMBER.search(",".join(row))
         )
-        sheet.add(line, row[:width], 0 if is_pushed or "".join(row[width:]).strip() else len(row))
+        is_too_long = is_pushed or "".join(row[width:]).strip()
+        sheet.add(line, row[:width], aligned=0 if is_too_long else len(row))
     return sheet
 
 
@@ -249,7 +250,8 @@ class _JsonReader:
         self._fill(cells, opening, path, "")
         if holds_rows := len(self._rows) > rows_before:  # as a page does
             about = {bare(heading): cell for heading, cell in cells.items()}
-            if server := about.get("guildid") or about.get("serverid") or (is_id(key) and key):
+            own_id = key if is_id(key) else ""
+            if server := about.get("guildid") or about.get("serverid") or own_id:
                 for row in self._rows[rows_before:]:
                     row.server = row.server or server
             if "page" in about or "totalpages" in about:
@@ -290,7 +292,7 @@ class _JsonReader:
         row = {places.setdefault(heading, len(places)): cell for heading, cell in cells.items()}
         if len(places) > len(sheet.headings):
             sheet.headings = list(places)
-        sheet.add(len(sheet.rows) + 1, row, MOST_COLUMNS)
+        sheet.add(len(sheet.rows) + 1, row, aligned=MOST_COLUMNS)
         self._rows.append(sheet.rows[-1])
         if len(self._rows) > 3 * MOST_ROWS:  # a member's row may hold lists of its own
             raise Refusal(_TOO_MANY_ROWS)

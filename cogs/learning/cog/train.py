@@ -200,9 +200,8 @@ class Train(BaseCog):
         steps = [step for step in dict.fromkeys(steps) if not worker.has(job, *step)]
         for done, step in enumerate(steps):
             if ctx.interaction.message and done % _STEPS_A_SIGN == 0:
-                await ctx.update(
-                    embed=screens.progress_bar(done, len(steps), ctx.say), attachments=[]
-                )
+                bar = screens.progress_bar(done, len(steps), ctx.say)
+                await ctx.update(embed=bar, attachments=[])
             await worker.shared(job, *step)
 
     # The learner's rules

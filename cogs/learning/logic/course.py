@@ -115,10 +115,8 @@ async def _load(
     tx: Transaction, casino: Casino, request: Request, rules: Rules, account: Account, now: int
 ) -> Student:
     account.check_welcome(now)
-    learner, progress = (
-        await queries.learner(tx, account.id),
-        await queries.progress(tx, account.id),
-    )
+    learner = await queries.learner(tx, account.id)
+    progress = await queries.progress(tx, account.id)
     passed = await queries.stages_passed(tx, account.id) if learner else {}
     return Student(
         casino, request, rules, account, bool(learner), learner or Learner(), progress, passed

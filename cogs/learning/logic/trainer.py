@@ -63,8 +63,9 @@ async def judge(student: Student, drill: Drill, press: Press, place_in_test: int
     """
     is_test = place_in_test is not None
     turn = await _turn(student, drill, is_test)
-    same_rules = press.rules == student.fingerprint
-    if not (same_rules and (asked := await _question(turn, press.number, press.question))):
+    if press.rules != student.fingerprint:
+        return await _ask(turn)
+    if not (asked := await _question(turn, press.number, press.question)):
         return await _ask(turn)
     right = is_right(asked, press.answer)
     if right is not None and press.number == student.progress.answered:
@@ -79,8 +80,8 @@ async def judge(student: Student, drill: Drill, press: Press, place_in_test: int
         turn = await _turn(await student.save(learner, progress, passed, memory), drill, is_test)
     progress, marks = turn.student.progress, turn.student.learner.marks
     is_latest = (progress.answered, progress.question) == (press.number + 1, press.question)
-    is_latest &= is_right(asked, progress.answer) is not None
-    if is_latest and place_in_test in (None, len(marks) - 1):
+    was_offered = is_right(asked, progress.answer) is not None
+    if is_latest and was_offered and place_in_test in (None, len(marks) - 1):
         turn = turn._replace(last=asked, marks=marks if is_test else None)
     return await _ask(turn)
 

@@ -137,8 +137,9 @@ def lesson_screen(stage: Stage, student: Student, course: Course, say: Language)
 def worth_screen(student: Student, course: Course, say: Language) -> Screen:
     bets, bankroll = student.learner.bets or course.bets, student.learner.bankroll
     found = worth(course.rounds, bets, bankroll)
-    is_tiny = found.risk_of_ruin < 0.001
-    ruin = joined(["<" * is_tiny, figure(max(found.risk_of_ruin, 0.001), ".1%")], "")
+    ruin: Text = figure(found.risk_of_ruin, ".1%")
+    if found.risk_of_ruin < 0.001:
+        ruin = joined(["<", figure(0.001, ".1%")], "")
     steps = [
         joined([counts, f"**{bet}**"], ":\N{NO-BREAK SPACE}") for counts, _, bet in spread(bets)
     ]

@@ -21,6 +21,7 @@ Write = Callable[[Iterable[Card | None]], str]  # cards as pictures, or as text
 COURSE, TEST = msg_in("button and title", "Course"), msg_in("button", "Test")
 PRACTISE, WORTH = msg_in("button", "Practise"), msg("Does counting pay?")
 PRIMARY = ButtonStyle.primary
+_PLAYS = Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT
 
 
 def screen(
@@ -52,7 +53,9 @@ def move_buttons(
 
     A move that is not open keeps its button, unlit, so that the others stay where they were.
     """
-    shown = INSURANCE_MOVES if Move.INSURE in open_moves else ANSWERS[:4]
+    shown = list(INSURANCE_MOVES if Move.INSURE in open_moves else _PLAYS)
+    if with_surrender:
+        shown.append(Move.SURRENDER)
     return [
         button(
             say(move_name(move)),
@@ -63,7 +66,7 @@ def move_buttons(
             row=int(move is Move.SURRENDER),
             enabled=move in open_moves,
         )
-        for move in (*shown, *[Move.SURRENDER] * with_surrender)
+        for move in shown
     ]
 
 

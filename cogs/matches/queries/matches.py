@@ -136,9 +136,10 @@ async def call_off(
 ) -> list[int]:
     """End matches without their tables: all, a server's, or its one with a damaged log.
 
-    Return each ante that went back.
+    `damaged` is that match's id. Return each ante that went back.
     """
-    wallets, why, refunds = Wallets(tx, now), State.LOST if damaged else State.UNDONE, []
+    wallets, refunds = Wallets(tx, now), []
+    why = State.LOST if damaged else State.UNDONE
     for match in await unfinished(tx, guild):
         if damaged in (None, match.id):
             await save(tx, wallets, match, called_off(match, why, now))

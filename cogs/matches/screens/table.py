@@ -47,7 +47,8 @@ def paint(cards: CardEmojis, live: LiveTable, screen: Screen, say: Language) -> 
     if table.live and (not match.ended_at or table.phase is Phase.PAYING):
         hand, write = table.live.number, partial(_hand_in_play, match, live, table.live)
     elif match.ended_at:
-        colour, write = WON if match.state is State.ENDED else EVEN, partial(_result, match, table)
+        colour = WON if match.state is State.ENDED else EVEN
+        write = partial(_result, match, table)
     elif match.state is State.LOBBY:
         write = partial(_lobby, match)
     elif not match.is_decided:

@@ -103,10 +103,8 @@ class Director:
 
     async def _advance(self, guild: int, number: int) -> int | None:
         """Do what is due. Return how long until the next visit, or None if all is done."""
-        standings, now = (
-            await self._database.read(places.read, guild=guild, number=number),
-            self._clock.now(),
-        )
+        standings = await self._database.read(places.read, guild, number)
+        now = self._clock.now()
         assert standings  # no tournament is ever deleted
         tournament = self.known[number] = standings.tournament
         if tournament.state is not State.OPEN:

@@ -65,9 +65,7 @@ class Ending:
     async def _run(self, work: Callable[[Standings], Awaitable[None]], job: Job) -> None:
         """Do a server's jobs of one kind in turn, so that an older never undoes a newer."""
         async with self._locks.setdefault((job.guild, job.kind), asyncio.Lock()):
-            if standings := await self._database.read(
-                places.read, guild=job.guild, number=job.subject
-            ):
+            if standings := await self._database.read(places.read, job.guild, job.subject):
                 await work(standings)
 
     async def _pass_role(self, standings: Standings) -> None:
@@ -77,7 +75,7 @@ class Ending:
         winners = list(filter(None, firsts))  # less any who have been erased since
         if tournament.role_passed or not (role and firsts):
             return
-        of_any_role = await self._database.read(places.holders, guild=guild)
+        of_any_role = await self._database.read(places.holders, guild)
         holders = [holder for holder in of_any_role if holder.role == role]
         if holders[-1].tournament != tournament.id:
             await note(RolePassed.TO_A_LATER_WINNER)

@@ -122,10 +122,9 @@ class Entrants(Game):
     async def _sit(self, request: Request, tournament: Tournament, entry: Entry) -> Seat:
         live = await self._tables.get(request.guild, tournament.id, entry.table)
         if not live.players:  # no hand is on the table, so loading it found nobody
-            live.players = (
-                await self._database.read_latest(tables.players, [entry.stack], self._clock.now())
-                | live.players
-            )
+            now = self._clock.now()
+            stored = await self._database.read_latest(tables.players, [entry.stack], now)
+            live.players = stored | live.players
         self._known[request.guild, tournament.id, request.user] = live
         self._director.known[tournament.id] = tournament
         return Seat(tournament, live, entry.stack)

@@ -32,7 +32,8 @@ class Announcer:
 
     async def announce(self, standings: Standings) -> None:
         tournament = standings.tournament
-        (say, unit), now = await self._language_and_unit(tournament), self._casino.clock.now()
+        say, unit = await self._language_and_unit(tournament)
+        now = self._casino.clock.now()
         embed = screens.standings_embed(standings, unit, now, say)
         buttons = screens.play_button(tournament, now, say)
         await self._put_up(tournament, is_podium=False, embed=embed, view=view(buttons))
@@ -49,16 +50,13 @@ class Announcer:
 
         Only an open tournament replaces a deleted message. `/blackjack tournament` has the result.
         """
-        column, is_open = "podium" if is_podium else "message", tournament.state is State.OPEN
-        known, what = (
-            getattr(tournament, column),
-            f"Showing the {column} of tournament {tournament.id}",
-        )
+        column = "podium" if is_podium else "message"
+        known, is_open = getattr(tournament, column), tournament.state is State.OPEN
+        what = f"Showing the {column} of tournament {tournament.id}"
         try:
             if not (message := await self._edit(tournament, known, parts)):
-                message = await self._edit(
-                    tournament, await self._find(tournament, is_podium), parts
-                )
+                found = await self._find(tournament, is_podium)
+                message = await self._edit(tournament, found, parts)
             if not message and (is_open or is_podium):
                 key = f"{what} {tournament.ends_at} {known}"
                 message = (await posts.post(self._client, tournament.channel, key, **parts)).id
@@ -69,8 +67,7 @@ class Announcer:
             raise NotYet(error) from None
         self._faults.worked(what)
         if message != known:
-            saved = {column: message}
-            await self._casino.database.write(schedule.update, tournament.id, **saved)
+            await self._casino.database.write(schedule.update, tournament.id, **{column: message})
 
     async def _edit(
         self, tournament: Tournament, message: int | None, parts: dict[str, Any]

@@ -54,9 +54,8 @@ def _embed(
     if (round_ := table.round) and (box := round_.box(seat.stack)):
         style = next(styles(round_, emojis, is_alone=True, back=player.card_back))
         lines = [seats.dealer_line(round_, style), *seats.own_lines(box, round_, style)]
-        lines.append(
-            joined([_stake_or_result(box, round_), msg("stack {amount}", amount=amount)], DOT)
-        )
+        stack = msg("stack {amount}", amount=amount)
+        lines.append(joined([_stake_or_result(box, round_), stack], DOT))
         insurance = [*seats.side_results(box, round_), insurance_offer(seat.live, round_)]
         lines.append(joined(insurance, DOT))
     else:
