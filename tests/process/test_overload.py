@@ -1,6 +1,7 @@
 """More presses than the bot can answer, on a virtual clock."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -88,3 +89,11 @@ async def test_presses_that_come_close_together_share_a_commit(tmp_path, time_to
         await asyncio.sleep(backlog.SECONDS_APART)
         assert [press.callback_type for press in presses] == [UPDATE] * 4
         assert database.transactions - before == 2
+
+
+async def test_a_late_press_is_dropped_only_while_others_wait():
+    lagging = backlog.Backlog(lambda: 0, SimpleNamespace(lateness=lambda _: 2), lambda: 0)
+    burst = await asyncio.gather(*[lagging.admits(press, True) for press in range(100)])
+    assert 0 < sum(burst) < 100
+    assert lagging.is_behind
+    assert await lagging.admits(100, True)

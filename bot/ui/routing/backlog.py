@@ -58,7 +58,9 @@ class Backlog:
         for waiting in self._moves, self._others:
             while waiting:
                 interaction, turn = waiting[0]
-                drops = self.is_behind and self._patience.lateness(interaction) > _TOO_LATE_SECONDS
+                # A late one is still worth a try, unless it would keep others waiting.
+                is_late = self._patience.lateness(interaction) > _TOO_LATE_SECONDS
+                drops = is_late and self._were_left_over
                 if drops:
                     self._note_drop()
                 elif places > 0:
