@@ -55,7 +55,8 @@ def daily_text(account: Account, taken: FreeChips, unit: str) -> Message:
     else:
         paid = msg("A rescue: **{amount}** {unit}.", amount=amount, unit=name)
         less = msg(
-            "Your rescue is {amount} smaller, because you gave that much away in the last day.",
+            "Your rescue is {amount} smaller, because you spent that on gifts or antes in the last "
+            "day.",
             amount=chips(taken.withheld),
         )
         first = [paid, less if taken.withheld else None, has]

@@ -62,8 +62,8 @@ def test_what_the_cards_left_favour_is_an_aside_and_finding_it_earns_praise():
     by_the_chart = reviewed(grading.Graded(advice, Move.DECLINE, False, None))
     assert "Perfect play" in by_the_chart
     assert aside in by_the_chart
-    assert "Well spotted" in reviewed(grading.Graded(advice, Move.INSURE, False, None))
-    assert "Well spotted" not in reviewed(grading.Graded(advice, Move.INSURE, True, None))
+    assert "Nice catch" in reviewed(grading.Graded(advice, Move.INSURE, False, None))
+    assert "Nice catch" not in reviewed(grading.Graded(advice, Move.INSURE, True, None))
 
 
 def test_a_rough_value_is_called_rough_and_is_held_against_nobody():

@@ -72,7 +72,8 @@ async def free_chips(
     if held_until > max(now, account.rescue_after):
         return after_next_gift(
             msg(
-                "You have given away {amount} in the last day, so your next rescue comes {when}.",
+                "You spent {amount} on gifts or antes in the last day, so your next rescue comes "
+                "{when}.",
                 amount=chips(given),
                 when=countdown(held_until),
             )

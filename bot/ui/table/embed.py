@@ -83,9 +83,9 @@ def table_embed(
     for style in styles(round_, emojis, bool(alone), back):
         dealer = joined([above, seats.dealer_line(round_, style)], "\n")
         boxes = [
-            _lone_seat(live, round_, box, style, hint, news)
+            _lone_seat(live, round_, box, style, hint, news, say)
             if alone
-            else _seat(live, round_, box, style, names[box.player])
+            else _seat(live, round_, box, style, names[box.player], say)
             for box in round_.boxes
         ]
         embed.description = say(joined([dealer, *boxes, below], "\n"))
@@ -127,11 +127,18 @@ def _bare_cards(cards: Iterable[Card | None]) -> str:
 
 
 def _lone_seat(
-    live: LiveTable, round_: Round, box: Box, style: Style, hint: Text | None, news: list[Message]
+    live: LiveTable,
+    round_: Round,
+    box: Box,
+    style: Style,
+    hint: Text | None,
+    news: list[Message],
+    say: Language,
 ) -> Text:
-    small = _small_line(live, round_, box, is_alone=True)
+    small = _small_line(live, round_, box, say, is_alone=True)
     if round_.phase is not Phase.ENDED and _has_new_shoe(round_):
-        small = joined([small, msg("🔀 new shoe")], DOT)
+        in_words = joined([small, msg("🔀 new shoe")], DOT)
+        small = in_words if seats.fits_a_line(say(in_words)) else joined([small, "🔀"], DOT)
     more = joined([*seats.side_results(box, round_), insurance_offer(live, round_)], DOT)
     extra = joined([joined(["💡", hint]) if hint else more, *news], DOT)
     return joined(
@@ -139,8 +146,10 @@ def _lone_seat(
     )
 
 
-def _seat(live: LiveTable, round_: Round, box: Box, style: Style, name: Text) -> Text:
-    small = [_small_line(live, round_, box, is_alone=False), *seats.side_results(box, round_)]
+def _seat(
+    live: LiveTable, round_: Round, box: Box, style: Style, name: Text, say: Language
+) -> Text:
+    small = [_small_line(live, round_, box, say, is_alone=False), *seats.side_results(box, round_)]
     small += _withdrawal(live, box.player)
     lines = [*seats.seat_lines(box, round_, name, style), joined(small, DOT)]
     return joined([*lines, _achievement(live, round_, box)], "\n")
@@ -156,12 +165,14 @@ def _achievement(live: LiveTable, round_: Round, box: Box) -> Message | None:
     return None
 
 
-def _small_line(live: LiveTable, round_: Round, box: Box, is_alone: bool) -> Message:
+def _small_line(live: LiveTable, round_: Round, box: Box, say: Language, is_alone: bool) -> Message:
     player, waiting = live.players[box.player], live.state.bet_of(box.player)
     if round_.phase is Phase.ENDED:
         paid = player.paid if player.paid and player.paid.round == round_.number else None
         is_true = player.user and paid and not paid.is_before_reset
-        return seats.result_line(box, round_, paid if is_true else None, waiting, player.balance)
+        return seats.result_line(
+            box, round_, paid if is_true else None, waiting, player.balance, say
+        )
     stake = seats.stake_line(box, round_, player.balance, is_alone)
     return joined([stake, seats.next_bet(waiting) if waiting else None], DOT)
 

@@ -33,7 +33,7 @@ def insurance_line(round_: Round) -> Message | None:
     if round_.phase is Phase.INSURANCE:
         awaited = round_.awaited
         if all(is_even_money(box, round_) for box in awaited):
-            return msg("Even money wins your bet for sure. Decline to win 3:2 or tie.")
+            return msg("Even money wins your bet for sure. Without it, you win 3:2 or tie.")
         if len(round_.boxes) == 1:
             cost = chips(awaited[0].bet.main // 2)
             return msg("Insure for {cost}? It pays 2:1 if the dealer has blackjack.", cost=cost)

@@ -12,13 +12,15 @@ from bot.engine.events import Forced
 from bot.engine.hands import PlayerHand, is_natural, score, score_name
 from bot.engine.payout import Outcome, hand_result, insurance_net, outcome_name, side_bets
 from bot.store.latest import Paid
-from bot.words import Message, Text, joined, msg, msg_in, plural
+from bot.words import Language, Message, Text, joined, msg, msg_in, plural
 
 DOT = " · "
 _BLACKJACK = msg_in("a hand's total", "blackjack")
 _LEAST_STREAK = 3
 _MILESTONES = (10, 25, 50, 100, 250, 500)  # rounds played; after these, every thousand
 _OUT_OF_TIME = msg("out of time")
+_LINE_WIDTH = 31.5  # of a phone's line, in digits
+_NARROW = " \u00a0\u202f·,.!fijlrtı"  # each about half as wide as a digit
 
 
 class Style(NamedTuple):
@@ -92,7 +94,7 @@ def stake_line(box: Box, round_: Round, balance: int | None, is_alone: bool) -> 
 
 
 def result_line(
-    box: Box, round_: Round, paid: Paid | None, waiting: Bet | None, balance: int
+    box: Box, round_: Round, paid: Paid | None, waiting: Bet | None, balance: int, say: Language
 ) -> Message:
     """Describe a seat in a finished round. `balance` is the player's now."""
     parts: list[Text | None] = [result(box, round_)]
@@ -106,8 +108,16 @@ def result_line(
     if box.forced is Forced.IDLE:
         parts.append(_OUT_OF_TIME)
     elif not waiting:
-        parts.append(_moment(box, round_, paid))
+        with_remark = joined([*parts, _moment(box, round_, paid)], DOT)
+        if fits_a_line(say(with_remark)):
+            return with_remark
     return joined(parts, DOT)
+
+
+def fits_a_line(text: str) -> bool:
+    """Estimate whether a phone shows a text on one line. A second line would move the buttons."""
+    shown = text.replace("**", "")
+    return len(shown) - sum(map(shown.count, _NARROW)) / 2 <= _LINE_WIDTH
 
 
 def result(box: Box, round_: Round) -> Message:
@@ -124,7 +134,7 @@ def result(box: Box, round_: Round) -> Message:
     if outcomes == {Outcome.BUST}:
         return joined(["💥", msg("**Bust, lost {amount}**", amount=amount)])
     if outcomes == {Outcome.SURRENDER}:
-        return joined(["🏳️", msg("**Gave up, lost {amount}**", amount=amount)])
+        return joined(["🏳️", msg("**Gave up {amount}**", amount=amount)])
     return joined(["💸", msg("**Lost {amount}**", amount=amount)])
 
 
@@ -174,11 +184,11 @@ def _moment(box: Box, round_: Round, paid: Paid | None) -> Message | None:
     if paid and paid.wins == 1:
         return msg("first win!")
     if paid and paid.is_best_win:
-        return msg("best win yet!")
+        return msg("best win!")
     if paid and paid.streak >= _LEAST_STREAK:
         return plural("{count} in a row", "{count} in a row", paid.streak)
     if paid and paid.rounds and (paid.rounds in _MILESTONES or not paid.rounds % 1000):
-        return plural("{count} round played", "{count} rounds played", paid.rounds)
+        return plural("{count} round", "{count} rounds", paid.rounds)
     if score(round_.dealer).is_bust:
         # Translators: Stands under a player's name, so keep the word for the dealer.
         return msg("dealer bust")

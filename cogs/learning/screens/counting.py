@@ -46,7 +46,7 @@ def verdict(question: NumberQuestion, drill: Drill, answer: int, course: Course)
     running, cards_left, best, *_ = question
     if drill is Drill.BETTING:
         return bet_verdict(running, cards_left, best, answer)
-    ended = msg("That was the cut card, so here is a new shoe.") if question.is_last else None
+    ended = msg("Time to shuffle, so here is a new shoe.") if question.is_last else None
     if not question.cards:
         said = joined([_division(running, cards_left), _you_said(signed(answer), answer == best)])
         return joined([said, _meaning(question, course) if question.unseen else None, ended], "\n")

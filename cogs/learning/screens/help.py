@@ -125,7 +125,7 @@ def _hard(here: Here) -> _Paragraphs:
     )
     yield _lines(*here.strategy["hard"])
     yield msg(
-        "If you can't make a move, make the last move on that line. Say no to insurance. Soft "
+        "If a move isn't allowed, make the last move on that line. Say no to insurance. Soft "
         "hands and pairs have their own page."
     )
 
@@ -183,7 +183,7 @@ def _commands(here: Here) -> _Paragraphs:
         msg("`/blackjack puzzle`: five hands a day"),
         msg("`/blackjack tournament`: compete") if in_server else None,
         msg("`/blackjack rules`: rules and chart"),
-        msg("`/blackjack stats`: luck and skill"),
+        msg("`/blackjack stats`: your profile"),
         msg("`/blackjack leaderboard`: who leads") if in_server else None,
         msg("`/blackjack history`: your past rounds"),
         msg("`/blackjack verify`: check a deal"),

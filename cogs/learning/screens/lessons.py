@@ -124,7 +124,7 @@ def _betting(course: Course) -> Iterator[Message | None]:
 
 def _whole_shoe(_: Course) -> Iterator[Message]:
     yield msg(
-        "Now put it together. Play one shoe down to the cut card: keep the count in your head, bet "
+        "Now put it together. Play a shoe until it is shuffled: keep the count in your head, bet "
         "by it, and play each hand. Every few rounds you are asked the running count."
     )
     yield msg(

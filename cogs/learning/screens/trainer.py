@@ -96,7 +96,7 @@ def _prompt(turn: Turn, question: Question, write: Write) -> Message:
         lines.append(msg("The dealer offers insurance."))
     if question.play:
         count = signed(question.true_count)
-        lines.append(msg("The true count is **{count}**. What does it call for?", count=count))
+        lines.append(msg("The true count is **{count}**. Which move is right?", count=count))
     return joined(lines, "\n")
 
 
@@ -112,8 +112,8 @@ def _verdict(turn: Turn, question: Question, right: bool) -> Message:
         why = by_index(question.play, question.true_count)
         if move is hand.chart and not right:
             said = msg(
-                "❌ {hand}: this count calls for **{best}**. {move} is the chart's move, which "
-                "Review accepts, but this stage asks for the count's.",
+                "❌ {hand}: at this count, the move is **{best}**. The chart says {move}, and "
+                "Review accepts that, but this stage tests counting.",
                 hand=name,
                 move=move_name(move),
                 best=move_name(best),

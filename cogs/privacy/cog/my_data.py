@@ -48,15 +48,16 @@ class MyData(BaseCog):
             button(say(msg_in("button", "Erase")), "erase-ask", user, style=ButtonStyle.danger),
         ]
         held = msg(
-            "In this server the bot holds your Discord id and display name, your balance and every "
-            "change to it, your rounds and their grades, your training, puzzles and "
-            "tournaments, and any break or ban."
+            "In this server the bot stores your Discord id and display name, your balance and "
+            "every change to it, your rounds and their grades, your training, puzzles, matches "
+            "and tournaments, your points and purchases, and any break or ban."
         )
         if ctx.is_personal:
             held = msg(
-                "For your personal wallet the bot holds your Discord id and display name, your "
-                "balance and every change to it, your rounds and their grades, your training and "
-                "puzzles, and any break. A server that has added me is separate: ask there."
+                "For your personal wallet the bot stores your Discord id and display name, your "
+                "balance and every change to it, your rounds and their grades, your training, "
+                "puzzles, matches and purchases, and any break. A server that has added me is "
+                "separate: ask there."
             )
         await ctx.private(await self._with_policy(ctx, held), view=view(buttons))
 
@@ -98,7 +99,7 @@ class MyData(BaseCog):
     async def _account(self, ctx: Context) -> Account:
         if account := await self.casino.bank.find(ctx.request.guild, ctx.request.user):
             return account
-        nothing = msg("The bot holds no data under your name or id in this server.")
+        nothing = msg("The bot stores no data under your name or id in this server.")
         if ctx.is_personal:
             nothing = msg(
                 "You have no personal wallet. For your data in a server, use this command in that "

@@ -119,7 +119,7 @@ def _comment(decision: Graded) -> Message:
         return joined([why(advice), aside(advice)])
     if not advice.gain(decision.move):
         return msg("With the cards left, that was just as good as {move}.", move=chart)
-    praise = None if decision.hinted else msg("Well spotted!")
+    praise = None if decision.hinted else msg("Nice catch!")
     better = msg("The chart says {move}, but the cards left favoured your move.", move=chart)
     return joined([praise, better])
 

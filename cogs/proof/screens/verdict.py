@@ -42,7 +42,7 @@ def verdict(
         )
         # The place is for the host, so it is in English, just as `cutcard verify` words it.
         text = msg(
-            "The record contradicts itself at {place}. Show this to the bot's host.",
+            "The record doesn't add up at {place}. Show this to the bot's host.",
             place=str(proof),
         )
         embed = discord.Embed(title=say(title), description=say(joined([_absent(past), text])))

@@ -114,7 +114,7 @@ async def test_a_lost_ante_is_a_gift_that_no_rescue_replaces(club):
     await club.manage("grant", member=club.bob, amount="500")
     game = await Game.started(club, ante="1500")
     await game.forfeit(club.cy)
-    assert "given away 1,500" in private(await club.ask(club.cy, "daily"))
+    assert "spent 1,500 on" in private(await club.ask(club.cy, "daily"))
 
 
 async def test_a_damaged_match_returns_its_antes(club, caplog):

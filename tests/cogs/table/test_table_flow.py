@@ -242,12 +242,18 @@ async def test_moments_are_for_wins_and_a_new_shoe(club):
         ["first win!"],
         [],
         ["3 in a row"],
-        ["best win yet!"],
+        ["best win!"],
         [],
     ]
     assert "shuffle next" in text(shown[2])
     await finish(club, club.ann, "TD 9D KD 8D")
     assert "new shoe" in text(await club.play(club.ann, cards=WIN))
+
+
+async def test_a_remark_that_would_wrap_the_result_is_left_out(club):
+    await club.manage("grant", member=club.ann, amount="100000")
+    table = await finish(club, club.ann, bet="10000")
+    assert text(table).splitlines()[3].endswith("balance 111,000")
 
 
 @pytest.mark.parametrize(

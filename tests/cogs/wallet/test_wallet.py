@@ -67,7 +67,7 @@ async def test_gifts_reduce_a_rescue_and_every_screen_says_what_daily_does(club)
 async def test_giving_it_all_away_earns_no_rescue_even_after_erasing(club):
     await club.ask(club.bob, "daily")
     await club.ask(club.bob, "give", member=club.cy, amount="all")
-    assert "given away" in await told(club, club.bob, "daily")
+    assert "on gifts" in await told(club, club.bob, "daily")
     await erase(club, club.bob)
     assert "next rescue comes" in await told(club, club.bob, "daily")
 
@@ -197,7 +197,7 @@ async def test_no_rescue_is_too_small_for_a_bet(club):
     await club.ask(club.bob, "daily")
     await club.ask(club.bob, "give", member=club.cy, amount="97")
     await finish(club, club.bob, LOSS, "all")
-    assert "given away 97 in the last day, so your next" in await told(club, club.bob, "daily")
+    assert "97 on gifts or antes in the last day, so" in await told(club, club.bob, "daily")
     await club.manage("grant", member=club.bob, amount="2")
     assert "A rescue: 3 chips" in await told(club, club.bob, "daily")
 
