@@ -2,7 +2,15 @@
 
 import shutil
 
+# What looks for services, and the browser's own pages, which cost a fifth of a test's CPU.
+_UNUSED = (
+    *("MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "Translate", "PaintHolding"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton"),
+    *("InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+)
 OFFLINE = [
+    f"--disable-features={','.join(_UNUSED)}",
+    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--no-proxy-server",
