@@ -27,7 +27,7 @@ def pytest_configure():
 def pytest_collection_finish():
     """Spare the garbage collector what was imported. Going over it took 8% of the tests' CPU."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -12,19 +12,23 @@ _template = bytearray()
 
 
 async def make_if_missing(url):
+    """Say whether it made one."""
     path = connect.sqlite_path(url)
-    if path and not path.exists():
-        if not _template:
-            _template[:] = await _migrated()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(_template.replace(_KEY.encode(), secrets.token_hex(32).encode()))
+    if not path or path.exists():
+        return False
+    if not _template:
+        _template[:] = await _migrated()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(_template.replace(_KEY.encode(), secrets.token_hex(32).encode()))
+    return True
 
 
 async def open_casino(url):
     """Connect to a database of any kind and age, and bring it up to date."""
-    await make_if_missing(url)
+    is_new = await make_if_missing(url)
     database = await connect.connect(url)
-    await connect.migrate(database)
+    if not is_new:
+        await connect.migrate(database)
     return database
 
 

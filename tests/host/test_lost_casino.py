@@ -14,7 +14,7 @@ from bot.host.settings import Settings
 from bot.ui.images.card_emojis import EMOJI_NAMES
 from tests.cli.test_doctor import aim_at, problems
 from tests.loopback.fake import FakeDiscord
-from tests.loopback.process import BotProcess
+from tests.loopback.forked import ForkedBot
 from tests.process.venue import PATIENCE
 from tests.store.commands import cutcard
 from tests.store.pit import opened
@@ -39,7 +39,7 @@ async def test_after_a_wipe_every_start_is_refused_until_the_host_chooses(tmp_pa
         assert (await problems(url))["Casino"] == message
 
         env = {"NEW_CASINO": "1"}
-        async with BotProcess(discord, "bot.cli", "run", cwd=tmp_path, env=env) as bot:
+        async with ForkedBot(discord, "bot.cli", "run", cwd=tmp_path, env=env) as bot:
             await discord.until(lambda: "Slash commands updated" in bot.output, PATIENCE)
         assert "new, empty casino" in bot.output
         assert await problems(url) == {}
