@@ -144,7 +144,7 @@ def worth_screen(student: Student, course: Course, say: Language) -> Screen:
         joined([counts, f"**{bet}**"], ":\N{NO-BREAK SPACE}") for counts, _, bet in spread(bets)
     ]
     lines = [
-        None if found.win > 0 else msg("**This game cannot be beaten with these bets.**"),
+        None if found.win > 0 else msg("**With these bets, you lose in the long run.**"),
         msg("Average result of 100 rounds: **{units}** units", units=figure(found.win, "+,.2f")),
         msg(
             "Swing: **±{units}** units. One time in three, your result after 100 rounds is even "

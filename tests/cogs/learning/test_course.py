@@ -224,7 +224,7 @@ async def test_a_learners_rules_show_their_edges_and_decide_the_bets_and_the_wor
     assert found == pytest.approx([2.17, 38.4, 5.2], rel=0.05)
     assert "≤0: 1 · +1: 2 · +2: 4 · +3: 8 · ≥+4: 12" in sheet.text.replace("\xa0", " ")
     assert "no reason to gamble" in sheet.text
-    assert "cannot be beaten" not in sheet.text
+    assert "lose in the long run" not in sheet.text
 
     assert "Nothing was saved" in private(await sheet.fill("Bets and bankroll", bets="lots"))
     await sheet.fill("Bets and bankroll", bankroll="500")
@@ -237,7 +237,7 @@ async def test_a_learners_rules_show_their_edges_and_decide_the_bets_and_the_wor
     await sheet.press("Does counting pay?")
     assert "≤+3: 1 · +4: 2" in sheet.text.replace("\xa0", " ")
     await sheet.fill("Bets and bankroll", bets="1-4")
-    assert "cannot be beaten" in sheet.text
+    assert "lose in the long run" in sheet.text
     assert "Risk of ruin: 100.0%" in sheet.text
     drill = await Sheet.open(club, club.bob, "train", drill="hard hands")
     assert "6 decks · Dealer hits soft 17" in drill.text

@@ -250,10 +250,12 @@ async def test_moments_are_for_wins_and_a_new_shoe(club):
     assert "new shoe" in text(await club.play(club.ann, cards=WIN))
 
 
-async def test_a_remark_that_would_wrap_the_result_is_left_out(club):
+async def test_a_remark_that_would_wrap_the_line_is_left_out(club):
+    await club.manage("rules", decks=1, penetration=5)
     await club.manage("grant", member=club.ann, amount="100000")
     table = await finish(club, club.ann, bet="10000")
     assert text(table).splitlines()[3].endswith("balance 111,000")
+    assert "balance 101,000 · 🔀\n" in text(await club.play(club.ann, "10000", WIN))
 
 
 @pytest.mark.parametrize(
