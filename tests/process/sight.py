@@ -46,7 +46,7 @@ def read(picture):
         sight.stakes.extend(re.findall(rf"(?<!next )\b[Bb]et ({AMOUNT})", line))
         if bet := re.search(rf"next bet ({AMOUNT})", line):
             sight.bets[name] = bet[1]
-        if net := re.search(rf"(Won|[Ll]ost) ({AMOUNT})|Push|Broke even", line):
+        if net := re.search(rf"(Won|[Ll]ost|Gave up) ({AMOUNT})|Push|Broke even", line):
             sight.nets[name] = ("+" if net[1] == "Won" else "-") + net[2] if net[1] else "0"
     return sight
 
