@@ -24,9 +24,10 @@ from bot.store import (
     Wallets,
     interactions,
 )
+from bot.store.commits import Broke
 from bot.store.ledger import ledger_queries
 from bot.store.ledger.free_chips import FreeChips, free_chips
-from bot.words import msg
+from bot.words import joined, msg
 
 T = TypeVar("T")
 
@@ -94,6 +95,15 @@ class Bank:
         server, now = await self._servers.get(request.guild), self._clock.now()
         least = server.rules(request.channel, request.parent).min_bet * CHIP
         return await self._database.read(free_chips, account, server, least, now)
+
+    async def advise(self, request: Request, broke: Broke) -> None:
+        """Tell a player who cannot pay how to get more, or when, unless they have other advice."""
+        account = await self.preview(request)
+        if not account.is_barred(self._clock.now()):
+            free = await self.free_chips(request, account)
+            broke.can_claim = free.due
+            if broke.message is broke.shortfall:
+                broke.message = joined([broke.shortfall, free.advice])
 
     async def look_up(self, guild: int, user: int) -> Account | None:
         """Return someone's account if they have one, with any reset entered in its ledger."""

@@ -57,7 +57,7 @@ class Grader:
         """Grade a bounded number of a server's rounds now, if the coach has time."""
         with suppress(Refusal, Fault):
             for _ in range(_BATCHES_WHEN_ASKED):
-                found = await self._next_after(Cursor(guild))
+                found = await self._database.read(grading.next_after, Cursor(guild))
                 if not found or found.guild != guild:
                     return
                 await self._grade_some(found.player)
@@ -83,7 +83,7 @@ class Grader:
     async def _grade_onwards(self) -> bool:
         """Grade player after player, from where it last stopped. Say if it reached the last."""
         while self._may_grade():
-            found = await self._next_after(self._cursor)
+            found = await self._database.read(grading.next_after, self._cursor)
             if not found:
                 self._cursor, self._waits = Cursor(), 0
                 return True
@@ -100,9 +100,6 @@ class Grader:
 
     def _may_grade(self) -> bool:
         return self._is_quiet() or self._waits >= _MOST_WAITS
-
-    async def _next_after(self, cursor: Cursor) -> Cursor | None:
-        return await self._database.read(grading.next_after, cursor)
 
     async def _grade_some(self, player: int) -> bool:
         """Grade the next batch of a player's rounds. Say whether there are more."""

@@ -185,7 +185,7 @@ class Cutcard(commands.AutoShardedBot):
         return await self.presenter.show(live)
 
     def has_drawn(self, live: LiveTable) -> bool:
-        return self.presenter.has_drawn(live)
+        return self.presenter.screen(live).begun > 0
 
     async def is_alive(self, shard: int) -> bool:
         return True  # only a real gateway can go silent

@@ -27,7 +27,7 @@ _RESULTS = "results (player, n, at, channel, table_no, round, bet, net, spare, p
 
 
 class Broke(Refusal):
-    """A wallet lacks the chips for a stake. `Seating` adds how to get more."""
+    """A wallet lacks the chips for a stake. At an ordinary table, `Bank.advise` adds what to do."""
 
     def __init__(self, needed: int, balance: int) -> None:
         self.balance = balance

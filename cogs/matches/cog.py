@@ -10,6 +10,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine import Move, Refusal, Stale, chips
 from bot.store import Kind, results
 from bot.ui.access import check_access
+from bot.ui.delivery.screen import Look
 from bot.ui.routing import COSTLY, Amount, BaseCog, Context, Parts, Route, Waits, served
 from bot.ui.shortcuts import MATCH
 from bot.ui.table.cog import Handler, TableCog
@@ -166,7 +167,6 @@ def _is_last_hand(live: LiveTable) -> bool:
 
 
 def setup(parts: Parts) -> list[BaseCog]:
-    parts.presenter.painters[Kind.MATCH] = partial(paint, parts.cards)
-    parts.presenter.is_tense[Kind.MATCH] = _is_last_hand
-    parts.presenter.table_marks |= {"m-leave", "m-rematch"}
+    marks = "m-leave", "m-rematch"
+    parts.presenter.looks[Kind.MATCH] = Look(partial(paint, parts.cards), marks, _is_last_hand)
     return [Matches(parts)]

@@ -1,9 +1,7 @@
 """What players do at tables, and which table that is."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from bot.casino.casino import Casino
@@ -14,12 +12,11 @@ from bot.casino.tables.live_table import NOBODY, LiveTable
 from bot.casino.unseen_changes import check_seen
 from bot.engine import CHIP, Bet, Refusal, Rules, commands
 from bot.engine.bets import check_limits
-from bot.engine.commands import Command
 from bot.engine.decide import check_not_closed, check_not_dealt, check_seat
 from bot.engine.seals import coming_seal
 from bot.store import Account, Fault, latest
 from bot.store.commits import Broke
-from bot.words import joined, msg
+from bot.words import msg
 
 _Betting = commands.PlaceBet | commands.ChangeBet
 
@@ -48,7 +45,7 @@ class Seating(Game):
         """
         rules = await self._servers.rules_for_betting(request)
         account, here = await self._account(request), self._tables.memory.at(request.place)
-        async with self.advising(request), here.lock:
+        async with here.lock:
             sealed = await self._seeded_at(request, account, typed, rules)
             live = await self._choose(request, rules, sealed)
             await self._check_seen(live, account, rules)
@@ -72,8 +69,11 @@ class Seating(Game):
             live = await self._choose(request, rules, last)
             if _is_free_for(live, request.user, now):
                 live.offered = rules
-                gather = partial(self._gather, request, rules)
-                await self._tables.seat(live, gather, request.interaction)
+                async with self._tables.holding(live):
+                    self._bank.check_open(request.guild)
+                    account = await self._bank.enter(request)
+                    gather = commands.Gather(account.id, rules)
+                    await self._tables.seat(live, account, gather, request.interaction)
         return live
 
     async def offer_seat(self, request: Request, number: int) -> Offer:
@@ -86,8 +86,7 @@ class Seating(Game):
         await self._check_seen(live, account, rules)
         rules, waiting = live.state.next_rules(rules), live.state.bet_of(player)
         if not waiting and account.balance < rules.min_bet * CHIP:
-            async with self.advising(request):
-                raise Broke(rules.min_bet * CHIP, account.balance)
+            raise Broke(rules.min_bet * CHIP, account.balance)
         last = waiting or await self._database.read(latest.bet, account)
         return Offer(rules, account.balance, last, live.state.next_seal.round if waiting else None)
 
@@ -99,9 +98,8 @@ class Seating(Game):
         check_not_dealt(live.state, round_)
         account = await self._account(request)
         await self._check_seen(live, account, rules)
-        async with self.advising(request):
-            bet = self._read_bet(live, account, typed, rules)
-            await self._sit(live, request, account, commands.ChangeBet(bet, rules, round=round_))
+        bet = self._read_bet(live, account, typed, rules)
+        await self._sit(live, request, account, commands.ChangeBet(bet, rules, round=round_))
         await self._vacate_others(live, request)
         return live
 
@@ -111,8 +109,7 @@ class Seating(Game):
         account = await self._account(request)
         await self._check_seen(live, account, rules)
         bet = Bet(account.id, await self._last_stake(live, account, rules, account.balance // 10))
-        async with self.advising(request):
-            await self._sit(live, request, account, commands.PlaceBet(bet, rules))
+        await self._sit(live, request, account, commands.PlaceBet(bet, rules))
         await self._vacate_others(live, request)
         return live
 
@@ -130,8 +127,7 @@ class Seating(Game):
             await self._check_seen(live, await self._account(request), rules)
         self._bank.check_open(request.guild)
         again = commands.BetAgain(player, after, rules, main, live.seeds.get(player))
-        async with self.advising(request):
-            await self._tables.apply(live, again, request.interaction)
+        await self._tables.apply(live, again, request.interaction)
         await self._vacate_others(live, request)
         return live
 
@@ -247,11 +243,6 @@ class Seating(Game):
             return await self._bank.preview(request)
         return account if account.name == request.name else await self._bank.enter(request)
 
-    async def _gather(self, request: Request, rules: Rules) -> tuple[Account, Command]:
-        self._bank.check_open(request.guild)
-        account = await self._bank.enter(request)
-        return account, commands.Gather(account.id, rules)
-
     async def _check_seen(self, live: LiveTable, account: Account, offered: Rules) -> None:
         """Every way to bet passes here, so that a manager's changes are shown first."""
         state, live.offered = live.state, offered
@@ -268,34 +259,18 @@ class Seating(Game):
         self, live: LiveTable, request: Request, account: Account, command: _Betting
     ) -> None:
         command = replace(command, waiting=live.seeds.get(account.id))
-
-        async def admit() -> tuple[Account, Command]:
-            """Open a newcomer's wallet, unless their bet will be refused, which stores nothing."""
+        async with self._tables.holding(live):  # so that a seat which is free stays free
             self._bank.check_open(request.guild)
-            if account.has_wallet:
-                return account, command
-            bet, now = command.bet, self._clock.now()
-            account.check_welcome(now)
-            check_seat(live.state, account.id, command.rules, now)
-            check_limits(bet, live.state.next_rules(command.rules))
-            if bet.total > account.balance:
-                raise Broke(bet.total, account.balance)
-            entered = await self._bank.enter(request)
-            return entered, replace(command, bet=replace(bet, player=entered.id))
-
-        await self._tables.seat(live, admit, request.interaction)
-
-    @asynccontextmanager
-    async def advising(self, request: Request) -> AsyncIterator[None]:
-        """Tell a player who cannot pay how to get more, or when."""
-        try:
-            yield
-        except Broke as broke:
-            account = await self._bank.preview(request)
-            if not account.is_barred(self._clock.now()):
-                free = await self._bank.free_chips(request, account)
-                broke.message, broke.can_claim = joined([broke.shortfall, free.advice]), free.due
-            raise
+            if not account.has_wallet:  # a bet that will be refused must not open one
+                bet, now = command.bet, self._clock.now()
+                account.check_welcome(now)
+                check_seat(live.state, account.id, command.rules, now)
+                check_limits(bet, live.state.next_rules(command.rules))
+                if bet.total > account.balance:
+                    raise Broke(bet.total, account.balance)
+                account = await self._bank.enter(request)
+                command = replace(command, bet=replace(bet, player=account.id))
+            await self._tables.seat(live, account, command, request.interaction)
 
     async def _vacate_others(self, chosen: LiveTable, request: Request) -> None:
         """Give up idle seats at the channel's other tables, so that nobody waits for them."""

@@ -14,6 +14,7 @@ from bot.store import Kind
 from bot.ui import forms
 from bot.ui.access import check_access
 from bot.ui.buttons import button, view
+from bot.ui.delivery.screen import Look
 from bot.ui.roles import RoleCog
 from bot.ui.routing import COSTLY, Amount, BaseCog, Context, Owner, Parts, Route, Waits, served
 from bot.ui.routing.managers import CONFIRMATION_SECONDS
@@ -253,5 +254,6 @@ def setup(parts: Parts) -> list[BaseCog]:
     casino = parts.casino
     director = Director(casino, Announcer(parts.client, casino))
     entrants = casino.games[Kind.TOURNAMENT] = Entrants(casino, director)
-    parts.presenter.painters[Kind.TOURNAMENT] = partial(paint, entrants, parts.cards, casino.clock)
+    look = Look(partial(paint, entrants, parts.cards, casino.clock))
+    parts.presenter.looks[Kind.TOURNAMENT] = look
     return [Tournament(parts, entrants), AdminTournament(parts, director)]

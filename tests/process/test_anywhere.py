@@ -7,7 +7,7 @@ import pytest
 
 from bot.casino.shards import Shards
 from bot.store.places import PERSONAL, Place
-from bot.ui.delivery import reply
+from bot.ui.delivery import reminders, reply
 from bot.words import language, msg_in
 from cogs.learning.logic import daily_puzzle
 from tests.loopback.payloads import MANAGE_GUILD, USE_EXTERNAL_APPS
@@ -112,7 +112,7 @@ async def test_friends_play_with_pings_and_a_private_copy(venue):
 
     (live,) = venue.bot.casino.tables.in_memory(PERSONAL)
     presenter = venue.bot.presenter
-    await presenter._reminders._ping(live, presenter._transport(live), live.state.deadline)
+    await reminders.ping(venue.bot.casino, live, presenter._transport(live), live.state.deadline)
     ping = place.messages[-1]
     assert f"<@{ann.id}> and <@{bob.id}>, your move" in ping.text
     assert f"/channels/{place.guild.id}/{place.id}/{table.id}" in ping.text

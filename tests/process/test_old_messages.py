@@ -6,7 +6,7 @@ import math
 import pytest
 
 from bot.casino import scheduler
-from bot.ui.delivery import by_channel, old_messages, reply
+from bot.ui.delivery import by_channel, posts, reply
 from tests.loopback.network import EDIT_BY_ID, POST_MESSAGE
 from tests.loopback.payloads import READ_MESSAGE_HISTORY
 from tests.process.in_process import venue_in_process
@@ -36,7 +36,7 @@ async def test_old_tables_lose_their_buttons_whatever_the_channels_limit(venue, 
     user, table = await venue.dealt()
     monkeypatch.setattr("bot.ui.delivery.reply.TOKEN_MS", -math.inf)
     monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.01, 0.01))
-    monkeypatch.setattr(old_messages.posts, "REQUEST_SECONDS", 0.5)
+    monkeypatch.setattr(posts, "REQUEST_SECONDS", 0.5)
     venue.discord.rate_limits.buckets[EDIT_BY_ID] = 1, 0.12
     venue.network.fail(EDIT_BY_ID, 503, times=2)
     await bring_down(venue, user, table.channel, 8)

@@ -5,13 +5,12 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.casino.clock import Clock
-from bot.casino.scheduler import DATABASE_RETRY_SECONDS, Key, Scheduler, Work
+from bot.casino.scheduler import DATABASE_RETRY_SECONDS, Key, Scheduler
 from bot.casino.shards import Shards
 from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.table_runner import TableRunner
 from bot.casino.tables.visibility import Visibility
 from bot.engine import Stale, commands
-from bot.signals import Signal
 from bot.store import Address, Database, table_messages, tables
 from bot.store.event_log import Damaged
 
@@ -34,7 +33,6 @@ class Deadlines:
         self._scheduler = scheduler
         self._clock = clock
         self._shards = shards
-        self.picked_up = Signal[LiveTable]()  # after a start or a fault, just before it is shown
         runner.stepped.listen(lambda live, _: self._set_timer(live))
         runner.lost_timer.listen(self._pick_up_later)
 
@@ -60,22 +58,21 @@ class Deadlines:
 
     def pick_up(self, address: Address) -> None:
         """Have a table that the last run left unfinished loaded and shown, when its turn comes."""
-        self._scheduler.in_turn(("Picking up", address), self._work(self._pick_up, address))
+        self._scheduler.in_turn(
+            ("Picking up", address), partial(self._attend, self._pick_up, address)
+        )
 
     def _set_timer(self, live: LiveTable) -> None:
         if (deadline := live.state.deadline) is None:
             self._scheduler.cancel(timer_of(live.address))
         else:
             seconds = max(deadline - self._clock.now() + 1, 1) / 1000
-            expire = self._work(self._expire, live.address)
+            expire = partial(self._attend, self._expire, live.address)
             self._scheduler.after(seconds, timer_of(live.address), expire)
 
     def _pick_up_later(self, live: LiveTable) -> None:
-        pick_up = self._work(self._pick_up, live.address)
+        pick_up = partial(self._attend, self._pick_up, live.address)
         self._scheduler.after(DATABASE_RETRY_SECONDS, timer_of(live.address), pick_up)
-
-    def _work(self, act: Callable[[LiveTable], Awaitable[None]], address: Address) -> Work:
-        return partial(self._attend, act, address)
 
     async def _attend(self, act: Callable[[LiveTable], Awaitable[None]], address: Address) -> None:
         """Leave a table with a timer whatever goes wrong, or its stakes would stay in escrow."""
@@ -107,7 +104,7 @@ class Deadlines:
         await self._tables.get(*live.address)
         if live.owed_time:
             await self._tables.apply(live, commands.Resume())
-        self.picked_up.send(live)
+        live.may_have_strays = True
         self._tables.redraw(live)
 
     async def _expire(self, live: LiveTable) -> None:

@@ -36,6 +36,7 @@ class LiveTable:
         self.offered: Rules | None = None  # the channel's rules, which the next first bet takes
         self.loaded = False  # False again whenever the database may know better
         self.owed_time = False  # its players could not act, so its clocks must start again
+        self.may_have_strays = False  # messages whose ids a kill or a lost reply kept from us
         self.rescued_round = -1  # the last round that got new clocks because its message was gone
         self._last_dealt: list[int] = []  # to the round before, which a screen may still recall
 

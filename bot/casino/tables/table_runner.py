@@ -140,30 +140,18 @@ class TableRunner:
         check: Check | None = None,
     ) -> bool:
         """Like `apply`, for a caller that is `holding` the table."""
-        decision = self._decide(live, command)
+        decision = self.decide(live, command)
         if decision.events:
             await self._commit(live, decision, interaction, check=check)
         return bool(decision.events)
 
     async def seat(
-        self,
-        live: LiveTable,
-        admit: Callable[[], Awaitable[tuple[Account, Command]]],
-        interaction: int,
+        self, live: LiveTable, account: Account, command: Command, interaction: int
     ) -> None:
-        """Apply the command of someone who may be new to a table, or to the casino.
-
-        `admit` runs under the table's lock, so a seat that it finds free stays free.
-        """
-        async with self.holding(live):
-            account, command = await admit()
-            command = await self._mark_used_seed(live, command)
-            newcomer = account.id, Player.of(account, self._clock.now())
-            await self._commit(live, self._decide(live, command), interaction, newcomer)
-
-    def check(self, live: LiveTable, command: Command) -> None:
-        """Raise the refusal that a command would meet now, if any. Nothing is changed."""
-        self._decide(live, command)
+        """Like `step`, for someone who may be new to the table."""
+        command = await self._mark_used_seed(live, command)
+        newcomer = account.id, Player.of(account, self._clock.now())
+        await self._commit(live, self.decide(live, command), interaction, newcomer)
 
     async def reseal_if_old(self, live: LiveTable) -> None:
         """Call it before showing a table's next seal, so that a bet will not replace that seal."""
@@ -221,8 +209,8 @@ class TableRunner:
         secret = live.state.next_seal.secret
         return bool(secret) and secret not in self._new_secrets
 
-    def _decide(self, live: LiveTable, command: Command) -> Decision:
-        """Decide a command, first restarting the clocks if its players could not act."""
+    def decide(self, live: LiveTable, command: Command) -> Decision:
+        """Decide a command, after restarting clocks that are owed time. Nothing is saved."""
         state, now, old_secret = live.state, self._clock.now(), self.has_old_secret(live)
         ends_pause = state.paused_until and not isinstance(command, _WHILE_PAUSED)
         if not (live.owed_time or ends_pause) or isinstance(command, commands.Resume):
@@ -265,7 +253,7 @@ class TableRunner:
         for seat in live.state.seats:
             if not live.state.live and not seat.bet and live.cannot_bet(seat.player):
                 with suppress(Refusal, Unavailable):  # the seat lapses by itself in a minute
-                    await self._commit(live, self._decide(live, commands.Leave(seat.player)))
+                    await self._commit(live, self.decide(live, commands.Leave(seat.player)))
                     del live.withdrawn[seat.player]  # they did not choose to go
 
     async def _load(self, live: LiveTable) -> None:

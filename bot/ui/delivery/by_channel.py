@@ -7,14 +7,12 @@ from functools import partial
 from typing import TypeVar
 
 import discord
-from cachetools import LRUCache
 
-from bot.casino.casino import Casino
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Table
 from bot.store import Address, Unavailable, table_messages
 from bot.ui.delivery import posts
-from bot.ui.delivery.old_messages import OldMessage, OldMessages
+from bot.ui.delivery.channels import Channels, OldMessage
 from bot.ui.delivery.reply import TROUBLE, Answer, Reply
 from bot.ui.delivery.screen import Drawing, Rest, Screen, Transport, moved_down
 from bot.words import Language
@@ -29,18 +27,6 @@ _UNDER_CHAT_SECONDS, _UNDER_TABLE_SECONDS = 30, 180
 _MS_BETWEEN_LOOKS = 200
 _TOO_OLD_TO_EDIT_SECONDS = 55 * 60  # Discord rations edits of hour-old messages
 _RECHECK_SECONDS = 15
-
-
-class Channels:
-    """What the tables of all channels share."""
-
-    def __init__(self, client: discord.Client, casino: Casino) -> None:
-        self.client = client
-        self.casino = casino
-        self.old = OldMessages(client, casino.scheduler, casino.clock)
-        # By channel, the last table or ping that the bot posted there.
-        self.last_posts: LRUCache[int, int] = LRUCache(20_000)
-        self.looked = 0  # when Discord was last asked what lies below any of them
 
 
 class ByChannel(Transport):
@@ -117,7 +103,7 @@ class ByChannel(Transport):
         return None
 
     async def show(self, live: LiveTable, begun: int) -> bool:
-        strays = await self._search() if self.may_have_strays else []
+        strays = await self._search(live) if live.may_have_strays else []
         repost, self._must_repost = self._must_repost, False
         try:
             if repost or self.screen.shown <= begun:
@@ -125,7 +111,7 @@ class ByChannel(Transport):
         finally:
             for stray in strays:
                 is_true = stray.keeps_result and not self._predates_restore(stray.id)
-                self._channels.old.retire(stray._replace(keeps_result=is_true), self._note(live))
+                self._channels.retire(stray._replace(keeps_result=is_true), self._note(live))
         return True
 
     def link(self) -> str:
@@ -136,17 +122,13 @@ class ByChannel(Transport):
         return posts.language_of(self._client, self.address.guild, live.settings)
 
     async def ping(self, key: str, content: str, mentions: discord.AllowedMentions) -> int | None:
-        where = self._client, self.address.channel, key
-        for _ in range(2):  # if the first reply was lost, the second try only learns the ping's id
-            try:
-                ping = await posts.post(*where, content=content, allowed_mentions=mentions)
-            except TROUBLE as error:
-                if posts.is_final(error):
-                    break
-            else:
-                self._channels.last_posts[self.address.channel] = ping.id
-                return ping.id
-        return None
+        channel, parts = self.address.channel, {"content": content, "allowed_mentions": mentions}
+        # If the first reply was lost, the second try only learns the ping's id.
+        ping = await posts.in_two_tries(lambda: posts.post(self._client, channel, key, **parts))
+        if not ping:
+            return None
+        self._channels.last_posts[channel] = ping.id
+        return ping.id
 
     async def set_ping(self, ping: int | None) -> None:
         old, self.screen.ping = self.screen.ping, ping
@@ -222,25 +204,26 @@ class ByChannel(Transport):
             self._casino.clock.start(posts.delete(self._client, channel, old))
         elif old and retire:
             left = OldMessage(channel, old, keeps_result, command)
-            self._channels.old.retire(left, self._note(live))
+            self._channels.retire(left, self._note(live))
         await self._save()
 
     async def _recheck(self, live: LiveTable) -> None:
         """Undo what a request that was given up on may have done: an old picture, or a twin."""
-        self.may_have_strays = True
+        live.may_have_strays = True
         await self._casino.visibility.show_again(live)
 
-    async def _search(self) -> list[OldMessage]:
+    async def _search(self, live: LiveTable) -> list[OldMessage]:
         """Return the table's other messages with buttons. After a kill, carry on in the newest."""
-        screen, saved, self.may_have_strays = self.screen, self.message, False
-        found = await self._channels.old.find(self.address.channel, self.address.number)
+        screen, saved, live.may_have_strays = self.screen, self.message, False
+        found = await self._channels.find(self.address, screen.look.marks)
         if found is None:
             self._unknown_after = None if screen.shown else saved or 0
             return []
-        messages = {old.id: old for old, _ in found}
-        if found and not screen.shown and found[0].message.id >= (saved or 0):
-            newest, screen.version = found[0]
-            self.message, screen.is_result = newest.id, newest.keeps_result
+        messages = {old.id: old for old in found}
+        if found and not screen.shown and found[0].id >= (saved or 0):
+            newest = found[0]
+            self.message = newest.id
+            screen.version, screen.is_result = newest.version, newest.keeps_result
             if newest.id != saved:
                 await self._save()
             if saved:
@@ -252,7 +235,7 @@ class ByChannel(Transport):
             await reply.update(content=self._note(live), embed=None, view=None)
         except TROUBLE:
             left = OldMessage(self.address.channel, pressed, keeps_result=False)
-            self._channels.old.retire(left, self._note(live))
+            self._channels.retire(left, self._note(live))
 
     async def _save(self) -> None:
         """Remember where the table is shown. If that fails, its next press says where."""

@@ -1,7 +1,7 @@
 """Posting, editing and deleting by id, where there is no interaction to answer."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -54,15 +54,20 @@ async def edit(client: discord.Client, channel: int, message: int, **parts: Any)
 
 
 async def delete(client: discord.Client, channel: int, message: int) -> None:
-    """Delete a message if Discord allows it, in two tries."""
+    """Delete a message if Discord allows it."""
     partial = client.get_partial_messageable(channel).get_partial_message(message)
+    await in_two_tries(lambda: within(REQUEST_SECONDS, client, partial.delete()))
+
+
+async def in_two_tries(request: Callable[[], Awaitable[T]]) -> T | None:
+    """Make a request that is safe to repeat. None: Discord refused it, or failed twice."""
     for _ in range(2):
         try:
-            await within(REQUEST_SECONDS, client, partial.delete())
+            return await request()
         except TROUBLE as error:
-            if not is_final(error):
-                continue
-        return
+            if is_final(error):
+                break
+    return None
 
 
 def made_at(message: int) -> int:

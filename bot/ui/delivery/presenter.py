@@ -17,12 +17,12 @@ from bot.casino.tables.live_table import LiveTable
 from bot.engine import Table
 from bot.store import Kind
 from bot.store.tables import Stored
-from bot.ui.delivery import suspense
-from bot.ui.delivery.by_channel import ByChannel, Channels
+from bot.ui.delivery import reminders, suspense
+from bot.ui.delivery.by_channel import ByChannel
 from bot.ui.delivery.by_token import ByToken
-from bot.ui.delivery.reminders import Reminders
+from bot.ui.delivery.channels import Channels
 from bot.ui.delivery.reply import TROUBLE, Reply
-from bot.ui.delivery.screen import Painter, Rest, Screen, Transport
+from bot.ui.delivery.screen import Look, Rest, Screen, Transport
 from bot.ui.time_to_see import TimeToSee
 from bot.words import msg
 
@@ -31,27 +31,19 @@ log = logging.getLogger(__name__)
 
 class Presenter:
     def __init__(self, client: discord.Client, casino: Casino, time_to_see: TimeToSee) -> None:
-        self.painters: dict[Kind, Painter] = {}  # each is added by the feature that runs it
-        # By kind of place: whether the round that has just ended is shown in two steps.
-        self.is_tense = {Kind.ORDINARY: suspense.is_lone_all_in}
+        self.looks: dict[Kind, Look] = {}
         self._casino = casino
         self._time_to_see = time_to_see
         self._channels = Channels(client, casino)
-        self.table_marks = self._channels.old.table_marks
-        self._reminders = Reminders(casino.scheduler, casino.clock)
         self._transports: WeakKeyDictionary[LiveTable, Transport] = WeakKeyDictionary()
         casino.tables.loaded.listen(self._loaded)
         casino.tables.stepped.listen(self._stepped)
-        casino.deadlines.picked_up.listen(self._picked_up)
 
     def screen(self, live: LiveTable) -> Screen:
         return self._transport(live).screen
 
     def link(self, live: LiveTable) -> str | None:
         return self._transport(live).link()
-
-    def has_drawn(self, live: LiveTable) -> bool:
-        return bool(self.screen(live).begun)
 
     async def answer(self, reply: Reply, live: LiveTable) -> bool:
         """Answer a press on a table with its new picture, and say whether that is on screen."""
@@ -119,14 +111,14 @@ class Presenter:
                 return True
             # A hand may time out unseen, but a countdown to a deal must pause.
             if not must_arrive and (live.state.live or not live.state.bets):
-                self._reminders.follow(live, transport)
+                reminders.follow(self._casino, live, transport)
                 visibility.out_of_reach(live)
                 return True
         except TROUBLE as error:
             log.warning("Cannot show %s: %r", live.address, error)
             no_access = isinstance(error, discord.Forbidden | discord.NotFound)
         await visibility.failed(live, no_access)
-        self._reminders.follow(live, transport)
+        reminders.follow(self._casino, live, transport)
         return False
 
     async def _arrived(self, live: LiveTable, round_before: int, presser: int = 0) -> None:
@@ -135,12 +127,12 @@ class Presenter:
             for player in live.players.values():
                 if player.user and player.user != presser:
                     self._time_to_see.dealt(player.user)
-        self._reminders.follow(live, transport)
+        reminders.follow(self._casino, live, transport)
         await self._casino.visibility.shown(live, transport.screen.version)
 
     def _transport(self, live: LiveTable) -> Transport:
         if not (transport := self._transports.get(live)):
-            screen = Screen(self.painters[live.place.kind])
+            screen = Screen(self.looks[live.place.kind])
             if live.place.is_reached_by_token:
                 transport = ByToken(self._channels.client, self._casino, screen)
             else:
@@ -160,7 +152,7 @@ class Presenter:
             screen = self.screen(live)
             is_unseen = max(screen.version, screen.loaded_version) < before.ended_version
             screen.unseen = live.state.overtaken or (before.round if is_unseen else None)
-        is_tense = self.is_tense.get(live.place.kind)
+        is_tense = self.looks[live.place.kind].is_tense
         if live.state.ended_version > before.version and is_tense and is_tense(live):
             self.screen(live).suspense = before
             key = "Showing the dealer's cards at", live.address
@@ -169,6 +161,3 @@ class Presenter:
     async def _reveal(self, live: LiveTable) -> None:
         self.screen(live).suspense = None
         await self._casino.visibility.show_again(live)
-
-    def _picked_up(self, live: LiveTable) -> None:
-        self._transport(live).may_have_strays = True

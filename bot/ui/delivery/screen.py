@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Set
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,27 +11,33 @@ import discord
 from bot.casino.place_names import table_name
 from bot.casino.tables.live_table import LiveTable
 from bot.engine import Round, Table
+from bot.engine.table import Turn
 from bot.store import Kind
 from bot.ui.delivery.reply import Reply
 from bot.ui.delivery.suspense import before_the_dealer
 from bot.words import Language, Message, Text, msg
 
-# Returns the parts of a message that show a table's newest state.
-Painter = Callable[[LiveTable, "Screen", Language], dict[str, Any]]
 # The rest of an answer, which other presses on the table need not wait for.
 Rest = Callable[[], Awaitable[None]] | None
+Drawing = tuple[Table, dict[str, Any]]  # a state, and the parts of a message that show it
 
 
-class Drawing(NamedTuple):
-    state: Table
-    parts: dict[str, Any]
+class Look(NamedTuple):
+    """How a kind of table is shown. The feature that runs it adds one to `Presenter.looks`."""
+
+    # Returns the parts of a message that show a table's newest state.
+    paint: Callable[[LiveTable, "Screen", Language], dict[str, Any]]
+    # Actions of which its message always has one, so that a search of the channel can find it.
+    marks: Collection[str] = ()
+    # Says whether the round that has just ended is shown in two steps.
+    is_tense: Callable[[LiveTable], bool] | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Screen:
     """Only the holder of `lock` may draw, so no picture overtakes another."""
 
-    paint: Painter
+    look: Look
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     begun: int = 0  # how many drawings have begun
     shown: int = 0  # which of them last arrived
@@ -41,6 +47,8 @@ class Screen:
     loaded_version: int = 0  # an earlier run is taken to have shown this much
     unseen: Round | None = None  # the round before, if the next deal came before its result
     ping: int | None = None  # the message that calls players to their turn
+    pinged: Set[Turn] = frozenset()  # the turns that are still running, and have had their ping
+    in_ping: Set[Turn] = frozenset()  # those of them that the last ping names
     suspense: Table | None = None  # while a result is held back: the state before it
     _hint: tuple[int, Text] | None = None  # with the version of the decision that it is for
     _stake: tuple[int, int] | None = None  # with the round that it follows
@@ -49,7 +57,7 @@ class Screen:
         self.begun += 1
         if self.suspense:
             live = before_the_dealer(live, self.suspense)
-        return Drawing(live.state, self.paint(live, self, say))
+        return live.state, self.look.paint(live, self, say)
 
     def arrived(self, state: Table) -> None:
         self.shown, self.version, self.round = self.begun, state.version, state.seal.round
@@ -83,9 +91,7 @@ class Transport(ABC):
     """
 
     screen: Screen
-    # These three are of use only where the bot can read the channel.
-    message: int | None = None
-    may_have_strays = False  # messages whose ids a kill or a lost reply kept from us
+    message: int | None = None  # of use only where the bot can read the channel
 
     async def look_below(self, reply: Reply) -> None:  # noqa: B027
         """Ask Discord, now and then, whether chat has buried the table."""

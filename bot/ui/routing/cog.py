@@ -62,19 +62,14 @@ class BaseCog(commands.Cog):
 
 S = TypeVar("S", bound=BaseCog)
 P = ParamSpec("P")
+_Command = Callable[Concatenate[S, Context, P], Awaitable[None]]
+_Callback = Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]]
 
 
-def served(
-    points: int = 0,
-) -> Callable[
-    [Callable[Concatenate[S, Context, P], Awaitable[None]]],
-    Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]],
-]:
+def served(points: int = 0) -> Callable[[_Command[S, P]], _Callback[S, P]]:
     """Send a slash command through the dispatcher, which hands it a Context."""
 
-    def decorate(
-        command: Callable[Concatenate[S, Context, P], Awaitable[None]],
-    ) -> Callable[Concatenate[S, discord.Interaction, P], Coroutine[Any, Any, None]]:
+    def decorate(command: _Command[S, P]) -> _Callback[S, P]:
         @wraps(command)
         async def wrapper(
             self: S, interaction: discord.Interaction, /, *args: P.args, **options: P.kwargs

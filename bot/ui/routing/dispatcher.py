@@ -128,7 +128,8 @@ class Dispatcher:
         self._serving[ctx] = asyncio.current_task()
         try:
             self._admit(interaction, route.points)
-            await self._user_installs.check(ctx)
+            if interaction.type not in _PRESSES:
+                await self._user_installs.check(ctx)
             await self._use_servers_language(ctx)
             await route.handler(ctx, *args, **options)
             outcome = "done"

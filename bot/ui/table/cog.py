@@ -8,6 +8,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.casino.unseen_changes import UnseenChanges
 from bot.engine import Move, Refusal, Stale, commands
 from bot.store import Kind
+from bot.store.commits import Broke
 from bot.store.interactions import Redelivered
 from bot.ui.delivery.posts import made_at
 from bot.ui.routing import BaseCog, Context, Route, Waits
@@ -73,10 +74,13 @@ class TableCog(BaseCog):
         if any(news):
             await ctx.private(joined(news, "\n\n"))
 
-    async def add_dropped_seeds(self, ctx: Context, changes: UnseenChanges) -> None:
-        """New rules may have cost a player their seed. Say so while they can still set another."""
-        dropped = await self.casino.dropped_seeds.take(ctx.request)
-        changes.message = joined([changes.message, dropped], "\n\n")
+    async def explain(self, ctx: Context, refusal: Refusal) -> None:
+        """Add what a player needs to know before they try to stake chips from a wallet again."""
+        if isinstance(refusal, Broke):
+            await self.casino.bank.advise(ctx.request, refusal)
+        elif isinstance(refusal, UnseenChanges):  # new rules may have cost them their seed
+            dropped = await self.casino.dropped_seeds.take(ctx.request)
+            refusal.message = joined([refusal.message, dropped], "\n\n")
 
     async def _press(self, handler: Handler, ctx: Context, number: int, *rest: int) -> None:
         pressed = ctx.interaction.message
@@ -90,11 +94,13 @@ class TableCog(BaseCog):
         except Stale:
             await self.redraw(ctx, await self.find_table(ctx, number))
         except UnseenChanges as changes:
-            await self.add_dropped_seeds(ctx, changes)
+            await self.explain(ctx, changes)
             if pressed and pressed.embeds:  # it is the table, which may be behind too
                 await self.presenter.answer(ctx, live)
             raise
         except Refusal as refusal:
+            if live.place.is_ordinary:
+                await self.explain(ctx, refusal)
             if isinstance(refusal, Redelivered) or not (note := self._time_out(ctx)):
                 raise
             raise Refusal(joined([note, refusal.message], "\n\n")) from None

@@ -2,7 +2,8 @@ from typing import Any
 
 from bot.casino.tables.live_table import LiveTable
 from bot.store import Kind
-from bot.ui.delivery.screen import Screen
+from bot.ui.delivery.screen import Look, Screen
+from bot.ui.delivery.suspense import is_lone_all_in
 from bot.ui.routing import BaseCog, Parts
 from bot.ui.table.buttons import table_view
 from bot.ui.table.embed import table_embed
@@ -20,6 +21,6 @@ def setup(parts: Parts) -> list[BaseCog]:
             "view": table_view(live, say, screen.stake(live.state)),
         }
 
-    parts.presenter.painters[Kind.ORDINARY] = paint
+    parts.presenter.looks[Kind.ORDINARY] = Look(paint, ("stand", "decline", "bet"), is_lone_all_in)
     seating = parts.casino.games[Kind.ORDINARY] = Seating(parts.casino)
     return [Betting(parts, seating), Play(parts, seating), HouseRules(parts)]

@@ -9,7 +9,6 @@ from discord import app_commands
 
 from bot.casino.parsing.stakes import MAX_SEED_LENGTH, BadField, TypedBet
 from bot.casino.tables.live_table import LiveTable
-from bot.casino.unseen_changes import UnseenChanges
 from bot.engine import CHIP, Refusal, Stale
 from bot.engine.side_bets import SIDE_BETS
 from bot.store.commits import Broke
@@ -82,8 +81,8 @@ class Betting(TableCog):
         live = await self.seating.staked_at(ctx.request) if typed == _NOTHING_TYPED else None
         try:
             live = live or await self.seating.play(ctx.request, typed)
-        except UnseenChanges as changes:
-            await self.add_dropped_seeds(ctx, changes)
+        except Refusal as refusal:
+            await self.explain(ctx, refusal)
             raise
         note = notes.dealt_in_later(live.state, live.player_of(ctx.request.user))
         about_seed = seed_note(live, ctx.request.user, typed.seed)
@@ -159,6 +158,7 @@ class Betting(TableCog):
         try:
             await self.seating.bet(ctx.request, table, typed, round_)
         except (BadField, Broke) as refusal:
+            await self.explain(ctx, refusal)
             # Discord can't answer a form with a form, so a button opens it again as it was typed.
             self._drafts[ctx.request.channel, ctx.request.user] = typed
             again = view([button(ctx.say(BET), "retype", table)])

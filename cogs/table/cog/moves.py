@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.casino.request import Request
 from bot.casino.tables.live_table import LiveTable
 from bot.coach import grading
-from bot.engine import Move, Refusal, chips, commands
+from bot.engine import Refusal, chips, commands
 from bot.store import Fault
 from bot.ui.access import check_access
 from bot.ui.advice import hint_embed, hint_line
@@ -69,12 +69,6 @@ class Play(TableCog):
             )
         await ctx.private(joined(said, "\n"))
 
-    async def move(
-        self, move: Move, ctx: Context, live: LiveTable, round_: int, version: int
-    ) -> None:
-        async with self.seating.advising(ctx.request):
-            await super().move(move, ctx, live, round_, version)
-
     async def _leave(
         self, ctx: Context, live: LiveTable, round_: int, _: int, keep_hand: bool = False
     ) -> None:
@@ -120,14 +114,14 @@ class Play(TableCog):
         """Give a hint. Only once it has arrived is it logged, which keeps the move ungraded."""
         tables, table, player = self.casino.tables, live.state, live.player_of(ctx.request.user)
         hint = commands.TakeHint(player, round_, version)
-        tables.check(live, hint)
+        tables.decide(live, hint)  # only to raise any refusal
         box = table.live and table.live.box(player)
-        assert table.live  # or the check would have refused
+        assert table.live  # or that would have refused
         assert box
         seen = grading.situation(table.live, box, table.cards_since(version))
         balance = live.players[player].balance
         advice = await self.casino.quick_worker.run(grading.advise, seen, balance)
-        tables.check(live, hint)  # they may have moved while the coach worked
+        tables.decide(live, hint)  # they may have moved while the coach worked
         if lone_box(live.state):
             self.presenter.screen(live).set_hint(live.state, hint_line(advice))
             has_arrived = await self.presenter.answer(ctx, live)

@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 
-import discord
 from discord import app_commands
 
 from bot.engine import Refusal, Rules
 from bot.engine.rules import differences
 from bot.store import Fault
 from bot.ui.buttons import button, view
-from bot.ui.embeds import FELT, illustrate
+from bot.ui.embeds import illustrate, text_embed
 from bot.ui.images.strategy_chart import strategy_png
 from bot.ui.routing import COSTLY, BaseCog, Context, Route, served
 from bot.ui.rules_text import by_group, edge_sentence, other_payouts
@@ -41,13 +40,12 @@ class HouseRules(BaseCog):
                 "A manager has changed the rules for later rounds: {changes}.",
                 changes=joined(changes, " · "),
             )
-        embed = discord.Embed(title=ctx.say(title), colour=FELT)
-        for name, text in by_group(rules):
-            embed.add_field(name=ctx.say(name), value=ctx.say(text), inline=False)
         summary: Text = msg("The coach is busy. Ask again soon for the house edge.")
         with suppress(Refusal, Fault):
             summary = edge_sentence(await self.casino.house_edge(rules))
-        embed.description = ctx.say(joined([later, summary], "\n\n"))
+        embed = text_embed(ctx.say, [later], [summary], title=title)
+        for name, text in by_group(rules):
+            embed.add_field(name=ctx.say(name), value=ctx.say(text), inline=False)
         # With the chart or the payouts in it, this would be taller than a phone.
         buttons = [button(ctx.say(_CHART), "rules-chart"), button(ctx.say(_PAYOUTS), "rules-pays")]
         await ctx.private(None, embed=embed, view=view(buttons))
@@ -55,20 +53,19 @@ class HouseRules(BaseCog):
     async def _chart(self, ctx: Context) -> None:
         rules = await self._rules_of_asker(ctx)
         chart = await self.casino.slow_worker.shared(strategy_png, rules, ctx.say)
-        embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
+        embed = text_embed(ctx.say, title=_CHART)
         more = view([button(ctx.say(_INDICES), "rules-indices")])
         await ctx.private(None, embed=embed, file=illustrate(embed, chart), view=more)
 
     async def _indices(self, ctx: Context) -> None:
         rules = await self._rules_of_asker(ctx)
         chart = await self.casino.slow_worker.shared(strategy_png, rules, ctx.say, True)
-        embed = discord.Embed(title=ctx.say(_CHART), colour=FELT)
+        embed = text_embed(ctx.say, title=_CHART)
         await ctx.update(embed=embed, attachments=[illustrate(embed, chart)], view=None)
 
     async def _pays(self, ctx: Context) -> None:
-        text = ctx.say(other_payouts(await self._rules_of_asker(ctx)))
-        embed = discord.Embed(title=ctx.say(_PAYOUTS), description=text, colour=FELT)
-        await ctx.private(None, embed=embed)
+        payouts = other_payouts(await self._rules_of_asker(ctx))
+        await ctx.private(None, embed=text_embed(ctx.say, [payouts], title=_PAYOUTS))
 
     async def _rules_of_asker(self, ctx: Context) -> Rules:
         """Return the rules of their hand or waiting bet in this channel, or else those here."""
