@@ -26,7 +26,7 @@ async def test_the_answer_to_play_holds_the_cards_and_the_moves(club):
         (NATURAL, "", "Won 150", "1,150"),
         ("TS 9H 6S 8C KD", "Hit", "lost 100", "900"),
         ("5S 9H 6S 8C KD", "Double", "Won 200", "1,200"),
-        ("TS TH 6S 8C", "Surrender", "lost 50", "950"),
+        ("TS TH 6S 8C", "Surrender", "Gave up 50", "950"),
         ("8S 6H 8D TC 3C TD 9S 9H", "Split Double Stand", "Won 300", "1,300"),
         ("TS AH KS 8C", "Insurance Stand", "Won 50", "1,050"),
     ],
