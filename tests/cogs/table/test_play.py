@@ -180,3 +180,14 @@ async def test_no_bet_is_taken_where_the_bot_could_not_run_the_table(club):
     no_embeds = {club.guild.me: discord.PermissionOverwrite(embed_links=False)}
     club.channel = club.guild.create_text_channel("plain", overwrites=no_embeds)
     assert "Embed Links" in await told(club, club.ann, "play", bet="10")
+
+
+async def test_a_player_who_can_pay_for_a_smaller_bet_is_told_how_to_go_on(club):
+    table = await club.play(club.ann, bet="600", cards=LOSS)
+    await club.press(club.ann, table, "Stand")
+    again = private(await club.press(club.ann, table, "Again"))
+    assert again == "You need 600 and you have 400. Press Bet to bet less."
+    form = await club.press(club.ann, table, "Bet")
+    typed = private(await club.ann.submit_modal(form, {"main": "600"}))
+    assert typed.startswith("You need 600 and you have 400.")
+    assert "/blackjack daily" in typed
