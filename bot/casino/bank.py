@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from cachetools import FIFOCache
+
 from bot.casino.clock import Clock
 from bot.casino.request import Request
 from bot.casino.servers import Servers
@@ -49,6 +51,7 @@ class Bank:
         self.ban_changed = Signal[Account]()
         self.barred = Signal[Account]()  # banned, on a break or erased, just now
         self.erased = Signal[int, int, int]()  # the server, the player, and who they were
+        self.done: FIFOCache[int, None] = FIFOCache(1000)  # the latest interactions of `transact`
         self.resetting: Counter[int] = Counter()  # the resets under way in each server
 
     async def transact(
@@ -65,7 +68,9 @@ class Bank:
             asker = await wallets.register(request.guild, request.user, request.name)
             return await work(tx, wallets, asker)
 
-        return await self.with_wallets(now, once)
+        result = await self.with_wallets(now, once)
+        self.done[request.interaction] = None
+        return result
 
     async def enter(self, request: Request) -> Account:
         """Return the asker's account, opening their wallet if they have none.

@@ -20,13 +20,17 @@ class Unavailable(Fault):
     """The database cannot be used just now."""
 
 
+class Unchanged(Unavailable):
+    """A transaction is known to have changed nothing, and the message says so."""
+
+
 class Unreachable(Refusal):
     """The bot cannot start, as a service gives no answer. That may pass with no help."""
 
 
-def unchanged(why: Text, cause: object) -> Unavailable:
+def unchanged(why: Text, cause: object) -> Unchanged:
     """Return the fault of a failed transaction. `why` completes "The casino's database …"."""
-    return Unavailable(
+    return Unchanged(
         msg("The casino's database {why}, so nothing was changed. Try again in a moment.", why=why),
         cause,
     )

@@ -16,6 +16,7 @@ from bot.casino.unseen_changes import UnseenChanges
 from bot.engine import Refusal
 from bot.store import Fault
 from bot.store.commits import Broke
+from bot.store.database import Unchanged
 from bot.store.interactions import Redelivered
 from bot.ui.buttons import read_id, view
 from bot.ui.delivery.patience import Patience
@@ -43,6 +44,10 @@ _OUTCOMES = (
     "undelivered",
     "error",
 )
+_PART_WAY = msg(
+    "The casino's database failed part way, so that may have counted. Nothing is lost. Check "
+    "before you try again."
+)
 _PRESSES = discord.InteractionType.component, discord.InteractionType.modal_submit
 
 
@@ -62,7 +67,7 @@ class Route(NamedTuple):
 
 class Dispatcher:
     def __init__(self, casino: Casino, registry: CollectorRegistry) -> None:
-        self._servers, self._database = casino.servers, casino.database
+        self._servers, self._database, self._bank = casino.servers, casino.database, casino.bank
         self._clock = clock = casino.clock
         self.routes: dict[str, Route] = {"cancel": Route(_cancel, 1)}
         self.time_to_see = TimeToSee(clock.elapsed)
@@ -182,7 +187,8 @@ class Dispatcher:
         if isinstance(error, Redelivered):
             return "redelivered"
         if isinstance(error, Fault):  # it was logged where it arose
-            await reply.private(error.message)
+            is_untrue = isinstance(error, Unchanged) and interaction.id in self._bank.done
+            await reply.private(_PART_WAY if is_untrue else error.message)
             return "unavailable"
         if isinstance(error, Refusal):
             flooding = isinstance(error, _Flood) or not self._refusals.spend(interaction.user.id)

@@ -5,6 +5,7 @@ import pytest
 
 from bot.casino.server_erasure import erase_everyone
 from bot.store.audit import audit
+from bot.store.database import unchanged
 from cogs.shop import logic
 from tests.cogs.erasing import erase
 from tests.cogs.panel import Panel, setup
@@ -103,6 +104,19 @@ async def test_discords_own_trouble_ends_in_the_role_or_the_chips(club, errors, 
     await club.env.advance_time(DAY + 60)
     assert await state(club, role) == end
     assert ("got a refund" in (await Visit.to(club, club.bob)).text) == (errors is None)
+
+
+async def test_a_failure_after_paying_does_not_say_that_nothing_changed(club, monkeypatch):
+    async def away(*_, **__):
+        raise unchanged("is away", "on cue")
+
+    role = await on_sale(club)
+    visit = await Visit.to(club, club.bob, role)
+    with monkeypatch.context() as patch:
+        patch.setattr(logic, "settle", away)
+        assert "may have counted" in private(await visit.buy())
+    await club.env.advance_time(60)
+    assert await state(club, role) == (["Bob"], 700)
 
 
 async def test_a_reset_keeps_a_role_and_lets_no_old_chips_back_in(club):
