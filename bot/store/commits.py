@@ -42,7 +42,7 @@ class Broke(Refusal):
 
 # Runs in a step's transaction, before its chips move. It may refuse the step, but only before it
 # has written anything, since other steps share the transaction.
-Check = Callable[[Transaction, Wallets], Awaitable[None]]
+Check = Callable[[Transaction, Wallets], Awaitable[object]]
 
 
 @dataclass
@@ -138,7 +138,8 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
             seen.add(step.interaction)
         versions[key] = step.after.version
         accepted.append(step)
-        log_rows.append(event_log.step_row(step.after, _with_funds_noted(step, wallets)))
+        if step.events:
+            log_rows.append(event_log.step_row(step.after, _with_funds_noted(step, wallets)))
         paid = _move_chips(step, wallets, results, now)
         players, least = {}, step.after.rules.min_bet * CHIP
         for movement in step.movements:

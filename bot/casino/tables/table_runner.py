@@ -145,6 +145,11 @@ class TableRunner:
             await self._commit(live, decision, interaction, check=check)
         return bool(decision.events)
 
+    async def save_beside(self, live: LiveTable, work: Check, interaction: int) -> None:
+        """Save what a held table's game keeps beside the log, in a commit that steps can share."""
+        state, guild = live.state, live.address.guild
+        await self._committer.save(Step(guild, state, state, (), interaction, self._shard, work))
+
     async def seat(
         self, live: LiveTable, account: Account, command: Command, interaction: int
     ) -> None:

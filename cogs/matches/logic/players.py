@@ -127,7 +127,7 @@ class Players(Game):
             if new.has_all_bets:
                 await self._referee.deal(live, new, request.interaction)
                 return None
-            await self._referee.save(live, new, request.interaction)
+            await self._referee.save_pick(live, new, request.interaction)
         return pick if seat.pick else None
 
     async def move(

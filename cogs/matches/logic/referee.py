@@ -86,6 +86,13 @@ class Referee:
         async with self._reloading_if_unsure(live):
             self._adopt(live, await self._casino.bank.with_wallets(now, work))
 
+    async def save_pick(self, live: LiveTable, match: Match, interaction: int) -> None:
+        """Save a held match with a secret bet that is not the hand's last. No chip moves."""
+        save = partial(matches.save, old=match_at(live), new=match)
+        async with self._reloading_if_unsure(live):
+            await self._tables.save_beside(live, save, interaction)
+        self._adopt(live, match._replace(version=match.version + 1))
+
     async def deal(self, live: LiveTable, match: Match, interaction: int | None = None) -> None:
         """Save a held match with its last pick, place every bet and deal, all in one commit."""
         old, rules, bets = match_at(live), live.state.rules, []
@@ -94,10 +101,7 @@ class Referee:
             bets.append((Bet(seat.stack, stake), live.seeds.get(seat.stack)))
         if match.is_alone:
             rules = replace(rules, turn_seconds=rules.solo_seconds)
-
-        async def save(tx: Transaction, wallets: Wallets) -> None:
-            await matches.save(tx, wallets, old, match)
-
+        save = partial(matches.save, old=old, new=match)
         async with self._reloading_if_unsure(live):
             await self._tables.step(live, commands.DealTo(tuple(bets), rules), interaction, save)
         self._adopt(live, match._replace(version=old.version + 1))
