@@ -6,7 +6,6 @@ Programs read it, so its keys and values are the same in every language.
 import json
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 import discord
@@ -67,10 +66,9 @@ async def _entries(database: Database, accounts: list[Account]) -> AsyncIterator
 
 async def _rounds(database: Database, accounts: list[Account]) -> AsyncIterator[object]:
     for account in accounts:
-        read = partial(results.with_events, account=account)
         for first in range(1, account.played + 1, _ROUNDS_AT_ONCE):
             numbers = range(first, first + _ROUNDS_AT_ONCE)
-            for result, lines in await database.read(read, numbers=numbers):
+            for result, lines in await database.read(results.with_events, account, numbers):
                 yield _textual(result._asdict()) | {"events": list(_own(lines, account.id))}
 
 

@@ -70,8 +70,7 @@ class Departures(BaseCog):
 
     def _note_present(self, source: tuple[str, int], guilds: list[int]) -> None:
         self._noted.update(guilds)
-        note = partial(queries.note_present, application=self._application, guilds=guilds)
-        write = partial(self.casino.database.write, note)
+        write = partial(self.casino.database.write, queries.note_present, self._application, guilds)
         self.casino.scheduler.after(0, ("Noting that the bot is in", *source), write)
 
     def _check_later(self) -> None:
