@@ -7,7 +7,6 @@ import logging
 import time
 from collections.abc import Callable
 from email.utils import parsedate_to_datetime
-from functools import lru_cache
 from types import SimpleNamespace
 
 import aiohttp
@@ -80,7 +79,7 @@ def follow_responses(time: SteadyTime) -> aiohttp.TraceConfig:
         if not (end.response.ok and str(end.url).startswith(discord.http.Route.BASE)):
             return
         try:
-            date = _unix_ms(end.response.headers["Date"])
+            date = int(parsedate_to_datetime(end.response.headers["Date"]).timestamp() * 1000)
         except (KeyError, ValueError):
             return
         # It was written after the request left, and is rounded down to a second.
@@ -91,8 +90,3 @@ def follow_responses(time: SteadyTime) -> aiohttp.TraceConfig:
     trace.on_request_start.append(sent)
     trace.on_request_end.append(answered)
     return trace
-
-
-@lru_cache(maxsize=2)  # every response within a second has the same Date
-def _unix_ms(date: str) -> int:
-    return int(parsedate_to_datetime(date).timestamp() * 1000)
