@@ -111,8 +111,9 @@ def prune(home: Path, newest: Path, kept: int) -> None:
     Another casino's are spared, or one that was started by mistake would push out the real ones.
     A damaged one pushes out only other damaged ones.
     """
-    (new,) = [backup for backup in listed(home) if backup.path == newest]
-    older = [b for b in listed(home) if b.casino == new.casino and b != new]
+    backups = listed(home)
+    (new,) = [backup for backup in backups if backup.path == newest]
+    older = [backup for backup in backups if backup.casino == new.casino and backup is not new]
     older = [backup for backup in older if backup.is_damaged or not new.is_damaged]
     # An upgrade that keeps failing must not push the others out either.
     repeats = [b for b in older if new.before_upgrade and b.before_upgrade == new.before_upgrade]
