@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.cards import Card
 from bot.casino.place_names import table_name
 from bot.engine.narration import story
 from bot.engine.transcript import replay_round
@@ -23,15 +24,20 @@ def story_embed(past: PastRound, cards: CardEmojis, say: Language) -> discord.Em
     def seat(player: int) -> Text:
         return msg("Seat {number}", number=seats.index(player) + 1)
 
-    me = past.me
-    mine = msg("You were in seat {number}.", number=seats.index(me) + 1) if me else None
-    note = joined([mine, msg("The file from **Verify** has every seat's moves.")])
-    for told in (
-        story(steps, seats, name, lambda card: cards.write([card])),
-        story(steps, seats, name, lambda card: text_cards([card])),
-        joined([story(steps, [me], seat, lambda card: text_cards([card])), note], "\n\n"),
-    ):
-        if length(text := say(told)) <= limits.DESCRIPTION:
+    def as_picture(card: Card) -> str:
+        return cards.write([card])
+
+    def as_text(card: Card) -> str:
+        return text_cards([card])
+
+    for face in (as_picture, as_text):
+        text = say(story(steps, seats, name, face))
+        if length(text) <= limits.DESCRIPTION:
             break
+    else:
+        me = past.me
+        mine = msg("You were in seat {number}.", number=seats.index(me) + 1) if me else None
+        note = joined([mine, msg("The file from **Verify** has every seat's moves.")])
+        text = say(joined([story(steps, [me], seat, as_text), note], "\n\n"))
     title = msg("{table}, round {number}", table=table_name(past.address), number=past.number)
     return discord.Embed(title=say(title), description=text, colour=FELT)
