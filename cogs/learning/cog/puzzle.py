@@ -9,6 +9,7 @@ from bot.engine import Refusal
 from bot.ui.delivery.reply import TROUBLE
 from bot.ui.routing import COSTLY, BaseCog, Context, Route, Waits, served
 from bot.words import joined, msg
+from cogs.learning import OPEN_PUZZLE
 from cogs.learning.logic import daily_puzzle
 from cogs.learning.screens.puzzle import puzzle_screen, shared_result
 
@@ -19,7 +20,7 @@ class Puzzle(BaseCog):
     def routes(self) -> dict[str, Route]:
         return {
             "puzzle": Route(self._answer, 3, points=1, waits=Waits.ALWAYS),
-            "puzzle-open": Route(self._open, 0, points=1),
+            OPEN_PUZZLE: Route(self._open, 0, points=1),
             "puzzle-day": Route(self._look, 1, points=1),
             "puzzle-hand": Route(self._look, 2, points=1),
             "puzzle-share": Route(self._share, 1, points=COSTLY, waits=Waits.ALWAYS),

@@ -21,6 +21,7 @@ from bot.ui.rules_text import in_brief
 from bot.ui.text import named
 from bot.words import Language, Message, figure, joined, msg, msg_in, plural
 from bot.words.times import countdown
+from cogs.learning import OPEN_PUZZLE
 from cogs.learning.logic.daily_puzzle import Attempt
 from cogs.learning.queries import Marks
 from cogs.learning.screens import parts
@@ -76,7 +77,7 @@ def shared_result(name: str, attempt: Attempt, say: Language) -> Screen:
     days = _days(attempt.streak) if attempt.streak > 1 else None
     return {
         "content": say(joined([heading, joined([_score(attempt.mine.marks), days], " · ")], "\n")),
-        "view": view([button(say(_TRY_TODAYS), "puzzle-open", style=PRIMARY)]),
+        "view": view([button(say(_TRY_TODAYS), OPEN_PUZZLE, style=PRIMARY)]),
     }
 
 
