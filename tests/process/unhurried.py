@@ -1,7 +1,7 @@
 """`cutcard` for tests on the real clock, which must go the same way however busy the machine is.
 
-It never acknowledges a press for lack of time, and never gives up on a slow stop. Tests of what it
-does in a hurry run on a virtual clock: see in_process.py.
+It never acknowledges a press for lack of time. Tests of what it does in a hurry run on a virtual
+clock: see in_process.py.
 """
 
 import sys
@@ -14,12 +14,10 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 
 def run_unhurried():
     # Not above: each worker process imports this file.
-    from bot.cli import run
     from bot.ui.delivery import patience, reply
 
     switch_off_guard()
     patience._SHORTEST_SECONDS = reply._QUEUED_SECONDS = reply._FIRST_ANSWER_SECONDS = PATIENCE
-    run._LAST_SECONDS = PATIENCE / 3  # still sooner than any wait above
     sys.exit(main())
 
 
