@@ -59,6 +59,7 @@ class Step:
 
     def __post_init__(self) -> None:
         self.movements = movements_of(self.before, self.events)
+        self.passed_over = _passed_over(self.before, self.events)
 
 
 Saved = dict[int, Player] | Refusal | Unavailable
@@ -112,7 +113,7 @@ async def save_steps(tx: Transaction, steps: Sequence[Step], now: int) -> list[S
     seen, versions = await _saved_already(tx, steps)
     wallets = Wallets(tx, now)
     payers = {movement.player for step in steps for movement in step.movements}
-    movers = {move.player for step in steps if (move := _free_move(step))}
+    movers = {step.passed_over[0].player for step in steps if step.passed_over}
     await wallets.load(payers | movers)
     outcomes: list[Saved] = []
     accepted: list[Step] = []
@@ -204,24 +205,27 @@ def _check_stake(step: Step, wallets: Wallets, now: int) -> None:
         raise Broke(-stake.wallet, funds)
 
 
-def _with_funds_noted(step: Step, wallets: Wallets) -> list[Event]:
+def _passed_over(before: Table, events: Sequence[Event]) -> tuple[Moved, int] | None:
+    """Return a free move that a player chose over a dearer one, and the price of that one."""
+    move = next((event for event in events if isinstance(event, Moved)), None)
+    if not (move and before.live) or move.forced or move.stake:
+        return None
+    box = before.live.box(move.player)
+    assert box
+    dearest = max(price(legal, box.bet.main) for legal in legal_moves(before.live, box))
+    return (move, dearest) if dearest else None
+
+
+def _with_funds_noted(step: Step, wallets: Wallets) -> Sequence[Event]:
     """Add to a free move whether its player could have paid for a double, split or insurance.
 
     A wallet can change mid-round, so grading could not work that out later.
     """
-    events, round_ = list(step.events), step.before.live
-    if (move := _free_move(step)) and round_ and (box := round_.box(move.player)):
-        dearest = max(price(legal, box.bet.main) for legal in legal_moves(round_, box))
-        if dearest:
-            could_pay = wallets.accounts[move.player].balance >= dearest
-            events[events.index(move)] = replace(move, could_pay=could_pay)
-    return events
-
-
-def _free_move(step: Step) -> Moved | None:
-    """Return the move that a player chose in this step, unless it staked chips."""
-    move = next((event for event in step.events if isinstance(event, Moved)), None)
-    return move if move and not (move.forced or move.stake) else None
+    if not step.passed_over:
+        return step.events
+    move, cost = step.passed_over
+    noted = replace(move, could_pay=wallets.accounts[move.player].balance >= cost)
+    return [noted if event is move else event for event in step.events]
 
 
 def _move_chips(step: Step, wallets: Wallets, results: list[Row], now: int) -> dict[int, Paid]:
