@@ -107,8 +107,8 @@ def result_line(
         parts.append(msg("balance {balance}", balance=chips(paid.balance)))
     if box.forced is Forced.IDLE:
         parts.append(_OUT_OF_TIME)
-    elif not waiting:
-        with_remark = joined([*parts, _moment(box, round_, paid)], DOT)
+    elif not waiting and (remark := _moment(box, round_, paid)):
+        with_remark = joined([*parts, remark], DOT)
         if fits_a_line(say(with_remark)):
             return with_remark
     return joined(parts, DOT)
