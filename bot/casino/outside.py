@@ -16,7 +16,7 @@ class Outside(Protocol):
         """Say whether a shard that seems connected really is."""
 
     def is_behind(self) -> bool:
-        """Say whether presses are waiting their turn, or have lately been dropped."""
+        """Say whether presses pile up, or have lately been dropped."""
 
     def is_deleted(self, guild: int, channel: int) -> bool: ...
 

@@ -39,9 +39,9 @@ class CardEmojis:
         face_down = self._emojis.get(back) or self._emojis[None]
         return " ".join([face_down if card is None else self._emojis[card] for card in cards])
 
-    def write(self, cards: Iterable[Card | None]) -> str:
+    def write(self, cards: Iterable[Card | None], back: int = 0) -> str:
         """Write cards as emojis if those are ready, and otherwise as text."""
-        return self.pictures(cards) if self.ready else text_cards(cards)
+        return self.pictures(cards, back) if self.ready else text_cards(cards)
 
     def adopt(self, emojis: dict[str, str]) -> None:
         if emojis.keys() >= _DECK.keys():

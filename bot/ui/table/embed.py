@@ -110,7 +110,7 @@ def looks(live: LiveTable) -> tuple[int, int]:
 
 def styles(round_: Round, emojis: CardEmojis, is_alone: bool, back: int = 0) -> Iterator[Style]:
     held = [hand.cards for box in round_.boxes for hand in box.hands]
-    write = partial(emojis.pictures, back=back) if emojis.ready else text_cards
+    write = partial(emojis.write, back=back)
     if is_alone and emojis.ready and len(held) == 1:
         longest = max(len(held[0]), len(round_.dealer))
         fits = longest <= _MOST_LARGE_CARDS and not is_natural(round_.dealer)

@@ -5,7 +5,7 @@ from bot.casino.tables.live_table import LiveTable
 from bot.casino.tables.time_outs import TimeOut
 from bot.engine import Phase, Table, chips
 from bot.engine.fairness import hash_seed
-from bot.ui.images.card_emojis import CardEmojis, text_cards
+from bot.ui.images.card_emojis import CardEmojis
 from bot.ui.table import seats
 from bot.ui.text import plain
 from bot.words import Message, joined, msg
@@ -14,7 +14,7 @@ from bot.words import Message, joined, msg
 def timed_out(time_out: TimeOut, emojis: CardEmojis) -> Message:
     """Say what became of a hand that the table played for someone."""
     address, round_, box = time_out
-    style = seats.Style(emojis.pictures if emojis.ready else text_cards)
+    style = seats.Style(emojis.write)
     head = msg(
         "You ran out of time in round {round} at table {table}.",
         round=round_.number,
