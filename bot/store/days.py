@@ -1,5 +1,6 @@
 """Days and months in a server's time zone, each numbered from January 1970."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -29,3 +30,11 @@ def month_of(day: int) -> int:
 
 def first_day(month: int) -> int:
     return (date(_FIRST_DAY.year + month // 12, month % 12 + 1, 1) - _FIRST_DAY).days
+
+
+def days_in_a_row(days: Iterable[int]) -> dict[int, int]:
+    """Return how many days in a row end with each of these, which are in order."""
+    runs: dict[int, int] = {}
+    for day in days:
+        runs[day] = runs.get(day - 1, 0) + 1
+    return runs

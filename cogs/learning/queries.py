@@ -12,6 +12,7 @@ from bot.coach.practice.lessons import INSURANCE, Course, Spot
 from bot.coach.practice.puzzle import HANDS
 from bot.engine import Move, Refusal, Rules
 from bot.store import Account, Transaction
+from bot.store.days import days_in_a_row
 from bot.store.shares import GradedRounds, tell_finished
 
 Marks = tuple[bool, ...]  # for each answer so far, whether it was right
@@ -221,9 +222,7 @@ async def finished_puzzles(tx: Transaction, player: int) -> dict[int, Marks]:
 
 async def streaks(tx: Transaction, player: int, day: int) -> tuple[int, int]:
     """Return how many days in a row, up to this one, a player finished; and their longest run."""
-    runs: dict[int, int] = {}
-    for finished in await finished_puzzles(tx, player):
-        runs[finished] = runs.get(finished - 1, 0) + 1
+    runs = days_in_a_row(await finished_puzzles(tx, player))
     return runs.get(day, 0), max(runs.values(), default=0)
 
 

@@ -1,13 +1,13 @@
 """Turning what is stored into points, achievements and trophies. All of it can be repeated."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from bot.store import DAY_MS, Account, Place, Transaction, Wallets, servers
-from bot.store.days import Calendar, first_day
+from bot.store.days import Calendar, days_in_a_row, first_day
 from bot.store.shares import GradedRounds
 from cogs.club import queries
 from cogs.club.logic.achievements import match_facts, round_facts
@@ -77,7 +77,10 @@ async def count_career(
     for slot, marks in puzzles.items():
         # One that is still open has just been finished, unless it has had its points.
         tally.recount(Source.PUZZLE, slot, today if slot >= puzzle_day - 1 else slot, marks)
-    runs, perfect = _runs(puzzles), _runs(day for day in puzzles if all(puzzles[day]))
+    runs, perfect = (
+        days_in_a_row(puzzles),
+        days_in_a_row(day for day in puzzles if all(puzzles[day])),
+    )
     tally.puzzle_run = runs[max(runs)] if runs else 0
 
     matches = await ended_between(tx, account.guild, calendar.start(today), now + 1, player)
@@ -110,14 +113,6 @@ async def count_career(
     }
     tally.achieve(today, facts)
     return career
-
-
-def _runs(days: Iterable[int]) -> dict[int, int]:
-    """Return how many days in a row end with each of these, which are in order."""
-    runs: dict[int, int] = {}
-    for day in days:
-        runs[day] = runs.get(day - 1, 0) + 1
-    return runs
 
 
 async def crown(tx: Transaction, guild: int, calendar: Calendar, now: int) -> None:
